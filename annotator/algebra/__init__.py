@@ -1,0 +1,1 @@
+"""Interval relations, the three algebras over them, and reasoning with them."""

@@ -1,0 +1,77 @@
+"""The three algebras that Denis & Muller (2010) compare. Each is a partition of Allen's relations."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from annotator.algebra import relations as allen
+from annotator.algebra.relations import Relation
+
+
+@dataclass(frozen=True, eq=False)
+class Algebra:
+    name: str
+    classes: Mapping[str, Relation]
+    """The algebra's simple relations, each a set of Allen's."""
+
+    def coarsen(self, relation: Relation) -> Relation:
+        """The most precise thing that this algebra can say of `relation`, as a set of Allen's relations.
+
+        >>> BRUCE.coarsen(allen.MEETS) == allen.BEFORE | allen.MEETS
+        True
+        """
+        return sum(members for members in self.classes.values() if members & relation)
+
+    def names(self, relation: Relation) -> tuple[str, ...]:
+        """The simple relations that `relation` leaves possible: its conversion into this algebra."""
+        return tuple(name for name, members in self.classes.items() if members & relation)
+
+    def simple(self, relation: Relation) -> str | None:
+        """The name of the one simple relation that `relation` implies, if there is one."""
+        names = self.names(relation)
+        return names[0] if len(names) == 1 else None
+
+    def compose(self, first: Relation, second: Relation) -> Relation:
+        return self.coarsen(allen.compose(self.coarsen(first), self.coarsen(second)))
+
+
+ALLEN = Algebra(
+    "allen",
+    {
+        "before": allen.BEFORE,
+        "after": allen.AFTER,
+        "contains": allen.CONTAINS,
+        "during": allen.DURING,
+        "equals": allen.EQUALS,
+        "starts": allen.STARTS,
+        "started-by": allen.STARTED_BY,
+        "finishes": allen.FINISHES,
+        "finished-by": allen.FINISHED_BY,
+        "meets": allen.MEETS,
+        "met-by": allen.MET_BY,
+        "overlaps": allen.OVERLAPS,
+        "overlapped-by": allen.OVERLAPPED_BY,
+    },
+)
+BRUCE = Algebra(
+    "bruce",
+    {
+        "before": allen.BEFORE | allen.MEETS,
+        "after": allen.AFTER | allen.MET_BY,
+        "includes": allen.STARTED_BY | allen.CONTAINS | allen.FINISHED_BY,
+        "included": allen.STARTS | allen.DURING | allen.FINISHES,
+        "equals": allen.EQUALS,
+        "overlaps": allen.OVERLAPS,
+        "overlapped-by": allen.OVERLAPPED_BY,
+    },
+)
+# TempEval's three relations, with equality split from *overlap* as in the paper's footnote 5.
+TEMPEVAL = Algebra(
+    "tempeval",
+    {
+        "before": BRUCE.classes["before"],
+        "after": BRUCE.classes["after"],
+        "overlap": allen.ANYTHING & ~(BRUCE.classes["before"] | BRUCE.classes["after"] | allen.EQUALS),
+        "equals": allen.EQUALS,
+    },
+)
+ALGEBRAS = {algebra.name: algebra for algebra in (ALLEN, BRUCE, TEMPEVAL)}

@@ -1,0 +1,138 @@
+"""The fast reasoner: all that a consistent set of constraints implies, as bit sets over endpoints."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from annotator.algebra.points import PointGraph, point_form
+from annotator.algebra.relations import ANYTHING, BASE, ENDPOINT_ORDERS, EQUALS, Constraint, Relation, members
+
+_EARLIER, _SAME, _LATER = 1, 2, 4
+_ENDPOINT_PAIRS = ((0, 0), (0, 1), (1, 0), (1, 1))
+_TOUCHING = sum(base for base in BASE if 0 in ENDPOINT_ORDERS[base])
+
+
+@cache
+def _allowed(*possible: int) -> Relation:
+    """The base relations that fit what is possible for each of the four pairs of endpoints."""
+    return sum(
+        base
+        for base, order in ENDPOINT_ORDERS.items()
+        if all(signs >> (sign + 1) & 1 for signs, sign in zip(possible, order, strict=True))
+    )
+
+
+class Closure:
+    """Answers exactly which relations remain possible between two intervals, and grows by `add`.
+
+    Raises:
+        ValueError: the constraints contradict each other. `find_conflicts` says which to leave out.
+
+    >>> from annotator.algebra.relations import BEFORE, DURING
+    >>> closure = Closure([Constraint("a", BEFORE, "b"), Constraint("c", DURING, "b")])
+    >>> closure.relation("a", "c") == BEFORE
+    True
+    """
+
+    def __init__(self, constraints: Iterable[Constraint] = ()) -> None:
+        graph = PointGraph(enumerate(constraints))
+        if not graph.is_consistent():
+            raise ValueError("the constraints are inconsistent")
+        self._starts = graph.starts
+        self._distinct = [(a, b) for a, b, _ in graph.distinct]
+        size = len(graph.edges)
+        # For each point: those known to be no earlier, strictly later, and no later.
+        self._onward, self._later, self._backward = [0] * size, [0] * size, [0] * size
+        for component in graph.components:
+            onward = later = 0
+            for point in component:
+                onward |= 1 << point
+                for successor, strict, _ in graph.edges[point]:
+                    onward |= self._onward[successor]
+                    later |= self._onward[successor] if strict else self._later[successor]
+            for point in component:
+                self._onward[point], self._later[point] = onward, later
+        for component in reversed(graph.components):
+            backward = 0
+            for point in component:
+                backward |= self._backward[point] | 1 << point
+            for point in component:
+                self._backward[point] = backward
+                for successor, _, _ in graph.edges[point]:
+                    self._backward[successor] |= backward
+
+    def relation(self, source: str, target: str) -> Relation:
+        """Every base relation in which `source` can stand to `target`."""
+        if source == target:
+            return EQUALS
+        a, b = self._starts.get(source), self._starts.get(target)
+        if a is None or b is None:
+            return ANYTHING
+        order = self._order
+        possible = _allowed(order(a, b), order(a, b + 1), order(a + 1, b), order(a + 1, b + 1))
+        if self._distinct and possible & (possible - 1):
+            possible -= sum(base for base in members(possible & _TOUCHING) if self._collapses(a, base, b))
+        return possible
+
+    def add(self, constraint: Constraint) -> bool:
+        """Add the constraint if it is consistent with the rest, and say whether it was."""
+        possible = self.relation(constraint.source, constraint.target)
+        if not possible & constraint.relation:
+            return False
+        if possible & ~constraint.relation:
+            a, b = self._start(constraint.source), self._start(constraint.target)
+            points = a, a + 1, b, b + 1
+            form = point_form(constraint.relation)
+            for early, late, strict in form.edges:
+                self._add_edge(points[early], points[late], strict)
+            if form.distinct:
+                self._distinct.append((a, b))
+        return True
+
+    def _order(self, first: int, second: int) -> int:
+        if self._onward[first] >> second & 1:
+            if self._later[first] >> second & 1:
+                return _EARLIER
+            return _SAME if self._onward[second] >> first & 1 else _EARLIER | _SAME
+        if self._onward[second] >> first & 1:
+            return _LATER if self._later[second] >> first & 1 else _LATER | _SAME
+        return _EARLIER | _SAME | _LATER
+
+    def _collapses(self, a: int, base: Relation, b: int) -> bool:
+        """Whether merging the endpoints that `base` equates would equate two intervals that must differ."""
+        onward, backward = self._onward, self._backward
+        merged = [
+            (onward[a + i] | onward[b + j]) & (backward[a + i] | backward[b + j])
+            for (i, j), sign in zip(_ENDPOINT_PAIRS, ENDPOINT_ORDERS[base], strict=True)
+            if sign == 0
+        ]
+
+        def same(p: int, q: int) -> bool:
+            return onward[p] == onward[q] or any(points >> p & points >> q & 1 for points in merged)
+
+        return any(same(x, y) and same(x + 1, y + 1) for x, y in self._distinct)
+
+    def _start(self, interval: str) -> int:
+        start = self._starts.get(interval)
+        if start is None:
+            start = self._starts[interval] = len(self._onward)
+            self._onward += [3 << start, 2 << start]
+            self._later += [2 << start, 0]
+            self._backward += [1 << start, 3 << start]
+        return start
+
+    def _add_edge(self, early: int, late: int, strict: bool) -> None:
+        onward, later, backward = self._onward, self._later, self._backward
+        if (later if strict else onward)[early] >> late & 1:
+            return
+        before, after, strictly_after = backward[early], onward[late], later[late]
+        newly_reached = after & ~onward[early]
+        pending = before
+        while pending:
+            point = pending.bit_length() - 1
+            pending ^= 1 << point
+            later[point] |= after if strict or later[point] >> early & 1 else strictly_after
+            onward[point] |= after
+        while newly_reached:
+            point = newly_reached.bit_length() - 1
+            newly_reached ^= 1 << point
+            backward[point] |= before

@@ -1,0 +1,178 @@
+"""Explaining an inconsistency: minimal sets of constraints that cannot all hold."""
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from annotator.algebra.points import OWN, Edge, PointGraph
+from annotator.algebra.relations import Constraint
+
+MAX_CONFLICTS = 100
+# How many edges the search for a component's shortest cycle may visit before it settles for the best so far.
+_SEARCH_BUDGET = 50_000
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    """Constraints are named by their positions in the sequence that was checked."""
+
+    conflicts: tuple[tuple[int, ...], ...]
+    """Each cannot hold, but could without any one of its members."""
+    excluded: frozenset[int]
+    """Leaving these out makes the rest consistent."""
+    truncated: bool
+    """Whether there are more conflicts than the limit let through."""
+
+
+def find_conflicts(
+    constraints: Sequence[Constraint], *, limit: int = MAX_CONFLICTS, watch: Collection[int] = ()
+) -> Diagnosis:
+    """Find short conflicts that share no constraint, until what is left is consistent.
+
+    A conflict that shares a constraint with a reported one shows once that is mended. The constraints in
+    `watch` do not wait: each is also reported with the shortest contradiction through it, if that needs it.
+    Every constraint must join two different intervals.
+
+    >>> from annotator.algebra.relations import BEFORE
+    >>> find_conflicts([Constraint("a", BEFORE, "b"), Constraint("b", BEFORE, "a")]).conflicts
+    ((0, 1),)
+    """
+    graph = whole = PointGraph(enumerate(constraints))
+    conflicts: list[tuple[int, ...]] = []
+    taken: set[int] = set()
+    while (witnesses := _witnesses(graph)) and len(conflicts) < limit:
+        for witness in witnesses:
+            if taken.isdisjoint(witness) and len(conflicts) < limit:
+                conflicts.append(_minimise(constraints, witness))
+                taken.update(conflicts[-1])
+        graph = _subgraph(constraints, _suspects(graph) - taken)
+    excluded = _suspects(graph) if witnesses else set()
+    if conflicts and watch:
+        extra = _through(constraints, whole, set(watch) - taken, limit)
+        conflicts += extra
+        taken.update(*extra)
+    return Diagnosis(tuple(sorted(conflicts)), frozenset(excluded | taken), truncated=bool(witnesses))
+
+
+def _subgraph(constraints: Sequence[Constraint], positions: Iterable[int]) -> PointGraph:
+    return PointGraph((position, constraints[position]) for position in sorted(positions))
+
+
+def _suspects(graph: PointGraph) -> set[int]:
+    """Every constraint that can be part of a conflict."""
+    on_cycles = {edge[2] for part in graph.components if len(part) > 1 for _, edge in graph.inner_edges(part)}
+    return (on_cycles - {OWN}) | {position for _, _, position in graph.collapsed_pairs()}
+
+
+def _witnesses(graph: PointGraph) -> list[set[int]]:
+    """Inconsistent sets, not yet minimal: one for each cyclic component, or else each collapsed pair."""
+    if cyclic := graph.cyclic_components():
+        return [_shortest_cycle(graph, component) for component in cyclic]
+    return [_collapse(graph, *pair) for pair in graph.collapsed_pairs()]
+
+
+def _collapse(graph: PointGraph, a: int, b: int, position: int) -> set[int]:
+    journeys = (a, b), (b, a), (a + 1, b + 1), (b + 1, a + 1)
+    return {position}.union(*(_path(graph, *journey)[0] for journey in journeys))
+
+
+def _shortest_cycle(graph: PointGraph, component: list[int]) -> set[int]:
+    best: set[int] = set()
+    budget = _SEARCH_BUDGET
+    for point, (later, strict, position) in graph.inner_edges(component):
+        if strict:
+            back, visited = _path(graph, later, point)
+            cycle = (back | {position}) - {OWN}
+            if not best or len(cycle) < len(best):
+                best = cycle
+            budget -= visited
+            if len(best) <= 2 or budget < 0:
+                break
+    return best
+
+
+def _path(graph: PointGraph, start: int, goal: int, *, strict: bool = False) -> tuple[set[int], int]:
+    """The fewest constraints that lead from one point to another of its component, and the edges visited.
+
+    With `strict`, the path has a strict edge; the component must then hold one.
+    """
+    component = graph.component_of[start]
+    # A state is a point and whether the path still owes a strict edge.
+    came_from: dict[tuple[int, bool], tuple[tuple[int, bool] | None, int]] = {}
+    frontier: deque[tuple[tuple[int, bool], tuple[int, bool] | None, int]] = deque([((start, strict), None, OWN)])
+    visited = 0
+    while (goal, False) not in came_from:
+        state, previous, position = frontier.popleft()
+        if state in came_from:
+            continue
+        came_from[state] = previous, position
+        visited += len(graph.edges[state[0]])
+        for later, is_strict, position in graph.edges[state[0]]:
+            if graph.component_of[later] == component:
+                step = (later, state[1] and not is_strict), state, position
+                (frontier.appendleft if position == OWN else frontier.append)(step)
+    used = set()
+    at: tuple[int, bool] | None = (goal, False)
+    while at is not None:
+        at, position = came_from[at]
+        used.add(position)
+    return used - {OWN}, visited
+
+
+def _through(
+    constraints: Sequence[Constraint], graph: PointGraph, watched: set[int], limit: int
+) -> list[tuple[int, ...]]:
+    """Conflicts that need a watched constraint, the latest constraints first."""
+    leaving: dict[int, list[tuple[int, Edge]]] = defaultdict(list)
+    for component in graph.cyclic_components():
+        for point, edge in graph.inner_edges(component):
+            leaving[edge[2]].append((point, edge))
+    collapsed = {position: (a, b) for a, b, position in graph.collapsed_pairs()}
+    found: list[tuple[int, ...]] = []
+    for position in sorted(watched & (leaving.keys() | collapsed.keys()), reverse=True)[:limit]:
+        if any(position in conflict for conflict in found):
+            continue
+        witnesses = [
+            _path(graph, later, point, strict=not strict)[0] | {position}
+            for point, (later, strict, _) in leaving[position]
+        ]
+        if position in collapsed:
+            witnesses.append(_collapse(graph, *collapsed[position], position))
+        conflicts = (_minimise(constraints, witness, spare=position) for witness in witnesses)
+        if needing := [conflict for conflict in conflicts if position in conflict]:
+            found.append(min(needing, key=len))
+    return found
+
+
+def _minimise(constraints: Sequence[Constraint], witness: set[int], spare: int = OWN) -> tuple[int, ...]:
+    """Drop constraints from an inconsistent set until each is needed, trying `spare` last.
+
+    An interval that only one constraint touches can always be placed to satisfy it. So the links of an
+    unbranched chain are needed together or not at all, and a plain cycle takes one check however long it is.
+    """
+    kept = set(witness)
+    needed: set[int] = set()
+    for candidate in sorted(witness, key=lambda position: (position == spare, position)):
+        if candidate in kept and candidate not in needed:
+            chain = _chain(constraints, kept, candidate)
+            if _subgraph(constraints, kept - chain).is_consistent():
+                needed |= chain
+            else:
+                kept -= chain
+    return tuple(sorted(kept))
+
+
+def _chain(constraints: Sequence[Constraint], kept: set[int], first: int) -> set[int]:
+    """The constraints joined to `first` through intervals that exactly two of `kept` touch."""
+    touching: dict[str, list[int]] = defaultdict(list)
+    for position in kept:
+        touching[constraints[position].source].append(position)
+        touching[constraints[position].target].append(position)
+    chain, frontier = {first}, [first]
+    while frontier:
+        constraint = constraints[frontier.pop()]
+        for neighbours in (touching[constraint.source], touching[constraint.target]):
+            if len(neighbours) == 2:
+                frontier += [position for position in neighbours if position not in chain]
+                chain.update(neighbours)
+    return chain

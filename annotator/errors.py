@@ -1,0 +1,31 @@
+"""The errors that tlinker reports to its users. Each message names the cause and what to do."""
+
+
+class TlinkerError(Exception):
+    """The root of every error that is the input's or the machine's fault rather than a bug."""
+
+
+class InputError(TlinkerError):
+    """One file cannot be used. The rest of a batch can."""
+
+    def __init__(self, path: str, problem: str, *, line: int | None = None) -> None:
+        super().__init__(path, problem)
+        self.path = path
+        self.problem = problem
+        self.line = line
+
+    def __str__(self) -> str:
+        place = self.path if self.line is None else f"{self.path}, line {self.line}"
+        return f"{place}: {self.problem}"
+
+
+class OutputError(TlinkerError):
+    """A result cannot be written."""
+
+
+class ModelError(TlinkerError):
+    """A model or the spaCy pipeline is missing or damaged."""
+
+
+class WorkspaceError(TlinkerError):
+    """The workspace cannot be opened, read or written."""

@@ -1,0 +1,1 @@
+"""Fitting linear models, and the folders in which every model is stored."""

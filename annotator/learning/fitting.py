@@ -1,0 +1,58 @@
+"""Training linear models. Importing this loads scikit-learn, which takes seconds."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+from scipy.sparse import csr_matrix
+from scipy.special import log_softmax
+from sklearn.linear_model import LogisticRegression
+
+from annotator.learning.linear import Floats, LinearModel, Row
+
+
+def vectorise(rows: Sequence[Row], *, min_count: int = 1) -> tuple[tuple[str, ...], csr_matrix]:
+    """The features seen at least `min_count` times, in sorted order, and the rows as counts of them."""
+    counts = Counter(feature for row in rows for feature in row)
+    features = tuple(sorted(feature for feature, count in counts.items() if count >= min_count))
+    index = {feature: position for position, feature in enumerate(features)}
+    columns = [[index[feature] for feature in row if feature in index] for row in rows]
+    starts = np.cumsum([0, *map(len, columns)])
+    flat = np.fromiter((column for row in columns for column in row), dtype=np.int32, count=starts[-1])
+    matrix = csr_matrix((np.ones(len(flat)), flat, starts), shape=(len(rows), len(features)))
+    matrix.sum_duplicates()
+    return features, matrix
+
+
+def fit_logistic(
+    rows: Sequence[Row],
+    labels: Sequence[str],
+    *,
+    inverse_penalty: float = 1.0,
+    min_count: int = 1,
+    weights: Sequence[float] | None = None,
+) -> LinearModel:
+    """Multinomial logistic regression (maximum entropy) with an L2 penalty."""
+    features, matrix = vectorise(rows, min_count=min_count)
+    if len(set(labels)) == 1 or not features:
+        seen = Counter(labels)
+        prior = np.log(list(seen.values()), dtype=np.float32)
+        return LinearModel(tuple(seen), (), np.zeros((0, len(seen)), np.float32), prior)
+    fitted = LogisticRegression(C=inverse_penalty, max_iter=500, tol=1e-4).fit(matrix, labels, weights)
+    table, bias = fitted.coef_.T, fitted.intercept_
+    if len(fitted.classes_) == 2:
+        table, bias = np.hstack([-table / 2, table / 2]), np.hstack([-bias / 2, bias / 2])
+    return LinearModel(tuple(map(str, fitted.classes_)), features, table.astype(np.float32), bias.astype(np.float32))
+
+
+def fit_scale(scores: Floats, truth: Sequence[int]) -> float:
+    """The factor on held-out `scores` whose softmax makes the true columns likeliest (temperature scaling)."""
+    rows = np.arange(len(scores))
+    found = minimize_scalar(lambda scale: -log_softmax(scores * scale, axis=1)[rows, truth].mean(), bounds=(0.01, 5))
+    return float(found.x)
+
+
+def scaled(model: LinearModel, factor: float) -> LinearModel:
+    return replace(model, weights=model.weights * np.float32(factor), bias=model.bias * np.float32(factor))

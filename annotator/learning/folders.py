@@ -1,0 +1,90 @@
+"""A model is a folder of JSON and NumPy arrays with a manifest. Loading one runs no code."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.errors import ModelError
+from annotator.files import write_atomically
+from annotator.learning.linear import LinearModel
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    kind: str
+    """Which class reads the folder."""
+    features_version: int
+    description: str
+    training_data: list[dict[str, str]]
+    """For each source, its name and, where known, its credit and terms."""
+    command: str
+    seed: int
+    settings: dict[str, Any] = field(default_factory=dict)
+    scores: dict[str, Any] = field(default_factory=dict)
+    format: int = FORMAT
+
+
+class ModelFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Turn whatever a missing or damaged file causes into one clear error."""
+        try:
+            yield
+        except (OSError, EOFError, ValueError, LookupError, TypeError, zipfile.BadZipFile, zlib.error) as error:
+            raise ModelError(
+                f"{self.path}: this model folder is damaged or incomplete ({error}). "
+                "Copy it again, or train it again."
+            ) from error
+
+    def manifest(self, features_version: int | None = None) -> Manifest:
+        if not (self.path / MANIFEST).is_file():
+            raise ModelError(f"{self.path}: this is not a model folder, as it has no {MANIFEST}.")
+        with self.reading():
+            record = self.read_json(MANIFEST)
+            if record["format"] > FORMAT or (features_version and record["features_version"] > features_version):
+                raise ModelError(f"{self.path}: a newer tlinker made this model. Upgrade tlinker to use it.")
+            return Manifest(**{each.name: record[each.name] for each in fields(Manifest)})
+
+    def write_manifest(self, manifest: Manifest) -> None:
+        """Write this last: a folder is not a model until it has one."""
+        write_atomically(self.path / MANIFEST, (json.dumps(asdict(manifest), indent=2) + "\n").encode())
+
+    def read_json(self, name: str) -> Any:
+        return json.loads((self.path / name).read_bytes())
+
+    def write_json(self, name: str, value: Any) -> None:
+        write_atomically(self.path / name, json.dumps(value, separators=(",", ":")).encode())
+
+    def read_arrays(self, name: str) -> dict[str, NDArray[Any]]:
+        with (self.path / name).open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
+            return dict(arrays)
+
+    def write_arrays(self, name: str, arrays: Mapping[str, NDArray[Any]]) -> None:
+        buffer = io.BytesIO()
+        np.savez_compressed(buffer, allow_pickle=False, **arrays)
+        write_atomically(self.path / name, buffer.getvalue())
+
+    def read_linear(self, part: str) -> LinearModel:
+        names, arrays = self.read_json(f"{part}.json"), self.read_arrays(f"{part}.npz")
+        weights, bias = (arrays[name].astype(np.float32) for name in ("weights", "bias"))
+        return LinearModel(tuple(names["labels"]), tuple(names["features"]), weights, bias)
+
+    def write_linear(self, part: str, model: LinearModel) -> None:
+        """Weights are stored in half precision, which halves a folder and is far finer than their noise."""
+        self.write_json(f"{part}.json", {"labels": model.labels, "features": model.features})
+        self.write_arrays(f"{part}.npz", {"weights": model.weights.astype(np.float16), "bias": model.bias})

@@ -1,0 +1,61 @@
+"""A linear scorer over named, binary features. Using one needs NumPy alone."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Row = Sequence[str]
+"""The names of the features that are on. A name given twice counts twice."""
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel:
+    labels: tuple[str, ...]
+    features: tuple[str, ...]
+    weights: NDArray[np.float32]
+    """A row for each feature and a column for each label."""
+    bias: NDArray[np.float32]
+
+    def __post_init__(self) -> None:
+        if self.weights.shape != (len(self.features), len(self.labels)) or self.bias.shape != (len(self.labels),):
+            raise ValueError("the weights do not match the features and labels")
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return {feature: position for position, feature in enumerate(self.features)}
+
+    @cached_property
+    def _table(self) -> NDArray[np.float32]:
+        return np.vstack([self.weights, self.bias])
+
+    def scores(self, rows: Iterable[Row]) -> Floats:
+        """The bias plus the weights of each row's features. Unknown features count for nothing."""
+        find, bias = self._index.get, len(self.features)
+        columns: list[int] = []
+        starts = []
+        for row in rows:
+            starts.append(len(columns))
+            columns.append(bias)
+            columns += [position for position in map(find, row) if position is not None]
+        if not starts:
+            return np.zeros((0, len(self.labels)))
+        return np.asarray(np.add.reduceat(self._table[columns], starts), dtype=np.float64)
+
+    def probabilities(self, rows: Iterable[Row]) -> Floats:
+        return softmax(self.scores(rows))
+
+    def evidence(self, row: Row, label: str) -> list[tuple[str, float]]:
+        """Each known feature with how much more it gives `label` than the average label, strongest first."""
+        known = [feature for feature in dict.fromkeys(row) if feature in self._index]
+        weights = self.weights[[self._index[feature] for feature in known]]
+        margins = weights[:, self.labels.index(label)] - weights.mean(axis=1)
+        return sorted(zip(known, margins.tolist(), strict=True), key=lambda item: -item[1])
+
+
+def softmax(scores: Floats) -> Floats:
+    exponentials = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(exponentials / exponentials.sum(axis=-1, keepdims=True))

@@ -1,0 +1,68 @@
+"""Reading the two clauses around a gap.
+
+A parser's tree depends on the marker: it labels *when* unlike the rest, and reads "after leaving" as a
+prepositional phrase. So every sentence is parsed with one and the same word in its gap, and nothing that is
+read from the tree can reveal the marker that stood there.
+"""
+
+import re
+from collections.abc import Sequence
+
+from annotator.markers.clauses import describe_pair
+from annotator.markers.pairs import GAP, ClausePair
+from annotator.nlp.parsing import parse_sentences
+from annotator.nlp.tokens import Sentence, Token
+
+# Of the eight, the word that the parser most reliably reads as opening a clause, finite or not.
+_FILLER = "while"
+_UNIT = r"(?:second|minute|moment|hour|day|week|month|year|decade|centur(?:y|ie))s?"
+_COUNT = (
+    r"(?:\d[\d,.]*|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|twenty|thirty|"
+    r"few|several|many|some|about|almost|nearly|just|only)"
+)
+_ADVERB = r"(?:shortly|soon|immediately|just|right|long|ever|even|only|directly|especially|particularly)"
+_PREMODIFIER = re.compile(rf"\b(?:{_ADVERB} )*(?:(?:{_COUNT} )*{_UNIT} )?$", re.IGNORECASE)
+_GOVERNS_A_TIME = re.compile(r"\b(?:for|in|within|of|last|next|this|that|the|every|each|first) $", re.IGNORECASE)
+_OPENING = re.compile(r"\W*")
+
+
+def open_gap(sentence: str, start: int, end: int) -> str:
+    """The sentence with the marker at `start:end` replaced by the gap."""
+    return sentence[:start] + GAP + sentence[end:]
+
+
+def read_gaps(sentences: Sequence[str]) -> list[ClausePair | None]:
+    """The clauses around each sentence's gap, or None where it has no verb after the gap, or only one."""
+    filled = [_fill(sentence) for sentence in sentences]
+    parses = parse_sentences(text for text, _ in filled)
+    return [_pair(parse, at) for parse, (_, at) in zip(parses, filled, strict=True)]
+
+
+def _fill(sentence: str) -> tuple[str, int]:
+    """Put the filler in the gap, without the words that go with one marker only: *shortly*, *two days*."""
+    before, _, after = " ".join(sentence.replace(GAP, f" {GAP} ").split()).partition(GAP)
+    premodifier = _PREMODIFIER.search(before)
+    if premodifier and not _GOVERNS_A_TIME.search(before[: premodifier.start()]):
+        before = before[: premodifier.start()]
+    filler = _FILLER.capitalize() if _OPENING.fullmatch(before) else _FILLER
+    return before + filler + after, len(before)
+
+
+def _pair(sentence: Sentence, at: int) -> ClausePair | None:
+    filler = next((token for token in sentence if token.end > at), None)
+    if filler is None:
+        return None
+    verbs = [t for t in sentence if t.is_verb and t.dep not in ("aux", "auxpass", "amod")]
+    subordinate = filler.head
+    if subordinate is None or subordinate.index < filler.index or not subordinate.is_verb:
+        subordinate = next((verb for verb in verbs if verb.index > filler.index), None)
+    if subordinate is None:
+        return None
+    main = next((t for t in subordinate.ancestors() if t.is_verb), None) or _nearest(verbs, subordinate)
+    return describe_pair(main, subordinate, filler) if main else None
+
+
+def _nearest(verbs: list[Token], subordinate: Token) -> Token | None:
+    """The main verb where the parser has hung the main clause under the subordinate one, or beside it."""
+    others = [verb for verb in verbs if verb is not subordinate]
+    return min(others, key=lambda verb: (len(list(verb.ancestors())), verb.index), default=None)

@@ -1,0 +1,1 @@
+"""Parsing. This is the only package that imports spaCy, and it does so on first use."""

@@ -1,0 +1,95 @@
+"""From text to dependency trees."""
+
+import re
+import threading
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from annotator.errors import ModelError
+from annotator.nlp.install import locate_pipeline
+from annotator.nlp.tokens import Sentence, Token
+from annotator.text.sentences import Span
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+_CHUNK = re.compile(r"\S+")
+_BATCH = 128
+# The app parses in background threads, and a pipeline's vocabulary is not safe to share between them.
+_LOCK = threading.RLock()
+
+
+@cache
+def pipeline() -> "Language":
+    """The tagger, parser and lemmatiser, loaded once per process."""
+    location = locate_pipeline()
+    import spacy
+
+    try:
+        return spacy.load(location, exclude=["ner", "senter"])
+    except (OSError, ValueError) as error:
+        raise ModelError(
+            f"The spaCy pipeline at {location} cannot be loaded ({error}). Remove it or install it again."
+        ) from error
+
+
+def parse_sentences(sentences: Iterable[str]) -> list[Sentence]:
+    """Parse each string as one sentence. Offsets count from the start of its string."""
+    with _LOCK:
+        return [_convert(doc, [token.idx for token in doc]) for doc in _parse(sentences)]
+
+
+def parse_text(text: str, sentences: Sequence[Span], edges: Iterable[int] = ()) -> list[Sentence]:
+    """Parse the given spans of `text`, with a word boundary at each of `edges`. Offsets are into `text`.
+
+    Line breaks and runs of spaces are hidden from the parser, which was not trained on them.
+    """
+    cuts = {at for at in edges if 0 < at < len(text) and text[at - 1].isalnum() and text[at].isalnum()}
+    tidied = [_tidy(text, span, cuts) for span in sentences]
+    with _LOCK:
+        docs = _parse(string for string, _ in tidied)
+        return [
+            _convert(doc, [offsets[token.idx] for token in doc])
+            for doc, (_, offsets) in zip(docs, tidied, strict=True)
+        ]
+
+
+def _tidy(text: str, span: Span, cuts: set[int]) -> tuple[str, list[int]]:
+    offsets: list[int] = []
+    for chunk in _CHUNK.finditer(text, *span):
+        if offsets:
+            offsets.append(-1)
+        for at in range(*chunk.span()):
+            if at in cuts and at > chunk.start():
+                offsets.append(-1)
+            offsets.append(at)
+    return "".join(text[at] if at >= 0 else " " for at in offsets), offsets
+
+
+def _parse(sentences: Iterable[str]) -> Iterable["Doc"]:
+    nlp = pipeline()
+    return nlp.pipe((_as_one_sentence(nlp.make_doc(sentence)) for sentence in sentences), batch_size=_BATCH)
+
+
+def _as_one_sentence(doc: "Doc") -> "Doc":
+    import numpy as np
+
+    if len(doc):
+        starts = np.full(len(doc), -1, dtype=np.int64)
+        starts[0] = 1
+        doc.from_array(["SENT_START"], starts.astype(np.uint64))
+    return doc
+
+
+def _convert(doc: "Doc", starts: list[int]) -> Sentence:
+    tokens = [
+        Token(word.i, start, word.text, word.lemma_.lower(), word.tag_, word.dep_)
+        for word, start in zip(doc, starts, strict=True)
+    ]
+    for word, token in zip(doc, tokens, strict=True):
+        if word.head.i != word.i:
+            token.head = tokens[word.head.i]
+            token.head.children.append(token)
+    return tokens

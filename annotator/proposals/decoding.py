@@ -1,0 +1,109 @@
+"""Choosing one relation for each pair so that the whole graph stays consistent."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from annotator.algebra.closure import Closure
+from annotator.algebra.relations import Constraint, Relation
+from annotator.relations.estimates import Estimate
+from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.labels import MEANINGS
+from annotator.timeml.links import Link, Origin, pair_of
+
+# A fallback less likely than this is not worth a person's time.
+_LEAST_FALLBACK = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """One relation for a pair. Labels that mean the same, like IDENTITY and SIMULTANEOUS, are one option."""
+
+    label: str
+    constraint: Constraint
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    """An estimate with its options, likeliest first."""
+
+    estimate: Estimate
+    options: tuple[Option, ...]
+
+    def chance(self, relation: Relation) -> float:
+        """The probability that the pair's relation, read from the estimate's source, is among these."""
+        return sum(option.probability for option in self.options if option.constraint.relation & relation)
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    link: Link
+    reason: str
+    ranked: Ranked | None = None
+    """None for a proposal that came in the file."""
+
+
+def rank(estimates: Iterable[Estimate]) -> list[Ranked]:
+    """The estimates in the order of decoding: the most confident first."""
+    ranked = [Ranked(each, _options(each.source, each.probabilities, each.target)) for each in estimates]
+    return sorted(ranked, key=lambda each: -each.options[0].probability)
+
+
+def _options(source: str, probabilities: Mapping[str, float], target: str) -> tuple[Option, ...]:
+    labels: dict[Relation, list[str]] = {}
+    for label in sorted(probabilities, key=lambda label: -probabilities[label]):
+        labels.setdefault(MEANINGS[label], []).append(label)
+    options = (
+        Option(same[0], Constraint(source, relation, target), min(1.0, sum(probabilities[label] for label in same)))
+        for relation, same in labels.items()
+    )
+    return tuple(sorted(options, key=lambda option: -option.probability))
+
+
+def decode(graph: TemporalGraph, ranked: Iterable[Ranked], model: str, *, force: bool = False) -> list[Proposal]:
+    """Propose for each chosen pair the likeliest relation that fits the links and the earlier proposals.
+
+    Pairs that have an answer, or whose relation already follows from the asserted links, get no proposal.
+    Proposals that came in the file go first. With `force`, every estimate gets the best relation that fits.
+    """
+    closure = Closure(graph.trusted)
+    # As much as can hold of the links in conflicts, so that no proposal takes a side against one.
+    for key in sorted(graph.conflicting):
+        closure.add(graph.constraint(graph.links[key]))
+    proposals = [] if force else _from_file(graph, closure)
+    taken = {proposal.link.pair for proposal in proposals}
+    for each in ranked:
+        source, target = each.estimate.source, each.estimate.target
+        if not force and not (
+            each.estimate.chosen and pair_of(source, target) not in taken and _is_open(graph, source, target)
+        ):
+            continue
+        for option in each.options:
+            is_first = option is each.options[0]
+            if not (force or is_first or option.probability >= _LEAST_FALLBACK):
+                break
+            if closure.add(option.constraint):
+                link = Link(source, option.label, target, Origin.PROPOSED, model, option.probability)
+                fallback = f"the likelier {each.options[0].label} would contradict other links or proposals"
+                proposals.append(Proposal(link, each.estimate.reason if is_first else fallback, each))
+                break
+    return proposals
+
+
+def _is_open(graph: TemporalGraph, source: str, target: str) -> bool:
+    if pair_of(source, target) in graph.by_pair and graph.asserted_on(source, target):
+        return False
+    return graph.closure.relation(source, target).bit_count() > 1
+
+
+def _from_file(graph: TemporalGraph, closure: Closure) -> list[Proposal]:
+    waiting = {
+        link.pair: link
+        for link in graph.links.values()
+        if link.origin is Origin.PROPOSED and graph.document.is_sound(link)
+    }
+    return [
+        Proposal(link, "proposed in the imported file")
+        for link in waiting.values()
+        if not graph.asserted_on(link.source, link.target) and closure.add(graph.constraint(link))
+    ]

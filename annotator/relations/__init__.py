@@ -1,0 +1,1 @@
+"""Models of the relation between two mentions, learned from annotated documents (Denis & Muller 2010)."""

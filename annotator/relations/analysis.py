@@ -1,0 +1,86 @@
+"""A document's mentions placed in their dependency trees."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from annotator.nlp.parsing import parse_text
+from annotator.nlp.tokens import Sentence, Token
+from annotator.timeml.document import Document, Kind, Mention
+
+# A longer "sentence" is a table or a text without full stops. It is parsed in pieces.
+_MAX_SENTENCE_CHARACTERS = 2000
+
+
+@dataclass(eq=False)
+class Node:
+    """A mention with the word that heads it."""
+
+    mention: Mention
+    token: Token
+    sentence: Sentence = field(repr=False)
+    sentence_number: int
+    """Counting only the sentences that hold a mention."""
+    rank: int
+    is_date: bool
+    """Whether it is the document's creation time."""
+
+    @property
+    def id(self) -> str:
+        return self.mention.id
+
+    @property
+    def is_event(self) -> bool:
+        return self.mention.kind is Kind.EVENT
+
+    @cached_property
+    def path_to_root(self) -> list[Token]:
+        return [self.token, *self.token.ancestors()]
+
+
+class Analysis:
+    """Parses the sentences that hold a mention. A mention that covers no word borrows the next word."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        mentions = list(document.mentions.values())
+        numbers = sorted({document.sentence_at(_anchor(document, each)) for each in mentions})
+        spans = [
+            (at, min(end, at + _MAX_SENTENCE_CHARACTERS))
+            for start, end in (document.sentences[number] for number in numbers if document.sentences)
+            for at in range(start, end, _MAX_SENTENCE_CHARACTERS)
+        ]
+        edges = [at for each in mentions for at in (each.start, each.end)]
+        self.sentences = [sentence for sentence in parse_text(document.text, spans, edges) if sentence]
+        starts = [sentence[0].start for sentence in self.sentences]
+        self.nodes: dict[str, Node] = {}
+        self.by_sentence: dict[int, list[Node]] = defaultdict(list)
+        self.by_token: dict[Token, Node] = {}
+        for mention in mentions if self.sentences else ():
+            number = max(0, bisect_right(starts, _anchor(document, mention)) - 1)
+            sentence = self.sentences[number]
+            is_date = mention is document.creation_time
+            node = Node(mention, _head(mention, sentence), sentence, number, len(self.nodes), is_date)
+            self.nodes[mention.id] = node
+            if not is_date:
+                self.by_sentence[number].append(node)
+                self.by_token.setdefault(node.token, node)
+        self.date = self.nodes.get(document.creation_time.id) if document.creation_time else None
+
+    def governor(self, node: Node) -> Node | None:
+        """The nearest event above a mention in its tree."""
+        above = (self.by_token.get(token) for token in node.path_to_root[1:])
+        return next((each for each in above if each and each.is_event), None)
+
+
+def _anchor(document: Document, mention: Mention) -> int:
+    covered = document.text[mention.start : mention.end]
+    return mention.start + len(covered) - len(covered.lstrip())
+
+
+def _head(mention: Mention, sentence: Sentence) -> Token:
+    inside = [token for token in sentence if token.start < mention.end and token.end > mention.start]
+    if not inside:
+        return next((token for token in sentence if token.start >= mention.start), sentence[-1])
+    return min(reversed(inside), key=lambda token: (token.dep == "punct", len(list(token.ancestors()))))

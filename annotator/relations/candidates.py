@@ -1,0 +1,61 @@
+"""Which pairs a model considers, and in which direction it reads each."""
+
+from collections import defaultdict
+from enum import StrEnum
+
+from annotator.relations.analysis import Analysis, Node
+
+# How far back a mention looks for partners. These bounds keep the candidates linear in the document's length.
+_MENTIONS_IN_SENTENCE = 12
+_MENTIONS_ACROSS = 10
+_SENTENCES_ACROSS = 2
+_NAMESAKES = 2
+
+NodePair = tuple[Node, Node]
+
+
+class PairKind(StrEnum):
+    EVENT_EVENT = "event-event"
+    EVENT_TIME = "event-time"
+    EVENT_DATE = "event-date"
+    TIME_TIME = "time-time"
+
+
+def orient(a: Node, b: Node) -> NodePair:
+    """An event comes before a time, and the document's date last; otherwise the text's order holds."""
+    return (a, b) if (not a.is_event, a.is_date, a.rank) < (not b.is_event, b.is_date, b.rank) else (b, a)
+
+
+def kind_of(source: Node, target: Node) -> PairKind:
+    """The kind of an oriented pair."""
+    if target.is_event:
+        return PairKind.EVENT_EVENT
+    if not source.is_event:
+        return PairKind.TIME_TIME
+    return PairKind.EVENT_DATE if target.is_date else PairKind.EVENT_TIME
+
+
+def candidate_pairs(analysis: Analysis) -> list[NodePair]:
+    """Near neighbours, repeated words, the main events of nearby sentences, and everything with the date."""
+    nodes = [node for node in analysis.nodes.values() if not node.is_date]
+    pairs: list[NodePair] = []
+    namesakes: dict[str, list[Node]] = defaultdict(list)
+    leading: list[Node] = []
+    for position, node in enumerate(nodes):
+        partners = [
+            earlier
+            for distance, earlier in enumerate(reversed(nodes[max(0, position - _MENTIONS_IN_SENTENCE) : position]))
+            if earlier.sentence_number == node.sentence_number
+            or (distance < _MENTIONS_ACROSS and node.sentence_number - earlier.sentence_number == 1)
+        ]
+        word = node.token.lemma[:6] if node.is_event else node.mention.attributes.get("value", "")
+        partners += namesakes[word][-_NAMESAKES:]
+        namesakes[word].append(node)
+        if not node.is_event or analysis.governor(node) is None:
+            leading = [each for each in leading if node.sentence_number - each.sentence_number <= _SENTENCES_ACROSS]
+            partners += leading[-_MENTIONS_ACROSS:]
+            leading.append(node)
+        if analysis.date:
+            partners.append(analysis.date)
+        pairs += [orient(node, partner) for partner in dict.fromkeys(partners)]
+    return pairs

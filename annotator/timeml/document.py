@@ -1,0 +1,101 @@
+"""A TimeML document as it was read. It never changes: an edited version is this plus another set of links."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from annotator.text.sentences import Span
+from annotator.timeml.labels import MEANINGS
+from annotator.timeml.links import Link
+from annotator.timeml.markup import Element, Markup
+from annotator.timeml.segments import body_span, sentence_spans
+
+
+class Kind(StrEnum):
+    EVENT = "event"
+    TIME = "time"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Mention:
+    """What a link can join: a time expression, or one instance of an event."""
+
+    id: str
+    kind: Kind
+    start: int
+    end: int
+    text: str
+    attributes: Mapping[str, str]
+    """An instance has its event's attributes too."""
+    declared: bool = True
+    """False for an event with no MAKEINSTANCE. Its id is reserved, and declared when a link first needs it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Defect:
+    """Something wrong with a file that does not stop it being used."""
+
+    line: int | None
+    message: str
+
+    def __str__(self) -> str:
+        return self.message if self.line is None else f"line {self.line}: {self.message}"
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    name: str
+    content: bytes = field(repr=False)
+    markup: Markup = field(repr=False)
+    mentions: Mapping[str, Mention] = field(repr=False)
+    """By id, in text order."""
+    links: Mapping[str, Link] = field(repr=False)
+    """In file order, by a key that stays the same whenever these bytes are read. Defective ones included."""
+    link_elements: Mapping[str, Element] = field(repr=False)
+    creation_time: Mention | None = field(repr=False)
+    warnings: tuple[Defect, ...] = field(repr=False)
+
+    @property
+    def text(self) -> str:
+        """All the text of the file, its header included."""
+        return self.markup.text
+
+    @cached_property
+    def body(self) -> Span:
+        return body_span(self.markup)
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        return sentence_spans(self.markup)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Each mention's rank in text order."""
+        return {mention: rank for rank, mention in enumerate(self.mentions)}
+
+    @cached_property
+    def title(self) -> str:
+        """The headline, or else the opening of the story."""
+        headlines = [each for name in ("TITLE", "HEADLINE", "HL") for each in self.markup.named(name)]
+        first = next((m.start for m in self.mentions.values() if m.kind is Kind.EVENT), self.body[0])
+        spans = [(each.start, each.end) for each in headlines]
+        spans += self.sentences[self.sentence_at(first) :][:1]
+        return next(filter(None, (" ".join(self.text[start:end].split())[:200] for start, end in spans)), "")
+
+    def sentence_at(self, offset: int) -> int:
+        """The number of the sentence that holds an offset, or of the last one before it."""
+        return max(0, bisect_right(self.sentences, offset, key=lambda span: span[0]) - 1)
+
+    def is_sound(self, link: Link) -> bool:
+        """Whether a link has two different ends in this document and a known label."""
+        return (
+            link.source != link.target
+            and link.source in self.mentions
+            and link.target in self.mentions
+            and link.relation in MEANINGS
+        )
+
+    def in_text_order(self, first: str, second: str) -> tuple[str, str]:
+        return (first, second) if self.positions[first] <= self.positions[second] else (second, first)

@@ -1,0 +1,62 @@
+"""A link, and who made it."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from annotator.timeml.labels import NON_ANSWERS, inverse
+
+Pair = tuple[str, str]
+
+
+class Origin(StrEnum):
+    FILE = "file"
+    PERSON = "person"
+    ACCEPTED = "accepted"
+    """A person accepted a model's proposal."""
+    BULK = "bulk"
+    """A person accepted every proposal above some confidence."""
+    PROPOSED = "proposed"
+    INFERRED = "inferred"
+
+
+def pair_of(first: str, second: str) -> Pair:
+    """Two mentions' ids, without a direction."""
+    return (first, second) if first <= second else (second, first)
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """`source` stands in `relation`, one of the labels of `timeml.labels`, to `target`."""
+
+    source: str
+    relation: str
+    target: str
+    origin: Origin = Origin.FILE
+    model: str | None = None
+    confidence: float | None = None
+    id: str | None = None
+    """The `lid` that it has in its file."""
+
+    @property
+    def pair(self) -> Pair:
+        return pair_of(self.source, self.target)
+
+    @property
+    def asserted(self) -> bool:
+        """Whether the file or a person stands behind it."""
+        return self.origin is not Origin.PROPOSED and self.origin is not Origin.INFERRED
+
+    @property
+    def by_person(self) -> bool:
+        return self.asserted and self.origin is not Origin.FILE
+
+    @property
+    def claims_relation(self) -> bool:
+        """False for the answers "no relation" and "cannot tell"."""
+        return self.relation not in NON_ANSWERS
+
+    def seen_from(self, source: str) -> "Link":
+        """The same claim, with `source` as its source."""
+        if source == self.source:
+            return self
+        return replace(self, source=self.target, relation=inverse(self.relation), target=self.source)

@@ -1,0 +1,154 @@
+"""One pass over the XML that yields its text and where each element lies, in the text and in the bytes."""
+
+import re
+from dataclasses import dataclass, field
+from xml.parsers import expat
+
+from annotator.errors import InputError
+from annotator.timeml.encoding import Encoding, to_utf8
+
+MAX_DEPTH = 200
+MAX_ENTITY_CHARACTERS = 200
+COMMENT = "!--"
+_TAG = re.compile(rb"""<[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>""")
+_WEB_PAGE = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE)
+_CUT_SHORT = {
+    expat.errors.codes[message]
+    for message in (
+        expat.errors.XML_ERROR_NO_ELEMENTS,
+        expat.errors.XML_ERROR_UNCLOSED_TOKEN,
+        expat.errors.XML_ERROR_PARTIAL_CHAR,
+    )
+}
+
+
+@dataclass(slots=True, eq=False)
+class Element:
+    """An element, or a comment, whose text is then its attribute "text"."""
+
+    name: str
+    """In capitals, without a namespace prefix."""
+    attributes: dict[str, str]
+    parent: "Element | None"
+    line: int
+    start: int
+    first_byte: int
+    end: int = 0
+    closing_byte: int = 0
+
+    def inside(self, *names: str) -> bool:
+        ancestor = self.parent
+        while ancestor is not None and ancestor.name not in names:
+            ancestor = ancestor.parent
+        return ancestor is not None
+
+
+@dataclass(slots=True)
+class Markup:
+    """Byte positions are into `utf8`; `start` and `end` count code points of `text`."""
+
+    utf8: bytes
+    encoding: Encoding
+    text: str = ""
+    elements: list[Element] = field(default_factory=list)
+    by_name: dict[str, list[Element]] = field(default_factory=dict)
+
+    @property
+    def root(self) -> Element:
+        return next(element for element in self.elements if element.name != COMMENT)
+
+    def named(self, name: str) -> list[Element]:
+        return self.by_name.get(name, [])
+
+    def start_tag(self, element: Element) -> bytes:
+        tag = _TAG.match(self.utf8, element.first_byte)
+        assert tag is not None
+        return tag[0]
+
+    def byte_span(self, element: Element) -> tuple[int, int]:
+        if element.name == COMMENT:
+            return element.first_byte, self.utf8.index(b"-->", element.first_byte + 4) + 3
+        tag = self.start_tag(element)
+        if tag.endswith(b"/>"):
+            return element.first_byte, element.first_byte + len(tag)
+        return element.first_byte, self.utf8.index(b">", element.closing_byte) + 1
+
+
+def scan(content: bytes, path: str) -> Markup:
+    """Raises InputError if `content` is not well-formed XML, or is built to exhaust a reader."""
+    utf8, encoding = to_utf8(content, path)
+    if not utf8.strip():
+        raise InputError(path, "the file is empty. Copy or download it again.")
+    if _WEB_PAGE.match(utf8):
+        raise InputError(path, "this is a web page, not TimeML. Download the raw file instead.")
+    if not utf8.lstrip().startswith(b"<"):
+        raise InputError(path, "this is not XML. Give a TimeML file, whose events and times are tagged.")
+    return _Scanner(Markup(utf8, encoding), path).run()
+
+
+class _Scanner:
+    def __init__(self, markup: Markup, path: str) -> None:
+        self.markup, self.path = markup, path
+        # XML allows nothing before its declaration, but people's files often have a blank line there.
+        self.skipped = len(markup.utf8) - len(markup.utf8.lstrip())
+        self.skipped_lines = markup.utf8.count(b"\n", 0, self.skipped)
+        self.pieces: list[str] = []
+        self.length = 0
+        self.open: list[Element] = []
+        self.parser = parser = expat.ParserCreate("utf-8")
+        parser.buffer_text = True
+        parser.specified_attributes = True
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self._characters
+        parser.CommentHandler = lambda text: self._add(COMMENT, {"text": text})
+        parser.SkippedEntityHandler = lambda name, _: self._characters(f"&{name};")
+        parser.EntityDeclHandler = self._entity
+
+    def run(self) -> Markup:
+        try:
+            self.parser.Parse(self.markup.utf8[self.skipped :], True)
+        except expat.ExpatError as error:
+            problem = (
+                "the file stops before its XML is complete. Copy or download it again."
+                if error.code in _CUT_SHORT
+                else f"the XML is malformed ({expat.ErrorString(error.code)}, column {error.offset + 1}). "
+                "Correct it in a text editor; a plain & or < must be written &amp; or &lt;."
+            )
+            raise InputError(self.path, problem, line=error.lineno + self.skipped_lines) from error
+        self.markup.text = "".join(self.pieces)
+        return self.markup
+
+    def _line(self) -> int:
+        return self.parser.CurrentLineNumber + self.skipped_lines
+
+    def _add(self, name: str, attributes: dict[str, str]) -> Element:
+        parent = self.open[-1] if self.open else None
+        byte = self.parser.CurrentByteIndex + self.skipped
+        element = Element(name, attributes, parent, self._line(), self.length, byte, self.length)
+        self.markup.elements.append(element)
+        self.markup.by_name.setdefault(name, []).append(element)
+        return element
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if len(self.open) >= MAX_DEPTH:
+            problem = f"elements are nested more than {MAX_DEPTH} deep, which no TimeML needs."
+            raise InputError(self.path, problem, line=self._line())
+        self.open.append(self._add(name.rpartition(":")[2].upper(), attributes))
+
+    def _end(self, _name: str) -> None:
+        element = self.open.pop()
+        element.end, element.closing_byte = self.length, self.parser.CurrentByteIndex + self.skipped
+
+    def _characters(self, text: str) -> None:
+        self.pieces.append(text)
+        self.length += len(text)
+
+    def _entity(self, name: str, _is_parameter: bool, value: str | None, *_source: str | None) -> None:
+        if value is None:
+            problem = f"the entity {name} points at an external file, which is never fetched."
+        elif len(value) > MAX_ENTITY_CHARACTERS or "&" in value or "<" in value:
+            problem = f"the entity {name} expands to markup, other entities or a long text."
+        else:
+            return
+        raise InputError(self.path, f"{problem} Write its text in its place.", line=self._line())

@@ -1,0 +1,193 @@
+"""Reading inline TimeML. A defect becomes a warning, and nothing in the file is changed or dropped."""
+
+from collections.abc import Iterator
+
+from annotator.errors import InputError
+from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, detect_dialect, fresh_ids
+from annotator.timeml.document import Defect, Document, Kind, Mention
+from annotator.timeml.labels import REL_TYPES
+from annotator.timeml.links import Link
+from annotator.timeml.markup import COMMENT, Element, Markup, scan
+from annotator.timeml.provenance import COMMENT_PREFIX, from_comment, with_origin
+
+_STAND_OFF = {
+    "TARSQI_TAGS": "TARSQI (.ttk)",
+    "MARKABLES": "CAT (Content Annotation Tool)",
+    "ANNOTATIONSET": "GATE",
+    "XMI": "UIMA XMI",
+}
+_IGNORED = "The link is kept but ignored."
+
+
+def read_document(content: bytes, name: str, *, path: str | None = None) -> Document:
+    """Read a file's bytes. `path` is what errors call the file, if that is not its `name`.
+
+    Raises:
+        InputError: it is not well-formed inline TimeML.
+    """
+    markup = scan(content, path or name)
+    _refuse_other_formats(markup, path or name)
+    reader = _Reader(markup)
+    reader.read_mentions()
+    reader.read_links()
+    reader.check_other_links()
+    creation_time = reader.creation_time()
+    mentions = sorted(reader.mentions.values(), key=lambda mention: (mention.start, -mention.end))
+    return Document(
+        name=name,
+        content=content,
+        markup=markup,
+        mentions={mention.id: mention for mention in mentions},
+        links=reader.links,
+        link_elements=reader.link_elements,
+        creation_time=creation_time,
+        warnings=tuple(sorted(reader.warnings, key=lambda warning: warning.line or 0)),
+    )
+
+
+def _refuse_other_formats(markup: Markup, path: str) -> None:
+    for element, tool in _STAND_OFF.items():
+        if markup.named(element):
+            raise InputError(path, f"this is stand-off annotation from {tool}. Export it as inline TimeML.")
+    if not any(markup.named(name) for name in ("TIMEML", "TEMPEVAL", "EVENT", "TIMEX3")):
+        raise InputError(path, "this XML is not TimeML: it has no TimeML, EVENT or TIMEX3 element.")
+
+
+def _value(element: Element, *names: str) -> str:
+    for name in names:
+        if value := element.attributes.get(name, "").strip():
+            return value
+    return ""
+
+
+class _Reader:
+    def __init__(self, markup: Markup) -> None:
+        self.markup = markup
+        self.mentions: dict[str, Mention] = {}
+        self.first_instances: dict[str, str] = {}
+        self.links: dict[str, Link] = {}
+        self.link_elements: dict[str, Element] = {}
+        self.warnings: list[Defect] = []
+
+    def warn(self, element: Element | None, message: str) -> None:
+        self.warnings.append(Defect(element.line if element else None, message))
+
+    def read_mentions(self) -> None:
+        for time, element in self._identified("TIMEX3", "tid"):
+            self._add(time, Kind.TIME, element, element.attributes)
+        events = dict(self._identified("EVENT", "eid"))
+        for instance, element in self._identified("MAKEINSTANCE", "eiid"):
+            event = _value(element, "eventID")
+            if event in events:
+                self._add(instance, Kind.EVENT, events[event], events[event].attributes | element.attributes)
+                self.first_instances.setdefault(event, instance)
+            else:
+                self.warn(
+                    element,
+                    f"MAKEINSTANCE {instance} points at the event {event or '(none)'}, which this file does "
+                    "not define. Links to it are ignored.",
+                )
+        if bare := {event: each for event, each in events.items() if event not in self.first_instances}:
+            self._add_bare_events(bare)
+
+    def _add_bare_events(self, events: dict[str, Element]) -> None:
+        names_events = detect_dialect(self.markup).names_events
+        fresh = fresh_ids(self.markup, "ei")
+        for event, element in events.items():
+            own = _value(element, "eiid") or (event if names_events else "")
+            self.first_instances[event] = own or next(fresh)
+            self._add(self.first_instances[event], Kind.EVENT, element, element.attributes, declared=bool(own))
+            if not own and self.markup.named("MAKEINSTANCE"):
+                self.warn(element, f"EVENT {event} has no MAKEINSTANCE. One is added if you link it.")
+
+    def _identified(self, name: str, attribute: str) -> Iterator[tuple[str, Element]]:
+        seen = set()
+        for element in self.markup.named(name):
+            identifier = _value(element, attribute)
+            if not identifier:
+                self.warn(element, f"This {name} has no {attribute}, so it cannot be linked. Give it one.")
+            elif identifier in seen:
+                self.warn(element, f"{name} {identifier} is defined twice. Links go to the first.")
+            else:
+                seen.add(identifier)
+                yield identifier, element
+
+    def _add(
+        self, identifier: str, kind: Kind, element: Element, attributes: dict[str, str], declared: bool = True
+    ) -> None:
+        if identifier in self.mentions:
+            self.warn(element, f"The id {identifier} is defined twice. Links go to the first.")
+            return
+        text = " ".join(self.markup.text[element.start : element.end].split())
+        if not text and kind is Kind.EVENT:
+            self.warn(element, f"EVENT {_value(element, 'eid')} covers no text. It is shown by its id.")
+        self.mentions[identifier] = Mention(identifier, kind, element.start, element.end, text, attributes, declared)
+
+    def read_links(self) -> None:
+        for element in self.markup.elements:
+            if element.name == "TLINK":
+                link = self._tlink(element)
+            elif element.name == COMMENT and element.attributes["text"].lstrip().startswith(COMMENT_PREFIX):
+                try:
+                    link = from_comment(element.attributes["text"])
+                except ValueError:
+                    self.warn(element, "This tlinker comment is damaged. It is kept but ignored.")
+                    continue
+                self._check_ends(element, "This answer", link)
+            else:
+                continue
+            key = f"f{len(self.links)}"
+            self.links[key], self.link_elements[key] = link, element
+
+    def _tlink(self, element: Element) -> Link:
+        source = self._resolve(_value(element, *SOURCE_ATTRIBUTES))
+        target = self._resolve(_value(element, *TARGET_ATTRIBUTES))
+        written = _value(element, "relType").upper()
+        link = Link(source, written, target, id=_value(element, "lid") or None)
+        name = f"TLINK {link.id}" if link.id else "This TLINK"
+        self._check_ends(element, name, link)
+        if written not in REL_TYPES:
+            problem = f"has the unknown relType {written}" if written else "has no relType"
+            self.warn(element, f"{name} {problem}. {_IGNORED} Give it a TimeML relation, or delete it.")
+        return with_origin(link, element.attributes.get("origin", ""))
+
+    def _resolve(self, reference: str) -> str:
+        return reference if reference in self.mentions else self.first_instances.get(reference, reference)
+
+    def _check_ends(self, element: Element, name: str, link: Link) -> None:
+        if not link.source or not link.target:
+            missing = "target" if link.source else "source"
+            self.warn(element, f"{name} has no {missing}. {_IGNORED} Add the missing end, or delete the link.")
+        elif link.source not in self.mentions or link.target not in self.mentions:
+            end = link.target if link.source in self.mentions else link.source
+            self.warn(
+                element,
+                f"{name} points at {end}, which this file does not define. {_IGNORED} "
+                f"Define {end}, or delete the link.",
+            )
+        elif link.source == link.target:
+            self.warn(element, f"{name} links {link.source} to itself. {_IGNORED} Correct an end, or delete it.")
+
+    def check_other_links(self) -> None:
+        for element in (*self.markup.named("SLINK"), *self.markup.named("ALINK")):
+            for attribute in ("eventInstanceID", "subordinatedEventInstance", "relatedToEventInstance"):
+                end = _value(element, attribute)
+                if end and self._resolve(end) not in self.mentions:
+                    name = f"{element.name} {_value(element, 'lid')}".strip()
+                    self.warn(element, f"{name} points at {end}, which this file does not define. It is kept.")
+
+    def creation_time(self) -> Mention | None:
+        times = [each for each in self.markup.named("TIMEX3") if _value(each, "tid") in self.mentions]
+        candidates = [
+            *(each for each in times if _value(each, "functionInDocument").upper() == "CREATION_TIME"),
+            *(each for each in times if _value(each, "functionInDocument").upper() == "PUBLICATION_TIME"),
+            *(each for each in times if each.inside("DCT", "DATE_TIME")),
+        ]
+        if candidates:
+            return self.mentions[_value(candidates[0], "tid")]
+        self.warn(
+            None,
+            "The document has no date, so no links to it are proposed. Mark one TIMEX3 with "
+            'functionInDocument="CREATION_TIME".',
+        )
+        return None

@@ -1,0 +1,19 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of corpora, which may not be shipped with the project."""
+    folder = Path(os.environ.get("TLINKER_DATA", ROOT.parent / "shared" / "data")).resolve()
+    if not folder.is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no corpora at {folder}; set TLINKER_DATA")
+    return folder
