@@ -60,6 +60,11 @@ class Closure:
                 for successor, _, _ in graph.edges[point]:
                     self._backward[successor] |= backward
 
+    def copy(self) -> "Closure":
+        twin = Closure.__new__(Closure)
+        twin.__dict__ = {name: value.copy() for name, value in vars(self).items()}
+        return twin
+
     def relation(self, source: str, target: str) -> Relation:
         """Every base relation in which `source` can stand to `target`."""
         if source == target:
@@ -87,6 +92,14 @@ class Closure:
             if form.distinct:
                 self._distinct.append((a, b))
         return True
+
+    def place(self, interval: str) -> float:
+        """A position from -1 to 1 that is smaller for an interval that is before another; 0 if unknown."""
+        start = self._starts.get(interval)
+        if start is None:
+            return 0.0
+        earlier, later = self._backward[start].bit_count(), self._onward[start + 1].bit_count()
+        return (earlier - later) / (earlier + later)
 
     def _order(self, first: int, second: int) -> int:
         if self._onward[first] >> second & 1:

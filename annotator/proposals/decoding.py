@@ -43,6 +43,13 @@ class Proposal:
     """None for a proposal that came in the file."""
 
 
+@dataclass(frozen=True, slots=True)
+class Decoding:
+    proposals: list[Proposal]
+    closure: Closure
+    """Of the asserted links and the proposals together."""
+
+
 def rank(estimates: Iterable[Estimate]) -> list[Ranked]:
     """The estimates in the order of decoding: the most confident first."""
     ranked = [Ranked(each, _options(each.source, each.probabilities, each.target)) for each in estimates]
@@ -60,13 +67,13 @@ def _options(source: str, probabilities: Mapping[str, float], target: str) -> tu
     return tuple(sorted(options, key=lambda option: -option.probability))
 
 
-def decode(graph: TemporalGraph, ranked: Iterable[Ranked], model: str, *, force: bool = False) -> list[Proposal]:
+def decode(graph: TemporalGraph, ranked: Iterable[Ranked], model: str, *, force: bool = False) -> Decoding:
     """Propose for each chosen pair the likeliest relation that fits the links and the earlier proposals.
 
     Pairs that have an answer, or whose relation already follows from the asserted links, get no proposal.
     Proposals that came in the file go first. With `force`, every estimate gets the best relation that fits.
     """
-    closure = Closure(graph.trusted)
+    closure = graph.closure.copy()
     # As much as can hold of the links in conflicts, so that no proposal takes a side against one.
     for key in sorted(graph.conflicting):
         closure.add(graph.constraint(graph.links[key]))
@@ -87,7 +94,7 @@ def decode(graph: TemporalGraph, ranked: Iterable[Ranked], model: str, *, force:
                 fallback = f"the likelier {each.options[0].label} would contradict other links or proposals"
                 proposals.append(Proposal(link, each.estimate.reason if is_first else fallback, each))
                 break
-    return proposals
+    return Decoding(proposals, closure)
 
 
 def _is_open(graph: TemporalGraph, source: str, target: str) -> bool:

@@ -22,6 +22,13 @@ class Dialect:
     overlap: str | None
     """The file's word for TempEval's *overlap*, if it is written in TempEval's relations."""
 
+    def spell(self, label: str) -> str:
+        """The label to store. A file written in TempEval's relations has relTypes for them."""
+        if self.overlap is None:
+            return label
+        own = {"tempeval:before": "BEFORE", "tempeval:after": "AFTER", "tempeval:overlap": self.overlap}
+        return own.get(label, label)
+
 
 def detect_dialect(markup: Markup) -> Dialect:
     links = [link.attributes for link in markup.named("TLINK")]

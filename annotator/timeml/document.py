@@ -7,6 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from annotator.text.sentences import Span
+from annotator.timeml.dialect import Dialect, detect_dialect
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link
 from annotator.timeml.markup import Element, Markup
@@ -43,6 +44,9 @@ class Defect:
     def __str__(self) -> str:
         return self.message if self.line is None else f"line {self.line}: {self.message}"
 
+    def in_file(self, path: str) -> str:
+        return f"{path}{':' if self.line is None else ','} {self}"
+
 
 @dataclass(frozen=True, eq=False)
 class Document:
@@ -61,6 +65,10 @@ class Document:
     def text(self) -> str:
         """All the text of the file, its header included."""
         return self.markup.text
+
+    @cached_property
+    def dialect(self) -> Dialect:
+        return detect_dialect(self.markup)
 
     @cached_property
     def body(self) -> Span:

@@ -83,7 +83,7 @@ class TemporalGraph:
         """Keys of the inferred links that no longer follow, and the proposed ones that no longer fit."""
         keys = []
         unasserted = {k: link for k, link in self.links.items() if not link.asserted and self.document.is_sound(link)}
-        growing = Closure(self.trusted) if unasserted else Closure()
+        growing = self.closure.copy() if unasserted else Closure()
         for key, link in unasserted.items():
             if link.origin is Origin.INFERRED:
                 if self.closure.relation(link.source, link.target) & ~self.meaning(link):

@@ -136,7 +136,8 @@ class _Reader:
                 self._check_ends(element, "This answer", link)
             else:
                 continue
-            key = f"f{len(self.links)}"
+            # Stored edits name links by this key, so it must not depend on what else a reader recognises.
+            key = f"@{element.first_byte}"
             self.links[key], self.link_elements[key] = link, element
 
     def _tlink(self, element: Element) -> Link:

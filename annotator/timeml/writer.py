@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from html import escape
 
-from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, detect_dialect, fresh_ids
+from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, fresh_ids
 from annotator.timeml.document import Document, Kind, Mention
 from annotator.timeml.labels import REL_TYPES
 from annotator.timeml.links import Link, Origin
@@ -24,6 +24,8 @@ def write_document(document: Document, links: Mapping[str, Link]) -> bytes:
 
     With the document's own links, these are the bytes that were read.
     """
+    if links == document.links:
+        return document.content
     writer = _Writer(document)
     for key, old in document.links.items():
         new = links.get(key)
@@ -47,7 +49,7 @@ def _quoted(value: str) -> str:
 class _Writer:
     def __init__(self, document: Document) -> None:
         self.document, self.markup = document, document.markup
-        self.dialect = detect_dialect(self.markup)
+        self.dialect = document.dialect
         self.lids = fresh_ids(self.markup, "l")
         self.splices: list[tuple[int, int, bytes]] = []
         self.undeclared: dict[str, Mention] = {}

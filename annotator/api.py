@@ -1,0 +1,57 @@
+"""tlinker from Python: read a document, check it, propose links, write it."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from annotator.errors import InputError
+from annotator.files import write_atomically
+from annotator.proposals.catalogue import DEFAULT_MODEL, load_estimator
+from annotator.timeml.document import Document
+from annotator.timeml.graph import Conflict, TemporalGraph
+from annotator.timeml.links import Link
+from annotator.timeml.reader import read_document
+from annotator.timeml.writer import write_document
+from annotator.workflows.annotating import propose_links, with_proposals
+
+
+def read(path: str | PathLike[str]) -> Document:
+    """Read one TimeML file. Its defects are in the result's `warnings`.
+
+    Raises:
+        InputError: the file is missing, or is not inline TimeML.
+    """
+    try:
+        content = Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(str(path), f"it cannot be read ({error.strerror}).") from error
+    return read_document(content, Path(path).name, path=str(path))
+
+
+def check(document: Document, *, during_as_inclusion: bool = False) -> list[Conflict]:
+    """The conflicts among the document's asserted links, which share no link; empty if it is consistent."""
+    return TemporalGraph(document, during_as_inclusion=during_as_inclusion).conflicts
+
+
+def propose(document: Document, *, model: str | PathLike[str] = DEFAULT_MODEL) -> list[Link]:
+    """New links that agree with the document's and with each other. `model` is a name or a folder.
+
+    Raises:
+        ModelError: the model or the spaCy pipeline is missing or damaged.
+    """
+    return [each.link for each in propose_links(TemporalGraph(document), load_estimator(str(model)))]
+
+
+def write(document: Document, path: str | PathLike[str], *, add: Iterable[Link] = ()) -> None:
+    """Write the document as it was read, with the links in `add`.
+
+    Raises:
+        InputError: a link to add is unsound.
+        OutputError: the file cannot be written.
+    """
+    added = list(add)
+    for link in added:
+        if not document.is_sound(link):
+            problem = f"{link.source} {link.relation} {link.target} does not join two of its mentions by a known relation."
+            raise InputError(document.name, problem)
+    write_atomically(Path(path), write_document(document, with_proposals(document, added)))

@@ -1,0 +1,1 @@
+"""The Streamlit app. `streamlit run annotator/app` runs `streamlit_app.py`."""

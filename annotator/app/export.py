@@ -1,0 +1,55 @@
+"""The export dialog, for one document or many."""
+
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+import streamlit as st
+
+from annotator.app.session import as_text, desk
+from annotator.timeml.wording import count
+from annotator.workflows.exporting import CSV_COLUMNS, Export, as_csv, as_zip, link_rows, prepare_exports
+
+_NAMES_SHOWN = 5
+
+
+@st.dialog("Export")
+def export_dialog(numbers: Sequence[int]) -> None:
+    inferred = st.checkbox("Add the links that follow from the others", help='Each is marked origin="tlinker:inferred".')
+    with st.spinner("Checking…"):
+        exports = list(prepare_exports(desk().workspace, numbers, inferred=inferred))
+    _summarise(exports)
+    single = PurePosixPath(exports[0].name) if len(exports) == 1 else None
+    with st.container(horizontal=True):
+        st.download_button(
+            "Download TimeML" if single else "Download a zip of TimeML",
+            exports[0].timeml if single else lambda: as_zip(exports),
+            single.name if single else "tlinker-export.zip",
+            "application/xml" if single else "application/zip",
+            on_click="ignore",
+            type="primary",
+        )
+        st.download_button(
+            "Download the links as CSV",
+            lambda: as_csv(CSV_COLUMNS, (row for each in exports for row in link_rows(each))),
+            f"{single.stem}-links.csv" if single else "links.csv",
+            "text/csv",
+            on_click="ignore",
+        )
+
+
+def _summarise(exports: Sequence[Export]) -> None:
+    links = sum(link.asserted and link.claims_relation for each in exports for link in each.links.values())
+    added = sum(each.inferred for each in exports)
+    extra = f" and {count(added, 'inferred link')}" if added else ""
+    st.write(f"{count(len(exports), 'document')} with {count(links, 'asserted link')}{extra}. Open proposals are not exported.")
+    if inconsistent := [each for each in exports if each.conflicts]:
+        names = ", ".join(as_text(each.name) for each in inconsistent[:_NAMES_SHOWN])
+        more = f" and {len(inconsistent) - _NAMES_SHOWN} more" if len(inconsistent) > _NAMES_SHOWN else ""
+        st.warning(f"Still to be resolved: {count(sum(each.conflicts for each in inconsistent), 'conflict')}, in {names}{more}.")
+    if hidden := sum(each.hidden for each in exports):
+        st.info(
+            f"Other tools will not see {count(hidden, 'answer')} that TimeML has no relType for, such as “no relation”. "
+            "tlinker reads them back from comments in the file."
+        )
+    if dropped := sum(each.dropped for each in exports):
+        st.info(f"Left out: {count(dropped, 'inferred or proposed link')} of the imported file that your edits outdated.")

@@ -1,0 +1,134 @@
+import { el, samePair } from "./dom.js";
+
+const COLOURS = ["ink", "paper", "faint", "line", "event", "time", "a", "a-wash", "b", "b-wash", "bad"];
+const MARGIN = 26;
+const LARGEST_SCALE = 1.1;
+const SMALLEST_READABLE_SCALE = 0.62;
+
+/** Draws pyvis's data. The network is made once, and each reply changes only what differs. */
+export class Graph {
+  constructor(root, session) {
+    Object.assign(this, { root, session });
+    this.canvas = root.querySelector("#canvas");
+    this.axis = root.querySelector("#axis");
+    this.drawn = { nodes: new Map(), edges: new Map() };
+  }
+
+  render() {
+    const { picture, revision, focus } = this.session.state;
+    if (!picture || !window.vis || !this.canvas.offsetWidth) return;
+    const theme = getComputedStyle(this.root).backgroundColor;
+    const { firstPick } = this.session;
+    if (picture === this.picture && theme === this.theme && firstPick === this.firstPick) return;
+    if (theme !== this.theme) this.colours = this.#readColours();
+    this.network ??= this.#create();
+    const sides = new Map(firstPick ? [[firstPick, "a"]] : [[focus?.source, "a"], [focus?.target, "b"]]);
+    const changed = [
+      this.#apply("nodes", picture.nodes.map((node) => this.#node(node, sides.get(node.id)))),
+      this.#apply("edges", picture.edges.map((edge) => this.#edge(edge, focus))),
+    ].some(Boolean);
+    const keepView = picture.whole && this.picture?.whole;
+    Object.assign(this, { picture, theme, firstPick, revision });
+    if (changed || !keepView) this.#frame(keepView);
+    this.axis.textContent = caption(picture);
+    this.network.redraw();
+  }
+
+  #create() {
+    this.data = { nodes: new window.vis.DataSet(), edges: new window.vis.DataSet() };
+    const network = new window.vis.Network(this.canvas, this.data, {
+      physics: false,
+      layout: { improvedLayout: false },
+      interaction: { dragNodes: false, selectConnectedEdges: false },
+      nodes: { chosen: false, margin: 7 },
+      edges: { chosen: false, arrowStrikethrough: false },
+    });
+    network.on("click", ({ nodes, edges }) => {
+      network.unselectAll();
+      if (nodes.length) return this.session.pick(nodes[0]);
+      const edge = this.picture.edges.find(({ id }) => id === edges[0]);
+      const isLink = edge?.kind === "asserted" || edge?.kind === "conflict";
+      return edge && this.session.look({ source: edge.ends[0], target: edge.ends[1], key: isLink ? edge.id : undefined });
+    });
+    network.on("afterDrawing", () => {
+      this.canvas.dataset.revision = this.revision;
+    });
+    network.on("resize", () => this.picture && setTimeout(() => this.#frame(false)));
+    this.canvas.network = network;
+    return network;
+  }
+
+  /** A canvas cannot read CSS variables, so resolve them through an element. */
+  #readColours() {
+    const probe = this.root.appendChild(el("span"));
+    const resolve = (name) => {
+      probe.style.color = `var(--${name})`;
+      return getComputedStyle(probe).color;
+    };
+    const colours = Object.fromEntries(COLOURS.map((name) => [name, resolve(name)]));
+    probe.remove();
+    return { ...colours, face: getComputedStyle(this.root).fontFamily };
+  }
+
+  #node({ id, label, shape, x, y, kind }, side) {
+    const { colours } = this;
+    return {
+      ...{ id, shape, x, y },
+      label: side ? `${side.toUpperCase()}: ${label}` : label,
+      color: { background: colours[side ? `${side}-wash` : kind], border: colours[side ?? "faint"] },
+      borderWidth: side ? 2 : 0.6,
+      shapeProperties: { borderRadius: kind === "time" ? 14 : 3 },
+      font: { color: colours.ink, size: 16, face: colours.face },
+    };
+  }
+
+  #edge({ id, from, to, label, kind, bend, ends }, focus) {
+    const { colours } = this;
+    const inFocus = samePair({ source: ends[0], target: ends[1] }, focus);
+    const plain = { asserted: colours.ink, proposed: colours.faint, inferred: colours.faint }[kind];
+    const colour = kind === "conflict" ? colours.bad : inFocus ? colours.a : plain;
+    // "Before" is by far the commonest, and the arrow and the layout already say it.
+    const words = kind === "conflict" ? `✕ ${label}` : label === "before" && !inFocus ? " " : label;
+    const isFaint = kind === "inferred" && !inFocus;
+    return {
+      ...{ id, from, to },
+      label: words,
+      width: kind === "conflict" || inFocus ? 2.6 : kind === "asserted" ? 1.4 : 1,
+      dashes: { proposed: [6, 5], inferred: [1.5, 4] }[kind] ?? false,
+      color: { color: colour, opacity: isFaint ? 0.5 : 1 },
+      arrows: { to: { enabled: !/^(simultaneous|same|overlaps$)/.test(label), scaleFactor: 0.55 } },
+      smooth: { enabled: bend !== 0, type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) },
+      font: { color: colour, size: isFaint ? 11 : 13, face: colours.face, strokeColor: colours.paper, strokeWidth: 5 },
+    };
+  }
+
+  #apply(kind, items) {
+    const [before, after] = [this.drawn[kind], new Map(items.map((item) => [item.id, JSON.stringify(item)]))];
+    const gone = [...before.keys()].filter((id) => !after.has(id));
+    const different = items.filter((item) => before.get(item.id) !== after.get(item.id));
+    if (gone.length) this.data[kind].remove(gone);
+    if (different.length) this.data[kind].update(different);
+    this.drawn[kind] = after;
+    return gone.length + different.length > 0;
+  }
+
+  /** Fit everything if it stays readable; otherwise centre on the pair in question. */
+  #frame(keepZoom) {
+    const { nodes, whole } = this.picture;
+    if (!nodes.length || this.canvas.offsetHeight <= MARGIN) return;
+    const [xs, ys] = [nodes.map((node) => node.x), nodes.map((node) => node.y)];
+    const [left, right, top, bottom] = [Math.min(...xs) - 55, Math.max(...xs) + 55, Math.min(...ys) - 30, Math.max(...ys) + 30];
+    const { offsetWidth, offsetHeight } = this.canvas;
+    const fit = Math.min(LARGEST_SCALE, (offsetWidth - MARGIN) / (right - left), (offsetHeight - MARGIN) / (bottom - top));
+    const scale = keepZoom ? this.network.getScale() : whole && fit < 0.45 ? SMALLEST_READABLE_SCALE : fit;
+    const centre = scale > fit + 0.01 && nodes.find((node) => node.id === this.session.state.focus?.source);
+    const { x, y } = centre || { x: (left + right) / 2, y: (top + bottom) / 2 };
+    this.network.moveTo({ position: { x, y }, scale });
+  }
+}
+
+function caption({ nodes, whole, partial }) {
+  if (!nodes.length) return "The graph appears here once there are links or proposals.";
+  const part = partial ? " Too large to draw whole: this is the part around the question." : "";
+  return `Earlier on the left; an unlabelled arrow means “before”. ${whole ? "Scroll to zoom, drag to move." : "Click an edge to change it."}${part}`;
+}

@@ -1,0 +1,48 @@
+const COMMANDS = {
+  ENTER: "accept",
+  X: "reject",
+  T: "unsure",
+  S: "skip",
+  DELETE: "remove",
+  BACKSPACE: "remove",
+  U: "undo",
+  Y: "redo",
+  N: "conflict",
+  G: "panel",
+  B: "bulk",
+  ESCAPE: "leave",
+  "?": "help",
+};
+
+export const KEY_HELP = [
+  ["Enter", "Accept the proposal, or keep the link"],
+  ["X", "No relation: this pair needs no link"],
+  ["T", "Cannot tell from the text"],
+  ["S", "Skip until the end"],
+  ["Del", "Delete the link"],
+  ["U", "Undo (also Ctrl+Z)"],
+  ["Y", "Redo (also Ctrl+Shift+Z)"],
+  ["N", "Next link in a conflict"],
+  ["G", "Next view of the graph"],
+  ["B", "Bulk: accept many, or start afresh"],
+  ["Esc", "Back to the questions"],
+  ["?", "This help"],
+];
+
+/** What a key press asks for: { command }, { relation }, or nothing if the key is not ours. */
+export function interpret(event, choices) {
+  const [target] = event.composedPath();
+  if (event.altKey || event.isComposing || target.matches?.("input, select, textarea")) return null;
+  const key = event.key.toUpperCase();
+  if (event.ctrlKey || event.metaKey) {
+    if (key === "Z") return { command: event.shiftKey ? "redo" : "undo" };
+    return key === "Y" ? { command: "redo" } : null;
+  }
+  // Enter belongs to a button that was reached with Tab.
+  if (key === "ENTER" && target.matches?.("button")) return null;
+  if (key in COMMANDS) return { command: COMMANDS[key] };
+  // On a French keyboard the digits need Shift, so their position counts too.
+  const digit = /^Digit(\d)$/.exec(event.code)?.[1];
+  const choice = choices.find((each) => each.key === (digit ?? key));
+  return choice ? { relation: choice.label } : null;
+}

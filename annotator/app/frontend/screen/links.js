@@ -1,0 +1,33 @@
+import { isInFocus, linkWords } from "./conflicts.js";
+import { count, el, refill } from "./dom.js";
+
+/** The table of links and other answers. */
+export function renderLinks(node, session, text) {
+  const table = session.state.links;
+  if (!table) return;
+  refill(node, [table, session.finished], () => [
+    el("table", {}, table.rows.map((link) => row(link, session, text))),
+    !table.total && el("p", { class: "faint" }, session.search ? "No link matches." : "There are no links yet."),
+    table.total > table.rows.length &&
+      el("p", { class: "faint" }, `The first ${table.rows.length} of ${count(table.total, "link")}. Filter to find the others.`),
+  ]);
+  node.querySelectorAll("tr").forEach((line, at) => {
+    line.ariaCurrent = String(isInFocus(table.rows[at], session));
+  });
+}
+
+function row(link, session, text) {
+  const remove = (event) => {
+    event.stopPropagation();
+    session.remove(link);
+  };
+  const canOpen = link.source !== link.target && text.mentions.has(link.source) && text.mentions.has(link.target);
+  return el(
+    "tr",
+    { class: link.conflict && "conflict", onclick: () => canOpen && session.look(link) },
+    el("td", { class: "faint" }, link.id),
+    el("td", {}, link.conflict && "✕ ", linkWords(link, text)),
+    el("td", { class: "faint" }, link.sound ? link.origin : "defective, ignored"),
+    el("td", {}, el("button", { class: "quiet", disabled: session.finished, onclick: remove }, "Delete")),
+  );
+}

@@ -1,0 +1,151 @@
+import { isInFocus, renderConflicts } from "./conflicts.js";
+import { confirmFinish, showBulk, showHelp } from "./dialogs.js";
+import { el, fill } from "./dom.js";
+import { Graph } from "./graph.js";
+import { renderHeader, renderSaved } from "./header.js";
+import { interpret } from "./keys.js";
+import { renderLinks } from "./links.js";
+import { showNotice } from "./notices.js";
+import { renderPalette } from "./palette.js";
+import { renderQuestion } from "./question.js";
+import { Session } from "./session.js";
+import { Text } from "./text.js";
+
+const PANELS = ["near", "whole", "links"];
+const TICK_MS = 500;
+
+export function start(root, source) {
+  return new Screen(root, source);
+}
+
+class Screen {
+  constructor(root, source) {
+    this.root = root;
+    this.life = new AbortController();
+    this.session = new Session(source, () => this.render(), (...notice) => this.notify(...notice), this.life.signal);
+    this.text = new Text(root, source, (mention) => this.session.state && this.session.pick(mention));
+    this.graph = new Graph(root, this.session);
+    Object.assign(this.find("#name"), { textContent: source.name.split("/").at(-1), title: source.name });
+    Object.assign(this.find("[data-panel=warnings]"), { textContent: `Warnings (${source.warnings.length})`, hidden: !source.warnings.length });
+    fill(this.find("#warnings"), source.warnings.map((warning) => el("li", {}, warning)));
+    this.listen();
+    this.session.connection.listen();
+  }
+
+  find(selector) {
+    return this.root.querySelector(selector);
+  }
+
+  listen() {
+    const { root, session } = this;
+    const { signal } = this.life;
+    // A clicked button must not take the focus, or Enter would press it again instead of accepting.
+    root.addEventListener("mousedown", (event) => {
+      if (!event.target.closest("button") || event.target.closest("dialog")) return;
+      event.preventDefault();
+      root.getRootNode().activeElement?.blur();
+    });
+    root.addEventListener("click", ({ target }) => {
+      const { command, panel } = target.closest("button")?.dataset ?? {};
+      if (command) this.run(command);
+      if (panel) session.show({ panel });
+    });
+    for (const name of ["model", "algebra"]) {
+      this.find(`#${name}`).addEventListener("change", ({ target }) => {
+        target.blur();
+        session.show({ settings: { ...session.settings, [name]: target.value }, ...(name === "model" && { focus: null }) });
+      });
+    }
+    this.find("#search").addEventListener("input", ({ target }) => session.show({ search: target.value }));
+    window.addEventListener("keydown", (event) => this.press(event), { signal, capture: true });
+    window.addEventListener("tlinker-library", () => this.render(), { signal });
+    window.addEventListener("focus", () => session.connection.send(), { signal });
+    window.addEventListener("beforeunload", (event) => !session.outbox.mirrored && session.pending.length && event.preventDefault(), { signal });
+    const timer = setInterval(() => (root.isConnected ? this.tick() : this.life.abort()), TICK_MS);
+    signal.addEventListener("abort", () => clearInterval(timer));
+  }
+
+  press(event) {
+    const { session } = this;
+    const covered = this.find("#dialog").open || document.querySelector("[role=dialog]");
+    if (!this.root.isConnected || !session.state || covered) return;
+    const meaning = interpret(event, session.source.palettes[session.state.algebra]);
+    if (!meaning) return;
+    event.preventDefault();
+    event.stopPropagation();
+    // A key held down would answer questions that nobody has read.
+    if (event.repeat && meaning.command !== "undo" && meaning.command !== "redo") return;
+    if (meaning.relation) session.answer(meaning.relation);
+    else this.run(meaning.command);
+  }
+
+  run(command) {
+    const { session } = this;
+    const dialog = this.find("#dialog");
+    const local = {
+      accept: () => session.accept(),
+      reject: () => session.answer("NO_RELATION"),
+      unsure: () => session.answer("CANNOT_TELL"),
+      skip: () => session.skip(),
+      remove: () => session.remove(),
+      undo: () => session.undo(),
+      redo: () => session.redo(),
+      leave: () => session.leave(),
+      retry: () => session.show({ settings: { model: session.state.model } }),
+      panel: () => session.show({ panel: PANELS[(PANELS.indexOf(session.panel) + 1) % PANELS.length] }),
+      help: () => showHelp(dialog, session),
+      bulk: () => session.finished || this.onceSaved(() => showBulk(dialog, session)),
+      finish: () => (session.finished ? session.setFinished(false) : this.onceSaved(() => confirmFinish(dialog, session))),
+      conflict: () => {
+        const links = session.state.conflicts.flatMap((conflict) => conflict.links);
+        if (links.length) session.look(links[(links.findIndex((link) => isInFocus(link, session)) + 1) % links.length]);
+      },
+    }[command];
+    if (!local) this.onceSaved(() => this.root.command(command));
+    else if (session.state) local();
+  }
+
+  /** An export or a count must include the keys that were pressed just before it. */
+  onceSaved(action) {
+    this.waiting = action;
+    this.render();
+  }
+
+  notify(message, request) {
+    const about = request && `“${this.text.name(request.source)}” and “${this.text.name(request.target)}”: `;
+    showNotice(this.find("#notices"), `${about ?? ""}${message}`, request && ["Use mine instead", () => this.session.insist(request)]);
+  }
+
+  tick() {
+    renderSaved(this.find("#saved"), this.session);
+    if (this.session.state) this.graph.render();
+  }
+
+  render() {
+    const { root, session, text } = this;
+    renderSaved(this.find("#saved"), session);
+    if (session.error && session.error !== this.reported) this.notify(session.error);
+    this.reported = session.error;
+    if (session.state) {
+      const { focus, firstPick, panel, state } = session;
+      root.dataset.ready = !state.estimating;
+      renderHeader(root, session);
+      renderQuestion(root, session, text, (command) => this.run(command));
+      renderPalette(this.find("#palette"), session);
+      renderConflicts(this.find("#conflicts"), session, text);
+      const inConflict = state.conflicts.flatMap(({ links }) => links.flatMap((link) => [link.source, link.target]));
+      text.render(focus?.source ?? firstPick, focus?.target, inConflict);
+      for (const tab of root.querySelectorAll("[data-panel]")) tab.ariaSelected = String(tab.dataset.panel === panel);
+      const shown = panel === "near" || panel === "whole" ? "graph" : panel;
+      for (const view of this.find("#panel").children) view.hidden = view.id !== shown;
+      this.find("#legend").hidden = shown !== "graph";
+      renderLinks(this.find("#rows"), session, text);
+      this.graph.render();
+    }
+    if (this.waiting && !session.pending.length) {
+      const action = this.waiting;
+      this.waiting = null;
+      action();
+    }
+  }
+}

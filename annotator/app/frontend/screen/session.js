@@ -1,0 +1,225 @@
+import { Connection } from "./connection.js";
+import { count, pairKey, samePair } from "./dom.js";
+import { Outbox } from "./outbox.js";
+
+const RETRY_MS = 2000;
+const MOST_REQUESTS_SENT = 200;
+const REPORTS = {
+  "accept-all": (changed) => `${count(changed, "proposal")} accepted. U undoes them all.`,
+  "set-aside": (changed) => `${count(changed, "link")} set aside. U brings them back.`,
+  "bring-back": (changed) => `${count(changed, "link")} brought back.`,
+};
+
+/**
+ * What the person is looking at and what they have asked for.
+ *
+ * A key acts on the pair on screen and moves on at once, without the server. A reply may update what is said
+ * about that pair, but never swaps it for another while it is still a question.
+ */
+export class Session {
+  constructor(source, changed, notify, signal) {
+    Object.assign(this, { source, changed, notify });
+    this.outbox = new Outbox(source.workspace);
+    this.state = null;
+    /** { source, target, key?, question?, links?, inferred?, queued } */
+    this.focus = null;
+    this.firstPick = null;
+    this.panel = "near";
+    this.search = "";
+    this.settings = null;
+    /** What each of this tab's undoable requests was about, so that undo can go back without waiting. */
+    this.trail = [];
+    this.connection = new Connection(source.id, () => this.#message(), (...reply) => this.#receive(...reply), signal);
+  }
+
+  get pending() {
+    return this.outbox.requests.filter((request) => request.document === this.source.id);
+  }
+
+  get finished() {
+    const last = this.pending.at(-1);
+    return last ? last.action === "finish" : this.state.progress.finished;
+  }
+
+  /** The questions that have no answer on its way. */
+  get questions() {
+    const handled = new Set();
+    for (const request of this.pending) {
+      if (request.source) handled[request.action === "undo" ? "delete" : "add"](pairKey(request));
+    }
+    return this.state.questions.filter((question) => !handled.has(pairKey(question)));
+  }
+
+  /** The asserted link that Enter would keep and Delete would remove. */
+  get link() {
+    const links = this.focus?.links ?? [];
+    return links.find((link) => link.key === this.focus.key) ?? links[0];
+  }
+
+  /** What is said of the pair on screen, and what Enter would assert. */
+  get claim() {
+    return this.focus?.question ?? this.link ?? this.focus?.inferred;
+  }
+
+  answer(relation) {
+    if (!this.focus || this.finished) return;
+    const { source, target, key, question } = this.focus;
+    const offer = question?.kind === "proposal" ? question : {};
+    const { relation: proposed, model, confidence } = offer;
+    this.#edit({ action: "answer", source, target, key, relation, proposed, model, confidence });
+  }
+
+  accept() {
+    if (this.claim?.relation) this.answer(this.claim.relation);
+  }
+
+  skip() {
+    if (!this.focus || this.finished) return;
+    if (this.focus.question) this.#edit({ action: "skip", source: this.focus.source, target: this.focus.target });
+    else this.leave();
+  }
+
+  remove(link = this.link) {
+    if (!link || this.finished) return;
+    const ends = link.sound ? { source: link.source, target: link.target } : {};
+    const elsewhere = !samePair(link, this.focus);
+    this.#edit({ action: "delete", key: link.key, ...ends }, { about: link.sound ? link : null, stay: elsewhere });
+  }
+
+  bulk(action, confidence) {
+    if (this.finished) return;
+    this.#edit({ action, confidence }, { about: null, stay: true });
+    this.focus = null;
+    this.changed();
+  }
+
+  undo() {
+    if (this.finished || !(this.state.canUndo || this.pending.length)) return;
+    const back = this.trail.pop();
+    this.#request({ action: "undo", source: back?.source, target: back?.target });
+    this.firstPick = null;
+    this.focus = back ?? null;
+    this.#update();
+  }
+
+  redo() {
+    if (this.finished || !(this.state.canRedo || this.pending.length)) return;
+    this.trail.push(null);
+    this.#request({ action: "redo" });
+    this.focus = null;
+    this.#update();
+  }
+
+  setFinished(finished) {
+    this.#request({ action: finished ? "finish" : "reopen" });
+    this.leave();
+  }
+
+  /** Send again an answer that another tab had overtaken. */
+  insist(request) {
+    this.trail.push(null);
+    this.#request({ ...request, seen: null });
+    this.#update();
+  }
+
+  pick(mention) {
+    const first = this.firstPick;
+    if (first && first !== mention) return this.look({ source: first, target: mention });
+    if (first) return this.leave();
+    this.firstPick = mention;
+    this.focus = null;
+    return this.changed();
+  }
+
+  look({ source, target, key }) {
+    this.firstPick = null;
+    this.focus = { source, target, key, queued: false };
+    this.#update();
+  }
+
+  /** Go back to the questions. */
+  leave() {
+    this.#advance();
+    this.#update();
+  }
+
+  show(fields) {
+    Object.assign(this, fields);
+    this.#update();
+  }
+
+  #edit(fields, { about = this.focus, stay = false } = {}) {
+    this.trail.push(about && { ...about, queued: Boolean(about.queued) });
+    this.#request(fields);
+    if (!stay) this.#advance();
+    this.#update();
+  }
+
+  #request(fields) {
+    this.outbox.add({ seen: this.state.revision, ...fields, document: this.source.id });
+  }
+
+  #advance() {
+    const [question] = this.finished ? [] : this.questions;
+    this.firstPick = null;
+    this.focus = question ? { source: question.source, target: question.target, question, queued: true } : null;
+  }
+
+  #update() {
+    // Draw first, and send once the browser has had the chance to paint.
+    this.changed();
+    setTimeout(() => this.connection.send());
+  }
+
+  #message() {
+    const focus = this.focus && [this.focus.source, this.focus.target];
+    return {
+      requests: this.outbox.requests.slice(0, MOST_REQUESTS_SENT),
+      settings: this.settings,
+      view: { focus, panel: this.panel, search: this.search },
+    };
+  }
+
+  #receive(reply, latest) {
+    const isFirst = !this.state;
+    this.error = reply.error;
+    if (reply.progress) this.state = reply;
+    for (const receipt of reply.receipts) this.#settle(receipt);
+    if (!this.state) return this.changed();
+    if (latest && !reply.error) this.settings = null;
+    if (isFirst && reply.conflicts.length) this.focus = { ...reply.conflicts[0].links[0], queued: false };
+    if (!this.pending.length) this.#refresh();
+    else if (!this.focus && !this.firstPick && this.pending.every((request) => request.source)) this.#advance();
+    if (this.error) this.connection.poll(RETRY_MS);
+    else if (this.outbox.requests.length || (this.focus && !this.#describes(this.focus))) this.connection.poll(0);
+    else if (reply.estimating) this.connection.poll();
+    return this.changed();
+  }
+
+  #settle(receipt) {
+    const request = this.outbox.settle(receipt.id);
+    if (!request) return;
+    if (receipt.refused) {
+      this.trail = [];
+      this.notify(receipt.refused, receipt.overtaken && request.document === this.source.id ? request : null);
+    } else if (request.action in REPORTS) {
+      this.notify(REPORTS[request.action](receipt.changed));
+    } else if (request.action === "undo" && receipt.pair && !this.pending.length && !this.focus && !this.firstPick) {
+      this.focus = { source: receipt.pair[0], target: receipt.pair[1], queued: false };
+    }
+  }
+
+  #describes(focus) {
+    return this.state.focus?.source === focus.source && this.state.focus.target === focus.target;
+  }
+
+  /** Bring the pair on screen up to date with a reply that reflects every request. */
+  #refresh() {
+    if (!this.focus && !this.firstPick) this.#advance();
+    if (!this.focus || !this.#describes(this.focus)) return;
+    const { question, links, inferred } = this.state.focus;
+    const answeredElsewhere = this.focus.queued && !question && links.some((link) => link.own);
+    if (answeredElsewhere) this.#advance();
+    else if (!(this.focus.queued && this.state.estimating)) Object.assign(this.focus, { question, links, inferred });
+  }
+}

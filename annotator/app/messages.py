@@ -1,0 +1,85 @@
+"""The correction screen's side of the conversation with a browser tab.
+
+A tab sends its whole outbox, and sends it again until each request has a receipt. A receipt means "on disk".
+"""
+
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
+
+from annotator.algebra.algebras import ALGEBRAS
+from annotator.app.review_view import Json, review_view
+from annotator.editing.edits import Action, Edit
+from annotator.editing.requests import OVERTAKEN, Request
+from annotator.errors import TlinkerError
+from annotator.proposals.catalogue import shipped_models
+from annotator.timeml.links import Pair
+from annotator.workflows.correcting import Desk
+
+_TEXT_FIELDS = ("source", "relation", "target", "key", "proposed", "model", "tab")
+
+
+def receive(desk: Desk, message: Mapping[str, Any]) -> Json:
+    """Carry out a message, and return the receipts for as much of it as is now saved."""
+    receipts: list[Json] = []
+    try:
+        _change_settings(desk, message.get("settings") or {})
+        for number, records in groupby(message.get("requests", []), key=lambda record: record.get("document")):
+            requests = []
+            for record in records:
+                try:
+                    requests.append(_request(record))
+                except (KeyError, TypeError, ValueError):
+                    receipts.append({"id": record.get("id"), "refused": "The browser sent an edit that cannot be read."})
+            if requests:
+                receipts += map(_receipt, desk.submit(int(number), requests))
+    except TlinkerError as error:
+        return {"receipts": receipts, "error": str(error)}
+    return {"receipts": receipts, "error": None}
+
+
+def reply(desk: Desk, number: int, message: Mapping[str, Any]) -> Json:
+    """The document as it now stands, seen as the message asks."""
+    review, estimation = desk.review(number)
+    view = message.get("view") or {}
+    focus: Pair | None = None
+    match view.get("focus"):
+        case [str(source), str(target)] if source != target and {source, target} <= review.document.mentions.keys():
+            focus = source, target
+    shown = review_view(
+        review, focus, panel=view.get("panel", "near"), search=str(view.get("search", ""))
+    )
+    return shown | {
+        "document": number,
+        "answers": message.get("id"),
+        "model": review.settings.model,
+        "models": list(dict.fromkeys([*shipped_models(), review.settings.model, ""])),
+        "estimating": estimation.pending,
+        "modelProblem": estimation.problem,
+    }
+
+
+def _change_settings(desk: Desk, wanted: Mapping[str, Any]) -> None:
+    if wanted.get("algebra") in ALGEBRAS:
+        desk.workspace.change_settings(algebra=wanted["algebra"])
+    if "model" in wanted:
+        if wanted["model"] in ("", *shipped_models()):
+            desk.workspace.change_settings(model=wanted["model"])
+        desk.estimates.forget_failures()
+
+
+def _request(record: Mapping[str, Any]) -> Request:
+    int(record["document"])
+    texts = {name: str(record[name]) for name in _TEXT_FIELDS if record.get(name) is not None}
+    confidence, seen = record.get("confidence"), record.get("seen")
+    return Request(
+        str(record["id"]),
+        Action(record["action"]),
+        confidence=None if confidence is None else float(confidence) / 100,
+        seen=None if seen is None else int(seen),
+        **texts,
+    )
+
+
+def _receipt(edit: Edit) -> Json:
+    return {"id": edit.id, "pair": edit.pair, "changed": len(edit.changes), "refused": edit.note, "overtaken": edit.note == OVERTAKEN}

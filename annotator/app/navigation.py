@@ -1,0 +1,26 @@
+"""The screens, and which one an address shows."""
+
+import streamlit as st
+
+from annotator.app import correction, documents
+from annotator.app.session import as_text, requested_document
+from annotator.errors import TlinkerError
+
+
+def _documents() -> None:
+    number = requested_document()
+    if number is None:
+        documents.show()
+    else:
+        correction.show(number)
+
+
+def run() -> None:
+    # A "material" or emoji icon would be fetched from another site.
+    icon = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><path d="M0 2h5M3 6h5" stroke="#1f5fbf" stroke-width="2"/></svg>'
+    st.set_page_config(page_title="tlinker", page_icon=icon, layout="wide")
+    pages = [st.Page(_documents, title="Documents", default=True)]
+    try:
+        st.navigation(pages, position="top").run()
+    except TlinkerError as error:
+        st.error(as_text(str(error)))

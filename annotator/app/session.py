@@ -1,0 +1,40 @@
+"""What every screen shares: the workspace, the address bar, and a way to show users' text as text."""
+
+import re
+from pathlib import Path
+
+import streamlit as st
+
+from annotator.workflows.correcting import Desk
+from annotator.workflows.opening import open_workspace, workspace_folder
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+
+
+@st.cache_resource(show_spinner=False)
+def _desk(folder: Path) -> Desk:
+    return Desk(open_workspace(folder))
+
+
+def desk() -> Desk:
+    return _desk(workspace_folder())
+
+
+def requested_document() -> int | None:
+    """The document named in the address, which is what lets a reload come back to it."""
+    value = st.query_params.get("document", "")
+    return int(value) if re.fullmatch(r"[0-9]{1,9}", value) else None
+
+
+def go_to_document(number: int | None) -> None:
+    if number is None:
+        st.query_params.pop("document", None)
+    else:
+        st.query_params["document"] = str(number)
+
+
+def as_text(text: str) -> str:
+    """Escape text for anything that Streamlit reads as Markdown."""
+    escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.split()))
+    # Streamlit finds icons, emoji and addresses in the unescaped result; a word joiner breaks them up unseen.
+    return re.sub(r"(?<=\\[:@])(?=\S)|(?<=www)(?=\\\.)", "\u2060", escaped)

@@ -1,0 +1,5 @@
+"""The script that Streamlit runs."""
+
+from annotator.app.navigation import run
+
+run()

@@ -1,0 +1,37 @@
+"""`tlinker export`."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from annotator.cli.options import OutFolder, WorkspaceFolder
+from annotator.cli.output import Failures, tell, with_progress
+from annotator.files import write_atomically
+from annotator.timeml.wording import count
+
+
+def export(
+    out: OutFolder,
+    workspace: WorkspaceFolder = None,
+    inferred: Annotated[bool, typer.Option("--inferred", help="Add the links that follow from the others.")] = False,
+    csv: Annotated[bool, typer.Option("--csv", help="Also write every link to links.csv.")] = False,
+) -> None:
+    """Write every document of a workspace as TimeML. An unedited one is written byte for byte."""
+    from annotator.workflows.exporting import CSV_COLUMNS, as_csv, export_to_folder, link_rows
+    from annotator.workflows.opening import open_workspace
+
+    failures = Failures()
+    written = 0
+    rows: list[Sequence[str]] = []
+    exports = export_to_folder(open_workspace(workspace), out, inferred=inferred)
+    for each in failures.sift(with_progress(exports, "Exporting")):
+        written += 1
+        if csv:
+            rows += link_rows(each)
+        if cautions := each.cautions():
+            tell(f"{each.name}: {'; '.join(cautions)}.")
+    if csv:
+        write_atomically(out / "links.csv", as_csv(CSV_COLUMNS, rows))
+    print(f"{count(written, 'document')} written to {out}.")
+    failures.exit_if_any()

@@ -1,0 +1,49 @@
+"""The entry point: gathers the commands, and turns errors into messages and exit codes."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from annotator.cli import annotate, app, check, export, import_, markers, train
+from annotator.cli.output import BAD_INPUT, tell
+from annotator.errors import TlinkerError
+
+cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
+cli.command()(app.app)
+cli.command("import")(import_.import_)
+cli.command()(export.export)
+cli.command()(check.check)
+cli.command()(annotate.annotate)
+cli.command()(train.train)
+cli.add_typer(markers.commands, name="markers")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"tlinker {version('tlinker')}")
+        raise typer.Exit
+
+
+@cli.callback()
+def _root(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Annotate time in text: propose TimeML links automatically, correct them by hand."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A Windows pipe cannot encode every document's words.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        cli(prog_name="tlinker")
+    except TlinkerError as error:
+        tell(error)
+        sys.exit(BAD_INPUT)

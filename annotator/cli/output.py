@@ -1,0 +1,61 @@
+"""Printing results, progress and errors, and the exit code that they add up to."""
+
+import json
+import shlex
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import typer
+
+from annotator.errors import TlinkerError
+
+CONFLICT, BAD_INPUT = 1, 2
+T = TypeVar("T")
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def tell(message: object) -> None:
+    """Say something that is not the result."""
+    print(message, file=sys.stderr)
+
+
+def with_progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    """Show a running count on a terminal, and nothing in a pipe."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = description, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        yield from bar.track(items, total)
+
+
+def this_command() -> str:
+    """The command line for a manifest, with paths cut to their names so that it says nothing of the machine."""
+    return shlex.join(["tlinker", *(Path(word).name or word for word in sys.argv[1:])])
+
+
+class Failures:
+    """Reports a batch's errors as they come, and ends the command with code 2 if there were any."""
+
+    def __init__(self) -> None:
+        self.errors: list[TlinkerError] = []
+
+    def sift(self, results: Iterable[T | TlinkerError]) -> Iterator[T]:
+        for result in results:
+            if isinstance(result, TlinkerError):
+                tell(result)
+                self.errors.append(result)
+            else:
+                yield result
+
+    def exit_if_any(self) -> None:
+        if self.errors:
+            raise typer.Exit(BAD_INPUT)

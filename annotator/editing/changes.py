@@ -1,0 +1,66 @@
+"""What each thing that a person can do would change in a draft."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from annotator.editing.draft import Draft
+from annotator.editing.edits import Action, Change, Edit
+from annotator.timeml.links import Link, Origin
+
+Changes = tuple[Change, ...]
+
+
+def answer(draft: Draft, link: Link, key: str | None = None) -> Changes:
+    """Make `link` the answer for its pair or, given a key, put it in place of that one link.
+
+    Links that are already there keep their place, id and direction.
+    """
+    existing = draft.links_on(link.pair)
+    if key in existing:
+        existing = {key: existing[key]}
+    if not existing:
+        return (Change(f"{link.pair[0]} {link.pair[1]}", None, link),)
+    changes = []
+    for position, (old_key, old) in enumerate(existing.items()):
+        new = replace(link.seen_from(old.source), id=old.id)
+        if position and not link.claims_relation:
+            changes.append(Change(old_key, old, None))
+        elif new.relation != old.relation or not old.asserted or (position == 0 and _confirms(old, new)):
+            changes.append(Change(old_key, old, new))
+    return tuple(changes)
+
+
+def _confirms(old: Link, new: Link) -> bool:
+    return old.origin in (Origin.FILE, Origin.BULK) and new.origin is not Origin.BULK
+
+
+def accept_all(draft: Draft, proposals: Iterable[Link]) -> Changes:
+    """Assert proposals, which are all on different pairs, as accepted in bulk."""
+    occupied = {link.pair for link in draft.links.values()}
+    changes: list[Change] = []
+    for link in (replace(each, origin=Origin.BULK) for each in proposals):
+        changes += answer(draft, link) if link.pair in occupied else [Change(" ".join(link.pair), None, link)]
+    return tuple(changes)
+
+
+def delete(draft: Draft, key: str) -> Changes:
+    return (Change(key, draft.links[key], None),) if key in draft.links else ()
+
+
+def set_aside(draft: Draft) -> Changes:
+    """Take out the links that came in the file, except those that have been answered here since."""
+    original = draft.document.links
+    return tuple(Change(key, link, None) for key, link in draft.links.items() if original.get(key) == link)
+
+
+def bring_back(draft: Draft) -> Changes:
+    """Put back the links that were set aside, on the pairs that have had no answer since."""
+    removed = {change.key: edit.action for edit in draft.done for change in edit.changes}
+    aside = [key for key, action in removed.items() if action is Action.SET_ASIDE]
+    answered = {link.pair for link in draft.links.values()} if aside else set()
+    original = draft.document.links
+    return tuple(Change(key, None, original[key]) for key in aside if original[key].pair not in answered)
+
+
+def inverse(edit: Edit) -> Changes:
+    return tuple(change.inverted() for change in reversed(edit.changes))

@@ -1,0 +1,96 @@
+"""Turning what a browser tab asks for into an edit, given that another tab may have got there first."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from annotator.editing import changes
+from annotator.editing.draft import Draft
+from annotator.editing.edits import Action, Edit
+from annotator.timeml.links import Link, Origin, Pair, pair_of
+
+OVERTAKEN = "Another tab changed this first, so that was kept."
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    id: str
+    action: Action
+    source: str = ""
+    relation: str = ""
+    target: str = ""
+    key: str | None = None
+    """The one link that is meant, where a pair has several or a link is defective."""
+    proposed: str | None = None
+    model: str | None = None
+    confidence: float | None = None
+    """Of the proposal on view; for ACCEPT_ALL, the least confidence to accept."""
+    tab: str = ""
+    seen: int | None = None
+    """The draft's revision that the tab was showing. None means the latest."""
+
+    @property
+    def pair(self) -> Pair | None:
+        return (self.source, self.target) if self.source and self.target else None
+
+    def link(self) -> Link:
+        if self.relation == self.proposed:
+            return Link(self.source, self.relation, self.target, Origin.ACCEPTED, self.model, self.confidence)
+        return Link(self.source, self.relation, self.target, Origin.PERSON)
+
+
+class _RefusedError(Exception):
+    pass
+
+
+def to_edit(draft: Draft, request: Request, proposals: Callable[[float], Iterable[Link]] = lambda _: ()) -> Edit:
+    """The edit that carries out a request, or one that records why it was refused.
+
+    `proposals` gives the open proposals of at least some confidence.
+    """
+    try:
+        made, pair = _carry_out(draft, request, proposals)
+        _check_not_overtaken(draft, request, made)
+    except _RefusedError as refusal:
+        note = str(refusal)
+        return Edit(request.id, Action.REFUSED, pair=request.pair, tab=request.tab, note=note)
+    return Edit(request.id, request.action, made, pair, request.proposed, request.tab)
+
+
+def _carry_out(
+    draft: Draft, request: Request, proposals: Callable[[float], Iterable[Link]]
+) -> tuple[changes.Changes, Pair | None]:
+    match request.action:
+        case Action.ANSWER:
+            if not draft.document.is_sound(request.link()):
+                raise _RefusedError("That answer names a mention or a relation that this document does not have.")
+            return changes.answer(draft, request.link(), request.key), request.pair
+        case Action.DELETE:
+            return changes.delete(draft, request.key or ""), request.pair
+        case Action.ACCEPT_ALL:
+            return changes.accept_all(draft, proposals(request.confidence or 0.0)), None
+        case Action.SET_ASIDE:
+            return changes.set_aside(draft), None
+        case Action.BRING_BACK:
+            return changes.bring_back(draft), None
+        case Action.UNDO:
+            if not draft.done:
+                raise _RefusedError("There is nothing to undo.")
+            return changes.inverse(draft.done[-1]), draft.done[-1].pair
+        case Action.REDO:
+            if not draft.undone:
+                raise _RefusedError("There is nothing to redo.")
+            return draft.undone[-1].changes, draft.undone[-1].pair
+    return (), request.pair
+
+
+def _check_not_overtaken(draft: Draft, request: Request, made: changes.Changes) -> None:
+    unseen = [] if request.seen is None else draft.log[request.seen :]
+    foreign = [edit for edit in unseen if edit.tab != request.tab and edit.action is not Action.REFUSED]
+    if not foreign:
+        return
+    if request.action in (Action.UNDO, Action.REDO):
+        raise _RefusedError("Another tab has edited this document. It is now up to date; try again if you meant to.")
+    if request.action in (Action.ANSWER, Action.DELETE) and made and request.pair:
+        touched = {link.pair for edit in foreign for each in edit.changes for link in (each.before, each.after) if link}
+        if pair_of(*request.pair) in touched:
+            raise _RefusedError(OVERTAKEN)

@@ -1,0 +1,43 @@
+"""What every marker model can do. A variant supplies its scores, its evidence and its files."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from annotator.learning.folders import ModelFolder
+from annotator.learning.linear import Floats, softmax
+from annotator.markers.lexicon import Lexicon
+from annotator.markers.pairs import ClausePair
+
+
+@dataclass(eq=False)
+class MarkerModel(ABC):
+    kind: ClassVar[str]
+    labels: tuple[str, ...]
+    prior: Floats
+    """Each label's share of the training pairs."""
+    lexicon: Lexicon
+
+    def probabilities(self, pairs: Sequence[ClausePair], *, prior: Floats | None = None) -> Floats:
+        """A row for each pair and a column for each label, under the training prior unless given another."""
+        return softmax(self.log_likelihoods(pairs) + np.log(self.prior if prior is None else prior))
+
+    @abstractmethod
+    def log_likelihoods(self, pairs: Sequence[ClausePair]) -> Floats:
+        """The log-probability of each pair given each label, up to a constant for each pair."""
+
+    @abstractmethod
+    def evidence(self, pair: ClausePair, label: str) -> list[tuple[str, float]]:
+        """The pair's features with their weight for `label` against the other labels, strongest first."""
+
+    @abstractmethod
+    def save_parts(self, folder: ModelFolder) -> dict[str, Any]:
+        """Write the variant's own files, and return its settings for the manifest."""
+
+    @classmethod
+    @abstractmethod
+    def load_parts(cls, folder: ModelFolder, settings: dict[str, Any], *shared: Any) -> Self:
+        """The inverse of `save_parts`. `shared` are this class's three fields."""

@@ -1,0 +1,40 @@
+"""Links of the source file with which the model firmly disagrees."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from annotator.algebra.algebras import BRUCE
+from annotator.algebra.relations import converse
+from annotator.proposals.decoding import Ranked
+from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.links import Link, Origin, pair_of
+
+FIRM = 0.8
+"""How sure the model must be of its own relation."""
+IMPLAUSIBLE = 0.1
+"""How unlikely it must find the file's. Near relations, such as BEGINS and IS_INCLUDED, count together."""
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    key: str
+    link: Link
+    ranked: Ranked
+
+
+def find_doubts(graph: TemporalGraph, ranked: Iterable[Ranked]) -> list[Doubt]:
+    """At most one for each pair, and none where a person has had their say."""
+    doubts = []
+    for each in ranked:
+        source, target = each.estimate.source, each.estimate.target
+        if each.options[0].probability < FIRM or pair_of(source, target) not in graph.by_pair:
+            continue
+        links = graph.asserted_on(source, target)
+        if any(link.origin is not Origin.FILE for link in links.values()):
+            continue
+        for key, link in links.items():
+            meaning = graph.meaning(link) if link.source == source else converse(graph.meaning(link))
+            if each.chance(BRUCE.coarsen(meaning)) < IMPLAUSIBLE:
+                doubts.append(Doubt(key, link, each))
+                break
+    return doubts

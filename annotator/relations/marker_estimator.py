@@ -1,0 +1,81 @@
+"""The `markers` model: event pairs within a sentence, labelled through the marker that would join them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from annotator.markers.clauses import describe_pair
+from annotator.markers.mapping import relation_probabilities
+from annotator.markers.model import MarkerModel
+from annotator.markers.pairs import MARKERS, ClausePair
+from annotator.markers.uses import Use, is_temporal, use_of
+from annotator.nlp.tokens import Token
+from annotator.relations.analysis import Analysis, Node
+from annotator.relations.candidates import NodePair
+from annotator.relations.estimates import Estimate
+from annotator.timeml.links import Pair
+
+# A marker in the text outweighs the model's guess, but the parse or the temporal reading may be wrong.
+_TRUST_IN_OVERT_MARKER = 0.8
+
+
+@dataclass(eq=False)
+class MarkerEstimator:
+    model: MarkerModel
+    name: str = "markers"
+    description: str = ""
+
+    def estimate(self, analysis: Analysis, asked: Iterable[Pair] = (), *, choose: bool = True) -> list[Estimate]:
+        nodes = analysis.nodes
+        chosen = dict.fromkeys(_syntactic_pairs(analysis) if choose else ())
+        events = ((nodes[a], nodes[b]) for a, b in asked if a in nodes and b in nodes)
+        pairs = list(chosen | dict.fromkeys(main_first(a, b) for a, b in events if a.is_event and b.is_event))
+        described = [clause_pair(*pair) for pair in pairs]
+        spreads = self.model.probabilities([clauses for clauses, _ in described])
+        estimates = []
+        for pair, (_, overt), spread in zip(pairs, described, spreads.tolist(), strict=True):
+            markers = dict(zip(self.model.labels, spread, strict=True))
+            if overt:
+                markers = {each: p * (1 - _TRUST_IN_OVERT_MARKER) for each, p in markers.items()}
+                markers[overt] += _TRUST_IN_OVERT_MARKER
+            reason = f"joined by “{overt}”" if overt else f"reads like “{max(markers, key=markers.__getitem__)}”"
+            estimates.append(Estimate(pair[0].id, pair[1].id, relation_probabilities(markers), reason, pair in chosen))
+        return estimates
+
+
+def main_first(a: Node, b: Node) -> NodePair:
+    """The governing event plays the main clause, or else the earlier one."""
+    earlier, later = sorted((a, b), key=lambda node: node.rank)
+    return (later, earlier) if later.token in earlier.path_to_root[1:] else (earlier, later)
+
+
+def clause_pair(main: Node, subordinate: Node) -> tuple[ClausePair, str | None]:
+    """Two events as clauses, and the temporal marker that joins them in the text, if one does."""
+    use = _overt_use(main, subordinate)
+    clauses = describe_pair(main.token, subordinate.token, use.marker if use else None)
+    return clauses, use.marker.word if use and is_temporal(use, subordinate.sentence) else None
+
+
+def _overt_use(main: Node, subordinate: Node) -> Use | None:
+    head = subordinate.token.head
+    nearby: list[Token] = [*subordinate.token.children, *([head] if head else [])]
+    for token in nearby:
+        use = use_of(token)
+        if use and use.subordinate is subordinate.token and use.main in main.path_to_root:
+            return use
+    # "fell after the announcement": the paper mines only clauses, but an event can be a noun.
+    if head and head.dep == "prep" and head.head is main.token and head.word in MARKERS and head.word != "as":
+        return Use(head, main.token, subordinate.token)
+    return None
+
+
+def _syntactic_pairs(analysis: Analysis) -> Iterator[NodePair]:
+    """Each event with the event that governs it, and a sentence's ungoverned events with each other."""
+    for nodes in analysis.by_sentence.values():
+        previous = None
+        for node in (each for each in nodes if each.is_event):
+            if governor := analysis.governor(node):
+                yield governor, node
+            else:
+                if previous and previous.token is not node.token:
+                    yield previous, node
+                previous = node

@@ -1,0 +1,87 @@
+"""Adding a model's proposals to files in batch."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from annotator.errors import InputError, OutputError
+from annotator.files import write_atomically
+from annotator.proposals.decoding import Proposal, decode, rank
+from annotator.relations.analysis import Analysis
+from annotator.relations.estimates import Estimator
+from annotator.timeml.document import Document
+from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.labels import UNLABELLED
+from annotator.timeml.links import Link
+from annotator.timeml.names import Names
+from annotator.timeml.sources import SourceFile, find_files, read_all
+from annotator.timeml.writer import write_document
+
+
+@dataclass(frozen=True, slots=True)
+class Annotated:
+    path: str
+    target: Path
+    proposed: int
+    unlabelled: int
+    """With given pairs, how many the model could not label."""
+    conflicts: int
+    """Among the file's own links."""
+
+
+def propose_links(graph: TemporalGraph, estimator: Estimator, analysis: Analysis | None = None) -> list[Proposal]:
+    """New proposals, in text order, for the pairs that have no link of any kind."""
+    document = graph.document
+    estimates = estimator.estimate(analysis or Analysis(document))
+    proposals = decode(graph, rank(estimates), estimator.name).proposals
+    fresh = (each for each in proposals if each.link.pair not in graph.by_pair)
+    return sorted(fresh, key=lambda each: sorted(map(document.positions.__getitem__, each.link.pair), reverse=True))
+
+
+def label_given_pairs(graph: TemporalGraph, estimator: Estimator, analysis: Analysis | None = None) -> dict[str, Link]:
+    """A proposal, by key, in place of each TLINK whose relType is NONE."""
+    document = graph.document
+    blanks = {key: link for key, link in graph.links.items() if link.relation == UNLABELLED and document.is_sound(link)}
+    asked = [link.pair for link in blanks.values()]
+    estimates = estimator.estimate(analysis or Analysis(document), asked, choose=False)
+    labelled = {each.link.pair: each.link for each in decode(graph, rank(estimates), estimator.name, force=True).proposals}
+    return {
+        key: replace(labelled[link.pair].seen_from(link.source), id=link.id)
+        for key, link in blanks.items()
+        if link.pair in labelled
+    }
+
+
+def with_proposals(document: Document, proposals: Sequence[Link]) -> dict[str, Link]:
+    return {**document.links, **{f"new {at}": link for at, link in enumerate(proposals)}}
+
+
+def annotate_files(
+    paths: Sequence[Path], folder: Path, estimator: Estimator, *, given_pairs: bool = False, during_as_inclusion: bool = False
+) -> Iterator[Annotated | InputError | OutputError]:
+    """Write a copy of each file under `folder`, with all that it had and the model's proposals."""
+    inputs = {each.location for each in find_files(paths) if isinstance(each, SourceFile)}
+    names = Names()
+    for found in read_all(find_files(paths)):
+        if isinstance(found, InputError):
+            yield found
+            continue
+        source, document = found
+        target = folder / names.claim(source.name, source.folder)
+        if target.resolve() in inputs:
+            yield OutputError(f"{target}: this is an input, so it is not overwritten. Choose another folder.")
+            continue
+        graph = TemporalGraph(document, during_as_inclusion=during_as_inclusion)
+        if given_pairs:
+            labelled = label_given_pairs(graph, estimator)
+            links, proposed = {**document.links, **labelled}, len(labelled)
+        else:
+            proposals = [each.link for each in propose_links(graph, estimator)]
+            links, proposed = with_proposals(document, proposals), len(proposals)
+        try:
+            write_atomically(target, write_document(document, links))
+        except OutputError as error:
+            yield error
+            continue
+        unlabelled = sum(link.relation == UNLABELLED for link in links.values()) if given_pairs else 0
+        yield Annotated(source.path, target, proposed, unlabelled, len(graph.conflicts))

@@ -1,0 +1,59 @@
+"""Finding the conflicts and defects in files, without a workspace."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from annotator.algebra.conflicts import MAX_CONFLICTS
+from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES
+from annotator.timeml.document import Defect, Document
+from annotator.timeml.graph import Conflict, TemporalGraph
+from annotator.timeml.links import Link
+from annotator.timeml.wording import count
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    document: Document
+    conflicts: list[Conflict]
+    """Conflicts that share no link."""
+    truncated: bool
+    """Whether there are more than the limit let through."""
+    warnings: list[Defect]
+
+    @property
+    def consistent(self) -> bool:
+        return not self.conflicts
+
+    def to_json(self, path: str) -> dict[str, Any]:
+        return {
+            "path": path,
+            "consistent": self.consistent,
+            "warnings": [str(warning) for warning in self.warnings],
+            "conflicts": [
+                {"links": [self._as_written(*each) for each in zip(conflict.keys, conflict.links, strict=True)]}
+                for conflict in self.conflicts
+            ],
+            "truncated": self.truncated,
+        }
+
+    def _as_written(self, key: str, link: Link) -> dict[str, Any]:
+        element = self.document.link_elements[key]
+        source, target = (
+            next((element.attributes[name].strip() for name in names if element.attributes.get(name)), end)
+            for names, end in ((SOURCE_ATTRIBUTES, link.source), (TARGET_ATTRIBUTES, link.target))
+        )
+        return {"id": link.id, "source": source, "relation": link.relation, "target": target, "line": element.line}
+
+
+def check_document(document: Document, *, during_as_inclusion: bool = False, limit: int = MAX_CONFLICTS) -> Check:
+    graph = TemporalGraph(document, during_as_inclusion=during_as_inclusion, limit=limit)
+    warnings = list(document.warnings)
+    if outdated := graph.outdated():
+        warnings.append(
+            Defect(
+                document.link_elements[outdated[0]].line,
+                f"{count(len(outdated), 'link')} marked as proposed or inferred, of which this is the first, no "
+                "longer fit the others. Other tools will read them as asserted; review or delete them.",
+            )
+        )
+    return Check(document, graph.conflicts, graph.truncated, warnings)

@@ -1,0 +1,84 @@
+"""Running a model over documents in the background, so that a screen never waits for one."""
+
+import logging
+import threading
+from collections import OrderedDict
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+
+from annotator.errors import TlinkerError
+from annotator.nlp.parsing import pipeline
+from annotator.proposals.catalogue import load_estimator
+from annotator.proposals.decoding import Ranked, rank
+from annotator.relations.analysis import Analysis
+from annotator.timeml.document import Document
+
+_KEPT = 32
+# Beyond this many, a file's links are so dense that a model trained on TimeBank has no useful second opinion.
+_MOST_LINKS_CHECKED = 3000
+
+
+@dataclass(frozen=True, slots=True)
+class Estimation:
+    """`ranked` is None while the model is at work, or if it failed."""
+
+    model: str = ""
+    ranked: list[Ranked] | None = None
+    problem: str = ""
+
+    @property
+    def pending(self) -> bool:
+        return self.ranked is None and not self.problem
+
+
+_NO_MODEL = Estimation(ranked=[])
+
+
+def estimate(document: Document, model: str) -> Estimation:
+    """The pairs that the model would link, and its view of the pairs that the file links."""
+    estimator = load_estimator(model)
+    linked = [link.pair for link in document.links.values() if document.is_sound(link)]
+    asked = linked if len(linked) <= _MOST_LINKS_CHECKED else []
+    return Estimation(estimator.name, rank(estimator.estimate(Analysis(document), asked)))
+
+
+class BackgroundEstimates:
+    def __init__(self) -> None:
+        self._pool = ThreadPoolExecutor(1, "estimates")
+        self._futures: OrderedDict[tuple[int, str], Future[Estimation]] = OrderedDict()
+        self._lock = threading.Lock()
+        self._warmed = False
+
+    def warm_up(self) -> None:
+        """Load spaCy ahead of the first document. A failure is reported when that document is opened."""
+        if not self._warmed:
+            self._warmed = True
+            self._pool.submit(pipeline)
+
+    def get(self, number: int, document: Document, model: str, *, wait: bool = False) -> Estimation:
+        if not model:
+            return _NO_MODEL
+        with self._lock:
+            if (number, model) not in self._futures:
+                self._futures[number, model] = self._pool.submit(_guarded, document, model)
+            self._futures.move_to_end((number, model))
+            future = self._futures[number, model]
+            if len(self._futures) > _KEPT:
+                self._futures.popitem(last=False)
+        return future.result() if wait or future.done() else Estimation()
+
+    def forget_failures(self) -> None:
+        with self._lock:
+            for key, future in list(self._futures.items()):
+                if future.done() and future.result().problem:
+                    del self._futures[key]
+
+
+def _guarded(document: Document, model: str) -> Estimation:
+    try:
+        return estimate(document, model)
+    except TlinkerError as error:
+        return Estimation(problem=str(error))
+    except Exception as error:  # a fault in a model must not stop anyone correcting by hand
+        logging.getLogger(__name__).exception("Proposing for %s failed", document.name)
+        return Estimation(problem=f"The model failed on this document ({error!r}). You can still link by hand.")

@@ -1,0 +1,1 @@
+"""The workspace: imported bytes and an append-only log of edits. All SQL is in this package."""

@@ -1,0 +1,58 @@
+"""The tables as they are now. A change here needs a migration, and a test holds the two together."""
+
+import sqlalchemy as sa
+
+REVISION = "0001"
+metadata = sa.MetaData()
+
+documents = sa.Table(
+    "documents",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False, unique=True),
+    sa.Column("digest", sa.String(64), nullable=False, index=True),
+    sa.Column("location", sa.Text),
+    sa.Column("title", sa.Text, nullable=False),
+    sa.Column("events", sa.Integer, nullable=False),
+    sa.Column("times", sa.Integer, nullable=False),
+    sa.Column("warnings", sa.Integer, nullable=False),
+    sa.Column("imported_at", sa.Float, nullable=False),
+    sa.Column("removed", sa.Boolean, nullable=False),
+)
+# Apart from `documents`, so that listing them reads no content.
+contents = sa.Table(
+    "contents",
+    metadata,
+    sa.Column("document", sa.ForeignKey("documents.id"), primary_key=True),
+    sa.Column("searchable", sa.Text, nullable=False),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+)
+edits = sa.Table(
+    "edits",
+    metadata,
+    sa.Column("document", sa.ForeignKey("documents.id"), primary_key=True),
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True),
+    sa.Column("id", sa.Text, nullable=False, unique=True),
+    sa.Column("made_at", sa.Float, nullable=False),
+    sa.Column("record", sa.JSON, nullable=False),
+)
+# Derived from the log, and kept only so that the list of documents is quick.
+progress = sa.Table(
+    "progress",
+    metadata,
+    sa.Column("document", sa.ForeignKey("documents.id"), primary_key=True),
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("links", sa.Integer, nullable=False),
+    sa.Column("answered", sa.Integer, nullable=False),
+    sa.Column("open", sa.Integer),
+    sa.Column("conflicts", sa.Integer, nullable=False),
+    sa.Column("finished", sa.Boolean, nullable=False),
+    sa.Column("edited_at", sa.Float),
+)
+settings = sa.Table(
+    "settings",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("value", sa.JSON, nullable=False),
+)

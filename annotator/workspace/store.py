@@ -1,0 +1,158 @@
+"""Reading and writing a workspace's documents, edits and settings."""
+
+import hashlib
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, fields
+from functools import cached_property
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from annotator.editing.edits import Edit
+from annotator.errors import WorkspaceError
+from annotator.timeml.document import Document, Kind
+from annotator.workspace.database import Database
+from annotator.workspace.records import Listing, Progress, Settings
+from annotator.workspace.schema import contents, documents, edits, progress, settings
+
+SOLE_ANNOTATOR = ""
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+class Log:
+    """One person's edits to one document."""
+
+    def __init__(self, connection: sa.Connection, document: int, person: str) -> None:
+        self.connection, self.document, self.person = connection, document, person
+
+    def since(self, revision: int) -> list[Edit]:
+        mine = edits.c.document == self.document, edits.c.person == self.person, edits.c.position >= revision
+        records = self.connection.scalars(sa.select(edits.c.record).where(*mine).order_by(edits.c.position))
+        return [Edit.from_json(record) for record in records]
+
+    def append(self, edit: Edit, position: int) -> None:
+        row = {"document": self.document, "person": self.person, "position": position, "id": edit.id}
+        self.connection.execute(edits.insert(), {**row, "made_at": time.time(), "record": edit.to_json()})
+
+    def note_progress(self, summary: Progress, *, edited: bool) -> None:
+        mine = progress.c.document == self.document, progress.c.person == self.person
+        values = asdict(summary) | ({"edited_at": time.time()} if edited else {})
+        self.connection.execute(progress.update().where(*mine), values)
+
+
+class Shelf:
+    """The documents, inside one transaction."""
+
+    def __init__(self, connection: sa.Connection) -> None:
+        self.connection = connection
+
+    def names(self) -> list[str]:
+        return list(self.connection.scalars(sa.select(documents.c.name)))
+
+    def with_content(self, content: bytes) -> list[Listing]:
+        return _listings(self.connection, documents.c.digest == digest_of(content))
+
+    def add(self, name: str, document: Document, location: Path | None, summary: Progress) -> int:
+        kinds = [mention.kind for mention in document.mentions.values()]
+        row = {
+            "name": name,
+            "digest": digest_of(document.content),
+            "location": str(location) if location else None,
+            "title": document.title,
+            "events": kinds.count(Kind.EVENT),
+            "times": kinds.count(Kind.TIME),
+            "warnings": len(document.warnings),
+            "imported_at": time.time(),
+            "removed": False,
+        }
+        number: int = self.connection.execute(documents.insert().returning(documents.c.id), row).scalar_one()
+        searchable = " ".join([name, *document.text.split()]).casefold()
+        self.connection.execute(contents.insert(), {"document": number, "searchable": searchable, "content": document.content})
+        self.connection.execute(progress.insert(), {"document": number, "person": SOLE_ANNOTATOR, **asdict(summary)})
+        return number
+
+    def set_removed(self, numbers: Iterable[int], removed: bool) -> None:
+        """A removed document keeps its bytes and its log, so that it can be restored."""
+        for number in numbers:
+            self.connection.execute(documents.update().where(documents.c.id == number), {"removed": removed})
+
+
+class Workspace:
+    """A folder that holds people's work. It is made if it is missing."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._database = Database(folder)
+
+    def close(self) -> None:
+        self._database.engine.dispose()
+
+    @cached_property
+    def id(self) -> str:
+        """Random, so that a browser never sends one workspace the edits that it held for another."""
+        return str(self._stored_settings()["id"])
+
+    def settings(self) -> Settings:
+        stored = self._stored_settings()
+        return Settings(**{each.name: stored[each.name] for each in fields(Settings) if each.name in stored})  # type: ignore[arg-type]
+
+    def change_settings(self, **changed: object) -> None:
+        with self._database.writing() as connection:
+            connection.execute(settings.delete().where(settings.c.name.in_(changed)))
+            connection.execute(settings.insert(), [{"name": name, "value": value} for name, value in changed.items()])
+
+    def _stored_settings(self) -> dict[str, object]:
+        with self._database.reading() as connection:
+            return {name: value for name, value in connection.execute(settings.select())}  # noqa: C416
+
+    def listings(self, *, search: str = "", removed: bool = False) -> list[Listing]:
+        """By name. With `search`, only those whose name or text holds each of its words."""
+        conditions = [documents.c.removed == removed]
+        for word in search.casefold().split():
+            holding = sa.select(contents.c.document).where(contents.c.searchable.contains(word, autoescape=True))
+            conditions.append(documents.c.id.in_(holding))
+        with self._database.reading() as connection:
+            return _listings(connection, *conditions)
+
+    def listing(self, number: int) -> Listing | None:
+        with self._database.reading() as connection:
+            return next(iter(_listings(connection, documents.c.id == number)), None)
+
+    def source(self, number: int) -> tuple[str, bytes]:
+        """A document's name and the bytes that were imported."""
+        query = sa.select(documents.c.name, contents.c.content).join(contents).where(documents.c.id == number)
+        with self._database.reading() as connection:
+            row = connection.execute(query).first()
+        if row is None:
+            raise WorkspaceError(f"{self.folder}: the workspace has no document number {number}.")
+        return row.name, row.content
+
+    @contextmanager
+    def shelf(self) -> Iterator[Shelf]:
+        with self._database.writing() as connection:
+            yield Shelf(connection)
+
+    @contextmanager
+    def log(self, document: int, *, write: bool = False, person: str = SOLE_ANNOTATOR) -> Iterator[Log]:
+        with self._database.writing() if write else self._database.reading() as connection:
+            yield Log(connection, document, person)
+
+
+def _listings(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Listing]:
+    own = [documents.c[each.name] for each in fields(Listing) if each.name in documents.c]
+    counts = [progress.c[each.name] for each in fields(Progress)]
+    query = (
+        sa.select(*own, *counts, progress.c.edited_at)
+        .join(progress)
+        .where(progress.c.person == SOLE_ANNOTATOR, *conditions)
+        .order_by(documents.c.name)
+    )
+    return [
+        Listing(*row[: len(own)], Progress(*row[len(own) : -1]), row[-1])  # type: ignore[call-arg]
+        for row in connection.execute(query)
+    ]

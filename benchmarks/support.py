@@ -1,0 +1,30 @@
+"""What the benchmarks share. Run one from the top of a checkout: `python -m benchmarks.NAME`."""
+
+import os
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def data_folder() -> Path:
+    folder = Path(os.environ.get("TLINKER_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        raise SystemExit(f"There are no corpora at {folder}. Set TLINKER_DATA.")
+    return folder
+
+
+def otc_folders() -> list[Path]:
+    return [data_folder() / "timeml" / name for name in ("timebank-1.1", "aquaint-1.0")]
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def spread(milliseconds: Sequence[float]) -> str:
+    return f"median {statistics.median(milliseconds):.0f} ms, 95th percentile {statistics.quantiles(milliseconds, n=20)[-1]:.0f} ms"

@@ -1,0 +1,105 @@
+"""A real server and a real Chromium, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+WINDOW = {"width": 1440, "height": 900}
+expect.set_options(timeout=60_000)
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    return os.environ.get("TLINKER_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium())
+        yield browser
+        browser.close()
+
+
+class Server:
+    """`tlinker app` on a free loopback port, or any other command that takes that port."""
+
+    def __init__(self, workspace=None, *, command=None, environment=None):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        default = ["annotator", "app", "--no-browser", "--workspace", str(workspace), "--port", "{port}"]
+        self.command = [sys.executable, "-m", *(word.replace("{port}", str(self.port)) for word in command or default)]
+        self.environment = {**os.environ, **(environment or {})}
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, env=self.environment, stdout=subprocess.DEVNULL)
+        for _ in range(600):
+            assert self.process.poll() is None, "the server stopped"
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return self
+            time.sleep(0.1)
+        self.kill()
+        raise TimeoutError("the server did not start")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+class Screen:
+    """The correction screen, as a person uses it."""
+
+    def __init__(self, page):
+        self.page = page
+        self.card = page.locator("#card")
+
+    def open(self, server, number=1):
+        self.page.goto(f"{server.url}/?document={number}")
+        return self.ready()
+
+    def ready(self):
+        """Wait until the model has had its say."""
+        expect(self.page.locator(".screen")).to_have_attribute("data-ready", "true")
+        return self
+
+    def question(self):
+        return tuple(self.card.evaluate("card => ['source', 'relation', 'target'].map((name) => card.dataset[name])"))
+
+    def press(self, key):
+        """Press a key, wait until it is saved, and return the question that it answered."""
+        asked = self.question()
+        self.page.keyboard.press(key)
+        self.saved()
+        return asked
+
+    def saved(self):
+        expect(self.page.locator("#saved")).to_have_attribute("data-state", "saved")
+
+    def pick(self, source, target):
+        for mention in (source, target):
+            self.page.locator(f'#text [data-mention="{mention}"]').first.click()
+        expect(self.card).to_have_attribute("data-target", target)
+
+    def link(self, source, key, target):
+        self.pick(source, target)
+        self.press(key)
+
+    def download(self, button="Download TimeML"):
+        self.page.locator("header").get_by_role("button", name="Export").click()
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=button).click()
+        return download.value.path().read_bytes()
