@@ -52,6 +52,7 @@ def write(document: Document, path: str | PathLike[str], *, add: Iterable[Link] 
     added = list(add)
     for link in added:
         if not document.is_sound(link):
-            problem = f"{link.source} {link.relation} {link.target} does not join two of its mentions by a known relation."
+            claim = f"{link.source} {link.relation} {link.target}"
+            problem = f"{claim} does not join two of its mentions by a known relation."
             raise InputError(document.name, problem)
     write_atomically(Path(path), write_document(document, with_proposals(document, added)))

@@ -17,7 +17,7 @@ from annotator.workspace.store import Workspace
 from benchmarks.support import ROOT, otc_folders, spread
 from tests.support.browser import WINDOW, Screen, Server, chromium
 
-ROUNDS, KEYS_IN_ROUND = 6, 8
+ROUNDS = 6
 KEYS = ("Enter", "Enter", "2", "Enter", "x", "Enter", "Enter", "5")
 WATCH = """
 (bare) => {
@@ -25,16 +25,22 @@ WATCH = """
   const question = () => find("#card").dataset.source + " " + find("#card").dataset.target;
   const painted = async (done) => {
     do await new Promise(requestAnimationFrame); while (!done());
-    await new Promise((resolve) => { const { port1, port2 } = new MessageChannel(); port1.onmessage = resolve; port2.postMessage(0); });
+    await new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = resolve;
+      port2.postMessage(0);
+    });
     return performance.now();
   };
-  const before = bare ? window.bare.count : [question(), Number(find("#canvas").dataset.revision)];
+  const before = bare
+    ? Number(document.querySelector("[data-testid=stText]").textContent)
+    : [question(), Number(find("#canvas").dataset.revision)];
   const checks = bare
     ? [() => document.querySelector("[data-testid=stText]").textContent > before]
     : [() => question() !== before[0],
        () => find("#canvas").dataset.revision > before[1] && find("#saved").dataset.state === "saved"];
-  window.timed = new Promise((resolve) => addEventListener("keydown", async ({ timeStamp }) => {
-    if (bare) window.bare.send();
+  window.timed = new Promise((resolve) => addEventListener("keydown", async ({ key, timeStamp }) => {
+    if (bare && key === "a") window.bare.send();
     resolve((await Promise.all(checks.map(painted))).map((end) => end - timeStamp));
   }, { once: true, capture: true }));
 }
@@ -49,10 +55,20 @@ def time_key(page: Page, key: str, *, bare: bool) -> list[float]:
 
 
 def main() -> None:
-    readable = [each for each in read_all(find_files([*map(Path, sys.argv[1:])] or otc_folders())) if not isinstance(each, InputError)]
+    readable = [
+        each
+        for each in read_all(find_files([*map(Path, sys.argv[1:])] or otc_folders()))
+        if not isinstance(each, InputError)
+    ]
     source, document = max(readable, key=lambda each: len(each[1].mentions))
     print(f"{document.name}: {len(document.mentions)} mentions, {len(document.links)} links")
-    bare_command = ["streamlit", "run", str(ROOT / "benchmarks" / "bare_app.py"), "--server.port={port}", "--server.headless=true"]
+    bare_command = [
+        "streamlit",
+        "run",
+        str(ROOT / "benchmarks" / "bare_app.py"),
+        "--server.port={port}",
+        "--server.headless=true",
+    ]
     with tempfile.TemporaryDirectory() as folder:
         list(import_documents(Workspace(Path(folder)), [source]))
         with Server(folder) as server, Server(command=bare_command) as bare_server, chromium() as browser:
@@ -63,18 +79,22 @@ def main() -> None:
             page.locator(".screen").evaluate("root => { window.screenRoot = root; }")
             for title in ("with the file's links", "annotating afresh"):
                 screen.press("Escape")
-                asked, drawn, bare = [], [], []
+                asked, drawn, bare = [], [], {"a button": [], "a component": []}
                 for _ in range(ROUNDS):
-                    for key in KEYS[:KEYS_IN_ROUND]:
+                    for key in KEYS:
                         first, second = time_key(page, key, bare=False)
                         asked.append(first)
                         drawn.append(second)
-                    bare += [time_key(bare_page, "a", bare=True)[0] for _ in range(KEYS_IN_ROUND)]
+                    for key, times in zip("ka", bare.values(), strict=True):
+                        times += [time_key(bare_page, key, bare=True)[0] for _ in KEYS]
                 print(f"{title}, {len(asked)} keys ({page.locator('#progress').inner_text().strip()})")
                 print(f"  next question             {spread(asked)}")
                 print(f"  saved, checked and drawn  {spread(drawn)}")
-                print(f"  bare Streamlit rerun      {spread(bare)}")
-                print(f"  ratio of the medians      {statistics.median(drawn) / statistics.median(bare):.2f}")
+                for trigger, times in bare.items():
+                    ratio = statistics.median(drawn) / statistics.median(times)
+                    print(
+                        f"  bare rerun by {trigger:<11} {spread(times)}; an edit takes {ratio:.2f} times as long"
+                    )
                 if title != "annotating afresh":
                     page.keyboard.press("b")
                     page.get_by_role("button", name="Set aside").click()

@@ -27,4 +27,5 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def spread(milliseconds: Sequence[float]) -> str:
-    return f"median {statistics.median(milliseconds):.0f} ms, 95th percentile {statistics.quantiles(milliseconds, n=20)[-1]:.0f} ms"
+    slow = statistics.quantiles(milliseconds, n=20)[-1]
+    return f"median {statistics.median(milliseconds):.0f} ms, 95th percentile {slow:.0f} ms"

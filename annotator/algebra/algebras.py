@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from annotator.algebra import relations as allen
 from annotator.algebra.relations import Relation
@@ -23,7 +24,7 @@ class Algebra:
 
     def names(self, relation: Relation) -> tuple[str, ...]:
         """The simple relations that `relation` leaves possible: its conversion into this algebra."""
-        return tuple(name for name, members in self.classes.items() if members & relation)
+        return _names(self, relation)
 
     def simple(self, relation: Relation) -> str | None:
         """The name of the one simple relation that `relation` implies, if there is one."""
@@ -32,6 +33,11 @@ class Algebra:
 
     def compose(self, first: Relation, second: Relation) -> Relation:
         return self.coarsen(allen.compose(self.coarsen(first), self.coarsen(second)))
+
+
+@cache
+def _names(algebra: Algebra, relation: Relation) -> tuple[str, ...]:
+    return tuple(name for name, members in algebra.classes.items() if members & relation)
 
 
 ALLEN = Algebra(

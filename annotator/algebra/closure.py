@@ -33,8 +33,8 @@ class Closure:
     True
     """
 
-    def __init__(self, constraints: Iterable[Constraint] = ()) -> None:
-        graph = PointGraph(enumerate(constraints))
+    def __init__(self, constraints: Iterable[Constraint] | PointGraph = ()) -> None:
+        graph = constraints if isinstance(constraints, PointGraph) else PointGraph(enumerate(constraints))
         if not graph.is_consistent():
             raise ValueError("the constraints are inconsistent")
         self._starts = graph.starts

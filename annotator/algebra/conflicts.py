@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from annotator.algebra.points import OWN, Edge, PointGraph
 from annotator.algebra.relations import Constraint
@@ -37,6 +38,16 @@ def find_conflicts(
     >>> find_conflicts([Constraint("a", BEFORE, "b"), Constraint("b", BEFORE, "a")]).conflicts
     ((0, 1),)
     """
+    involved = sorted(suspects(PointGraph(enumerate(constraints))))
+    watched = frozenset(at for at, position in enumerate(involved) if position in watch)
+    found = _diagnose(tuple(constraints[position] for position in involved), watched, limit)
+    conflicts = tuple(tuple(involved[at] for at in conflict) for conflict in found.conflicts)
+    return Diagnosis(conflicts, frozenset(involved[at] for at in found.excluded), found.truncated)
+
+
+# Most edits leave the tangled part of a graph as it was.
+@lru_cache(maxsize=16)
+def _diagnose(constraints: tuple[Constraint, ...], watch: frozenset[int], limit: int) -> Diagnosis:
     graph = whole = PointGraph(enumerate(constraints))
     conflicts: list[tuple[int, ...]] = []
     taken: set[int] = set()
@@ -45,8 +56,8 @@ def find_conflicts(
             if taken.isdisjoint(witness) and len(conflicts) < limit:
                 conflicts.append(_minimise(constraints, witness))
                 taken.update(conflicts[-1])
-        graph = _subgraph(constraints, _suspects(graph) - taken)
-    excluded = _suspects(graph) if witnesses else set()
+        graph = _subgraph(constraints, suspects(graph) - taken)
+    excluded = suspects(graph) if witnesses else set()
     if conflicts and watch:
         extra = _through(constraints, whole, set(watch) - taken, limit)
         conflicts += extra
@@ -58,10 +69,12 @@ def _subgraph(constraints: Sequence[Constraint], positions: Iterable[int]) -> Po
     return PointGraph((position, constraints[position]) for position in sorted(positions))
 
 
-def _suspects(graph: PointGraph) -> set[int]:
+def suspects(graph: PointGraph) -> set[int]:
     """Every constraint that can be part of a conflict."""
-    on_cycles = {edge[2] for part in graph.components if len(part) > 1 for _, edge in graph.inner_edges(part)}
-    return (on_cycles - {OWN}) | {position for _, _, position in graph.collapsed_pairs()}
+    collapsed = {position for _, _, position in graph.collapsed_pairs()}
+    # A component with no strict edge only makes points equal, which is harmless unless some pair must differ.
+    parts = [part for part in graph.components if len(part) > 1] if collapsed else graph.cyclic_components()
+    return {edge[2] for part in parts for _, edge in graph.inner_edges(part)} - {OWN} | collapsed
 
 
 def _witnesses(graph: PointGraph) -> list[set[int]]:
@@ -99,7 +112,9 @@ def _path(graph: PointGraph, start: int, goal: int, *, strict: bool = False) -> 
     component = graph.component_of[start]
     # A state is a point and whether the path still owes a strict edge.
     came_from: dict[tuple[int, bool], tuple[tuple[int, bool] | None, int]] = {}
-    frontier: deque[tuple[tuple[int, bool], tuple[int, bool] | None, int]] = deque([((start, strict), None, OWN)])
+    frontier: deque[tuple[tuple[int, bool], tuple[int, bool] | None, int]] = deque(
+        [((start, strict), None, OWN)]
+    )
     visited = 0
     while (goal, False) not in came_from:
         state, previous, position = frontier.popleft()

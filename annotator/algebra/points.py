@@ -72,12 +72,15 @@ class PointGraph:
         self.edges: list[list[Edge]] = []
         self.distinct: list[tuple[int, int, int]] = []
         """The starts of two intervals that must differ, and the constraint that says so."""
+        self._strict: list[tuple[int, int]] = []
         for position, constraint in constraints:
             source, target = self._start(constraint.source), self._start(constraint.target)
             points = source, source + 1, target, target + 1
             form = point_form(constraint.relation)
             for early, late, strict in form.edges:
                 self.edges[points[early]].append((points[late], strict, position))
+                if strict:
+                    self._strict.append((points[early], points[late]))
             if form.distinct:
                 self.distinct.append((source, target, position))
         self.components = _strong_components(self.edges)
@@ -92,19 +95,24 @@ class PointGraph:
         if start is None:
             start = self.starts[interval] = len(self.edges)
             self.edges += [[(start + 1, True, OWN)], []]
+            self._strict.append((start, start + 1))
         return start
 
     def inner_edges(self, component: Iterable[int]) -> Iterator[tuple[int, Edge]]:
         """The edges that stay inside a component, each with the point it leaves."""
         number = self.component_of
-        return ((point, edge) for point in component for edge in self.edges[point] if number[edge[0]] == number[point])
+        return (
+            (point, edge)
+            for point in component
+            for edge in self.edges[point]
+            if number[edge[0]] == number[point]
+        )
 
     def cyclic_components(self) -> list[list[int]]:
-        return [
-            component
-            for component in self.components
-            if len(component) > 1 and any(strict for _, (_, strict, _) in self.inner_edges(component))
-        ]
+        """Those that hold a strict edge."""
+        number = self.component_of
+        cyclic = {number[early] for early, late in self._strict if number[early] == number[late]}
+        return [self.components[each] for each in sorted(cyclic)]
 
     def collapsed_pairs(self) -> list[tuple[int, int, int]]:
         """The entries of `distinct` whose intervals the edges force to be equal."""

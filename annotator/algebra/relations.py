@@ -79,7 +79,10 @@ def describe(relation: Relation) -> str:
 @cache
 def converse(relation: Relation) -> Relation:
     """How the target stands to the source."""
-    return sum(_BY_ORDER[(-ss, -es, -se, -ee)] for ss, se, es, ee in map(ENDPOINT_ORDERS.__getitem__, members(relation)))
+    return sum(
+        _BY_ORDER[(-ss, -es, -se, -ee)]
+        for ss, se, es, ee in map(ENDPOINT_ORDERS.__getitem__, members(relation))
+    )
 
 
 @cache

@@ -39,7 +39,9 @@ def show(number: int) -> None:
 
 
 def _next_unfinished(name: str) -> int | None:
-    waiting = [each for each in desk().workspace.listings() if not each.progress.finished and each.name != name]
+    waiting = [
+        each for each in desk().workspace.listings() if not each.progress.finished and each.name != name
+    ]
     return min(waiting, key=lambda each: each.name < name).id if waiting else None
 
 

@@ -5,7 +5,14 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from annotator.app.export import export_dialog
-from annotator.app.importing import CONTRADICTORY_STORY, FIRST_STORY, import_dialog, import_form, import_report, open_sample
+from annotator.app.importing import (
+    CONTRADICTORY_STORY,
+    FIRST_STORY,
+    import_dialog,
+    import_form,
+    import_report,
+    open_sample,
+)
 from annotator.app.session import as_text, desk, go_to_document
 from annotator.timeml.wording import count
 from annotator.workspace.records import Listing
@@ -45,7 +52,9 @@ def show() -> None:
 
 def _welcome() -> None:
     st.title("tlinker", anchor=False)
-    st.markdown("A model proposes how the events in a text are ordered in time. You correct it, one key at a time.")
+    st.markdown(
+        "A model proposes how the events in a text are ordered in time. You correct it, one key at a time."
+    )
     import_report()
     samples, own = st.columns(2, gap="large", border=True)
     with samples:
@@ -66,7 +75,9 @@ def _heading(listings: Sequence[Listing]) -> None:
     conflicted = sum(each.progress.conflicts > 0 for each in listings)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Documents", anchor=False, width="content")
-        st.caption(f"{finished:,} of {len(listings):,} finished, {conflicted:,} with conflicts", width="stretch")
+        st.caption(
+            f"{finished:,} of {len(listings):,} finished, {conflicted:,} with conflicts", width="stretch"
+        )
         begun = [each for each in listings if each.edited_at and not each.progress.finished]
         if begun:
             latest = max(begun, key=lambda each: each.edited_at or 0)
@@ -89,8 +100,24 @@ def _heading(listings: Sequence[Listing]) -> None:
 
 def _browse(listings: list[Listing]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        search = st.text_input("Search", placeholder="Search names and text", label_visibility="collapsed", key="search", persist_state="session")
-        shown = st.segmented_control("Show", list(_FILTERS), default="All", label_visibility="collapsed", key="filter", persist_state="session") or "All"
+        search = st.text_input(
+            "Search",
+            placeholder="Search names and text",
+            label_visibility="collapsed",
+            key="search",
+            persist_state="session",
+        )
+        shown = (
+            st.segmented_control(
+                "Show",
+                list(_FILTERS),
+                default="All",
+                label_visibility="collapsed",
+                key="filter",
+                persist_state="session",
+            )
+            or "All"
+        )
     removed = shown == "Removed"
     if search or removed:
         listings = desk().workspace.listings(search=search, removed=removed)
@@ -106,7 +133,11 @@ def _browse(listings: list[Listing]) -> None:
         pages = -(-len(matching) // _PAGE)
         page = st.pagination(pages, width=340, key=f"page {shown} {search} {pages}") if pages > 1 else 1
     with rows:
-        for column, title in zip(st.columns(_COLUMNS, vertical_alignment="center"), ("", "Document", "Progress", "Links", "Conflicts", "Warnings"), strict=True):
+        for column, title in zip(
+            st.columns(_COLUMNS, vertical_alignment="center"),
+            ("", "Document", "Progress", "Links", "Conflicts", "Warnings"),
+            strict=True,
+        ):
             column.caption(title)
         for listing in matching[(page - 1) * _PAGE : page * _PAGE]:
             _row(listing, ticked)
@@ -123,18 +154,35 @@ def _row(listing: Listing, ticked: set[int]) -> None:
         on_change=ticked.symmetric_difference_update,
         args=({listing.id},),
     )
-    title = listing.title if len(listing.name + listing.title) < 76 else listing.title[: max(0, 73 - len(listing.name))] + "…"
+    title = (
+        listing.title
+        if len(listing.name + listing.title) < 76
+        else listing.title[: max(0, 73 - len(listing.name))] + "…"
+    )
     label = f"**{as_text(listing.name)}** &nbsp; {as_text(title)}"
-    name.button(label, key=f"open {listing.id}", type="tertiary", disabled=listing.removed, on_click=go_to_document, args=(listing.id,))
+    name.button(
+        label,
+        key=f"open {listing.id}",
+        type="tertiary",
+        disabled=listing.removed,
+        on_click=go_to_document,
+        args=(listing.id,),
+    )
     if state.finished:
         progress.markdown(":green[✓ Finished]")
     elif state.open is None or not state.answered + state.open:
-        progress.caption(f"{state.answered} answered" if state.answered else f"Not started, {count(listing.events, 'event')}")
+        progress.caption(
+            f"{state.answered} answered"
+            if state.answered
+            else f"Not started, {count(listing.events, 'event')}"
+        )
     else:
         total = state.answered + state.open
         progress.progress(state.answered / total, f"{state.answered} of {total} answered", width=190)
     links.markdown(f"{state.links:,}")
-    conflicts.markdown(f":red[**✕ {count(state.conflicts, 'conflict')}**]" if state.conflicts else ":gray[none]")
+    conflicts.markdown(
+        f":red[**✕ {count(state.conflicts, 'conflict')}**]" if state.conflicts else ":gray[none]"
+    )
     warnings.markdown(f"{listing.warnings:,}" if listing.warnings else ":gray[none]")
 
 
@@ -142,7 +190,12 @@ def _actions(chosen: Sequence[Listing], matching: Sequence[Listing], removed: bo
     ticked: set[int] = st.session_state["ticked"]
     numbers = [each.id for each in chosen]
     if not chosen:
-        st.button(f"Select all {len(matching):,}", type="tertiary", on_click=ticked.update, args=([each.id for each in matching],))
+        st.button(
+            f"Select all {len(matching):,}",
+            type="tertiary",
+            on_click=ticked.update,
+            args=([each.id for each in matching],),
+        )
         return
 
     def move() -> None:
@@ -154,5 +207,9 @@ def _actions(chosen: Sequence[Listing], matching: Sequence[Listing], removed: bo
         export_dialog(numbers)
     finished = [each.id for each in chosen if each.progress.finished and not removed]
     st.button("Reopen", disabled=not finished, on_click=desk().reopen, args=(finished,))
-    st.button("Restore" if removed else "Remove", on_click=move, help=None if removed else "Corrections are kept; restore them under Removed.")
+    st.button(
+        "Restore" if removed else "Remove",
+        on_click=move,
+        help=None if removed else "Corrections are kept; restore them under Removed.",
+    )
     st.button("Clear", type="tertiary", on_click=ticked.clear)

@@ -14,7 +14,9 @@ _NAMES_SHOWN = 5
 
 @st.dialog("Export")
 def export_dialog(numbers: Sequence[int]) -> None:
-    inferred = st.checkbox("Add the links that follow from the others", help='Each is marked origin="tlinker:inferred".')
+    inferred = st.checkbox(
+        "Add the links that follow from the others", help='Each is marked origin="tlinker:inferred".'
+    )
     with st.spinner("Checking…"):
         exports = list(prepare_exports(desk().workspace, numbers, inferred=inferred))
     _summarise(exports)
@@ -41,15 +43,21 @@ def _summarise(exports: Sequence[Export]) -> None:
     links = sum(link.asserted and link.claims_relation for each in exports for link in each.links.values())
     added = sum(each.inferred for each in exports)
     extra = f" and {count(added, 'inferred link')}" if added else ""
-    st.write(f"{count(len(exports), 'document')} with {count(links, 'asserted link')}{extra}. Open proposals are not exported.")
+    st.write(
+        f"{count(len(exports), 'document')} with {count(links, 'asserted link')}{extra}. "
+        "Open proposals are not exported."
+    )
     if inconsistent := [each for each in exports if each.conflicts]:
+        conflicts = sum(each.conflicts for each in inconsistent)
         names = ", ".join(as_text(each.name) for each in inconsistent[:_NAMES_SHOWN])
         more = f" and {len(inconsistent) - _NAMES_SHOWN} more" if len(inconsistent) > _NAMES_SHOWN else ""
-        st.warning(f"Still to be resolved: {count(sum(each.conflicts for each in inconsistent), 'conflict')}, in {names}{more}.")
+        st.warning(f"Still to be resolved: {count(conflicts, 'conflict')}, in {names}{more}.")
     if hidden := sum(each.hidden for each in exports):
         st.info(
-            f"Other tools will not see {count(hidden, 'answer')} that TimeML has no relType for, such as “no relation”. "
-            "tlinker reads them back from comments in the file."
+            f"Other tools will not see {count(hidden, 'answer')} that TimeML has no relType for, "
+            "such as “no relation”. tlinker reads them back from comments in the file."
         )
     if dropped := sum(each.dropped for each in exports):
-        st.info(f"Left out: {count(dropped, 'inferred or proposed link')} of the imported file that your edits outdated.")
+        st.info(
+            f"Left out: {count(dropped, 'inferred or proposed link')} of the imported file that your edits outdated."
+        )

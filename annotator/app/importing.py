@@ -27,7 +27,9 @@ def open_sample(name: str | None) -> None:
 def import_form() -> None:
     with st.form("import", border=False):
         uploads = st.file_uploader("TimeML files, or a .zip or .tar.gz of them", accept_multiple_files=True)
-        typed = st.text_input("Or the path of a file, folder or archive on this computer").strip().strip("\"'")
+        typed = (
+            st.text_input("Or the path of a file, folder or archive on this computer").strip().strip("\"'")
+        )
         submitted = st.form_submit_button("Import", type="primary")
     if submitted and not uploads and not typed:
         st.warning("Choose a file or type a path first.")
@@ -45,7 +47,9 @@ def import_dialog() -> None:
     import_form()
 
 
-def _import(found: Iterable[Found], status: "st.delta_generator.DeltaGenerator") -> Iterable[Imported | InputError]:
+def _import(
+    found: Iterable[Found], status: "st.delta_generator.DeltaGenerator"
+) -> Iterable[Imported | InputError]:
     for number, report in enumerate(import_documents(desk().workspace, found), 1):
         if number % 25 == 1:
             status.caption(f"Importing… {count(number, 'file')} so far")
@@ -64,12 +68,17 @@ def import_report() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             kept = f" {present:,} already there, with any corrections kept." if present else ""
             failed = f" {count(len(errors), 'file')} could not be used." if errors else ""
-            st.markdown(f"**{count(len(imported) - present, 'document')} imported.**{kept}{failed}", width="stretch")
+            st.markdown(
+                f"**{count(len(imported) - present, 'document')} imported.**{kept}{failed}", width="stretch"
+            )
             st.button("Dismiss", on_click=st.session_state.pop, args=(_REPORT, None), type="tertiary")
         for error in errors[:_ERRORS_SHOWN]:
             st.error(as_text(str(error)))
         lines = [str(error) for error in errors[_ERRORS_SHOWN:]]
         lines += [warning.in_file(each.name) for each in imported for warning in each.warnings]
         if lines:
-            with st.expander(count(len(lines), "other message" if errors else "warning")), st.container(height=220, border=False):
+            with (
+                st.expander(count(len(lines), "other message" if errors else "warning")),
+                st.container(height=220, border=False),
+            ):
                 st.text("\n".join(lines))

@@ -34,10 +34,16 @@ def lay_out(graph: nx.MultiDiGraph, order: Closure, positions: Mapping[str, int]
     for number, column in enumerate(columns):
         width = max(_half_width(graph, node) for node in column)
         # Lone nodes zigzag, so that an edge that skips one does not run through it.
-        shift = (0.9 if number % 2 else -0.9) * _ROW * (1 if len(column) == 1 else 0.3 if len(column) < rows else 0)
+        shift = (
+            (0.9 if number % 2 else -0.9)
+            * _ROW
+            * (1 if len(column) == 1 else 0.3 if len(column) < rows else 0)
+        )
         column.sort(key=lambda node: (_neighbours_height(graph, node), positions[node]))
         for row, node in enumerate(column):
-            graph.nodes[node].update(x=round(x + width), y=round((row - (len(column) - 1) / 2) * _ROW + shift))
+            graph.nodes[node].update(
+                x=round(x + width), y=round((row - (len(column) - 1) / 2) * _ROW + shift)
+            )
         x += 2 * width + _GAP * (0.45 if len(columns) > 5 else 1)
     _route(graph)
 
@@ -47,12 +53,16 @@ def _half_width(graph: nx.MultiDiGraph, node: str) -> float:
 
 
 def _neighbours_height(graph: nx.MultiDiGraph, node: str) -> float:
-    heights = [graph.nodes[other]["y"] for other in nx.all_neighbors(graph, node) if "y" in graph.nodes[other]]
+    heights = [
+        graph.nodes[other]["y"] for other in nx.all_neighbors(graph, node) if "y" in graph.nodes[other]
+    ]
     return float(sum(heights) / len(heights)) if heights else 0.0
 
 
 def _route(graph: nx.MultiDiGraph) -> None:
-    boxes = {node: (data["x"], data["y"], _half_width(graph, node) + 28) for node, data in graph.nodes(data=True)}
+    boxes = {
+        node: (data["x"], data["y"], _half_width(graph, node) + 28) for node, data in graph.nodes(data=True)
+    }
     parallel: Counter[Pair] = Counter()
     for source, target, data in graph.edges(data=True):
         earlier = parallel[pair_of(source, target)]
@@ -64,7 +74,9 @@ def _route(graph: nx.MultiDiGraph) -> None:
         hits = {}
         for bend in _BENDS:
             points = _curve(boxes[source][:2], boxes[target][:2], bend)
-            hits[bend] = sum(abs(py - y) < 26 and abs(px - x) < half for px, py in points for x, y, half in others)
+            hits[bend] = sum(
+                abs(py - y) < 26 and abs(px - x) < half for px, py in points for x, y, half in others
+            )
             if not hits[bend]:
                 break
         data["bend"] = min(hits, key=hits.__getitem__)
@@ -77,6 +89,9 @@ def _curve(start: Point, end: Point, bend: float) -> list[Point]:
     angle = math.atan2(y0 - y2, x2 - x0) + (bend + 1) / 2 * math.pi
     x1, y1 = x0 + reach * math.sin(angle), y0 + reach * math.cos(angle)
     return [
-        ((1 - t) ** 2 * x0 + 2 * t * (1 - t) * x1 + t * t * x2, (1 - t) ** 2 * y0 + 2 * t * (1 - t) * y1 + t * t * y2)
+        (
+            (1 - t) ** 2 * x0 + 2 * t * (1 - t) * x1 + t * t * x2,
+            (1 - t) ** 2 * y0 + 2 * t * (1 - t) * y1 + t * t * y2,
+        )
         for t in _SAMPLES
     ]

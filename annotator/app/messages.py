@@ -24,13 +24,17 @@ def receive(desk: Desk, message: Mapping[str, Any]) -> Json:
     receipts: list[Json] = []
     try:
         _change_settings(desk, message.get("settings") or {})
-        for number, records in groupby(message.get("requests", []), key=lambda record: record.get("document")):
+        for number, records in groupby(
+            message.get("requests", []), key=lambda record: record.get("document")
+        ):
             requests = []
             for record in records:
                 try:
                     requests.append(_request(record))
                 except (KeyError, TypeError, ValueError):
-                    receipts.append({"id": record.get("id"), "refused": "The browser sent an edit that cannot be read."})
+                    receipts.append(
+                        {"id": record.get("id"), "refused": "The browser sent an edit that cannot be read."}
+                    )
             if requests:
                 receipts += map(_receipt, desk.submit(int(number), requests))
     except TlinkerError as error:
@@ -44,11 +48,11 @@ def reply(desk: Desk, number: int, message: Mapping[str, Any]) -> Json:
     view = message.get("view") or {}
     focus: Pair | None = None
     match view.get("focus"):
-        case [str(source), str(target)] if source != target and {source, target} <= review.document.mentions.keys():
+        case [str(source), str(target)] if (
+            source != target and {source, target} <= review.document.mentions.keys()
+        ):
             focus = source, target
-    shown = review_view(
-        review, focus, panel=view.get("panel", "near"), search=str(view.get("search", ""))
-    )
+    shown = review_view(review, focus, panel=view.get("panel", "near"), search=str(view.get("search", "")))
     return shown | {
         "document": number,
         "answers": message.get("id"),
@@ -82,4 +86,10 @@ def _request(record: Mapping[str, Any]) -> Request:
 
 
 def _receipt(edit: Edit) -> Json:
-    return {"id": edit.id, "pair": edit.pair, "changed": len(edit.changes), "refused": edit.note, "overtaken": edit.note == OVERTAKEN}
+    return {
+        "id": edit.id,
+        "pair": edit.pair,
+        "changed": len(edit.changes),
+        "refused": edit.note,
+        "overtaken": edit.note == OVERTAKEN,
+    }

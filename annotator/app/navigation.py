@@ -17,7 +17,8 @@ def _documents() -> None:
 
 def run() -> None:
     # A "material" or emoji icon would be fetched from another site.
-    icon = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><path d="M0 2h5M3 6h5" stroke="#1f5fbf" stroke-width="2"/></svg>'
+    icon = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8">'
+    icon += '<path d="M0 2h5M3 6h5" stroke="#1f5fbf" stroke-width="2"/></svg>'
     st.set_page_config(page_title="tlinker", page_icon=icon, layout="wide")
     pages = [st.Page(_documents, title="Documents", default=True)]
     try:

@@ -25,7 +25,9 @@ _INCLUDES = _Choice("3", "includes", (0, 10, 3, 7), "It [A rained] all through t
 _INCLUDED = _Choice("4", "included in", (3, 7, 0, 10), "The ship [A docked] on [B Monday].")
 _EQUAL = _Choice("5", "simultaneous", (1, 9, 1, 9), "The crowd [A stood] while the anthem [B played].")
 _OVERLAPS = _Choice("O", "overlaps", (0, 6, 4, 10), "His [A illness] ran into the start of the [B tour].")
-_OVERLAPPED = _Choice("P", "overlapped by", (4, 10, 0, 6), "The [A clean-up] began before the [B storm] was over.")
+_OVERLAPPED = _Choice(
+    "P", "overlapped by", (4, 10, 0, 6), "The [A clean-up] began before the [B storm] was over."
+)
 _CHOICES = {
     "BEFORE": _BEFORE,
     "AFTER": _AFTER,
@@ -36,9 +38,13 @@ _CHOICES = {
     "BEGUN_BY": _Choice("7", "begun by", (0, 10, 0, 4), "They have [A waited] since [B noon]."),
     "ENDS": _Choice("8", "ends", (6, 10, 0, 10), "A [A vote] closed the [B debate]."),
     "ENDED_BY": _Choice("9", "ended by", (0, 10, 6, 10), "We [A worked] until [B dusk]."),
-    "IDENTITY": _Choice("0", "same event", (1, 9, 1, 9), "The dam [A burst]. The [B collapse] flooded a village."),
+    "IDENTITY": _Choice(
+        "0", "same event", (1, 9, 1, 9), "The dam [A burst]. The [B collapse] flooded a village."
+    ),
     "IBEFORE": _Choice("Q", "just before", (0, 5, 5, 10), "The rope [A snapped] and the crate [B dropped]."),
-    "IAFTER": _Choice("W", "just after", (5, 10, 0, 5), "The lights [A failed] the instant the fuse [B blew]."),
+    "IAFTER": _Choice(
+        "W", "just after", (5, 10, 0, 5), "The lights [A failed] the instant the fuse [B blew]."
+    ),
     "DURING": _Choice("D", "holds during", (1, 9, 1, 9), "He [A taught] for [B three years]."),
     "allen:overlaps": _OVERLAPS,
     "allen:overlapped-by": _OVERLAPPED,
@@ -54,7 +60,9 @@ _ORDER = "1234567890QWDOP"
 
 
 def palette(algebra: Algebra, dialect: Dialect) -> list[dict[str, Any]]:
-    labels = [label_in(algebra, name) for name in algebra.classes] + (["IDENTITY", "DURING"] if algebra is ALLEN else [])
+    labels = [label_in(algebra, name) for name in algebra.classes] + (
+        ["IDENTITY", "DURING"] if algebra is ALLEN else []
+    )
     return [
         {
             "label": dialect.spell(label),

@@ -41,11 +41,15 @@ def picture(review: Review, focus: Pair | None, *, whole: bool) -> dict[str, Any
     graph = nx.MultiDiGraph()
     for node in chosen:
         graph.add_node(node, label=_label(review, node), kind=_node_kind(review, node))
-    inferred = _inferred(review, chosen, focus, {link.pair for _, link, _ in shown}) if focus and not whole else ()
+    inferred = (
+        _inferred(review, chosen, focus, {link.pair for _, link, _ in shown}) if focus and not whole else ()
+    )
     for key, link, kind in (*shown[:MOST_EDGES], *inferred):
         forward = link if review.graph.meaning(link) & ~_BACKWARD else link.seen_from(link.target)
         words = _FILLER_WORDS.sub("", link_phrase(forward.relation, review.algebra))
-        graph.add_edge(forward.source, forward.target, key, label=words, kind=kind, ends=[link.source, link.target])
+        graph.add_edge(
+            forward.source, forward.target, key, label=words, kind=kind, ends=[link.source, link.target]
+        )
     lay_out(graph, review.likely_order, review.document.positions)
     network = Network(directed=True, cdn_resources="in_line")
     for node, data in graph.nodes(data=True):
@@ -81,7 +85,9 @@ def _everything(review: Review, edges: list[Drawn], focus: Pair | None) -> dict[
     positions = review.document.positions
     linked = {end for _, link, _ in edges for end in link.pair}.union(focus or ())
     centre = max(map(positions.__getitem__, focus)) if focus else 0
-    nearest = sorted(linked, key=lambda node: (node not in (focus or ()), abs(positions[node] - centre), node))
+    nearest = sorted(
+        linked, key=lambda node: (node not in (focus or ()), abs(positions[node] - centre), node)
+    )
     return dict.fromkeys(nearest[:MOST_NODES])
 
 
@@ -101,7 +107,12 @@ def _neighbourhood(review: Review, edges: list[Drawn], focus: Pair | None) -> di
     # A conflict is easier to read without much around it.
     room = NEIGHBOURHOOD_NODES - 3 if conflicts else NEIGHBOURHOOD_NODES
     for _ in range(2):
-        found = {other: proposed for node in frontier for other, proposed in neighbours[node].items() if other not in chosen}
+        found = {
+            other: proposed
+            for node in frontier
+            for other, proposed in neighbours[node].items()
+            if other not in chosen
+        }
         nearest = sorted(found, key=lambda node: (found[node], node != date, abs(positions[node] - centre)))
         nearest = nearest[: max(0, room - len(chosen))]
         chosen |= dict.fromkeys(nearest)
@@ -117,7 +128,9 @@ def _neighbourhood(review: Review, edges: list[Drawn], focus: Pair | None) -> di
 def _conflict_nodes(review: Review, focus: Pair) -> Iterator[str]:
     just_edited = {change.key for change in review.last_edit.changes[:2]} if review.last_edit else set()
     for conflict in review.graph.conflicts:
-        if just_edited.intersection(conflict.keys) or any(link.pair == pair_of(*focus) for link in conflict.links):
+        if just_edited.intersection(conflict.keys) or any(
+            link.pair == pair_of(*focus) for link in conflict.links
+        ):
             yield from (end for link in conflict.links for end in link.pair)
 
 

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
+from annotator.algebra.algebras import Algebra
 from annotator.algebra.conflicts import MAX_CONFLICTS
 from annotator.algebra.relations import converse
 from annotator.app.picture import picture
 from annotator.proposals.decoding import Proposal, Ranked
+from annotator.timeml.dialect import Dialect
 from annotator.timeml.labels import label_in
 from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.timeml.wording import link_phrase, mention_name, relation_phrase
@@ -41,7 +44,9 @@ def review_view(review: Review, focus: Pair | None, *, panel: str, search: str) 
         "fileLinks": sum(review.document.links.get(key) is link for key, link in review.graph.links.items()),
         "setAside": review.set_aside,
         "confidences": sorted(confidences.items()),
-        "questions": [_question(review, each, each.link.source) for each in review.questions[:QUESTIONS_AHEAD]],
+        "questions": [
+            _question(review, each, each.link.source) for each in review.questions[:QUESTIONS_AHEAD]
+        ],
         "conflicts": _conflicts(review),
         "conflictLimit": MAX_CONFLICTS if review.graph.truncated else None,
         "focus": _focus(review, *focus) if focus else None,
@@ -76,7 +81,9 @@ def _link(review: Review, key: str, link: Link) -> Json:
 
 def _question(review: Review, question: Question, source: str) -> Json:
     link = question.link.seen_from(source)
-    chances = _chances(review, question.ranked, source) if question.ranked else {}
+    chances = (
+        _chances(question.ranked, source, review.algebra, review.document.dialect) if question.ranked else {}
+    )
     shared = {
         "source": link.source,
         "target": link.target,
@@ -87,7 +94,12 @@ def _question(review: Review, question: Question, source: str) -> Json:
     }
     if isinstance(question, Proposal):
         confidence = None if link.confidence is None else percent(link.confidence)
-        return shared | {"kind": "proposal", "confidence": confidence, "reason": question.reason, "model": link.model}
+        return shared | {
+            "kind": "proposal",
+            "confidence": confidence,
+            "reason": question.reason,
+            "model": link.model,
+        }
     rival = max(chances, key=chances.__getitem__)
     return shared | {
         "kind": "doubt",
@@ -97,18 +109,18 @@ def _question(review: Review, question: Question, source: str) -> Json:
     }
 
 
-def _chances(review: Review, ranked: Ranked, source: str) -> dict[str, int]:
+@lru_cache(maxsize=1024)
+def _chances(ranked: Ranked, source: str, algebra: Algebra, dialect: Dialect) -> dict[str, int]:
     """The percentage for each relation of the algebra in view that has 5% or more."""
     totals: dict[str, float] = {}
     for option in ranked.options:
         if option.probability < 0.002:
             break
         relation = option.constraint.relation
-        name = review.algebra.simple(relation if source == ranked.estimate.source else converse(relation))
+        name = algebra.simple(relation if source == ranked.estimate.source else converse(relation))
         if name:
             totals[name] = totals.get(name, 0.0) + option.probability
-    spell = review.document.dialect.spell
-    return {spell(label_in(review.algebra, name)): percent(p) for name, p in totals.items() if p >= 0.05}
+    return {dialect.spell(label_in(algebra, name)): percent(p) for name, p in totals.items() if p >= 0.05}
 
 
 def _focus(review: Review, source: str, target: str) -> Json:
@@ -136,7 +148,9 @@ def _conflicts(review: Review) -> list[Json]:
             "fresh": not edited.isdisjoint(conflict.keys),
             "links": [
                 _link(review, key, link) | {"phrase": link_phrase(link.relation)}
-                for key, link in list(zip(conflict.keys, conflict.links, strict=True))[:_MOST_LINKS_IN_CONFLICT]
+                for key, link in list(zip(conflict.keys, conflict.links, strict=True))[
+                    :_MOST_LINKS_IN_CONFLICT
+                ]
             ],
         }
         for conflict in sorted(review.graph.conflicts, key=lambda each: edited.isdisjoint(each.keys))
@@ -148,7 +162,9 @@ def _table(review: Review, search: str) -> Json:
 
     def matches(link: Link) -> bool:
         names = (mention_name(document, end) for end in link.pair)
-        text = " ".join([*names, *link.pair, link.id or "", link.relation, _phrase(review, link), _ORIGINS[link.origin]])
+        text = " ".join(
+            [*names, *link.pair, link.id or "", link.relation, _phrase(review, link), _ORIGINS[link.origin]]
+        )
         return all(word in text.casefold() for word in words)
 
     found = [(key, link) for key, link in review.graph.links.items() if not words or matches(link)]

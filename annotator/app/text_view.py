@@ -12,7 +12,10 @@ from annotator.timeml.wording import mention_name
 
 _NEW_PARAGRAPH = re.compile(r"\n\s*\n|\n[ \t]{2}|\n\t")
 _SPACE = re.compile(r"\s+")
-_DETAILS = {Kind.EVENT: ("class", "tense", "aspect", "polarity", "modality"), Kind.TIME: ("type", "value", "mod")}
+_DETAILS = {
+    Kind.EVENT: ("class", "tense", "aspect", "polarity", "modality"),
+    Kind.TIME: ("type", "value", "mod"),
+}
 
 Piece = tuple[str, str | None]
 """Some text, and the mention that a click on it means."""
@@ -40,7 +43,13 @@ def document_view(document: Document) -> dict[str, Any]:
         "name": document.name,
         "sentences": sentences,
         "mentions": [
-            {"id": each.id, "kind": each.kind, "name": mention_name(document, each.id), "sentence": homes[each.id], "details": _details(each)}
+            {
+                "id": each.id,
+                "kind": each.kind,
+                "name": mention_name(document, each.id),
+                "sentence": homes[each.id],
+                "details": _details(each),
+            }
             for each in mentions
         ],
         "date": document.creation_time.id if document.creation_time else None,
@@ -51,7 +60,11 @@ def document_view(document: Document) -> dict[str, Any]:
 
 
 def _first_letter(document: Document, mention: Mention) -> int:
-    return mention.end - len(document.text[mention.start : mention.end].lstrip()) if mention.text else mention.start
+    return (
+        mention.end - len(document.text[mention.start : mention.end].lstrip())
+        if mention.text
+        else mention.start
+    )
 
 
 def _details(mention: Mention) -> str:
@@ -61,6 +74,7 @@ def _details(mention: Mention) -> str:
 
 def _pieces(document: Document, start: int, end: int, mentions: list[Mention]) -> list[Piece]:
     """Text goes to the innermost mention. One left with no text, such as a second instance, gets a tag."""
+
     def clip(offset: int) -> int:
         return min(max(offset, start), end)
 

@@ -20,7 +20,8 @@ def annotate(
         bool, typer.Option("--given-pairs", help="Add nothing; label only the TLINKs whose relType is NONE.")
     ] = False,
     workspace: Annotated[
-        Path | None, typer.Option(metavar="DIR", envvar=WORKSPACE_VARIABLE, help="Use this workspace's current model.")
+        Path | None,
+        typer.Option(metavar="DIR", envvar=WORKSPACE_VARIABLE, help="Use this workspace's current model."),
     ] = None,
 ) -> None:
     """Copy files with all that they have, and add links marked as proposed."""

@@ -19,9 +19,13 @@ _DEFAULT_PORTS = range(8501, 8521)
 
 
 def app(
-    paths: Annotated[list[Path] | None, typer.Argument(help="Files, folders or archives to import first.")] = None,
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Files, folders or archives to import first.")
+    ] = None,
     workspace: WorkspaceFolder = None,
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default, the first free one from 8501.")] = None,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="By default, the first free one from 8501.")
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Open the app in a browser, where there is a screen.")] = True,
 ) -> None:
     """Import the paths, if any, and serve the app on this machine only."""
@@ -29,7 +33,9 @@ def app(
 
     free = next(filter(_is_free, [port] if port else _DEFAULT_PORTS), None)
     if free is None:
-        raise TlinkerError(f"Port {port or _DEFAULT_PORTS[0]} is in use. Stop what is using it, or give another with --port.")
+        raise TlinkerError(
+            f"Port {port or _DEFAULT_PORTS[0]} is in use. Stop what is using it, or give another with --port."
+        )
     opened = open_workspace(workspace)
     if paths:
         import_and_report(opened, paths)
@@ -55,7 +61,9 @@ def _setting_flags() -> list[str]:
         return [
             flag
             for name, value in table.items()
-            for flag in (flags(f"{prefix}{name}.", value) if isinstance(value, dict) else [f"--{prefix}{name}={value}"])
+            for flag in (
+                flags(f"{prefix}{name}.", value) if isinstance(value, dict) else [f"--{prefix}{name}={value}"]
+            )
         ]
 
     return flags("", settings)

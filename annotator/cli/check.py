@@ -16,7 +16,9 @@ from annotator.workflows.checking import Check, check_document
 def check(
     paths: Paths,
     json: Json = False,
-    max_conflicts: Annotated[int, typer.Option(min=1, help="The most to report in one document.")] = MAX_CONFLICTS,
+    max_conflicts: Annotated[
+        int, typer.Option(min=1, help="The most to report in one document.")
+    ] = MAX_CONFLICTS,
     during_as_inclusion: Annotated[
         bool, typer.Option("--during-as-inclusion", help="Read DURING as IS_INCLUDED, not as SIMULTANEOUS.")
     ] = False,
@@ -31,10 +33,16 @@ def check(
             _print(source.path, result)
     inconsistent = sum(not report["consistent"] for report in reports)
     if json:
-        errors = [{"path": each.path, "message": str(each)} for each in failures.errors if isinstance(each, InputError)]
+        errors = [
+            {"path": each.path, "message": str(each)}
+            for each in failures.errors
+            if isinstance(each, InputError)
+        ]
         print_json({"documents": reports, "errors": errors})
     else:
-        conflicts, warnings = (sum(len(report[key]) for report in reports) for key in ("conflicts", "warnings"))
+        conflicts, warnings = (
+            sum(len(report[key]) for report in reports) for key in ("conflicts", "warnings")
+        )
         unread = f" {count(len(failures.errors), 'file')} could not be read." if failures.errors else ""
         print(
             f"{count(len(reports), 'document')} checked: {inconsistent} inconsistent, "
@@ -54,4 +62,6 @@ def _print(path: str, result: Check) -> None:
             place = ", ".join(filter(None, [f"line {result.document.link_elements[key].line}", link.id]))
             print(f"    {place}: {link_in_words(result.document, link)}")
     if result.truncated:
-        print(f"{path}: there are more conflicts than these {len(result.conflicts)}. Raise --max-conflicts to see them.")
+        print(
+            f"{path}: there are more conflicts than these {len(result.conflicts)}. Raise --max-conflicts to see them."
+        )

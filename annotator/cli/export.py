@@ -14,7 +14,9 @@ from annotator.timeml.wording import count
 def export(
     out: OutFolder,
     workspace: WorkspaceFolder = None,
-    inferred: Annotated[bool, typer.Option("--inferred", help="Add the links that follow from the others.")] = False,
+    inferred: Annotated[
+        bool, typer.Option("--inferred", help="Add the links that follow from the others.")
+    ] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Also write every link to links.csv.")] = False,
 ) -> None:
     """Write every document of a workspace as TimeML. An unedited one is written byte for byte."""

@@ -32,5 +32,8 @@ def import_and_report(workspace: "Workspace", paths: Sequence[Path]) -> Failures
             print(f"    {warning}")
         added += each.outcome is not Outcome.PRESENT
         known += each.outcome is Outcome.PRESENT
-    print(f"{count(added, 'document')} added to {workspace.folder}; {known} already there, {len(failures.errors)} unusable.")
+    print(
+        f"{count(added, 'document')} added to {workspace.folder}; "
+        f"{known} already there, {len(failures.errors)} unusable."
+    )
     return failures

@@ -10,7 +10,9 @@ from annotator.cli import annotate, app, check, export, import_, markers, train
 from annotator.cli.output import BAD_INPUT, tell
 from annotator.errors import TlinkerError
 
-cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
+cli = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown"
+)
 cli.command()(app.app)
 cli.command("import")(import_.import_)
 cli.command()(export.export)
@@ -31,7 +33,8 @@ def _print_version(wanted: bool) -> None:
 @cli.callback()
 def _root(
     _version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit."),
     ] = False,
 ) -> None:
     """Annotate time in text: propose TimeML links automatically, correct them by hand."""

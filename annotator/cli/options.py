@@ -7,7 +7,9 @@ import typer
 
 WORKSPACE_VARIABLE = "TLINKER_WORKSPACE"
 
-Paths = Annotated[list[Path], typer.Argument(help="Files, folders, or .zip or .tar.gz archives.", readable=False)]
+Paths = Annotated[
+    list[Path], typer.Argument(help="Files, folders, or .zip or .tar.gz archives.", readable=False)
+]
 OutFolder = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")]
 WorkspaceFolder = Annotated[
     Path | None,
@@ -21,6 +23,8 @@ WorkspaceFolder = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 Lexicons = Annotated[
     Path | None,
-    typer.Option(metavar="DIR", help="Build the word classes from these lists instead of using the shipped ones."),
+    typer.Option(
+        metavar="DIR", help="Build the word classes from these lists instead of using the shipped ones."
+    ),
 ]
 Seed = Annotated[int, typer.Option(help="The seed of every random choice.", min=0)]

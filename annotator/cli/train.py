@@ -14,7 +14,8 @@ def train(
     paths: Paths,
     out: OutFolder,
     hold_out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A list of document names to leave out, one on each line.")
+        Path | None,
+        typer.Option(metavar="FILE", help="A list of document names to leave out, one on each line."),
     ] = None,
     lexicons: Lexicons = None,
 ) -> None:
@@ -24,9 +25,15 @@ def train(
     lexicon = choose_lexicon(lexicons)
     held_out = read_story_names(hold_out) if hold_out else set()
     failures = Failures()
-    documents = [each for _, each in failures.sift(read_all(find_files(paths))) if story_name(each.name) not in held_out]
+    documents = [
+        each
+        for _, each in failures.sift(read_all(find_files(paths)))
+        if story_name(each.name) not in held_out
+    ]
     tell(f"Parsing {len(documents):,} documents, then training ...")
     sources = [path.resolve().name for path in paths]
-    manifest = train_linear_model(with_progress(documents, "Parsing", len(documents)), sources, lexicon, out, this_command())
+    manifest = train_linear_model(
+        with_progress(documents, "Parsing", len(documents)), sources, lexicon, out, this_command()
+    )
     print(f"{manifest.description} Written to {out}.")
     failures.exit_if_any()

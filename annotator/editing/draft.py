@@ -52,7 +52,8 @@ class Draft:
         return {
             key: link
             for key, link in self.links.items()
-            if (link.source == first and link.target == second) or (link.source == second and link.target == first)
+            if (link.source == first and link.target == second)
+            or (link.source == second and link.target == first)
         }
 
     def skipped(self) -> dict[Pair, int]:

@@ -49,12 +49,15 @@ class Edit:
     """Why a request was refused."""
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self, dict_factory=lambda items: {name: value for name, value in items if value not in (None, "")})
+        return asdict(
+            self, dict_factory=lambda items: {name: value for name, value in items if value not in (None, "")}
+        )
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Edit":
         changes = tuple(
-            Change(each["key"], _link(each.get("before")), _link(each.get("after"))) for each in record["changes"]
+            Change(each["key"], _link(each.get("before")), _link(each.get("after")))
+            for each in record["changes"]
         )
         pair = tuple(record["pair"]) if "pair" in record else None
         return cls(**{**record, "action": Action(record["action"]), "changes": changes, "pair": pair})

@@ -42,7 +42,9 @@ class _RefusedError(Exception):
     pass
 
 
-def to_edit(draft: Draft, request: Request, proposals: Callable[[float], Iterable[Link]] = lambda _: ()) -> Edit:
+def to_edit(
+    draft: Draft, request: Request, proposals: Callable[[float], Iterable[Link]] = lambda _: ()
+) -> Edit:
     """The edit that carries out a request, or one that records why it was refused.
 
     `proposals` gives the open proposals of at least some confidence.
@@ -62,7 +64,9 @@ def _carry_out(
     match request.action:
         case Action.ANSWER:
             if not draft.document.is_sound(request.link()):
-                raise _RefusedError("That answer names a mention or a relation that this document does not have.")
+                raise _RefusedError(
+                    "That answer names a mention or a relation that this document does not have."
+                )
             return changes.answer(draft, request.link(), request.key), request.pair
         case Action.DELETE:
             return changes.delete(draft, request.key or ""), request.pair
@@ -89,8 +93,16 @@ def _check_not_overtaken(draft: Draft, request: Request, made: changes.Changes) 
     if not foreign:
         return
     if request.action in (Action.UNDO, Action.REDO):
-        raise _RefusedError("Another tab has edited this document. It is now up to date; try again if you meant to.")
+        raise _RefusedError(
+            "Another tab has edited this document. It is now up to date; try again if you meant to."
+        )
     if request.action in (Action.ANSWER, Action.DELETE) and made and request.pair:
-        touched = {link.pair for edit in foreign for each in edit.changes for link in (each.before, each.after) if link}
+        touched = {
+            link.pair
+            for edit in foreign
+            for each in edit.changes
+            for link in (each.before, each.after)
+            if link
+        }
         if pair_of(*request.pair) in touched:
             raise _RefusedError(OVERTAKEN)

@@ -44,13 +44,17 @@ def fit_logistic(
     table, bias = fitted.coef_.T, fitted.intercept_
     if len(fitted.classes_) == 2:
         table, bias = np.hstack([-table / 2, table / 2]), np.hstack([-bias / 2, bias / 2])
-    return LinearModel(tuple(map(str, fitted.classes_)), features, table.astype(np.float32), bias.astype(np.float32))
+    return LinearModel(
+        tuple(map(str, fitted.classes_)), features, table.astype(np.float32), bias.astype(np.float32)
+    )
 
 
 def fit_scale(scores: Floats, truth: Sequence[int]) -> float:
     """The factor on held-out `scores` whose softmax makes the true columns likeliest (temperature scaling)."""
     rows = np.arange(len(scores))
-    found = minimize_scalar(lambda scale: -log_softmax(scores * scale, axis=1)[rows, truth].mean(), bounds=(0.01, 5))
+    found = minimize_scalar(
+        lambda scale: -log_softmax(scores * scale, axis=1)[rows, truth].mean(), bounds=(0.01, 5)
+    )
     return float(found.x)
 
 

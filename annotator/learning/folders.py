@@ -45,7 +45,15 @@ class ModelFolder:
         """Turn whatever a missing or damaged file causes into one clear error."""
         try:
             yield
-        except (OSError, EOFError, ValueError, LookupError, TypeError, zipfile.BadZipFile, zlib.error) as error:
+        except (
+            OSError,
+            EOFError,
+            ValueError,
+            LookupError,
+            TypeError,
+            zipfile.BadZipFile,
+            zlib.error,
+        ) as error:
             raise ModelError(
                 f"{self.path}: this model folder is damaged or incomplete ({error}). "
                 "Copy it again, or train it again."
@@ -56,7 +64,9 @@ class ModelFolder:
             raise ModelError(f"{self.path}: this is not a model folder, as it has no {MANIFEST}.")
         with self.reading():
             record = self.read_json(MANIFEST)
-            if record["format"] > FORMAT or (features_version and record["features_version"] > features_version):
+            if record["format"] > FORMAT or (
+                features_version and record["features_version"] > features_version
+            ):
                 raise ModelError(f"{self.path}: a newer tlinker made this model. Upgrade tlinker to use it.")
             return Manifest(**{each.name: record[each.name] for each in fields(Manifest)})
 

@@ -69,7 +69,10 @@ class BayesModel(MarkerModel):
         form: Form,
         classes: Sequence[str],
     ) -> Self:
-        tables = {name: m_estimate([form.features(pair, name, lexicon) for pair in pairs], truth, labels) for name in classes}
+        tables = {
+            name: m_estimate([form.features(pair, name, lexicon) for pair in pairs], truth, labels)
+            for name in classes
+        }
         return cls(tuple(labels), label_prior(truth, labels), lexicon, form, tables)
 
     def class_likelihoods(self, pairs: Sequence[ClausePair]) -> dict[str, Floats]:

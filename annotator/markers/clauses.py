@@ -38,7 +38,9 @@ def describe_clause(verb: Token, without: set[Token]) -> Clause:
         tokens = shared.subtree(without) + tokens
         own.insert(0, shared)
     group = verb_group(verb)
-    others = [t for t in tokens if t.tag.startswith("VB") and t.dep not in ("aux", "auxpass") and t is not verb]
+    others = [
+        t for t in tokens if t.tag.startswith("VB") and t.dep not in ("aux", "auxpass") and t is not verb
+    ]
     return Clause(
         signature=(group.finite, group.non_finite, group.modality, group.aspect, group.voice, group.polarity),
         verbs=tuple(token.lemma for token in (verb, *others)),

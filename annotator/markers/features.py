@@ -54,6 +54,8 @@ def conjunctive_features(pair: ClausePair, feature_class: str, lexicon: Lexicon)
     """Pairs of a main and a subordinate feature, named like "V both=lose + complete"."""
     if feature_class == "P":
         return disjunctive_features(pair, feature_class, lexicon)
-    main, subordinate = (clause_features(clause, feature_class, lexicon) for clause in (pair.main, pair.subordinate))
+    main, subordinate = (
+        clause_features(clause, feature_class, lexicon) for clause in (pair.main, pair.subordinate)
+    )
     joined = zip(main, subordinate, strict=True) if feature_class in _SLOTTED else product(main, subordinate)
     return [f"{feature_class} both={first} + {second}" for first, second in joined]

@@ -22,7 +22,9 @@ _COUNT = (
 )
 _ADVERB = r"(?:shortly|soon|immediately|just|right|long|ever|even|only|directly|especially|particularly)"
 _PREMODIFIER = re.compile(rf"\b(?:{_ADVERB} )*(?:(?:{_COUNT} )*{_UNIT} )?$", re.IGNORECASE)
-_GOVERNS_A_TIME = re.compile(r"\b(?:for|in|within|of|last|next|this|that|the|every|each|first) $", re.IGNORECASE)
+_GOVERNS_A_TIME = re.compile(
+    r"\b(?:for|in|within|of|last|next|this|that|the|every|each|first) $", re.IGNORECASE
+)
 _OPENING = re.compile(r"\W*")
 
 

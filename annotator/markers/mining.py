@@ -16,4 +16,6 @@ def read_examples(folder: Path) -> Iterator[Example]:
             with gzip.open(shard, "rt", encoding="utf-8") as lines:
                 yield from (Example.from_json(json.loads(line)) for line in lines)
         except (OSError, EOFError, ValueError, KeyError, TypeError, zlib.error) as error:
-            raise InputError(str(shard), f"this shard is damaged ({error}). Delete it and mine again.") from error
+            raise InputError(
+                str(shard), f"this shard is damaged ({error}). Delete it and mine again."
+            ) from error

@@ -77,9 +77,9 @@ def _as_one_sentence(doc: "Doc") -> "Doc":
     import numpy as np
 
     if len(doc):
-        starts = np.full(len(doc), -1, dtype=np.int64)
+        starts = np.full((len(doc), 1), -1, dtype=np.int64)
         starts[0] = 1
-        doc.from_array(["SENT_START"], starts.astype(np.uint64))
+        doc.from_array(["SENT_START"], starts.astype(np.uint64))  # type: ignore[arg-type]
     return doc
 
 

@@ -26,7 +26,9 @@ def find_model(model: str) -> ModelFolder:
         return ModelFolder(MODELS / model)
     if Path(model).is_dir():
         return ModelFolder(Path(model).resolve())
-    raise ModelError(f"There is no model or folder called {model}. Choose {', '.join(shipped_models())} or a folder.")
+    raise ModelError(
+        f"There is no model or folder called {model}. Choose {', '.join(shipped_models())} or a folder."
+    )
 
 
 def load_estimator(model: str) -> Estimator:

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from annotator.algebra.closure import Closure
+from annotator.algebra.conflicts import suspects
+from annotator.algebra.points import PointGraph
 from annotator.algebra.relations import Constraint, Relation
 from annotator.relations.estimates import Estimate
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import MEANINGS
-from annotator.timeml.links import Link, Origin, pair_of
+from annotator.timeml.links import Link, Origin, Pair, pair_of
 
 # A fallback less likely than this is not worth a person's time.
 _LEAST_FALLBACK = 0.1
@@ -23,7 +25,7 @@ class Option:
     probability: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Ranked:
     """An estimate with its options, likeliest first."""
 
@@ -61,46 +63,87 @@ def _options(source: str, probabilities: Mapping[str, float], target: str) -> tu
     for label in sorted(probabilities, key=lambda label: -probabilities[label]):
         labels.setdefault(MEANINGS[label], []).append(label)
     options = (
-        Option(same[0], Constraint(source, relation, target), min(1.0, sum(probabilities[label] for label in same)))
+        Option(
+            same[0],
+            Constraint(source, relation, target),
+            min(1.0, sum(probabilities[label] for label in same)),
+        )
         for relation, same in labels.items()
     )
     return tuple(sorted(options, key=lambda option: -option.probability))
 
 
-def decode(graph: TemporalGraph, ranked: Iterable[Ranked], model: str, *, force: bool = False) -> Decoding:
+def decode(
+    graph: TemporalGraph,
+    ranked: Iterable[Ranked],
+    model: str,
+    *,
+    force: bool = False,
+    previous: Decoding | None = None,
+) -> Decoding:
     """Propose for each chosen pair the likeliest relation that fits the links and the earlier proposals.
 
     Pairs that have an answer, or whose relation already follows from the asserted links, get no proposal.
     Proposals that came in the file go first. With `force`, every estimate gets the best relation that fits.
+    Of a `previous` decoding of the same estimates, the first choices that still fit are not decoded again.
     """
     closure = graph.closure.copy()
+    fixed = list(graph.trusted)
     # As much as can hold of the links in conflicts, so that no proposal takes a side against one.
-    for key in sorted(graph.conflicting):
-        closure.add(graph.constraint(graph.links[key]))
+    fixed += filter(closure.add, (graph.constraint(graph.links[key]) for key in sorted(graph.conflicting)))
     proposals = [] if force else _from_file(graph, closure)
+    fixed += (graph.constraint(each.link) for each in proposals)
     taken = {proposal.link.pair for proposal in proposals}
-    for each in ranked:
-        source, target = each.estimate.source, each.estimate.target
-        if not force and not (
-            each.estimate.chosen and pair_of(source, target) not in taken and _is_open(graph, source, target)
-        ):
-            continue
+    waiting = [
+        each for each in ranked if force or (each.estimate.chosen and _is_open(graph, each.estimate, taken))
+    ]
+    if previous:
+        standing, closure = _still_standing(previous, waiting, fixed)
+        proposals += standing.values()
+        waiting = [each for each in waiting if each not in standing]
+    for each in waiting:
         for option in each.options:
             is_first = option is each.options[0]
             if not (force or is_first or option.probability >= _LEAST_FALLBACK):
                 break
             if closure.add(option.constraint):
-                link = Link(source, option.label, target, Origin.PROPOSED, model, option.probability)
+                link = Link(
+                    each.estimate.source,
+                    option.label,
+                    each.estimate.target,
+                    Origin.PROPOSED,
+                    model,
+                    option.probability,
+                )
                 fallback = f"the likelier {each.options[0].label} would contradict other links or proposals"
                 proposals.append(Proposal(link, each.estimate.reason if is_first else fallback, each))
                 break
     return Decoding(proposals, closure)
 
 
-def _is_open(graph: TemporalGraph, source: str, target: str) -> bool:
-    if pair_of(source, target) in graph.by_pair and graph.asserted_on(source, target):
+def _still_standing(
+    previous: Decoding, waiting: list[Ranked], fixed: list[Constraint]
+) -> tuple[dict[Ranked, Proposal], Closure]:
+    """One linear check of them all, where adding them one by one would be too slow for every key press."""
+    firsts = {
+        each.ranked: each
+        for each in previous.proposals
+        if each.ranked and each.link.relation == each.ranked.options[0].label
+    }
+    kept = [each for each in waiting if each in firsts]
+    points = PointGraph(enumerate([*fixed, *(each.options[0].constraint for each in kept)]))
+    if not points.is_consistent():
+        involved = suspects(points)
+        kept = [each for at, each in enumerate(kept, len(fixed)) if at not in involved]
+        points = PointGraph(enumerate([*fixed, *(each.options[0].constraint for each in kept)]))
+    return {each: firsts[each] for each in kept}, Closure(points)
+
+
+def _is_open(graph: TemporalGraph, estimate: Estimate, taken: set[Pair]) -> bool:
+    pair = pair_of(estimate.source, estimate.target)
+    if pair in graph.by_pair and (pair in taken or graph.asserted_on(*pair)):
         return False
-    return graph.closure.relation(source, target).bit_count() > 1
+    return graph.closure.relation(*pair).bit_count() > 1
 
 
 def _from_file(graph: TemporalGraph, closure: Closure) -> list[Proposal]:

@@ -23,11 +23,13 @@ class Doubt:
 
 
 def find_doubts(graph: TemporalGraph, ranked: Iterable[Ranked]) -> list[Doubt]:
-    """At most one for each pair, and none where a person has had their say."""
+    """At most one for each pair, and none where a person has had their say. `ranked` is most confident first."""
     doubts = []
     for each in ranked:
+        if each.options[0].probability < FIRM:
+            break
         source, target = each.estimate.source, each.estimate.target
-        if each.options[0].probability < FIRM or pair_of(source, target) not in graph.by_pair:
+        if pair_of(source, target) not in graph.by_pair:
             continue
         links = graph.asserted_on(source, target)
         if any(link.origin is not Origin.FILE for link in links.values()):

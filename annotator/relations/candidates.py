@@ -44,7 +44,9 @@ def candidate_pairs(analysis: Analysis) -> list[NodePair]:
     for position, node in enumerate(nodes):
         partners = [
             earlier
-            for distance, earlier in enumerate(reversed(nodes[max(0, position - _MENTIONS_IN_SENTENCE) : position]))
+            for distance, earlier in enumerate(
+                reversed(nodes[max(0, position - _MENTIONS_IN_SENTENCE) : position])
+            )
             if earlier.sentence_number == node.sentence_number
             or (distance < _MENTIONS_ACROSS and node.sentence_number - earlier.sentence_number == 1)
         ]
@@ -52,7 +54,9 @@ def candidate_pairs(analysis: Analysis) -> list[NodePair]:
         partners += namesakes[word][-_NAMESAKES:]
         namesakes[word].append(node)
         if not node.is_event or analysis.governor(node) is None:
-            leading = [each for each in leading if node.sentence_number - each.sentence_number <= _SENTENCES_ACROSS]
+            leading = [
+                each for each in leading if node.sentence_number - each.sentence_number <= _SENTENCES_ACROSS
+            ]
             partners += leading[-_MENTIONS_ACROSS:]
             leading.append(node)
         if analysis.date:

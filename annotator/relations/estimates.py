@@ -24,6 +24,8 @@ class Estimator(Protocol):
     name: str
     description: str
 
-    def estimate(self, analysis: Analysis, asked: Iterable[Pair] = (), *, choose: bool = True) -> list[Estimate]:
+    def estimate(
+        self, analysis: Analysis, asked: Iterable[Pair] = (), *, choose: bool = True
+    ) -> list[Estimate]:
         """Estimates for the `asked` pairs and, with `choose`, for the pairs that the model would link."""
         ...

@@ -58,7 +58,10 @@ class PairFeatures:
             f"same+place={_sameness(source, target, a, b)}|{place}|{a.category == 'reporting'}",
         ]
         if kind is PairKind.TIME_TIME:
-            found += [f"calendar+date={order}|{target.is_date}", f"category+date={a.category}|{target.is_date}"]
+            found += [
+                f"calendar+date={order}|{target.is_date}",
+                f"category+date={a.category}|{target.is_date}",
+            ]
         elif kind is PairKind.EVENT_TIME:
             found += [f"tense+time={a.tense}|{b.category}|{place}", f"lemma+opener={a.lemma}|{b.opener}"]
         else:

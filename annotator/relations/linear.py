@@ -49,10 +49,14 @@ class LinearEstimator:
         self.lexicon.save(folder)
         return {"kinds": list(self.labellers), "threshold": self.threshold}
 
-    def estimate(self, analysis: Analysis, asked: Iterable[Pair] = (), *, choose: bool = True) -> list[Estimate]:
+    def estimate(
+        self, analysis: Analysis, asked: Iterable[Pair] = (), *, choose: bool = True
+    ) -> list[Estimate]:
         features = PairFeatures(analysis, self.lexicon)
         nodes = analysis.nodes
-        wanted = dict.fromkeys((orient(nodes[a], nodes[b]) for a, b in asked if a in nodes and b in nodes), 0.0)
+        wanted = dict.fromkeys(
+            (orient(nodes[a], nodes[b]) for a, b in asked if a in nodes and b in nodes), 0.0
+        )
         candidates = candidate_pairs(analysis) if choose else []
         estimates = []
         for kind, labeller in self.labellers.items():
@@ -60,10 +64,16 @@ class LinearEstimator:
             chooser = self.choosers[kind]
             if LINKED in chooser.labels:
                 pairs = [pair for pair in candidates if kind_of(*pair) is kind]
-                linked = chooser.probabilities(features.for_choice(*pair) for pair in pairs)[:, chooser.labels.index(LINKED)]
-                chances |= {pair: p for pair, p in zip(pairs, linked.tolist(), strict=True) if p >= self.threshold}
+                linked = chooser.probabilities(features.for_choice(*pair) for pair in pairs)[
+                    :, chooser.labels.index(LINKED)
+                ]
+                chances |= {
+                    pair: p for pair, p in zip(pairs, linked.tolist(), strict=True) if p >= self.threshold
+                }
             rows = [features.for_label(*pair) for pair in chances]
-            for (pair, chance), row, spread in zip(chances.items(), rows, labeller.probabilities(rows), strict=True):
+            for (pair, chance), row, spread in zip(
+                chances.items(), rows, labeller.probabilities(rows), strict=True
+            ):
                 chosen = chance * float(spread.max()) >= self.threshold
                 if chosen or pair in wanted:
                     reason = explain(labeller.evidence(row, labeller.labels[spread.argmax()]), *pair)

@@ -24,7 +24,9 @@ class MarkerEstimator:
     name: str = "markers"
     description: str = ""
 
-    def estimate(self, analysis: Analysis, asked: Iterable[Pair] = (), *, choose: bool = True) -> list[Estimate]:
+    def estimate(
+        self, analysis: Analysis, asked: Iterable[Pair] = (), *, choose: bool = True
+    ) -> list[Estimate]:
         nodes = analysis.nodes
         chosen = dict.fromkeys(_syntactic_pairs(analysis) if choose else ())
         events = ((nodes[a], nodes[b]) for a, b in asked if a in nodes and b in nodes)
@@ -37,8 +39,12 @@ class MarkerEstimator:
             if overt:
                 markers = {each: p * (1 - _TRUST_IN_OVERT_MARKER) for each, p in markers.items()}
                 markers[overt] += _TRUST_IN_OVERT_MARKER
-            reason = f"joined by “{overt}”" if overt else f"reads like “{max(markers, key=markers.__getitem__)}”"
-            estimates.append(Estimate(pair[0].id, pair[1].id, relation_probabilities(markers), reason, pair in chosen))
+            reason = (
+                f"joined by “{overt}”" if overt else f"reads like “{max(markers, key=markers.__getitem__)}”"
+            )
+            estimates.append(
+                Estimate(pair[0].id, pair[1].id, relation_probabilities(markers), reason, pair in chosen)
+            )
         return estimates
 
 

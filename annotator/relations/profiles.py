@@ -47,7 +47,10 @@ class Profile:
 
 def build_profiles(analysis: Analysis, lexicon: Lexicon) -> dict[str, Profile]:
     profiler = _Profiler(analysis, lexicon)
-    return {key: profiler.event(node) if node.is_event else profiler.time(node) for key, node in analysis.nodes.items()}
+    return {
+        key: profiler.event(node) if node.is_event else profiler.time(node)
+        for key, node in analysis.nodes.items()
+    }
 
 
 def calendar_order(first: str, second: str) -> str:
@@ -57,7 +60,9 @@ def calendar_order(first: str, second: str) -> str:
 
 
 def opener_of(token: Token) -> str:
-    while token.dep in ("conj", "compound", "appos", "nummod") and token.head and not token.dependents("mark"):
+    while (
+        token.dep in ("conj", "compound", "appos", "nummod") and token.head and not token.dependents("mark")
+    ):
         token = token.head
     for child in token.children:
         if child.dep == "mark" or child.tag == "WRB" or (child.dep, child.tag) == ("aux", "TO"):
@@ -105,10 +110,14 @@ class _Profiler:
         tense = form_of(finite) if finite else "-"
         above = next((each for each in node.path_to_root[1:] if each.is_verb), None)
         above_form, above_lemma = (form_of(above), above.lemma) if above else ("-", "-")
-        sense = (self.lexicon.verb_senses if token.is_verb else self.lexicon.noun_senses).get(token.lemma, "-")
+        sense = (self.lexicon.verb_senses if token.is_verb else self.lexicon.noun_senses).get(
+            token.lemma, "-"
+        )
         category = "reporting" if token.lemma in _REPORTING else f"{token.tag[:1]} {sense}"
         own = self.attached.get(node)
-        inherited = next(filter(None, (self.attached.get(analysis.by_token.get(t, node)) for t in node.path_to_root)), None)
+        inherited = next(
+            filter(None, (self.attached.get(analysis.by_token.get(t, node)) for t in node.path_to_root)), None
+        )
         times = [each for each in analysis.by_sentence[node.sentence_number] if not each.is_event]
         nearest = min(times, key=lambda time: abs(time.token.index - token.index), default=None)
         anchor = self.against_date(own)
@@ -147,14 +156,18 @@ class _Profiler:
             *(f"{child.dep}={child.word}" for child in token.dependents("det", "prep", "prt")),
         ]
         value = own.mention.attributes.get("value", "") if own else ""
-        return Profile(token.lemma, form, tense, category, opener, anchor, value, tuple(features), _tagged(node))
+        return Profile(
+            token.lemma, form, tense, category, opener, anchor, value, tuple(features), _tagged(node)
+        )
 
     def time(self, node: Node) -> Profile:
         token, attributes = node.token, node.mention.attributes
         value = attributes.get("value", "")
         form = f"{attributes.get('type', '-')} {_DIGITS.sub('0', value)[:8]}"
         opener, category = opener_of(token), self.against_date(node)
-        inside = [each for each in node.sentence if node.mention.start <= each.start < node.mention.end] or [token]
+        inside = [each for each in node.sentence if node.mention.start <= each.start < node.mention.end] or [
+            token
+        ]
         first, last = inside[0].index, inside[-1].index
         previous = node.sentence[first - 1].word if first else "-"
         features = [

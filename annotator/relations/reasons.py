@@ -46,7 +46,10 @@ def _word(feature: str, source: Node, target: Node) -> tuple[str, str]:
         case (("near signal" | "opener"), [word]) if word not in ("-", "that"):
             return "signal", f"{name} comes with “{word}”"
         case "calendar", [order] if order not in ("-", "unknown"):
-            return "calendar", "their dates are the same" if order == "equals" else "their dates compare that way"
+            return (
+                "calendar",
+                "their dates are the same" if order == "equals" else "their dates compare that way",
+            )
         case "same", [sameness] if sameness != "no":
             return "same", "the same word is used twice"
         case (("anchor" | "inherited anchor"), [order]) if order in _AGAINST_DATE:

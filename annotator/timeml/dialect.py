@@ -42,10 +42,14 @@ def detect_dialect(markup: Markup) -> Dialect:
     ends = {attributes[name] for attributes in links for name in SOURCE_ATTRIBUTES if name in attributes}
     ends |= {attributes[name] for attributes in links for name in TARGET_ATTRIBUTES if name in attributes}
     named_events = len(ends & events)
-    names_events = named_events > len(ends - events - {t.attributes.get("tid") for t in markup.named("TIMEX3")})
+    names_events = named_events > len(
+        ends - events - {t.attributes.get("tid") for t in markup.named("TIMEX3")}
+    )
     times = ("timeID", "relatedToTime")
     if "from" in used:
-        return Dialect(("from", "to"), ("from", "to"), names_events or not markup.named("MAKEINSTANCE"), overlap)
+        return Dialect(
+            ("from", "to"), ("from", "to"), names_events or not markup.named("MAKEINSTANCE"), overlap
+        )
     if "eventInstanceID" not in used and (used & {"eventID", "relatedToEvent"} or is_tempeval):
         return Dialect(("eventID", "relatedToEvent"), times, True, overlap)
     return Dialect(("eventInstanceID", "relatedToEventInstance"), times, names_events, overlap)

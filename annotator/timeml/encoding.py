@@ -49,6 +49,12 @@ def _unmarked_codecs(content: bytes) -> list[str]:
     name = declared[1].decode().lower() if declared else "utf-8"
     # Editors re-save a file without changing its declaration, and bytes that are valid UTF-8 by chance are
     # rare. Windows-1252 is what "Latin-1" files really hold, but leaves five bytes undefined.
-    if name.startswith(("utf", "ucs")) or name in ("iso-8859-1", "latin1", "latin-1", "us-ascii", "windows-1252"):
+    if name.startswith(("utf", "ucs")) or name in (
+        "iso-8859-1",
+        "latin1",
+        "latin-1",
+        "us-ascii",
+        "windows-1252",
+    ):
         return ["utf-8", "cp1252", "latin-1"]
     return [name, "utf-8", "cp1252", "latin-1"]

@@ -47,7 +47,7 @@ class TemporalGraph:
                 if link.asserted and (relation := self.meaning(link)) != ANYTHING:
                     keys.append(key)
                     constraints.append(Constraint(link.source, relation, link.target))
-        watched = [at for at, key in enumerate(keys) if key in watch] if watch else []
+        watched = {at for at, key in enumerate(keys) if key in watch}
         diagnosis = find_conflicts(constraints, limit=limit, watch=watched)
         self.conflicts = [self._conflict([keys[at] for at in found]) for found in diagnosis.conflicts]
         self.truncated = diagnosis.truncated
@@ -82,7 +82,9 @@ class TemporalGraph:
     def outdated(self) -> list[str]:
         """Keys of the inferred links that no longer follow, and the proposed ones that no longer fit."""
         keys = []
-        unasserted = {k: link for k, link in self.links.items() if not link.asserted and self.document.is_sound(link)}
+        unasserted = {
+            k: link for k, link in self.links.items() if not link.asserted and self.document.is_sound(link)
+        }
         growing = self.closure.copy() if unasserted else Closure()
         for key, link in unasserted.items():
             if link.origin is Origin.INFERRED:

@@ -96,7 +96,9 @@ class _Reader:
         for event, element in events.items():
             own = _value(element, "eiid") or (event if names_events else "")
             self.first_instances[event] = own or next(fresh)
-            self._add(self.first_instances[event], Kind.EVENT, element, element.attributes, declared=bool(own))
+            self._add(
+                self.first_instances[event], Kind.EVENT, element, element.attributes, declared=bool(own)
+            )
             if not own and self.markup.named("MAKEINSTANCE"):
                 self.warn(element, f"EVENT {event} has no MAKEINSTANCE. One is added if you link it.")
 
@@ -121,7 +123,9 @@ class _Reader:
         text = " ".join(self.markup.text[element.start : element.end].split())
         if not text and kind is Kind.EVENT:
             self.warn(element, f"EVENT {_value(element, 'eid')} covers no text. It is shown by its id.")
-        self.mentions[identifier] = Mention(identifier, kind, element.start, element.end, text, attributes, declared)
+        self.mentions[identifier] = Mention(
+            identifier, kind, element.start, element.end, text, attributes, declared
+        )
 
     def read_links(self) -> None:
         for element in self.markup.elements:
@@ -158,7 +162,9 @@ class _Reader:
     def _check_ends(self, element: Element, name: str, link: Link) -> None:
         if not link.source or not link.target:
             missing = "target" if link.source else "source"
-            self.warn(element, f"{name} has no {missing}. {_IGNORED} Add the missing end, or delete the link.")
+            self.warn(
+                element, f"{name} has no {missing}. {_IGNORED} Add the missing end, or delete the link."
+            )
         elif link.source not in self.mentions or link.target not in self.mentions:
             end = link.target if link.source in self.mentions else link.source
             self.warn(
@@ -167,7 +173,9 @@ class _Reader:
                 f"Define {end}, or delete the link.",
             )
         elif link.source == link.target:
-            self.warn(element, f"{name} links {link.source} to itself. {_IGNORED} Correct an end, or delete it.")
+            self.warn(
+                element, f"{name} links {link.source} to itself. {_IGNORED} Correct an end, or delete it."
+            )
 
     def check_other_links(self) -> None:
         for element in (*self.markup.named("SLINK"), *self.markup.named("ALINK")):
@@ -175,7 +183,9 @@ class _Reader:
                 end = _value(element, attribute)
                 if end and self._resolve(end) not in self.mentions:
                     name = f"{element.name} {_value(element, 'lid')}".strip()
-                    self.warn(element, f"{name} points at {end}, which this file does not define. It is kept.")
+                    self.warn(
+                        element, f"{name} points at {end}, which this file does not define. It is kept."
+                    )
 
     def creation_time(self) -> Mention | None:
         times = [each for each in self.markup.named("TIMEX3") if _value(each, "tid") in self.mentions]

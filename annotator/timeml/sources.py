@@ -26,7 +26,15 @@ _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _ARCHIVE_SUFFIXES = (".zip", *_TAR_SUFFIXES)
 _LOOKS_LIKE_TIMEML = re.compile(rb"\W*<(?:[^<]*<)*?(?:\w+:)?(?:TimeML|TempEval)[\s>]")
 _NEVER_TIMEML = (".dtd", ".xsd", ".md", ".html", ".htm")
-_UNREADABLE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
+_UNREADABLE = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+)
 
 Opener = Callable[[], IO[bytes]]
 
@@ -96,7 +104,9 @@ def _folder(folder: Path) -> Iterator[Found]:
 
 
 def _on_disk(path: Path, name: str, folder: str, *, chosen: bool) -> Iterator[Found]:
-    return _file(SourceFile(str(path), name, b"", folder, path.resolve()), partial(path.open, "rb"), chosen=chosen)
+    return _file(
+        SourceFile(str(path), name, b"", folder, path.resolve()), lambda: path.open("rb"), chosen=chosen
+    )
 
 
 def _file(place: SourceFile, opener: Opener, *, chosen: bool) -> Iterator[Found]:
@@ -133,7 +143,9 @@ def _archive(place: SourceFile, opener: Opener) -> Iterator[Found]:
     total = 0
     try:
         with opener() as stream:
-            members = _tar_members(stream) if place.name.lower().endswith(_TAR_SUFFIXES) else _zip_members(stream)
+            members = (
+                _tar_members(stream) if place.name.lower().endswith(_TAR_SUFFIXES) else _zip_members(stream)
+            )
             for number, (written, size, open_member) in enumerate(members, 1):
                 total += size
                 if total > MAX_ARCHIVE_BYTES or number > MAX_ARCHIVE_MEMBERS:
@@ -148,10 +160,14 @@ def _archive(place: SourceFile, opener: Opener) -> Iterator[Found]:
                 if inner.is_absolute() or ".." in inner.parts or re.match(r"\w:", written):
                     yield InputError(path, "its path leads outside the archive. Pack the files again.")
                 elif not _is_clutter(str(inner)):
-                    member = SourceFile(path, str(outer.parent / inner), b"", outer.name.split(".")[0], place.location)
+                    member = SourceFile(
+                        path, str(outer.parent / inner), b"", outer.name.split(".")[0], place.location
+                    )
                     yield from _plain(member, open_member, chosen=False)
     except _UNREADABLE as error:
-        yield InputError(place.path, f"the archive cannot be read ({_cause(error)}). Copy or download it again.")
+        yield InputError(
+            place.path, f"the archive cannot be read ({_cause(error)}). Copy or download it again."
+        )
 
 
 def _zip_members(stream: IO[bytes]) -> Iterator[tuple[str, int, Opener]]:

@@ -41,7 +41,9 @@ def period_of(value: str) -> Period | None:
             return start, start + timedelta(days)
         if found := _PART_OF_YEAR.fullmatch(value):
             year, (month, length) = int(found[1]), _MONTHS[found[2]]
-            return datetime(year, month, 1), datetime(year + (month + length > 12), (month + length - 1) % 12 + 1, 1)
+            return datetime(year, month, 1), datetime(
+                year + (month + length > 12), (month + length - 1) % 12 + 1, 1
+            )
         if (found := _YEARS.fullmatch(value)) and len(value) <= 4:
             years = 10 ** (4 - len(found[1]))
             return datetime(int(found[1]) * years, 1, 1), datetime((int(found[1]) + 1) * years, 1, 1)

@@ -53,7 +53,9 @@ class _Writer:
         self.lids = fresh_ids(self.markup, "l")
         self.splices: list[tuple[int, int, bytes]] = []
         self.undeclared: dict[str, Mention] = {}
-        self.prefix = "".join(self.markup.start_tag(self.markup.root)[1:].decode().split()[0].rpartition(":")[:2])
+        self.prefix = "".join(
+            self.markup.start_tag(self.markup.root)[1:].decode().split()[0].rpartition(":")[:2]
+        )
 
     def result(self) -> bytes:
         if not self.splices:

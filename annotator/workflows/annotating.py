@@ -29,22 +29,35 @@ class Annotated:
     """Among the file's own links."""
 
 
-def propose_links(graph: TemporalGraph, estimator: Estimator, analysis: Analysis | None = None) -> list[Proposal]:
+def propose_links(
+    graph: TemporalGraph, estimator: Estimator, analysis: Analysis | None = None
+) -> list[Proposal]:
     """New proposals, in text order, for the pairs that have no link of any kind."""
     document = graph.document
     estimates = estimator.estimate(analysis or Analysis(document))
     proposals = decode(graph, rank(estimates), estimator.name).proposals
     fresh = (each for each in proposals if each.link.pair not in graph.by_pair)
-    return sorted(fresh, key=lambda each: sorted(map(document.positions.__getitem__, each.link.pair), reverse=True))
+    return sorted(
+        fresh, key=lambda each: sorted(map(document.positions.__getitem__, each.link.pair), reverse=True)
+    )
 
 
-def label_given_pairs(graph: TemporalGraph, estimator: Estimator, analysis: Analysis | None = None) -> dict[str, Link]:
+def label_given_pairs(
+    graph: TemporalGraph, estimator: Estimator, analysis: Analysis | None = None
+) -> dict[str, Link]:
     """A proposal, by key, in place of each TLINK whose relType is NONE."""
     document = graph.document
-    blanks = {key: link for key, link in graph.links.items() if link.relation == UNLABELLED and document.is_sound(link)}
+    blanks = {
+        key: link
+        for key, link in graph.links.items()
+        if link.relation == UNLABELLED and document.is_sound(link)
+    }
     asked = [link.pair for link in blanks.values()]
     estimates = estimator.estimate(analysis or Analysis(document), asked, choose=False)
-    labelled = {each.link.pair: each.link for each in decode(graph, rank(estimates), estimator.name, force=True).proposals}
+    labelled = {
+        each.link.pair: each.link
+        for each in decode(graph, rank(estimates), estimator.name, force=True).proposals
+    }
     return {
         key: replace(labelled[link.pair].seen_from(link.source), id=link.id)
         for key, link in blanks.items()
@@ -57,7 +70,12 @@ def with_proposals(document: Document, proposals: Sequence[Link]) -> dict[str, L
 
 
 def annotate_files(
-    paths: Sequence[Path], folder: Path, estimator: Estimator, *, given_pairs: bool = False, during_as_inclusion: bool = False
+    paths: Sequence[Path],
+    folder: Path,
+    estimator: Estimator,
+    *,
+    given_pairs: bool = False,
+    during_as_inclusion: bool = False,
 ) -> Iterator[Annotated | InputError | OutputError]:
     """Write a copy of each file under `folder`, with all that it had and the model's proposals."""
     inputs = {each.location for each in find_files(paths) if isinstance(each, SourceFile)}

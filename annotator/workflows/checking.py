@@ -30,7 +30,11 @@ class Check:
             "consistent": self.consistent,
             "warnings": [str(warning) for warning in self.warnings],
             "conflicts": [
-                {"links": [self._as_written(*each) for each in zip(conflict.keys, conflict.links, strict=True)]}
+                {
+                    "links": [
+                        self._as_written(*each) for each in zip(conflict.keys, conflict.links, strict=True)
+                    ]
+                }
                 for conflict in self.conflicts
             ],
             "truncated": self.truncated,
@@ -42,10 +46,18 @@ class Check:
             next((element.attributes[name].strip() for name in names if element.attributes.get(name)), end)
             for names, end in ((SOURCE_ATTRIBUTES, link.source), (TARGET_ATTRIBUTES, link.target))
         )
-        return {"id": link.id, "source": source, "relation": link.relation, "target": target, "line": element.line}
+        return {
+            "id": link.id,
+            "source": source,
+            "relation": link.relation,
+            "target": target,
+            "line": element.line,
+        }
 
 
-def check_document(document: Document, *, during_as_inclusion: bool = False, limit: int = MAX_CONFLICTS) -> Check:
+def check_document(
+    document: Document, *, during_as_inclusion: bool = False, limit: int = MAX_CONFLICTS
+) -> Check:
     graph = TemporalGraph(document, during_as_inclusion=during_as_inclusion, limit=limit)
     warnings = list(document.warnings)
     if outdated := graph.outdated():

@@ -126,5 +126,5 @@ def _reviewed(opened: _Open, settings: Settings, estimation: Estimation) -> Revi
     known = opened.review
     is_current = known and (known.revision, known.settings) == (opened.draft.revision, settings)
     if known is None or not is_current or known.ranked is not estimation.ranked:
-        known = opened.review = Review(opened.draft, settings, estimation.ranked, estimation.model)
+        known = opened.review = Review(opened.draft, settings, estimation.ranked, estimation.model, known)
     return known

@@ -6,7 +6,10 @@ _OANC = ("Open American National Corpus (Ide and Suderman)", "any use")
 _TIMEBANK = ("TimeBank (Pustejovsky et al. 2003)", "research only")
 _AQUAINT = ("AQUAINT TimeML (Verhagen, Moszkowicz et al. 2008)", "CC BY-NC-SA 3.0 US; text research only")
 _KNOWN = {
-    "reuters21578": ("Reuters-21578, Distribution 1.0 (Reuters Ltd., Carnegie Group, David D. Lewis)", "research only"),
+    "reuters21578": (
+        "Reuters-21578, Distribution 1.0 (Reuters Ltd., Carnegie Group, David D. Lewis)",
+        "research only",
+    ),
     "oanc_slate": _OANC,
     "oanc_gov": _OANC,
     "wikinews": ("Wikinews contributors", "CC BY 2.5"),

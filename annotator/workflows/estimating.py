@@ -1,10 +1,12 @@
 """Running a model over documents in the background, so that a screen never waits for one."""
 
+import gc
 import logging
 import threading
 from collections import OrderedDict
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 
 from annotator.errors import TlinkerError
 from annotator.nlp.parsing import pipeline
@@ -53,7 +55,7 @@ class BackgroundEstimates:
         """Load spaCy ahead of the first document. A failure is reported when that document is opened."""
         if not self._warmed:
             self._warmed = True
-            self._pool.submit(pipeline)
+            self._pool.submit(_load_pipeline)
 
     def get(self, number: int, document: Document, model: str, *, wait: bool = False) -> Estimation:
         if not model:
@@ -74,11 +76,21 @@ class BackgroundEstimates:
                     del self._futures[key]
 
 
+@cache
+def _load_pipeline() -> None:
+    pipeline()
+    # spaCy brings a million objects that never die. Collecting garbage among them would stall a key press.
+    gc.freeze()
+
+
 def _guarded(document: Document, model: str) -> Estimation:
     try:
+        _load_pipeline()
         return estimate(document, model)
     except TlinkerError as error:
         return Estimation(problem=str(error))
     except Exception as error:  # a fault in a model must not stop anyone correcting by hand
         logging.getLogger(__name__).exception("Proposing for %s failed", document.name)
-        return Estimation(problem=f"The model failed on this document ({error!r}). You can still link by hand.")
+        return Estimation(
+            problem=f"The model failed on this document ({error!r}). You can still link by hand."
+        )

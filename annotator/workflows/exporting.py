@@ -17,7 +17,19 @@ from annotator.timeml.writer import is_visible_to_other_tools, write_document
 from annotator.workflows.correcting import load_draft
 from annotator.workspace.store import Workspace
 
-CSV_COLUMNS = ("document", "id", "source", "source_text", "relation", "target", "target_text", "origin", "model", "confidence", "in_conflict")
+CSV_COLUMNS = (
+    "document",
+    "id",
+    "source",
+    "source_text",
+    "relation",
+    "target",
+    "target_text",
+    "origin",
+    "model",
+    "confidence",
+    "in_conflict",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,13 +60,21 @@ class Export:
         """What the user should know before passing the file on."""
         notes = [
             (self.conflicts, f"it still has {count(self.conflicts, 'conflict')}"),
-            (self.hidden, f"other tools will not see {count(self.hidden, 'answer')} that TimeML has no relType for"),
-            (self.dropped, f"{count(self.dropped, 'inferred or proposed link')} that your edits outdated left out"),
+            (
+                self.hidden,
+                f"other tools will not see {count(self.hidden, 'answer')} that TimeML has no relType for",
+            ),
+            (
+                self.dropped,
+                f"{count(self.dropped, 'inferred or proposed link')} that your edits outdated left out",
+            ),
         ]
         return [note for number, note in notes if number]
 
 
-def prepare_exports(workspace: Workspace, numbers: Iterable[int], *, inferred: bool = False) -> Iterator[Export]:
+def prepare_exports(
+    workspace: Workspace, numbers: Iterable[int], *, inferred: bool = False
+) -> Iterator[Export]:
     during = workspace.settings().during_as_inclusion
     for number in numbers:
         draft = load_draft(workspace, number)
@@ -64,10 +84,19 @@ def prepare_exports(workspace: Workspace, numbers: Iterable[int], *, inferred: b
         if outdated:
             graph = TemporalGraph(draft.document, links, during_as_inclusion=during)
         extra = {f"inferred {at}": link for at, link in enumerate(graph.inferred_links() if inferred else ())}
-        yield Export(draft.document, links | extra, len(graph.conflicts), frozenset(graph.conflicting), len(extra), len(outdated))
+        yield Export(
+            draft.document,
+            links | extra,
+            len(graph.conflicts),
+            frozenset(graph.conflicting),
+            len(extra),
+            len(outdated),
+        )
 
 
-def export_to_folder(workspace: Workspace, folder: Path, *, inferred: bool = False) -> Iterator[Export | OutputError]:
+def export_to_folder(
+    workspace: Workspace, folder: Path, *, inferred: bool = False
+) -> Iterator[Export | OutputError]:
     """Write every document under `folder`, except over a file from which one was imported."""
     listings = workspace.listings()
     sources = {each.location for each in (*listings, *workspace.listings(removed=True))}
@@ -75,7 +104,9 @@ def export_to_folder(workspace: Workspace, folder: Path, *, inferred: bool = Fal
         target = folder / export.name
         try:
             if str(target.resolve()) in sources and target.exists():
-                raise OutputError(f"{target}: this file was imported, so it is not overwritten. Choose another folder.")
+                raise OutputError(
+                    f"{target}: this file was imported, so it is not overwritten. Choose another folder."
+                )
             write_atomically(target, export.timeml())
         except OutputError as error:
             yield error
@@ -108,5 +139,7 @@ def as_csv(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
     writer = csv.writer(buffer)
     writer.writerow(columns)
     for row in rows:
-        writer.writerow("'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell for cell in row)
+        writer.writerow(
+            "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell for cell in row
+        )
     return buffer.getvalue().encode("utf-8-sig")

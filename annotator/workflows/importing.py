@@ -48,23 +48,33 @@ def import_documents(workspace: Workspace, found: Iterable[Found]) -> Iterator[I
         with workspace.shelf() as shelf:
             names = Names(shelf.names())
             reports = [
-                each if isinstance(each, InputError) else _store(shelf, names, added, settings, *each) for each in batch
+                each if isinstance(each, InputError) else _store(shelf, names, added, settings, *each)
+                for each in batch
             ]
         yield from reports
 
 
 def _store(
-    shelf: Shelf, names: Names, added: dict[int, str], settings: Settings, source: SourceFile, document: Document
+    shelf: Shelf,
+    names: Names,
+    added: dict[int, str],
+    settings: Settings,
+    source: SourceFile,
+    document: Document,
 ) -> Imported:
     file_name = PurePosixPath(source.name).name
     place = f"{source.location}/{source.name}"
-    for known in sorted(shelf.with_content(source.content), key=lambda each: not each.name.endswith(source.name)):
+    for known in sorted(
+        shelf.with_content(source.content), key=lambda each: not each.name.endswith(source.name)
+    ):
         # Twins that arrive together from different folders are two documents.
         if PurePosixPath(known.name).name == file_name and added.setdefault(known.id, place) == place:
             if known.removed:
                 shelf.set_removed([known.id], False)
             outcome = Outcome.RESTORED if known.removed else Outcome.PRESENT
-            return Imported(source.path, known.name, known.id, outcome, known.progress.conflicts, document.warnings)
+            return Imported(
+                source.path, known.name, known.id, outcome, known.progress.conflicts, document.warnings
+            )
     name = names.claim(source.name, source.folder)
     progress = Review(Draft(document), settings).progress
     number = shelf.add(name, document, source.location, progress)

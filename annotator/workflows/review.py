@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 
-from annotator.algebra.algebras import ALGEBRAS
+from annotator.algebra.algebras import ALGEBRAS, ALLEN
 from annotator.algebra.closure import Closure
 from annotator.editing import changes
 from annotator.editing.draft import Draft
+from annotator.editing.edits import Edit
 from annotator.proposals.decoding import Decoding, Proposal, Ranked, decode
 from annotator.proposals.doubts import Doubt, find_doubts
 from annotator.timeml.graph import TemporalGraph
@@ -15,6 +17,7 @@ from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.workspace.records import Progress, Settings
 
 Question = Proposal | Doubt
+_LOOK_AHEAD = 12
 _NOT_YET: Sequence[Ranked] = ()
 
 
@@ -22,14 +25,22 @@ class Review:
     """A snapshot: it does not change when the draft does. Each part is worked out when first asked for."""
 
     def __init__(
-        self, draft: Draft, settings: Settings, ranked: Sequence[Ranked] | None = None, model: str = ""
+        self,
+        draft: Draft,
+        settings: Settings,
+        ranked: Sequence[Ranked] | None = None,
+        model: str = "",
+        previous: "Review | None" = None,
     ) -> None:
-        """`ranked` is None while no model has looked at the document."""
+        """`ranked` is None while no model has looked at the document. A `previous` review saves decoding."""
         self.document = draft.document
         self.settings = settings
         self.algebra = ALGEBRAS[settings.algebra]
+        self.revision: int = draft.revision
+        self.finished = draft.finished
         self.ranked, self.model = ranked, model
-        self.revision, self.finished = draft.revision, draft.finished
+        self._earlier = previous._decoding if previous and previous.ranked is ranked else None
+        self._news = draft.log[previous.revision :] if previous and previous.settings == settings else None
         self.last_edit = draft.done[-1] if draft.done else None
         self.can_redo = bool(draft.undone)
         self.set_aside = len(changes.bring_back(draft))
@@ -42,7 +53,9 @@ class Review:
 
     @cached_property
     def _decoding(self) -> Decoding:
-        return decode(self.graph, self.ranked or _NOT_YET, self.model)
+        if self._earlier and self._news is not None and (rest := _after_accepting(self._earlier, self._news)):
+            return rest
+        return decode(self.graph, self.ranked or _NOT_YET, self.model, previous=self._earlier)
 
     @cached_property
     def proposals(self) -> dict[Pair, Proposal]:
@@ -61,14 +74,18 @@ class Review:
     def questions(self) -> list[Question]:
         """In reading order, with those that were skipped at the end.
 
-        A proposal is held back if accepting the ones before it would settle it. It is asked if they do not.
+        Among the next few, a proposal is held back if accepting the ones before it would settle it.
         """
         positions = self.document.positions
         date = self.document.creation_time.id if self.document.creation_time else None
 
         def turn(question: Question) -> tuple[int, int, int]:
-            ranks = [positions[end] for end in question.link.pair if end != date]
-            return self._skipped.get(question.link.pair, 0), max(ranks), -min(ranks)
+            first, second = pair = question.link.pair
+            a, b = (
+                positions[second if first == date else first],
+                positions[first if second == date else second],
+            )
+            return (self._skipped.get(pair, 0), a, -b) if a > b else (self._skipped.get(pair, 0), b, -a)
 
         accepted = self.graph.closure.copy()
 
@@ -81,7 +98,10 @@ class Review:
             accepted.add(constraint)
             return True
 
-        return list(filter(is_needed, sorted([*self.proposals.values(), *self.doubts.values()], key=turn)))
+        queue: list[Question] = [*self.proposals.values(), *self.doubts.values()]
+        queue.sort(key=turn)
+        rest = iter(queue)
+        return [*islice(filter(is_needed, rest), _LOOK_AHEAD), *rest]
 
     @cached_property
     def open_proposals(self) -> list[Link]:
@@ -108,14 +128,33 @@ class Review:
 
     def _in_algebra(self, proposal: Proposal) -> Proposal:
         """What is accepted is what was shown: in a coarser algebra, the coarser relation."""
+        if self.algebra is ALLEN:
+            return proposal
         link = proposal.link
         name = self.algebra.simple(MEANINGS[link.relation])
         if name is None or self.algebra.classes[name] == MEANINGS[link.relation]:
             return proposal
-        confidence = proposal.ranked.chance(self.algebra.classes[name]) if proposal.ranked else link.confidence
+        confidence = (
+            proposal.ranked.chance(self.algebra.classes[name]) if proposal.ranked else link.confidence
+        )
         label = self.document.dialect.spell(label_in(self.algebra, name))
         coarse = Link(link.source, label, link.target, Origin.PROPOSED, link.model, confidence)
         return Proposal(coarse, proposal.reason, proposal.ranked)
+
+
+def _after_accepting(decoding: Decoding, edits: Sequence[Edit]) -> Decoding | None:
+    """If the edits only accept proposals as they were decoded, the others stand and nothing is decoded."""
+    accepted = {}
+    for change in (change for edit in edits for change in edit.changes):
+        if change.before or not change.after:
+            return None
+        accepted[change.after.source, change.after.target] = change.after.relation
+    rest = [
+        each
+        for each in decoding.proposals
+        if accepted.get((each.link.source, each.link.target)) != each.link.relation
+    ]
+    return Decoding(rest, decoding.closure) if len(rest) + len(accepted) == len(decoding.proposals) else None
 
 
 def percent(probability: float) -> int:

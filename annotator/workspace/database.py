@@ -44,7 +44,9 @@ class Database:
         except sa.exc.DatabaseError as error:
             code = "_".join(getattr(error.orig, "sqlite_errorname", "").split("_")[:2])
             remedy = _REMEDIES.get(code, "Check the disk and the folder's permissions.")
-            raise WorkspaceError(f"{self.folder}: the workspace cannot be used ({error.orig}). {remedy}") from error
+            raise WorkspaceError(
+                f"{self.folder}: the workspace cannot be used ({error.orig}). {remedy}"
+            ) from error
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
@@ -57,7 +59,9 @@ class Database:
     def _migrate(self) -> None:
         with self.reading() as connection:
             has_version = sa.inspect(connection).has_table("alembic_version")
-            found = connection.scalar(sa.text("SELECT version_num FROM alembic_version")) if has_version else None
+            found = (
+                connection.scalar(sa.text("SELECT version_num FROM alembic_version")) if has_version else None
+            )
         if found == REVISION:
             return
         if found is not None and found > REVISION:
@@ -69,7 +73,9 @@ class Database:
         from alembic.config import Config
 
         config = Config()
-        config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
+        config.set_main_option(
+            "script_location", str(Path(__file__).parent / "migrations").replace("%", "%%")
+        )
         with self.writing() as connection:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")

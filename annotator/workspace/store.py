@@ -72,8 +72,12 @@ class Shelf:
         }
         number: int = self.connection.execute(documents.insert().returning(documents.c.id), row).scalar_one()
         searchable = " ".join([name, *document.text.split()]).casefold()
-        self.connection.execute(contents.insert(), {"document": number, "searchable": searchable, "content": document.content})
-        self.connection.execute(progress.insert(), {"document": number, "person": SOLE_ANNOTATOR, **asdict(summary)})
+        self.connection.execute(
+            contents.insert(), {"document": number, "searchable": searchable, "content": document.content}
+        )
+        self.connection.execute(
+            progress.insert(), {"document": number, "person": SOLE_ANNOTATOR, **asdict(summary)}
+        )
         return number
 
     def set_removed(self, numbers: Iterable[int], removed: bool) -> None:
@@ -104,7 +108,9 @@ class Workspace:
     def change_settings(self, **changed: object) -> None:
         with self._database.writing() as connection:
             connection.execute(settings.delete().where(settings.c.name.in_(changed)))
-            connection.execute(settings.insert(), [{"name": name, "value": value} for name, value in changed.items()])
+            connection.execute(
+                settings.insert(), [{"name": name, "value": value} for name, value in changed.items()]
+            )
 
     def _stored_settings(self) -> dict[str, object]:
         with self._database.reading() as connection:
@@ -114,7 +120,9 @@ class Workspace:
         """By name. With `search`, only those whose name or text holds each of its words."""
         conditions = [documents.c.removed == removed]
         for word in search.casefold().split():
-            holding = sa.select(contents.c.document).where(contents.c.searchable.contains(word, autoescape=True))
+            holding = sa.select(contents.c.document).where(
+                contents.c.searchable.contains(word, autoescape=True)
+            )
             conditions.append(documents.c.id.in_(holding))
         with self._database.reading() as connection:
             return _listings(connection, *conditions)

@@ -19,7 +19,11 @@ NESTED = [r.EQUALS, r.STARTS, r.FINISHES, BRUCE.classes["included"], BRUCE.class
 
 
 def networks_of(relations, size=9):
-    link = st.builds(lambda pair, rel: Constraint(pair[0], rel, pair[1]), st.sampled_from(PAIRS), st.sampled_from(relations))
+    link = st.builds(
+        lambda pair, rel: Constraint(pair[0], rel, pair[1]),
+        st.sampled_from(PAIRS),
+        st.sampled_from(relations),
+    )
     return st.lists(link, max_size=size)
 
 
@@ -52,7 +56,9 @@ def test_both_reasoners_infer_the_same_from_allens_relations(network):
 @given(networks, st.sampled_from(PAIRS))
 def test_the_closure_allows_exactly_the_relations_that_saturation_can_add(network, pair):
     if is_consistent(network):
-        addable = sum(base for base in r.BASE if path_consistent([*network, Constraint(pair[0], base, pair[1])]))
+        addable = sum(
+            base for base in r.BASE if path_consistent([*network, Constraint(pair[0], base, pair[1])])
+        )
         assert Closure(network).relation(*pair) == addable
 
 

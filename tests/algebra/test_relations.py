@@ -8,7 +8,9 @@ from annotator.algebra import relations as r
 from annotator.algebra.algebras import ALGEBRAS, ALLEN, BRUCE, TEMPEVAL
 
 relations = st.integers(0, r.ANYTHING)
-intervals = st.lists(st.integers(0, 9), min_size=2, max_size=2, unique=True).map(lambda ends: tuple(sorted(ends)))
+intervals = st.lists(st.integers(0, 9), min_size=2, max_size=2, unique=True).map(
+    lambda ends: tuple(sorted(ends))
+)
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,11 @@ class Server:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         default = ["annotator", "app", "--no-browser", "--workspace", str(workspace), "--port", "{port}"]
-        self.command = [sys.executable, "-m", *(word.replace("{port}", str(self.port)) for word in command or default)]
+        self.command = [
+            sys.executable,
+            "-m",
+            *(word.replace("{port}", str(self.port)) for word in command or default),
+        ]
         self.environment = {**os.environ, **(environment or {})}
 
     def start(self):
@@ -77,7 +81,9 @@ class Screen:
         return self
 
     def question(self):
-        return tuple(self.card.evaluate("card => ['source', 'relation', 'target'].map((name) => card.dataset[name])"))
+        return tuple(
+            self.card.evaluate("card => ['source', 'relation', 'target'].map((name) => card.dataset[name])")
+        )
 
     def press(self, key):
         """Press a key, wait until it is saved, and return the question that it answered."""

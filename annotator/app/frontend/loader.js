@@ -1,10 +1,12 @@
-/* global SOURCES */
 // Streamlit takes a component's code as one string. This turns the files of screen/ back into modules.
 const addresses = new Map();
 
 function addressOf(name) {
   if (!addresses.has(name)) {
-    const source = SOURCES[name].replace(/from "\.\/([\w-]+\.js)"/g, (_, other) => `from "${addressOf(other)}"`);
+    const source = SOURCES[name].replace(
+      /from "\.\/([\w-]+\.js)"/g,
+      (_, other) => `from "${addressOf(other)}"`,
+    );
     addresses.set(name, URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
   }
   return addresses.get(name);

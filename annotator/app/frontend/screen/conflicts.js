@@ -2,7 +2,11 @@ import { el, refill, samePair } from "./dom.js";
 
 const MOST_SENTENCES = 8;
 
-export const linkWords = (link, text) => [el("b", {}, text.name(link.source)), ` ${link.phrase} `, el("b", {}, text.name(link.target))];
+export const linkWords = (link, text) => [
+  el("b", {}, text.name(link.source)),
+  ` ${link.phrase} `,
+  el("b", {}, text.name(link.target)),
+];
 
 export function isInFocus(link, { focus }) {
   return samePair(link, focus) && (!focus.key || focus.key === link.key);
@@ -14,7 +18,8 @@ export function renderConflicts(node, session, text) {
   node.hidden = !conflicts.length;
   const rebuilt = refill(node, [conflicts, session.finished], () => [
     conflicts.map((conflict) => section(conflict, session, text)),
-    conflictLimit && el("h2", {}, `There are more than these ${conflictLimit}. They will show as these are resolved.`),
+    conflictLimit &&
+      el("h2", {}, `There are more than these ${conflictLimit}. They will show as these are resolved.`),
   ]);
   if (rebuilt && conflicts[0]?.fresh) node.scrollTop = 0;
   const links = conflicts.flatMap((conflict) => conflict.links);
@@ -49,7 +54,11 @@ function section({ links, size, fresh }, session, text) {
     ),
     size > links.length && el("p", { class: "faint" }, `and ${size - links.length} more`),
     sentences.slice(0, MOST_SENTENCES).map((number) =>
-      el("blockquote", {}, text.quote(number, (id, words) => ends.has(id) && el("b", {}, words))),
+      el(
+        "blockquote",
+        {},
+        text.quote(number, (id, words) => ends.has(id) && el("b", {}, words)),
+      ),
     ),
   );
 }

@@ -18,9 +18,19 @@ function button(dialog, label, action, attributes = {}) {
 
 export function showHelp(dialog, session) {
   const choices = session.source.palettes[session.state.algebra];
-  const row = (...cells) => el("tr", {}, cells.map((cell) => el("td", {}, cell)));
+  const row = (...cells) =>
+    el(
+      "tr",
+      {},
+      cells.map((cell) => el("td", {}, cell)),
+    );
   const relations = choices.map((choice) =>
-    row(el("kbd", {}, choice.key), intervals(choice.picture), `A ${choice.phrase} B${choice.inTimeML ? "" : " *"}`, example(choice.example)),
+    row(
+      el("kbd", {}, choice.key),
+      intervals(choice.picture),
+      `A ${choice.phrase} B${choice.inTimeML ? "" : " *"}`,
+      example(choice.example),
+    ),
   );
   const keys = KEY_HELP.map(([key, meaning]) => row(el("kbd", {}, key), meaning));
   open(
@@ -33,9 +43,19 @@ export function showHelp(dialog, session) {
         {},
         el("h2", {}, "Relations"),
         el("table", {}, relations),
-        el("p", { class: "faint" }, "* TimeML has no relType for this. It is exported as a comment that only tlinker reads."),
+        el(
+          "p",
+          { class: "faint" },
+          "* TimeML has no relType for this. It is exported as a comment that only tlinker reads.",
+        ),
       ),
-      el("div", {}, el("h2", {}, "Other keys"), el("table", {}, keys), el("p", { class: "faint" }, "Click two mentions to link any pair.")),
+      el(
+        "div",
+        {},
+        el("h2", {}, "Other keys"),
+        el("table", {}, keys),
+        el("p", { class: "faint" }, "Click two mentions to link any pair."),
+      ),
     ),
     el("div", { class: "buttons" }, button(dialog, "Close")),
   );
@@ -43,10 +63,22 @@ export function showHelp(dialog, session) {
 
 export function showBulk(dialog, session) {
   const { confidences, fileLinks, setAside } = session.state;
-  const slider = el("input", { type: "range", min: 0, max: 100, step: 5, value: USUAL_THRESHOLD, "aria-label": "Least confidence" });
-  const accept = button(dialog, "", () => session.bulk("accept-all", Number(slider.value)), { class: "primary" });
+  const slider = el("input", {
+    type: "range",
+    min: 0,
+    max: 100,
+    step: 5,
+    value: USUAL_THRESHOLD,
+    "aria-label": "Least confidence",
+  });
+  const accept = button(dialog, "", () => session.bulk("accept-all", Number(slider.value)), {
+    class: "primary",
+  });
   const update = () => {
-    const number = confidences.reduce((sum, [percent, many]) => sum + (percent >= Number(slider.value) ? many : 0), 0);
+    const number = confidences.reduce(
+      (sum, [percent, many]) => sum + (percent >= Number(slider.value) ? many : 0),
+      0,
+    );
     accept.textContent = `Accept ${count(number, "proposal")} of ${slider.value}% or more`;
     accept.disabled = !number;
   };
@@ -56,18 +88,28 @@ export function showBulk(dialog, session) {
   open(
     dialog,
     el("h2", {}, "Accept the confident proposals"),
-    el("p", {}, "One undo takes them all back. They are recorded as accepted in bulk, not as checked one by one."),
+    el(
+      "p",
+      {},
+      "One undo takes them all back. They are recorded as accepted in bulk, not as checked one by one.",
+    ),
     slider,
     el("div", { class: "buttons" }, accept, button(dialog, "Cancel")),
     fileLinks + setAside > 0 && [
       el("hr"),
       el("h2", {}, "Annotate afresh"),
-      el("p", {}, "Links that are set aside are neither shown nor exported. You can bring them back at any time, except on pairs that you have answered since."),
+      el(
+        "p",
+        {},
+        "Links that are set aside are neither shown nor exported. You can bring them back at any time, except on pairs that you have answered since.",
+      ),
       el(
         "div",
         { class: "buttons" },
-        fileLinks > 0 && button(dialog, `Set aside the file's ${count(fileLinks, "link")}`, () => session.bulk("set-aside")),
-        setAside > 0 && button(dialog, `Bring back ${count(setAside, "link")}`, () => session.bulk("bring-back")),
+        fileLinks > 0 &&
+          button(dialog, `Set aside the file's ${count(fileLinks, "link")}`, () => session.bulk("set-aside")),
+        setAside > 0 &&
+          button(dialog, `Bring back ${count(setAside, "link")}`, () => session.bulk("bring-back")),
       ),
     ],
   );
@@ -76,12 +118,24 @@ export function showBulk(dialog, session) {
 /** Finish at once, or first say what is left. */
 export function confirmFinish(dialog, session) {
   const { conflicts, progress } = session.state;
-  const left = [progress.open && count(progress.open, "question"), conflicts.length && count(conflicts.length, "conflict")].filter(Boolean);
+  const left = [
+    progress.open && count(progress.open, "question"),
+    conflicts.length && count(conflicts.length, "conflict"),
+  ].filter(Boolean);
   if (!left.length) return session.setFinished(true);
   return open(
     dialog,
     el("h2", {}, "Finish this document?"),
-    el("p", {}, `It still has ${left.join(" and ")}. Proposals that you have not answered are not exported. You can reopen it later.`),
-    el("div", { class: "buttons" }, button(dialog, "Finish anyway", () => session.setFinished(true), { class: "primary" }), button(dialog, "Keep working")),
+    el(
+      "p",
+      {},
+      `It still has ${left.join(" and ")}. Proposals that you have not answered are not exported. You can reopen it later.`,
+    ),
+    el(
+      "div",
+      { class: "buttons" },
+      button(dialog, "Finish anyway", () => session.setFinished(true), { class: "primary" }),
+      button(dialog, "Keep working"),
+    ),
   );
 }

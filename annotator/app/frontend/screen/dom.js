@@ -30,5 +30,7 @@ export const pairKey = ({ source, target }) => JSON.stringify([source, target].s
 export const samePair = (first, second) => Boolean(first && second) && pairKey(first) === pairKey(second);
 
 export function randomId() {
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
+    byte.toString(16).padStart(2, "0"),
+  ).join("");
 }

@@ -1,4 +1,4 @@
-import { el, samePair } from "./dom.js";
+import { el, refill, samePair } from "./dom.js";
 
 const COLOURS = ["ink", "paper", "faint", "line", "event", "time", "a", "a-wash", "b", "b-wash", "bad"];
 const MARGIN = 26;
@@ -12,26 +12,53 @@ export class Graph {
     this.canvas = root.querySelector("#canvas");
     this.axis = root.querySelector("#axis");
     this.drawn = { nodes: new Map(), edges: new Map() };
+    this.checkTheme();
+    new ResizeObserver(([{ contentRect }]) => {
+      this.size = contentRect;
+      this.render();
+    }).observe(this.canvas);
+  }
+
+  /** Reading a style forces a layout, so it is done now and then, not at each reply. */
+  checkTheme() {
+    this.newTheme = getComputedStyle(this.root).backgroundColor;
+    if (this.size) this.render();
   }
 
   render() {
-    const { picture, revision, focus } = this.session.state;
-    if (!picture || !window.vis || !this.canvas.offsetWidth) return;
-    const theme = getComputedStyle(this.root).backgroundColor;
+    const { picture, revision, focus } = this.session.state ?? {};
+    if (!picture || !window.vis || !this.size?.width) return;
+    const theme = this.newTheme;
     const { firstPick } = this.session;
     if (picture === this.picture && theme === this.theme && firstPick === this.firstPick) return;
     if (theme !== this.theme) this.colours = this.#readColours();
     this.network ??= this.#create();
-    const sides = new Map(firstPick ? [[firstPick, "a"]] : [[focus?.source, "a"], [focus?.target, "b"]]);
+    const sides = new Map(
+      firstPick
+        ? [[firstPick, "a"]]
+        : [
+            [focus?.source, "a"],
+            [focus?.target, "b"],
+          ],
+    );
+    // vis-network would otherwise redraw after each of the steps below.
+    this.network.body.emitter.emit("_blockRedraw");
     const changed = [
-      this.#apply("nodes", picture.nodes.map((node) => this.#node(node, sides.get(node.id)))),
-      this.#apply("edges", picture.edges.map((edge) => this.#edge(edge, focus))),
+      this.#apply(
+        "nodes",
+        picture.nodes.map((node) => this.#node(node, sides.get(node.id))),
+      ),
+      this.#apply(
+        "edges",
+        picture.edges.map((edge) => this.#edge(edge, focus)),
+      ),
     ].some(Boolean);
     const keepView = picture.whole && this.picture?.whole;
     Object.assign(this, { picture, theme, firstPick, revision });
     if (changed || !keepView) this.#frame(keepView);
-    this.axis.textContent = caption(picture);
-    this.network.redraw();
+    this.network.body.emitter.emit("_allowRedraw");
+    this.network.body.emitter.emit("_redraw");
+    refill(this.axis, caption(picture), () => caption(picture));
   }
 
   #create() {
@@ -48,7 +75,10 @@ export class Graph {
       if (nodes.length) return this.session.pick(nodes[0]);
       const edge = this.picture.edges.find(({ id }) => id === edges[0]);
       const isLink = edge?.kind === "asserted" || edge?.kind === "conflict";
-      return edge && this.session.look({ source: edge.ends[0], target: edge.ends[1], key: isLink ? edge.id : undefined });
+      return (
+        edge &&
+        this.session.look({ source: edge.ends[0], target: edge.ends[1], key: isLink ? edge.id : undefined })
+      );
     });
     network.on("afterDrawing", () => {
       this.canvas.dataset.revision = this.revision;
@@ -98,7 +128,13 @@ export class Graph {
       color: { color: colour, opacity: isFaint ? 0.5 : 1 },
       arrows: { to: { enabled: !/^(simultaneous|same|overlaps$)/.test(label), scaleFactor: 0.55 } },
       smooth: { enabled: bend !== 0, type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) },
-      font: { color: colour, size: isFaint ? 11 : 13, face: colours.face, strokeColor: colours.paper, strokeWidth: 5 },
+      font: {
+        color: colour,
+        size: isFaint ? 11 : 13,
+        face: colours.face,
+        strokeColor: colours.paper,
+        strokeWidth: 5,
+      },
     };
   }
 
@@ -115,11 +151,20 @@ export class Graph {
   /** Fit everything if it stays readable; otherwise centre on the pair in question. */
   #frame(keepZoom) {
     const { nodes, whole } = this.picture;
-    if (!nodes.length || this.canvas.offsetHeight <= MARGIN) return;
+    if (!nodes.length || this.size.height <= MARGIN) return;
     const [xs, ys] = [nodes.map((node) => node.x), nodes.map((node) => node.y)];
-    const [left, right, top, bottom] = [Math.min(...xs) - 55, Math.max(...xs) + 55, Math.min(...ys) - 30, Math.max(...ys) + 30];
-    const { offsetWidth, offsetHeight } = this.canvas;
-    const fit = Math.min(LARGEST_SCALE, (offsetWidth - MARGIN) / (right - left), (offsetHeight - MARGIN) / (bottom - top));
+    const [left, right, top, bottom] = [
+      Math.min(...xs) - 55,
+      Math.max(...xs) + 55,
+      Math.min(...ys) - 30,
+      Math.max(...ys) + 30,
+    ];
+    const { width, height } = this.size;
+    const fit = Math.min(
+      LARGEST_SCALE,
+      (width - MARGIN) / (right - left),
+      (height - MARGIN) / (bottom - top),
+    );
     const scale = keepZoom ? this.network.getScale() : whole && fit < 0.45 ? SMALLEST_READABLE_SCALE : fit;
     const centre = scale > fit + 0.01 && nodes.find((node) => node.id === this.session.state.focus?.source);
     const { x, y } = centre || { x: (left + right) / 2, y: (top + bottom) / 2 };

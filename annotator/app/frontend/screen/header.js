@@ -9,12 +9,19 @@ export function renderHeader(root, session) {
   Object.assign(find("#progress progress"), { max: total || 1, value: progress.answered });
   find("#progress span").textContent = `${progress.answered} of ${total} answered`;
   const conflictWords = `✕ ${count(conflicts.length, "conflict")}${conflictLimit ? " or more" : ""}`;
-  Object.assign(find("#conflict-count"), { textContent: conflicts.length ? conflictWords : "No conflicts", disabled: !conflicts.length });
+  Object.assign(find("#conflict-count"), {
+    textContent: conflicts.length ? conflictWords : "No conflicts",
+    disabled: !conflicts.length,
+  });
   find("#undo").disabled = session.finished || !(canUndo || session.pending.length);
   find("#redo").disabled = session.finished || !canRedo;
   find("[data-command=bulk]").disabled = session.finished;
   find("#finish").textContent = session.finished ? "Reopen" : "Finish";
-  refill(find("#model"), models, () => models.map((name) => el("option", { value: name }, name ? `Model: ${name.split(/[\\/]/).at(-1)}` : "No proposals")));
+  refill(find("#model"), models, () =>
+    models.map((name) =>
+      el("option", { value: name }, name ? `Model: ${name.split(/[\\/]/).at(-1)}` : "No proposals"),
+    ),
+  );
   find("#model").value = session.settings?.model ?? model;
   find("#algebra").value = session.settings?.algebra ?? algebra;
 }
@@ -25,5 +32,9 @@ export function renderSaved(node, { outbox, error }) {
   const stuck = error || (waiting.length && Date.now() - waiting[0].at > STUCK_MS);
   const where = outbox.mirrored ? "kept in this browser" : "keep this tab open";
   node.dataset.state = waiting.length ? (stuck ? "stuck" : "saving") : "saved";
-  node.textContent = { saved: "✓ Saved", saving: "Saving…", stuck: `${count(waiting.length, "edit")} not saved yet, ${where}` }[node.dataset.state];
+  node.textContent = {
+    saved: "✓ Saved",
+    saving: "Saving…",
+    stuck: `${count(waiting.length, "edit")} not saved yet, ${where}`,
+  }[node.dataset.state];
 }

@@ -6,10 +6,19 @@ export function renderLinks(node, session, text) {
   const table = session.state.links;
   if (!table) return;
   refill(node, [table, session.finished], () => [
-    el("table", {}, table.rows.map((link) => row(link, session, text))),
-    !table.total && el("p", { class: "faint" }, session.search ? "No link matches." : "There are no links yet."),
+    el(
+      "table",
+      {},
+      table.rows.map((link) => row(link, session, text)),
+    ),
+    !table.total &&
+      el("p", { class: "faint" }, session.search ? "No link matches." : "There are no links yet."),
     table.total > table.rows.length &&
-      el("p", { class: "faint" }, `The first ${table.rows.length} of ${count(table.total, "link")}. Filter to find the others.`),
+      el(
+        "p",
+        { class: "faint" },
+        `The first ${table.rows.length} of ${count(table.total, "link")}. Filter to find the others.`,
+      ),
   ]);
   node.querySelectorAll("tr").forEach((line, at) => {
     line.ariaCurrent = String(isInFocus(table.rows[at], session));
@@ -21,7 +30,8 @@ function row(link, session, text) {
     event.stopPropagation();
     session.remove(link);
   };
-  const canOpen = link.source !== link.target && text.mentions.has(link.source) && text.mentions.has(link.target);
+  const canOpen =
+    link.source !== link.target && text.mentions.has(link.source) && text.mentions.has(link.target);
   return el(
     "tr",
     { class: link.conflict && "conflict", onclick: () => canOpen && session.look(link) },

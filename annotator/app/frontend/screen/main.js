@@ -22,12 +22,23 @@ class Screen {
   constructor(root, source) {
     this.root = root;
     this.life = new AbortController();
-    this.session = new Session(source, () => this.render(), (...notice) => this.notify(...notice), this.life.signal);
+    this.session = new Session(
+      source,
+      () => this.render(),
+      (...notice) => this.notify(...notice),
+      this.life.signal,
+    );
     this.text = new Text(root, source, (mention) => this.session.state && this.session.pick(mention));
     this.graph = new Graph(root, this.session);
     Object.assign(this.find("#name"), { textContent: source.name.split("/").at(-1), title: source.name });
-    Object.assign(this.find("[data-panel=warnings]"), { textContent: `Warnings (${source.warnings.length})`, hidden: !source.warnings.length });
-    fill(this.find("#warnings"), source.warnings.map((warning) => el("li", {}, warning)));
+    Object.assign(this.find("[data-panel=warnings]"), {
+      textContent: `Warnings (${source.warnings.length})`,
+      hidden: !source.warnings.length,
+    });
+    fill(
+      this.find("#warnings"),
+      source.warnings.map((warning) => el("li", {}, warning)),
+    );
     this.listen();
     this.session.connection.listen();
   }
@@ -53,14 +64,21 @@ class Screen {
     for (const name of ["model", "algebra"]) {
       this.find(`#${name}`).addEventListener("change", ({ target }) => {
         target.blur();
-        session.show({ settings: { ...session.settings, [name]: target.value }, ...(name === "model" && { focus: null }) });
+        session.show({
+          settings: { ...session.settings, [name]: target.value },
+          ...(name === "model" && { focus: null }),
+        });
       });
     }
     this.find("#search").addEventListener("input", ({ target }) => session.show({ search: target.value }));
     window.addEventListener("keydown", (event) => this.press(event), { signal, capture: true });
     window.addEventListener("tlinker-library", () => this.render(), { signal });
     window.addEventListener("focus", () => session.connection.send(), { signal });
-    window.addEventListener("beforeunload", (event) => !session.outbox.mirrored && session.pending.length && event.preventDefault(), { signal });
+    window.addEventListener(
+      "beforeunload",
+      (event) => !session.outbox.mirrored && session.pending.length && event.preventDefault(),
+      { signal },
+    );
     const timer = setInterval(() => (root.isConnected ? this.tick() : this.life.abort()), TICK_MS);
     signal.addEventListener("abort", () => clearInterval(timer));
   }
@@ -95,10 +113,12 @@ class Screen {
       panel: () => session.show({ panel: PANELS[(PANELS.indexOf(session.panel) + 1) % PANELS.length] }),
       help: () => showHelp(dialog, session),
       bulk: () => session.finished || this.onceSaved(() => showBulk(dialog, session)),
-      finish: () => (session.finished ? session.setFinished(false) : this.onceSaved(() => confirmFinish(dialog, session))),
+      finish: () =>
+        session.finished ? session.setFinished(false) : this.onceSaved(() => confirmFinish(dialog, session)),
       conflict: () => {
         const links = session.state.conflicts.flatMap((conflict) => conflict.links);
-        if (links.length) session.look(links[(links.findIndex((link) => isInFocus(link, session)) + 1) % links.length]);
+        if (links.length)
+          session.look(links[(links.findIndex((link) => isInFocus(link, session)) + 1) % links.length]);
       },
     }[command];
     if (!local) this.onceSaved(() => this.root.command(command));
@@ -113,12 +133,16 @@ class Screen {
 
   notify(message, request) {
     const about = request && `“${this.text.name(request.source)}” and “${this.text.name(request.target)}”: `;
-    showNotice(this.find("#notices"), `${about ?? ""}${message}`, request && ["Use mine instead", () => this.session.insist(request)]);
+    showNotice(
+      this.find("#notices"),
+      `${about ?? ""}${message}`,
+      request && ["Use mine instead", () => this.session.insist(request)],
+    );
   }
 
   tick() {
     renderSaved(this.find("#saved"), this.session);
-    if (this.session.state) this.graph.render();
+    this.graph.checkTheme();
   }
 
   render() {
@@ -133,9 +157,12 @@ class Screen {
       renderQuestion(root, session, text, (command) => this.run(command));
       renderPalette(this.find("#palette"), session);
       renderConflicts(this.find("#conflicts"), session, text);
-      const inConflict = state.conflicts.flatMap(({ links }) => links.flatMap((link) => [link.source, link.target]));
+      const inConflict = state.conflicts.flatMap(({ links }) =>
+        links.flatMap((link) => [link.source, link.target]),
+      );
       text.render(focus?.source ?? firstPick, focus?.target, inConflict);
-      for (const tab of root.querySelectorAll("[data-panel]")) tab.ariaSelected = String(tab.dataset.panel === panel);
+      for (const tab of root.querySelectorAll("[data-panel]"))
+        tab.ariaSelected = String(tab.dataset.panel === panel);
       const shown = panel === "near" || panel === "whole" ? "graph" : panel;
       for (const view of this.find("#panel").children) view.hidden = view.id !== shown;
       this.find("#legend").hidden = shown !== "graph";

@@ -12,7 +12,10 @@ export function showNotice(area, message, action) {
     "div",
     {},
     el("span", {}, message),
-    action && [el("button", { onclick: close(action[1]) }, action[0]), el("button", { onclick: close() }, "Dismiss")],
+    action && [
+      el("button", { onclick: close(action[1]) }, action[0]),
+      el("button", { onclick: close() }, "Dismiss"),
+    ],
   );
   area.append(notice);
   if (!action) setTimeout(close(), SHOWN_MS);

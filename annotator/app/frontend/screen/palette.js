@@ -5,10 +5,17 @@ const SVG = "http://www.w3.org/2000/svg";
 /** A above B, with time running to the right. */
 export function intervals([aStart, aEnd, bStart, bEnd]) {
   const picture = document.createElementNS(SVG, "svg");
-  for (const [name, value] of Object.entries({ class: "intervals", viewBox: "0 0 10 6", "aria-hidden": true })) {
+  for (const [name, value] of Object.entries({
+    class: "intervals",
+    viewBox: "0 0 10 6",
+    "aria-hidden": true,
+  })) {
     picture.setAttribute(name, value);
   }
-  for (const [side, x, end, y] of [["a", aStart, aEnd, 0.5], ["b", bStart, bEnd, 3.5]]) {
+  for (const [side, x, end, y] of [
+    ["a", aStart, aEnd, 0.5],
+    ["b", bStart, bEnd, 3.5],
+  ]) {
     const bar = picture.appendChild(document.createElementNS(SVG, "rect"));
     for (const [name, value] of Object.entries({ class: side, x, y, width: end - x, height: 2, rx: 0.4 })) {
       bar.setAttribute(name, value);
@@ -19,7 +26,11 @@ export function intervals([aStart, aEnd, bStart, bEnd]) {
 
 /** An example's words, with "[A left]" shown as the mention A. */
 export function example(text) {
-  return text.split(/\[(.*?)\]/).map((part, at) => (at % 2 ? el("span", { class: `side ${part[0].toLowerCase()}` }, part.slice(2)) : part));
+  return text
+    .split(/\[(.*?)\]/)
+    .map((part, at) =>
+      at % 2 ? el("span", { class: `side ${part[0].toLowerCase()}` }, part.slice(2)) : part,
+    );
 }
 
 export function renderPalette(node, session) {

@@ -1,4 +1,4 @@
-import { count, el, fill, refill } from "./dom.js";
+import { count, el, refill } from "./dom.js";
 
 const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
 
@@ -7,10 +7,10 @@ export function renderQuestion(root, session, text, run) {
   const card = root.querySelector("#card");
   const { focus } = session;
   const words = focus ? aboutPair(session) : aboutDocument(session);
-  const side = (id, name) => el("span", { class: `side ${name}`, title: text.mentions.get(id).details }, text.name(id));
+  const side = (id, name) =>
+    el("span", { class: `side ${name}`, title: text.mentions.get(id).details }, text.name(id));
   const first = focus?.source ?? session.firstPick;
-  fill(
-    card,
+  refill(card, [words, first, focus?.target], () => [
     el("p", { class: words.alert ? "kicker alert" : "kicker" }, words.kicker),
     el(
       "p",
@@ -18,11 +18,16 @@ export function renderQuestion(root, session, text, run) {
       first && side(first, "a"),
       el("span", { class: "phrase" }, words.phrase),
       focus && side(focus.target, "b"),
-      words.confidence && el("span", { class: "confidence", title: "The model's probability for this relation" }, words.confidence),
+      words.confidence &&
+        el(
+          "span",
+          { class: "confidence", title: "The model's probability for this relation" },
+          words.confidence,
+        ),
     ),
     el("p", { class: focus && "reason", title: focus && words.reason }, words.reason),
     focus && text.context(focus.source, focus.target),
-  );
+  ]);
   Object.assign(card.dataset, {
     source: focus?.source ?? "",
     target: focus?.target ?? "",
@@ -32,7 +37,12 @@ export function renderQuestion(root, session, text, run) {
   const actions = actionsFor(session);
   refill(root.querySelector("#actions"), actions, () =>
     actions.map(([command, key, label, primary]) =>
-      el("button", { class: primary && "primary", onclick: () => run(command) }, key && el("kbd", {}, key), label),
+      el(
+        "button",
+        { class: primary && "primary", onclick: () => run(command) },
+        key && el("kbd", {}, key),
+        label,
+      ),
     ),
   );
 }
@@ -42,7 +52,12 @@ function aboutPair({ focus, link }) {
   const again = question?.skipped ? ", skipped earlier" : "";
   if (question?.kind === "proposal") {
     const confidence = question.confidence !== null && `${question.confidence}%`;
-    return { kicker: `Proposal${again}`, phrase: question.phrase, confidence, reason: sentence(question.reason) };
+    return {
+      kicker: `Proposal${again}`,
+      phrase: question.phrase,
+      confidence,
+      reason: sentence(question.reason),
+    };
   }
   if (link?.conflict) {
     const reason = "Give it another relation or delete it, or choose another link of the conflict.";
@@ -50,37 +65,85 @@ function aboutPair({ focus, link }) {
   }
   if (question) {
     const reason = `The model is ${question.confidence}% sure that A ${question.rival} B: ${question.reason}.`;
-    return { kicker: `⚑ The model disagrees with this link from the file${again}`, phrase: question.phrase, reason };
+    return {
+      kicker: `⚑ The model disagrees with this link from the file${again}`,
+      phrase: question.phrase,
+      reason,
+    };
   }
   if (link) {
     const others = links.length > 1 ? `This pair has ${links.length} links. ` : "";
-    return { kicker: sentence(link.origin).slice(0, -1), phrase: link.phrase, reason: `${others}Choose a relation to change it.` };
+    return {
+      kicker: sentence(link.origin).slice(0, -1),
+      phrase: link.phrase,
+      reason: `${others}Choose a relation to change it.`,
+    };
   }
-  if (inferred) return { kicker: "Inferred", phrase: inferred.phrase, reason: inferred.relation ? "This follows from the other links, so it needs none of its own." : "The other links leave these two possible." };
+  if (inferred)
+    return {
+      kicker: "Inferred",
+      phrase: inferred.phrase,
+      reason: inferred.relation
+        ? "This follows from the other links, so it needs none of its own."
+        : "The other links leave these two possible.",
+    };
   return { kicker: links ? "New link" : "\u00a0", phrase: "?", reason: "Choose how A stands to B." };
 }
 
 function aboutDocument(session) {
   const { estimating, modelProblem, model, conflicts, progress } = session.state;
   const byHand = "Click any two mentions to link them.";
-  if (session.firstPick) return { kicker: "New link", phrase: "…", reason: "Now click the second mention, in the text or in the graph." };
-  if (session.finished) return { kicker: "✓ Finished", phrase: count(progress.links, "link"), reason: "Reopen the document to change it." };
+  if (session.firstPick)
+    return {
+      kicker: "New link",
+      phrase: "…",
+      reason: "Now click the second mention, in the text or in the graph.",
+    };
+  if (session.finished)
+    return {
+      kicker: "✓ Finished",
+      phrase: count(progress.links, "link"),
+      reason: "Reopen the document to change it.",
+    };
   if (session.pending.length) return { kicker: "\u00a0", phrase: "Saving…" };
-  if (estimating) return { kicker: "Proposals", phrase: "Reading the document…", reason: `The first one takes a few seconds longer. ${byHand}` };
-  if (modelProblem) return { kicker: "✕ No proposals", alert: true, phrase: "The model could not run", reason: modelProblem };
-  if (conflicts.length) return { kicker: "No questions left", phrase: `${count(conflicts.length, "conflict")} to resolve`, reason: byHand };
-  if (!session.source.mentions.length) return { kicker: "Nothing to link", phrase: "This file marks no events or times" };
-  return { kicker: model ? "No questions left" : "Proposals are off", phrase: `${count(progress.links, "link")}, no conflicts`, reason: byHand };
+  if (estimating)
+    return {
+      kicker: "Proposals",
+      phrase: "Reading the document…",
+      reason: `The first one takes a few seconds longer. ${byHand}`,
+    };
+  if (modelProblem)
+    return { kicker: "✕ No proposals", alert: true, phrase: "The model could not run", reason: modelProblem };
+  if (conflicts.length)
+    return {
+      kicker: "No questions left",
+      phrase: `${count(conflicts.length, "conflict")} to resolve`,
+      reason: byHand,
+    };
+  if (!session.source.mentions.length)
+    return { kicker: "Nothing to link", phrase: "This file marks no events or times" };
+  return {
+    kicker: model ? "No questions left" : "Proposals are off",
+    phrase: `${count(progress.links, "link")}, no conflicts`,
+    reason: byHand,
+  };
 }
 
 function actionsFor(session) {
   const { focus, link, state } = session;
-  if (session.finished) return [["next", "", "Next document", true], ["export", "", "Export"], ["finish", "", "Reopen"]];
+  if (session.finished)
+    return [
+      ["next", "", "Next document", true],
+      ["export", "", "Export"],
+      ["finish", "", "Reopen"],
+    ];
   if (session.firstPick) return [["leave", "Esc", "Cancel"]];
   if (!focus) {
     if (state.estimating || session.pending.length) return [];
     if (state.modelProblem) return [["retry", "", "Try again"]];
-    return state.conflicts.length ? [["conflict", "N", "Go to a conflict", true]] : [["finish", "", "Finish", true]];
+    return state.conflicts.length
+      ? [["conflict", "N", "Go to a conflict", true]]
+      : [["finish", "", "Finish", true]];
   }
   const isProposal = focus.question?.kind === "proposal";
   return [

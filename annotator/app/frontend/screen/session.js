@@ -29,7 +29,12 @@ export class Session {
     this.settings = null;
     /** What each of this tab's undoable requests was about, so that undo can go back without waiting. */
     this.trail = [];
-    this.connection = new Connection(source.id, () => this.#message(), (...reply) => this.#receive(...reply), signal);
+    this.connection = new Connection(
+      source.id,
+      () => this.#message(),
+      (...reply) => this.#receive(...reply),
+      signal,
+    );
   }
 
   get pending() {
@@ -75,7 +80,8 @@ export class Session {
 
   skip() {
     if (!this.focus || this.finished) return;
-    if (this.focus.question) this.#edit({ action: "skip", source: this.focus.source, target: this.focus.target });
+    if (this.focus.question)
+      this.#edit({ action: "skip", source: this.focus.source, target: this.focus.target });
     else this.leave();
   }
 
@@ -83,7 +89,10 @@ export class Session {
     if (!link || this.finished) return;
     const ends = link.sound ? { source: link.source, target: link.target } : {};
     const elsewhere = !samePair(link, this.focus);
-    this.#edit({ action: "delete", key: link.key, ...ends }, { about: link.sound ? link : null, stay: elsewhere });
+    this.#edit(
+      { action: "delete", key: link.key, ...ends },
+      { about: link.sound ? link : null, stay: elsewhere },
+    );
   }
 
   bulk(action, confidence) {
@@ -162,13 +171,14 @@ export class Session {
   #advance() {
     const [question] = this.finished ? [] : this.questions;
     this.firstPick = null;
-    this.focus = question ? { source: question.source, target: question.target, question, queued: true } : null;
+    this.focus = question
+      ? { source: question.source, target: question.target, question, queued: true }
+      : null;
   }
 
   #update() {
-    // Draw first, and send once the browser has had the chance to paint.
+    this.connection.send();
     this.changed();
-    setTimeout(() => this.connection.send());
   }
 
   #message() {
@@ -189,9 +199,11 @@ export class Session {
     if (latest && !reply.error) this.settings = null;
     if (isFirst && reply.conflicts.length) this.focus = { ...reply.conflicts[0].links[0], queued: false };
     if (!this.pending.length) this.#refresh();
-    else if (!this.focus && !this.firstPick && this.pending.every((request) => request.source)) this.#advance();
+    else if (!this.focus && !this.firstPick && this.pending.every((request) => request.source))
+      this.#advance();
     if (this.error) this.connection.poll(RETRY_MS);
-    else if (this.outbox.requests.length || (this.focus && !this.#describes(this.focus))) this.connection.poll(0);
+    else if (this.outbox.requests.length || (this.focus && !this.#describes(this.focus)))
+      this.connection.poll(0);
     else if (reply.estimating) this.connection.poll();
     return this.changed();
   }
@@ -204,7 +216,13 @@ export class Session {
       this.notify(receipt.refused, receipt.overtaken && request.document === this.source.id ? request : null);
     } else if (request.action in REPORTS) {
       this.notify(REPORTS[request.action](receipt.changed));
-    } else if (request.action === "undo" && receipt.pair && !this.pending.length && !this.focus && !this.firstPick) {
+    } else if (
+      request.action === "undo" &&
+      receipt.pair &&
+      !this.pending.length &&
+      !this.focus &&
+      !this.firstPick
+    ) {
       this.focus = { source: receipt.pair[0], target: receipt.pair[1], queued: false };
     }
   }
@@ -220,6 +238,7 @@ export class Session {
     const { question, links, inferred } = this.state.focus;
     const answeredElsewhere = this.focus.queued && !question && links.some((link) => link.own);
     if (answeredElsewhere) this.#advance();
-    else if (!(this.focus.queued && this.state.estimating)) Object.assign(this.focus, { question, links, inferred });
+    else if (!(this.focus.queued && this.state.estimating))
+      Object.assign(this.focus, { question, links, inferred });
   }
 }

@@ -11,7 +11,11 @@ export class Text {
     this.mentions = new Map(source.mentions.map((mention) => [mention.id, { ...mention, nodes: [] }]));
     this.marked = [];
     this.sentences = source.sentences.map(({ pieces }) =>
-      el("span", { class: "sentence" }, pieces.map(([text, id]) => (id === null ? text : this.#mention(id, text)))),
+      el(
+        "span",
+        { class: "sentence" },
+        pieces.map(([text, id]) => (id === null ? text : this.#mention(id, text))),
+      ),
     );
     let paragraph;
     source.sentences.forEach(({ header, opens }, number) => {
@@ -20,7 +24,8 @@ export class Text {
       paragraph.append(this.sentences[number], " ");
     });
     const date = root.querySelector("#date");
-    if (source.date) fill(date, "Document date ", this.#mention(source.date, source.dateValue ?? this.name(source.date)));
+    if (source.date)
+      fill(date, "Document date ", this.#mention(source.date, source.dateValue ?? this.name(source.date)));
     else fill(date, "This document has no date.");
     for (const area of [this.pane, date]) {
       area.addEventListener("click", ({ target }) => target.dataset.mention && pick(target.dataset.mention));
@@ -28,7 +33,9 @@ export class Text {
   }
 
   name(id) {
-    return id === this.source.date ? "the document date" : (this.mentions.get(id)?.name ?? (id || "(missing)"));
+    return id === this.source.date
+      ? "the document date"
+      : (this.mentions.get(id)?.name ?? (id || "(missing)"));
   }
 
   render(source, target, conflicts) {
@@ -38,14 +45,18 @@ export class Text {
     for (const [node, name] of this.marked.splice(0)) node.classList.remove(name);
     for (const id of conflicts) this.#mark(this.mentions.get(id).nodes, "in-conflict");
     const inText = [];
-    for (const [id, side] of [[source, "a"], [target, "b"]].filter(([id]) => id)) {
+    for (const [id, side] of [
+      [source, "a"],
+      [target, "b"],
+    ].filter(([id]) => id)) {
       const { nodes, sentence } = this.mentions.get(id);
       this.#mark(nodes, side);
       if (id === this.source.date) continue;
       this.#mark([this.sentences[sentence]], "current");
       inText.push(nodes[0]);
     }
-    if (target) this.#reveal(inText);
+    // Measuring the text forces a layout, which can wait until the edit has been sent.
+    if (target) requestAnimationFrame(() => this.#reveal(inText));
   }
 
   /** A sentence, with `wrap(id, text)` deciding how each mention in it is shown. */
@@ -55,17 +66,30 @@ export class Text {
 
   /** A line of the words around the pair: one if they are close together, else one for each. */
   context(source, target) {
-    const sides = new Map([[source, "a"], [target, "b"]].filter(([id]) => id !== this.source.date));
+    const sides = new Map(
+      [
+        [source, "a"],
+        [target, "b"],
+      ].filter(([id]) => id !== this.source.date),
+    );
     const lines = [];
-    for (const number of new Set([...sides.keys()].map((id) => this.mentions.get(id).sentence).sort((a, b) => a - b))) {
+    for (const number of new Set(
+      [...sides.keys()].map((id) => this.mentions.get(id).sentence).sort((a, b) => a - b),
+    )) {
       const parts = [""];
-      for (const part of this.quote(number, (id, text) => sides.has(id) && el("span", { class: `side ${sides.get(id)}` }, text || id))) {
+      for (const part of this.quote(
+        number,
+        (id, text) => sides.has(id) && el("span", { class: `side ${sides.get(id)}` }, text || id),
+      )) {
         if (typeof part === "string") parts[parts.length - 1] += part;
         else parts.push(part, "");
       }
       const apart = parts.length === 5 && parts[2].length > MOST_LETTERS_BETWEEN;
       for (const line of apart ? [parts.slice(0, 3), parts.slice(2)] : [parts]) {
-        const before = line[0].length > CONTEXT_LETTERS ? `…${line[0].slice(-CONTEXT_LETTERS).replace(/^\S*/, "")}` : line[0];
+        const before =
+          line[0].length > CONTEXT_LETTERS
+            ? `…${line[0].slice(-CONTEXT_LETTERS).replace(/^\S*/, "")}`
+            : line[0];
         lines.push(el("p", { class: "context" }, before, line.slice(1)));
       }
     }
@@ -91,7 +115,9 @@ export class Text {
   /** Scroll only when needed, so that the text stays still from one question to the next. */
   #reveal(nodes) {
     const view = this.pane.getBoundingClientRect();
-    let boxes = nodes.map((node) => node.getBoundingClientRect()).sort((first, second) => first.top - second.top);
+    let boxes = nodes
+      .map((node) => node.getBoundingClientRect())
+      .sort((first, second) => first.top - second.top);
     if (!boxes.length) return;
     if (boxes.at(-1).bottom - boxes[0].top > view.height - 90) boxes = boxes.slice(-1);
     const [top, bottom] = [boxes[0].top, boxes.at(-1).bottom];

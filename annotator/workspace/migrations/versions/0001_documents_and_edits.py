@@ -44,7 +44,10 @@ def upgrade() -> None:
         "progress",
         _document(),
         sa.Column("person", sa.Text, primary_key=True),
-        *(sa.Column(name, sa.Integer, nullable=name == "open") for name in ("links", "answered", "open", "conflicts")),
+        *(
+            sa.Column(name, sa.Integer, nullable=name == "open")
+            for name in ("links", "answered", "open", "conflicts")
+        ),
         sa.Column("finished", sa.Boolean, nullable=False),
         sa.Column("edited_at", sa.Float),
     )

@@ -1,0 +1,19 @@
+"""Run by an installed wheel's own Python, far from the checkout: propose links with each shipped model."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import annotator
+from annotator.resources import APP_SCRIPT, SAMPLE_CORPUS, STREAMLIT_SETTINGS
+
+assert Path(annotator.__file__).is_relative_to(sys.prefix), annotator.__file__
+for shipped in (STREAMLIT_SETTINGS, APP_SCRIPT.parent / "frontend" / "screen" / "main.js"):
+    assert shipped.is_file(), shipped
+
+tlinker = Path(sys.executable).with_name("tlinker")
+story = SAMPLE_CORPUS / "timebank" / "ferry-strike.tml"
+for model in ("linear", "markers"):
+    subprocess.run([tlinker, "annotate", story, "--model", model, "--out", model], check=True)
+    assert len(annotator.read(Path(model, story.name)).links) > 5, model
+subprocess.run([tlinker, "import", "linear", "--workspace", "workspace"], check=True)

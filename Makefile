@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+DATA := $(or $(TLINKER_DATA),../shared/data)
+
+.PHONY: run test lint format environment linear-model marker-models
+
+run: $(READY)
+	$(BIN)/tlinker app $(ARGS)
+
+test: $(READY)
+	$(BIN)/pytest $(ARGS)
+
+lint: $(READY) node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx --no-install biome ci
+
+format: $(READY) node_modules
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	npx --no-install biome check --write
+
+environment: $(READY)
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "tlinker needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+node_modules: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	touch $@
+
+linear-model: $(READY)
+	$(BIN)/tlinker train $(DATA)/timeml/tbaq-cleaned --lexicons $(DATA)/lexicons --out models/linear
