@@ -9,6 +9,8 @@ Pair = tuple[str, str]
 
 
 class Origin(StrEnum):
+    """Who made a link. All but the proposed and the inferred count as asserted."""
+
     FILE = "file"
     PERSON = "person"
     ACCEPTED = "accepted"

@@ -55,7 +55,10 @@ class Markup:
 
     @property
     def root(self) -> Element:
-        return next(element for element in self.elements if element.name != COMMENT)
+        """The TimeML element, even where another format wraps it; failing that, the outermost one."""
+        outermost = next(element for element in self.elements if element.name != COMMENT)
+        own = (*self.named("TIMEML"), *self.named("TEMPEVAL"))
+        return next((element for element in own if element.start < element.end), outermost)
 
     def named(self, name: str) -> list[Element]:
         return self.by_name.get(name, [])
@@ -109,15 +112,25 @@ class _Scanner:
         try:
             self.parser.Parse(self.markup.utf8[self.skipped :], True)
         except expat.ExpatError as error:
-            problem = (
-                "the file stops before its XML is complete. Copy or download it again."
-                if error.code in _CUT_SHORT
-                else f"the XML is malformed ({expat.ErrorString(error.code)}, column {error.offset + 1}). "
-                "Correct it in a text editor; a plain & or < must be written &amp; or &lt;."
-            )
-            raise InputError(self.path, problem, line=error.lineno + self.skipped_lines) from error
+            line = error.lineno + self.skipped_lines
+            raise InputError(self.path, self._explain(error), line=line) from error
         self.markup.text = "".join(self.pieces)
         return self.markup
+
+    def _explain(self, error: expat.ExpatError) -> str:
+        if error.code in _CUT_SHORT:
+            return "the file stops before its XML is complete. Copy or download it again."
+        at, column = self.parser.ErrorByteIndex + self.skipped, error.offset + 1
+        character = self.markup.utf8[at : at + 4].decode(errors="ignore")[:1]
+        if not character.isprintable() and character not in "\t\r\n":
+            return (
+                f"column {column} holds the invisible character U+{ord(character):04X}, which XML does not "
+                "allow there. Replace it with a space in a text editor."
+            )
+        return (
+            f"the XML is malformed ({expat.ErrorString(error.code)}, column {column}). "
+            "Correct it in a text editor; a plain & or < must be written &amp; or &lt;."
+        )
 
     def _line(self) -> int:
         return self.parser.CurrentLineNumber + self.skipped_lines

@@ -1,6 +1,7 @@
 """Reading inline TimeML. A defect becomes a warning, and nothing in the file is changed or dropped."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from annotator.errors import InputError
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, detect_dialect, fresh_ids
@@ -134,9 +135,10 @@ class _Reader:
             elif element.name == COMMENT and element.attributes["text"].lstrip().startswith(COMMENT_PREFIX):
                 try:
                     link = from_comment(element.attributes["text"])
-                except ValueError:
+                except (ValueError, RecursionError):
                     self.warn(element, "This tlinker comment is damaged. It is kept but ignored.")
                     continue
+                link = replace(link, source=self._resolve(link.source), target=self._resolve(link.target))
                 self._check_ends(element, "This answer", link)
             else:
                 continue

@@ -27,13 +27,18 @@ def write_document(document: Document, links: Mapping[str, Link]) -> bytes:
     if links == document.links:
         return document.content
     writer = _Writer(document)
+    added = [link for key, link in links.items() if key not in document.links]
     for key, old in document.links.items():
         new = links.get(key)
         if new is None:
             writer.delete(key)
+        elif new != old and document.link_elements[key].parent is None:
+            # A comment may stand outside the root element, but the TLINK that replaces it may not.
+            writer.delete(key)
+            added.append(new)
         elif new != old:
             writer.change(key, new)
-    writer.append(link for key, link in links.items() if key not in document.links)
+    writer.append(added)
     return writer.result()
 
 

@@ -1,0 +1,30 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotator.text.sentences import split_sentences
+from tests.support.documents import parse, story
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Dr. Okoro paid 3.5 million. |She left.",
+        "It joined Acme Inc. |The deal closed on Jan. 4 in the U.S. Senate.",
+        '"Why?" he asked. |"Go!" |They went.',
+        "A headline\n\n|The story\nruns on.",
+    ],
+)
+def test_sentences_end_where_a_reader_would_end_them(marked):
+    text = marked.replace("|", "")
+    assert [text[a:b] for a, b in split_sentences(text)] == [each.strip() for each in marked.split("|")]
+
+
+@given(st.text('aB1.!" \n\t', max_size=40))
+def test_sentences_hold_all_the_visible_text_once(text):
+    assert "".join("".join(text[a:b] for a, b in split_sentences(text)).split()) == "".join(text.split())
+
+
+def test_no_sentence_of_a_document_ends_inside_a_mention():
+    document = parse(story().replace("flooded", "flooded. Badly"))
+    assert "The café flooded. Badly." in [document.text[a:b] for a, b in document.sentences]
