@@ -1,4 +1,4 @@
-"""Writing files so that an interruption leaves the old one or the new one, never half of either."""
+"""Files on disk: their names as text, and writing them whole or not at all."""
 
 import os
 import uuid
@@ -8,13 +8,22 @@ from pathlib import Path
 from annotator.errors import OutputError
 
 
+def as_unicode(name: str | Path) -> str:
+    """A file's name as text that can be stored. One that is not UTF-8, as in old archives, is read as Latin-1."""
+    raw = str(name).encode(errors="surrogateescape")
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("latin-1")
+
+
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` with `content`, making its folders.
+    """Replace `path` with `content`, making its folders. An interruption leaves the old file or the new.
 
     Raises:
         OutputError: the disk is full, the folder is read-only, or the like.
     """
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    draft = path.parent / f".{uuid.uuid4().hex}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as stream:

@@ -26,14 +26,17 @@ def export(
     failures = Failures()
     written = 0
     rows: list[Sequence[str]] = []
-    exports = export_to_folder(open_workspace(workspace), out, inferred=inferred)
+    opened = open_workspace(workspace)
+    exports = export_to_folder(opened, out, inferred=inferred)
     for each in failures.sift(with_progress(exports, "Exporting")):
         written += 1
         if csv:
             rows += link_rows(each)
         if cautions := each.cautions():
             tell(f"{each.name}: {'; '.join(cautions)}.")
-    if csv:
+    if not written and not failures.errors:
+        tell(f"{opened.folder} has no documents. Import some, or name another with --workspace.")
+    elif csv:
         write_atomically(out / "links.csv", as_csv(CSV_COLUMNS, rows))
     print(f"{count(written, 'document')} written to {out}.")
     failures.exit_if_any()

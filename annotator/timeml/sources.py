@@ -4,6 +4,7 @@ import gzip
 import io
 import lzma
 import re
+import stat
 import tarfile
 import zipfile
 import zlib
@@ -14,6 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from annotator.errors import InputError
+from annotator.files import as_unicode
 from annotator.timeml.document import Document
 from annotator.timeml.reader import read_document
 
@@ -30,6 +32,7 @@ _UNREADABLE = (
     OSError,
     EOFError,
     RuntimeError,
+    ValueError,
     zipfile.BadZipFile,
     tarfile.TarError,
     zlib.error,
@@ -64,12 +67,17 @@ def find_files(paths: Iterable[Path]) -> Iterator[Found]:
     In a folder or an archive, a file counts if its extension or its first lines say that it is TimeML.
     """
     for path in paths:
-        if path.is_dir():
-            yield from _or_complain(_folder(path), str(path), "folder")
-        elif path.exists():
-            yield from _on_disk(path, path.name, path.resolve().parent.name, chosen=True)
-        else:
+        try:
+            is_folder = stat.S_ISDIR(path.stat().st_mode)
+        except (FileNotFoundError, NotADirectoryError):
             yield InputError(str(path), "there is no such file or folder. Check the path.")
+        except OSError as error:
+            yield _unreadable(str(path), error)
+        else:
+            if is_folder:
+                yield from _or_complain(_folder(path, path), str(path), "folder")
+            else:
+                yield from _on_disk(path, path.name, path.resolve().parent.name, chosen=True)
 
 
 def find_uploads(uploads: Iterable[tuple[str, bytes]]) -> Iterator[Found]:
@@ -96,17 +104,30 @@ def _is_clutter(name: str) -> bool:
     return any(part == "__MACOSX" or part.startswith(".") for part in PurePosixPath(name).parts)
 
 
-def _folder(folder: Path) -> Iterator[Found]:
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder).as_posix()
-        if not _is_clutter(name) and path.is_file():
-            yield from _on_disk(path, name, folder.resolve().name, chosen=False)
+def _folder(top: Path, folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Found]:
+    """`rglob` would pass over linked and unreadable folders without a word."""
+    try:
+        paths = sorted(path for path in folder.iterdir() if not _is_clutter(path.name))
+    except OSError as error:
+        yield _unreadable(str(folder), error)
+        return
+    above = (*above, folder.resolve())
+    for path in paths:
+        try:
+            mode = path.stat().st_mode
+        except OSError as error:
+            if path.name.lower().endswith(_TIMEML_SUFFIXES + _ARCHIVE_SUFFIXES):
+                yield _unreadable(str(path), error)
+            continue
+        if stat.S_ISREG(mode):
+            yield from _on_disk(path, path.relative_to(top).as_posix(), above[0].name, chosen=False)
+        elif stat.S_ISDIR(mode) and not any(each.is_relative_to(path.resolve()) for each in above):
+            yield from _folder(top, path, above)
 
 
 def _on_disk(path: Path, name: str, folder: str, *, chosen: bool) -> Iterator[Found]:
-    return _file(
-        SourceFile(str(path), name, b"", folder, path.resolve()), lambda: path.open("rb"), chosen=chosen
-    )
+    place = SourceFile(str(path), as_unicode(name), b"", as_unicode(folder), path.resolve())
+    return _file(place, lambda: path.open("rb"), chosen=chosen)
 
 
 def _file(place: SourceFile, opener: Opener, *, chosen: bool) -> Iterator[Found]:
@@ -130,7 +151,7 @@ def _plain(place: SourceFile, opener: Opener, *, chosen: bool) -> Iterator[Found
             content = head + stream.read(MAX_FILE_BYTES)
     except _UNREADABLE as error:
         if wanted:
-            yield InputError(place.path, f"it cannot be read ({_cause(error)}).")
+            yield _unreadable(place.path, error)
         return
     if len(content) > MAX_FILE_BYTES:
         yield InputError(place.path, f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
@@ -181,8 +202,12 @@ def _tar_members(stream: IO[bytes]) -> Iterator[tuple[str, int, Opener]]:
     with tarfile.open(fileobj=stream) as archive:
         for info in archive:
             if info.isfile() and (member := archive.extractfile(info)):
-                yield info.name, info.size, lambda member=member: member  # type: ignore[misc]
+                yield as_unicode(info.name), info.size, lambda member=member: member  # type: ignore[misc]
+
+
+def _unreadable(path: str, error: Exception) -> InputError:
+    return InputError(path, f"it cannot be read ({_cause(error)}). Check its permissions, or copy it again.")
 
 
 def _cause(error: Exception) -> str:
-    return getattr(error, "strerror", None) or str(error).splitlines()[0].rstrip(":")
+    return getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(":") or "it is cut short"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.errors import OutputError
-from annotator.files import write_atomically
+from annotator.files import as_unicode, write_atomically
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import Link
@@ -103,7 +103,7 @@ def export_to_folder(
     for export in prepare_exports(workspace, [each.id for each in listings], inferred=inferred):
         target = folder / export.name
         try:
-            if str(target.resolve()) in sources and target.exists():
+            if as_unicode(target.resolve()) in sources and target.exists():
                 raise OutputError(
                     f"{target}: this file was imported, so it is not overwritten. Choose another folder."
                 )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from annotator.editing.draft import Draft
 from annotator.errors import InputError
@@ -42,7 +42,7 @@ def import_documents(workspace: Workspace, found: Iterable[Found]) -> Iterator[I
     its corrections. One with other bytes is a new document, so nothing is ever overwritten.
     """
     settings = workspace.settings()
-    added: dict[int, str] = {}
+    added: dict[int, Path] = {}
     documents = read_all(found)
     while batch := list(islice(documents, _BATCH)):
         with workspace.shelf() as shelf:
@@ -57,13 +57,13 @@ def import_documents(workspace: Workspace, found: Iterable[Found]) -> Iterator[I
 def _store(
     shelf: Shelf,
     names: Names,
-    added: dict[int, str],
+    added: dict[int, Path],
     settings: Settings,
     source: SourceFile,
     document: Document,
 ) -> Imported:
     file_name = PurePosixPath(source.name).name
-    place = f"{source.location}/{source.name}"
+    place = Path(source.path).parent.resolve()
     for known in sorted(
         shelf.with_content(source.content), key=lambda each: not each.name.endswith(source.name)
     ):

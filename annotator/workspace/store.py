@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 from annotator.editing.edits import Edit
 from annotator.errors import WorkspaceError
+from annotator.files import as_unicode
 from annotator.timeml.document import Document, Kind
 from annotator.workspace.database import Database
 from annotator.workspace.records import Listing, Progress, Settings
@@ -62,7 +63,7 @@ class Shelf:
         row = {
             "name": name,
             "digest": digest_of(document.content),
-            "location": str(location) if location else None,
+            "location": as_unicode(location) if location else None,
             "title": document.title,
             "events": kinds.count(Kind.EVENT),
             "times": kinds.count(Kind.TIME),

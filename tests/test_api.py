@@ -1,0 +1,62 @@
+import doctest
+from importlib import import_module
+
+import pytest
+
+import annotator
+from annotator import InputError, Link, ModelError, Origin, OutputError
+from annotator.resources import PACKAGE, SAMPLE_CORPUS
+from tests.support.documents import parse, story
+
+WITH_EXAMPLES = [
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
+    for path in sorted(PACKAGE.rglob("*.py"))
+    if not path.is_relative_to(PACKAGE / "app") and b">>> " in path.read_bytes()
+]
+
+
+@pytest.mark.parametrize("module", WITH_EXAMPLES)
+def test_docstring_examples_run(module):
+    assert doctest.testmod(import_module(module)).failed == 0
+
+
+def test_every_public_name_exists_and_is_documented():
+    assert [name for name in annotator.__all__ if not getattr(annotator, name).__doc__] == []
+
+
+def test_a_document_is_written_as_it_was_read(tmp_path):
+    path = SAMPLE_CORPUS / "timebank" / "bridge-closure.tml"
+    annotator.write(annotator.read(str(path)), tmp_path / "new" / "copy.tml")
+    assert (tmp_path / "new" / "copy.tml").read_bytes() == path.read_bytes()
+
+
+def test_an_added_link_can_make_a_conflict(tmp_path):
+    document = parse(story("ei1 BEFORE ei2"))
+    assert annotator.check(document) == []
+    annotator.write(document, tmp_path / "a.tml", add=[Link("ei2", "BEFORE", "ei1")])
+    (conflict,) = annotator.check(annotator.read(tmp_path / "a.tml"))
+    assert [link.id for link in conflict.links] == ["l1", "l2"]
+
+
+def test_proposals_agree_with_each_other_and_stay_proposals(tmp_path):
+    document = annotator.read(SAMPLE_CORPUS / "timebank" / "ferry-strike.tml")
+    proposals = annotator.propose(document)
+    annotator.write(document, tmp_path / "a.tml", add=proposals)
+    assert {link.origin for link in annotator.read(tmp_path / "a.tml").links.values()} == {Origin.PROPOSED}
+    asserted = [Link(link.source, link.relation, link.target) for link in proposals]
+    annotator.write(document, tmp_path / "a.tml", add=asserted)
+    assert annotator.check(annotator.read(tmp_path / "a.tml")) == []
+
+
+def test_failures_are_tlinker_errors_and_leave_no_file(tmp_path, monkeypatch):
+    document = parse(story())
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=r"gone\.tml"):
+        annotator.read("gone.tml")
+    with pytest.raises(InputError, match="ei99"):
+        annotator.write(document, "a.tml", add=[Link("ei1", "BEFORE", "ei99")])
+    with pytest.raises(OutputError):
+        annotator.write(document, ".")
+    with pytest.raises(ModelError):
+        annotator.propose(document, model=tmp_path / "no-model")
+    assert list(tmp_path.iterdir()) == []

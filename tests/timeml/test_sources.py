@@ -1,0 +1,144 @@
+import gzip
+import io
+import os
+import sys
+import tarfile
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotator.errors import InputError
+from annotator.timeml import sources
+from annotator.timeml.sources import find_files, find_uploads, read_all
+from tests.support.documents import story
+
+STORY = story().encode()
+FILES = {
+    "a.tml": STORY,
+    "deep/b.TML.XML": STORY,
+    "deep/c.txt": STORY,
+    "deep/d.tml.gz": gzip.compress(STORY, mtime=0),
+    "README.txt": b"These files start with <TimeML>.",
+    "__MACOSX/._a.tml": b"\0",
+    "deep/.hidden.tml": b"\0",
+}
+NAMES = ["a.tml", "deep/b.TML.XML", "deep/c.txt", "deep/d.tml"]
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links and POSIX permissions")
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def tarred(files):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w", format=tarfile.GNU_FORMAT) as archive:
+        for name, content in files.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(content)
+            archive.addfile(info, io.BytesIO(content))
+    return gzip.compress(buffer.getvalue(), mtime=0)
+
+
+def lay_out(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def outcomes(found):
+    return [each.problem if isinstance(each, InputError) else each[0].name for each in read_all(found)]
+
+
+def test_a_folder_yields_its_timeml_and_no_clutter(tmp_path):
+    lay_out(tmp_path, FILES)
+    assert [(each.name, each.content) for each in find_files([tmp_path])] == [(name, STORY) for name in NAMES]
+
+
+@pytest.mark.parametrize(("name", "pack"), [("all.zip", zipped), ("all.tar.gz", tarred)])
+def test_an_archive_reads_like_its_folder_from_disk_or_upload(tmp_path, name, pack):
+    (tmp_path / name).write_bytes(pack(FILES))
+    assert outcomes(find_files([tmp_path / name])) == NAMES
+    assert outcomes(find_uploads([(name, pack(FILES))])) == NAMES
+
+
+def test_a_bad_path_does_not_hide_the_others(tmp_path):
+    lay_out(tmp_path, {"bad.zip": b"no", "empty/notes.md": b"", "a.tml": b"", "b.tml": STORY})
+    found = outcomes(
+        find_files(tmp_path / n for n in ("gone", "x" * 300, "bad.zip", "empty", "a.tml", "b.tml"))
+    )
+    expected = [
+        "no such file",
+        "cannot be read",
+        "archive cannot be read",
+        "holds no TimeML",
+        "empty",
+        "b.tml",
+    ]
+    assert [part for part, outcome in zip(expected, found, strict=True) if part not in outcome] == []
+
+
+@pytest.mark.parametrize("name", ["../a.tml", "/a.tml", "..\\a.tml", "C:/a.tml"])
+def test_a_member_that_leads_outside_its_archive_is_refused(name):
+    refused, kept = outcomes(find_uploads([("all.zip", zipped({name: STORY, "b.tml": STORY}))]))
+    assert "leads outside" in refused
+    assert kept == "b.tml"
+
+
+def test_an_uploads_name_stays_relative():
+    assert outcomes(find_uploads([("../../a.tml", STORY), ("C:\\b.tml", STORY)])) == ["a.tml", "C/b.tml"]
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"),
+    [("MAX_FILE_BYTES", "larger than"), ("MAX_ARCHIVE_BYTES", "unpacks"), ("MAX_ARCHIVE_MEMBERS", "unpacks")],
+)
+def test_a_limit_is_named_when_passed(monkeypatch, limit, message):
+    monkeypatch.setattr(sources, limit, 1)
+    assert message in outcomes(find_uploads([("all.zip", zipped({"a.tml": STORY, "b.tml": STORY}))]))[-1]
+
+
+@given(st.sampled_from([("a.zip", zipped(FILES)), ("a.tgz", tarred(FILES))]), st.data())
+def test_a_damaged_archive_is_reported_or_read(upload, data):
+    name, content = upload
+    at = data.draw(st.integers(0, len(content) - 1))
+    damaged = content[:at] + data.draw(st.binary(max_size=2)) + content[at + 2 :]
+    assert outcomes(find_uploads([(name, damaged)]))
+
+
+def test_a_zip_member_that_is_cut_short_is_reported():
+    content = bytearray(zipped({"a.tml": STORY}))
+    content[28:30] = b"\xff\x7f"  # The length of the header's extra field, which now runs past the end.
+    assert "cannot be read" in outcomes(find_uploads([("a.zip", bytes(content))]))[0]
+
+
+def test_a_latin_1_name_in_an_archive_becomes_text():
+    assert outcomes(find_uploads([("a.tgz", tarred({"caf\udce9.tml": STORY}))])) == ["café.tml"]
+
+
+@posix_only
+def test_linked_folders_are_followed_but_not_in_circles(tmp_path):
+    lay_out(tmp_path, {"corpus/a.tml": STORY, "elsewhere/b.tml": STORY})
+    for name, target in {"more": "../elsewhere", "up": "..", "z.tml": "gone"}.items():
+        (tmp_path / "corpus" / name).symlink_to(target)
+    *names, dangling = outcomes(find_files([tmp_path / "corpus"]))
+    assert names == ["a.tml", "more/b.tml"]
+    assert "cannot be read" in dangling
+
+
+@posix_only
+def test_an_unreadable_folder_is_reported(tmp_path):
+    lay_out(tmp_path, {"a.tml": STORY, "locked/b.tml": STORY})
+    (tmp_path / "locked").chmod(0)
+    found, enforced = outcomes(find_files([tmp_path])), not os.access(tmp_path / "locked", os.R_OK)
+    (tmp_path / "locked").chmod(0o700)
+    if not enforced:
+        pytest.skip("permissions do not bind this user")
+    assert found[0] == "a.tml"
+    assert "Permission denied" in found[1]

@@ -1,0 +1,129 @@
+import csv
+import io
+import sys
+import zipfile
+
+import pytest
+
+from annotator.editing.edits import Action
+from annotator.errors import InputError, OutputError
+from annotator.timeml.links import Origin
+from annotator.timeml.sources import find_files
+from annotator.workflows.correcting import Desk, load_draft
+from annotator.workflows.exporting import (
+    CSV_COLUMNS,
+    as_csv,
+    as_zip,
+    export_to_folder,
+    link_rows,
+    prepare_exports,
+)
+from annotator.workflows.importing import Outcome, import_documents
+from annotator.workspace.store import Workspace
+from tests.support.documents import ask, claims, parse, store, story
+
+CHAIN = story("ei1 BEFORE ei2", "ei2 BEFORE ei3")
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    workspace = Workspace(tmp_path / "workspace")
+    workspace.change_settings(model="")
+    return workspace
+
+
+def put(path, text=CHAIN):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+    return path
+
+
+def add(workspace, *paths):
+    return list(import_documents(workspace, find_files(paths)))
+
+
+def exported(workspace, number, **options):
+    return next(prepare_exports(workspace, [number], **options))
+
+
+def test_a_bad_file_does_not_stop_the_batch(workspace, tmp_path):
+    paths = [put(tmp_path / f"{n:02}.tml", CHAIN[:99] if n == 3 else CHAIN) for n in range(30)]
+    errors = [each for each in add(workspace, *paths) if isinstance(each, InputError)]
+    assert [each.path for each in errors] == [str(paths[3])]
+    assert len(workspace.listings()) == 29
+
+
+def test_namesakes_stay_apart_in_a_folder_and_a_zip(workspace, tmp_path):
+    texts = {"x/a.tml": CHAIN, "y/a.tml": CHAIN, "z/A.tml": story(), "w/a.tml/b.tml": story()}
+    paths = [put(tmp_path / name, text) for name, text in texts.items()]
+    add(workspace, *paths[:3], tmp_path / "w")
+    out = tmp_path / "out"
+    exports = list(export_to_folder(workspace, out))
+    expected = {name.removeprefix("x/"): text.encode() for name, text in texts.items()}
+    assert {each.name: (out / each.name).read_bytes() for each in exports} == expected
+    with zipfile.ZipFile(io.BytesIO(as_zip(exports))) as archive:
+        assert {name: archive.read(name) for name in archive.namelist()} == expected
+
+
+def test_a_file_reached_by_two_paths_is_one_document(workspace, tmp_path):
+    path = put(tmp_path / "corpus" / "part" / "a.tml")
+    assert [each.outcome for each in add(workspace, tmp_path / "corpus", path)] == ["added", "already there"]
+
+
+def test_importing_again_keeps_corrections(workspace, tmp_path):
+    path, desk = put(tmp_path / "in" / "a.tml"), Desk(workspace)
+    (first,) = add(workspace, path)
+    desk.submit(first.id, [ask("ei4 BEFORE ei5")])
+    assert [(each.id, each.outcome) for each in add(workspace, path.parent)] == [(first.id, Outcome.PRESENT)]
+    desk.set_removed([first.id], True)
+    assert [(each.id, each.outcome) for each in add(workspace, path)] == [(first.id, Outcome.RESTORED)]
+    assert [(each.name, each.outcome) for each in add(workspace, put(path, story()))] == [
+        ("in/a.tml", "added")
+    ]
+    assert "ei4 BEFORE ei5" in claims(load_draft(workspace, first.id).links)
+
+
+@pytest.mark.parametrize(
+    "folder",
+    ["in", pytest.param("caf\udce9", marks=pytest.mark.skipif(sys.platform != "linux", reason="not UTF-8"))],
+    ids=["plain", "latin-1"],
+)
+def test_export_never_overwrites_an_imported_file(workspace, tmp_path, folder):
+    path = put(tmp_path / folder / "a.tml")
+    (report,) = add(workspace, path)
+    store(workspace, story(), "b.tml")
+    Desk(workspace).submit(report.id, [ask("ei1 AFTER ei2")])
+    refused, written = export_to_folder(workspace, path.parent / ".." / folder)
+    assert isinstance(refused, OutputError)
+    assert written.name == "b.tml"
+    assert path.read_bytes() == CHAIN.encode()
+
+
+def test_export_cautions_about_conflicts_and_hidden_answers(workspace):
+    number = store(workspace, CHAIN)
+    assert exported(workspace, number).cautions() == []
+    Desk(workspace).submit(number, [ask("ei3 BEFORE ei1"), ask("ei4 CANNOT_TELL ei5")])
+    conflicts, hidden = exported(workspace, number).cautions()
+    assert "1 conflict" in conflicts
+    assert "will not see 1 answer" in hidden
+
+
+def test_inferred_links_come_on_request_and_go_when_they_no_longer_follow(workspace):
+    number = store(workspace, CHAIN)
+    assert exported(workspace, number).timeml() == CHAIN.encode()
+    content = exported(workspace, number, inferred=True).timeml()
+    links = parse(content).links
+    inferred = {key: link for key, link in links.items() if link.origin is Origin.INFERRED}
+    assert claims(inferred) == ["ei1 BEFORE ei3"]
+    again = store(workspace, content.decode(), "again.tml")
+    assert exported(workspace, again, inferred=True).timeml() == content
+    Desk(workspace).submit(again, [ask(Action.DELETE, key=next(iter(links)))])
+    export = exported(workspace, again)
+    assert (claims(parse(export.timeml()).links), export.dropped) == (["ei2 BEFORE ei3"], 1)
+
+
+def test_csv_cells_stay_text(workspace):
+    text = story("ei1 BEFORE ei2").replace("opened", "=1+1").replace("flooded", '"rosé", too')
+    table = as_csv(CSV_COLUMNS, link_rows(exported(workspace, store(workspace, text, "@a.tml"))))
+    (row,) = csv.DictReader(io.StringIO(table.decode("utf-8-sig")))
+    assert (row["document"], row["source_text"], row["target_text"]) == ("'@a.tml", "'=1+1", '"rosé", too')
