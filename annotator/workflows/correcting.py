@@ -100,7 +100,7 @@ class Desk:
         """Change the setting, and count each document's conflicts again."""
         self.workspace.change_settings(during_as_inclusion=wanted)
         settings = self.workspace.settings()
-        for listing in self.workspace.listings():
+        for listing in (*self.workspace.listings(), *self.workspace.listings(removed=True)):
             self._note_progress(listing.id, Review(load_draft(self.workspace, listing.id), settings))
 
     def _note_progress(self, number: int, review: Review) -> None:

@@ -12,7 +12,7 @@ from annotator.editing.edits import Edit
 from annotator.proposals.decoding import Decoding, Proposal, Ranked, decode
 from annotator.proposals.doubts import Doubt, find_doubts
 from annotator.timeml.graph import TemporalGraph
-from annotator.timeml.labels import MEANINGS, label_in
+from annotator.timeml.labels import label_in
 from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.workspace.records import Progress, Settings
 
@@ -40,7 +40,6 @@ class Review:
         self.finished = draft.finished
         self.ranked, self.model = ranked, model
         self._earlier = previous._decoding if previous and previous.ranked is ranked else None
-        self._news = draft.log[previous.revision :] if previous and previous.settings == settings else None
         self.last_edit = draft.done[-1] if draft.done else None
         self.can_redo = bool(draft.undone)
         self.set_aside = len(changes.bring_back(draft))
@@ -50,6 +49,12 @@ class Review:
         self.graph = TemporalGraph(
             self.document, links, during_as_inclusion=settings.during_as_inclusion, watch=self.own_keys
         )
+        # A link that drops out of the conflicts is trusted again, and the earlier proposals may not fit it.
+        alike = previous and (previous.settings, previous.graph.conflicting) == (
+            settings,
+            self.graph.conflicting,
+        )
+        self._news = draft.log[previous.revision :] if previous and alike else None
 
     @cached_property
     def _decoding(self) -> Decoding:
@@ -131,8 +136,9 @@ class Review:
         if self.algebra is ALLEN:
             return proposal
         link = proposal.link
-        name = self.algebra.simple(MEANINGS[link.relation])
-        if name is None or self.algebra.classes[name] == MEANINGS[link.relation]:
+        meaning = self.graph.meaning(link)
+        name = self.algebra.simple(meaning)
+        if name is None or self.algebra.classes[name] == meaning:
             return proposal
         confidence = (
             proposal.ranked.chance(self.algebra.classes[name]) if proposal.ranked else link.confidence
