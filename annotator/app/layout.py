@@ -1,7 +1,7 @@
 """Placing a graph's nodes in time order, and bending its edges around them."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 
 import networkx as nx
@@ -11,9 +11,11 @@ from annotator.algebra.closure import Closure
 from annotator.timeml.links import Pair, pair_of
 
 _APART = BRUCE.classes["before"] | BRUCE.classes["after"]
-_ROW, _GAP, _LETTER = 96, 90, 8
+_ROW, _GAP, _LETTER, _LABEL = 96, 90, 8, 50
 _BENDS = (0.0, 0.14, -0.14, 0.26, -0.26, 0.42, -0.42, 0.62, -0.62)
+_LEAST_GAP, _WIDEST_ARC = 0.35, 190
 _SAMPLES = (0.15, 0.27, 0.39, 0.5, 0.61, 0.73, 0.85)
+_MIDDLE = _SAMPLES.index(0.5)
 # Routing is quadratic, and in a picture that needs zooming nobody follows single edges anyway.
 _MOST_NODES_ROUTED = 24
 
@@ -22,11 +24,11 @@ Point = tuple[float, float]
 
 def lay_out(graph: nx.MultiDiGraph, order: Closure, positions: Mapping[str, int]) -> None:
     """Set each node's `x` and `y` and each edge's `bend`. What is before something stands to its left."""
-    rows = max(4, round(math.sqrt(len(graph))))
+    rows = max(3, round(math.sqrt(len(graph))))
     columns: list[list[str]] = []
     for node in sorted(graph, key=lambda node: (order.place(node), positions[node])):
         fits = columns and len(columns[-1]) < rows
-        if fits and all(order.relation(other, node) & ~_APART for other in columns[-1]):
+        if fits and all(_may_stack(graph, order, other, node) for other in columns[-1]):
             columns[-1].append(node)
         else:
             columns.append([node])
@@ -48,6 +50,15 @@ def lay_out(graph: nx.MultiDiGraph, order: Closure, positions: Mapping[str, int]
     _route(graph)
 
 
+def _may_stack(graph: nx.MultiDiGraph, order: Closure, first: str, second: str) -> bool:
+    """Not if one is before the other, nor if two edges join them, whose labels would then collide."""
+    if not order.relation(first, second) & ~_APART:
+        return False
+    if len(graph) > _MOST_NODES_ROUTED:
+        return True
+    return bool(graph.number_of_edges(first, second) + graph.number_of_edges(second, first) < 2)
+
+
 def _half_width(graph: nx.MultiDiGraph, node: str) -> float:
     return float(max(map(len, graph.nodes[node]["label"].split("\n"))) * _LETTER / 2 + 10)
 
@@ -63,23 +74,44 @@ def _route(graph: nx.MultiDiGraph) -> None:
     boxes = {
         node: (data["x"], data["y"], _half_width(graph, node) + 28) for node, data in graph.nodes(data=True)
     }
-    parallel: Counter[Pair] = Counter()
+    taken: defaultdict[Pair, list[float]] = defaultdict(list)
+    labels: list[Point] = []
     for source, target, data in graph.edges(data=True):
-        earlier = parallel[pair_of(source, target)]
-        parallel[pair_of(source, target)] += 1
-        if earlier or len(graph) > _MOST_NODES_ROUTED:
-            data["bend"] = 0.08 + 0.2 * earlier
-            continue
-        others = [box for node, box in boxes.items() if node != source and node != target]
-        hits = {}
-        for bend in _BENDS:
-            points = _curve(boxes[source][:2], boxes[target][:2], bend)
-            hits[bend] = sum(
-                abs(py - y) < 26 and abs(px - x) < half for px, py in points for x, y, half in others
-            )
-            if not hits[bend]:
-                break
-        data["bend"] = min(hits, key=hits.__getitem__)
+        # An edge that runs the other way bends to the other side.
+        sign = 1 if source < target else -1
+        parallel = taken[pair_of(source, target)]
+        free = [bend for bend in _BENDS if all(abs(sign * bend - each) > _LEAST_GAP for each in parallel)]
+        if not free or len(graph) > _MOST_NODES_ROUTED:
+            data["bend"] = 0.08 + 0.2 * len(parallel)
+        else:
+            others = [box for node, box in boxes.items() if node != source and node != target]
+            ends = boxes[source][:2], boxes[target][:2]
+            data["bend"] = _clearest(free, *ends, others, labels)
+            labels.append(_curve(*ends, data["bend"])[_MIDDLE])
+        parallel.append(sign * data["bend"])
+
+
+def _clearest(
+    bends: list[float], start: Point, end: Point, boxes: list[tuple[float, float, float]], labels: list[Point]
+) -> float:
+    """The first bend that misses every box and keeps its label off the others, or else the least bad."""
+    depths = {}
+    # A wide arc would leave the picture, which is framed by its nodes.
+    for bend in [each for each in bends if abs(each) * math.dist(start, end) <= _WIDEST_ARC] or bends[:1]:
+        points = _curve(start, end, bend)
+        mx, my = points[_MIDDLE]
+        depths[bend] = sum(
+            _LABEL - abs(mx - x) for x, y in labels if abs(my - y) < 15 and abs(mx - x) < _LABEL
+        )
+        depths[bend] += sum(
+            half - abs(px - x)
+            for px, py in points
+            for x, y, half in boxes
+            if abs(py - y) < 26 and abs(px - x) < half
+        )
+        if not depths[bend]:
+            break
+    return min(depths, key=depths.__getitem__)
 
 
 def _curve(start: Point, end: Point, bend: float) -> list[Point]:

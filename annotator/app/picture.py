@@ -46,7 +46,9 @@ def picture(review: Review, focus: Pair | None, *, whole: bool) -> dict[str, Any
     )
     for key, link, kind in (*shown[:MOST_EDGES], *inferred):
         forward = link if review.graph.meaning(link) & ~_BACKWARD else link.seen_from(link.target)
-        words = _FILLER_WORDS.sub("", link_phrase(forward.relation, review.algebra))
+        words = _FILLER_WORDS.sub("", link_phrase(forward.relation, review.algebra)).replace(
+            "immediately", "just"
+        )
         graph.add_edge(
             forward.source, forward.target, key, label=words, kind=kind, ends=[link.source, link.target]
         )

@@ -3,6 +3,7 @@ import { el, refill, samePair } from "./dom.js";
 const COLOURS = ["ink", "paper", "faint", "line", "event", "time", "a", "a-wash", "b", "b-wash", "bad"];
 const MARGIN = 26;
 const LARGEST_SCALE = 1.1;
+const MOST_NODES_UNDIMMED = 40;
 const SMALLEST_READABLE_SCALE = 0.62;
 
 /** Draws pyvis's data. The network is made once, and each reply changes only what differs. */
@@ -12,6 +13,7 @@ export class Graph {
     this.canvas = root.querySelector("#canvas");
     this.axis = root.querySelector("#axis");
     this.drawn = { nodes: new Map(), edges: new Map() };
+    this.moved = [];
     this.checkTheme();
     new ResizeObserver(([{ contentRect }]) => {
       this.size = contentRect;
@@ -41,6 +43,9 @@ export class Graph {
             [focus?.target, "b"],
           ],
     );
+    const isCrowded = picture.nodes.length > MOST_NODES_UNDIMMED;
+    const isAside = ({ ends }) =>
+      isCrowded && !ends.some((end) => sides.has(end) && end !== this.session.source.date);
     // vis-network would otherwise redraw after each of the steps below.
     this.network.body.emitter.emit("_blockRedraw");
     const changed = [
@@ -50,7 +55,7 @@ export class Graph {
       ),
       this.#apply(
         "edges",
-        picture.edges.map((edge) => this.#edge(edge, focus)),
+        picture.edges.map((edge) => this.#edge(edge, focus, isAside(edge))),
       ),
     ].some(Boolean);
     const keepView = picture.whole && this.picture?.whole;
@@ -68,7 +73,8 @@ export class Graph {
       layout: { improvedLayout: false },
       interaction: { dragNodes: false, selectConnectedEdges: false },
       nodes: { chosen: false, margin: 7 },
-      edges: { chosen: false, arrowStrikethrough: false },
+      // Leave arrowStrikethrough on: without it a line ends where its arrowhead was in the frame before.
+      edges: { chosen: false },
     });
     network.on("click", ({ nodes, edges }) => {
       network.unselectAll();
@@ -79,6 +85,10 @@ export class Graph {
         edge &&
         this.session.look({ source: edge.ends[0], target: edge.ends[1], key: isLink ? edge.id : undefined })
       );
+    });
+    // vis-network leaves out a node whose box is off screen, and it moves the box only when it next draws.
+    network.on("beforeDrawing", (context) => {
+      for (const id of this.moved.splice(0)) network.body.nodes[id]?.updateBoundingBox(context);
     });
     network.on("afterDrawing", () => {
       this.canvas.dataset.revision = this.revision;
@@ -112,24 +122,25 @@ export class Graph {
     };
   }
 
-  #edge({ id, from, to, label, kind, bend, ends }, focus) {
+  #edge({ id, from, to, label, kind, bend, ends }, focus, isAside) {
     const { colours } = this;
     const inFocus = samePair({ source: ends[0], target: ends[1] }, focus);
     const plain = { asserted: colours.ink, proposed: colours.faint, inferred: colours.faint }[kind];
     const colour = kind === "conflict" ? colours.bad : inFocus ? colours.a : plain;
     // "Before" is by far the commonest, and the arrow and the layout already say it.
     const words = kind === "conflict" ? `✕ ${label}` : label === "before" && !inFocus ? " " : label;
-    const isFaint = kind === "inferred" && !inFocus;
+    const isDimmed = isAside && kind !== "conflict";
+    const isFaint = isDimmed || (kind === "inferred" && !inFocus);
     return {
       ...{ id, from, to },
       label: words,
       width: kind === "conflict" || inFocus ? 2.6 : kind === "asserted" ? 1.4 : 1,
       dashes: { proposed: [6, 5], inferred: [1.5, 4] }[kind] ?? false,
-      color: { color: colour, opacity: isFaint ? 0.5 : 1 },
+      color: { color: colour, opacity: isDimmed ? 0.22 : isFaint ? 0.5 : 1 },
       arrows: { to: { enabled: !/^(simultaneous|same|overlaps$)/.test(label), scaleFactor: 0.55 } },
       smooth: { enabled: bend !== 0, type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) },
       font: {
-        color: colour,
+        color: isDimmed ? colours.faint : colour,
         size: isFaint ? 11 : 13,
         face: colours.face,
         strokeColor: colours.paper,
@@ -144,6 +155,7 @@ export class Graph {
     const different = items.filter((item) => before.get(item.id) !== after.get(item.id));
     if (gone.length) this.data[kind].remove(gone);
     if (different.length) this.data[kind].update(different);
+    if (kind === "nodes") this.moved.push(...different.map((node) => node.id));
     this.drawn[kind] = after;
     return gone.length + different.length > 0;
   }
