@@ -25,7 +25,9 @@ def show(number: int) -> None:
     review, _ = desk().review(number)
     components.drawing_library()(key="vis")
     view = _cached_view(review.document) | {"id": number, "workspace": workspace.id}
-    result = components.screen()(key=f"screen-{number}", data=view, on_command_change=lambda: None)
+    result = components.screen()(
+        key=f"screen-{workspace.id}-{number}", data=view, on_command_change=lambda: None
+    )
     _channel(number)
     match result.get("command"):
         case "export":
@@ -55,10 +57,11 @@ def _receive(key: str) -> None:
 
 @st.fragment
 def _channel(number: int) -> None:
-    key = f"channel-{number}"
+    address = {"workspace": desk().workspace.id, "document": number}
+    key = f"channel-{address['workspace']}-{number}"
     outcome = st.session_state.pop("outcome", {"receipts": [], "error": None})
     try:
         data = messages.reply(desk(), number, _message(key)) | outcome
     except TlinkerError as error:
-        data = {"document": number, "receipts": outcome["receipts"], "error": str(error)}
-    components.channel()(key=key, data=data, on_message_change=lambda: _receive(key))
+        data = {"receipts": outcome["receipts"], "error": str(error)}
+    components.channel()(key=key, data=address | data, on_message_change=lambda: _receive(key))

@@ -22,6 +22,9 @@ _TEXT_FIELDS = ("source", "relation", "target", "key", "proposed", "model", "tab
 def receive(desk: Desk, message: Mapping[str, Any]) -> Json:
     """Carry out a message, and return the receipts for as much of it as is now saved."""
     receipts: list[Json] = []
+    # A tab that was left open reconnects to whatever is next served on its port.
+    if message.get("workspace") != desk.workspace.id:
+        return {"receipts": receipts, "error": None}
     try:
         _change_settings(desk, message.get("settings") or {})
         for number, records in groupby(
@@ -54,7 +57,6 @@ def reply(desk: Desk, number: int, message: Mapping[str, Any]) -> Json:
             focus = source, target
     shown = review_view(review, focus, panel=view.get("panel", "near"), search=str(view.get("search", "")))
     return shown | {
-        "document": number,
         "answers": message.get("id"),
         "model": review.settings.model,
         "models": list(dict.fromkeys([*shipped_models(), review.settings.model, ""])),

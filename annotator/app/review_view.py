@@ -40,6 +40,7 @@ def review_view(review: Review, focus: Pair | None, *, panel: str, search: str) 
         "progress": asdict(review.progress) | {"open": len(review.questions)},
         "algebra": review.algebra.name,
         "canUndo": review.last_edit is not None,
+        "lastEditTab": review.last_edit.tab if review.last_edit else None,
         "canRedo": review.can_redo,
         "fileLinks": sum(review.document.links.get(key) is link for key, link in review.graph.links.items()),
         "setAside": review.set_aside,

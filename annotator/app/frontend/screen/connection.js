@@ -35,11 +35,11 @@ export class Connection {
 
   #transmit() {
     if (this.signal.aborted) return;
-    this.again = false;
-    this.awaited = randomId();
+    // A repeat keeps its id, or a server that is slower than the repeats would never be heard to answer.
+    if (!this.awaited) Object.assign(this, { awaited: randomId(), again: false });
     this.#schedule(RESEND_MS);
     if (window.tlinkerChannel?.reply.document === this.documentId) {
-      window.tlinkerChannel.send({ ...this.compose(), id: this.awaited });
+      window.tlinkerChannel.send({ ...this.compose(), id: this.awaited, attempt: randomId() });
     }
   }
 

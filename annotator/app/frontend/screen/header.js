@@ -5,9 +5,10 @@ const STUCK_MS = 3000;
 export function renderHeader(root, session) {
   const find = (selector) => root.querySelector(selector);
   const { progress, conflicts, conflictLimit, canUndo, canRedo, model, models, algebra } = session.state;
+  const { estimating } = session;
   const total = progress.answered + progress.open;
-  Object.assign(find("#progress progress"), { max: total || 1, value: progress.answered });
-  find("#progress span").textContent = `${progress.answered} of ${total} answered`;
+  Object.assign(find("#progress progress"), { max: total || 1, value: estimating ? 0 : progress.answered });
+  find("#progress span").textContent = `${progress.answered}${estimating ? "" : ` of ${total}`} answered`;
   const conflictWords = `✕ ${count(conflicts.length, "conflict")}${conflictLimit ? " or more" : ""}`;
   Object.assign(find("#conflict-count"), {
     textContent: conflicts.length ? conflictWords : "No conflicts",

@@ -32,7 +32,7 @@ export const KEY_HELP = [
 /** What a key press asks for: { command }, { relation }, or nothing if the key is not ours. */
 export function interpret(event, choices) {
   const [target] = event.composedPath();
-  if (event.altKey || event.isComposing || target.matches?.("input, select, textarea")) return null;
+  if (event.altKey || event.isComposing || target.matches?.("input, textarea")) return null;
   const key = event.key.toUpperCase();
   if (event.ctrlKey || event.metaKey) {
     if (key === "Z") return { command: event.shiftKey ? "redo" : "undo" };

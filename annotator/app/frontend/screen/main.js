@@ -71,6 +71,9 @@ class Screen {
       });
     }
     this.find("#search").addEventListener("input", ({ target }) => session.show({ search: target.value }));
+    this.find("#search").addEventListener("keydown", (event) => {
+      if (event.key === "Escape" || event.key === "Enter") event.target.blur();
+    });
     window.addEventListener("keydown", (event) => this.press(event), { signal, capture: true });
     window.addEventListener("tlinker-library", () => this.render(), { signal });
     window.addEventListener("focus", () => session.connection.send(), { signal });
@@ -128,6 +131,8 @@ class Screen {
   /** An export or a count must include the keys that were pressed just before it. */
   onceSaved(action) {
     this.waiting = action;
+    if (this.find("#saved").dataset.state === "stuck")
+      this.notify("That will follow once your edits are saved.");
     this.render();
   }
 
@@ -152,7 +157,7 @@ class Screen {
     this.reported = session.error;
     if (session.state) {
       const { focus, firstPick, panel, state } = session;
-      root.dataset.ready = !state.estimating;
+      root.dataset.ready = !session.estimating;
       renderHeader(root, session);
       renderQuestion(root, session, text, (command) => this.run(command));
       renderPalette(this.find("#palette"), session);

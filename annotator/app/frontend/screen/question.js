@@ -1,6 +1,6 @@
 import { count, el, refill } from "./dom.js";
 
-const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+const sentence = (text) => text && `${text[0].toUpperCase()}${text.slice(1)}.`;
 
 /** The card that shows the pair in question, and the buttons under it. */
 export function renderQuestion(root, session, text, run) {
@@ -91,7 +91,7 @@ function aboutPair({ focus, link }) {
 }
 
 function aboutDocument(session) {
-  const { estimating, modelProblem, model, conflicts, progress } = session.state;
+  const { modelProblem, model, conflicts, progress } = session.state;
   const byHand = "Click any two mentions to link them.";
   if (session.firstPick)
     return {
@@ -106,7 +106,7 @@ function aboutDocument(session) {
       reason: "Reopen the document to change it.",
     };
   if (session.pending.length) return { kicker: "\u00a0", phrase: "Saving…" };
-  if (estimating)
+  if (session.estimating)
     return {
       kicker: "Proposals",
       phrase: "Reading the document…",
@@ -139,7 +139,7 @@ function actionsFor(session) {
     ];
   if (session.firstPick) return [["leave", "Esc", "Cancel"]];
   if (!focus) {
-    if (state.estimating || session.pending.length) return [];
+    if (session.estimating || session.pending.length) return [];
     if (state.modelProblem) return [["retry", "", "Try again"]];
     return state.conflicts.length
       ? [["conflict", "N", "Go to a conflict", true]]

@@ -4,6 +4,7 @@ import { Outbox } from "./outbox.js";
 
 const RETRY_MS = 2000;
 const MOST_REQUESTS_SENT = 200;
+const FINISHED = "This document is finished. Reopen it to change it.";
 const REPORTS = {
   "accept-all": (changed) => `${count(changed, "proposal")} accepted. U undoes them all.`,
   "set-aside": (changed) => `${count(changed, "link")} set aside. U brings them back.`,
@@ -21,7 +22,12 @@ export class Session {
     Object.assign(this, { source, changed, notify });
     this.outbox = new Outbox(source.workspace);
     this.state = null;
-    /** { source, target, key?, question?, links?, inferred?, queued } */
+    /**
+     * { source, target, key?, question?, links?, inferred?, queued, seen }
+     *
+     * `seen` is the revision that these describe. It can lag behind `state`, and is what the server needs
+     * to tell whether an answer would overwrite one from another tab that was never shown.
+     */
     this.focus = null;
     this.firstPick = null;
     this.panel = "near";
@@ -46,8 +52,14 @@ export class Session {
     return last ? last.action === "finish" : this.state.progress.finished;
   }
 
+  /** Whether the questions of the chosen model are still to come. */
+  get estimating() {
+    return this.state.estimating || this.settings?.model !== undefined;
+  }
+
   /** The questions that have no answer on its way. */
   get questions() {
+    if (this.estimating) return [];
     const handled = new Set();
     for (const request of this.pending) {
       if (request.source) handled[request.action === "undo" ? "delete" : "add"](pairKey(request));
@@ -67,15 +79,18 @@ export class Session {
   }
 
   answer(relation) {
-    if (!this.focus || this.finished) return;
+    if (this.finished) return this.notify(FINISHED);
+    if (!this.focus) return this.notify("No pair is on screen, so that key did nothing.");
     const { source, target, key, question } = this.focus;
     const offer = question?.kind === "proposal" ? question : {};
     const { relation: proposed, model, confidence } = offer;
-    this.#edit({ action: "answer", source, target, key, relation, proposed, model, confidence });
+    return this.#edit({ action: "answer", source, target, key, relation, proposed, model, confidence });
   }
 
   accept() {
     if (this.claim?.relation) this.answer(this.claim.relation);
+    else if (this.focus)
+      this.notify("There is nothing to accept for this pair. Choose a relation, or skip it.");
   }
 
   skip() {
@@ -142,7 +157,7 @@ export class Session {
 
   look({ source, target, key }) {
     this.firstPick = null;
-    this.focus = { source, target, key, queued: false };
+    this.focus = { source, target, key, queued: false, seen: this.state.revision };
     this.#update();
   }
 
@@ -159,7 +174,7 @@ export class Session {
 
   #edit(fields, { about = this.focus, stay = false } = {}) {
     this.trail.push(about && { ...about, queued: Boolean(about.queued) });
-    this.#request(fields);
+    this.#request({ ...fields, seen: about?.seen ?? this.state.revision });
     if (!stay) this.#advance();
     this.#update();
   }
@@ -172,7 +187,13 @@ export class Session {
     const [question] = this.finished ? [] : this.questions;
     this.firstPick = null;
     this.focus = question
-      ? { source: question.source, target: question.target, question, queued: true }
+      ? {
+          source: question.source,
+          target: question.target,
+          question,
+          queued: true,
+          seen: this.state.revision,
+        }
       : null;
   }
 
@@ -184,6 +205,7 @@ export class Session {
   #message() {
     const focus = this.focus && [this.focus.source, this.focus.target];
     return {
+      workspace: this.source.workspace,
       requests: this.outbox.requests.slice(0, MOST_REQUESTS_SENT),
       settings: this.settings,
       view: { focus, panel: this.panel, search: this.search },
@@ -191,13 +213,15 @@ export class Session {
   }
 
   #receive(reply, latest) {
+    if (reply.workspace !== this.source.workspace) return undefined;
     const isFirst = !this.state;
     this.error = reply.error;
     if (reply.progress) this.state = reply;
     for (const receipt of reply.receipts) this.#settle(receipt);
     if (!this.state) return this.changed();
     if (latest && !reply.error) this.settings = null;
-    if (isFirst && reply.conflicts.length) this.focus = { ...reply.conflicts[0].links[0], queued: false };
+    if (isFirst && this.state.conflicts.length && !this.pending.length && !this.finished)
+      this.focus = { ...this.state.conflicts[0].links[0], queued: false, seen: this.state.revision };
     if (!this.pending.length) this.#refresh();
     else if (!this.focus && !this.firstPick && this.pending.every((request) => request.source))
       this.#advance();
@@ -216,14 +240,17 @@ export class Session {
       this.notify(receipt.refused, receipt.overtaken && request.document === this.source.id ? request : null);
     } else if (request.action in REPORTS) {
       this.notify(REPORTS[request.action](receipt.changed));
-    } else if (
-      request.action === "undo" &&
-      receipt.pair &&
-      !this.pending.length &&
-      !this.focus &&
-      !this.firstPick
-    ) {
-      this.focus = { source: receipt.pair[0], target: receipt.pair[1], queued: false };
+    } else if (request.action === "undo" && request.document === this.source.id) {
+      this.#undone(request, receipt.pair && { source: receipt.pair[0], target: receipt.pair[1] });
+    }
+  }
+
+  #undone(request, pair) {
+    if (request.source && !samePair(request, pair)) {
+      this.trail = [];
+      this.notify("That undid an edit from another tab. Y redoes it.");
+    } else if (pair && !this.pending.length && !this.focus && !this.firstPick) {
+      this.focus = { ...pair, queued: false, seen: this.state.revision };
     }
   }
 
@@ -233,12 +260,13 @@ export class Session {
 
   /** Bring the pair on screen up to date with a reply that reflects every request. */
   #refresh() {
+    if (this.state.lastEditTab !== this.outbox.tab) this.trail = [];
     if (!this.focus && !this.firstPick) this.#advance();
     if (!this.focus || !this.#describes(this.focus)) return;
     const { question, links, inferred } = this.state.focus;
     const answeredElsewhere = this.focus.queued && !question && links.some((link) => link.own);
     if (answeredElsewhere) this.#advance();
     else if (!(this.focus.queued && this.state.estimating))
-      Object.assign(this.focus, { question, links, inferred });
+      Object.assign(this.focus, { question, links, inferred, seen: this.state.revision });
   }
 }
