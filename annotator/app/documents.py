@@ -32,6 +32,9 @@ _STYLE = """<style>
 .st-key-rows [data-testid="stHorizontalBlock"] { border-top: 1px solid #8883; min-height: 44px; }
 .st-key-rows button { justify-content: start; }
 .st-key-rows button p { text-align: left; }
+.st-key-rows [data-testid="stProgress"] { display: flex; align-items: center; gap: 10px; white-space: nowrap; }
+.st-key-rows [data-testid="stProgress"] > :first-child { flex: 0 0 135px; padding: 0; }
+.st-key-rows [data-testid="stProgress"] > :last-child { flex: 1; }
 </style>"""
 
 
@@ -178,7 +181,7 @@ def _row(listing: Listing, ticked: set[int]) -> None:
         )
     else:
         total = state.answered + state.open
-        progress.progress(state.answered / total, f"{state.answered} of {total} answered", width=190)
+        progress.progress(state.answered / total, f"{state.answered} of {total} answered", width=230)
     links.markdown(f"{state.links:,}")
     conflicts.markdown(
         f":red[**✕ {count(state.conflicts, 'conflict')}**]" if state.conflicts else ":gray[none]"

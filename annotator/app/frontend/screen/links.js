@@ -35,7 +35,7 @@ function row(link, session, text) {
   return el(
     "tr",
     { class: link.conflict && "conflict", onclick: () => canOpen && session.look(link) },
-    el("td", { class: "faint" }, link.id),
+    el("td", { class: "faint" }, link.id ?? `${link.source} ${link.target}`),
     el("td", {}, link.conflict && "✕ ", linkWords(link, text)),
     el("td", { class: "faint" }, link.sound ? link.origin : "defective, ignored"),
     el("td", {}, el("button", { class: "quiet", disabled: session.finished, onclick: remove }, "Delete")),

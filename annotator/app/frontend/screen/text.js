@@ -79,7 +79,8 @@ export class Text {
       const parts = [""];
       for (const part of this.quote(
         number,
-        (id, text) => sides.has(id) && el("span", { class: `side ${sides.get(id)}` }, text || id),
+        (id, text) =>
+          sides.has(id) && el("span", { class: `side ${sides.get(id)}${text ? "" : " tag"}` }, text || id),
       )) {
         if (typeof part === "string") parts[parts.length - 1] += part;
         else parts.push(part, "");
