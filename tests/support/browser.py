@@ -104,8 +104,28 @@ class Screen:
         self.pick(source, target)
         self.press(key)
 
+    def drawn(self):
+        """The graph's edges as vis-network holds them, once every edit is saved."""
+        self.saved()
+        canvas = self.page.locator("#canvas[data-revision]")
+        return canvas.evaluate("canvas => canvas.network.body.data.edges.get()")
+
+    def click_edge(self, edge):
+        canvas = self.page.locator("#canvas")
+        middle = canvas.evaluate(
+            """async ({ network }, id) => {
+              for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+              return network.canvasToDOM(network.body.edges[id].edgeType.getPoint(0.5));
+            }""",
+            edge,
+        )
+        canvas.click(position={"x": middle["x"], "y": middle["y"]})
+
     def download(self, button="Download TimeML"):
         self.page.locator("header").get_by_role("button", name="Export").click()
         with self.page.expect_download() as download:
             self.page.get_by_role("button", name=button).click()
-        return download.value.path().read_bytes()
+        content = download.value.path().read_bytes()
+        self.page.get_by_role("dialog").get_by_role("button", name="Close").click()
+        expect(self.page.get_by_role("dialog")).to_have_count(0)
+        return content
