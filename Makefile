@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 DATA := $(or $(TLINKER_DATA),../shared/data)
 
-.PHONY: run test lint format environment linear-model marker-models
+.PHONY: run test lint format environment encoder linear-model encoder-model marker-models
 
 run: $(READY)
 	$(BIN)/tlinker app $(ARGS)
@@ -31,9 +31,20 @@ $(READY): pyproject.toml constraints.txt
 	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
+encoder: $(READY)
+	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[encoder]'
+
 node_modules: package.json
 	npm install --no-package-lock --no-audit --no-fund
 	touch $@
 
 linear-model: $(READY)
-	$(BIN)/tlinker train $(DATA)/timeml/tbaq-cleaned --lexicons $(DATA)/lexicons --out models/linear
+	$(BIN)/tlinker train $(DATA)/timeml/tbaq-cleaned --links $(DATA)/links --out models/linear
+
+encoder-model: encoder
+	$(BIN)/tlinker train $(DATA)/timeml/tbaq-cleaned --links $(DATA)/links --encoder --out models/encoder
+
+marker-models: $(READY)
+	$(BIN)/tlinker markers mine $(DATA)/text --out build/pairs
+	$(BIN)/tlinker markers train build/pairs --lexicons $(DATA)/lexicons --out models/markers
+	$(BIN)/tlinker markers train build/pairs --lexicons $(DATA)/lexicons --kind ensemble --out models/markers-ensemble

@@ -17,3 +17,6 @@ def data():
     if not folder.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no corpora at {folder}; set TLINKER_DATA")
     return folder
+
+
+pytest_plugins = ["tests.support.command"]

@@ -12,7 +12,7 @@ from annotator.app.review_view import Json, review_view
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import OVERTAKEN, Request
 from annotator.errors import TlinkerError
-from annotator.proposals.catalogue import shipped_models
+from annotator.proposals.catalogue import model_cautions, shipped_models
 from annotator.timeml.links import Pair
 from annotator.workflows.correcting import Desk
 
@@ -60,6 +60,7 @@ def reply(desk: Desk, number: int, message: Mapping[str, Any]) -> Json:
         "answers": message.get("id"),
         "model": review.settings.model,
         "models": list(dict.fromkeys([*shipped_models(), review.settings.model, ""])),
+        "modelCautions": model_cautions(),
         "estimating": estimation.pending,
         "modelProblem": estimation.problem,
     }

@@ -15,12 +15,22 @@ def _documents() -> None:
         correction.show(number)
 
 
+def _sentence() -> None:
+    # Imported here so that the first screen does not wait for the charting libraries.
+    from annotator.app import sentence
+
+    sentence.show()
+
+
 def run() -> None:
     # A "material" or emoji icon would be fetched from another site.
     icon = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8">'
     icon += '<path d="M0 2h5M3 6h5" stroke="#1f5fbf" stroke-width="2"/></svg>'
     st.set_page_config(page_title="tlinker", page_icon=icon, layout="wide")
-    pages = [st.Page(_documents, title="Documents", default=True)]
+    pages = [
+        st.Page(_documents, title="Documents", default=True),
+        st.Page(_sentence, title="Try a sentence", url_path="sentence"),
+    ]
     try:
         st.navigation(pages, position="top").run()
     except TlinkerError as error:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli import annotate, app, check, export, import_, markers, train
+from annotator.cli import annotate, app, check, experiment, export, import_, markers, score, train
 from annotator.cli.output import BAD_INPUT, tell
 from annotator.errors import TlinkerError
 
@@ -18,8 +18,10 @@ cli.command("import")(import_.import_)
 cli.command()(export.export)
 cli.command()(check.check)
 cli.command()(annotate.annotate)
+cli.command()(score.score)
 cli.command()(train.train)
 cli.add_typer(markers.commands, name="markers")
+cli.add_typer(experiment.commands, name="experiment")
 
 
 def _print_version(wanted: bool) -> None:

@@ -28,3 +28,11 @@ Lexicons = Annotated[
     ),
 ]
 Seed = Annotated[int, typer.Option(help="The seed of every random choice.", min=0)]
+LinksFolder = Annotated[
+    Path | None,
+    typer.Option(
+        "--links",
+        metavar="DIR",
+        help="The folder of stand-off links and splits (see the manual's models page).",
+    ),
+]

@@ -1,5 +1,6 @@
 """Training linear models. Importing this loads scikit-learn, which takes seconds."""
 
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +9,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.sparse import csr_matrix
 from scipy.special import log_softmax
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from annotator.learning.linear import Floats, LinearModel, Row
@@ -33,6 +35,7 @@ def fit_logistic(
     inverse_penalty: float = 1.0,
     min_count: int = 1,
     weights: Sequence[float] | None = None,
+    iterations: int = 500,
 ) -> LinearModel:
     """Multinomial logistic regression (maximum entropy) with an L2 penalty."""
     features, matrix = vectorise(rows, min_count=min_count)
@@ -40,7 +43,9 @@ def fit_logistic(
         seen = Counter(labels)
         prior = np.log(list(seen.values()), dtype=np.float32)
         return LinearModel(tuple(seen), (), np.zeros((0, len(seen)), np.float32), prior)
-    fitted = LogisticRegression(C=inverse_penalty, max_iter=500, tol=1e-4).fit(matrix, labels, weights)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        fitted = LogisticRegression(C=inverse_penalty, max_iter=iterations).fit(matrix, labels, weights)
     table, bias = fitted.coef_.T, fitted.intercept_
     if len(fitted.classes_) == 2:
         table, bias = np.hstack([-table / 2, table / 2]), np.hstack([-bias / 2, bias / 2])
@@ -49,11 +54,11 @@ def fit_logistic(
     )
 
 
-def fit_scale(scores: Floats, truth: Sequence[int]) -> float:
+def fit_scale(scores: Floats, truth: Sequence[int], offset: Floats | float = 0.0) -> float:
     """The factor on held-out `scores` whose softmax makes the true columns likeliest (temperature scaling)."""
     rows = np.arange(len(scores))
     found = minimize_scalar(
-        lambda scale: -log_softmax(scores * scale, axis=1)[rows, truth].mean(), bounds=(0.01, 5)
+        lambda scale: -log_softmax(scores * scale + offset, axis=1)[rows, truth].mean(), bounds=(0.01, 5)
     )
     return float(found.x)
 

@@ -41,7 +41,8 @@ def m_estimate(rows: Sequence[Sequence[str]], truth: Sequence[int], labels: Sequ
         spaces[feature.partition("=")[0]].append(position)
     for positions in spaces.values():
         table[positions] /= table[positions].sum(axis=0)
-    weights = np.log(table).astype(np.float32)
+    # Rounded as they will be stored, so that a tree grown on their sums sees the same sums after loading.
+    weights = np.log(table).astype(np.float16).astype(np.float32)
     return LinearModel(tuple(labels), tuple(features), weights, np.zeros(len(labels), np.float32))
 
 
@@ -83,7 +84,9 @@ class BayesModel(MarkerModel):
         }
 
     def log_likelihoods(self, pairs: Sequence[ClausePair]) -> Floats:
-        return np.asarray(self.scale * sum(self.class_likelihoods(pairs).values()))
+        return self.scale * sum(
+            self.class_likelihoods(pairs).values(), np.zeros((len(pairs), len(self.labels)))
+        )
 
     def evidence(self, pair: ClausePair, label: str) -> list[tuple[str, float]]:
         found = [

@@ -12,9 +12,9 @@ _ROLES = frozenset(
 )
 
 
-def describe_pair(main: Token, subordinate: Token, marker: Token | None = None) -> ClausePair:
-    """Describe the clauses headed by two words. Neither includes the other, or the marker."""
-    left_out = {marker} if marker else set()
+def describe_pair(main: Token, subordinate: Token, *marker: Token) -> ClausePair:
+    """Describe the clauses headed by two words. Neither includes the other, or the marker's words."""
+    left_out = set(marker)
     return ClausePair(
         main=describe_clause(main, {subordinate, *left_out}),
         subordinate=describe_clause(subordinate, {main, *left_out}),

@@ -1,12 +1,49 @@
-"""Streaming the documents of an unannotated corpus: plain text and JSON lines, gzipped or not."""
+"""Streaming an unannotated corpus: Penn-style trees, JSON lines or plain text, loose, gzipped or in archives."""
 
 import gzip
+import io
 import json
-from collections.abc import Iterator, Sequence
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from enum import StrEnum
+from itertools import chain, dropwhile, islice
+from pathlib import Path, PurePosixPath
+from typing import IO
 
 from annotator.errors import InputError
+
+# No passage is much longer than this, whatever the files are like, which is what keeps memory constant.
+_PASSAGE_CHARACTERS = 20_000
+_LINE_CHARACTERS = 20_000_000
+_ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+_NOT_CORPUS = re.compile(r"(^|/)(\.|__MACOSX/|docs?/|0?readme|licen[cs]e|copyright)", re.IGNORECASE)
+_TREE_OPENING = re.compile(r"\s*\(\s*([A-Z][\w=#-]*\s*)?\(")
+_ROOT = re.compile(r"\((\s*\(|\s*$|(S1|ROOT|TOP)\b)")
+_BRACKET = re.compile(r"[()]")
+_UNREADABLE = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+)
+
+
+class Content(StrEnum):
+    TEXT = "text"
+    """One paragraph on each line."""
+    TREES = "trees"
+    """One bracketed tree on each line."""
+    BROKEN_RECORD = "broken record"
+    UNREADABLE = "unreadable"
+    """The rest of a file. The text says why."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,25 +51,147 @@ class Passage:
     """A document, or a part of a long one."""
 
     document: str
+    content: Content
     text: str
 
 
-def corpus_files(paths: Sequence[Path]) -> list[Path]:
-    """The files under `paths`, in a fixed order."""
+@dataclass(frozen=True, slots=True)
+class CorpusFile:
+    path: Path
+    name: str
+    named: bool
+    """Whether the user named it, rather than its folder."""
+
+
+def corpus_files(paths: Sequence[Path], *, outside: Path | None = None) -> list[CorpusFile]:
+    """The files under `paths`, in a fixed order, leaving out documentation and the folder `outside`."""
+    files = []
     for path in paths:
-        if not path.exists():
-            raise InputError(str(path), "there is no such file or folder.")
-    return [
-        file
-        for path in paths
-        for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
-        if file.is_file()
-    ]
+        if path.is_dir():
+            for file in sorted(path.rglob("*")):
+                name = file.relative_to(path).as_posix()
+                is_output = outside is not None and file.resolve().is_relative_to(outside.resolve())
+                if file.is_file() and not _NOT_CORPUS.search(name) and not is_output:
+                    files.append(CorpusFile(file, name, named=False))
+        elif path.exists():
+            files.append(CorpusFile(path, path.name, named=True))
+        else:
+            raise InputError(str(path), "there is no such file or folder. Check the path.")
+    return files
 
 
-def read_passages(files: Sequence[Path]) -> Iterator[Passage]:
-    for file in files:
-        with (gzip.open if file.suffix == ".gz" else open)(file, "rt", encoding="utf-8-sig") as lines:
-            for number, line in enumerate(lines, 1):
-                record = json.loads(line)
-                yield Passage(str(record.get("id", f"{file.name}/{number}")), record["text"])
+def read_passages(file: CorpusFile) -> Iterator[Passage]:
+    try:
+        with file.path.open("rb") as stream:
+            if file.name.lower().endswith(_ARCHIVES):
+                for name, member in _members(file.name, stream):
+                    if not _NOT_CORPUS.search(name.removeprefix("./")):
+                        yield from _passages(name, member, named=False)
+            else:
+                yield from _passages(file.name, stream, named=file.named)
+    except _UNREADABLE as error:
+        cause = getattr(error, "strerror", None) or str(error).splitlines()[0].rstrip(":")
+        yield Passage(file.name, Content.UNREADABLE, f"{file.path}: it cannot be read to its end ({cause}).")
+
+
+def _members(name: str, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
+    if name.lower().endswith(".zip"):
+        with zipfile.ZipFile(stream) as archive:
+            for member in archive.infolist():
+                if not member.is_dir():
+                    yield member.filename, archive.open(member)
+        return
+    with tarfile.open(fileobj=stream) as tar:
+        while info := tar.next():
+            if info.isfile() and (content := tar.extractfile(info)):
+                yield info.name, content
+
+
+def _passages(name: str, stream: IO[bytes], *, named: bool) -> Iterator[Passage]:
+    lines = _lines(gzip.GzipFile(fileobj=stream) if name.endswith(".gz") else stream)  # type: ignore[arg-type]
+    name = name.removesuffix(".gz")
+    # The Penn Treebank opens its files with a notice, each line of which starts with "*x*".
+    opening = list(islice(dropwhile(lambda line: not line.strip() or line.startswith("*x*"), lines), 3))
+    head, lines = "".join(opening)[:4096], chain(opening, lines)
+    if _TREE_OPENING.match(head):
+        yield from _batches(name, Content.TREES, split_trees(lines))
+    elif head.lstrip().startswith("{") and name.lower().endswith((".jsonl", ".ndjson", ".json")):
+        yield from _records(name, lines)
+    elif "\0" in head:
+        if named:
+            yield Passage(name, Content.UNREADABLE, f"{name}: this is not text, JSON lines or trees.")
+    elif named or PurePosixPath(name).suffix.lower() in (".txt", ".text"):
+        for part, passage in enumerate(_batches(name, Content.TEXT, _paragraphs(lines))):
+            # One long file must still give documents to split by.
+            yield Passage(f"{name}#{part}" if part else name, Content.TEXT, passage.text)
+
+
+def _lines(stream: IO[bytes]) -> Iterator[str]:
+    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    encoding = "utf-16" if buffered.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    text = io.TextIOWrapper(buffered, encoding, errors="replace")
+    return iter(lambda: text.readline(_LINE_CHARACTERS), "")
+
+
+def _batches(document: str, content: Content, units: Iterable[str]) -> Iterator[Passage]:
+    batch: list[str] = []
+    size = 0
+    for unit in units:
+        batch.append(unit)
+        size += len(unit)
+        if size > _PASSAGE_CHARACTERS:
+            yield Passage(document, content, "\n".join(batch))
+            batch, size = [], 0
+    if batch:
+        yield Passage(document, content, "\n".join(batch))
+
+
+def _records(name: str, lines: Iterable[str]) -> Iterator[Passage]:
+    for number, line in enumerate(filter(str.strip, lines), 1):
+        try:
+            record = json.loads(line)
+            document, paragraphs = f"{name}/{record.get('id', number)}", record["text"].splitlines()
+        except (ValueError, KeyError, AttributeError, RecursionError):
+            yield Passage(name, Content.BROKEN_RECORD, "")
+        else:
+            yield from _batches(document, Content.TEXT, paragraphs)
+
+
+def _paragraphs(lines: Iterable[str]) -> Iterator[str]:
+    """Join the lines of text that was wrapped. A blank line ends a paragraph; the sentence splitter does the rest."""
+    paragraph = ""
+    for line in lines:
+        paragraph = f"{paragraph} {line.strip()}".strip()
+        if paragraph and (not line.strip() or len(paragraph) > _PASSAGE_CHARACTERS):
+            yield paragraph
+            paragraph = ""
+    if paragraph:
+        yield paragraph
+
+
+def split_trees(lines: Iterable[str]) -> Iterator[str]:
+    """Each top-level bracket on one line. A root in the first column ends a tree that was left open."""
+    parts: list[str] = []
+    depth = size = 0
+    for line in lines:
+        if parts and ((_ROOT.match(line) and size > 2) or size > _PASSAGE_CHARACTERS * 5):
+            yield " ".join(" ".join(parts).split())
+            parts, depth, size = [], 0, 0
+        start = 0
+        if depth <= line.count(")"):
+            for bracket in _BRACKET.finditer(line):
+                if bracket[0] == "(":
+                    start = start if depth else bracket.start()
+                    depth += 1
+                elif depth:
+                    depth -= 1
+                    if not depth:
+                        yield " ".join(" ".join([*parts, line[start : bracket.end()]]).split())
+                        parts, size = [], 0
+        else:
+            depth += line.count("(") - line.count(")")
+        if depth:
+            parts.append(line[start:])
+            size += len(line.strip())
+    if parts:
+        yield " ".join(" ".join(parts).split())

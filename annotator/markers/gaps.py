@@ -7,6 +7,7 @@ read from the tree can reveal the marker that stood there.
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from annotator.markers.clauses import describe_pair
 from annotator.markers.pairs import GAP, ClausePair
@@ -25,6 +26,8 @@ _PREMODIFIER = re.compile(rf"\b(?:{_ADVERB} )*(?:(?:{_COUNT} )*{_UNIT} )?$", re.
 _GOVERNS_A_TIME = re.compile(
     r"\b(?:for|in|within|of|last|next|this|that|the|every|each|first) $", re.IGNORECASE
 )
+_WORD = re.compile(r"\w+|[,;:.(]")
+_DIGIT = re.compile(r"\d")
 _OPENING = re.compile(r"\W*")
 
 
@@ -37,15 +40,36 @@ def read_gaps(sentences: Sequence[str]) -> list[ClausePair | None]:
     """The clauses around each sentence's gap, or None where it has no verb after the gap, or only one."""
     filled = [_fill(sentence) for sentence in sentences]
     parses = parse_sentences(text for text, _ in filled)
-    return [_pair(parse, at) for parse, (_, at) in zip(parses, filled, strict=True)]
+    pairs = (_pair(parse, at) for parse, (_, at) in zip(parses, filled, strict=True))
+    return [
+        pair and replace(pair, context=context_of(text)) for pair, text in zip(pairs, sentences, strict=True)
+    ]
 
 
-def _fill(sentence: str) -> tuple[str, int]:
-    """Put the filler in the gap, without the words that go with one marker only: *shortly*, *two days*."""
+def context_of(sentence: str) -> tuple[str, ...]:
+    """The punctuation and the words on each side of the gap."""
+    before, after = (_WORD.findall(_DIGIT.sub("0", side.lower())) for side in sides_of_gap(sentence))
+    previous, following = ["(start)", "(start)", *before][-2:], [*after, "(end)", "(end)"][:2]
+    return (
+        f"comma before the gap={previous[1] == ','}",
+        f"word before the gap={previous[1]}",
+        f"words before the gap={' '.join(previous)}",
+        f"word after the gap={following[0]}",
+        f"words after the gap={' '.join(following)}",
+    )
+
+
+def sides_of_gap(sentence: str) -> tuple[str, str]:
+    """The text around the gap, without the words that go with one marker only: *shortly*, *two days*."""
     before, _, after = " ".join(sentence.replace(GAP, f" {GAP} ").split()).partition(GAP)
     premodifier = _PREMODIFIER.search(before)
     if premodifier and not _GOVERNS_A_TIME.search(before[: premodifier.start()]):
         before = before[: premodifier.start()]
+    return before, after
+
+
+def _fill(sentence: str) -> tuple[str, int]:
+    before, after = sides_of_gap(sentence)
     filler = _FILLER.capitalize() if _OPENING.fullmatch(before) else _FILLER
     return before + filler + after, len(before)
 

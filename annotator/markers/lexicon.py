@@ -10,7 +10,7 @@ from annotator.errors import InputError
 from annotator.learning.folders import ModelFolder
 
 _FILE = "lexicon.json"
-_LEVIN_HEADING = re.compile(r"(\d\d)((?:\.\d+)*)\s")
+_LEVIN_HEADING = re.compile(r"\s*((\d+)[.\d]*)\s+\W*(\w*)")
 _LEVIN_CLASS_SECTIONS = range(9, 58)
 CREDITS = [
     {"name": "WordNet 3.0 supersenses", "credit": "Princeton University", "terms": "WordNet licence"},
@@ -68,10 +68,12 @@ def _read_levin(text: str) -> dict[str, list[str]]:
     for line in text.splitlines():
         if heading := _LEVIN_HEADING.match(line):
             members = []
-            if int(heading[1]) in _LEVIN_CLASS_SECTIONS:
-                members = classes.setdefault(heading[1] + heading[2], [])
+            if int(heading[2]) in _LEVIN_CLASS_SECTIONS:
+                members = classes.setdefault(f"{heading[1].lstrip('0')}-{heading[3].lower()}", [])
         elif line[:1].isspace():
             members += line.split()
+    if not classes:
+        raise ValueError("levin_verbs.txt has no sections numbered 09 to 57")
     return classes
 
 

@@ -21,9 +21,19 @@ class MarkerModel(ABC):
     """Each label's share of the training pairs."""
     lexicon: Lexicon
 
-    def probabilities(self, pairs: Sequence[ClausePair], *, prior: Floats | None = None) -> Floats:
-        """A row for each pair and a column for each label, under the training prior unless given another."""
-        return softmax(self.log_likelihoods(pairs) + np.log(self.prior if prior is None else prior))
+    def probabilities(
+        self, pairs: Sequence[ClausePair], *, prior: Floats | None = None, any_use: bool = False
+    ) -> Floats:
+        """A row for each pair and a column for each label, under the training prior unless given another.
+
+        With `any_use`, the marker might also be meant causally or by contrast, as in an arbitrary sentence.
+        """
+        likelihoods = self.any_use_likelihoods(pairs) if any_use else self.log_likelihoods(pairs)
+        return softmax(likelihoods + np.log(self.prior if prior is None else prior))
+
+    def any_use_likelihoods(self, pairs: Sequence[ClausePair]) -> Floats:
+        """Most models have seen only temporal uses."""
+        return self.log_likelihoods(pairs)
 
     @abstractmethod
     def log_likelihoods(self, pairs: Sequence[ClausePair]) -> Floats:

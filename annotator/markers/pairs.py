@@ -33,6 +33,8 @@ class ClausePair:
     main: Clause
     subordinate: Clause
     subordinate_first: bool
+    context: tuple[str, ...] = ()
+    """What stands next to the gap, where there is one. The paper does not use it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,4 +59,11 @@ class Example:
             Clause(**{name: tuple(values) for name, values in pair[side].items()})
             for side in ("main", "subordinate")
         )
-        return cls(**{**record, "pair": ClausePair(main, subordinate, pair["subordinate_first"])})
+        return cls(
+            **{
+                **record,
+                "pair": ClausePair(
+                    main, subordinate, pair["subordinate_first"], tuple(pair.get("context", ()))
+                ),
+            }
+        )

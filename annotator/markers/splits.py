@@ -1,8 +1,9 @@
 """Dividing mined pairs into training, development and test sets that share no document or sentence."""
 
 import hashlib
+import random
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from annotator.markers.pairs import Example
@@ -15,6 +16,11 @@ class Split:
     train: list[Example] = field(default_factory=list)
     development: list[Example] = field(default_factory=list)
     test: list[Example] = field(default_factory=list)
+
+    def temporal(self) -> "Split":
+        return Split(
+            *([each for each in part if each.temporal] for part in (self.train, self.development, self.test))
+        )
 
 
 def without_repeats(examples: Iterable[Example]) -> list[Example]:
@@ -36,3 +42,15 @@ def split_by_document(examples: Iterable[Example], seed: int) -> Split:
         tenth = int.from_bytes(hashlib.sha256(f"{seed}/{example.document}".encode()).digest()[:4]) % 10
         {0: split.test, 1: split.development}.get(tenth, split.train).append(example)
     return split
+
+
+def resample(examples: Sequence[Example], shares: Mapping[str, float], seed: int) -> list[Example]:
+    """The largest sample without replacement in which the markers that occur have these relative shares."""
+    groups = {marker: [each for each in examples if each.marker == marker] for marker in shares}
+    scale = min((len(group) / shares[marker] for marker, group in groups.items() if group), default=0)
+    chance = random.Random(seed)
+    return [
+        each
+        for marker, group in groups.items()
+        for each in chance.sample(group, min(len(group), max(1, round(scale * shares[marker]))))
+    ]

@@ -7,11 +7,13 @@ import numpy as np
 from annotator.errors import ModelError
 from annotator.learning.folders import ModelFolder
 from annotator.markers.bayes import BayesModel
+from annotator.markers.ensemble import EnsembleModel
 from annotator.markers.features import FEATURES_VERSION
 from annotator.markers.lexicon import Lexicon
+from annotator.markers.logistic import LogisticModel
 from annotator.markers.model import MarkerModel
 
-KINDS: dict[str, type[MarkerModel]] = {each.kind: each for each in (BayesModel,)}
+KINDS: dict[str, type[MarkerModel]] = {each.kind: each for each in (BayesModel, EnsembleModel, LogisticModel)}
 
 
 def save_marker_model(model: MarkerModel, folder: ModelFolder) -> dict[str, Any]:

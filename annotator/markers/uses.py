@@ -133,8 +133,14 @@ def _temporal_while(use: Use, main: VerbGroup, subordinate: VerbGroup, previous:
         # "While he was in Rome, ..." locates; most other fronted clauses concede.
         located = use.subordinate.lemma == "be" and not use.subordinate.dependents("acomp", "attr")
         return located and subordinate.finite == "past"
-    parallel = use.main.lemma == use.subordinate.lemma
+    parallel = use.main.lemma == use.subordinate.lemma or (
+        _has_figure(use.main.subtree({use.subordinate})) and _has_figure(use.subordinate.subtree())
+    )
     return previous not in (",", ";") and not parallel and subordinate.aspect != "perfective"
+
+
+def _has_figure(tokens: list[Token]) -> bool:
+    return any(token.tag == "CD" for token in tokens)
 
 
 def _temporal_since(use: Use, main: VerbGroup, subordinate: VerbGroup, previous: str) -> bool:
@@ -142,8 +148,10 @@ def _temporal_since(use: Use, main: VerbGroup, subordinate: VerbGroup, previous:
         return True
     if subordinate.tense != "past" or subordinate.polarity == "negative":
         return False
+    if subordinate.aspect == "perfective":
+        return False
     if main.aspect == "perfective":
-        return True
+        return not (previous == "," and _is_state(use.subordinate, subordinate))
     counted = any(
         token.tag in ("JJS", "RBS") or token.word == "first" for token in use.main.subtree({use.subordinate})
     )

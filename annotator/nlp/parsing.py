@@ -56,6 +56,20 @@ def parse_text(text: str, sentences: Sequence[Span], edges: Iterable[int] = ()) 
         ]
 
 
+def lemmatise(tokens: Sequence[Token]) -> None:
+    """Give tokens that have Penn tags, but no lemmas, the lemmas that parsing would have given them."""
+    from spacy.tokens import Doc
+
+    with _LOCK:
+        nlp = pipeline()
+        words, tags = [token.text for token in tokens], [token.tag for token in tokens]
+        doc = Doc(nlp.vocab, words=words, tags=tags, pos=["X"] * len(words))
+        for token, word in zip(
+            tokens, nlp.get_pipe("lemmatizer")(nlp.get_pipe("attribute_ruler")(doc)), strict=True
+        ):
+            token.lemma = word.lemma_.lower()
+
+
 def _tidy(text: str, span: Span, cuts: set[int]) -> tuple[str, list[int]]:
     offsets: list[int] = []
     for chunk in _CHUNK.finditer(text, *span):

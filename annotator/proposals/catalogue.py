@@ -1,23 +1,25 @@
 """Finding a model by its name or its folder."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from annotator.errors import ModelError
 from annotator.learning.folders import MANIFEST, ModelFolder
 from annotator.markers.storage import load_marker_model
-from annotator.relations import linear
+from annotator.nlp import encoder
 from annotator.relations.estimates import Estimator
 from annotator.relations.marker_estimator import MarkerEstimator
+from annotator.relations.storage import ENCODER, LINEAR, load_linear
 from annotator.resources import MODELS
 
 DEFAULT_MODEL = "linear"
 
 
-def shipped_models() -> list[str]:
+@cache
+def shipped_models() -> tuple[str, ...]:
     """The names of the models that come with tlinker, the default first."""
     names = [manifest.parent.name for manifest in MODELS.glob(f"*/{MANIFEST}")]
-    return sorted(names, key=lambda name: (name != DEFAULT_MODEL, name))
+    return tuple(sorted(names, key=lambda name: (name != DEFAULT_MODEL, name)))
 
 
 def find_model(model: str) -> ModelFolder:
@@ -33,7 +35,8 @@ def find_model(model: str) -> ModelFolder:
 
 def load_estimator(model: str) -> Estimator:
     folder = find_model(model)
-    folder.manifest()
+    if folder.manifest().kind == ENCODER and not encoder.is_installed():
+        raise ModelError(encoder.HOW_TO_INSTALL)
     return _load(folder.path, (folder.path / MANIFEST).stat().st_mtime_ns)
 
 
@@ -41,6 +44,16 @@ def load_estimator(model: str) -> Estimator:
 def _load(path: Path, _version: int) -> Estimator:
     folder = ModelFolder(path)
     manifest = folder.manifest()
-    if manifest.kind == linear.KIND:
-        return linear.LinearEstimator.load(folder, path.name)
+    if manifest.kind in (LINEAR, ENCODER):
+        return load_linear(folder)
     return MarkerEstimator(load_marker_model(folder), path.name, manifest.description)
+
+
+def model_cautions() -> dict[str, dict[str, str | bool]]:
+    """For each shipped model that is not ready: what to tell someone who picks it, and whether they can go on."""
+    if not encoder.is_installed():
+        return {ENCODER: {"message": f"{encoder.HOW_TO_INSTALL} Then restart tlinker.", "usable": False}}
+    if not encoder.is_downloaded():
+        message = f"The encoder model downloads {encoder.NAME} from Hugging Face: about {encoder.DOWNLOAD_MB} MB, once."
+        return {ENCODER: {"message": message, "usable": True}}
+    return {}

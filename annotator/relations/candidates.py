@@ -22,7 +22,15 @@ class PairKind(StrEnum):
 
 
 def orient(a: Node, b: Node) -> NodePair:
-    """An event comes before a time, and the document's date last; otherwise the text's order holds."""
+    """An event comes before a time, the document's date last, and an event before one that it governs.
+
+    Otherwise the text's order holds.
+    """
+    if a.is_event and b.is_event and a.sentence is b.sentence and a.token is not b.token:
+        if a.token in b.path_to_root:
+            return a, b
+        if b.token in a.path_to_root:
+            return b, a
     return (a, b) if (not a.is_event, a.is_date, a.rank) < (not b.is_event, b.is_date, b.rank) else (b, a)
 
 

@@ -1,13 +1,17 @@
 """The features of a pair of mentions. Each is a string, "template=value"."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Sequence
+
+import numpy as np
 
 from annotator.markers.lexicon import Lexicon
+from annotator.markers.model import MarkerModel
 from annotator.nlp.tokens import Token
 from annotator.relations.analysis import Analysis, Node
-from annotator.relations.candidates import PairKind, kind_of
+from annotator.relations.candidates import NodePair, PairKind, kind_of
+from annotator.relations.marker_estimator import clause_pair
 from annotator.relations.profiles import Profile, build_profiles, calendar_order
+from annotator.relations.signals import read_signal
 
 FEATURES_VERSION = 1
 _CONNECTIVES = frozenset(
@@ -23,20 +27,36 @@ def _bucket(distance: int) -> int:
 
 
 class PairFeatures:
-    def __init__(self, analysis: Analysis, lexicon: Lexicon, *, use_tags: bool = True) -> None:
-        """Without `use_tags`, the file's event classes and tenses are ignored, as if it gave none."""
-        self.analysis = analysis
-        self.profiles: Mapping[str, Profile] = build_profiles(analysis, lexicon)
-        if not use_tags:
-            self.profiles = {key: replace(profile, tagged=()) for key, profile in self.profiles.items()}
+    """The file's event classes and tenses are not used: the parse gives as much, and is always there."""
+
+    def __init__(self, analysis: Analysis, lexicon: Lexicon, markers: MarkerModel | None = None) -> None:
+        self.analysis, self.markers = analysis, markers
+        self.profiles = build_profiles(analysis, lexicon)
         self._own = {
-            (side, key): [f"{side} {feature}" for feature in (*profile.features, *_tag_features(profile))]
+            (side, key): [f"{side} {feature}" for feature in profile.features]
             for key, profile in self.profiles.items()
             for side in "12"
         }
 
-    def for_label(self, source: Node, target: Node) -> list[str]:
-        """What bears on the relation of an oriented pair."""
+    def for_labels(self, pairs: Sequence[NodePair]) -> list[list[str]]:
+        """What bears on the relation of each oriented pair."""
+        rows = [self._for_label(*pair) for pair in pairs]
+        if self.markers:
+            clausal = [at for at, (a, b) in enumerate(pairs) if b.is_event and a.sentence is b.sentence]
+            uniform = np.full(len(self.markers.labels), 1 / len(self.markers.labels))
+            spreads = self.markers.probabilities(
+                [clause_pair(*pairs[at])[0] for at in clausal], prior=uniform
+            )
+            for at, spread in zip(clausal, spreads.tolist(), strict=True):
+                rows[at] += (
+                    f"marker={m}|{bound}"
+                    for m, p in zip(self.markers.labels, spread, strict=True)
+                    for bound in (0.2, 0.4)
+                    if p > bound
+                )
+        return rows
+
+    def _for_label(self, source: Node, target: Node) -> list[str]:
         a, b = self.profiles[source.id], self.profiles[target.id]
         kind = kind_of(source, target)
         if kind is PairKind.EVENT_DATE:
@@ -64,14 +84,26 @@ class PairFeatures:
             ]
         elif kind is PairKind.EVENT_TIME:
             found += [f"tense+time={a.tense}|{b.category}|{place}", f"lemma+opener={a.lemma}|{b.opener}"]
-        else:
-            found.append(f"lemmas={a.lemma}|{b.lemma}")
-        if a.tagged and b.tagged:
+            if host := self.analysis.governor(target):
+                c = self.profiles[host.id]
+                found += [
+                    f"host={host is source}|{c.lemma == a.lemma}|{b.form[:4]}",
+                    f"host forms={a.form}|{c.form}|{host is source}",
+                    f"host reporting={a.category == 'reporting'}|{c.category == 'reporting'}|{b.category}",
+                ]
             found += [
-                f"tagged classes={a.tagged[0]}|{b.tagged[0]}",
-                f"tagged tenses={a.tagged[1]}|{b.tagged[1]}",
-                f"tagged classes+place={a.tagged[0]}|{b.tagged[0]}|{place}",
+                f"anchor+time={a.anchor}|{b.category}",
+                f"tense+reporting+time={a.tense}|{a.category == 'reporting'}|{b.category}",
             ]
+        else:
+            found += [
+                f"lemmas={a.lemma}|{b.lemma}",
+                f"reporting={a.category == 'reporting'}|{b.category == 'reporting'}|{place}",
+                f"lemma+form={a.lemma}|{b.form}",
+                f"form+lemma={a.form}|{b.lemma}",
+            ]
+        if signal := read_signal(source, target):
+            found += [f"read={signal.name}", f"read as={signal.labels[0]}"]
         if source.sentence is target.sentence:
             found += _syntax(source, target, a, b, place)
         return found
@@ -99,8 +131,6 @@ class PairFeatures:
             f"2 lemma={b.lemma}",
             f"anchored={a.anchor != '-'}|{b.anchor != '-'}|{place}",
         ]
-        if a.tagged:
-            found.append(f"tagged classes={a.tagged[0]}|{b.tagged[0] if b.tagged else '-'}|{place}")
         if source.sentence is target.sentence:
             up, down = _paths(source, target)
             between = sum(token in self.analysis.by_token for token in (*up[1:], *down[1:]))
@@ -111,13 +141,6 @@ class PairFeatures:
                 f"worded path={_path(up, down, words=True)}",
             ]
         return found
-
-
-def _tag_features(profile: Profile) -> list[str]:
-    if not profile.tagged:
-        return []
-    category, tense = profile.tagged
-    return [f"tagged class={category}", f"tagged tense={tense}", f"tagged both={category}|{tense}"]
 
 
 def _sameness(source: Node, target: Node, a: Profile, b: Profile) -> str:

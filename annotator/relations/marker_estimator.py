@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from annotator.markers.clauses import describe_pair
-from annotator.markers.mapping import relation_probabilities
+from annotator.markers.mapping import RELATIONS, relation_probabilities
 from annotator.markers.model import MarkerModel
 from annotator.markers.pairs import MARKERS, ClausePair
 from annotator.markers.uses import Use, is_temporal, use_of
@@ -39,12 +39,11 @@ class MarkerEstimator:
             if overt:
                 markers = {each: p * (1 - _TRUST_IN_OVERT_MARKER) for each, p in markers.items()}
                 markers[overt] += _TRUST_IN_OVERT_MARKER
-            reason = (
-                f"joined by “{overt}”" if overt else f"reads like “{max(markers, key=markers.__getitem__)}”"
-            )
-            estimates.append(
-                Estimate(pair[0].id, pair[1].id, relation_probabilities(markers), reason, pair in chosen)
-            )
+            relations = relation_probabilities(markers)
+            likeliest = max(relations, key=relations.__getitem__)
+            behind = max((each for each in markers if likeliest in RELATIONS[each]), key=markers.__getitem__)
+            reason = f"joined by “{behind}”" if behind == overt else f"reads like “{behind}”"
+            estimates.append(Estimate(pair[0].id, pair[1].id, relations, reason, pair in chosen))
         return estimates
 
 
@@ -57,7 +56,7 @@ def main_first(a: Node, b: Node) -> NodePair:
 def clause_pair(main: Node, subordinate: Node) -> tuple[ClausePair, str | None]:
     """Two events as clauses, and the temporal marker that joins them in the text, if one does."""
     use = _overt_use(main, subordinate)
-    clauses = describe_pair(main.token, subordinate.token, use.marker if use else None)
+    clauses = describe_pair(main.token, subordinate.token, *([use.marker] if use else []))
     return clauses, use.marker.word if use and is_temporal(use, subordinate.sentence) else None
 
 

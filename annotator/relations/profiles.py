@@ -41,8 +41,6 @@ class Profile:
     value: str
     """A time's own value, or that of the time attached to an event."""
     features: tuple[str, ...]
-    tagged: tuple[str, ...]
-    """The file's own class and tense-and-aspect for an event, where it gives them."""
 
 
 def build_profiles(analysis: Analysis, lexicon: Lexicon) -> dict[str, Profile]:
@@ -146,6 +144,8 @@ class _Profiler:
             f"inherited anchor={self.against_date(inherited)}",
             f"nearest anchor={self.against_date(nearest)}",
             f"nearest anchor+form={self.against_date(nearest)}|{form}",
+            f"above category={above_lemma in _REPORTING}|{above_form}|{form}",
+            f"sense+tense={category}|{tense}",
             f"previous={sentence[at - 1].word if at else '-'}",
             f"next={sentence[at + 1].word if at + 1 < len(sentence) else '-'}",
             f"depth={min(len(node.path_to_root), 5)}",
@@ -156,9 +156,7 @@ class _Profiler:
             *(f"{child.dep}={child.word}" for child in token.dependents("det", "prep", "prt")),
         ]
         value = own.mention.attributes.get("value", "") if own else ""
-        return Profile(
-            token.lemma, form, tense, category, opener, anchor, value, tuple(features), _tagged(node)
-        )
+        return Profile(token.lemma, form, tense, category, opener, anchor, value, tuple(features))
 
     def time(self, node: Node) -> Profile:
         token, attributes = node.token, node.mention.attributes
@@ -185,11 +183,4 @@ class _Profiler:
             f"dep={token.dep}",
             *dict.fromkeys(f"word={_DIGITS.sub('0', each.word)}" for each in inside),
         ]
-        return Profile(token.lemma, form, "-", category, opener, category, value, tuple(features), ())
-
-
-def _tagged(node: Node) -> tuple[str, ...]:
-    attributes = node.mention.attributes
-    if "class" not in attributes or "tense" not in attributes:
-        return ()
-    return attributes["class"], f"{attributes['tense']} {attributes.get('aspect', 'NONE')}"
+        return Profile(token.lemma, form, "-", category, opener, category, value, tuple(features))

@@ -65,6 +65,8 @@ def _word(feature: str, source: Node, target: Node) -> tuple[str, str]:
             return "form", f"the clause of {name} is {tense}"
         case "governor", [_]:
             return "syntax", f"{other} depends on {name}"
+        case "marker", [marker, _]:
+            return "marker", f"reads like “{marker}”"
         case "adverb", [word]:
             return "signal", f"{name} comes with “{word}”"
         case "lemma", [_]:

@@ -1,21 +1,28 @@
-"""Training the `linear` model on annotated documents."""
+"""Training the `linear` model, and the `encoder` model on top of it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from annotator.learning.fitting import fit_logistic
 from annotator.learning.linear import LinearModel
 from annotator.markers.lexicon import Lexicon
-from annotator.relations.analysis import Analysis
-from annotator.relations.candidates import NodePair, PairKind, candidate_pairs, kind_of, orient
+from annotator.markers.model import MarkerModel
+from annotator.nlp.encoder import shared_encoder
+from annotator.relations.candidates import PairKind, kind_of
+from annotator.relations.examples import Lesson, Source
 from annotator.relations.features import PairFeatures
-from annotator.relations.linear import LINKED, UNLINKED, LinearEstimator
-from annotator.timeml.labels import TIMEML
+from annotator.relations.linear import LinearEstimator, Tuning
 
-LABEL_PENALTY = 0.1
-CHOICE_PENALTY = 0.1
-THRESHOLD = 0.15
+_LABEL_PENALTY, _CHOICE_PENALTY = 0.12, 0.1
+_ITERATIONS = 120
+# What a link from another source counts for, beside one from the source whose conventions are being learned.
+_BORROWED = 0.25
+# Repeating the feature that names a link's source lets it take up that source's label frequencies cheaply.
+_SOURCE_REPEATS = 3
+ENCODER_TUNING = Tuning(linear_weight=0.5, head_weight=0.5)
 
 
 @dataclass
@@ -31,36 +38,71 @@ class _Examples:
 
     def fit(self, inverse_penalty: float, min_count: int) -> LinearModel:
         return fit_logistic(
-            self.rows, self.labels, inverse_penalty=inverse_penalty, min_count=min_count, weights=self.weights
+            self.rows,
+            self.labels,
+            inverse_penalty=inverse_penalty,
+            min_count=min_count,
+            weights=self.weights,
+            iterations=_ITERATIONS,
         )
 
 
-def labelled_pairs(analysis: Analysis) -> Iterator[tuple[NodePair, str]]:
-    """The file's asserted TimeML links, oriented, with DURING read as SIMULTANEOUS."""
-    nodes = analysis.nodes
-    for link in analysis.document.links.values():
-        if link.asserted and link.relation in TIMEML and analysis.document.is_sound(link) and nodes:
-            pair = orient(nodes[link.source], nodes[link.target])
-            label = link.seen_from(pair[0].id).relation
-            yield pair, "SIMULTANEOUS" if label.startswith("DURING") else label
-
-
-def train_linear(analyses: Sequence[Analysis], lexicon: Lexicon) -> LinearEstimator:
-    """Each link is shown with and without the file's event attributes, so that the model needs none."""
+def train_linear(
+    lessons: Sequence[Lesson],
+    lexicon: Lexicon,
+    markers: MarkerModel | None = None,
+    *,
+    source: Source = Source.FILES,
+    choose: bool = True,
+) -> LinearEstimator:
+    """Learn to label pairs as `source` does, borrowing from the others, and with `choose` to pick pairs."""
+    known: dict[PairKind, set[str]] = defaultdict(set)
+    for pair, label in (item for each in lessons for item in each.labels.get(source, {}).items()):
+        known[kind_of(*pair)].add(label)
     labelling: dict[PairKind, _Examples] = defaultdict(_Examples)
     choosing: dict[PairKind, _Examples] = defaultdict(_Examples)
-    for analysis in analyses:
-        tagged, bare = (PairFeatures(analysis, lexicon, use_tags=use) for use in (True, False))
-        labels = dict(labelled_pairs(analysis))
-        for pair, label in labels.items():
-            for features in (tagged, bare):
-                labelling[kind_of(*pair)].add(features.for_label(*pair), label, 0.5)
-        for pair in dict.fromkeys(candidate_pairs(analysis)) if labels else ():
-            choosing[kind_of(*pair)].add(tagged.for_choice(*pair), LINKED if pair in labels else UNLINKED)
-    kinds = [kind for kind in PairKind if kind in labelling and kind in choosing]
+    for lesson in lessons:
+        features = PairFeatures(lesson.analysis, lexicon, markers)
+        for origin, labels in lesson.labels.items():
+            usable = [
+                pair
+                for pair, label in labels.items()
+                if label in known[kind_of(*pair)] and (origin is source or _transfers(origin, label))
+            ]
+            for pair, row in zip(usable, features.for_labels(usable), strict=True):
+                row += [f"source={origin}"] * _SOURCE_REPEATS
+                labelling[kind_of(*pair)].add(row, labels[pair], 1.0 if origin is source else _BORROWED)
+        for pair, choice in lesson.choices.items() if choose else ():
+            choosing[kind_of(*pair)].add(features.for_choice(*pair), choice)
+    kinds = [kind for kind in PairKind if kind in labelling]
     return LinearEstimator(
-        {kind: choosing[kind].fit(CHOICE_PENALTY, min_count=3) for kind in kinds},
-        {kind: labelling[kind].fit(LABEL_PENALTY, min_count=3) for kind in kinds},
+        {kind: choosing[kind].fit(_CHOICE_PENALTY, min_count=3) for kind in kinds if kind in choosing},
+        {kind: _as_source(labelling[kind].fit(_LABEL_PENALTY, min_count=3), source) for kind in kinds},
         lexicon,
-        THRESHOLD,
+        markers,
+        source=source,
     )
+
+
+def _transfers(origin: Source, label: str) -> bool:
+    """MATRES compares starts, so its equal events need not be simultaneous."""
+    return origin is not Source.MATRES or label != "SIMULTANEOUS"
+
+
+def _as_source(model: LinearModel, source: Source) -> LinearModel:
+    """Move the source's own feature into the bias, so that no row needs it."""
+    bias = model.scores([[f"source={source}"] * _SOURCE_REPEATS])[0]
+    return replace(model, bias=bias.astype(np.float32))
+
+
+def add_head(linear: LinearEstimator, lessons: Sequence[Lesson], seed: int) -> LinearEstimator:
+    shared_encoder()  # says how to install the extra before the import below can fail
+    from annotator.relations.head_training import train_head
+
+    head = train_head(
+        lessons,
+        [PairFeatures(each.analysis, linear.lexicon) for each in lessons],
+        seed,
+        choose=bool(linear.choosers),
+    )
+    return replace(linear, head=head, tuning=ENCODER_TUNING, name="encoder")

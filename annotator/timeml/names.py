@@ -34,3 +34,15 @@ class Names:
         path = PurePosixPath(name.casefold())
         self._files.add(str(path))
         self._folders.update(map(str, path.parents))
+
+
+def story_name(name: str) -> str:
+    """A file's name without its folder and what differs between the editions of a corpus.
+
+    >>> story_name("data/wsj_0006_orig.tml.xml")
+    'wsj_0006'
+    """
+    stem = PurePosixPath(name).name
+    for ending in (".te3input", ".xml", ".timeml", ".tml", ".txt", "_orig"):
+        stem = stem[: -len(ending)] if stem.lower().endswith(ending) else stem
+    return stem

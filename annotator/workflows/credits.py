@@ -14,6 +14,11 @@ _KNOWN = {
     "oanc_gov": _OANC,
     "wikinews": ("Wikinews contributors", "CC BY 2.5"),
     "wikipedia": ("Wikipedia contributors", "CC BY-SA 3.0"),
+    "dense": (
+        "TimeBank-Dense (Cassidy, McDowell, Chambers, Bethard 2014)",
+        "none stated; its texts are TimeBank's",
+    ),
+    "matres": ("MATRES (Ning, Wu, Roth 2018)", "none stated; its texts are TimeBank's and AQUAINT's"),
     "timebank-1.1": _TIMEBANK,
     "aquaint-1.0": _AQUAINT,
     "tbaq-cleaned": (
@@ -30,3 +35,14 @@ def describe_sources(names: Iterable[str]) -> list[dict[str, str]]:
         known = _KNOWN.get(name.lower().removesuffix(".gz").removesuffix(".jsonl"))
         entries.append({"name": name} | ({"credit": known[0], "terms": known[1]} if known else {}))
     return entries
+
+
+def is_stand_in(names: Iterable[str]) -> bool:
+    """Whether these are the five corpora on which the shipped marker models are trained in place of BLLIP."""
+    return {name.partition(".")[0] for name in names} == {
+        "reuters21578",
+        "oanc_slate",
+        "oanc_gov",
+        "wikinews",
+        "wikipedia",
+    }

@@ -1,26 +1,27 @@
-"""Training the `linear` model from annotated files."""
+"""Training the `linear` and `encoder` models from annotated files."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 from annotator.errors import InputError, TlinkerError
 from annotator.learning.folders import Manifest, ModelFolder
-from annotator.markers.lexicon import CREDITS, Lexicon
-from annotator.proposals.catalogue import DEFAULT_MODEL, find_model
-from annotator.relations import linear
+from annotator.markers.lexicon import Lexicon
+from annotator.markers.storage import load_marker_model
+from annotator.nlp import encoder
+from annotator.proposals.catalogue import find_model
 from annotator.relations.analysis import Analysis
+from annotator.relations.examples import Lesson, Source
 from annotator.relations.features import FEATURES_VERSION
-from annotator.relations.training import labelled_pairs, train_linear
-from annotator.timeml.document import Document
+from annotator.relations.linear import LinearEstimator
+from annotator.relations.standoff import LinkTable, read_dense, read_matres
+from annotator.relations.storage import ENCODER, LINEAR, save_estimator
+from annotator.relations.training import add_head, train_linear
+from annotator.timeml.names import story_name
 from annotator.workflows.credits import describe_sources
 
-
-def story_name(name: str) -> str:
-    """A file's name without what differs between the editions of a corpus."""
-    stem = PurePosixPath(name).name
-    for ending in (".xml", ".tml", "_orig"):
-        stem = stem.removesuffix(ending)
-    return stem
+MARKER_MODEL = "markers-ensemble"
+"""The shipped model whose output is among the linear model's features, and whose word classes it shares."""
 
 
 def read_story_names(path: Path) -> set[str]:
@@ -31,26 +32,68 @@ def read_story_names(path: Path) -> set[str]:
 
 
 def choose_lexicon(folder: Path | None) -> Lexicon:
-    """The lexicon built from a folder of source lists, or else the one that ships with the default model."""
-    return Lexicon.build(folder) if folder else Lexicon.load(find_model(DEFAULT_MODEL))
+    """The lexicon built from a folder of source lists, or else the shipped one."""
+    return Lexicon.build(folder) if folder else Lexicon.load(find_model(MARKER_MODEL))
 
 
-def train_linear_model(
-    documents: Iterable[Document], sources: Sequence[str], lexicon: Lexicon, folder: Path, command: str
+def extra_links(folder: Path | None) -> Mapping[Source, LinkTable]:
+    return {Source.DENSE: read_dense(folder), Source.MATRES: read_matres(folder)} if folder else {}
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """How our proposers are trained, for shipping and in experiments alike."""
+
+    with_encoder: bool
+    seed: int
+
+    def train(
+        self,
+        lessons: Sequence[Lesson],
+        *,
+        source: Source = Source.FILES,
+        choose: bool = True,
+        use_markers: bool = True,
+    ) -> dict[str, LinearEstimator]:
+        """The linear model and, if wanted, the encoder model, by name."""
+        if not any(each.labels.get(source) for each in lessons):
+            raise TlinkerError("These documents have no asserted links to learn from.")
+        markers = load_marker_model(find_model(MARKER_MODEL))
+        linear = train_linear(
+            lessons, markers.lexicon, markers if use_markers else None, source=source, choose=choose
+        )
+        return {LINEAR: linear} | (
+            {ENCODER: add_head(linear, lessons, self.seed)} if self.with_encoder else {}
+        )
+
+
+def train_proposer(
+    analyses: Iterable[Analysis],
+    sources: Sequence[str],
+    links: Path | None,
+    recipe: Recipe,
+    folder: Path,
+    command: str,
 ) -> Manifest:
-    analyses = [Analysis(document) for document in documents]
-    links = sum(len(dict(labelled_pairs(analysis))) for analysis in analyses)
-    if not links:
-        raise TlinkerError("These documents have no asserted TLINKs to learn from.")
-    estimator = train_linear(analyses, lexicon)
+    tables = extra_links(links)
+    lessons = [Lesson(analysis, tables) for analysis in analyses]
+    kind = ENCODER if recipe.with_encoder else LINEAR
+    estimator = recipe.train(lessons)[kind]
+    learned = sum(len(each.labels[Source.FILES]) for each in lessons)
+    method = (
+        f"Logistic regression and a network over a frozen {encoder.NAME}"
+        if recipe.with_encoder
+        else "Logistic regression"
+    )
+    markers = find_model(MARKER_MODEL).manifest()
     manifest = Manifest(
-        kind=linear.KIND,
+        kind=kind,
         features_version=FEATURES_VERSION,
-        description=f"Logistic regression trained on {links:,} links in {len(analyses):,} documents.",
-        training_data=[*describe_sources(sources), *CREDITS],
+        description=f"{method}, trained on {learned:,} links in {len(lessons):,} documents.",
+        training_data=[*describe_sources([*sources, *tables]), *markers.training_data],
         command=command,
-        seed=0,
-        settings=estimator.save(ModelFolder(folder)),
+        seed=recipe.seed,
+        settings=save_estimator(estimator, ModelFolder(folder), markers),
     )
     ModelFolder(folder).write_manifest(manifest)
     return manifest

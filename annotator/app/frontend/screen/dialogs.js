@@ -139,3 +139,18 @@ export function confirmFinish(dialog, session) {
     ),
   );
 }
+
+/** Say what a model needs before anything is downloaded. */
+export function confirmModel(dialog, { message, usable }, use) {
+  open(
+    dialog,
+    el("h2", {}, usable ? "Download the encoder?" : "The encoder is not installed"),
+    el("p", {}, message),
+    el(
+      "div",
+      { class: "buttons" },
+      usable && button(dialog, "Download and use it", use, { class: "primary" }),
+      button(dialog, usable ? "Cancel" : "Close"),
+    ),
+  );
+}

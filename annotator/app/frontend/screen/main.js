@@ -1,5 +1,5 @@
 import { isInFocus, renderConflicts } from "./conflicts.js";
-import { confirmFinish, showBulk, showHelp } from "./dialogs.js";
+import { confirmFinish, confirmModel, showBulk, showHelp } from "./dialogs.js";
 import { el, fill } from "./dom.js";
 import { Graph } from "./graph.js";
 import { renderHeader, renderSaved } from "./header.js";
@@ -64,10 +64,16 @@ class Screen {
     for (const name of ["model", "algebra"]) {
       this.find(`#${name}`).addEventListener("change", ({ target }) => {
         target.blur();
-        session.show({
-          settings: { ...session.settings, [name]: target.value },
-          ...(name === "model" && { focus: null }),
-        });
+        const { value } = target;
+        const change = () =>
+          session.show({
+            settings: { ...session.settings, [name]: value },
+            ...(name === "model" && { focus: null }),
+          });
+        const caution = name === "model" && session.state.modelCautions[value];
+        if (!caution) return change();
+        this.render();
+        return confirmModel(this.find("#dialog"), caution, change);
       });
     }
     this.find("#search").addEventListener("input", ({ target }) => session.show({ search: target.value }));

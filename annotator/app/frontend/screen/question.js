@@ -110,7 +110,7 @@ function aboutDocument(session) {
     return {
       kicker: "Proposals",
       phrase: "Reading the document…",
-      reason: `The first one takes a few seconds longer. ${byHand}`,
+      reason: `${session.state.modelCautions[model]?.message ?? "The first one takes a few seconds longer."} ${byHand}`,
     };
   if (modelProblem)
     return { kicker: "✕ No proposals", alert: true, phrase: "The model could not run", reason: modelProblem };

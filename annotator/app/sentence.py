@@ -1,0 +1,127 @@
+"""The "Try a sentence" screen: what a marker model makes of a sentence with a gap."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from annotator.app.session import as_text, desk
+from annotator.markers.items import with_one_gap
+from annotator.markers.mapping import relation_probabilities
+from annotator.markers.pairs import GAP, ClausePair
+from annotator.timeml.wording import PHRASES
+from annotator.workflows.marker_prediction import Choice, MarkerChooser, load_chooser, marker_models
+
+_EXAMPLE = f"The harbour will stay closed {GAP} the storm has passed."
+_FEATURES_SHOWN = (7, 3)
+_CLASS_NAMES = {
+    "T": "tense",
+    "V": "verb",
+    "V_W": "verb sense",
+    "V_L": "verb class",
+    "N": "noun",
+    "N_W": "noun sense",
+    "A": "adjective",
+    "S": "phrases",
+    "R": "arguments",
+    "P": "position",
+    "W": "word",
+}
+
+
+def show() -> None:
+    st.html(
+        "<style>[data-testid='stMainBlockContainer'] { padding: 4rem 3rem 1rem; max-width: 1300px; }</style>"
+    )
+    st.subheader("Try a sentence", anchor=False)
+    typed = st.text_input(
+        "A sentence of two clauses, with underscores where the word that joins them was",
+        _EXAMPLE,
+        max_chars=600,
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        names = marker_models(desk().workspace.settings().model)
+        name = st.selectbox(
+            "Model",
+            names,
+            format_func=lambda each: f"Model: {Path(each).name}",
+            label_visibility="collapsed",
+            width=260,
+        )
+        uniform = st.toggle(
+            "Take the eight markers to be equally common",
+            help="Otherwise *when* starts well ahead, as it does in text.",
+        )
+    chooser = load_chooser(name)
+    try:
+        sentence = with_one_gap(typed)
+    except ValueError as error:
+        st.info(as_text(str(error)))
+    else:
+        with st.spinner("Parsing. The first sentence takes a few seconds."):
+            (choice,) = chooser.choose([sentence], uniform_prior=uniform)
+        if choice.pair is None:
+            st.warning(
+                "The parser found no two clauses here. Each needs a verb, and one must follow the gap."
+            )
+        else:
+            _result(chooser, sentence, choice, choice.pair)
+    st.caption(as_text(chooser.description))
+
+
+def _result(chooser: MarkerChooser, sentence: str, choice: Choice, pair: ClausePair) -> None:
+    before, after = (as_text(side) for side in sentence.split(GAP))
+    st.markdown(f"#### {before} :blue-background[{choice.marker}] {after}", anchors=False)
+    main, subordinate = (f"**{as_text(clause.verbs[0])}**" for clause in (pair.main, pair.subordinate))
+    relations = sorted(relation_probabilities(choice.probabilities).items(), key=lambda item: -item[1])
+    readings = ", or ".join(f"{PHRASES[label]} ({chance:.0%})" for label, chance in relations[:2])
+    st.markdown(f"Read as time, the main clause's {main} {readings} the subordinate clause's {subordinate}.")
+    left, right = st.columns((2, 3), gap="large")
+    ranked = sorted(choice.probabilities.items(), key=lambda item: -item[1])
+    with left:
+        st.markdown("**Probabilities**")
+        _bars(ranked, ".0%", (0, 1.1))
+    with right:
+        markers = [marker for marker, _ in ranked]
+        about = st.segmented_control(
+            "**Evidence for**", markers, default=markers[0], required=True, key=f"about {markers[0]}"
+        )
+        evidence = chooser.model.evidence(pair, about)
+        shown = [each for each in evidence[: _FEATURES_SHOWN[0]] if each[1] > 0]
+        shown += [each for each in evidence[-_FEATURES_SHOWN[1] :] if each[1] < 0]
+        if shown:
+            weights = [weight for _, weight in shown]
+            _bars(
+                [(_in_words(feature), weight) for feature, weight in shown],
+                "+.2f",
+                (min(0, *weights) * 1.05, max(0.01, *weights) * 1.2),
+            )
+            st.caption(
+                "Each bar is how much a feature raises or lowers this marker's log-odds against the others."
+            )
+        else:
+            st.caption("This model knows none of the sentence's features.")
+
+
+def _in_words(feature: str) -> str:
+    name, _, value = feature.partition("=")
+    code, _, side = name.partition(" ")
+    return f"{f'{side} {_CLASS_NAMES[code]}' if code in _CLASS_NAMES else name}: {value}"
+
+
+def _bars(values: Sequence[tuple[str, float]], number_format: str, domain: tuple[float, float]) -> None:
+    frame = pd.DataFrame(values, columns=["name", "value"])
+    frame["end"] = frame["value"].clip(lower=0)
+    rows = alt.Chart(frame).encode(
+        y=alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelLimit=430, labelFontSize=14))
+    )
+    bars = rows.mark_bar(size=18, tooltip=False).encode(
+        x=alt.X("value:Q", axis=None, scale=alt.Scale(domain=domain)),
+        color=alt.when(alt.datum.value > 0).then(alt.value("#3d7fe0")).otherwise(alt.value("#d9822b")),
+    )
+    figures = rows.mark_text(align="left", dx=5, color="#808495", fontSize=13, tooltip=False).encode(
+        x="end:Q", text=alt.Text("value:Q", format=number_format)
+    )
+    st.altair_chart(bars + figures, height=33 * len(values) + 20)

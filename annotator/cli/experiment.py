@@ -1,0 +1,181 @@
+"""`tlinker experiment NAME`."""
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from annotator.cli.markers import MiningProgress
+from annotator.cli.options import Json, Lexicons, LinksFolder, Paths, Seed
+from annotator.cli.output import Failures, print_json, tell, with_progress
+from annotator.errors import TlinkerError
+from annotator.markers.pairs import Example
+from annotator.timeml.sources import find_files, read_all
+
+if TYPE_CHECKING:
+    from annotator.relations.analysis import Analysis
+    from annotator.workflows.experiments.tables import Table
+
+commands = typer.Typer(no_args_is_help=True, help="Print a paper's tables, with our figures beside theirs.")
+Encoder = Annotated[
+    bool, typer.Option("--encoder", help="Add rows for the encoder model, which needs the extra.")
+]
+CsvFolder = Annotated[Path | None, typer.Option("--csv", metavar="DIR", help="Also write each table as CSV.")]
+PlotFolder = Annotated[
+    Path | None, typer.Option("--plots", metavar="DIR", help="Also draw the plots, as PNG.")
+]
+
+
+@commands.command()
+def marker_choice(
+    paths: Annotated[
+        list[Path], typer.Argument(help="The folder that `markers mine` wrote, or a corpus to mine first.")
+    ],
+    seed: Seed = 0,
+    csv: CsvFolder = None,
+    plots: PlotFolder = None,
+    json: Json = False,
+    lexicons: Lexicons = None,
+) -> None:
+    """Lapata & Lascarides' Experiment 1: Tables 1, 3 to 5, 7, 8 and 10, chi-square tests and the learning curve."""
+    from annotator.workflows.experiments.marker_choice import marker_choice_tables
+    from annotator.workflows.training import choose_lexicon
+
+    _report(marker_choice_tables(_examples(paths), choose_lexicon(lexicons), seed), csv, plots, json)
+
+
+@commands.command()
+def marker_relations(
+    pairs: Annotated[
+        Path, typer.Argument(help="The folder that `markers mine` wrote, or a corpus to mine first.")
+    ],
+    paths: Paths,
+    seed: Seed = 0,
+    csv: CsvFolder = None,
+    plots: PlotFolder = None,
+    json: Json = False,
+    lexicons: Lexicons = None,
+) -> None:
+    """Lapata & Lascarides' Experiment 3, tested on the TimeML in PATHS: Tables 14 to 16."""
+    from annotator.workflows.experiments.marker_relations import marker_relation_tables
+    from annotator.workflows.training import choose_lexicon
+
+    failures = Failures()
+    tables = marker_relation_tables(
+        _examples([pairs]), _analyses(paths, failures), choose_lexicon(lexicons), seed
+    )
+    _report(tables, csv, plots, json)
+    failures.exit_if_any()
+
+
+@commands.command()
+def algebras(
+    paths: Paths,
+    links: LinksFolder = None,
+    ours: Annotated[
+        bool, typer.Option("--ours", help="Add rows for tlinker's linear model, trained on the same folds.")
+    ] = False,
+    encoder: Encoder = False,
+    seed: Seed = 0,
+    csv: CsvFolder = None,
+    plots: PlotFolder = None,
+    json: Json = False,
+) -> None:
+    """Denis & Muller's Tables 2 and 3, on TimeBank 1.1 and AQUAINT. Without --links, no Bethard set-ups."""
+    from annotator.relations.standoff import LinkTable, read_bethard
+    from annotator.workflows.experiments.algebras import algebra_tables
+    from annotator.workflows.experiments.proposers import cross_validated
+    from annotator.workflows.training import Recipe
+
+    failures = Failures()
+    documents = [each for _, each in failures.sift(read_all(find_files(paths)))]
+    proposer = partial(cross_validated, recipe=Recipe(encoder, seed)) if ours or encoder else None
+    _report(
+        algebra_tables(documents, read_bethard(links) if links else LinkTable(), seed, proposer),
+        csv,
+        plots,
+        json,
+    )
+    failures.exit_if_any()
+
+
+@commands.command()
+def proposers(
+    paths: Paths,
+    links: Annotated[Path, typer.Option(metavar="DIR", help="The folder of stand-off links and splits.")],
+    encoder: Encoder = False,
+    seed: Seed = 0,
+    csv: CsvFolder = None,
+    plots: PlotFolder = None,
+    json: Json = False,
+) -> None:
+    """tlinker's own models on the TempEval-3 edition: awareness, calibration, ablations and TimeBank-Dense."""
+    from annotator.workflows.experiments.proposers import proposer_tables
+    from annotator.workflows.training import Recipe
+
+    failures = Failures()
+    _report(proposer_tables(_analyses(paths, failures), links, Recipe(encoder, seed)), csv, plots, json)
+    failures.exit_if_any()
+
+
+def _examples(paths: Sequence[Path]) -> list[Example]:
+    from annotator.markers.mining import is_mined, mine, read_mined
+
+    if all(map(is_mined, paths)):
+        return [example for path in paths for example in read_mined(path)[0]]
+    with tempfile.TemporaryDirectory() as folder:
+        tell("Mining first. `tlinker markers mine` would keep the pairs for next time.")
+        if problems := mine(paths, Path(folder), report=MiningProgress()).problems:
+            raise TlinkerError("\n".join(problems))
+        return read_mined(Path(folder))[0]
+
+
+def _analyses(paths: Sequence[Path], failures: Failures) -> list["Analysis"]:
+    from annotator.relations.analysis import Analysis
+
+    return [
+        Analysis(each) for _, each in failures.sift(with_progress(read_all(find_files(paths)), "Parsing"))
+    ]
+
+
+def _report(tables: Iterable["Table"], csv: Path | None, plots: Path | None, json: bool) -> None:
+    from annotator.workflows.experiments.tables import write_csv, write_plot
+
+    tell("Running. On a full corpus this takes a few minutes.")
+    records = []
+    for table in tables:
+        records.append({name: value for name, value in asdict(table).items() if name != "plot"})
+        if csv:
+            write_csv(table, csv)
+        if plots:
+            write_plot(table, plots)
+        if not json:
+            _print(table)
+    if json:
+        print_json({"tables": records})
+
+
+def _print(table: "Table") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as Grid
+
+    grid = Grid(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for at, heading in enumerate(table.columns):
+        is_text = any(isinstance(row[at], str) for row in table.rows)
+        grid.add_column(
+            heading.replace(" ", "\n") if not is_text else heading, justify="left" if is_text else "right"
+        )
+    for row in table.rows:
+        grid.add_row(
+            *("" if cell is None else f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row)
+        )
+    # Never narrower than the table: a figure cut short would be a wrong figure.
+    console = Console(markup=False, highlight=False, emoji=False, width=400)
+    console.print(table.title, style="bold")
+    console.print(grid)
+    print(f"{table.note}\n" if table.note else "", flush=True)

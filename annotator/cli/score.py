@@ -1,0 +1,67 @@
+"""`tlinker score`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from annotator.cli.options import Json
+from annotator.cli.output import Failures, print_json, tell, with_progress
+from annotator.timeml.wording import count
+
+
+def score(
+    gold: Annotated[Path, typer.Argument(help="The reference: a folder, an archive or a file.")],
+    system: Annotated[Path, typer.Argument(help="What to score. Files are paired by name.")],
+    json: Json = False,
+    per_document: Annotated[
+        bool, typer.Option("--per-document", help="List each document's awareness too.")
+    ] = False,
+) -> None:
+    """Compare links by what they imply: temporal awareness, and Denis & Muller's strict and relaxed scores."""
+    from annotator.workflows.scoring import pair_files, score_document, summarise
+
+    failures = Failures()
+    scores = [
+        score_document(*pair) for pair in failures.sift(with_progress(pair_files(gold, system), "Scoring"))
+    ]
+    for each in scores:
+        if each.missing:
+            tell(f"{each.name}: {system} has no usable file of this name, so its links count as missed.")
+    summary = summarise(scores)
+    if json:
+        print_json(summary)
+    elif scores:
+        _print(summary, per_document)
+    failures.exit_if_any()
+
+
+def _print(summary: dict[str, Any], per_document: bool) -> None:
+    documents = summary["documents"]
+    sections = {
+        count(len(documents), "document"): {"Temporal awareness": summary["awareness"]},
+        "Saturated graphs, mean of documents": {
+            f"{measure.capitalize()}, {algebra}": scores[measure]
+            for algebra, scores in (("Allen", summary), ("TempEval", summary["tempeval"]))
+            for measure in ("strict", "relaxed")
+        },
+        "Awareness by relation": {
+            f"{name} ({each['gold']:,} gold)": each for name, each in summary["relations"].items()
+        },
+        "Awareness by document": {each["name"]: each["awareness"] for each in documents if per_document},
+    }
+    width = max(len(name) for title, rows in sections.items() for name in (title, *rows)) + 2
+    for title, rows in sections.items():
+        if rows:
+            print(f"{title:<{width + 2}}{'P':>7}{'R':>7}{'F1':>7}")
+            for name, each in rows.items():
+                print(
+                    f"  {name:<{width}}"
+                    + "".join(f"{100 * each[key]:7.1f}" for key in ("precision", "recall", "f1"))
+                )
+    gold, system = (sum(not each[f"{side}_consistent"] for each in documents) for side in ("gold", "system"))
+    if gold or system:
+        print(
+            f"Inconsistent: {gold} gold and {system} system documents. "
+            "A link that contradicts earlier ones implies nothing."
+        )

@@ -1,0 +1,61 @@
+"""The paper's stacked ensembles: a decision tree over the outputs of several feature combinations."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from annotator.learning.folders import ModelFolder
+from annotator.learning.linear import Floats, softmax
+from annotator.learning.tree import DecisionTree
+from annotator.markers.bayes import BayesModel
+from annotator.markers.model import MarkerModel
+from annotator.markers.pairs import ClausePair
+
+Combination = tuple[str, ...]
+
+
+def component_outputs(
+    likelihoods: Mapping[str, Floats], components: Sequence[Combination], prior: Floats
+) -> Floats:
+    """Each component's probability for each label, side by side."""
+    return np.hstack(
+        [softmax(np.log(prior) + sum(likelihoods[name] for name in each)) for each in components]
+    )
+
+
+@dataclass(eq=False)
+class EnsembleModel(MarkerModel):
+    kind = "marker-ensemble"
+    base: BayesModel
+    """Holds the table of each feature class that some component uses."""
+    components: Sequence[Combination]
+    tree: DecisionTree
+
+    def log_likelihoods(self, pairs: Sequence[ClausePair]) -> Floats:
+        counts = self.tree.leaf_counts(
+            component_outputs(self.base.class_likelihoods(pairs), self.components, self.prior)
+        )
+        # The tree was grown under `prior`. A few pairs' worth of it keeps a leaf from ruling a label out.
+        return np.asarray(np.log(counts / self.prior + len(self.labels) / 2))
+
+    def evidence(self, pair: ClausePair, label: str) -> list[tuple[str, float]]:
+        """What the components weighed, each class by the share of them that use it."""
+
+        def share(feature: str) -> float:
+            return sum(feature.split()[0] in each for each in self.components) / len(self.components)
+
+        weighed = [(feature, weight * share(feature)) for feature, weight in self.base.evidence(pair, label)]
+        return sorted(weighed, key=lambda item: -item[1])
+
+    def save_parts(self, folder: ModelFolder) -> dict[str, Any]:
+        folder.write_arrays("tree.npz", vars(self.tree))
+        return self.base.save_parts(folder) | {"components": [" ".join(each) for each in self.components]}
+
+    @classmethod
+    def load_parts(cls, folder: ModelFolder, settings: dict[str, Any], *shared: Any) -> Self:
+        labels, prior, lexicon = shared
+        base = BayesModel.load_parts(folder, settings, *shared)
+        components = [tuple(each.split()) for each in settings["components"]]
+        return cls(labels, prior, lexicon, base, components, DecisionTree(**folder.read_arrays("tree.npz")))

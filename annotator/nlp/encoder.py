@@ -1,0 +1,179 @@
+"""The optional frozen encoder: vectors for spans of text, and its guesses for a masked word.
+
+Needs the `encoder` extra. Importing this module does not; using `Encoder` does.
+"""
+
+import hashlib
+import importlib.util
+import io
+import os
+import sys
+import threading
+from bisect import bisect_right
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+from annotator.errors import ModelError, OutputError
+from annotator.files import write_atomically
+from annotator.text.sentences import Span
+
+NAME = "FacebookAI/roberta-base"
+VARIABLE = "TLINKER_ENCODER"
+DOWNLOAD_MB = 500
+HOW_TO_INSTALL = (
+    "The encoder model needs PyTorch and transformers. In tlinker's folder, run: pip install '.[encoder]'"
+)
+# The middle layers carry more of syntax and tense than the last, which serves the masked-word task.
+LAYER = 9
+WIDTH = 768
+_MAX_PIECES = 512
+
+Vectors = NDArray[np.float16]
+Window = tuple[str, Sequence[Span]]
+"""A few sentences, and the spans in them that need a vector."""
+
+
+@cache
+def is_installed() -> bool:
+    return all(map(importlib.util.find_spec, ("torch", "transformers")))
+
+
+def source() -> str:
+    """The hub name, or the folder that `TLINKER_ENCODER` names."""
+    return os.environ.get(VARIABLE) or NAME
+
+
+def is_downloaded() -> bool:
+    if os.environ.get(VARIABLE):
+        return True
+    from huggingface_hub import try_to_load_from_cache
+
+    return isinstance(try_to_load_from_cache(NAME, "model.safetensors"), str)
+
+
+@cache
+def shared_encoder() -> "Encoder":
+    if not is_installed():
+        raise ModelError(HOW_TO_INSTALL)
+    return Encoder(source(), user_cache_path("tlinker") / "vectors")
+
+
+class Encoder:
+    """Loads its weights only when a text is not in the cache. It runs on a GPU if there is one."""
+
+    def __init__(self, name: str, cache_folder: Path) -> None:
+        self.name, self.cache_folder = name, cache_folder
+        self._lock = threading.Lock()
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        import torch
+        import transformers
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        local = is_downloaded()
+        if not local:
+            print(f"Downloading {self.name} ({DOWNLOAD_MB} MB, once) ...", file=sys.stderr, flush=True)
+        try:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(self.name, local_files_only=local)
+            model = transformers.AutoModelForMaskedLM.from_pretrained(
+                self.name, local_files_only=local, use_safetensors=True
+            )
+        except (OSError, ValueError) as error:
+            raise ModelError(
+                f"The encoder {self.name} cannot be loaded ({str(error).splitlines()[0]}). Check the network, "
+                f"or set {VARIABLE} to a folder that holds a copy of {NAME}."
+            ) from error
+        if (model.config.model_type, model.config.hidden_size) != ("roberta", WIDTH):
+            raise ModelError(f"{self.name} is not a copy of {NAME}, for which the encoder model was trained.")
+        device = (
+            "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+        )
+        return tokenizer, model.to(device).eval()
+
+    def encode(self, windows: Sequence[Window]) -> Vectors:
+        """A row for each span, in order. The result is kept on disk, so a text is encoded once."""
+        key = hashlib.sha256(
+            ascii((self.name, LAYER, [(text, list(spans)) for text, spans in windows])).encode()
+        )
+        path = self.cache_folder / f"{key.hexdigest()}.npy"
+        with suppress(OSError, ValueError, EOFError):
+            return np.asarray(np.load(path, allow_pickle=False), dtype=np.float16)
+        rows = self._encode(windows) if windows else []
+        vectors = np.array(rows, dtype=np.float16).reshape(-1, WIDTH)
+        buffer = io.BytesIO()
+        np.save(buffer, vectors)
+        with suppress(OutputError):  # without a cache it is only slower
+            write_atomically(path, buffer.getvalue())
+        return vectors
+
+    def _encode(self, windows: Sequence[Window]) -> list[NDArray[np.float32]]:
+        import torch
+
+        with self._lock, torch.inference_mode():
+            tokenizer, model = self._loaded
+            pieces = tokenizer(
+                [text for text, _ in windows],
+                truncation=True,
+                max_length=_MAX_PIECES,
+                return_offsets_mapping=True,
+            )
+            layers = model.roberta.encoder.layer
+            model.roberta.encoder.layer = layers[:LAYER]
+            try:
+                # One at a time: on a CPU, padding costs more than batching saves.
+                states = [
+                    model.roberta(torch.tensor([ids], device=model.device))[0][0].cpu().numpy()
+                    for ids in pieces["input_ids"]
+                ]
+            finally:
+                model.roberta.encoder.layer = layers
+        rows = []
+        for (_, spans), offsets, state in zip(windows, pieces["offset_mapping"], states, strict=True):
+            ends = [end for _, end in offsets[1:-1]]
+            for start, end in spans:
+                first = min(bisect_right(ends, start), len(ends) - 1)
+                last = max(first, min(bisect_right(ends, end - 1), len(ends) - 1))
+                rows.append(state[first + 1 : last + 2].mean(axis=0))
+        return rows
+
+    def fill(self, sides: Sequence[tuple[str, str]], words: Sequence[str]) -> NDArray[np.float64]:
+        """For each (text before, text after), the log-odds of each word standing between, in either case."""
+        import torch
+
+        scores = np.zeros((len(sides), len(words)))
+        with self._lock, torch.inference_mode():
+            tokenizer, model = self._loaded
+            spellings = [[f" {word}", word, f" {word.capitalize()}", word.capitalize()] for word in words]
+            ids = [
+                [
+                    found[0]
+                    for each in forms
+                    if len(found := tokenizer.encode(each, add_special_tokens=False)) == 1
+                ]
+                for forms in spellings
+            ]
+            for row, (before, after) in enumerate(sides):
+                left, right = (
+                    tokenizer.encode(side, add_special_tokens=False) for side in (before.rstrip(), after)
+                )
+                left, right = left[-_MAX_PIECES // 2 + 2 :], right[: _MAX_PIECES // 2 - 2]
+                sequence = [
+                    tokenizer.bos_token_id,
+                    *left,
+                    tokenizer.mask_token_id,
+                    *right,
+                    tokenizer.eos_token_id,
+                ]
+                state = model.roberta(torch.tensor([sequence], device=model.device))[0][0, len(left) + 1]
+                logits = model.lm_head(state)
+                scores[row] = [float(logits[each].logsumexp(0)) for each in ids]
+        return scores

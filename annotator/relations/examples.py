@@ -1,0 +1,62 @@
+"""What an annotated document can teach: labelled pairs from each source, and which pairs were worth a link."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from annotator.relations.analysis import Analysis
+from annotator.relations.candidates import NodePair, candidate_pairs, orient
+from annotator.relations.standoff import LinkTable
+from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.labels import TIMEML
+from annotator.timeml.links import Link
+
+LINKED, IMPLIED, UNLINKED = "linked", "implied", "unlinked"
+
+
+class Source(StrEnum):
+    """Each labels pairs by its own conventions."""
+
+    FILES = "files"
+    DENSE = "dense"
+    MATRES = "matres"
+
+
+@dataclass(eq=False)
+class Lesson:
+    analysis: Analysis
+    tables: Mapping[Source, LinkTable]
+
+    @cached_property
+    def labels(self) -> dict[Source, dict[NodePair, str]]:
+        """Oriented pairs with their labels, DURING being read as SIMULTANEOUS."""
+        document = self.analysis.document
+        own = (link for link in document.links.values() if link.asserted and link.relation in TIMEML)
+        links = {
+            Source.FILES: filter(document.is_sound, own),
+            **{name: each.links(document) for name, each in self.tables.items()},
+        }
+        return {source: self._oriented(each) for source, each in links.items()}
+
+    def _oriented(self, links: Iterable[Link]) -> dict[NodePair, str]:
+        nodes, labelled = self.analysis.nodes, {}
+        for link in links if nodes else ():
+            pair = orient(nodes[link.source], nodes[link.target])
+            label = link.seen_from(pair[0].id).relation
+            labelled[pair] = "SIMULTANEOUS" if label.startswith("DURING") else label
+        return labelled
+
+    @cached_property
+    def choices(self) -> dict[NodePair, str]:
+        """For each candidate, whether the file links it, implies its relation, or leaves it open."""
+        linked = self.labels[Source.FILES]
+        closure = TemporalGraph(self.analysis.document).closure
+        return {
+            pair: LINKED
+            if pair in linked
+            else IMPLIED
+            if closure.relation(pair[0].id, pair[1].id).bit_count() == 1
+            else UNLINKED
+            for pair in (candidate_pairs(self.analysis) if linked else ())
+        }

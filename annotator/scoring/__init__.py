@@ -1,0 +1,1 @@
+"""Measures of how well labels and graphs match a reference."""

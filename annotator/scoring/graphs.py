@@ -1,0 +1,160 @@
+"""Comparing two temporal graphs by what they mean: temporal awareness, and strict and relaxed scores."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from statistics import fmean
+
+from annotator.algebra.algebras import Algebra
+from annotator.algebra.closure import Closure
+from annotator.algebra.relations import ANYTHING, Constraint, Relation, converse
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    precision: float
+    recall: float
+
+    @property
+    def f1(self) -> float:
+        total = self.precision + self.recall
+        return 2 * self.precision * self.recall / total if total else 0.0
+
+    def to_json(self) -> dict[str, float]:
+        return {"precision": self.precision, "recall": self.recall, "f1": self.f1}
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Credit earned by the system's items and by the reference's, and how many items each has."""
+
+    system_credit: float = 0
+    system: int = 0
+    gold_credit: float = 0
+    gold: int = 0
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.system_credit + other.system_credit,
+            self.system + other.system,
+            self.gold_credit + other.gold_credit,
+            self.gold + other.gold,
+        )
+
+    @property
+    def score(self) -> Score:
+        return Score(
+            self.system_credit / self.system if self.system else 0.0,
+            self.gold_credit / self.gold if self.gold else 0.0,
+        )
+
+
+def micro(tallies: Iterable[Tally]) -> Score:
+    return sum(tallies, Tally()).score
+
+
+def macro(tallies: Sequence[Tally]) -> Score:
+    """The mean precision of the documents where the system says something, and likewise for recall."""
+    precisions = [each.score.precision for each in tallies if each.system]
+    recalls = [each.score.recall for each in tallies if each.gold]
+    return Score(fmean(precisions or [0]), fmean(recalls or [0]))
+
+
+class Reading:
+    """One side of a comparison. As in the TempEval-3 scorer, a link that contradicts the links before it
+    implies nothing, but still counts and can still be matched as it stands."""
+
+    def __init__(self, constraints: Iterable[Constraint]) -> None:
+        self.closure = Closure()
+        self.informative: list[Constraint] = []
+        self.contradicting: list[Constraint] = []
+        self._stated: set[Constraint] = set()
+        for each in constraints:
+            if each.relation == ANYTHING or each.source == each.target or each in self._stated:
+                continue
+            if not _implies(self.closure, each):
+                (self.informative if self.closure.add(each) else self.contradicting).append(each)
+            self._stated |= {each, Constraint(each.target, converse(each.relation), each.source)}
+
+    def confirms(self, constraint: Constraint) -> bool:
+        return constraint in self._stated or _implies(self.closure, constraint)
+
+    @cached_property
+    def reduced(self) -> list[Constraint]:
+        """The links without any that follows from the others."""
+        return [*_reduce(Closure(), self.informative), *self.contradicting]
+
+    @cached_property
+    def saturated(self) -> dict[tuple[str, str], Relation]:
+        """The relation of every pair, in sorted order, about which anything is known."""
+        intervals = sorted({end for each in self.informative for end in (each.source, each.target)})
+        relations = ((pair, self.closure.relation(*pair)) for pair in combinations(intervals, 2))
+        return {pair: relation for pair, relation in relations if relation != ANYTHING}
+
+
+def _implies(closure: Closure, constraint: Constraint) -> bool:
+    return not closure.relation(constraint.source, constraint.target) & ~constraint.relation
+
+
+def _reduce(given: Closure, constraints: list[Constraint]) -> list[Constraint]:
+    """Halving keeps this near-linear, where leaving out each link in turn would be quadratic."""
+    if len(constraints) <= 1:
+        return [each for each in constraints if not _implies(given, each)]
+
+    def assuming(more: list[Constraint]) -> Closure:
+        closure = given.copy()
+        for each in more:
+            closure.add(each)
+        return closure
+
+    first, second = constraints[: len(constraints) // 2], constraints[len(constraints) // 2 :]
+    kept = _reduce(assuming(second), first)
+    return kept + _reduce(assuming(kept), second)
+
+
+def awareness_by_relation(gold: Reading, system: Reading) -> dict[Relation, Tally]:
+    """Temporal awareness (UzZaman & Allen 2011): each side's reduced links against the other's closure.
+
+    A relation and its converse are counted together, under whichever sorts first.
+    """
+    tallies: dict[Relation, Tally] = {}
+    for is_system, own, other in ((True, system, gold), (False, gold, system)):
+        for each in own.reduced:
+            credit, relation = other.confirms(each), min(each.relation, converse(each.relation))
+            one = Tally(credit, 1) if is_system else Tally(0, 0, credit, 1)
+            tallies[relation] = tallies.get(relation, Tally()) + one
+    return tallies
+
+
+def awareness(gold: Reading, system: Reading) -> Tally:
+    return sum(awareness_by_relation(gold, system).values(), Tally())
+
+
+def strict_and_relaxed(gold: Reading, system: Reading, algebra: Algebra) -> tuple[Tally, Tally]:
+    """Denis & Muller's section 3.2, on the saturated graphs converted into `algebra`.
+
+    Strict compares the pairs that have one simple relation. Relaxed gives a pair with the relations S and G
+    the precision |S ∩ G| / |S| and the recall |S ∩ G| / |G|, and nothing if the other graph leaves it open.
+    """
+    pairs = gold.saturated.keys() | system.saturated.keys()
+    cases = Counter(
+        (gold.saturated.get(pair, ANYTHING), system.saturated.get(pair, ANYTHING)) for pair in pairs
+    )
+    strict = relaxed = Tally()
+    for relations, number in cases.items():
+        expected, found = (
+            set(names) if len(names := algebra.names(each)) < len(algebra.classes) else set()
+            for each in relations
+        )
+        exact = number * (len(found) == 1 and found == expected)
+        strict += Tally(exact, number * (len(found) == 1), exact, number * (len(expected) == 1))
+        shared = number * len(found & expected)
+        relaxed += Tally(
+            shared / max(1, len(found)),
+            number * bool(found),
+            shared / max(1, len(expected)),
+            number * bool(expected),
+        )
+    return strict, relaxed

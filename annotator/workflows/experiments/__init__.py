@@ -1,0 +1,1 @@
+"""The two papers' experiments, each returning its tables with our figures beside theirs."""

@@ -1,0 +1,174 @@
+"""Lapata & Lascarides' Experiment 1: choosing the marker that was taken out of a sentence."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+
+from annotator.errors import TlinkerError
+from annotator.markers import paper
+from annotator.markers.bayes import BayesModel, Form
+from annotator.markers.ensemble import EnsembleModel
+from annotator.markers.features import WORDS
+from annotator.markers.kinds import TITLES, ModelKind
+from annotator.markers.lexicon import Lexicon
+from annotator.markers.model import MarkerModel
+from annotator.markers.pairs import MARKERS, Example
+from annotator.markers.splits import resample, split_by_document
+from annotator.markers.training import Trainer
+from annotator.scoring.labels import LabelScores, chi_square
+from annotator.workflows.experiments.marker_corpus import corpus_tables
+from annotator.workflows.experiments.tables import Cell, Plot, Table, percentage
+from annotator.workflows.marker_training import evaluate
+
+_CURVE = (0.02, 0.05, 0.1, 0.25, 0.5, 1.0)
+
+
+def marker_choice_tables(examples: Sequence[Example], lexicon: Lexicon, seed: int) -> Iterator[Table]:
+    split = split_by_document(examples, seed)
+    trainer = Trainer(split, lexicon, seed, paper.PRIOR)
+    test = resample(trainer.temporal.test, paper.TABLE_1, seed)
+    if not test:
+        raise TlinkerError("No pair fell into the test tenth of the documents. Mine more documents.")
+    yield from corpus_tables([*split.train, *split.development, *split.test], lexicon)
+    models = {kind: trainer.train(kind) for kind in TITLES}
+    scores = {kind: evaluate(model, test) for kind, model in models.items()}
+    yield _table_7(trainer, models, scores, len(test))
+    yield _significance(scores)
+    yield _table_8(trainer)
+    yield _table_10(scores)
+    yield _learning_curve(trainer, test)
+
+
+def _features(model: MarkerModel) -> str:
+    if isinstance(model, EnsembleModel):
+        return f"{len(model.components)} models"
+    return " ".join(name for name in model.tables if name != WORDS) if isinstance(model, BayesModel) else ""
+
+
+def _table_7(
+    trainer: Trainer,
+    models: Mapping[ModelKind, MarkerModel],
+    scores: Mapping[ModelKind, LabelScores],
+    tested: int,
+) -> Table:
+    finite = [each for each in trainer.temporal.test if each.pair.subordinate.signature[0] != "0"]
+    harder = [resample(part, paper.TABLE_1, trainer.seed) for part in (finite, trainer.split.test)]
+    rows: list[list[Cell]] = []
+    for kind, model in models.items():
+        accuracy, f_score, features = paper.TABLE_7.get(kind, (None, None, ""))
+        others = [
+            percentage(evaluate(model, part, any_use=part is harder[1]).accuracy) if part else None
+            for part in harder
+        ]
+        ours = percentage(scores[kind].accuracy), percentage(scores[kind].f_score)
+        rows.append([TITLES[kind], _features(model), *ours, *others, features, accuracy, f_score])
+    return Table(
+        "table-7",
+        "Table 7: choosing the marker, on held-out documents",
+        [
+            "model",
+            "features",
+            "accuracy",
+            "F",
+            "finite only",
+            "unfiltered",
+            "paper features",
+            "paper accuracy",
+            "paper F",
+        ],
+        rows,
+        f"{len(trainer.temporal.train):,} training, {len(trainer.temporal.development):,} development "
+        f"and {tested:,} test "
+        'pairs, the test pairs resampled to the paper\'s Table 1. "Finite only" is the accuracy without clauses like '
+        '"after leaving"; "unfiltered" is the accuracy with the non-temporal uses left in.',
+        Plot(["accuracy", "paper accuracy"], "accuracy (%)"),
+    )
+
+
+def _significance(scores: Mapping[ModelKind, LabelScores]) -> Table:
+    rows: list[list[Cell]] = []
+    for first, second in combinations(scores, 2):
+        statistic, p = chi_square(scores[first], scores[second])
+        theirs = "yes" if {first, second} <= paper.TABLE_7.keys() else None
+        rows.append(
+            [
+                TITLES[first],
+                TITLES[second],
+                round(statistic, 1),
+                f"{p:.2g}",
+                "yes" if p < 0.05 else "no",
+                theirs,
+            ]
+        )
+    return Table(
+        "chi-square",
+        "Chi-square tests on Table 7's accuracies",
+        ["model", "against", "chi-square", "p", "p < 0.05", "paper"],
+        rows,
+    )
+
+
+def _table_8(trainer: Trainer) -> Table:
+    rows: list[list[Cell]] = []
+    for label, marker in enumerate(MARKERS):
+        best = [trainer.search(form).best_for(label) for form in Form]
+        ours = [(" ".join(trial.classes), percentage(float(trial.recalls[label]))) for trial in best]
+        rows.append([marker, *ours[0], *paper.TABLE_8[marker][:2], *ours[1], *paper.TABLE_8[marker][2:]])
+    parts = ("features", "accuracy", "paper features", "paper accuracy")
+    return Table(
+        "table-8",
+        "Table 8: the best feature combination for each marker, on the development pairs",
+        ["marker", *(f"{form[:4]}. {part}" for form in Form for part in parts)],
+        rows,
+        f"Each is the best by that marker's F-score of {len(trainer.search(Form.DISJUNCTIVE).trials):,} combinations.",
+    )
+
+
+def by_label(labels: Sequence[str], scores: LabelScores) -> dict[str, list[Cell]]:
+    """Each label's accuracy and F-score as percentages, and those of "all"."""
+    pairs = zip([*scores.recalls, scores.accuracy], [*scores.f_scores, scores.f_score], strict=True)
+    return {label: [*map(percentage, pair)] for label, pair in zip([*labels, "all"], pairs, strict=True)}
+
+
+def _table_10(scores: Mapping[ModelKind, LabelScores]) -> Table:
+    kinds = ModelKind.ENSEMBLE, ModelKind.CONJUNCTIVE_ENSEMBLE, ModelKind.BEST
+    disjunctive, conjunctive, logistic = (by_label(MARKERS, scores[kind]) for kind in kinds)
+    parts = ("accuracy", "F", "paper accuracy", "paper F")
+    return Table(
+        "table-10",
+        "Table 10: the ensembles on each marker",
+        [
+            "marker",
+            *(f"{form[:4]}. {part}" for form in Form for part in parts),
+            "logistic accuracy",
+            "logistic F",
+        ],
+        [
+            [marker, *disjunctive[marker], *theirs[:2], *conjunctive[marker], *theirs[2:], *logistic[marker]]
+            for marker, theirs in paper.TABLE_10.items()
+        ],
+        plot=Plot(["disj. F", "disj. paper F", "logistic F"], "F-score"),
+    )
+
+
+def _learning_curve(trainer: Trainer, test: Sequence[Example]) -> Table:
+    shuffled = random.Random(trainer.seed).sample(trainer.temporal.train, len(trainer.temporal.train))
+    lines = {form.value: (form, trainer.search(form).trials[0].classes) for form in Form}
+    lines["words"] = (Form.DISJUNCTIVE, (WORDS,))
+    rows: list[list[Cell]] = [
+        [
+            size,
+            *(
+                percentage(evaluate(trainer.bayes(*line, shuffled[:size]), test).accuracy)
+                for line in lines.values()
+            ),
+        ]
+        for size in sorted({max(1, round(share * len(shuffled))) for share in _CURVE})
+    ]
+    return Table(
+        "figure-2",
+        "Figure 2: accuracy by the number of training pairs",
+        ["training pairs", *lines],
+        rows,
+        plot=Plot(list(lines), "accuracy (%)"),
+    )

@@ -1,0 +1,173 @@
+"""Our own proposers on held-out documents: awareness, calibration, decoding order, and TimeBank-Dense."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from annotator.algebra.relations import Constraint
+from annotator.errors import TlinkerError
+from annotator.proposals.decoding import Ranked, rank
+from annotator.relations.analysis import Analysis
+from annotator.relations.denis_muller import Story
+from annotator.relations.examples import Lesson, Source
+from annotator.relations.linear import LinearEstimator
+from annotator.timeml.document import Document
+from annotator.timeml.labels import MEANINGS
+from annotator.timeml.names import story_name
+from annotator.workflows.experiments.measures import awareness_of, calibration, decoded_links, estimates_for
+from annotator.workflows.experiments.tables import Cell, Plot, Table, percentage
+from annotator.workflows.training import Recipe, extra_links, read_story_names
+
+_CAEVO = 50.7
+
+
+def _divide(lessons: Sequence[Lesson], listed: Path) -> tuple[list[Lesson], list[Lesson]]:
+    names = read_story_names(listed)
+    held = [each for each in lessons if story_name(each.analysis.document.name) in names]
+    if not held:
+        raise TlinkerError(f"{listed}: none of these documents is in the corpus.")
+    return [each for each in lessons if each not in held], held
+
+
+def proposer_tables(analyses: Sequence[Analysis], links: Path, recipe: Recipe) -> Iterator[Table]:
+    tables = extra_links(links)
+    lessons = [Lesson(each, tables) for each in analyses]
+    train, held = _divide(lessons, links / "tbaq-dev.txt")
+    models = recipe.train(train)
+    plain = replace(recipe, with_encoder=False)
+    ablated = {
+        "linear without the marker model": plain.train(train, choose=False, use_markers=False),
+        "linear without TimeBank-Dense and MATRES": plain.train(
+            [Lesson(each.analysis, {}) for each in train], choose=False
+        ),
+    }
+    choosers = models["linear"].choosers
+    variants = {name: replace(each["linear"], choosers=choosers) for name, each in ablated.items()}
+    yield from _development_tables(models, variants, [each.analysis for each in held], len(train))
+    train, held = _divide(lessons, links / "timebank-dense-test.txt")
+    dense = recipe.train(train, source=Source.DENSE, choose=False)
+    yield Table(
+        "timebank-dense",
+        "TimeBank-Dense: micro-F1 over its six labels, on its test documents",
+        ["model", "micro-F1"],
+        [
+            *([name, percentage(_dense_accuracy(model, held))] for name, model in dense.items()),
+            ["CAEVO (published)", _CAEVO],
+        ],
+        "Trained to follow TimeBank-Dense's conventions. "
+        "Every pair gets a label, VAGUE included, so F1 equals accuracy.",
+    )
+
+
+def _in_reading_order(document: Document, ranked: Sequence[Ranked]) -> list[Ranked]:
+    return sorted(
+        ranked,
+        key=lambda each: sorted(
+            document.positions[end] for end in (each.estimate.source, each.estimate.target)
+        ),
+    )
+
+
+def _development_tables(
+    models: Mapping[str, LinearEstimator],
+    variants: Mapping[str, LinearEstimator],
+    held: Sequence[Analysis],
+    trained: int,
+) -> Iterator[Table]:
+    documents = [each.document for each in held]
+    rows: list[list[Cell]] = []
+    bins: list[list[Cell]] = []
+    for name, model in {**models, **variants}.items():
+        estimates = {
+            given: [estimates_for(model, each, given=given) for each in held] for given in (True, False)
+        }
+        orders = {name: estimates}
+        if name in models:
+            reordered = {
+                given: list(map(_in_reading_order, documents, each)) for given, each in estimates.items()
+            }
+            orders[f"{name}, decoded in reading order"] = reordered
+        for title, tasks in orders.items():
+            cells: list[Cell] = [title]
+            for given, ranked in tasks.items():
+                links = [decoded_links(*each, given=given) for each in zip(documents, ranked, strict=True)]
+                score, measured = awareness_of(documents, links), calibration(documents, links)
+                cells += [
+                    *map(percentage, (score.precision, score.recall, score.f1)),
+                    round(measured.error, 3),
+                ]
+            rows.append(cells)
+            if title in models:
+                bins += (
+                    [name, size, percentage(mean), percentage(accuracy)]
+                    for size, mean, accuracy in measured.bins
+                )
+                bins.append(
+                    [
+                        f"{name}: not settled by the reference",
+                        round((1 - measured.judged) * sum(map(len, links))),
+                        None,
+                        None,
+                    ]
+                )
+    parts = ("P", "R", "F1", "calibration error")
+    yield Table(
+        "awareness",
+        "Temporal awareness on the development documents",
+        ["model", *(f"{task} {part}" for task in ("given", "chosen") for part in parts)],
+        rows,
+        f"Trained on {trained} documents and scored on {len(held)}. "
+        "The model labels the pairs that are given, or chooses its own.",
+        Plot(["given F1", "chosen F1"], "F1"),
+    )
+    yield Table(
+        "calibration",
+        "Confidence against accuracy, for the pairs that the model chooses",
+        ["model", "proposals", "confidence", "accuracy"],
+        bins,
+    )
+
+
+def _dense_accuracy(model: LinearEstimator, held: Sequence[Lesson]) -> float:
+    marks = []
+    for lesson in held:
+        gold = list(lesson.tables[Source.DENSE].links(lesson.analysis.document))
+        estimates = model.estimate(lesson.analysis, [link.pair for link in gold], choose=False)
+        chosen = {
+            (each.source, each.target): max(each.probabilities, key=each.probabilities.__getitem__)
+            for each in estimates
+        }
+        marks += [
+            any(
+                chosen.get((way.source, way.target)) == way.relation for way in map(link.seen_from, link.pair)
+            )
+            for link in gold
+        ]
+    return sum(marks) / max(1, len(marks))
+
+
+def cross_validated(
+    stories: Sequence[Story], folds: Sequence[int], recipe: Recipe
+) -> dict[str, list[list[Constraint]]]:
+    """Our models' decoded relations for each story's linked event pairs, to stand in Denis & Muller's tables.
+
+    They learn from every kind of link in the other folds, but decode the event pairs alone, as the paper does.
+    """
+    lessons = [Lesson(Analysis(story.document), {}) for story in stories]
+    trained = {
+        fold: recipe.train(
+            [each for each, own in zip(lessons, folds, strict=True) if own != fold], choose=False
+        )
+        for fold in set(folds)
+    }
+    predictions: dict[str, list[list[Constraint]]] = {}
+    for story, lesson, fold in zip(stories, lessons, folds, strict=True):
+        for name, model in trained[fold].items():
+            links = decoded_links(
+                story.document, rank(model.estimate(lesson.analysis, story.pairs, choose=False)), given=True
+            )
+            forward = (link.seen_from(story.document.in_text_order(*link.pair)[0]) for link in links)
+            predictions.setdefault(f"tlinker {name}", []).append(
+                [Constraint(each.source, MEANINGS[each.relation], each.target) for each in forward]
+            )
+    return predictions

@@ -1,0 +1,82 @@
+"""Choosing the marker for sentences with a gap."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from annotator.learning.folders import MANIFEST, ModelFolder
+from annotator.learning.linear import softmax
+from annotator.markers.gaps import read_gaps
+from annotator.markers.masked import with_masked_guess
+from annotator.markers.model import MarkerModel
+from annotator.markers.pairs import ClausePair
+from annotator.markers.storage import KINDS, load_marker_model
+from annotator.nlp.encoder import NAME, is_downloaded, is_installed, shared_encoder
+from annotator.proposals.catalogue import find_model, shipped_models
+from annotator.relations.storage import ENCODER
+
+DEFAULT_MARKER_MODEL = "markers"
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    probabilities: dict[str, float]
+    pair: ClausePair | None
+    """None where the parser found no two clauses around the gap. The marker model then says nothing."""
+
+    @property
+    def marker(self) -> str:
+        return max(self.probabilities, key=self.probabilities.__getitem__)
+
+
+@dataclass(frozen=True, eq=False)
+class MarkerChooser:
+    model: MarkerModel
+    description: str
+    masked: bool = False
+    """Whether the encoder's guess at the masked word is added to the model's."""
+
+    def choose(self, sentences: Sequence[str], *, uniform_prior: bool = False) -> list[Choice]:
+        pairs = read_gaps(sentences)
+        scores = np.zeros((len(pairs), len(self.model.labels)))
+        parsed = [at for at, pair in enumerate(pairs) if pair]
+        scores[parsed] = self.model.any_use_likelihoods([pair for pair in pairs if pair])
+        if self.masked:
+            scores = with_masked_guess(scores, sentences)
+        rows = softmax(scores if uniform_prior else scores + np.log(self.model.prior)).tolist()
+        return [
+            Choice(dict(zip(self.model.labels, row, strict=True)), pair)
+            for row, pair in zip(rows, pairs, strict=True)
+        ]
+
+
+def load_chooser(model: str) -> MarkerChooser:
+    folder = find_model(model)
+    if folder.manifest().kind == ENCODER:
+        shared_encoder()
+        plain = load_chooser(DEFAULT_MARKER_MODEL)
+        return MarkerChooser(
+            plain.model,
+            f"{NAME}'s guess at the masked word, with a second model: {plain.description}",
+            masked=True,
+        )
+    return _load(folder.path, (folder.path / MANIFEST).stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=3)
+def _load(path: Path, _version: int) -> MarkerChooser:
+    return MarkerChooser(load_marker_model(ModelFolder(path)), ModelFolder(path).manifest().description)
+
+
+def marker_models(current: str) -> list[str]:
+    """The shipped models that choose markers, after the workspace's own if it is one; the encoder if it is ready."""
+    own = (
+        [current]
+        if current and current not in shipped_models() and (Path(current) / MANIFEST).is_file()
+        else []
+    )
+    names = [name for name in (*own, *shipped_models()) if find_model(name).manifest().kind in KINDS]
+    return [*names, ENCODER] if is_installed() and is_downloaded() else names

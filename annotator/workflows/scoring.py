@@ -1,0 +1,139 @@
+"""Scoring one set of TimeML files against another."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from annotator.algebra.algebras import ALLEN, TEMPEVAL
+from annotator.algebra.relations import Constraint, Relation, converse, describe
+from annotator.errors import InputError
+from annotator.scoring.alignment import align
+from annotator.scoring.graphs import Reading, Tally, awareness_by_relation, macro, micro, strict_and_relaxed
+from annotator.timeml.document import Document
+from annotator.timeml.labels import MEANINGS, inverse
+from annotator.timeml.links import Link
+from annotator.timeml.names import story_name
+from annotator.timeml.sources import SourceFile, find_files, read_all
+
+MEASURES = ("strict", "relaxed")
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentScore:
+    name: str
+    by_relation: Mapping[Relation, Tally]
+    saturated: Mapping[tuple[str, str], Tally]
+    """By the name of the algebra and of the measure."""
+    gold_consistent: bool
+    system_consistent: bool
+    missing: bool
+    """Whether the system has no such document, which then counts against its recall."""
+
+    @property
+    def awareness(self) -> Tally:
+        return sum(self.by_relation.values(), Tally())
+
+
+def reading(
+    document: Document, links: Iterable[Link] | None = None, ids: Mapping[str, str] | None = None
+) -> Reading:
+    """The links, by default all the file's, proposed ones too. `ids` renames their ends."""
+
+    def rename(end: str) -> str:
+        return end if ids is None else ids.get(end, f"unmatched {end}")
+
+    sound = filter(document.is_sound, document.links.values() if links is None else links)
+    return Reading(
+        Constraint(rename(link.source), MEANINGS[link.relation], rename(link.target)) for link in sound
+    )
+
+
+def score_document(gold: Document, system: Document | None) -> DocumentScore:
+    expected = reading(gold)
+    found = reading(system, ids=align(gold, system)) if system else Reading([])
+    saturated = {
+        (algebra.name, measure): tally
+        for algebra in (ALLEN, TEMPEVAL)
+        for measure, tally in zip(MEASURES, strict_and_relaxed(expected, found, algebra), strict=True)
+    }
+    by_relation = awareness_by_relation(expected, found)
+    return DocumentScore(
+        gold.name, by_relation, saturated, not expected.contradicting, not found.contradicting, system is None
+    )
+
+
+def pair_files(gold: Path, system: Path) -> Iterator[tuple[Document, Document | None] | InputError]:
+    """Each gold document with the system's of the same name, extensions aside, or None if there is none.
+
+    Folders count only where a side has two files of one name. Two single files are paired whatever their names.
+    """
+    sides: list[list[tuple[SourceFile, Document]]] = []
+    for path in (gold, system):
+        found = list(read_all(find_files([path])))
+        yield from (each for each in found if isinstance(each, InputError))
+        sides.append([each for each in found if not isinstance(each, InputError)])
+    if [len(side) for side in sides] == [1, 1] and gold.is_file() and system.is_file():
+        yield sides[0][0][1], sides[1][0][1]
+        return
+    repeated = {
+        name
+        for side in sides
+        for name, n in Counter(story_name(each.name) for each, _ in side).items()
+        if n > 1
+    }
+
+    def key(source: SourceFile) -> str:
+        name = story_name(source.name)
+        return f"{PurePosixPath(source.name).parent}/{name}" if name in repeated else name
+
+    exact = {source.name: (source, document) for source, document in sides[1]}
+    matched = {source.name: exact.pop(source.name) for source, _ in sides[0] if source.name in exact}
+    waiting = {key(each[0]): each for each in exact.values()}
+    for source, document in sides[0]:
+        partner = matched.get(source.name) or waiting.pop(key(source), None)
+        yield document, partner[1] if partner else None
+    for source, _ in waiting.values() if sides[0] else ():
+        yield InputError(
+            source.path, f"{gold} has no file of this name, so it is not scored. Rename or remove it."
+        )
+
+
+def summarise(scores: Sequence[DocumentScore]) -> dict[str, Any]:
+    """The JSON of `tlinker score`. Awareness is micro-averaged; the paper's measures are given both ways."""
+
+    def measures(algebra: str) -> dict[str, Any]:
+        tallies = {measure: [each.saturated[algebra, measure] for each in scores] for measure in MEASURES}
+        return {measure: macro(each).to_json() for measure, each in tallies.items()} | {
+            f"{measure}_micro": micro(each).to_json() for measure, each in tallies.items()
+        }
+
+    by_relation: dict[Relation, Tally] = defaultdict(Tally)
+    for relation, tally in (item for each in scores for item in each.by_relation.items()):
+        by_relation[relation] += tally
+    return {
+        "awareness": micro(each.awareness for each in scores).to_json(),
+        **measures(ALLEN.name),
+        "tempeval": measures(TEMPEVAL.name),
+        "relations": {
+            _relation_name(relation): tally.score.to_json() | {"gold": tally.gold, "system": tally.system}
+            for relation, tally in sorted(by_relation.items(), key=lambda item: -item[1].gold)
+        },
+        "documents": [
+            {
+                "name": each.name,
+                "awareness": each.awareness.score.to_json(),
+                **{measure: each.saturated[ALLEN.name, measure].score.to_json() for measure in MEASURES},
+                "gold_consistent": each.gold_consistent,
+                "system_consistent": each.system_consistent,
+                "missing": each.missing,
+            }
+            for each in scores
+        ],
+    }
+
+
+def _relation_name(relation: Relation) -> str:
+    label = next((label for label, meaning in MEANINGS.items() if meaning == relation), describe(relation))
+    return label if converse(relation) == relation else f"{label} / {inverse(label)}"

@@ -1,0 +1,34 @@
+from playwright.sync_api import expect
+
+from annotator.nlp.encoder import is_installed
+from annotator.resources import SAMPLE_CORPUS
+
+
+def test_a_sentence_gets_its_markers_and_evidence_and_stays_text(app, page):
+    page.goto(app.url)
+    page.get_by_role("link", name="Try a sentence").click()
+    box = page.get_by_role("textbox", name="A sentence of two clauses")
+    box.fill("Prices have doubled __ the <b>war</b> ![x](http://127.0.0.1:1/x) began.")
+    box.press("Enter")
+    expect(page.locator("h4")).to_contain_text("Prices have doubled since the <b>war</b> ![x]")
+    charts = page.get_by_test_id("stVegaLiteChart")
+    expect(charts).to_have_count(2)
+    for marker in ("after", "as", "before", "once", "since", "until", "when", "while"):
+        expect(charts.first).to_contain_text(marker)
+    expect(charts.last).to_contain_text("perfective")
+    expect(page.get_by_text("stand in for the paper's BLLIP corpus")).to_be_visible()
+    box.fill("There is no gap here.")
+    box.press("Enter")
+    expect(page.get_by_text("needs exactly one gap")).to_be_visible()
+
+
+def test_the_encoder_says_what_it_needs_before_anything_is_fetched(new_app, screen, tmp_path):
+    empty_cache = {"HF_HUB_CACHE": str(tmp_path / "hub"), "TLINKER_ENCODER": ""}
+    with new_app(environment=empty_cache) as app:
+        screen.open(app, app.add((SAMPLE_CORPUS / "timebank" / "ferry-strike.tml").read_bytes()))
+        screen.page.get_by_label("Model", exact=True).select_option("encoder")
+        expect(screen.page.locator("#dialog")).to_contain_text("500 MB" if is_installed() else "pip install")
+        screen.page.keyboard.press("Escape")
+        expect(screen.page.get_by_label("Model", exact=True)).to_have_value("linear")
+        assert app.workspace.settings().model == "linear"
+    assert not (tmp_path / "hub").exists()

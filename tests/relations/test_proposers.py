@@ -1,0 +1,135 @@
+"""One contract for the linear and the encoder model, and what only the encoder does."""
+
+import os
+import re
+
+import numpy as np
+import pytest
+
+import annotator
+from annotator.errors import ModelError
+from annotator.nlp import encoder
+from annotator.proposals.catalogue import load_estimator, model_cautions
+from annotator.relations.analysis import Analysis
+from annotator.relations.vectors import mention_vectors
+from annotator.resources import SAMPLE_CORPUS
+from annotator.timeml.links import Link
+from annotator.timeml.reader import read_document
+from annotator.workflows.experiments.measures import calibration
+
+FERRY = SAMPLE_CORPUS / "timebank" / "ferry-strike.tml"
+LINKED = SAMPLE_CORPUS / "timebank" / "dairy-takeover.tml"
+
+
+@pytest.fixture
+def _extra():
+    if not encoder.is_installed():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "the encoder extra is not installed; run `make encoder`"
+        )
+
+
+@pytest.fixture(params=["linear", "encoder"])
+def model(request):
+    if request.param == "encoder":
+        request.getfixturevalue("_extra")
+    return request.param
+
+
+def proposed(document, model):
+    names = {key: mention.text for key, mention in document.mentions.items()}
+    links = annotator.propose(document, model=model)
+    return {
+        (names[way.source], way.relation, names[way.target])
+        for link in links
+        for way in map(link.seen_from, link.pair)
+    }
+
+
+def test_signals_are_read(model):
+    assert proposed(annotator.read(FERRY), model) >= {
+        ("walked", "IS_INCLUDED", "Monday"),
+        ("negotiated", "BEFORE", "offered"),
+        ("thanked", "BEFORE", "returned"),
+    }
+
+
+def test_times_are_ordered_by_their_values(model):
+    estimates = load_estimator(model).estimate(
+        Analysis(annotator.read(FERRY)), [("t1", "t3"), ("t10", "t11")], choose=False
+    )
+    assert [max(each.probabilities, key=each.probabilities.get) for each in estimates] == ["AFTER", "BEFORE"]
+    assert all("their values are 2023-" in each.reason for each in estimates)
+
+
+def test_proposals_do_not_depend_on_the_files_event_attributes(model):
+    bare = re.sub(rb' (class|tense|aspect|polarity|pos|modality)="\w+"', b"", FERRY.read_bytes())
+    assert annotator.propose(read_document(bare, "bare.tml"), model=model) == annotator.propose(
+        annotator.read(FERRY), model=model
+    )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        '<EVENT eid="e1">fell</EVENT>',
+        '<EVENT eid="e1"/><EVENT eid="e2"/>',
+        '<EVENT eid="e1">fell</EVENT>' + " and so on" * 400 + ' <EVENT eid="e2">rose</EVENT>',
+    ],
+    ids=["empty", "one", "wordless", "endless"],
+)
+def test_degenerate_documents_get_sound_proposals_or_none(model, body):
+    document = read_document(f"<TimeML><TEXT>{body}</TEXT></TimeML>".encode(), "odd.tml")
+    links = annotator.propose(document, model=model)
+    assert len(links) <= 1 and all(map(document.is_sound, links))
+
+
+def test_a_trained_folder_fits_what_it_was_taught(run, tmp_path, model):
+    assert run("train", LINKED, "--out", tmp_path, *["--encoder"] * (model == "encoder")).code == 0
+    document = annotator.read(LINKED)
+    gold = {link.pair: link for link in document.links.values()}
+    estimates = load_estimator(str(tmp_path)).estimate(Analysis(document), gold, choose=False)
+    marks = [
+        gold[tuple(sorted((each.source, each.target)))].seen_from(each.source).relation
+        == max(each.probabilities, key=each.probabilities.get)
+        for each in estimates
+    ]
+    assert np.mean(marks) > 0.85
+
+
+def test_calibration_marks_only_what_the_reference_settles():
+    document = annotator.read(LINKED)
+    right = next(link for link in document.links.values() if link.relation == "BEFORE")
+    links = [Link(right.source, label, right.target, confidence=0.95) for label in ("BEFORE", "AFTER")]
+    assert calibration([document], [links]).error == pytest.approx(0.45)
+    assert calibration([annotator.read(FERRY)], [[Link("ei1", "BEFORE", "ei2", confidence=0.9)]]).judged == 0
+
+
+@pytest.mark.usefixtures("_extra")
+def test_a_text_is_encoded_once(tmp_path, monkeypatch):
+    analysis, shared = Analysis(annotator.read(FERRY)), encoder.shared_encoder()
+    monkeypatch.setattr(shared, "cache_folder", tmp_path)
+    vectors = mention_vectors(analysis, shared)
+    unloaded = encoder.Encoder(shared.name, tmp_path)
+    assert np.array_equal(mention_vectors(analysis, unloaded), vectors)
+    assert "_loaded" not in vars(unloaded)
+    assert len(np.unique(vectors, axis=0)) == len(analysis.nodes)
+
+
+@pytest.mark.usefixtures("_extra")
+def test_the_encoder_chooses_markers(run, tmp_path):
+    (tmp_path / "items.tsv").write_text(
+        "id\ttext\n1\tShe washed her hands ____ she began to operate.\n"
+        "2\t____ he retired in 2010, he has written six books.\n"
+    )
+    items = run("markers", "predict", tmp_path / "items.tsv", "--model", "encoder", "--json").json()["items"]
+    assert [each["marker"] for each in items] == ["before", "since"]
+
+
+def test_without_the_extra_the_user_is_told_how_to_get_it(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(encoder, "is_installed", lambda: False)
+    with pytest.raises(ModelError, match=r"pip install '\.\[encoder\]'"):
+        load_estimator("encoder")
+    assert model_cautions()["encoder"]["usable"] is False
+    assert run("annotate", FERRY, "--out", tmp_path).code == 0
