@@ -39,7 +39,10 @@ def score(
 def _print(summary: dict[str, Any], per_document: bool) -> None:
     documents = summary["documents"]
     sections = {
-        count(len(documents), "document"): {"Temporal awareness": summary["awareness"]},
+        count(len(documents), "document"): {
+            "Temporal awareness": summary["awareness"],
+            "Reduced in file order": summary["awareness_in_file_order"],
+        },
         "Saturated graphs, mean of documents": {
             f"{measure.capitalize()}, {algebra}": scores[measure]
             for algebra, scores in (("Allen", summary), ("TempEval", summary["tempeval"]))

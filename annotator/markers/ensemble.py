@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from annotator.learning.folders import ModelFolder
-from annotator.learning.linear import Floats, softmax
+from annotator.learning.linear import Floats
 from annotator.learning.tree import DecisionTree
 from annotator.markers.bayes import BayesModel
 from annotator.markers.model import MarkerModel
@@ -19,10 +19,12 @@ Combination = tuple[str, ...]
 def component_outputs(
     likelihoods: Mapping[str, Floats], components: Sequence[Combination], prior: Floats
 ) -> Floats:
-    """Each component's probability for each label, side by side."""
-    return np.hstack(
-        [softmax(np.log(prior) + sum(likelihoods[name] for name in each)) for each in components]
-    )
+    """The label that each component chooses, one-hot and side by side.
+
+    A tree grown on their probabilities instead does worse than the best component alone.
+    """
+    scores = (np.log(prior) + sum(likelihoods[name] for name in each) for each in components)
+    return np.hstack([np.eye(len(prior))[each.argmax(axis=1)] for each in scores])
 
 
 @dataclass(eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -18,7 +19,7 @@ from annotator.markers.pairs import ClausePair
 
 FOLDS = 10
 _BEST_OVERALL = 6
-_LEAF_SHARES = (0.004, 0.008, 0.016)
+_LEAF_SHARES = (0.002, 0.004, 0.008)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +44,13 @@ class Search:
         self.likelihoods: Mapping[str, Floats] = base.class_likelihoods(pairs)
         weights = (prior / np.maximum(1, np.bincount(self.truth, minlength=len(prior))))[self.truth]
         self.weights = weights / weights.mean()
-        names = list(base.tables)
-        tried = (each for size in range(1, len(names) + 1) for each in combinations(names, size))
-        self.trials = sorted(map(self._try, tried), key=lambda trial: -trial.accuracy)
+
+    @cached_property
+    def trials(self) -> list[Trial]:
         """The most accurate first, and of equals the smallest."""
+        names = list(self.base.tables)
+        tried = (each for size in range(1, len(names) + 1) for each in combinations(names, size))
+        return sorted(map(self._try, tried), key=lambda trial: -trial.accuracy)
 
     def _sum(self, classes: Combination) -> Floats:
         return np.asarray(sum(self.likelihoods[name] for name in classes))
@@ -71,11 +75,15 @@ class Search:
         )
         return replace(self.base, tables={name: self.base.tables[name] for name in classes}, scale=scale)
 
+    def components(self) -> list[Combination]:
+        """The best combinations overall, and the best for each label."""
+        best = [*self.trials[:_BEST_OVERALL], *map(self.best_for, range(len(self.base.labels)))]
+        return list(dict.fromkeys(trial.classes for trial in best))
+
     def ensemble(self, seed: int, components: Sequence[Combination] | None = None) -> EnsembleModel:
-        """Stack the best combinations overall and for each label. Cross-validation sets the tree's leaf size."""
+        """Stack some components, by default the best. Cross-validation sets the tree's leaf size."""
         base = self.base
-        best = [*self.trials[:_BEST_OVERALL], *map(self.best_for, range(len(base.labels)))]
-        components = components or list(dict.fromkeys(trial.classes for trial in best))
+        components = components or self.components()
         inputs = component_outputs(self.likelihoods, components, base.prior)
 
         def grow(share: float, rows: NDArray[np.int_]) -> DecisionTreeClassifier:

@@ -1,6 +1,7 @@
 """The features of a pair of mentions. Each is a string, "template=value"."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -37,6 +38,13 @@ class PairFeatures:
             for key, profile in self.profiles.items()
             for side in "12"
         }
+
+        self._rivals = {node: _rivals(analysis, node) for node in analysis.nodes.values()}
+        self._events_so_far = [0, *accumulate(node.is_event for node in analysis.nodes.values())]
+
+    def _events_between(self, source: Node, target: Node) -> int:
+        first, last = sorted((source.rank, target.rank))
+        return self._events_so_far[last] - self._events_so_far[first + 1]
 
     def for_labels(self, pairs: Sequence[NodePair]) -> list[list[str]]:
         """What bears on the relation of each oriented pair."""
@@ -112,7 +120,7 @@ class PairFeatures:
         """What bears on whether an oriented pair is worth a link. Most pairs get no further than this."""
         a, b = self.profiles[source.id], self.profiles[target.id]
         if target.is_date:
-            return self._own["1", source.id]
+            return [*self._own["1", source.id], *(f"1 {each}" for each in self._rivals[source])]
         place, gap = _place(source, target), _bucket(source.rank - target.rank)
         first, second = source.token, target.token
         found = [
@@ -129,6 +137,9 @@ class PairFeatures:
             f"2 opener={b.opener}|{place}",
             f"1 lemma={a.lemma}",
             f"2 lemma={b.lemma}",
+            *(f"1 {each}|{place}" for each in self._rivals[source]),
+            *(f"2 {each}|{place}" for each in self._rivals[target]),
+            f"events between={min(self._events_between(source, target), 4)}|{place}",
             f"anchored={a.anchor != '-'}|{b.anchor != '-'}|{place}",
         ]
         if source.sentence is target.sentence:
@@ -141,6 +152,18 @@ class PairFeatures:
                 f"worded path={_path(up, down, words=True)}",
             ]
         return found
+
+
+def _rivals(analysis: Analysis, node: Node) -> tuple[str, ...]:
+    """What else a mention could be linked to. Annotators give each only a link or two."""
+    neighbours = analysis.by_sentence[node.sentence_number]
+    events = [each for each in neighbours if each.is_event]
+    return (
+        f"events in sentence={_bucket(len(events))}",
+        f"times in sentence={min(len(neighbours) - len(events), 2)}",
+        f"governed={analysis.governor(node) is not None}",
+        f"first or last={node in events[:1]}|{node in events[-1:]}",
+    )
 
 
 def _sameness(source: Node, target: Node, a: Profile, b: Profile) -> str:

@@ -18,8 +18,8 @@ from annotator.relations.head import CHOICE, PairHead
 from annotator.relations.vectors import mention_vectors
 
 PROJECTED, HIDDEN = 160, 192
-EPOCHS = 12
-_AVERAGED_EPOCHS = 6
+EPOCHS = 9
+_AVERAGED_EPOCHS = 5
 _LEAST_CUE_COUNT = 40
 _DOCUMENTS_IN_BATCH = 2
 _LEARNING_RATE, _DECAY = 1.5e-3, 0.05

@@ -28,11 +28,11 @@ from annotator.timeml.links import Pair
 class Tuning:
     """Set by cross-validation on the training documents."""
 
-    threshold: float = 0.2
+    threshold: float = 0.16
     """A pair is proposed if its worth, times the probability of its likeliest label, reaches this."""
-    implied_worth: float = 0.3
+    implied_worth: float = 0.2
     """What a pair is worth whose relation an annotator would leave to be inferred, against one they would link."""
-    linear_weight: float = 1.0
+    linear_weight: float = 0.92
     head_weight: float = 0.0
     """The powers to which the two models' probabilities are raised. They also calibrate the result."""
 

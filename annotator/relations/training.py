@@ -22,7 +22,7 @@ _ITERATIONS = 120
 _BORROWED = 0.25
 # Repeating the feature that names a link's source lets it take up that source's label frequencies cheaply.
 _SOURCE_REPEATS = 3
-ENCODER_TUNING = Tuning(linear_weight=0.5, head_weight=0.5)
+ENCODER_TUNING = Tuning(threshold=0.2, implied_worth=0.3, linear_weight=0.32, head_weight=0.58)
 
 
 @dataclass

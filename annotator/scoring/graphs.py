@@ -132,6 +132,14 @@ def awareness(gold: Reading, system: Reading) -> Tally:
     return sum(awareness_by_relation(gold, system).values(), Tally())
 
 
+def awareness_in_file_order(gold: Reading, system: Reading) -> Tally:
+    """As the TempEval-3 scorer reduces: a link is dropped only if the links before it imply it."""
+    found, expected = ([*each.informative, *each.contradicting] for each in (system, gold))
+    return Tally(
+        sum(map(gold.confirms, found)), len(found), sum(map(system.confirms, expected)), len(expected)
+    )
+
+
 def strict_and_relaxed(gold: Reading, system: Reading, algebra: Algebra) -> tuple[Tally, Tally]:
     """Denis & Muller's section 3.2, on the saturated graphs converted into `algebra`.
 

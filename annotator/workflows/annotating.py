@@ -37,9 +37,12 @@ def propose_links(
     estimates = estimator.estimate(analysis or Analysis(document))
     proposals = decode(graph, rank(estimates), estimator.name).proposals
     fresh = (each for each in proposals if each.link.pair not in graph.by_pair)
-    return sorted(
-        fresh, key=lambda each: sorted(map(document.positions.__getitem__, each.link.pair), reverse=True)
-    )
+    return sorted(fresh, key=lambda each: reading_order(document, each.link))
+
+
+def reading_order(document: Document, link: Link) -> list[int]:
+    """Sorts links by the point at which a reader has met both ends."""
+    return sorted(map(document.positions.__getitem__, link.pair), reverse=True)
 
 
 def label_given_pairs(

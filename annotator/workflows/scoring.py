@@ -10,7 +10,15 @@ from annotator.algebra.algebras import ALLEN, TEMPEVAL
 from annotator.algebra.relations import Constraint, Relation, converse, describe
 from annotator.errors import InputError
 from annotator.scoring.alignment import align
-from annotator.scoring.graphs import Reading, Tally, awareness_by_relation, macro, micro, strict_and_relaxed
+from annotator.scoring.graphs import (
+    Reading,
+    Tally,
+    awareness_by_relation,
+    awareness_in_file_order,
+    macro,
+    micro,
+    strict_and_relaxed,
+)
 from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS, inverse
 from annotator.timeml.links import Link
@@ -24,6 +32,7 @@ MEASURES = ("strict", "relaxed")
 class DocumentScore:
     name: str
     by_relation: Mapping[Relation, Tally]
+    in_file_order: Tally
     saturated: Mapping[tuple[str, str], Tally]
     """By the name of the algebra and of the measure."""
     gold_consistent: bool
@@ -60,7 +69,13 @@ def score_document(gold: Document, system: Document | None) -> DocumentScore:
     }
     by_relation = awareness_by_relation(expected, found)
     return DocumentScore(
-        gold.name, by_relation, saturated, not expected.contradicting, not found.contradicting, system is None
+        gold.name,
+        by_relation,
+        awareness_in_file_order(expected, found),
+        saturated,
+        not expected.contradicting,
+        not found.contradicting,
+        system is None,
     )
 
 
@@ -114,6 +129,7 @@ def summarise(scores: Sequence[DocumentScore]) -> dict[str, Any]:
         by_relation[relation] += tally
     return {
         "awareness": micro(each.awareness for each in scores).to_json(),
+        "awareness_in_file_order": micro(each.in_file_order for each in scores).to_json(),
         **measures(ALLEN.name),
         "tempeval": measures(TEMPEVAL.name),
         "relations": {

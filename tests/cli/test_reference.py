@@ -1,5 +1,6 @@
 """docs/commands.md is generated. To refresh it: python -m tests.cli.test_reference"""
 
+from enum import Enum
 from pathlib import Path
 
 import typer
@@ -26,7 +27,7 @@ def sections(name, command):
     rows = []
     for each in command.params:
         words = each.name.upper() if each in arguments else " / ".join([*each.opts, *each.secondary_opts])
-        choices = f" One of {', '.join(each.type.choices)}." if hasattr(each.type, "choices") else ""
+        choices = f" One of {', '.join(type(each.default))}." if isinstance(each.default, Enum) else ""
         default = f" Default: {each.default}." if type(each.default) is int else ""
         rows.append(
             f"| `{words}` | {each.help}{choices}{default}{' Required.' * (each.required and each not in arguments)} |"

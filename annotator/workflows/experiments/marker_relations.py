@@ -100,7 +100,7 @@ def marker_relation_tables(
     test = [each for analysis in analyses for each in timebank_pairs(analysis)]
     if len({each.document for each in test}) < FOLDS:
         raise TlinkerError(f"This needs at least {FOLDS} TimeML documents with two events in a sentence.")
-    components = Trainer(split, lexicon, seed).search(Form.DISJUNCTIVE).ensemble(seed).components
+    components = Trainer(split, lexicon, seed, paper.PRIOR).search(Form.DISJUNCTIVE).components()
     mined = Split(relabel([*split.train, *split.test], seed), relabel(split.development, seed))
     trained, tested = (
         Counter(each.marker for each in (*mined.train, *mined.development)),

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from annotator.proposals.decoding import Ranked, decode, rank
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
-from annotator.scoring.graphs import Score, awareness, micro
+from annotator.scoring.graphs import Score, awareness, awareness_in_file_order, micro
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link
+from annotator.workflows.annotating import reading_order
 from annotator.workflows.scoring import reading
 
 BINS = 10
@@ -29,10 +31,17 @@ def decoded_links(document: Document, ranked: Sequence[Ranked], *, given: bool) 
     return [each.link for each in decode(TemporalGraph(document, {}), ranked, "", force=given).proposals]
 
 
-def awareness_of(documents: Sequence[Document], links: Sequence[Sequence[Link]]) -> Score:
-    return micro(
-        awareness(reading(each), reading(each, own)) for each, own in zip(documents, links, strict=True)
-    )
+def awareness_of(
+    documents: Sequence[Document], links: Sequence[Sequence[Link]], *, given: bool
+) -> tuple[Score, Score]:
+    """Fully reduced, and reduced in the order in which `annotate` would write the links."""
+    sides = []
+    for document, own in zip(documents, links, strict=True):
+        by_pair = {link.pair: link for link in own}
+        in_place = [by_pair[link.pair] for link in document.links.values() if link.pair in by_pair]
+        written = in_place if given else sorted(own, key=partial(reading_order, document))
+        sides.append((reading(document), reading(document, written)))
+    return micro(awareness(*each) for each in sides), micro(awareness_in_file_order(*each) for each in sides)
 
 
 @dataclass(frozen=True, slots=True)

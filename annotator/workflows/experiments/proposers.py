@@ -91,9 +91,10 @@ def _development_tables(
             cells: list[Cell] = [title]
             for given, ranked in tasks.items():
                 links = [decoded_links(*each, given=given) for each in zip(documents, ranked, strict=True)]
-                score, measured = awareness_of(documents, links), calibration(documents, links)
+                score, lenient = awareness_of(documents, links, given=given)
+                measured = calibration(documents, links)
                 cells += [
-                    *map(percentage, (score.precision, score.recall, score.f1)),
+                    *map(percentage, (score.precision, score.recall, score.f1, lenient.f1)),
                     round(measured.error, 3),
                 ]
             rows.append(cells)
@@ -110,7 +111,7 @@ def _development_tables(
                         None,
                     ]
                 )
-    parts = ("P", "R", "F1", "calibration error")
+    parts = ("P", "R", "F1", "file-order F1", "calibration error")
     yield Table(
         "awareness",
         "Temporal awareness on the development documents",

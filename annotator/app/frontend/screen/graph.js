@@ -187,5 +187,5 @@ export class Graph {
 function caption({ nodes, whole, partial }) {
   if (!nodes.length) return "The graph appears here once there are links or proposals.";
   const part = partial ? " Too large to draw whole: this is the part around the question." : "";
-  return `Earlier on the left; an unlabelled arrow means “before”. ${whole ? "Scroll to zoom, drag to move." : "Click an edge to change it."}${part}`;
+  return `What is known to be earlier is on the left; an unlabelled arrow means “before”. ${whole ? "Scroll to zoom, drag to move." : "Click an edge to change it."}${part}`;
 }
