@@ -51,7 +51,10 @@ def time_key(page: Page, key: str, *, bare: bool) -> list[float]:
     page.wait_for_timeout(150)
     page.evaluate(WATCH, bare)
     page.keyboard.press(key)
-    return page.evaluate("window.timed")
+    return page.evaluate(
+        "key => Promise.race([window.timed, new Promise((_, fail) => setTimeout(fail, 10000, `${key} did nothing`))])",
+        key,
+    )
 
 
 def main() -> None:
@@ -82,6 +85,9 @@ def main() -> None:
                 asked, drawn, bare = [], [], {"a button": [], "a component": []}
                 for _ in range(ROUNDS):
                     for key in KEYS:
+                        if not screen.question()[1]:
+                            # The last answer withdrew this proposal, so Enter would make no edit to time.
+                            screen.press("Escape")
                         first, second = time_key(page, key, bare=False)
                         asked.append(first)
                         drawn.append(second)

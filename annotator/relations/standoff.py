@@ -18,6 +18,8 @@ DENSE_LABELS = {
     "s": "SIMULTANEOUS",
     "v": "VAGUE",
 }
+# Their events are a verb and its clause, which are never one and the same.
+_BETHARD_LABELS = {"BEFORE": "BEFORE", "AFTER": "AFTER", "OVERLAP": "tempeval:overlap"}
 _MATRES_LABELS = {"BEFORE": "BEFORE", "AFTER": "AFTER", "EQUAL": "SIMULTANEOUS", "VAGUE": "VAGUE"}
 
 
@@ -42,7 +44,9 @@ class LinkTable:
 
 def read_bethard(folder: Path) -> LinkTable:
     """Bethard, Martin & Klingenstein's (2007) links between a verb and its clause."""
-    return _read([folder / "timebank-verb-clause.txt"], lambda row: Link(row[1], row[3], row[2]))
+    return _read(
+        [folder / "timebank-verb-clause.txt"], lambda row: Link(row[1], _BETHARD_LABELS[row[3]], row[2])
+    )
 
 
 def read_dense(folder: Path) -> LinkTable:

@@ -16,9 +16,9 @@ _KNOWN = {
     "wikipedia": ("Wikipedia contributors", "CC BY-SA 3.0"),
     "dense": (
         "TimeBank-Dense (Cassidy, McDowell, Chambers, Bethard 2014)",
-        "none stated; its texts are TimeBank's",
+        "its texts are TimeBank's",
     ),
-    "matres": ("MATRES (Ning, Wu, Roth 2018)", "none stated; its texts are TimeBank's and AQUAINT's"),
+    "matres": ("MATRES (Ning, Wu, Roth 2018)", "its texts are TimeBank's and AQUAINT's"),
     "timebank-1.1": _TIMEBANK,
     "aquaint-1.0": _AQUAINT,
     "tbaq-cleaned": (

@@ -1,7 +1,9 @@
 from playwright.sync_api import expect
 
+import annotator
 from annotator.nlp.encoder import is_installed
 from annotator.resources import SAMPLE_CORPUS
+from annotator.timeml.links import Link, Origin
 
 
 def test_a_sentence_gets_its_markers_and_evidence_and_stays_text(app, page):
@@ -32,3 +34,16 @@ def test_the_encoder_says_what_it_needs_before_anything_is_fetched(new_app, scre
         expect(screen.page.get_by_label("Model", exact=True)).to_have_value("linear")
         assert app.workspace.settings().model == "linear"
     assert not (tmp_path / "hub").exists()
+
+
+def test_a_proposal_that_an_answer_rules_out_is_withdrawn_and_enter_goes_on(app, screen, tmp_path):
+    offers = [Link("ei1", "AFTER", other, Origin.PROPOSED) for other in ("ei2", "ei3", "ei9")]
+    story = annotator.read(SAMPLE_CORPUS / "timebank" / "ferry-strike.tml")
+    annotator.write(story, tmp_path / "a.tml", add=[Link("ei2", "BEFORE", "ei3"), *offers])
+    number = app.add((tmp_path / "a.tml").read_bytes())
+    app.workspace.change_settings(model="")
+    screen.open(app, number).press("3")
+    expect(screen.card).to_contain_text("Proposal withdrawn")
+    screen.press("Enter")
+    assert screen.question() == ("ei1", "AFTER", "ei9")
+    assert app.answers(number) == [("ei1", "INCLUDES", "ei2")]

@@ -29,7 +29,7 @@ def test_offsets_survive_line_breaks_emoji_and_words_run_together():
     [
         ("They had not been paid.", "paid", ("past", "perfective", "passive", "negative")),
         ("She will be leaving soon.", "leaving", ("future", "progressive", "active", "affirmative")),
-        ("He has written and sent the letter.", "sent", ("present", "perfective", "active", "affirmative")),
+        ("He has eaten and gone home.", "gone", ("present", "perfective", "active", "affirmative")),
         ("We want to go.", "go", ("infinitive", "imperfective", "active", "affirmative")),
     ],
 )

@@ -5,7 +5,7 @@ from annotator.algebra import relations as r
 from annotator.algebra.algebras import ALLEN, BRUCE, TEMPEVAL
 from annotator.algebra.points import is_consistent
 from annotator.relations.denis_muller import SetUp, Story, decode_in_reading_order, decode_plainly, instances
-from annotator.relations.standoff import LinkTable, read_bethard, read_dense, read_matres
+from annotator.relations.standoff import read_bethard, read_dense, read_matres
 from annotator.resources import SAMPLE_CORPUS
 from annotator.timeml.links import Link
 from annotator.timeml.sources import find_files, read_all
@@ -58,7 +58,8 @@ def test_each_set_up_gives_its_own_training_pairs(tmp_path, algebra, set_up, lab
     annotator.write(
         annotator.read(SAMPLE_CORPUS / "timebank" / "ferry-strike.tml"), tmp_path / "a.tml", add=links
     )
-    story = Story(annotator.read(tmp_path / "a.tml"), LinkTable({"a": [Link("ei5", "OVERLAP", "ei4")]}))
+    (tmp_path / "timebank-verb-clause.txt").write_text("# a comment\na ei5 ei4 OVERLAP\n")
+    story = Story(annotator.read(tmp_path / "a.tml"), read_bethard(tmp_path))
     assert sorted(label for _, label in instances(story, algebra, set_up).elements()) == labels
 
 

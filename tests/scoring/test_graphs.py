@@ -8,7 +8,15 @@ from annotator.algebra import relations as r
 from annotator.algebra.algebras import ALLEN, TEMPEVAL
 from annotator.algebra.closure import Closure
 from annotator.algebra.relations import Constraint
-from annotator.scoring.graphs import Reading, Tally, awareness, macro, micro, strict_and_relaxed
+from annotator.scoring.graphs import (
+    Reading,
+    Tally,
+    awareness,
+    awareness_in_file_order,
+    macro,
+    micro,
+    strict_and_relaxed,
+)
 
 
 def graph(*links):
@@ -40,11 +48,17 @@ def test_saying_nothing_earns_nothing():
 
 
 @pytest.mark.parametrize(
-    "order", permutations([("a", r.BEFORE, "b"), ("c", r.AFTER, "b"), ("a", r.BEFORE, "c")])
+    "order", list(permutations([("a", r.BEFORE, "b"), ("c", r.AFTER, "b"), ("a", r.BEFORE, "c")]))
 )
 def test_awareness_counts_reduced_links_against_the_closure_in_any_order(order):
     assert awareness(graph(*order), graph(("a", r.BEFORE, "c"))) == Tally(1, 1, 0, 2)
     assert awareness(graph(*order), graph(("a", r.BEFORE, "b"), ("a", r.ANYTHING, "c"))) == Tally(1, 1, 1, 2)
+
+
+def test_in_file_order_a_link_is_dropped_only_after_those_that_imply_it():
+    chain, shortcut = [("a", r.BEFORE, "b"), ("b", r.BEFORE, "c")], ("a", r.BEFORE, "c")
+    assert awareness_in_file_order(graph(*chain, shortcut), graph(shortcut)) == Tally(1, 1, 0, 2)
+    assert awareness_in_file_order(graph(shortcut, *chain), graph(shortcut)) == Tally(1, 1, 1, 3)
 
 
 def test_an_inconsistent_graph_matches_itself():

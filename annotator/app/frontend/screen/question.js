@@ -87,6 +87,10 @@ function aboutPair({ focus, link }) {
         ? "This follows from the other links, so it needs none of its own."
         : "The other links leave these two possible.",
     };
+  if (focus.queued) {
+    const reason = "The model's relation no longer fits your links. Choose one yourself, or go on.";
+    return { kicker: "Proposal withdrawn", phrase: "?", reason };
+  }
   return { kicker: links ? "New link" : "\u00a0", phrase: "?", reason: "Choose how A stands to B." };
 }
 
@@ -148,6 +152,7 @@ function actionsFor(session) {
   const isProposal = focus.question?.kind === "proposal";
   return [
     session.claim?.relation && ["accept", "Enter", link && !isProposal ? "Keep" : "Accept", true],
+    !session.claim?.relation && focus.queued && ["accept", "Enter", "Go on", true],
     ["reject", "X", "No relation"],
     ["unsure", "T", "Cannot tell"],
     (focus.question || focus.queued) && ["skip", "S", "Skip"],

@@ -89,6 +89,7 @@ export class Session {
 
   accept() {
     if (this.claim?.relation) this.answer(this.claim.relation);
+    else if (this.focus?.queued) this.leave();
     else if (this.focus)
       this.notify("There is nothing to accept for this pair. Choose a relation, or skip it.");
   }
