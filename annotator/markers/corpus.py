@@ -113,10 +113,10 @@ def _passages(name: str, stream: IO[bytes], *, named: bool) -> Iterator[Passage]
     # The Penn Treebank opens its files with a notice, each line of which starts with "*x*".
     opening = list(islice(dropwhile(lambda line: not line.strip() or line.startswith("*x*"), lines), 3))
     head, lines = "".join(opening)[:4096], chain(opening, lines)
-    if _TREE_OPENING.match(head):
-        yield from _batches(name, Content.TREES, split_trees(lines))
-    elif head.lstrip().startswith("{") and name.lower().endswith((".jsonl", ".ndjson", ".json")):
+    if name.lower().endswith((".jsonl", ".ndjson", ".json")):
         yield from _records(name, lines)
+    elif _TREE_OPENING.match(head):
+        yield from _batches(name, Content.TREES, split_trees(lines))
     elif "\0" in head:
         if named:
             yield Passage(name, Content.UNREADABLE, f"{name}: this is not text, JSON lines or trees.")

@@ -9,6 +9,7 @@ from annotator.errors import InputError
 from annotator.markers.pairs import GAP, MARKERS
 
 _ANY_GAP = re.compile(r"_{2,}")
+_SPREADSHEET_CELL = re.compile(r'"([^"]*(?:""[^"]*)+)"')
 _DELIMITERS = "\t,;"
 _MOST_TITLE_ROWS = 10
 
@@ -72,12 +73,18 @@ def _decode(content: bytes) -> str:
         return content.decode("cp1252", "replace")
 
 
+def _unquoted(cell: str) -> str:
+    """Saving a TSV, a spreadsheet wraps a cell that holds quotation marks and doubles them. No sentence does."""
+    wrapped = _SPREADSHEET_CELL.fullmatch(cell)
+    return wrapped[1].replace('""', '"') if wrapped else cell
+
+
 def _item(header: list[str], row: list[str], path: str, line: int) -> Item | InputError:
     if "".join(row[len(header) :]).strip():
         return InputError(
             path, "this row has more cells than the header. Quote its text, or use tabs.", line=line
         )
-    cells = {name: value.strip() for name, value in zip(header, row, strict=False)}
+    cells = {name: _unquoted(value.strip()) for name, value in zip(header, row, strict=False)}
     gold = cells.get("gold", "").lower() or None
     if gold and gold not in MARKERS:
         return InputError(path, f"the gold marker “{gold}” is none of {', '.join(MARKERS)}.", line=line)

@@ -61,6 +61,14 @@ def test_items_read_alike_however_they_were_saved(content):
     ]
 
 
+def test_quotation_marks_between_tabs_are_text_unless_a_spreadsheet_doubled_them():
+    table = b'id\ttext\n1\t"Go ____ you can," he said, "go."\n2\t"She sang ""Home"" ____ he cooked."\n'
+    assert [each.text for each in read_items(table, "items")] == [
+        '"Go ____ you can," he said, "go."',
+        'She sang "Home" ____ he cooked.',
+    ]
+
+
 def test_the_shipped_models_are_small_and_say_what_they_were_trained_on():
     assert sum(path.stat().st_size for path in MODELS.rglob("*")) < 40e6
     for name in ("markers", "markers-ensemble"):

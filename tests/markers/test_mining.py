@@ -65,9 +65,11 @@ def test_text_and_json_lines_give_the_same_pair(tmp_path):
         "Mr. Hale left the room before the\r\nvote began.\r\n".encode("utf-16")
     )
     record = json.dumps({"id": 7, "text": "Mr. Hale left the room before the vote began."})
-    (corpus / "news.jsonl.gz").write_bytes(gzip.compress(f'{record}\n{{"id": 8}}\n{{"text": "cut'.encode()))
+    (corpus / "news.jsonl.gz").write_bytes(
+        gzip.compress(f'// exported\n{record}\n{{"id": 8}}\n{{"text": "cut'.encode())
+    )
     summary, (first, second) = mined([corpus], tmp_path / "pairs")
-    assert (first.pair, first.marker, summary.counts["broken records"]) == (second.pair, "before", 2)
+    assert (first.pair, first.marker, summary.counts["broken records"]) == (second.pair, "before", 3)
 
 
 def test_an_interrupted_run_resumes_without_redoing_its_shards(bllip, tmp_path):
