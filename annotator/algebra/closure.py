@@ -78,6 +78,9 @@ class Closure:
             possible -= sum(base for base in members(possible & _TOUCHING) if self._collapses(a, base, b))
         return possible
 
+    def implies(self, constraint: Constraint) -> bool:
+        return not self.relation(constraint.source, constraint.target) & ~constraint.relation
+
     def add(self, constraint: Constraint) -> bool:
         """Add the constraint if it is consistent with the rest, and say whether it was."""
         possible = self.relation(constraint.source, constraint.target)

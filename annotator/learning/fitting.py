@@ -3,7 +3,6 @@
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -61,7 +60,3 @@ def fit_scale(scores: Floats, truth: Sequence[int], offset: Floats | float = 0.0
         lambda scale: -log_softmax(scores * scale + offset, axis=1)[rows, truth].mean(), bounds=(0.01, 5)
     )
     return float(found.x)
-
-
-def scaled(model: LinearModel, factor: float) -> LinearModel:
-    return replace(model, weights=model.weights * np.float32(factor), bias=model.bias * np.float32(factor))

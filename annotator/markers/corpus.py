@@ -3,11 +3,9 @@
 import gzip
 import io
 import json
-import lzma
 import re
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -15,25 +13,16 @@ from itertools import chain, dropwhile, islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from annotator.archives import ARCHIVE_SUFFIXES, UNREADABLE, cause_of
 from annotator.errors import InputError
 
 # No passage is much longer than this, whatever the files are like, which is what keeps memory constant.
 _PASSAGE_CHARACTERS = 20_000
 _LINE_CHARACTERS = 20_000_000
-_ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _NOT_CORPUS = re.compile(r"(^|/)(\.|__MACOSX/|docs?/|0?readme|licen[cs]e|copyright)", re.IGNORECASE)
 _TREE_OPENING = re.compile(r"\s*\(\s*([A-Z][\w=#-]*\s*)?\(")
 _ROOT = re.compile(r"\((\s*\(|\s*$|(S1|ROOT|TOP)\b)")
 _BRACKET = re.compile(r"[()]")
-_UNREADABLE = (
-    OSError,
-    EOFError,
-    RuntimeError,
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    zlib.error,
-    lzma.LZMAError,
-)
 
 
 class Content(StrEnum):
@@ -83,14 +72,14 @@ def corpus_files(paths: Sequence[Path], *, outside: Path | None = None) -> list[
 def read_passages(file: CorpusFile) -> Iterator[Passage]:
     try:
         with file.path.open("rb") as stream:
-            if file.name.lower().endswith(_ARCHIVES):
+            if file.name.lower().endswith(ARCHIVE_SUFFIXES):
                 for name, member in _members(file.name, stream):
                     if not _NOT_CORPUS.search(name.removeprefix("./")):
                         yield from _passages(name, member, named=False)
             else:
                 yield from _passages(file.name, stream, named=file.named)
-    except _UNREADABLE as error:
-        cause = getattr(error, "strerror", None) or str(error).splitlines()[0].rstrip(":")
+    except UNREADABLE as error:
+        cause = cause_of(error)
         yield Passage(file.name, Content.UNREADABLE, f"{file.path}: it cannot be read to its end ({cause}).")
 
 

@@ -11,7 +11,7 @@ from annotator.nlp.tokens import Token
 from annotator.relations.analysis import Analysis, Node
 from annotator.relations.candidates import NodePair, PairKind, kind_of
 from annotator.relations.marker_estimator import clause_pair
-from annotator.relations.profiles import Profile, build_profiles, calendar_order
+from annotator.relations.profiles import Profile, build_profiles, calendar_order, opens_clause
 from annotator.relations.signals import read_signal
 
 FEATURES_VERSION = 1
@@ -201,20 +201,16 @@ def _path(up: list[Token], down: list[Token], *, words: bool) -> str:
             return token.dep
         if token.dep in ("prep", "agent"):
             return token.word
-        return " ".join([token.dep, *(child.word for child in token.children if _opens(child))])
+        return " ".join([token.dep, *(child.word for child in token.children if opens_clause(child))])
 
     return f"{'<'.join(map(step, up))}^{'>'.join(map(step, reversed(down)))}"
-
-
-def _opens(token: Token) -> bool:
-    return token.dep == "mark" or token.tag == "WRB" or (token.dep, token.tag) == ("aux", "TO")
 
 
 def _signals(path: list[Token]) -> list[str]:
     """The prepositions and conjunctions on a path, from the top."""
     words = []
     for token in reversed(path):
-        words += [token.word] if token.dep == "prep" else [c.word for c in token.children if _opens(c)]
+        words += [token.word] if token.dep == "prep" else [c.word for c in token.children if opens_clause(c)]
     return words
 
 

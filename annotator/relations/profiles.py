@@ -57,13 +57,17 @@ def calendar_order(first: str, second: str) -> str:
     return (relation and BRUCE.simple(relation)) or "unknown"
 
 
+def opens_clause(token: Token) -> bool:
+    return token.dep == "mark" or token.tag == "WRB" or (token.dep, token.tag) == ("aux", "TO")
+
+
 def opener_of(token: Token) -> str:
     while (
         token.dep in ("conj", "compound", "appos", "nummod") and token.head and not token.dependents("mark")
     ):
         token = token.head
     for child in token.children:
-        if child.dep == "mark" or child.tag == "WRB" or (child.dep, child.tag) == ("aux", "TO"):
+        if opens_clause(child):
             return child.word
     if token.dep in ("pobj", "pcomp") and token.head:
         return token.head.word

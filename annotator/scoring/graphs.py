@@ -74,12 +74,12 @@ class Reading:
         for each in constraints:
             if each.relation == ANYTHING or each.source == each.target or each in self._stated:
                 continue
-            if not _implies(self.closure, each):
+            if not self.closure.implies(each):
                 (self.informative if self.closure.add(each) else self.contradicting).append(each)
             self._stated |= {each, Constraint(each.target, converse(each.relation), each.source)}
 
     def confirms(self, constraint: Constraint) -> bool:
-        return constraint in self._stated or _implies(self.closure, constraint)
+        return constraint in self._stated or self.closure.implies(constraint)
 
     @cached_property
     def reduced(self) -> list[Constraint]:
@@ -94,14 +94,10 @@ class Reading:
         return {pair: relation for pair, relation in relations if relation != ANYTHING}
 
 
-def _implies(closure: Closure, constraint: Constraint) -> bool:
-    return not closure.relation(constraint.source, constraint.target) & ~constraint.relation
-
-
 def _reduce(given: Closure, constraints: list[Constraint]) -> list[Constraint]:
     """Halving keeps this near-linear, where leaving out each link in turn would be quadratic."""
     if len(constraints) <= 1:
-        return [each for each in constraints if not _implies(given, each)]
+        return [each for each in constraints if not given.implies(each)]
 
     def assuming(more: list[Constraint]) -> Closure:
         closure = given.copy()

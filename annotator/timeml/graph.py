@@ -88,7 +88,7 @@ class TemporalGraph:
         growing = self.closure.copy() if unasserted else Closure()
         for key, link in unasserted.items():
             if link.origin is Origin.INFERRED:
-                if self.closure.relation(link.source, link.target) & ~self.meaning(link):
+                if not self.closure.implies(self.constraint(link)):
                     keys.append(key)
             elif not growing.add(self.constraint(link)):
                 keys.append(key)

@@ -2,18 +2,17 @@
 
 import gzip
 import io
-import lzma
 import re
 import stat
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from annotator.archives import ARCHIVE_SUFFIXES, TAR_SUFFIXES, UNREADABLE, cause_of
 from annotator.errors import InputError
 from annotator.files import as_unicode
 from annotator.timeml.document import Document
@@ -24,20 +23,8 @@ MAX_ARCHIVE_BYTES = 2 * 2**30
 MAX_ARCHIVE_MEMBERS = 100_000
 
 _TIMEML_SUFFIXES = (".tml", ".xml", ".timeml", ".ttk")
-_TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
-_ARCHIVE_SUFFIXES = (".zip", *_TAR_SUFFIXES)
 _LOOKS_LIKE_TIMEML = re.compile(rb"\W*<(?:[^<]*<)*?(?:\w+:)?(?:TimeML|TempEval)[\s>]")
 _NEVER_TIMEML = (".dtd", ".xsd", ".md", ".html", ".htm")
-_UNREADABLE = (
-    OSError,
-    EOFError,
-    RuntimeError,
-    ValueError,
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    zlib.error,
-    lzma.LZMAError,
-)
 
 Opener = Callable[[], IO[bytes]]
 
@@ -116,7 +103,7 @@ def _folder(top: Path, folder: Path, above: tuple[Path, ...] = ()) -> Iterator[F
         try:
             mode = path.stat().st_mode
         except OSError as error:
-            if path.name.lower().endswith(_TIMEML_SUFFIXES + _ARCHIVE_SUFFIXES):
+            if path.name.lower().endswith(_TIMEML_SUFFIXES + ARCHIVE_SUFFIXES):
                 yield _unreadable(str(path), error)
             continue
         if stat.S_ISREG(mode):
@@ -131,7 +118,7 @@ def _on_disk(path: Path, name: str, folder: str, *, chosen: bool) -> Iterator[Fo
 
 
 def _file(place: SourceFile, opener: Opener, *, chosen: bool) -> Iterator[Found]:
-    if not place.name.lower().endswith(_ARCHIVE_SUFFIXES):
+    if not place.name.lower().endswith(ARCHIVE_SUFFIXES):
         return _plain(place, opener, chosen=chosen)
     members = _archive(place, opener)
     return _or_complain(members, place.path, "archive") if chosen else members
@@ -149,7 +136,7 @@ def _plain(place: SourceFile, opener: Opener, *, chosen: bool) -> Iterator[Found
             if not wanted and (name.lower().endswith(_NEVER_TIMEML) or not sniffed):
                 return
             content = head + stream.read(MAX_FILE_BYTES)
-    except _UNREADABLE as error:
+    except UNREADABLE as error:
         if wanted:
             yield _unreadable(place.path, error)
         return
@@ -165,7 +152,7 @@ def _archive(place: SourceFile, opener: Opener) -> Iterator[Found]:
     try:
         with opener() as stream:
             members = (
-                _tar_members(stream) if place.name.lower().endswith(_TAR_SUFFIXES) else _zip_members(stream)
+                _tar_members(stream) if place.name.lower().endswith(TAR_SUFFIXES) else _zip_members(stream)
             )
             for number, (written, size, open_member) in enumerate(members, 1):
                 total += size
@@ -185,9 +172,9 @@ def _archive(place: SourceFile, opener: Opener) -> Iterator[Found]:
                         path, str(outer.parent / inner), b"", outer.name.split(".")[0], place.location
                     )
                     yield from _plain(member, open_member, chosen=False)
-    except _UNREADABLE as error:
+    except UNREADABLE as error:
         yield InputError(
-            place.path, f"the archive cannot be read ({_cause(error)}). Copy or download it again."
+            place.path, f"the archive cannot be read ({cause_of(error)}). Copy or download it again."
         )
 
 
@@ -206,8 +193,6 @@ def _tar_members(stream: IO[bytes]) -> Iterator[tuple[str, int, Opener]]:
 
 
 def _unreadable(path: str, error: Exception) -> InputError:
-    return InputError(path, f"it cannot be read ({_cause(error)}). Check its permissions, or copy it again.")
-
-
-def _cause(error: Exception) -> str:
-    return getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(":") or "it is cut short"
+    return InputError(
+        path, f"it cannot be read ({cause_of(error)}). Check its permissions, or copy it again."
+    )

@@ -98,7 +98,7 @@ class Review:
             if isinstance(question, Doubt):
                 return True
             constraint = self.graph.constraint(question.link)
-            if not accepted.relation(constraint.source, constraint.target) & ~constraint.relation:
+            if accepted.implies(constraint):
                 return False
             accepted.add(constraint)
             return True
