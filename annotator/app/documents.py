@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from annotator.app import suggestions
 from annotator.app.export import export_dialog
 from annotator.app.importing import (
     CONTRADICTORY_STORY,
@@ -17,7 +18,7 @@ from annotator.app.session import as_text, desk, go_to_document
 from annotator.timeml.wording import count
 from annotator.workspace.records import Listing
 
-_PAGE = 12
+_PAGE = 11
 _COLUMNS = (0.3, 5.2, 2.6, 1, 1.5, 1.2)
 _FILTERS: dict[str, Callable[[Listing], bool]] = {
     "All": lambda _: True,
@@ -45,6 +46,7 @@ def show() -> None:
     if listings or workspace.listings(removed=True):
         _heading(listings)
         import_report()
+        suggestions.show()
         _browse(listings)
     else:
         _welcome()

@@ -12,9 +12,10 @@ from annotator.app.review_view import Json, review_view
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import OVERTAKEN, Request
 from annotator.errors import TlinkerError
-from annotator.proposals.catalogue import model_cautions, shipped_models
+from annotator.proposals.catalogue import model_cautions
 from annotator.timeml.links import Pair
 from annotator.workflows.correcting import Desk
+from annotator.workflows.rounds.overview import selectable_models
 
 _TEXT_FIELDS = ("source", "relation", "target", "key", "proposed", "model", "tab")
 
@@ -59,7 +60,7 @@ def reply(desk: Desk, number: int, message: Mapping[str, Any]) -> Json:
     return shown | {
         "answers": message.get("id"),
         "model": review.settings.model,
-        "models": list(dict.fromkeys([*shipped_models(), review.settings.model, ""])),
+        "models": list(dict.fromkeys([*selectable_models(desk.workspace), review.settings.model, ""])),
         "modelCautions": model_cautions(),
         "estimating": estimation.pending,
         "modelProblem": estimation.problem,
@@ -70,7 +71,7 @@ def _change_settings(desk: Desk, wanted: Mapping[str, Any]) -> None:
     if wanted.get("algebra") in ALGEBRAS:
         desk.workspace.change_settings(algebra=wanted["algebra"])
     if "model" in wanted:
-        if wanted["model"] in ("", *shipped_models()):
+        if wanted["model"] in ("", *selectable_models(desk.workspace)):
             desk.workspace.change_settings(model=wanted["model"])
         desk.estimates.forget_failures()
 

@@ -22,6 +22,12 @@ def _sentence() -> None:
     sentence.show()
 
 
+def _rounds() -> None:
+    from annotator.app import rounds
+
+    rounds.show()
+
+
 def run() -> None:
     # A "material" or emoji icon would be fetched from another site.
     icon = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8">'
@@ -29,6 +35,7 @@ def run() -> None:
     st.set_page_config(page_title="tlinker", page_icon=icon, layout="wide")
     pages = [
         st.Page(_documents, title="Documents", default=True),
+        st.Page(_rounds, title="Rounds", url_path="rounds"),
         st.Page(_sentence, title="Try a sentence", url_path="sentence"),
     ]
     try:

@@ -7,6 +7,8 @@ import streamlit as st
 
 from annotator.workflows.correcting import Desk
 from annotator.workflows.opening import open_workspace, workspace_folder
+from annotator.workflows.rounds.jobs import Launcher
+from annotator.workflows.suggesting import Survey
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
@@ -18,6 +20,19 @@ def _desk(folder: Path) -> Desk:
 
 def desk() -> Desk:
     return _desk(workspace_folder())
+
+
+@st.cache_resource(show_spinner=False)
+def _background(folder: Path) -> tuple[Launcher, Survey]:
+    return Launcher(_desk(folder).workspace), Survey(_desk(folder))
+
+
+def launcher() -> Launcher:
+    return _background(workspace_folder())[0]
+
+
+def survey() -> Survey:
+    return _background(workspace_folder())[1]
 
 
 def requested_document() -> int | None:

@@ -14,7 +14,8 @@ def annotate(
     paths: Paths,
     out: OutFolder,
     model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="linear (the default), markers, or a model's folder.")
+        str | None,
+        typer.Option(metavar="NAME", help="linear (the default), encoder, markers, or a model's folder."),
     ] = None,
     given_pairs: Annotated[
         bool, typer.Option("--given-pairs", help="Add nothing; label only the TLINKs whose relType is NONE.")
@@ -31,9 +32,11 @@ def annotate(
     during = False
     if workspace:
         from annotator.workflows.opening import open_workspace
+        from annotator.workspace.rounds import Rounds
 
-        settings = open_workspace(workspace).settings()
-        model, during = model or settings.model, settings.during_as_inclusion
+        opened = open_workspace(workspace)
+        settings = opened.settings()
+        model, during = Rounds(opened).locate(model or settings.model), settings.during_as_inclusion
     estimator = load_estimator(model or DEFAULT_MODEL)
     failures = Failures()
     documents = proposed = 0

@@ -122,6 +122,35 @@ def proposers(
     failures.exit_if_any()
 
 
+@commands.command()
+def bootstrap(
+    paths: Paths,
+    held_out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Score on the documents named here. By default, on a random fifth."
+        ),
+    ] = None,
+    rounds: Annotated[int, typer.Option(min=1)] = 5,
+    documents: Annotated[int, typer.Option(min=1, help="How many are corrected for each round.")] = 20,
+    repeats: Annotated[int, typer.Option(min=1, help="How many random orders to average.")] = 3,
+    start: Annotated[str, typer.Option(metavar="NAME", help="The model of round 0.")] = "markers",
+    seed: Seed = 0,
+    csv: CsvFolder = None,
+    plots: PlotFolder = None,
+    json: Json = False,
+) -> None:
+    """Simulate a project in which gold links correct the proposals, picking documents by doubt and at random."""
+    from annotator.workflows.experiments.bootstrap import Plan, bootstrap_tables
+    from annotator.workflows.training import read_story_names
+
+    failures = Failures()
+    names = read_story_names(held_out) if held_out else None
+    plan = Plan(start, rounds, documents, repeats, seed)
+    _report(bootstrap_tables(_analyses(paths, failures), names, plan), csv, plots, json)
+    failures.exit_if_any()
+
+
 def _examples(paths: Sequence[Path]) -> list[Example]:
     from annotator.markers.mining import is_mined, mine, read_mined
 

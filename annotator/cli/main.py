@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli import annotate, app, check, experiment, export, import_, markers, score, train
+from annotator.cli import annotate, app, check, experiment, export, import_, markers, rounds, score, train
 from annotator.cli.output import BAD_INPUT, tell
 from annotator.errors import TlinkerError
 
@@ -20,6 +20,8 @@ cli.command()(check.check)
 cli.command()(annotate.annotate)
 cli.command()(score.score)
 cli.command()(train.train)
+cli.command()(rounds.retrain)
+cli.add_typer(rounds.commands, name="rounds")
 cli.add_typer(markers.commands, name="markers")
 cli.add_typer(experiment.commands, name="experiment")
 

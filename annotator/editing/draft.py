@@ -3,48 +3,24 @@
 from collections.abc import Iterable
 
 from annotator.editing.edits import Action, Edit
+from annotator.editing.history import History
 from annotator.timeml.document import Document
 from annotator.timeml.links import Link, Pair, pair_of
 
 
-class Draft:
+class Draft(History):
     def __init__(self, document: Document, edits: Iterable[Edit] = ()) -> None:
         self.document = document
         self.links: dict[str, Link] = dict(document.links)
-        self.log: list[Edit] = []
-        self.by_id: dict[str, Edit] = {}
-        self.done: list[Edit] = []
-        """The edits in force, the next to be undone last."""
-        self.undone: list[Edit] = []
-        self.finished = False
-        for edit in edits:
-            self.apply(edit)
-
-    @property
-    def revision(self) -> int:
-        return len(self.log)
+        super().__init__(edits)
 
     def apply(self, edit: Edit) -> None:
-        self.log.append(edit)
-        self.by_id[edit.id] = edit
+        super().apply(edit)
         for change in edit.changes:
             if change.after is None:
                 self.links.pop(change.key, None)
             else:
                 self.links[change.key] = change.after
-        match edit.action:
-            case Action.REFUSED:
-                return
-            case Action.UNDO:
-                self.undone.append(self.done.pop())
-            case Action.REDO:
-                self.done.append(self.undone.pop())
-            case Action.FINISH | Action.REOPEN:
-                pass
-            case _:
-                self.done.append(edit)
-                self.undone.clear()
-        self.finished = edit.action is Action.FINISH
 
     def links_on(self, pair: Pair) -> dict[str, Link]:
         """Every link between two mentions, whoever made it."""

@@ -47,6 +47,8 @@ class Edit:
     tab: str = ""
     note: str = ""
     """Why a request was refused."""
+    model: str | None = None
+    """The one that made the proposal."""
 
     def to_json(self) -> dict[str, Any]:
         return asdict(

@@ -55,7 +55,7 @@ def to_edit(
     except _RefusedError as refusal:
         note = str(refusal)
         return Edit(request.id, Action.REFUSED, pair=request.pair, tab=request.tab, note=note)
-    return Edit(request.id, request.action, made, pair, request.proposed, request.tab)
+    return Edit(request.id, request.action, made, pair, request.proposed, request.tab, model=request.model)
 
 
 def _carry_out(

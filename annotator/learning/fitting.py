@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -16,12 +17,12 @@ from annotator.learning.linear import Floats, LinearModel, Row
 
 def vectorise(rows: Sequence[Row], *, min_count: int = 1) -> tuple[tuple[str, ...], csr_matrix]:
     """The features seen at least `min_count` times, in sorted order, and the rows as counts of them."""
-    counts = Counter(feature for row in rows for feature in row)
+    counts = Counter(chain.from_iterable(rows))
     features = tuple(sorted(feature for feature, count in counts.items() if count >= min_count))
     index = {feature: position for position, feature in enumerate(features)}
-    columns = [[index[feature] for feature in row if feature in index] for row in rows]
+    columns = [[at for at in map(index.get, row) if at is not None] for row in rows]
     starts = np.cumsum([0, *map(len, columns)])
-    flat = np.fromiter((column for row in columns for column in row), dtype=np.int32, count=starts[-1])
+    flat = np.fromiter(chain.from_iterable(columns), dtype=np.int32, count=starts[-1])
     matrix = csr_matrix((np.ones(len(flat)), flat, starts), shape=(len(rows), len(features)))
     matrix.sum_duplicates()
     return features, matrix

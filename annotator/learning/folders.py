@@ -74,6 +74,17 @@ class ModelFolder:
         """Write this last: a folder is not a model until it has one."""
         write_atomically(self.path / MANIFEST, (json.dumps(asdict(manifest), indent=2) + "\n").encode())
 
+    def files(self) -> list[Path]:
+        """What the model consists of, with the models inside it. Each manifest follows the files that it lists."""
+        paths = sorted(self.path.iterdir(), key=lambda path: (path.name == MANIFEST, path.name))
+        inner = [file for path in paths if (path / MANIFEST).is_file() for file in ModelFolder(path).files()]
+        return [*inner, *(path for path in paths if path.suffix in (".json", ".npz") and path.is_file())]
+
+    def copy_to(self, target: Path) -> None:
+        with self.reading():
+            for path in self.files():
+                write_atomically(target / path.relative_to(self.path), path.read_bytes())
+
     def read_json(self, name: str) -> Any:
         return json.loads((self.path / name).read_bytes())
 

@@ -1,5 +1,6 @@
 """Finding a model by its name or its folder."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -8,8 +9,9 @@ from annotator.learning.folders import MANIFEST, ModelFolder
 from annotator.markers.storage import load_marker_model
 from annotator.nlp import encoder
 from annotator.relations.estimates import Estimator
+from annotator.relations.linear import LinearEstimator, as_start
 from annotator.relations.marker_estimator import MarkerEstimator
-from annotator.relations.storage import ENCODER, LINEAR, load_linear
+from annotator.relations.storage import ENCODER, LINEAR, ROUND, START, load_adjustment, load_linear
 from annotator.resources import MODELS
 
 DEFAULT_MODEL = "linear"
@@ -34,6 +36,15 @@ def find_model(model: str) -> ModelFolder:
 
 
 def load_estimator(model: str) -> Estimator:
+    return _find_and_load(model)
+
+
+def load_start(model: str) -> LinearEstimator:
+    """Any model, in the form that a round adjusts."""
+    return as_start(_find_and_load(model))
+
+
+def _find_and_load(model: str) -> LinearEstimator | MarkerEstimator:
     folder = find_model(model)
     if folder.manifest().kind == ENCODER and not encoder.is_installed():
         raise ModelError(encoder.HOW_TO_INSTALL)
@@ -41,11 +52,17 @@ def load_estimator(model: str) -> Estimator:
 
 
 @lru_cache(maxsize=4)
-def _load(path: Path, _version: int) -> Estimator:
+def _load(path: Path, _version: int) -> LinearEstimator | MarkerEstimator:
     folder = ModelFolder(path)
     manifest = folder.manifest()
     if manifest.kind in (LINEAR, ENCODER):
         return load_linear(folder)
+    if manifest.kind == ROUND:
+        adjustment = load_adjustment(folder)
+        with folder.reading():
+            start = load_start(str((path / START).resolve(strict=True)))
+        adjustments = (*start.adjustments, adjustment)
+        return replace(start, adjustments=adjustments, name=path.name, description=manifest.description)
     return MarkerEstimator(load_marker_model(folder), path.name, manifest.description)
 
 

@@ -52,16 +52,17 @@ class Decoding:
     """Of the asserted links and the proposals together."""
 
 
-def rank(estimates: Iterable[Estimate]) -> list[Ranked]:
+def rank(estimates: Iterable[Estimate], meanings: Mapping[str, Relation] = MEANINGS) -> list[Ranked]:
     """The estimates in the order of decoding: the most confident first."""
-    ranked = [Ranked(each, _options(each.source, each.probabilities, each.target)) for each in estimates]
+    ranked = [Ranked(each, _options(each, meanings)) for each in estimates]
     return sorted(ranked, key=lambda each: -each.options[0].probability)
 
 
-def _options(source: str, probabilities: Mapping[str, float], target: str) -> tuple[Option, ...]:
+def _options(estimate: Estimate, meanings: Mapping[str, Relation]) -> tuple[Option, ...]:
+    source, probabilities, target = estimate.source, estimate.probabilities, estimate.target
     labels: dict[Relation, list[str]] = {}
     for label in sorted(probabilities, key=lambda label: -probabilities[label]):
-        labels.setdefault(MEANINGS[label], []).append(label)
+        labels.setdefault(meanings[label], []).append(label)
     options = (
         Option(
             same[0],

@@ -1,4 +1,4 @@
-"""Links of the source file with which the model firmly disagrees."""
+"""What a model doubts: links of the source file with which it firmly disagrees, and its own proposals."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ FIRM = 0.8
 """How sure the model must be of its own relation."""
 IMPLAUSIBLE = 0.1
 """How unlikely it must find the file's. Near relations, such as BEGINS and IS_INCLUDED, count together."""
+# Counting this many sure proposals with a document's own keeps very short documents from looking the most doubtful.
+_BALLAST = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,3 +42,13 @@ def find_doubts(graph: TemporalGraph, ranked: Iterable[Ranked]) -> list[Doubt]:
                 doubts.append(Doubt(key, link, each))
                 break
     return doubts
+
+
+def expected_mistakes(proposals: Iterable[Link]) -> float:
+    """How many of its proposals have the wrong relation, by the model's own confidence."""
+    return sum(1 - link.confidence for link in proposals if link.confidence is not None)
+
+
+def document_doubt(mistakes: float, proposals: int) -> float:
+    """The higher this is, the more each answer about a document is likely to teach."""
+    return mistakes / (proposals + _BALLAST)

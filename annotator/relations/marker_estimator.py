@@ -1,6 +1,6 @@
 """The `markers` model: event pairs within a sentence, labelled through the marker that would join them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from annotator.markers.clauses import describe_pair
@@ -31,10 +31,16 @@ class MarkerEstimator:
         chosen = dict.fromkeys(_syntactic_pairs(analysis) if choose else ())
         events = ((nodes[a], nodes[b]) for a, b in asked if a in nodes and b in nodes)
         pairs = list(chosen | dict.fromkeys(main_first(a, b) for a, b in events if a.is_event and b.is_event))
+        return [
+            Estimate(pair[0].id, pair[1].id, relations, reason, pair in chosen)
+            for pair, (relations, reason) in zip(pairs, self.judge(pairs), strict=True)
+        ]
+
+    def judge(self, pairs: Sequence[NodePair]) -> Iterator[tuple[dict[str, float], str]]:
+        """For each main and subordinate event, the probability of each relation, and the reason."""
         described = [clause_pair(*pair) for pair in pairs]
         spreads = self.model.probabilities([clauses for clauses, _ in described])
-        estimates = []
-        for pair, (_, overt), spread in zip(pairs, described, spreads.tolist(), strict=True):
+        for (_, overt), spread in zip(described, spreads.tolist(), strict=True):
             markers = dict(zip(self.model.labels, spread, strict=True))
             if overt:
                 markers = {each: p * (1 - _TRUST_IN_OVERT_MARKER) for each, p in markers.items()}
@@ -42,9 +48,7 @@ class MarkerEstimator:
             relations = relation_probabilities(markers)
             likeliest = max(relations, key=relations.__getitem__)
             behind = max((each for each in markers if likeliest in RELATIONS[each]), key=markers.__getitem__)
-            reason = f"joined by “{behind}”" if behind == overt else f"reads like “{behind}”"
-            estimates.append(Estimate(pair[0].id, pair[1].id, relations, reason, pair in chosen))
-        return estimates
+            yield relations, f"joined by “{behind}”" if behind == overt else f"reads like “{behind}”"
 
 
 def main_first(a: Node, b: Node) -> NodePair:

@@ -35,7 +35,7 @@ def propose_links(
     """New proposals, in text order, for the pairs that have no link of any kind."""
     document = graph.document
     estimates = estimator.estimate(analysis or Analysis(document))
-    proposals = decode(graph, rank(estimates), estimator.name).proposals
+    proposals = decode(graph, rank(estimates, graph.meanings), estimator.name).proposals
     fresh = (each for each in proposals if each.link.pair not in graph.by_pair)
     return sorted(fresh, key=lambda each: reading_order(document, each.link))
 
@@ -59,7 +59,7 @@ def label_given_pairs(
     estimates = estimator.estimate(analysis or Analysis(document), asked, choose=False)
     labelled = {
         each.link.pair: each.link
-        for each in decode(graph, rank(estimates), estimator.name, force=True).proposals
+        for each in decode(graph, rank(estimates, graph.meanings), estimator.name, force=True).proposals
     }
     return {
         key: replace(labelled[link.pair].seen_from(link.source), id=link.id)

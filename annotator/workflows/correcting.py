@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import Request, to_edit
+from annotator.timeml.document import Document
 from annotator.timeml.links import Link
 from annotator.timeml.reader import read_document
 from annotator.workflows.estimating import BackgroundEstimates, Estimation
 from annotator.workflows.review import Review
 from annotator.workspace.records import Settings
+from annotator.workspace.rounds import Rounds
 from annotator.workspace.store import Log, Workspace
 
 _OPEN_DOCUMENTS = 32
@@ -45,7 +47,7 @@ class Desk:
         settings = self.workspace.settings()
         with self._lock:
             document = self._opened(number).draft.document
-        estimation = self.estimates.get(number, document, settings.model, wait=wait)
+        estimation = self._estimation(number, document, settings, wait)
         with self._lock:
             opened = self._opened(number)
             with self.workspace.log(number) as log:
@@ -66,7 +68,7 @@ class Desk:
             opened = self._opened(number)
             draft = opened.draft
             needs_model = any(request.action is Action.ACCEPT_ALL for request in requests)
-            estimation = self.estimates.get(number, draft.document, settings.model, wait=needs_model)
+            estimation = self._estimation(number, draft.document, settings, needs_model)
 
             def proposals(confidence: float) -> list[Link]:
                 return _reviewed(opened, settings, estimation).proposals_from(confidence)
@@ -102,6 +104,12 @@ class Desk:
         settings = self.workspace.settings()
         for listing in (*self.workspace.listings(), *self.workspace.listings(removed=True)):
             self._note_progress(listing.id, Review(load_draft(self.workspace, listing.id), settings))
+
+    def _estimation(self, number: int, document: Document, settings: Settings, wait: bool) -> Estimation:
+        model = Rounds(self.workspace).locate(settings.model)
+        return self.estimates.get(
+            number, document, model, wait=wait, during_as_inclusion=settings.during_as_inclusion
+        )
 
     def _note_progress(self, number: int, review: Review) -> None:
         with self.workspace.log(number, write=True) as log:

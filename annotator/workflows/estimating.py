@@ -4,6 +4,7 @@ import gc
 import logging
 import threading
 from collections import OrderedDict
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +15,7 @@ from annotator.proposals.catalogue import load_estimator
 from annotator.proposals.decoding import Ranked, rank
 from annotator.relations.analysis import Analysis
 from annotator.timeml.document import Document
+from annotator.timeml.labels import meanings
 
 _KEPT = 32
 # Beyond this many, a file's links are so dense that a model trained on TimeBank has no useful second opinion.
@@ -36,18 +38,20 @@ class Estimation:
 _NO_MODEL = Estimation(ranked=[])
 
 
-def estimate(document: Document, model: str) -> Estimation:
+def estimate(document: Document, model: str, during_as_inclusion: bool = False) -> Estimation:
     """The pairs that the model would link, and its view of the pairs that the file links."""
     estimator = load_estimator(model)
     linked = [link.pair for link in document.links.values() if document.is_sound(link)]
     asked = linked if len(linked) <= _MOST_LINKS_CHECKED else []
-    return Estimation(estimator.name, rank(estimator.estimate(Analysis(document), asked)))
+    estimates = estimator.estimate(Analysis(document), asked)
+    return Estimation(estimator.name, rank(estimates, meanings(during_as_inclusion=during_as_inclusion)))
 
 
 class BackgroundEstimates:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(1, "estimates")
-        self._futures: OrderedDict[tuple[int, str], Future[Estimation]] = OrderedDict()
+        self._futures: OrderedDict[tuple[int, str, bool], Future[Estimation]] = OrderedDict()
+        self._chores: list[Future[None]] = []
         self._lock = threading.Lock()
         self._warmed = False
 
@@ -57,17 +61,34 @@ class BackgroundEstimates:
             self._warmed = True
             self._pool.submit(_load_pipeline)
 
-    def get(self, number: int, document: Document, model: str, *, wait: bool = False) -> Estimation:
+    def get(
+        self,
+        number: int,
+        document: Document,
+        model: str,
+        *,
+        wait: bool = False,
+        during_as_inclusion: bool = False,
+    ) -> Estimation:
         if not model:
             return _NO_MODEL
+        key = number, model, during_as_inclusion
         with self._lock:
-            if (number, model) not in self._futures:
-                self._futures[number, model] = self._pool.submit(_guarded, document, model)
-            self._futures.move_to_end((number, model))
-            future = self._futures[number, model]
+            if key not in self._futures:
+                for chore in self._chores:
+                    chore.cancel()
+                self._futures[key] = self._pool.submit(guarded_estimate, document, model, during_as_inclusion)
+            self._futures.move_to_end(key)
+            future = self._futures[key]
             if len(self._futures) > _KEPT:
                 self._futures.popitem(last=False)
         return future.result() if wait or future.done() else Estimation()
+
+    def when_idle(self, chores: Iterable[Callable[[], None]]) -> None:
+        """Take on these, unless earlier ones remain. They are dropped as soon as someone waits for a document."""
+        with self._lock:
+            if all(each.done() for each in self._chores):
+                self._chores = [self._pool.submit(chore) for chore in chores]
 
     def forget_failures(self) -> None:
         with self._lock:
@@ -83,10 +104,11 @@ def _load_pipeline() -> None:
     gc.freeze()
 
 
-def _guarded(document: Document, model: str) -> Estimation:
+def guarded_estimate(document: Document, model: str, during_as_inclusion: bool) -> Estimation:
+    """As `estimate`, but a failure is the result's `problem`."""
     try:
         _load_pipeline()
-        return estimate(document, model)
+        return estimate(document, model, during_as_inclusion)
     except TlinkerError as error:
         return Estimation(problem=str(error))
     except Exception as error:  # a fault in a model must not stop anyone correcting by hand

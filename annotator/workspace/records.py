@@ -31,6 +31,6 @@ class Listing:
 @dataclass(frozen=True, slots=True)
 class Settings:
     model: str = "linear"
-    """A shipped model's name or a model's folder; empty for no proposals."""
+    """A shipped model's name, a round's name or a model's folder; empty for no proposals."""
     algebra: str = "allen"
     during_as_inclusion: bool = False

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0001"
+REVISION = "0002"
 metadata = sa.MetaData()
 
 documents = sa.Table(
@@ -55,4 +55,19 @@ settings = sa.Table(
     metadata,
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("value", sa.JSON, nullable=False),
+)
+rounds = sa.Table(
+    "rounds",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("record", sa.JSON, nullable=False),
+)
+# What the latest model to look at each document made of it. Only a cache.
+doubts = sa.Table(
+    "doubts",
+    metadata,
+    sa.Column("document", sa.ForeignKey("documents.id"), primary_key=True),
+    sa.Column("model", sa.Text, nullable=False),
+    sa.Column("proposals", sa.Integer, nullable=False),
+    sa.Column("mistakes", sa.Float, nullable=False),
 )

@@ -2,11 +2,13 @@
 
 import hashlib
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, fields
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -92,30 +94,24 @@ class Workspace:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._database = Database(folder)
+        self.database = Database(folder)
 
     def close(self) -> None:
-        self._database.engine.dispose()
+        self.database.engine.dispose()
 
     @cached_property
     def id(self) -> str:
         """Random, so that a browser never sends one workspace the edits that it held for another."""
-        return str(self._stored_settings()["id"])
+        with self.database.reading() as connection:
+            return str(_stored_settings(connection)["id"])
 
     def settings(self) -> Settings:
-        stored = self._stored_settings()
-        return Settings(**{each.name: stored[each.name] for each in fields(Settings) if each.name in stored})  # type: ignore[arg-type]
+        with self.database.reading() as connection:
+            return read_settings(connection)
 
     def change_settings(self, **changed: object) -> None:
-        with self._database.writing() as connection:
-            connection.execute(settings.delete().where(settings.c.name.in_(changed)))
-            connection.execute(
-                settings.insert(), [{"name": name, "value": value} for name, value in changed.items()]
-            )
-
-    def _stored_settings(self) -> dict[str, object]:
-        with self._database.reading() as connection:
-            return {name: value for name, value in connection.execute(settings.select())}  # noqa: C416
+        with self.database.writing() as connection:
+            write_settings(connection, changed)
 
     def listings(self, *, search: str = "", removed: bool = False) -> list[Listing]:
         """By name. With `search`, only those whose name or text holds each of its words."""
@@ -125,31 +121,58 @@ class Workspace:
                 contents.c.searchable.contains(word, autoescape=True)
             )
             conditions.append(documents.c.id.in_(holding))
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             return _listings(connection, *conditions)
 
     def listing(self, number: int) -> Listing | None:
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             return next(iter(_listings(connection, documents.c.id == number)), None)
 
     def source(self, number: int) -> tuple[str, bytes]:
         """A document's name and the bytes that were imported."""
         query = sa.select(documents.c.name, contents.c.content).join(contents).where(documents.c.id == number)
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             row = connection.execute(query).first()
         if row is None:
             raise WorkspaceError(f"{self.folder}: the workspace has no document number {number}.")
         return row.name, row.content
 
+    def finished_logs(self) -> Iterator[list[tuple[float, Edit]]]:
+        """The log of each finished document, with the time at which each edit was saved."""
+        theirs = sa.and_(progress.c.document == edits.c.document, progress.c.person == edits.c.person)
+        query = (
+            sa.select(edits.c.document, edits.c.person, edits.c.made_at, edits.c.record)
+            .select_from(edits.join(documents).join(progress, theirs))
+            .where(progress.c.finished, ~documents.c.removed)
+            .order_by(edits.c.document, edits.c.person, edits.c.position)
+        )
+        with self.database.reading() as connection:
+            for _, rows in groupby(connection.execute(query), key=lambda row: row[:2]):
+                yield [(row.made_at, Edit.from_json(row.record)) for row in rows]
+
     @contextmanager
     def shelf(self) -> Iterator[Shelf]:
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             yield Shelf(connection)
 
     @contextmanager
     def log(self, document: int, *, write: bool = False, person: str = SOLE_ANNOTATOR) -> Iterator[Log]:
-        with self._database.writing() if write else self._database.reading() as connection:
+        with self.database.writing() if write else self.database.reading() as connection:
             yield Log(connection, document, person)
+
+
+def _stored_settings(connection: sa.Connection) -> dict[str, Any]:
+    return {name: value for name, value in connection.execute(settings.select())}  # noqa: C416
+
+
+def read_settings(connection: sa.Connection) -> Settings:
+    stored = _stored_settings(connection)
+    return Settings(**{each.name: stored[each.name] for each in fields(Settings) if each.name in stored})
+
+
+def write_settings(connection: sa.Connection, changed: Mapping[str, object]) -> None:
+    connection.execute(settings.delete().where(settings.c.name.in_(changed)))
+    connection.execute(settings.insert(), [{"name": name, "value": value} for name, value in changed.items()])
 
 
 def _listings(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Listing]:

@@ -1,0 +1,103 @@
+"""The charts of the Rounds screen."""
+
+from collections.abc import Mapping, Sequence
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from annotator.app.charts import BLUE, GREY, heat_map
+from annotator.editing.effort import IDLE_SECONDS
+from annotator.scoring.marks import Marks
+from annotator.workflows.rounds.overview import Work
+from annotator.workspace.rounds import Round
+
+_OWN, _RIVAL = "the round's model", "the model before it"
+
+
+def progress(rounds: Sequence[Round], work: Mapping[int, Work]) -> None:
+    last = rounds[-1].number if rounds else 0
+    accuracy = [
+        (each.number, marks.accuracy, series, sum(document.held_out for document in each.documents))
+        for each in rounds
+        for series, marks in ((_OWN, each.marks), (_RIVAL, each.rival_marks))
+    ]
+    charts = [
+        (
+            "Held-out accuracy",
+            "How many of your answers on the held-out documents the model gives itself: whether to link a pair, "
+            "and by which relation. Those documents grow in number, so compare the two models within a round.",
+            accuracy,
+            ".0%",
+        )
+    ]
+    measures = {
+        "accepted": ("Accepted unchanged", "Of the proposals answered one by one.", ".0%"),
+        "corrections": (
+            "Corrections per document",
+            "Proposals changed or rejected, and links added, changed or deleted by hand.",
+            ".1f",
+        ),
+        "minutes": (
+            "Active minutes per document",
+            f"From first edit to last, without pauses of more than {IDLE_SECONDS // 60} minutes.",
+            ".1f",
+        ),
+    }
+    for field, (title, method, number_format) in measures.items():
+        points = [(number, getattr(each, field), _OWN, each.documents) for number, each in work.items()]
+        charts.append(
+            (title, f"{method} Over the documents finished with each round's model.", points, number_format)
+        )
+    for column, (title, method, points, number_format) in zip(
+        st.columns(4, gap="medium"), charts, strict=True
+    ):
+        with column:
+            st.markdown(f"**{title}**", help=method)
+            _line(
+                pd.DataFrame(points, columns=["round", "value", "model", "documents"]).dropna(),
+                last,
+                number_format,
+            )
+
+
+def _line(frame: pd.DataFrame, last: int, number_format: str) -> None:
+    if frame.empty:
+        st.caption("Nothing to show yet.")
+        return
+    series = [_OWN, _RIVAL]
+    legend = alt.Legend(orient="bottom", title=None, offset=2) if _RIVAL in set(frame["model"]) else None
+    base = alt.Chart(frame).encode(
+        x=alt.X(
+            "round:O",
+            scale=alt.Scale(domain=list(range(last + 1))),
+            axis=alt.Axis(labelAngle=0, labelOverlap=True),
+        ),
+        y=alt.Y(
+            "value:Q",
+            title=None,
+            axis=alt.Axis(format=number_format, tickCount=4),
+            scale=alt.Scale(zero=not legend),
+        ),
+        color=alt.Color("model:N", scale=alt.Scale(domain=series, range=[BLUE, GREY]), legend=legend),
+        tooltip=["round", alt.Tooltip("value:Q", format=number_format.replace(".0", ".1")), "documents"],
+    )
+    shape = alt.Shape("model:N", scale=alt.Scale(domain=series, range=["circle", "diamond"]), legend=legend)
+    st.altair_chart(
+        base.mark_line() + base.mark_point(filled=True, size=70, opacity=1).encode(shape=shape), height=200
+    )
+
+
+def confusion(marks: Marks) -> None:
+    if marks.relation_accuracy is None or marks.pair_accuracy is None:
+        st.caption("No held-out document has a link yet, so there is no confusion matrix.")
+        return
+    st.markdown(
+        f"**Held-out relations**: {marks.relation_accuracy:.0%} of {marks.relations:,} right",
+        help=f"Whether to link a pair at all was right for {marks.pair_accuracy:.0%} of {marks.pairs:,} answers.",
+    )
+    totals = {label: sum(row.values()) for label, row in marks.confusion.items()}
+    given = sorted(totals, key=lambda label: -totals[label])
+    guessed = {label for row in marks.confusion.values() for label in row}
+    columns = [label for label in given if label in guessed] + sorted(guessed - set(given))
+    heat_map(marks.confusion, given, columns, "your answer", "the model's")

@@ -1,0 +1,163 @@
+"""The Rounds screen: retraining, and what each round has brought."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+import streamlit as st
+
+from annotator.app import round_charts
+from annotator.app.session import as_text, desk, launcher
+from annotator.errors import TlinkerError
+from annotator.proposals.catalogue import model_cautions, shipped_models
+from annotator.timeml.wording import count
+from annotator.workflows.rounds import overview
+from annotator.workspace.rounds import ENOUGH_DOCUMENTS, Round, Rounds, Verdict
+
+_PROBLEM = "round problem"
+_NOTES_SHOWN = 5
+
+
+def show() -> None:
+    st.html(
+        "<style>[data-testid='stMainBlockContainer'] { padding: 4rem 3rem 1rem; max-width: 1500px; }</style>"
+    )
+    workspace = desk().workspace
+    status = launcher().status()
+    rounds, current = Rounds(workspace).all(), workspace.settings().model
+    _heading(rounds, current, running=bool(status.stage))
+    if status.stage:
+        _progress()
+    elif problem := st.session_state.pop(_PROBLEM, status.problem):
+        st.error(as_text(problem))
+    if not status.stage:
+        for note in status.notes[:_NOTES_SHOWN]:
+            st.warning(as_text(note))
+        if rest := status.notes[_NOTES_SHOWN:]:
+            st.expander(count(len(rest), "other message")).text("\n".join(rest))
+    if rounds:
+        _details(rounds, current)
+    else:
+        st.info(
+            "No round has been run. Correct and finish some documents, then retrain: the model learns from your "
+            "links and rejections while you go on correcting. A fifth of the documents are held out to judge it, "
+            f"and from {ENOUGH_DOCUMENTS} on it takes over if it is no worse."
+        )
+    work = overview.work_by_round(workspace)
+    if rounds or work:
+        round_charts.progress(rounds, work)
+
+
+def _heading(rounds: Sequence[Round], current: str, *, running: bool) -> None:
+    finished = sum(each.progress.finished for each in desk().workspace.listings())
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Rounds", anchor=False, width="content")
+        model = (
+            f"The current model is **{as_text(overview.model_title(current))}**"
+            if current
+            else "No model is in use"
+        )
+        st.markdown(f"{model}. {count(finished, 'document')} finished.", width="stretch")
+        with st.popover("Options"):
+            start = st.selectbox(
+                "Start from",
+                [None, *(name for name in shipped_models() if name not in model_cautions())],
+                format_func=lambda name: name or "What the current model started from",
+                help="Each round adds all the corrections so far to this model. "
+                "The marker models have seen no annotated link.",
+            )
+            typed = st.text_area(
+                "Corrected TimeML to learn from too: a path on this computer on each line",
+                "\n".join(rounds[-1].paths) if rounds else "",
+            )
+        paths = [Path(line.strip().strip("\"'")).expanduser() for line in typed.splitlines() if line.strip()]
+        if st.button("Retrain", type="primary", disabled=running):
+            launcher().launch(paths, start)
+            st.rerun()
+
+
+@st.fragment(run_every=1)
+def _progress() -> None:
+    status = launcher().status()
+    if not status.stage:
+        st.rerun()
+    counted = f" {status.done:,} of {status.total:,}" if status.total > 2 else ""
+    st.progress(
+        status.done / max(1, status.total), f"{status.stage}{counted}… You can go on correcting meanwhile."
+    )
+
+
+def _use(number: int) -> None:
+    try:
+        overview.use_round(desk().workspace, number)
+    except TlinkerError as error:
+        st.session_state[_PROBLEM] = str(error)
+
+
+def _details(rounds: Sequence[Round], current: str) -> None:
+    first = overview.first_model(rounds)
+    by_number = {each.number: each for each in rounds}
+    names = {0: first, **{each.number: each.name for each in rounds}}
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            number = st.selectbox(
+                "Round",
+                list(reversed(names)),
+                format_func=lambda each: (
+                    f"Round {each}" if each else f"Round 0: {overview.model_title(first)}"
+                ),
+                label_visibility="collapsed",
+                width=220,
+                key=f"round of {len(rounds)}",
+            )
+            made = by_number.get(number)
+            if names[number] == current:
+                st.markdown(":green[✓ In use]", width="stretch")
+            else:
+                undecided = made is rounds[-1] and made.verdict is Verdict.TOO_EARLY
+                st.button(
+                    "Use this model",
+                    type="primary" if undecided else "secondary",
+                    on_click=_use,
+                    args=(number,),
+                )
+                st.space("stretch")
+            if made:
+                st.caption(time.strftime("%Y-%m-%d %H:%M", time.localtime(made.made_at)), width="content")
+                st.download_button(
+                    "Download the model",
+                    partial(overview.round_as_zip, desk().workspace, number),
+                    f"{made.name}.zip",
+                    "application/zip",
+                    on_click="ignore",
+                    help="Unpack it, and give the folder to `--model` anywhere.",
+                )
+        if made is None:
+            st.markdown("The model from before the first round.")
+            return
+        st.markdown(as_text(overview.outcome_in_words(made)))
+        confusion, documents = st.columns(2, gap="large")
+        with confusion:
+            round_charts.confusion(made.marks)
+        with documents:
+            _documents(made)
+
+
+def _documents(made: Round) -> None:
+    rows = [
+        {
+            "Document": each.name,
+            "Use": ("held out" if each.held_out else "learned from") + (", file" if each.from_file else ""),
+            "Links": each.links,
+            "In bulk": each.in_bulk,
+            "Rejections": each.rejections,
+            "In conflict": each.in_conflict,
+        }
+        for each in made.documents
+    ]
+    st.markdown(
+        "**Its documents**", help="Links accepted in bulk count for less. Those in a conflict are left out."
+    )
+    st.dataframe(pd.DataFrame(rows), hide_index=True, height=min(250, 35 * len(rows) + 38))

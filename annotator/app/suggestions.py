@@ -1,0 +1,38 @@
+"""The line on the documents screen that says what to correct next."""
+
+import streamlit as st
+
+from annotator.app.session import as_text, desk, go_to_document, survey
+from annotator.workflows.suggesting import Suggestions
+
+_POLL_SECONDS = 2
+
+
+def show() -> None:
+    pending = survey().suggestions().pending
+    st.fragment(_line, run_every=_POLL_SECONDS if pending else None)()
+
+
+def _line() -> None:
+    found = survey().suggestions()
+    if found.best or found.pending:
+        with st.container(
+            horizontal=True, vertical_alignment="center", key="suggestions", height=42, border=False
+        ):
+            _buttons(found)
+
+
+def _buttons(found: Suggestions) -> None:
+    st.markdown(
+        "**Correct next**",
+        help="The documents of which the model is least sure, so that your answers teach it most.",
+    )
+    for outlook in found.best:
+        if listing := desk().workspace.listing(outlook.document):
+            name = listing.name.rpartition("/")[2]
+            label = f"{as_text(name[:40])} :gray[{outlook.mistakes:.0f} of {outlook.proposals} in doubt]"
+            if st.button(label, key=f"suggested {listing.id}"):
+                go_to_document(listing.id)
+                st.rerun()
+    if found.pending:
+        st.caption(f"The model has read {found.read:,} of {found.unfinished:,}…")

@@ -1,0 +1,102 @@
+"""`tlinker retrain` and `tlinker rounds`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from annotator.cli.options import Json, OutFolder, WorkspaceFolder
+from annotator.cli.output import Failures, print_json, tell
+
+commands = typer.Typer(no_args_is_help=True, help="List, restore and export a workspace's retraining rounds.")
+
+
+def retrain(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Corrected TimeML to learn from too, exported by any tool.", readable=False),
+    ] = None,
+    workspace: WorkspaceFolder = None,
+    promote: Annotated[
+        bool, typer.Option("--promote", help="Use the new model even if it is too early to judge it.")
+    ] = False,
+    start: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="linear, encoder, markers or a model's folder. By default, what the current model started from.",
+        ),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Run a round on the workspace's finished documents and any files given.
+
+    From 20 documents on, the new model becomes current if it is no worse on those that are held out.
+    """
+    from annotator.workflows.opening import open_workspace
+    from annotator.workflows.rounds.jobs import one_round_at_a_time
+
+    opened = open_workspace(workspace)
+    with one_round_at_a_time(opened) as job:
+        from annotator.workflows.rounds import overview, retraining
+
+        def report(stage: str, done: int, total: int) -> None:
+            if stage != job.stage:
+                tell(f"{stage} ...")
+            job.report(stage, done, total)
+
+        result = retraining.retrain(opened, paths or (), start=start, promote=promote, report=report)
+        job.notes = [*map(str, result.errors), *result.notes]
+    failures = Failures()
+    for note in failures.sift([*result.errors, *result.notes]):
+        tell(note)
+    made, current = result.round, opened.settings().model
+    if json:
+        print_json(overview.round_as_json(made, current))
+    else:
+        print(overview.outcome_in_words(made))
+        unchanged = (
+            f"The current model is unchanged. `tlinker rounds use {made.number}` would switch to this one."
+        )
+        print("It is now the current model." if current == made.name else unchanged)
+    failures.exit_if_any()
+
+
+@commands.command("list")
+def list_(workspace: WorkspaceFolder = None, json: Json = False) -> None:
+    """Say what each round learned from, and how it fared."""
+    from annotator.workflows.opening import open_workspace
+    from annotator.workflows.rounds.overview import model_title, outcome_in_words, round_as_json
+    from annotator.workspace.rounds import Rounds
+
+    opened = open_workspace(workspace)
+    rounds, current = Rounds(opened).all(), opened.settings().model
+    if json:
+        print_json({"current": current, "rounds": [round_as_json(each, current) for each in rounds]})
+    else:
+        print("\n".join(map(outcome_in_words, rounds)) or "There has been no round yet.")
+        print(f"The current model is {model_title(current)}." if current else "Proposals are switched off.")
+
+
+@commands.command()
+def use(
+    number: Annotated[int, typer.Argument(min=0, help="0 is the model from before the first round.")],
+    workspace: WorkspaceFolder = None,
+) -> None:
+    """Make a round's model the current one."""
+    from annotator.workflows.opening import open_workspace
+    from annotator.workflows.rounds.overview import model_title, use_round
+
+    print(f"The current model is {model_title(use_round(open_workspace(workspace), number))}.")
+
+
+@commands.command()
+def export(
+    number: Annotated[int, typer.Argument(min=1)], out: OutFolder, workspace: WorkspaceFolder = None
+) -> None:
+    """Copy a round's model to a folder, which `--model` takes anywhere."""
+    from annotator.workflows.opening import open_workspace
+    from annotator.workflows.rounds.overview import export_round
+
+    export_round(open_workspace(workspace), number, out)
+    print(f"Round {number} written to {out}.")

@@ -1,0 +1,68 @@
+"""How much work a document's log records."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from annotator.editing.edits import Action, Edit
+from annotator.editing.history import History
+from annotator.timeml.links import Pair, pair_of
+
+IDLE_SECONDS = 120
+"""A longer pause between two edits is a break, and is not counted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Effort:
+    model: str
+    """Whose proposals were answered most; empty if none were."""
+    offered: int
+    """Proposals answered one by one."""
+    accepted: int
+    corrections: int
+    """Pairs whose proposal was changed or rejected, or whose link was added, changed or deleted by hand."""
+    active_seconds: float
+
+
+def measure_effort(log: Sequence[tuple[float, Edit]]) -> Effort:
+    """From each edit with its time. An undone edit counts only for the time; a pair counts once, as it was left."""
+    offers: dict[Pair, Edit] = {}
+    corrected: dict[Pair, bool] = {}
+    models: Counter[str] = Counter()
+    for edit in History(edit for _, edit in log).done:
+        named = {change.after.model for change in edit.changes if change.after and change.after.model}
+        models.update(
+            [edit.model] if edit.model else sorted(named) if edit.action is not Action.BRING_BACK else []
+        )
+        if edit.pair is None or not edit.changes:
+            continue
+        pair = pair_of(*edit.pair)
+        if edit.proposed:
+            offers[pair] = edit
+        if pair in offers:
+            corrected[pair] = not _gives(edit, offers[pair])
+        else:
+            corrected[pair] = corrected.get(pair, False) or _alters(edit)
+    pauses = (later - earlier for (earlier, _), (later, _) in pairwise(log))
+    return Effort(
+        models.most_common(1)[0][0] if models else "",
+        len(offers),
+        sum(not corrected[pair] for pair in offers),
+        sum(corrected.values()),
+        sum(pause for pause in pauses if 0 < pause <= IDLE_SECONDS),
+    )
+
+
+def _gives(edit: Edit, offer: Edit) -> bool:
+    """Whether the edit leaves the pair with the relation that was proposed."""
+    link = edit.changes[0].after
+    return bool(link and offer.pair and link.seen_from(offer.pair[0]).relation == offer.proposed)
+
+
+def _alters(edit: Edit) -> bool:
+    """Whether it does more than confirm a link."""
+    return any(
+        not (change.before and change.after) or change.before.relation != change.after.relation
+        for change in edit.changes
+    )

@@ -1,0 +1,86 @@
+"""What people asserted about a document, in a form that does not depend on how it was stored."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from annotator.algebra.conflicts import suspects
+from annotator.algebra.points import PointGraph
+from annotator.algebra.relations import ANYTHING, Constraint, Relation
+from annotator.relations.analysis import Analysis
+from annotator.relations.candidates import NodePair, orient
+from annotator.timeml.document import Document
+from annotator.timeml.labels import MEANINGS, UNLABELLED
+from annotator.timeml.links import Link, Origin
+
+BULK_WEIGHT = 0.3
+"""What a link accepted in bulk counts for, beside one that somebody looked at."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    label: str | None
+    """None for a rejection: "no relation", "cannot tell" or VAGUE."""
+    in_bulk: bool = False
+
+    @property
+    def weight(self) -> float:
+        return BULK_WEIGHT if self.in_bulk else 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Corrections:
+    analysis: Analysis
+    answers: Mapping[NodePair, Answer]
+    """By oriented pair, in text order."""
+    disputed: frozenset[NodePair]
+    """Pairs whose links are caught in a conflict. They teach nothing."""
+
+
+def read_corrections(
+    analysis: Analysis, links: Mapping[str, Link], meanings: Mapping[str, Relation] = MEANINGS
+) -> Corrections:
+    """Keep the asserted links and the rejections. Proposed and inferred links are as if they were not there."""
+    document, nodes = analysis.document, analysis.nodes
+    asserted = [
+        link
+        for link in links.values()
+        if link.asserted and link.relation != UNLABELLED and document.is_sound(link) and nodes
+    ]
+    claims = [link for link in asserted if meanings[link.relation] != ANYTHING]
+    # Every link on a cycle, because which of them `check` reports depends on their order in the file.
+    tangled = suspects(
+        PointGraph(
+            enumerate(Constraint(each.source, meanings[each.relation], each.target) for each in claims)
+        )
+    )
+    disputed = frozenset(orient(nodes[claims[at].source], nodes[claims[at].target]) for at in tangled)
+    given: dict[NodePair, list[Link]] = {}
+    for link in asserted:
+        pair = orient(nodes[link.source], nodes[link.target])
+        given.setdefault(pair, []).append(link.seen_from(pair[0].id))
+    answers = {}
+    for pair in sorted(given.keys() - disputed, key=lambda pair: (pair[0].rank, pair[1].rank)):
+        link = min(
+            given[pair],
+            key=lambda each: (meanings[each.relation].bit_count(), each.origin is Origin.BULK, each.relation),
+        )
+        label = None if meanings[link.relation] == ANYTHING else link.relation
+        answers[pair] = Answer(label, link.origin is Origin.BULK)
+    return Corrections(analysis, answers, disputed)
+
+
+def fitting_labels(answer: str, labels: Sequence[str]) -> list[str]:
+    """Those of a model's labels that would be right. An answer in a coarser algebra allows each that it covers.
+
+    >>> fitting_labels("bruce:before", ["AFTER", "BEFORE", "IBEFORE"])
+    ['BEFORE', 'IBEFORE']
+    """
+    if MEANINGS[answer].bit_count() == 1:
+        return [label for label in labels if label == answer]
+    return [label for label in labels if not MEANINGS[label] & ~MEANINGS[answer]]
+
+
+def text_digest(document: Document) -> str:
+    """The same for a story whatever its file is called, and whichever links it has."""
+    return hashlib.sha256("".join(document.text[slice(*document.body)].split()).encode()).hexdigest()

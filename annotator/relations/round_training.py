@@ -1,0 +1,157 @@
+"""Learning from corrections on top of a model, without the corpora that it was trained on."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from annotator.learning.adjusting import Evidence, fit_adjustment
+from annotator.relations.adjustment import CHOICES, Adjustment, choice_scores, label_scores
+from annotator.relations.candidates import NodePair, PairKind, kind_of
+from annotator.relations.corrections import Corrections, fitting_labels
+from annotator.relations.examples import LINKED, UNLINKED
+from annotator.relations.linear import LinearEstimator, Reading
+from annotator.timeml.labels import MEANINGS
+
+# The inverse penalty and the caution. A start that knows nothing of TimeML deserves little loyalty.
+_FROM_TRAINED, _FROM_MARKERS = (0.05, 8.0), (0.08, 0.0)
+# A document with more answers than this counts for less than their number, as they share its subject and annotator.
+_USUAL_ANSWERS = 40
+# A pair that somebody turned down says more than one that nobody thought of.
+_REJECTION_WEIGHT = 1.5
+# A pair is proposed about when its worth is this many times the threshold, given the usual confidence in its label.
+_PROPOSED_FROM = 1.5
+# Unanswered pairs that span sentences, or are worth less than this, are many and alike: one in a few stands for all.
+_NEGLIGIBLE, _ONE_IN = 0.04, 3
+_LEAST_AGAINST_SIGNAL = 5
+# The share of a signal's links at which a relation is one of its readings.
+_USUAL = 0.3
+_WANTED, _UNWANTED = ([label == each for label in CHOICES] for each in (LINKED, UNLINKED))
+
+
+def train_round(
+    start: LinearEstimator, corrected: Sequence[Corrections], report: Callable[[int], None] = lambda _: None
+) -> LinearEstimator:
+    """`start` with an adjustment that makes these answers likelier. `report` is told how many documents are read."""
+    choosing = {kind: Evidence(CHOICES) for kind in PairKind}
+    labelling = {kind: Evidence(_labels(start, kind, corrected)) for kind in PairKind}
+    signals = _SignalTally()
+    for number, each in enumerate(corrected):
+        pupil = _Pupil(Reading(start, each.analysis), each, number)
+        for kind, candidates in pupil.reading.candidates().items():
+            pupil.add_choices(choosing[kind], kind, candidates)
+            pupil.add_labels(labelling[kind], kind)
+        signals.add(pupil.reading, each)
+        report(number + 1)
+    inverse_penalty, caution = _FROM_MARKERS if start.prior else _FROM_TRAINED
+    choosers, labellers = (
+        {
+            kind: fit_adjustment(evidence, inverse_penalty=inverse_penalty, caution=caution)
+            for kind, evidence in job.items()
+            if evidence.rows
+        }
+        for job in (choosing, labelling)
+    )
+    adjustment = Adjustment(choosers, labellers, signals.reread(), signals.unwanted())
+    return replace(start, adjustments=(*start.adjustments, adjustment))
+
+
+def _labels(start: LinearEstimator, kind: PairKind, corrected: Iterable[Corrections]) -> list[str]:
+    known = start.labels(kind)
+    given = {
+        answer.label for each in corrected for pair, answer in each.answers.items() if kind_of(*pair) is kind
+    }
+    return [*known, *sorted(label for label in given if label and not fitting_labels(label, known))]
+
+
+class _Pupil:
+    """Turns one document's answers into evidence."""
+
+    def __init__(self, reading: Reading, corrections: Corrections, number: int) -> None:
+        self.reading, self.corrections, self.number = reading, corrections, number
+        self.share = (_USUAL_ANSWERS / max(_USUAL_ANSWERS, len(corrections.answers))) ** 0.5
+
+    def add_labels(self, evidence: Evidence, kind: PairKind) -> None:
+        linked = {
+            pair: (answer.label, answer.weight)
+            for pair, answer in self.corrections.answers.items()
+            if answer.label and kind_of(*pair) is kind
+        }
+        rows = self.reading.features.for_labels(list(linked))
+        scores = label_scores(self.reading.spreads(kind, list(linked), rows), len(evidence.labels))
+        for row, own, (label, weight) in zip(rows, scores.tolist(), linked.values(), strict=True):
+            fitting = fitting_labels(label, evidence.labels)
+            evidence.add(
+                row, own, [each in fitting for each in evidence.labels], weight * self.share, self.number
+            )
+
+    def add_choices(self, evidence: Evidence, kind: PairKind, pairs: Sequence[NodePair]) -> None:
+        """Links count for their pairs and rejections against. A pair with no answer is to be left as it was.
+
+        So one that the starting model passes over stays passed over, and one that it proposes teaches nothing. If
+        the document records no rejection, its links say nothing of those proposals either: all would seem wanted.
+        """
+        answers, reading = self.corrections.answers, self.reading
+        counts: dict[NodePair, int] = {}
+        for at, pair in enumerate(each for each in pairs if each not in self.corrections.disputed):
+            if pair in answers or pair[1].is_date or pair[0].sentence is pair[1].sentence:
+                counts[pair] = 1
+            elif at % _ONE_IN == 0:
+                counts[pair] = _ONE_IN
+        pairs = list(counts)
+        rows = reading.choice_rows(pairs)
+        worths = reading.worths(kind, pairs, rows)
+        line = reading.model.tuning.threshold * _PROPOSED_FROM
+        has_rejections = any(answer.label is None for answer in answers.values())
+        for at, (pair, row, worth, scores) in enumerate(
+            zip(pairs, rows, worths.tolist(), choice_scores(worths).tolist(), strict=True)
+        ):
+            answer, is_proposed = answers.get(pair), worth >= line or reading.is_forced(pair)
+            if is_proposed and not has_rejections:
+                lessons = [(_WANTED, worth), (_UNWANTED, 1 - worth)]
+            elif answer:
+                lessons = [(_WANTED, answer.weight) if answer.label else (_UNWANTED, _REJECTION_WEIGHT)]
+            elif is_proposed or (worth < _NEGLIGIBLE and at % _ONE_IN):
+                continue
+            else:
+                lessons = [(_UNWANTED, _ONE_IN if worth < _NEGLIGIBLE else 1)]
+            for right, weight in lessons:
+                evidence.add(row, scores, right, weight * counts[pair] * self.share, self.number)
+
+
+class _SignalTally:
+    """How people answer the pairs that each signal joins."""
+
+    def __init__(self) -> None:
+        self.answered: Counter[str] = Counter()
+        self.rejected: Counter[str] = Counter()
+        self.relabelled: Counter[str] = Counter()
+        self.labels: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(self, reading: Reading, corrections: Corrections) -> None:
+        for pair, answer in corrections.answers.items():
+            if not answer.in_bulk and (signal := reading.signal(pair)):
+                self.answered[signal.name] += 1
+                if answer.label is None:
+                    self.rejected[signal.name] += 1
+                elif MEANINGS[answer.label].bit_count() == 1:
+                    self.labels[signal.name][answer.label] += 1
+                    self.relabelled[signal.name] += answer.label not in signal.labels
+
+    def reread(self) -> dict[str, list[str]]:
+        return {
+            name: sorted(
+                label for label, n in self.labels[name].items() if n >= _USUAL * self.labels[name].total()
+            )
+            for name in self._mostly(
+                self.relabelled, {name: each.total() for name, each in self.labels.items()}
+            )
+        }
+
+    def unwanted(self) -> frozenset[str]:
+        return frozenset(self._mostly(self.rejected, self.answered))
+
+    @staticmethod
+    def _mostly(counts: Counter[str], totals: Mapping[str, int]) -> list[str]:
+        return sorted(
+            name for name, n in counts.items() if n >= _LEAST_AGAINST_SIGNAL and 2 * n > totals[name]
+        )

@@ -1,0 +1,133 @@
+"""A simulated project: gold links play the corrector, and the model is retrained in rounds."""
+
+import random
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from annotator.errors import TlinkerError
+from annotator.proposals.catalogue import load_estimator, load_start
+from annotator.proposals.doubts import document_doubt, expected_mistakes
+from annotator.relations.analysis import Analysis
+from annotator.relations.corrections import Corrections, read_corrections
+from annotator.relations.estimates import Estimator
+from annotator.timeml.links import Link
+from annotator.timeml.names import story_name
+from annotator.workflows.experiments.corrector import correct
+from annotator.workflows.experiments.measures import awareness_of, decoded_links, estimates_for
+from annotator.workflows.experiments.tables import Cell, Plot, Table
+from annotator.workflows.rounds.trial import try_round
+from annotator.workspace.rounds import Verdict
+
+Picker = Callable[[Estimator, Sequence[Analysis]], list[Analysis]]
+"""Puts the documents that are left in the order in which to correct them."""
+_PARTS = ("corrections", "accepted", "relabelled", "rejected", "added")
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    start: str
+    rounds: int
+    documents: int
+    repeats: int
+    seed: int
+
+
+def bootstrap_tables(
+    analyses: Sequence[Analysis], held_out: Collection[str] | None, plan: Plan
+) -> Iterator[Table]:
+    if held_out is None:
+        held = random.Random(plan.seed).sample(list(analyses), len(analyses) // 5)
+    else:
+        held = [each for each in analyses if story_name(each.document.name) in held_out]
+    pool = [each for each in analyses if each not in held]
+    if not held or len(pool) < plan.rounds * plan.documents:
+        raise TlinkerError(
+            f"{plan.rounds} rounds of {plan.documents} need {plan.rounds * plan.documents} documents and some more "
+            f"to score on, but there are {len(pool)} and {len(held)}. Lower --rounds or --documents."
+        )
+    shuffled = [_simulate(pool, held, plan, _at_random(plan.seed + each)) for each in range(plan.repeats)]
+    orders = {
+        "by doubt": np.array(_simulate(pool, held, plan, _by_doubt)),
+        "at random": np.mean(shuffled, axis=0),
+    }
+    unaided = fmean(correct(each.document, []).corrections for each in held)
+    rows: list[list[Cell]] = [
+        [number, *(round(float(each[number, 0]), 1) for each in orders.values())]
+        for number in range(plan.rounds + 1)
+    ]
+    falls = " and ".join(
+        f"{1 - each[-1, 0] / each[0, 0]:.1%} {name}" for name, each in orders.items() if each[0, 0]
+    )
+    finals = [each[-1][0] for each in shuffled]
+    yield Table(
+        "bootstrap",
+        "Corrections for each held-out document, by how the documents to correct are picked",
+        ["round", *orders],
+        rows,
+        f"Starting from {plan.start} and scored on {len(held)} documents. They fall by {falls}. The random orders end "
+        f"between {min(finals):.1f} and {max(finals):.1f}. With no proposals, {unaided:.1f} links must be added.",
+        Plot(list(orders), "corrections per document"),
+    )
+    yield Table(
+        "bootstrap-parts",
+        "What those corrections are",
+        ["order", "round", *_PARTS, "given F1", "chosen F1", "corrections made"],
+        [
+            [name, number, *(round(float(value), 1) for value in row)]
+            for name, each in orders.items()
+            for number, row in enumerate(each)
+        ],
+        "F1 is temporal awareness. The last column counts all the corrector's work on the documents learned from.",
+    )
+
+
+def _proposals(model: Estimator, analysis: Analysis, *, given: bool = False) -> list[Link]:
+    return decoded_links(analysis.document, estimates_for(model, analysis, given=given), given=given)
+
+
+def _by_doubt(model: Estimator, left: Sequence[Analysis]) -> list[Analysis]:
+    proposed = {each: _proposals(model, each) for each in left}
+    return sorted(
+        left, key=lambda each: -document_doubt(expected_mistakes(proposed[each]), len(proposed[each]))
+    )
+
+
+def _at_random(seed: int) -> Picker:
+    chance = random.Random(seed)
+    return lambda _, left: chance.sample(list(left), len(left))
+
+
+def _simulate(
+    pool: Sequence[Analysis], held: Sequence[Analysis], plan: Plan, pick: Picker
+) -> list[list[float]]:
+    """Each round is trained, judged and promoted as in a workspace. A row describes the model then current."""
+    start, current = load_start(plan.start), load_estimator(plan.start)
+    left = list(pool)
+    corrected: list[Corrections] = []
+    spent = 0
+    rows = [[*_measure(current, held), spent]]
+    for _ in range(plan.rounds):
+        ordered = pick(current, left)
+        for analysis in ordered[: plan.documents]:
+            sitting = correct(analysis.document, _proposals(current, analysis))
+            corrected.append(read_corrections(analysis, sitting.links))
+            spent += sitting.corrections
+        left = ordered[plan.documents :]
+        trial = try_round(start, current, corrected)
+        if trial.verdict is not Verdict.WORSE:
+            current = trial.model
+        rows.append([*_measure(current, held), spent])
+    return rows
+
+
+def _measure(model: Estimator, held: Sequence[Analysis]) -> list[float]:
+    documents = [each.document for each in held]
+    links = {given: [_proposals(model, each, given=given) for each in held] for given in (True, False)}
+    sittings = list(map(correct, documents, links[False]))
+    return [
+        *(fmean(getattr(each, part) for each in sittings) for part in _PARTS),
+        *(100 * awareness_of(documents, each, given=given)[0].f1 for given, each in links.items()),
+    ]

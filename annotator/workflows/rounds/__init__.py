@@ -1,0 +1,1 @@
+"""Retraining on corrections, and what a project can see of its rounds."""

@@ -1,0 +1,124 @@
+"""A project's rounds side by side, and choosing or exporting one."""
+
+import io
+import zipfile
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from annotator.editing.effort import Effort, measure_effort
+from annotator.errors import OutputError
+from annotator.learning.folders import ModelFolder
+from annotator.proposals.catalogue import DEFAULT_MODEL, load_estimator, shipped_models
+from annotator.scoring.marks import share
+from annotator.timeml.wording import count
+from annotator.workspace.rounds import ENOUGH_DOCUMENTS, Round, Rounds, Verdict, round_name, round_number
+from annotator.workspace.store import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Work:
+    """On the documents that were finished with one round's proposals."""
+
+    documents: int
+    accepted: float | None
+    """The share of the proposals answered one by one that were accepted unchanged."""
+    corrections: float
+    minutes: float
+    """Both for each document."""
+
+
+def work_by_round(workspace: Workspace) -> dict[int, Work]:
+    """Round 0 is any model that is not one of this workspace's rounds. Documents without proposals are left out."""
+    known = Rounds(workspace).numbers()
+    efforts: dict[int, list[Effort]] = defaultdict(list)
+    for effort in map(measure_effort, workspace.finished_logs()):
+        if effort.model:
+            number = round_number(effort.model)
+            efforts[number if number and number in known else 0].append(effort)
+    return {
+        number: Work(
+            len(own),
+            share(sum(each.accepted for each in own), sum(each.offered for each in own)),
+            fmean(each.corrections for each in own),
+            fmean(each.active_seconds for each in own) / 60,
+        )
+        for number, own in sorted(efforts.items())
+    }
+
+
+def selectable_models(workspace: Workspace) -> list[str]:
+    return [*shipped_models(), *map(round_name, Rounds(workspace).numbers())]
+
+
+def first_model(rounds: Sequence[Round]) -> str:
+    """The model that was current before any round."""
+    return next((each.rival for each in rounds[:1] if each.rival), DEFAULT_MODEL)
+
+
+def use_round(workspace: Workspace, number: int) -> str:
+    """Make a round's model current, once it is seen to load, and return its name. 0 is the model before them all."""
+    rounds = Rounds(workspace)
+    name = rounds.get(number).name if number else first_model(rounds.all())
+    load_estimator(rounds.locate(name))
+    workspace.change_settings(model=name)
+    return name
+
+
+def _model_of(workspace: Workspace, number: int) -> ModelFolder:
+    rounds = Rounds(workspace)
+    folder = ModelFolder(rounds.folder_of(rounds.get(number).number))
+    folder.manifest()
+    return folder
+
+
+def export_round(workspace: Workspace, number: int, target: Path) -> None:
+    if target.is_file() or (target.is_dir() and any(target.iterdir())):
+        raise OutputError(f"{target}: this is not an empty folder, so it is left alone. Choose a new one.")
+    _model_of(workspace, number).copy_to(target)
+
+
+def round_as_zip(workspace: Workspace, number: int) -> bytes:
+    folder, buffer = _model_of(workspace, number), io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive, folder.reading():
+        for path in folder.files():
+            archive.write(path, path.relative_to(folder.path.parent))
+    return buffer.getvalue()
+
+
+def model_title(model: str) -> str:
+    number = round_number(model)
+    return f"round {number}" if number else Path(model).name
+
+
+def outcome_in_words(made: Round) -> str:
+    """What a round learned from and how it fared, without saying which model is current."""
+    held = sum(each.held_out for each in made.documents)
+    taught = [each for each in made.documents if not each.held_out]
+    links, rejections = sum(each.links for each in taught), sum(each.rejections for each in taught)
+    learned = (
+        f"Round {made.number} learned from {count(links, 'link')} and {count(rejections, 'rejection')} "
+        f"in {count(len(taught), 'document')}, starting from {made.start}."
+    )
+    rival = model_title(made.rival) or made.start
+    if made.marks.accuracy is None or made.rival_marks.accuracy is None:
+        return (
+            f"{learned} No held-out document has an answer, so it is too early to tell whether it is better."
+        )
+    verdict = {
+        Verdict.NO_WORSE: "It is no worse.",
+        Verdict.WORSE: "It is worse.",
+        Verdict.TOO_EARLY: f"With fewer than {ENOUGH_DOCUMENTS} documents in all, it is too early to tell.",
+    }[made.verdict]
+    return (
+        f"{learned} On {count(held, 'held-out document')} its accuracy is {made.marks.accuracy:.1%}, "
+        f"against {made.rival_marks.accuracy:.1%} for {rival}. {verdict}"
+    )
+
+
+def round_as_json(made: Round, current: str) -> dict[str, Any]:
+    accuracies = {"accuracy": made.marks.accuracy, "rival_accuracy": made.rival_marks.accuracy}
+    return {"current": current == made.name, **accuracies, **asdict(made)}

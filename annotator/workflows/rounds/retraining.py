@@ -1,0 +1,132 @@
+"""Running a round in a workspace. Until its last step, nothing that the workspace uses is touched."""
+
+import shutil
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from annotator.errors import InputError, OutputError, TlinkerError
+from annotator.files import as_unicode
+from annotator.learning.folders import Manifest, ModelFolder
+from annotator.proposals.catalogue import DEFAULT_MODEL, find_model, load_estimator, load_start
+from annotator.relations.analysis import Analysis
+from annotator.relations.corrections import Corrections, read_corrections
+from annotator.relations.features import FEATURES_VERSION
+from annotator.relations.storage import ROUND, START, save_adjustment
+from annotator.timeml.labels import meanings
+from annotator.timeml.wording import count
+from annotator.workflows.rounds.material import Corrected, gather
+from annotator.workflows.rounds.trial import Report, Trial, is_held_out, try_round
+from annotator.workspace.rounds import Round, RoundDocument, Rounds, Verdict, round_number
+from annotator.workspace.store import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Retrained:
+    round: Round
+    errors: list[InputError]
+    """Files that could not be read. The round went on without them."""
+    notes: list[str]
+
+
+def retrain(
+    workspace: Workspace,
+    paths: Sequence[Path] = (),
+    *,
+    start: str | None = None,
+    promote: bool = False,
+    report: Report = lambda *_: None,
+) -> Retrained:
+    """Learn from every correction so far, on top of `start` or of whatever the current model began from.
+
+    The result becomes current if it is no worse, or if it is too early to tell and `promote` is set.
+    The caller must hold `jobs.one_round_at_a_time`.
+    """
+    rounds, settings = Rounds(workspace), workspace.settings()
+    start_name, start_model = _starting_point(rounds, start, settings.model)
+    base = load_start(start_model)
+    rival = load_estimator(rounds.locate(settings.model) or start_model)
+    report("Reading", 0, 1)
+    material = gather(workspace, paths)
+    if not material.documents:
+        advice = "There is nothing to learn from. Finish a document that has links, or give corrected TimeML files."
+        raise TlinkerError("\n".join([*map(str, material.errors), *material.notes, advice]))
+    corrected: list[Corrections] = []
+    reading = meanings(during_as_inclusion=settings.during_as_inclusion)
+    for each in material.documents:
+        report("Parsing", len(corrected), len(material.documents))
+        corrected.append(read_corrections(Analysis(each.document), each.links, reading))
+    trial = try_round(base, rival, corrected, report)
+    report("Saving", 0, 1)
+    earlier = rounds.all()
+    made = Round(
+        earlier[-1].number + 1 if earlier else 1,
+        time.time(),
+        start_name,
+        settings.model,
+        trial.marks,
+        trial.rival_marks,
+        trial.verdict,
+        tuple(sorted(map(_summary, material.documents, corrected), key=lambda each: each.name)),
+        tuple(as_unicode(path.resolve()) for path in paths),
+    )
+    save_round(made, trial, find_model(start_model), rounds.folder_of(made.number))
+    rounds.add(
+        made, promote=made.verdict is Verdict.NO_WORSE or (promote and made.verdict is Verdict.TOO_EARLY)
+    )
+    return Retrained(made, material.errors, [*material.notes, *_forgotten(earlier[-1:], made)])
+
+
+def _starting_point(rounds: Rounds, wanted: str | None, current: str) -> tuple[str, str]:
+    """A name to show, and what to load. Each round starts afresh, or earlier answers would count again and again."""
+    model = wanted or current or DEFAULT_MODEL
+    if number := round_number(model):
+        return rounds.get(number).start, str(rounds.folder_of(number) / START)
+    return find_model(model).path.name, model
+
+
+def _summary(source: Corrected, corrections: Corrections) -> RoundDocument:
+    links = [answer for answer in corrections.answers.values() if answer.label]
+    return RoundDocument(
+        source.document.name,
+        is_held_out(source.document),
+        len(links),
+        sum(answer.in_bulk for answer in links),
+        len(corrections.answers) - len(links),
+        len(corrections.disputed),
+        source.path is not None,
+    )
+
+
+def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path) -> None:
+    taught = [each for each in made.documents if not each.held_out]
+    answers = sum(each.links + each.rejections for each in taught)
+    # Anything here is what a round left when it was interrupted.
+    shutil.rmtree(target, ignore_errors=True)
+    folder = ModelFolder(target)
+    try:
+        manifest = Manifest(
+            kind=ROUND,
+            features_version=FEATURES_VERSION,
+            description=f"{made.start}, adjusted to {count(answers, 'answer')} in {count(len(taught), 'document')}.",
+            training_data=[*({"name": each.name} for each in taught), *start.manifest().training_data],
+            command="tlinker retrain",
+            seed=0,
+            settings=save_adjustment(trial.model.adjustments[-1], start, folder),
+            scores={"held_out_accuracy": made.marks.accuracy, **asdict(made.marks)},
+        )
+        folder.write_manifest(manifest)
+    except OutputError:
+        shutil.rmtree(target, ignore_errors=True)
+        raise
+
+
+def _forgotten(earlier: Sequence[Round], made: Round) -> list[str]:
+    names = {each.name for each in made.documents}
+    return [
+        f"Round {last.number} also learned from {count(missing, 'file')} that this one was not given, "
+        f"in {', '.join(last.paths)}."
+        for last in earlier
+        if (missing := sum(each.from_file and each.name not in names for each in last.documents))
+    ]

@@ -1,0 +1,72 @@
+"""Training a round's model, and judging it against the current one on held-out documents."""
+
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from annotator.errors import TlinkerError
+from annotator.proposals.marking import mark
+from annotator.relations.corrections import Corrections, text_digest
+from annotator.relations.estimates import Estimator
+from annotator.relations.linear import LinearEstimator
+from annotator.relations.round_training import train_round
+from annotator.scoring.marks import Marks
+from annotator.timeml.document import Document
+from annotator.workspace.rounds import ENOUGH_DOCUMENTS, Verdict
+
+HELD_OUT_ONE_IN = 5
+Report = Callable[[str, int, int], None]
+"""Is told the stage, how much of it is done, and how much there is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    model: LinearEstimator
+    marks: Marks
+    rival_marks: Marks
+    verdict: Verdict
+
+
+def is_held_out(document: Document) -> bool:
+    """Decided by the story's text alone, so that it is the same in every round, workspace and export."""
+    return int(text_digest(document), 16) % HELD_OUT_ONE_IN == 0
+
+
+@contextmanager
+def _collection_paused() -> Iterator[None]:
+    """A round makes millions of objects and few cycles. Searching them for garbage would add a third to its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collection_paused()
+def try_round(
+    start: LinearEstimator,
+    rival: Estimator,
+    corrected: Sequence[Corrections],
+    report: Report = lambda *_: None,
+) -> Trial:
+    held = [each for each in corrected if is_held_out(each.analysis.document)]
+    taught = [each for each in corrected if each not in held and each.answers]
+    if not taught:
+        raise TlinkerError(
+            "There is nothing to learn from yet: each document is either among the fifth that are held out "
+            "to judge the rounds, or has all its links in conflicts. Finish another document, or give more files."
+        )
+    report("Learning", 0, len(taught))
+    model = train_round(start, taught, lambda done: report("Learning", done, len(taught)))
+    report("Judging on the held-out documents", 0, 2)
+    marks = mark(model, held)
+    report("Judging on the held-out documents", 1, 2)
+    rival_marks = mark(rival, held)
+    if len(corrected) < ENOUGH_DOCUMENTS or marks.accuracy is None or rival_marks.accuracy is None:
+        verdict = Verdict.TOO_EARLY
+    else:
+        verdict = Verdict.NO_WORSE if marks.accuracy >= rival_marks.accuracy else Verdict.WORSE
+    return Trial(model, marks, rival_marks, verdict)

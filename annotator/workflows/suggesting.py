@@ -1,0 +1,70 @@
+"""Which documents to correct next: those of which the model is least sure."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from annotator.errors import ModelError, TlinkerError
+from annotator.proposals.doubts import document_doubt, expected_mistakes
+from annotator.workflows.correcting import Desk, load_draft
+from annotator.workflows.estimating import guarded_estimate
+from annotator.workflows.review import Review
+from annotator.workspace.doubts import Outlook, note_outlook, outlooks
+from annotator.workspace.rounds import Rounds
+
+_SUGGESTED = 3
+_BATCH = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestions:
+    best: list[Outlook]
+    """The most doubtful first."""
+    read: int
+    unfinished: int
+    pending: bool
+    """Whether the model is still reading."""
+
+
+class Survey:
+    """Has the model read the unfinished documents, a batch each time that it is asked for suggestions.
+
+    So the work stops soon after nobody is looking at them, and does not slow down anyone's correcting.
+    """
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._failed: set[tuple[str, int]] = set()
+
+    def suggestions(self) -> Suggestions:
+        model = self._desk.workspace.settings().model
+        known = outlooks(self._desk.workspace, model) if model else {}
+        read = [each for each in known.values() if each]
+        unread = [
+            number for number, each in known.items() if not each and (model, number) not in self._failed
+        ]
+        # Failing on one document after another means that the model or spaCy is missing.
+        pending = bool(unread) and sum(each == model for each, _ in self._failed.copy()) <= len(read)
+        if pending:
+            self._desk.estimates.when_idle(partial(self._try, model, each) for each in unread[:_BATCH])
+        read.sort(key=lambda each: -document_doubt(each.mistakes, each.proposals))
+        return Suggestions(
+            [each for each in read if each.proposals][:_SUGGESTED], len(read), len(known), pending
+        )
+
+    def _try(self, model: str, number: int) -> None:
+        try:
+            note_outlook(self._desk.workspace, model, self._read(model, number))
+        except TlinkerError:
+            # Whoever opens the document is told why.
+            self._failed.add((model, number))
+
+    def _read(self, model: str, number: int) -> Outlook:
+        workspace = self._desk.workspace
+        draft, settings = load_draft(workspace, number), workspace.settings()
+        estimation = guarded_estimate(
+            draft.document, Rounds(workspace).locate(model), settings.during_as_inclusion
+        )
+        if estimation.problem:
+            raise ModelError(estimation.problem)
+        proposals = Review(draft, settings, estimation.ranked, estimation.model).open_proposals
+        return Outlook(number, len(proposals), expected_mistakes(proposals))

@@ -1,0 +1,117 @@
+"""A workspace's retraining rounds: the record of each, and where its model is."""
+
+import re
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from annotator.errors import WorkspaceError
+from annotator.scoring.marks import Marks
+from annotator.workspace.schema import rounds
+from annotator.workspace.store import Workspace, read_settings, write_settings
+
+ENOUGH_DOCUMENTS = 20
+"""With fewer, it is too early to tell whether a round is any better."""
+_NAME = re.compile(r"round-([1-9][0-9]{0,8})")
+
+
+class Verdict(StrEnum):
+    NO_WORSE = "no-worse"
+    WORSE = "worse"
+    TOO_EARLY = "too-early"
+
+
+@dataclass(frozen=True, slots=True)
+class RoundDocument:
+    name: str
+    held_out: bool
+    links: int
+    """Those accepted in bulk included."""
+    in_bulk: int
+    rejections: int
+    in_conflict: int
+    """Pairs left out."""
+    from_file: bool
+    """Whether it was given by path, rather than finished in the workspace."""
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    number: int
+    made_at: float
+    start: str
+    """The name of the model that it adjusts."""
+    rival: str
+    """The model that was current when it began, as the settings name it."""
+    marks: Marks
+    rival_marks: Marks
+    """Both on this round's held-out documents."""
+    verdict: Verdict
+    documents: tuple[RoundDocument, ...]
+    paths: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        return round_name(self.number)
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "Round":
+        parts: dict[str, Any] = {
+            "marks": Marks(**record["marks"]),
+            "rival_marks": Marks(**record["rival_marks"]),
+            "verdict": Verdict(record["verdict"]),
+            "documents": tuple(RoundDocument(**each) for each in record["documents"]),
+            "paths": tuple(record["paths"]),
+        }
+        return cls(**record | parts)
+
+
+def round_name(number: int) -> str:
+    return f"round-{number}"
+
+
+def round_number(model: str) -> int | None:
+    """The number of the round that a model's name stands for, if it is a round's."""
+    found = _NAME.fullmatch(model)
+    return int(found[1]) if found else None
+
+
+class Rounds:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.folder = workspace.folder / "rounds"
+
+    def locate(self, model: str) -> str:
+        """What the catalogue loads for a model of the settings. Rounds go by name, so a workspace can be moved."""
+        return str(self.folder / model) if round_number(model) else model
+
+    def numbers(self) -> list[int]:
+        with self._workspace.database.reading() as connection:
+            return list(connection.scalars(sa.select(rounds.c.number).order_by(rounds.c.number)))
+
+    def all(self) -> list[Round]:
+        with self._workspace.database.reading() as connection:
+            records = connection.scalars(sa.select(rounds.c.record).order_by(rounds.c.number))
+            return [Round.from_json(record) for record in records]
+
+    def get(self, number: int) -> Round:
+        with self._workspace.database.reading() as connection:
+            record = connection.scalar(sa.select(rounds.c.record).where(rounds.c.number == number))
+        if record is None:
+            raise WorkspaceError(
+                f"{self._workspace.folder}: there is no round {number}. `tlinker rounds list` shows them."
+            )
+        return Round.from_json(record)
+
+    def add(self, made: Round, *, promote: bool) -> None:
+        """Record a round whose folder is complete. It is not promoted over a model that was chosen meanwhile."""
+        with self._workspace.database.writing() as connection:
+            connection.execute(rounds.insert(), {"number": made.number, "record": asdict(made)})
+            if promote and read_settings(connection).model == made.rival:
+                write_settings(connection, {"model": made.name})
+
+    def folder_of(self, number: int) -> Path:
+        return self.folder / round_name(number)

@@ -1,0 +1,103 @@
+"""What a round costs beside parsing its documents, and what one on five documents does to a trained model."""
+
+import os
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+import random
+import tempfile
+import time
+from pathlib import Path
+from statistics import fmean
+
+from annotator.errors import InputError
+from annotator.files import write_atomically
+from annotator.proposals.catalogue import load_estimator
+from annotator.relations.analysis import Analysis
+from annotator.relations.corrections import read_corrections
+from annotator.relations.estimates import Estimator
+from annotator.relations.examples import Lesson
+from annotator.relations.linear import as_start
+from annotator.relations.round_training import train_round
+from annotator.timeml.document import Document
+from annotator.timeml.links import Link
+from annotator.timeml.names import story_name
+from annotator.timeml.sources import find_files, read_all
+from annotator.timeml.writer import write_document
+from annotator.workflows.experiments.corrector import correct
+from annotator.workflows.experiments.measures import awareness_of, decoded_links, estimates_for
+from annotator.workflows.rounds.retraining import retrain
+from annotator.workflows.training import Recipe, extra_links, read_story_names
+from annotator.workspace.store import Workspace
+from benchmarks.support import data_folder
+
+TIMED, FEW, DRAWS = 100, 5, 8
+
+
+def proposals(model: Estimator, analysis: Analysis, *, given: bool = False) -> list[Link]:
+    return decoded_links(analysis.document, estimates_for(model, analysis, given=given), given=given)
+
+
+def scores(model: Estimator, held: list[Analysis]) -> list[float]:
+    documents = [each.document for each in held]
+    links = {given: [proposals(model, each, given=given) for each in held] for given in (True, False)}
+    return [100 * awareness_of(documents, each, given=given)[0].f1 for given, each in links.items()]
+
+
+def speed(documents: list[Document]) -> None:
+    """A real round on exported corrections, timed by the stages that it reports."""
+    began: dict[str, float] = {}
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for document in documents:
+            links = correct(document, proposals(load_estimator("linear"), Analysis(document))).links
+            write_atomically(folder / "corrected" / document.name, write_document(document, links))
+        retrain(
+            Workspace(folder / "workspace"),
+            [folder / "corrected"],
+            report=lambda stage, *_: began.setdefault(stage, time.perf_counter()),
+        )
+        parsing, taken = began["Learning"] - began["Parsing"], time.perf_counter() - began["Learning"]
+    print(f"{len(documents)} documents: parsing {parsing:.1f} s; learning, judging and saving {taken:.1f} s")
+    print(f"  the round takes {taken / parsing:.2f} times as long as the parse")
+
+
+def steadiness(analyses: list[Analysis]) -> None:
+    """Once with documents that the starting model was trained on, and once with new ones, as users have."""
+    names = read_story_names(data_folder() / "links" / "tbaq-dev.txt")
+    held = [each for each in analyses if story_name(each.document.name) in names]
+    rest = [each for each in analyses if each not in held]
+    random.Random(0).shuffle(rest)
+    fresh, tables = rest[: FEW * DRAWS], extra_links(data_folder() / "links")
+    for title, taught in (("seen", rest), ("unseen", rest[FEW * DRAWS :])):
+        model = Recipe(False, 0).train([Lesson(each, tables) for each in taught])["linear"]
+        before = scores(model, held)
+        print(
+            f"Trained on {len(taught)} documents: given pairs {before[0]:.1f}, chosen pairs {before[1]:.1f}"
+        )
+        routes = {
+            "as corrected proposals": [
+                correct(each.document, proposals(model, each)).links for each in fresh
+            ],
+            "as gold files": [each.document.links for each in fresh],
+        }
+        for route, links in routes.items():
+            corrected = list(map(read_corrections, fresh, links))
+            rounds = (train_round(as_start(model), corrected[at::DRAWS]) for at in range(DRAWS))
+            changes = zip(
+                *([a - b for a, b in zip(scores(each, held), before, strict=True)] for each in rounds),
+                strict=True,
+            )
+            words = "; ".join(f"mean {fmean(each):+.1f}, worst {min(each):+.1f}" for each in changes)
+            print(f"  {DRAWS} rounds on {FEW} {title} documents {route}: {words}")
+
+
+def main() -> None:
+    found = read_all(find_files([data_folder() / "timeml" / "tbaq-cleaned"]))
+    documents = [each[1] for each in found if not isinstance(each, InputError)]
+    speed(random.Random(0).sample(documents, TIMED))
+    steadiness([Analysis(each) for each in documents])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,25 @@
+from annotator.timeml.links import Origin
+from annotator.workflows.experiments.corrector import correct
+from tests.support.documents import claims, parse, story
+from tests.support.rounds import links, write_corpus
+
+
+def test_the_simulated_corrector_accepts_relabels_rejects_and_adds():
+    gold = parse(story("ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei3 INCLUDES ei4"))
+    offered = links("ei1 BEFORE ei2", "ei2 AFTER ei3", "ei4 BEFORE ei5", origin=Origin.PROPOSED)
+    sitting = correct(gold, list(offered.values()))
+    assert (sitting.accepted, sitting.relabelled, sitting.rejected, sitting.added) == (1, 1, 1, 1)
+    assert claims(sitting.links) == [*claims(gold.links), "ei4 NO_RELATION ei5"]
+
+
+def test_corrections_fall_in_a_simulated_project(run, tmp_path):
+    corpus = write_corpus(
+        tmp_path, range(30), links("ei2 IBEFORE t0", "ei1 IS_INCLUDED t1", origin=Origin.FILE)
+    )
+    result = run(
+        "experiment", "bootstrap", corpus, "--rounds", 2, "--documents", 10, "--repeats", 1, "--json"
+    )
+    curve = result.json()["tables"][0]
+    assert curve["columns"] == ["round", "by doubt", "at random"]
+    assert curve["rows"][0] == [0, 3, 3] and max(curve["rows"][2][1:]) <= 1
+    assert "Lower --rounds" in run("experiment", "bootstrap", corpus).err
