@@ -12,7 +12,7 @@ from annotator.scoring.marks import Marks
 from annotator.workflows.rounds.overview import Work
 from annotator.workspace.rounds import Round
 
-_OWN, _RIVAL = "the round's model", "the model before it"
+_OWN, _RIVAL = "new model", "previous"
 
 
 def progress(rounds: Sequence[Round], work: Mapping[int, Work]) -> None:
@@ -41,7 +41,7 @@ def progress(rounds: Sequence[Round], work: Mapping[int, Work]) -> None:
         "minutes": (
             "Active minutes per document",
             f"From first edit to last, without pauses of more than {IDLE_SECONDS // 60} minutes.",
-            ".1f",
+            ".2~f",
         ),
     }
     for field, (title, method, number_format) in measures.items():
@@ -66,7 +66,7 @@ def _line(frame: pd.DataFrame, last: int, number_format: str) -> None:
         st.caption("Nothing to show yet.")
         return
     series = [_OWN, _RIVAL]
-    legend = alt.Legend(orient="bottom", title=None, offset=2) if _RIVAL in set(frame["model"]) else None
+    legend = alt.Legend(orient="top", title=None, offset=2) if _RIVAL in set(frame["model"]) else None
     base = alt.Chart(frame).encode(
         x=alt.X(
             "round:O",
@@ -84,7 +84,7 @@ def _line(frame: pd.DataFrame, last: int, number_format: str) -> None:
     )
     shape = alt.Shape("model:N", scale=alt.Scale(domain=series, range=["circle", "diamond"]), legend=legend)
     st.altair_chart(
-        base.mark_line() + base.mark_point(filled=True, size=70, opacity=1).encode(shape=shape), height=200
+        base.mark_line() + base.mark_point(filled=True, size=70, opacity=1).encode(shape=shape), height=215
     )
 
 

@@ -30,7 +30,7 @@ def _buttons(found: Suggestions) -> None:
     for outlook in found.best:
         if listing := desk().workspace.listing(outlook.document):
             name = listing.name.rpartition("/")[2]
-            label = f"{as_text(name[:40])} :gray[{outlook.mistakes:.0f} of {outlook.proposals} in doubt]"
+            label = f"{as_text(name[:40])} :gray[· {outlook.mistakes:.0f} of {outlook.proposals} in doubt]"
             if st.button(label, key=f"suggested {listing.id}"):
                 go_to_document(listing.id)
                 st.rerun()
