@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from annotator.errors import InputError
-from annotator.files import write_atomically
+from annotator.files import read_file, write_atomically
 from annotator.proposals.catalogue import DEFAULT_MODEL, load_estimator
 from annotator.timeml.document import Document
 from annotator.timeml.graph import Conflict, TemporalGraph
@@ -21,11 +21,7 @@ def read(path: str | PathLike[str]) -> Document:
     Raises:
         InputError: the file is missing, or is not inline TimeML.
     """
-    try:
-        content = Path(path).read_bytes()
-    except OSError as error:
-        raise InputError(str(path), f"it cannot be read ({error.strerror}).") from error
-    return read_document(content, Path(path).name, path=str(path))
+    return read_document(read_file(Path(path)), Path(path).name, path=str(path))
 
 
 def check(document: Document, *, during_as_inclusion: bool = False) -> list[Conflict]:

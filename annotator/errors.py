@@ -29,3 +29,7 @@ class ModelError(TlinkerError):
 
 class WorkspaceError(TlinkerError):
     """The workspace cannot be opened, read or written."""
+
+
+class StudyError(TlinkerError):
+    """A study cannot be made, changed or reported on as asked."""

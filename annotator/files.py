@@ -5,7 +5,7 @@ import uuid
 from contextlib import suppress
 from pathlib import Path
 
-from annotator.errors import OutputError
+from annotator.errors import InputError, OutputError
 
 
 def as_unicode(name: str | Path) -> str:
@@ -15,6 +15,13 @@ def as_unicode(name: str | Path) -> str:
         return raw.decode()
     except UnicodeDecodeError:
         return raw.decode("latin-1")
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(str(path), f"it cannot be read ({error.strerror}).") from error
 
 
 def write_atomically(path: Path, content: bytes) -> None:

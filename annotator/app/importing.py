@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from annotator.app.session import as_text, desk, go_to_document
+from annotator.app.session import as_text, desk, go_to_document, typed_path
 from annotator.errors import InputError
 from annotator.resources import SAMPLE_CORPUS
 from annotator.timeml.sources import Found, find_files, find_uploads
@@ -27,9 +27,7 @@ def open_sample(name: str | None) -> None:
 def import_form() -> None:
     with st.form("import", border=False):
         uploads = st.file_uploader("TimeML files, or a .zip or .tar.gz of them", accept_multiple_files=True)
-        typed = (
-            st.text_input("Or the path of a file, folder or archive on this computer").strip().strip("\"'")
-        )
+        typed = st.text_input("Or the path of a file, folder or archive on this computer").strip()
         submitted = st.form_submit_button("Import", type="primary")
     if submitted and not uploads and not typed:
         st.warning("Choose a file or type a path first.")
@@ -37,7 +35,7 @@ def import_form() -> None:
         status = st.empty()
         st.session_state[_REPORT] = [
             *_import(find_uploads((each.name, each.getvalue()) for each in uploads), status),
-            *_import(find_files([Path(typed).expanduser()] if typed else []), status),
+            *_import(find_files([typed_path(typed)] if typed else []), status),
         ]
         st.rerun()
 

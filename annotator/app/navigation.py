@@ -3,7 +3,7 @@
 import streamlit as st
 
 from annotator.app import correction, documents
-from annotator.app.session import as_text, requested_document
+from annotator.app.session import requested_document, show_error
 from annotator.errors import TlinkerError
 
 
@@ -28,6 +28,12 @@ def _rounds() -> None:
     rounds.show()
 
 
+def _study() -> None:
+    from annotator.app.study import screen
+
+    screen.show()
+
+
 def run() -> None:
     # A "material" or emoji icon would be fetched from another site.
     icon = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8">'
@@ -36,9 +42,10 @@ def run() -> None:
     pages = [
         st.Page(_documents, title="Documents", default=True),
         st.Page(_rounds, title="Rounds", url_path="rounds"),
+        st.Page(_study, title="Study", url_path="study"),
         st.Page(_sentence, title="Try a sentence", url_path="sentence"),
     ]
     try:
         st.navigation(pages, position="top").run()
     except TlinkerError as error:
-        st.error(as_text(str(error)))
+        show_error(error)

@@ -3,13 +3,12 @@
 import time
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
 from annotator.app import round_charts
-from annotator.app.session import as_text, desk, launcher
+from annotator.app.session import as_text, desk, launcher, page_width, show_error, typed_path
 from annotator.errors import TlinkerError
 from annotator.proposals.catalogue import model_cautions, shipped_models
 from annotator.timeml.wording import count
@@ -21,9 +20,7 @@ _NOTES_SHOWN = 5
 
 
 def show() -> None:
-    st.html(
-        "<style>[data-testid='stMainBlockContainer'] { padding: 4rem 3rem 1rem; max-width: 1500px; }</style>"
-    )
+    page_width(1500)
     workspace = desk().workspace
     status = launcher().status()
     rounds, current = Rounds(workspace).all(), workspace.settings().model
@@ -31,7 +28,7 @@ def show() -> None:
     if status.stage:
         _progress()
     elif problem := st.session_state.pop(_PROBLEM, status.problem):
-        st.error(as_text(problem))
+        show_error(problem)
     if not status.stage:
         for note in status.notes[:_NOTES_SHOWN]:
             st.warning(as_text(note))
@@ -72,7 +69,7 @@ def _heading(rounds: Sequence[Round], current: str, *, running: bool) -> None:
                 "Corrected TimeML to learn from too: a path on this computer on each line",
                 "\n".join(rounds[-1].paths) if rounds else "",
             )
-        paths = [Path(line.strip().strip("\"'")).expanduser() for line in typed.splitlines() if line.strip()]
+        paths = [typed_path(line) for line in typed.splitlines() if line.strip()]
         if st.button("Retrain", type="primary", disabled=running):
             launcher().launch(paths, start)
             st.rerun()

@@ -7,7 +7,7 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from annotator.app.session import as_text, desk
+from annotator.app.session import as_text, desk, page_width
 from annotator.markers.items import with_one_gap
 from annotator.markers.mapping import relation_probabilities
 from annotator.markers.pairs import GAP, ClausePair
@@ -32,9 +32,7 @@ _CLASS_NAMES = {
 
 
 def show() -> None:
-    st.html(
-        "<style>[data-testid='stMainBlockContainer'] { padding: 4rem 3rem 1rem; max-width: 1300px; }</style>"
-    )
+    page_width(1300)
     st.subheader("Try a sentence", anchor=False)
     typed = st.text_input(
         "A sentence of two clauses, with underscores where the word that joins them was",

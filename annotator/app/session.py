@@ -53,3 +53,17 @@ def as_text(text: str) -> str:
     escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.split()))
     # Streamlit finds icons, emoji and addresses in the unescaped result; a word joiner breaks them up unseen.
     return re.sub(r"(?<=\\[:@])(?=\S)|(?<=www)(?=\\\.)", "\u2060", escaped)
+
+
+def show_error(error: object) -> None:
+    st.error("  \n".join(map(as_text, str(error).splitlines())))
+
+
+def typed_path(typed: str) -> Path:
+    """Windows puts quotation marks around a path that is copied."""
+    return Path(typed.strip().strip("\"'")).expanduser()
+
+
+def page_width(pixels: int) -> None:
+    selector = "[data-testid='stMainBlockContainer']"
+    st.html(f"<style>{selector} {{ padding: 4rem 3rem 1rem; max-width: {pixels}px; }}</style>")

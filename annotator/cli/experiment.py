@@ -11,7 +11,7 @@ import typer
 
 from annotator.cli.markers import MiningProgress
 from annotator.cli.options import Json, Lexicons, LinksFolder, Paths, Seed
-from annotator.cli.output import Failures, print_json, tell, with_progress
+from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
 from annotator.errors import TlinkerError
 from annotator.markers.pairs import Example
 from annotator.timeml.sources import find_files, read_all
@@ -183,28 +183,6 @@ def _report(tables: Iterable["Table"], csv: Path | None, plots: Path | None, jso
         if plots:
             write_plot(table, plots)
         if not json:
-            _print(table)
+            print_table(table)
     if json:
         print_json({"tables": records})
-
-
-def _print(table: "Table") -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table as Grid
-
-    grid = Grid(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for at, heading in enumerate(table.columns):
-        is_text = any(isinstance(row[at], str) for row in table.rows)
-        grid.add_column(
-            heading.replace(" ", "\n") if not is_text else heading, justify="left" if is_text else "right"
-        )
-    for row in table.rows:
-        grid.add_row(
-            *("" if cell is None else f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row)
-        )
-    # Never narrower than the table: a figure cut short would be a wrong figure.
-    console = Console(markup=False, highlight=False, emoji=False, width=400)
-    console.print(table.title, style="bold")
-    console.print(grid)
-    print(f"{table.note}\n" if table.note else "", flush=True)

@@ -6,7 +6,19 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli import annotate, app, check, experiment, export, import_, markers, rounds, score, train
+from annotator.cli import (
+    annotate,
+    app,
+    check,
+    experiment,
+    export,
+    import_,
+    markers,
+    rounds,
+    score,
+    study,
+    train,
+)
 from annotator.cli.output import BAD_INPUT, tell
 from annotator.errors import TlinkerError
 
@@ -23,6 +35,7 @@ cli.command()(train.train)
 cli.command()(rounds.retrain)
 cli.add_typer(rounds.commands, name="rounds")
 cli.add_typer(markers.commands, name="markers")
+cli.add_typer(study.commands, name="study")
 cli.add_typer(experiment.commands, name="experiment")
 
 

@@ -9,6 +9,7 @@ import typer
 from annotator.cli.options import Json, Lexicons, OutFolder, Seed, WorkspaceFolder
 from annotator.cli.output import Failures, print_json, tell, this_command
 from annotator.errors import InputError, TlinkerError
+from annotator.files import read_file
 from annotator.markers.items import read_items
 from annotator.markers.kinds import ModelKind
 from annotator.markers.pairs import MARKERS
@@ -123,12 +124,8 @@ def predict(
     """Choose the marker for each sentence's gap."""
     from annotator.workflows.marker_prediction import load_chooser
 
-    try:
-        content = items.read_bytes()
-    except OSError as error:
-        raise InputError(str(items), f"it cannot be read ({error.strerror}).") from error
     failures = Failures()
-    usable = list(failures.sift(read_items(content, str(items))))
+    usable = list(failures.sift(read_items(read_file(items), str(items))))
     choices = load_chooser(model).choose([item.text for item in usable], uniform_prior=uniform_prior)
     results = list(zip(usable, choices, strict=True))
     for item in (item for item, choice in results if choice.pair is None):

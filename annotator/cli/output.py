@@ -5,11 +5,14 @@ import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
 
 from annotator.errors import TlinkerError
+
+if TYPE_CHECKING:
+    from annotator.workflows.experiments.tables import Table
 
 CONFLICT, BAD_INPUT = 1, 2
 T = TypeVar("T")
@@ -17,6 +20,28 @@ T = TypeVar("T")
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def print_table(table: "Table") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as Grid
+
+    grid = Grid(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for at, heading in enumerate(table.columns):
+        is_text = any(isinstance(row[at], str) for row in table.rows)
+        grid.add_column(
+            heading.replace(" ", "\n") if not is_text else heading, justify="left" if is_text else "right"
+        )
+    for row in table.rows:
+        grid.add_row(
+            *("" if cell is None else f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row)
+        )
+    # Never narrower than the table: a figure cut short would be a wrong figure.
+    console = Console(markup=False, highlight=False, emoji=False, width=400)
+    console.print(table.title, style="bold")
+    console.print(grid)
+    print(f"{table.note}\n" if table.note else "", flush=True)
 
 
 def tell(message: object) -> None:

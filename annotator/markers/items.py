@@ -1,17 +1,21 @@
 """Tables of sentences with a gap."""
 
-import csv
-import io
 import re
 from dataclasses import dataclass
 
 from annotator.errors import InputError
 from annotator.markers.pairs import GAP, MARKERS
+from annotator.tables import decode, read_table
 
-_ANY_GAP = re.compile(r"_{2,}")
-_SPREADSHEET_CELL = re.compile(r'"([^"]*(?:""[^"]*)+)"')
-_DELIMITERS = "\t,;"
-_MOST_TITLE_ROWS = 10
+_ANY_GAP = re.compile(r"\\?_(?: ?\\?_)+")
+_CRAMPED = re.compile(rf"(?<=[\w,;:.!?])(?={GAP})|(?<={GAP})(?=[\w$£€])")
+_ALIASES = {"sentence": "text", "item": "id", "item_id": "id", "marker": "gold", "answer": "gold"}
+_NUMBER = re.compile(r"\s*(\d{1,4})[.):]?\s+")
+_CAPTION = re.compile(r"\s*(Table \d+[:.]|Appendix\b)")
+_ANY_MARKER = "|".join(MARKERS)
+# After the sentence's end, a stray rule of the table, or a column's worth of space.
+_GOLD = re.compile(rf"(?:(?<=[.?!\"”'’)])[\s_,;]+|\s*\t\s*|\s{{2,}})({_ANY_MARKER})\s*$", re.IGNORECASE)
+_LAST_WORD = re.compile(rf"\s({_ANY_MARKER})\s*$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +27,7 @@ class Item:
 
 
 def with_one_gap(text: str) -> str:
-    """The sentence with its run of underscores made the usual width.
+    """The sentence with its run of underscores made the usual width, and set off from the words around it.
 
     Raises:
         ValueError: it has no gap, or several.
@@ -31,64 +35,80 @@ def with_one_gap(text: str) -> str:
     sentence, gaps = _ANY_GAP.subn(GAP, " ".join(text.split()))
     if gaps != 1:
         raise ValueError(f"The sentence needs exactly one gap, written {GAP}, and has {gaps or 'none'}.")
-    return sentence
+    return _CRAMPED.sub(" ", sentence)
 
 
 def read_items(content: bytes, path: str) -> list[Item | InputError]:
-    """The rows under a header of `id`, `text` and optionally `gold`, each as an item or as what is wrong with it.
+    """Each row as an item, or as what is wrong with it.
 
-    Between tabs, quotation marks are plain text. Between commas or semicolons, they quote as in CSV.
+    The rows stand under a header of `text` and optionally `id` and `gold`. Without a header, they are sentences as
+    a paper prints them: perhaps numbered, and perhaps followed by their markers.
     """
-    lines = io.StringIO(_decode(content), newline="").readlines()
-    for at, line in enumerate(lines[:_MOST_TITLE_ROWS]):
-        for delimiter in _DELIMITERS:
-            header = [name.strip().strip('"').strip().lower() for name in line.split(delimiter)]
-            if "id" in header and "text" in header:
-                # A spreadsheet that quotes the header has quoted the rest in the same way.
-                plain = delimiter == "\t" and '"' not in line
-                rows = csv.reader(
-                    lines[at + 1 :],
-                    delimiter=delimiter,
-                    quoting=csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL,
-                )
-                try:
-                    return [
-                        _item(header, row, path, at + 1 + rows.line_num)
-                        for row in rows
-                        if "".join(row).strip()
-                    ]
-                except csv.Error as error:
-                    raise InputError(
-                        path, f"this row cannot be read ({error}).", line=at + 1 + rows.line_num
-                    ) from error
-    raise InputError(
-        path, "no header row names the columns id and text. Add one, with tabs between the names."
-    )
-
-
-def _decode(content: bytes) -> str:
-    try:
-        return content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeError:
-        return content.decode("cp1252", "replace")
-
-
-def _unquoted(cell: str) -> str:
-    """Saving a TSV, a spreadsheet wraps a cell that holds quotation marks and doubles them. No sentence does."""
-    wrapped = _SPREADSHEET_CELL.fullmatch(cell)
-    return wrapped[1].replace('""', '"') if wrapped else cell
-
-
-def _item(header: list[str], row: list[str], path: str, line: int) -> Item | InputError:
-    if "".join(row[len(header) :]).strip():
-        return InputError(
-            path, "this row has more cells than the header. Quote its text, or use tabs.", line=line
+    text = decode(content)
+    rows = read_table(text, path, ["text"], _ALIASES)
+    if rows is not None:
+        return [
+            row
+            if isinstance(row, InputError)
+            else _item(
+                row.cells.get("id", str(number)),
+                row.cells.get("text", ""),
+                row.cells.get("gold", ""),
+                path,
+                row.line,
+            )
+            for number, row in enumerate(rows, 1)
+        ]
+    if _ANY_GAP.search(text) is None:
+        raise InputError(
+            path, "no header row names the columns id and text. Add one, with tabs between the names."
         )
-    cells = {name: _unquoted(value.strip()) for name, value in zip(header, row, strict=False)}
-    gold = cells.get("gold", "").lower() or None
-    if gold and gold not in MARKERS:
-        return InputError(path, f"the gold marker “{gold}” is none of {', '.join(MARKERS)}.", line=line)
+    return [
+        _item(number or str(at), *_without_gold(lines), path, line)
+        for at, (number, lines, line) in enumerate(_printed_rows(text), 1)
+    ]
+
+
+def _printed_rows(text: str) -> list[tuple[str, list[str], int]]:
+    """Each row's number if it has one, its lines, and where it starts. Captions and prose are passed over."""
+    rows: list[tuple[str, list[str], int]] = []
+    lines = text.replace("\\$", "$").splitlines()
+    is_numbered = any(found[1] == "1" for found in map(_NUMBER.match, lines) if found)
+    is_open = False
+    for at, line in enumerate(lines, 1):
+        found = _NUMBER.match(line)
+        # A wrapped line can start with a figure of the sentence.
+        if found and (
+            "\t" in found[0] or (is_numbered and (not is_open or int(found[1]) == int(rows[-1][0]) + 1))
+        ):
+            rows.append((found[1], [line[found.end() :]], at))
+            is_open = True
+        elif not line.strip() or _CAPTION.match(line):
+            is_open = False
+        elif is_open:
+            rows[-1][1].append(line)
+        elif _ANY_GAP.search(line):
+            rows.append(("", [line], at))
+    return rows
+
+
+def _without_gold(lines: list[str]) -> tuple[str, str]:
+    """The marker ends the row or, where the sentence is wrapped beside it, the row's first line."""
+    whole = " ".join(lines)
+    if found := _GOLD.search(whole):
+        return whole[: found.start()], found[1]
+    if found := (_LAST_WORD.search(lines[0]) if lines[1:] else None):
+        return " ".join([lines[0][: found.start()], *lines[1:]]), found[1]
+    text, _, rest = whole.strip().partition("\t")
+    return text, rest.strip()
+
+
+def _item(number: str, text: str, gold: str, path: str, line: int) -> Item | InputError:
+    if gold and gold.lower() not in MARKERS:
+        return InputError(
+            path, f"the gold marker “{gold.lower()}” is none of {', '.join(MARKERS)}.", line=line
+        )
     try:
-        return Item(cells.get("id", ""), with_one_gap(cells.get("text", "")), gold, line)
+        return Item(number, with_one_gap(text), gold.lower() or None, line)
     except ValueError as error:
         return InputError(path, str(error), line=line)

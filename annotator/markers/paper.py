@@ -97,3 +97,22 @@ TABLE_16 = {
     "NO-TEMP-REL": (62.8, 66.1, 49.6, 53.5),
     "all": (53.0, 45.8, 42.7, 40.5),
 }
+
+# The human study: kappa and percent agreement. The lenient figures are from the prose of section 6.
+TABLE_11 = {
+    "human_human": (0.410, 45.0),
+    "human_gold": (0.421, 46.9),
+    "model_human": (0.390, 44.3),
+    "model_gold": (0.413, 47.5),
+}
+LENIENT = {"human_human": (0.640, 67.7), "model_human": (0.609, 67.0)}
+TABLE_12 = {
+    "after": (55, 6, 3, 10, 4, 1, 20, 1),
+    "as": (14, 33, 2, 2, 3, 3, 20, 23),
+    "before": (5, 5, 52, 8, 3, 15, 8, 4),
+    "once": (17, 6, 10, 35, 7, 3, 17, 5),
+    "since": (10, 9, 4, 4, 63, 3, 6, 1),
+    "until": (6, 3, 5, 10, 3, 65, 5, 3),
+    "when": (20, 7, 9, 9, 4, 3, 45, 3),
+    "while": (16, 5, 8, 3, 4, 2, 10, 52),
+}

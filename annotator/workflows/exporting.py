@@ -1,6 +1,5 @@
 """Writing a workspace's documents out: as TimeML, as one zip, or as a table of links."""
 
-import csv
 import io
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from annotator.errors import OutputError
 from annotator.files import as_unicode, write_atomically
+from annotator.tables import as_csv as as_csv
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import Link
@@ -131,15 +131,3 @@ def link_rows(export: Export) -> Iterator[Sequence[str]]:
         ends = link.source, source, link.relation, link.target, target
         conflicting = "yes" if key in export.conflicting else "no"
         yield export.name, link.id or "", *ends, link.origin, link.model or "", confidence, conflicting
-
-
-def as_csv(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
-    """UTF-8 with a byte-order mark, as Excel needs. Text that a spreadsheet would run gets an apostrophe."""
-    buffer = io.StringIO()
-    writer = csv.writer(buffer)
-    writer.writerow(columns)
-    for row in rows:
-        writer.writerow(
-            "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell for cell in row
-        )
-    return buffer.getvalue().encode("utf-8-sig")

@@ -56,6 +56,11 @@ class Database:
             yield connection
             connection.commit()
 
+    def purge_deleted(self) -> None:
+        """Empty the write-ahead log, where copies of deleted rows would linger."""
+        with self.reading() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def _migrate(self) -> None:
         with self.reading() as connection:
             has_version = sa.inspect(connection).has_table("alembic_version")
@@ -83,5 +88,5 @@ class Database:
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None
-    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
         connection.execute(f"PRAGMA {pragma}")

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0002"
+REVISION = "0003"
 metadata = sa.MetaData()
 
 documents = sa.Table(
@@ -70,4 +70,41 @@ doubts = sa.Table(
     sa.Column("model", sa.Text, nullable=False),
     sa.Column("proposals", sa.Integer, nullable=False),
     sa.Column("mistakes", sa.Float, nullable=False),
+)
+studies = sa.Table(
+    "studies",
+    metadata,
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("name", sa.Text, nullable=False, unique=True),
+    sa.Column("design", sa.JSON, nullable=False),
+    sa.Column("created_at", sa.Float, nullable=False),
+    sa.Column("withdrawn", sa.Integer, nullable=False),
+)
+participants = sa.Table(
+    "participants",
+    metadata,
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("study", sa.ForeignKey("studies.id"), nullable=False),
+    # The hash of their cookie, or of their recruiting platform's id.
+    sa.Column("key", sa.String(64), nullable=False),
+    sa.Column("platform_id", sa.Text, nullable=False),
+    # The text that they agreed to, since the researcher may edit it later.
+    sa.Column("consent", sa.Text, nullable=False),
+    sa.Column("stage", sa.Text, nullable=False),
+    sa.Column("native", sa.Boolean),
+    sa.Column("questionnaire", sa.JSON, nullable=False),
+    sa.Column("turns", sa.JSON, nullable=False),
+    sa.Column("answered", sa.Integer, nullable=False),
+    sa.Column("started_at", sa.Float, nullable=False),
+    sa.Column("active_at", sa.Float, nullable=False),
+    sa.UniqueConstraint("study", "key"),
+)
+responses = sa.Table(
+    "responses",
+    metadata,
+    sa.Column("participant", sa.ForeignKey("participants.id"), primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True),
+    sa.Column("marker", sa.Text, nullable=False),
+    sa.Column("milliseconds", sa.Integer, nullable=False),
+    sa.Column("answered_at", sa.Float, nullable=False),
 )

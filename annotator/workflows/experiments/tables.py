@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.files import write_atomically
-from annotator.workflows.exporting import as_csv
+from annotator.tables import as_csv
 
 Cell = str | int | float | None
 

@@ -1,0 +1,1 @@
+"""The researcher's side of the marker-choice study."""

@@ -1,0 +1,96 @@
+"""A study's report, with its switches."""
+
+import streamlit as st
+
+from annotator.app.session import as_text, desk, show_error
+from annotator.errors import TlinkerError
+from annotator.study.analysis import COMPATIBLE
+from annotator.study.exclusions import FASTEST_SECONDS, TITLES, Exclusion
+from annotator.study.responses import read_responses, write_responses
+from annotator.timeml.wording import count
+from annotator.workflows.marker_prediction import marker_models
+from annotator.workflows.rounds.overview import model_title
+from annotator.workflows.studies.making import PAPERS_MODEL
+from annotator.workflows.studies.report_page import report_html
+from annotator.workflows.studies.reporting import Options, make_report
+from annotator.workspace.studies import Studies, Study
+
+
+def show(study: Study) -> None:
+    workspace, design = desk().workspace, study.design
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    with bar:
+        st.markdown("**Exclude**")
+        exclusions = frozenset(
+            reason
+            for reason, title in TITLES.items()
+            if st.toggle(title, key=f"exclude {reason}", persist_state="session")
+        )
+        st.space("stretch")
+        with st.popover("Options"):
+            options = _options(exclusions)
+            upload = st.file_uploader(
+                "Report on responses collected elsewhere instead: a table of participant, item and marker",
+                key=f"responses {study.id}",
+            )
+    try:
+        if upload:
+            people, errors = read_responses(upload.getvalue(), upload.name, design.items)
+            st.info(
+                as_text(f"This report is on {upload.name}, which is not stored. Remove it under Options.")
+            )
+            if errors:
+                st.expander(f":red[{count(len(errors), 'row')} left out]").text(
+                    "\n".join(map(str, errors[:200]))
+                )
+        else:
+            people = Studies(workspace.database).participants(study)
+        with st.spinner("Working out the report…"):
+            report = make_report(study.name, design.source, design.items, people, options)
+    except TlinkerError as error:
+        show_error(error)
+        return
+    bar.download_button(
+        "Download the report", report_html(report), "report.html", "text/html", on_click="ignore"
+    )
+    bar.download_button(
+        "Download the responses",
+        lambda: write_responses(people, design.items),
+        "responses.csv",
+        "text/csv",
+        on_click="ignore",
+        disabled=bool(upload) or not people,
+    )
+    st.html(report_html(report, standalone=False))
+
+
+def _options(exclusions: frozenset[Exclusion]) -> Options:
+    models = marker_models(desk().workspace.settings().model)
+    model = st.selectbox(
+        "Model",
+        models,
+        models.index(PAPERS_MODEL),
+        format_func=model_title,
+        help=f"{PAPERS_MODEL} is the paper's. Type a path for a model of your own.",
+        accept_new_options=True,
+        key="report model",
+        persist_state="session",
+    )
+    uniform = st.toggle(
+        "It takes the markers to be equally common", key="report prior", persist_state="session"
+    )
+    fastest = st.number_input(
+        "Too fast is a median answer under this many seconds",
+        0.0,
+        value=FASTEST_SECONDS,
+        step=0.5,
+        key="report fastest",
+        persist_state="session",
+    )
+    compatible = st.text_area(
+        "Compatible markers, for the lenient score",
+        COMPATIBLE,
+        key="report compatible",
+        persist_state="session",
+    )
+    return Options(model, uniform, exclusions, fastest, compatible)

@@ -1,0 +1,212 @@
+"""`tlinker study`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from annotator.cli.options import Json, Seed, WorkspaceFolder
+from annotator.cli.output import Failures, print_json, print_table, tell
+from annotator.errors import OutputError, StudyError
+from annotator.files import read_file, write_atomically
+from annotator.study.exclusions import FASTEST_SECONDS, Exclusion
+from annotator.tables import decode
+from annotator.timeml.wording import count
+
+commands = typer.Typer(no_args_is_help=True, help="Run the online study of marker choice.")
+Name = Annotated[str | None, typer.Option(help="Which study, if the workspace has several.")]
+
+
+def _file(meaning: str) -> Any:
+    return typer.Option(metavar="FILE", help=meaning)
+
+
+@commands.command()
+def create(
+    name: Annotated[str | None, typer.Option(help="By default, “study”.")] = None,
+    items: Annotated[Path | None, _file("A table of id, text (with ____ for the gap) and gold.")] = None,
+    text: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Draw the items from this corpus. May be repeated."),
+    ] = None,
+    pairs: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Draw them from the mined pairs that --model held out.")
+    ] = None,
+    model: Annotated[
+        str, typer.Option(metavar="NAME", help="The model trained on --pairs.")
+    ] = "markers-ensemble",
+    seed: Seed = 0,
+    title: Annotated[str | None, typer.Option(help="What participants see.")] = None,
+    contact: Annotated[str | None, typer.Option(help="Who runs the study, and how to reach them.")] = None,
+    consent: Annotated[Path | None, _file("The consent text, in Markdown.")] = None,
+    instructions: Annotated[Path | None, _file("The instructions, in Markdown.")] = None,
+    questionnaire: Annotated[
+        Path | None, _file("A question on each line, as “Question: one | another”.")
+    ] = None,
+    checks: Annotated[int | None, typer.Option(help="How many attention checks. By default, none.")] = None,
+    id_parameter: Annotated[
+        str | None, typer.Option(help="The URL parameter with a platform's id. By default, PROLIFIC_PID.")
+    ] = None,
+    completion_code: Annotated[str | None, typer.Option(help="Shown at the end.")] = None,
+    completion_url: Annotated[str | None, typer.Option(help="Linked to at the end.")] = None,
+    is_open: Annotated[
+        bool | None, typer.Option("--open/--closed", help="Whether newcomers can take part.")
+    ] = None,
+    update: Annotated[
+        bool, typer.Option("--update", help="Change only what is given, in an existing study.")
+    ] = False,
+    workspace: WorkspaceFolder = None,
+) -> None:
+    """Make a study. Without --items, --text or --pairs, it has 40 model-written sentences."""
+    from annotator.cli.markers import MiningProgress
+    from annotator.workflows.opening import open_workspace
+    from annotator.workflows.studies import making
+    from annotator.workspace.studies import Studies
+
+    sources = sum(map(bool, (items, text, pairs)))
+    if sources > 1:
+        raise StudyError("Give only one of --items, --text and --pairs.")
+    files = {"consent": consent, "instructions": instructions, "questionnaire": questionnaire}
+    words = {
+        "title": title,
+        "contact": contact,
+        "id_parameter": id_parameter,
+        "checks": checks,
+        "is_open": is_open,
+    }
+    words |= {"completion_code": completion_code, "completion_url": completion_url}
+    given: dict[str, Any] = {field: value for field, value in words.items() if value is not None}
+    given |= {field: decode(read_file(path)) for field, path in files.items() if path}
+    opened = open_workspace(workspace)
+    if items:
+        design = making.from_table(read_file(items), str(items))
+    elif pairs:
+        design = making.from_held_out_pairs(pairs, model, seed)
+    else:
+        design = making.from_text(text, seed, report=MiningProgress()) if text else making.from_defaults()
+    if update:
+        given |= {"items": design.items, "source": design.source} if sources else {}
+        study = Studies(opened.database).change(making.find_study(opened, name), **given)
+    else:
+        study = Studies(opened.database).add(name or making.DEFAULT_NAME, replace(design, **given))
+    for caution in study.design.cautions():
+        tell(caution)
+    print(f"“{study.name}” has {count(len(study.design.items), 'item')}, from {study.design.source}.")
+    print("`tlinker study serve` runs it, and with --preview keeps nothing.")
+
+
+@commands.command()
+def serve(
+    name: Name = None,
+    workspace: WorkspaceFolder = None,
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8600,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Keep the default behind an HTTPS proxy.")
+    ] = "127.0.0.1",
+    preview: Annotated[bool, typer.Option("--preview", help="Keep nothing that is entered.")] = False,
+) -> None:
+    """Serve a study to participants, and nothing else. A workspace without one gets the default study."""
+    from annotator.study_site import serving
+    from annotator.study_site.site import study_site
+    from annotator.workflows.opening import open_workspace
+    from annotator.workflows.studies import making
+    from annotator.workspace.attendance import Attendance
+    from annotator.workspace.studies import Studies
+
+    opened = open_workspace(workspace)
+    if not (studies := Studies(opened.database)).all():
+        studies.add(name or making.DEFAULT_NAME, making.from_defaults())
+    study = making.find_study(opened, name)
+    previews = serving.Previews() if preview else None
+    site = previews.site(study.design) if previews else study_site(Attendance(opened.database, study.id))
+    with serving.listen(host, port) as listener:
+        for caution in study.design.cautions():
+            tell(caution)
+        tell("This is a preview: nothing is kept." if preview else f"Answers are saved in {opened.folder}")
+        print(f"“{study.name}” is at http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)
+        serving.serve(site, listener)
+
+
+@commands.command()
+def report(
+    name: Name = None,
+    workspace: WorkspaceFolder = None,
+    items: Annotated[Path | None, _file("Report on these items, not a workspace's.")] = None,
+    responses: Annotated[
+        Path | None, _file("Responses collected elsewhere, with the columns participant, item and marker.")
+    ] = None,
+    model: Annotated[
+        str,
+        typer.Option(metavar="NAME", help="markers-ensemble (the paper's), markers, encoder, or a folder."),
+    ] = "markers-ensemble",
+    uniform_prior: Annotated[
+        bool, typer.Option("--uniform-prior", help="The model takes the markers to be equally common.")
+    ] = False,
+    exclude: Annotated[
+        list[Exclusion] | None, typer.Option(help="Whom to leave out. May be repeated.")
+    ] = None,
+    fastest: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0, help="A median answer under this is too fast.")
+    ] = FASTEST_SECONDS,
+    compatible: Annotated[
+        Path | None, _file("For the lenient score, lines such as “as: since while”.")
+    ] = None,
+    seed: Seed = 0,
+    html: Annotated[Path | None, _file("Also write the report as one self-contained page.")] = None,
+    json: Json = False,
+) -> None:
+    """Agreement among the participants, the gold markers and a model."""
+    from annotator.study.analysis import COMPATIBLE
+    from annotator.study.responses import read_responses
+    from annotator.workflows.opening import open_workspace
+    from annotator.workflows.studies import making, report_page, report_tables, reporting
+    from annotator.workspace.studies import Studies
+
+    if html and html.resolve() in [path.resolve() for path in (items, responses, compatible) if path]:
+        raise OutputError(f"{html}: this is an input, so it is not overwritten. Choose another name.")
+    if items:
+        title, design, people = items.name, making.from_table(read_file(items), str(items)), []
+    else:
+        opened = open_workspace(workspace)
+        study = making.find_study(opened, name)
+        title, design, people = study.name, study.design, Studies(opened.database).participants(study)
+    failures = Failures()
+    if responses:
+        people, errors = read_responses(read_file(responses), str(responses), design.items)
+        list(failures.sift(errors))
+    table = decode(read_file(compatible)) if compatible else COMPATIBLE
+    options = reporting.Options(model, uniform_prior, frozenset(exclude or ()), fastest, table, seed)
+    made = reporting.make_report(title, design.source, design.items, people, options)
+    if html:
+        write_atomically(html, report_page.report_html(made).encode())
+    if json:
+        print_json(made.to_json())
+    else:
+        print(*report_tables.summary(made), "", sep="\n")
+        for each in report_tables.report_tables(made):
+            print_table(each)
+    if made.model_problem:
+        raise StudyError(made.model_problem)
+    failures.exit_if_any()
+
+
+@commands.command()
+def export(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for responses.csv and items.csv.")],
+    name: Name = None,
+    workspace: WorkspaceFolder = None,
+) -> None:
+    """Write a study's raw responses and its items, as `study report` reads them."""
+    from annotator.study.responses import write_items, write_responses
+    from annotator.workflows.opening import open_workspace
+    from annotator.workflows.studies.making import find_study
+    from annotator.workspace.studies import Studies
+
+    opened = open_workspace(workspace)
+    study = find_study(opened, name)
+    people = Studies(opened.database).participants(study)
+    write_atomically(out / "responses.csv", write_responses(people, study.design.items))
+    write_atomically(out / "items.csv", write_items(study.design.items))
+    answers = count(sum(len(each.responses) for each in people), "answer")
+    print(f"{answers} from {count(len(people), 'participant')} written to {out}.")

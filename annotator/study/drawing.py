@@ -1,0 +1,54 @@
+"""Drawing a study's items from mined pairs."""
+
+import random
+import re
+from collections.abc import Iterable
+
+from annotator.errors import StudyError
+from annotator.markers.items import Item, with_one_gap
+from annotator.markers.pairs import GAP, MARKERS, Example
+from annotator.markers.splits import without_repeats
+from annotator.study.design import PER_MARKER
+
+_WORDS = range(7, 41)
+# "Ever ____" and "two days ____" leave one or two markers to choose from, whatever the clauses say.
+_GIVEAWAY = re.compile(
+    rf"\b(ever|shortly|soon|long|immediately|right|well|up|(second|minute|hour|day|week|month|year|decade)s?) {GAP}",
+    re.IGNORECASE,
+)
+_WHOLE_SENTENCE = re.compile(r"[\"“]?[A-Z_].*[.?!][\"”]?")
+_DEBRIS = re.compile(r"[<>{}\[\]|=*\ufffd]|https?:")
+
+
+def draw_items(examples: Iterable[Example], seed: int) -> tuple[Item, ...]:
+    """Five temporal uses of each marker, each from a sentence of its own, in sentences fit to show."""
+    usable = sorted(filter(_is_fit, without_repeats(examples)), key=lambda each: each.text)
+    random.Random(seed).shuffle(usable)
+    drawn: dict[str, list[Example]] = {marker: [] for marker in MARKERS}
+    sentences = set()
+    for each in usable:
+        # A sentence with two markers gives two pairs, and each shows the other's answer.
+        sentence = each.text.replace(GAP, each.marker).lower()
+        if len(drawn[each.marker]) < PER_MARKER and sentence not in sentences:
+            drawn[each.marker].append(each)
+            sentences.add(sentence)
+    if short := [f"{marker} ({len(own)})" for marker, own in drawn.items() if len(own) < PER_MARKER]:
+        raise StudyError(
+            f"A study needs {PER_MARKER} suitable sentences for each marker, and there are too few for "
+            f"{', '.join(short)}. Give more text."
+        )
+    chosen = [each for own in drawn.values() for each in own]
+    return tuple(Item(str(at), with_one_gap(each.text), each.marker, at) for at, each in enumerate(chosen, 1))
+
+
+def _is_fit(example: Example) -> bool:
+    text = example.text
+    return bool(
+        example.temporal
+        and len(text.split()) in _WORDS
+        and text.count("_") == len(GAP)
+        and _WHOLE_SENTENCE.fullmatch(text)
+        and text.count('"') % 2 == 0
+        and not _GIVEAWAY.search(text)
+        and not _DEBRIS.search(text)
+    )

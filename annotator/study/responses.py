@@ -1,0 +1,137 @@
+"""Responses as a table: tlinker's own export, or one from elsewhere."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from annotator.errors import InputError
+from annotator.markers.items import Item
+from annotator.markers.pairs import MARKERS
+from annotator.study.participants import Participant, Response, Turn
+from annotator.tables import Row, as_csv, decode, read_table
+
+_REQUIRED = ("participant", "item", "marker")
+_COLUMNS = (
+    *_REQUIRED,
+    *("gold", "attention_check", "position", "markers_shown", "milliseconds", "answered_at"),
+    *("finished", "native_english", "platform_id"),
+)
+_ALIASES = {
+    **dict.fromkeys(("participant_id", "subject", "subject_id", "rater"), "participant"),
+    "item_id": "item",
+    **dict.fromkeys(("response", "answer", "choice"), "marker"),
+}
+_TRUTHS = {
+    **dict.fromkeys(("yes", "y", "true", "1"), True),
+    **dict.fromkeys(("no", "n", "false", "0"), False),
+}
+_WORDS = {True: "yes", False: "no", None: ""}
+
+
+def write_items(items: Sequence[Item]) -> bytes:
+    return as_csv(("id", "text", "gold"), ((item.id, item.text, item.gold or "") for item in items))
+
+
+def write_responses(participants: Sequence[Participant], items: Sequence[Item]) -> bytes:
+    """A row for each answer, with a column for each question that anyone was asked."""
+    golds = {item.id: item.gold or "" for item in items}
+    questions = list(dict.fromkeys(question for each in participants for question in each.questionnaire))
+
+    def rows(person: Participant) -> Iterator[list[str]]:
+        about = [_WORDS[person.finished], _WORDS[person.native], person.platform_id]
+        about += (person.questionnaire.get(question, "") for question in questions)
+        for position, response in enumerate(person.responses, 1):
+            turn, at = response.turn, response.answered_at
+            yield [
+                *(
+                    person.name,
+                    turn.item,
+                    response.marker,
+                    golds.get(turn.item, ""),
+                    turn.expected,
+                    str(position),
+                ),
+                " ".join(turn.markers),
+                "" if response.milliseconds is None else str(response.milliseconds),
+                "" if at is None else datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds"),
+                *about,
+            ]
+
+    columns = [*_COLUMNS, *(f"asked: {question}" for question in questions)]
+    return as_csv(columns, (row for each in participants for row in rows(each)))
+
+
+def read_responses(
+    content: bytes, path: str, items: Sequence[Item]
+) -> tuple[list[Participant], list[InputError]]:
+    """The participants, and the rows that could not be used. A blank marker is an item left unanswered."""
+    rows = read_table(decode(content), path, _REQUIRED, _ALIASES)
+    if rows is None:
+        raise InputError(path, "no header row names the columns participant, item and marker. Add one.")
+    known = {item.id for item in items}
+    people: dict[str, _Reader] = {}
+    errors = []
+    for row in rows:
+        if isinstance(row, InputError):
+            errors.append(row)
+        elif not (name := row.cells.get("participant", "")):
+            errors.append(
+                InputError(path, "this row names no participant, so it is left out.", line=row.line)
+            )
+        elif row.cells.get("marker"):
+            try:
+                if name not in people:
+                    people[name] = _Reader(name)
+                people[name].add(row, known)
+            except ValueError as error:
+                errors.append(InputError(path, f"{error}. The row is left out.", line=row.line))
+    return [each.result(known) for each in people.values() if each.responses], errors
+
+
+class _Reader:
+    """Gathers one participant's rows."""
+
+    def __init__(self, name: str) -> None:
+        self.about = Participant(name, (), finished=True)
+        self.responses: list[Response] = []
+        self.answers: dict[str, tuple[str, int]] = {}
+
+    def add(self, row: Row, known: set[str]) -> None:
+        cells = row.cells
+        item, marker, expected = (
+            cells.get("item", ""),
+            cells["marker"].lower(),
+            cells.get("attention_check", "").lower(),
+        )
+        expected = expected if expected in MARKERS and item not in known else ""
+        if marker not in MARKERS:
+            raise ValueError(f"“{cells['marker']}” is none of {', '.join(MARKERS)}")
+        if not expected:
+            # A spreadsheet turns the id 7 into 7.0 as readily as not.
+            item = item if item in known else item.removesuffix(".0")
+            if item not in known:
+                raise ValueError(f"there is no item “{item}”")
+            first, line = self.answers.setdefault(item, (marker, row.line))
+            if first != marker:
+                raise ValueError(
+                    f"{self.about.name} has already answered item {item} otherwise, on line {line}"
+                )
+            if line != row.line:
+                return
+        time = cells.get("milliseconds", "").partition(".")[0]
+        self.responses.append(
+            Response(
+                Turn("" if expected else item, (), expected), marker, int(time) if time.isdecimal() else None
+            )
+        )
+        native, finished = (
+            _TRUTHS.get(cells.get(name, "").lower()) for name in ("native_english", "finished")
+        )
+        if native is not None and self.about.native is None:
+            self.about = replace(self.about, native=native)
+        if finished is False and self.about.finished:
+            self.about = replace(self.about, finished=False)
+
+    def result(self, known: set[str]) -> Participant:
+        finished = self.about.finished and self.answers.keys() == known
+        return replace(self.about, responses=self.responses, finished=finished)

@@ -1,0 +1,1 @@
+"""Making a marker-choice study, and reporting on it."""

@@ -1,0 +1,140 @@
+"""Where each participant has got to in one study. Every step is on disk when it returns, and is taken only once."""
+
+import hashlib
+import secrets
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from annotator.study.design import Design
+from annotator.study.participants import Stage, Turn
+from annotator.workspace.database import Database
+from annotator.workspace.schema import participants, responses, studies
+from annotator.workspace.studies import new_turns, read_design, stored_turn
+
+_DAY_MILLISECONDS = 86_400_000
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    participant: str
+    stage: Stage
+    answered: int
+    total: int
+    turn: Turn | None
+    active_at: float
+
+    @property
+    def ticket(self) -> str:
+        """Names the turn on offer without saying anything of it, so that an answer cannot land on another."""
+        return hashlib.sha256(f"{self.participant} {self.answered} {self.turn}".encode()).hexdigest()[:16]
+
+
+class Attendance:
+    """A participant is known by a `key`: a secret of their browser's, or their recruiting platform's id."""
+
+    def __init__(self, database: Database, study: str) -> None:
+        self._database, self.study = database, study
+        # SQLite makes writers that collide sleep and retry, which is far slower than queueing here.
+        self._queue = threading.Lock()
+
+    def design(self) -> Design:
+        with self._database.reading() as connection:
+            return read_design(connection, self.study)
+
+    def place(self, key: str) -> Place | None:
+        with self._database.reading() as connection:
+            return self._place(connection, key)
+
+    def consent(self, key: str, platform_id: str) -> None:
+        with self._writing() as connection:
+            design = read_design(connection, self.study)
+            if design.is_open and self._place(connection, key) is None:
+                now = time.time()
+                row = {
+                    "id": f"p{secrets.token_hex(6)}",
+                    "study": self.study,
+                    "key": self._hashed(key),
+                    "platform_id": platform_id,
+                    "consent": design.consent,
+                    "stage": Stage.INSTRUCTIONS,
+                    "questionnaire": {},
+                    "turns": new_turns(design),
+                    "answered": 0,
+                }
+                connection.execute(participants.insert(), {**row, "started_at": now, "active_at": now})
+
+    def finish_practice(self, key: str) -> None:
+        self._advance(key, Stage.INSTRUCTIONS, stage=Stage.QUESTIONNAIRE)
+
+    def describe(self, key: str, native: bool, questionnaire: Mapping[str, str]) -> None:
+        self._advance(key, Stage.QUESTIONNAIRE, stage=Stage.ITEMS, native=native, questionnaire=questionnaire)
+
+    def answer(self, key: str, ticket: str, marker: str, milliseconds: int | None) -> None:
+        """Without the browser's own timing, the time since the participant's last step stands in."""
+        with self._writing() as connection:
+            place = self._place(connection, key)
+            if (
+                place is None
+                or place.turn is None
+                or ticket != place.ticket
+                or marker not in place.turn.markers
+            ):
+                return
+            now = time.time()
+            taken = round(1000 * (now - place.active_at)) if milliseconds is None else milliseconds
+            row = {
+                "participant": place.participant,
+                "position": place.answered,
+                "marker": marker,
+                "answered_at": now,
+            }
+            connection.execute(
+                responses.insert(), {**row, "milliseconds": max(0, min(taken, _DAY_MILLISECONDS))}
+            )
+            stage = Stage.FINISHED if place.answered + 1 == place.total else Stage.ITEMS
+            connection.execute(
+                participants.update().where(participants.c.id == place.participant),
+                {"answered": place.answered + 1, "stage": stage, "active_at": now},
+            )
+
+    def withdraw(self, key: str) -> None:
+        """Delete all that is held about a participant. Only the number who withdrew is kept."""
+        with self._writing() as connection:
+            if (place := self._place(connection, key)) is None:
+                return
+            connection.execute(responses.delete().where(responses.c.participant == place.participant))
+            connection.execute(participants.delete().where(participants.c.id == place.participant))
+            connection.execute(
+                studies.update().where(studies.c.id == self.study).values(withdrawn=studies.c.withdrawn + 1)
+            )
+        self._database.purge_deleted()
+
+    def _advance(self, key: str, expected: Stage, /, **values: object) -> None:
+        with self._writing() as connection:
+            connection.execute(
+                participants.update().where(*self._whose(key), participants.c.stage == expected),
+                {**values, "active_at": time.time()},
+            )
+
+    @contextmanager
+    def _writing(self) -> Iterator[sa.Connection]:
+        with self._queue, self._database.writing() as connection:
+            yield connection
+
+    def _hashed(self, key: str) -> str:
+        return hashlib.sha256(f"{self.study} {key}".encode()).hexdigest()
+
+    def _whose(self, key: str) -> tuple[sa.ColumnElement[bool], ...]:
+        return participants.c.study == self.study, participants.c.key == self._hashed(key)
+
+    def _place(self, connection: sa.Connection, key: str) -> Place | None:
+        row = connection.execute(participants.select().where(*self._whose(key))).first()
+        if row is None:
+            return None
+        turn = stored_turn(row.turns[row.answered]) if row.stage == Stage.ITEMS else None
+        return Place(row.id, Stage(row.stage), row.answered, len(row.turns), turn, row.active_at)

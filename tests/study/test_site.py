@@ -1,0 +1,166 @@
+import csv
+import io
+import re
+from concurrent.futures import ThreadPoolExecutor
+from copy import copy
+from dataclasses import replace
+
+import pytest
+
+from annotator.errors import StudyError
+from annotator.markers.items import Item
+from annotator.markers.pairs import MARKERS
+from annotator.study.design import default_items
+from annotator.study.responses import write_responses
+from annotator.study_site.serving import Previews
+from annotator.workflows.studies.making import from_defaults
+from annotator.workspace.store import Workspace
+from annotator.workspace.studies import Studies
+from tests.support.documents import store, story
+from tests.support.study import Client, study_server
+
+
+class Site:
+    def __init__(self, folder):
+        self.folder, self.workspace = folder, Workspace(folder)
+        self.studies = Studies(self.workspace.database)
+        self.study = self.studies.add("study", replace(from_defaults(), completion_code="C0DE"))
+        self.server = study_server(folder).start()
+
+    def client(self, query=""):
+        return Client(self.server.port, query)
+
+    def people(self):
+        return self.studies.participants(self.study)
+
+    def change(self, **changed):
+        self.studies.change(self.study, **changed)
+
+
+@pytest.fixture
+def site(tmp_path):
+    site = Site(tmp_path)
+    yield site
+    site.server.kill()
+
+
+def test_each_participant_has_their_own_stored_order_and_the_code_comes_last(site):
+    site.change(checks=2)
+    sentences = {item.id: item.text for item in default_items()}
+    seen = []
+    for client in (site.client().begin(), site.client().begin()):
+        seen.append([])
+        while client.ticket:
+            assert "C0DE" not in client.page
+            seen[-1].append((client.sentence, client.markers))
+            client.answer(client.markers[0], 1234)
+        assert "C0DE" in client.page
+    assert [text for text, _ in seen[0]] != [text for text, _ in seen[1]]
+    for person, shown in zip(site.people(), seen, strict=True):
+        assert person.finished and len(shown) == 42 and len({tuple(markers) for _, markers in shown}) > 30
+        assert sorted(each.turn.item for each in person.responses) == sorted(["", "", *sentences])
+        for response, (text, markers) in zip(person.responses, shown, strict=True):
+            assert (response.turn.markers, response.marker, response.milliseconds) == (
+                markers,
+                markers[0],
+                1234,
+            )
+            assert (
+                text == sentences[response.turn.item]
+                if response.turn.item
+                else response.turn.expected in text
+            )
+
+
+def test_repeated_stale_and_faulty_forms_store_nothing_more_and_a_restart_resumes(site):
+    client = site.client()
+    client.send()
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda _: copy(client).send(step="consent"), range(6)))
+        client.begin()
+        list(pool.map(lambda twin: twin.answer("when"), [copy(client) for _ in range(6)]))
+    client.answer("as")
+    client.answer("because")
+    client.send(step="questionnaire", native="no")
+    assert client.send(step="answer", junk="x" * 70_000) and client.status == 413
+    before = client.send()
+    site.server.kill()
+    site.server.start()
+    assert client.send() == before and "Sentence 2 of 40" in before
+    (person,) = site.people()
+    assert ([each.marker for each in person.responses], person.native) == (["when"], True)
+    assert site.studies.turnout(site.study).consented == 1
+
+
+def test_a_platform_id_resumes_on_another_device_but_an_unfilled_placeholder_does_not(site):
+    site.client("?PROLIFIC_PID=abc123&STUDY_ID=9").begin().answer("when")
+    elsewhere = site.client("?prolific_pid=abc123")
+    assert "Sentence 2 of" in elsewhere.send() and "Sentence 2 of" in elsewhere.send("/")
+    assert "I agree" in elsewhere.send("/?PROLIFIC_PID=someone-else")
+    for _ in range(2):
+        site.client("?PROLIFIC_PID=%7B%7B%25PROLIFIC_PID%25%7D%7D").begin().answer("when")
+    assert [each.platform_id for each in site.people()] == ["abc123", "", ""]
+    assert "cookie" in site.client().send(step="consent")
+
+
+def test_withdrawing_leaves_no_trace_and_no_address_is_ever_stored(site):
+    site.client().begin().answer("as")
+    client = site.client("?PROLIFIC_PID=leaver").begin(**{"Native language": "Faroese"})
+    client.answer("when")
+    assert "cannot be undone" in client.send(step="leave") and len(site.people()) == 2
+    assert "has been deleted" in client.send(step="withdraw")
+    assert (len(site.people()), site.studies.turnout(site.study).withdrawn) == (1, 1)
+    stored = b"".join(path.read_bytes() for path in site.folder.iterdir())
+    assert not re.search(rb"leaver|Faroese|127\.0\.0\.1", stored)
+
+
+def test_nothing_but_the_study_is_served_and_a_page_does_not_depend_on_the_gold_marker(site):
+    store(site.workspace, story())
+    client = site.client()
+    for path in (
+        "/study",
+        "/rounds",
+        "/workspace.sqlite",
+        "/static/study.js",
+        "/../workspace.sqlite",
+        "/_stcore/health",
+    ):
+        assert (client.send(path), client.status) == ("Not Found", 404)
+    assert "I agree" in client.send("/?document=1")
+    client.begin()
+    pages = set()
+    for gold in ("once", "until"):
+        site.change(items=(Item(f"id-{gold}", "It <b>rose</b> ____ it fell.", gold, 1),))
+        page = client.send()
+        assert sorted(client.markers) == list(MARKERS) and "<b>" not in page
+        pages.add(re.sub(rf"<label>.*|{client.ticket}", "", page))
+    assert len(pages) == 1
+
+
+def test_items_freeze_at_the_first_answer_and_closing_stops_only_newcomers(site):
+    client = site.client().begin()
+    site.change(items=default_items()[:3])
+    assert "1 of 3" in client.answer("when") and not site.people()
+    client.answer("when")
+    with pytest.raises(StudyError, match="frozen"):
+        site.change(items=default_items())
+    site.change(is_open=False, consent="<script>x</script> **new**")
+    assert "3 of 3" in client.answer("when")
+    assert "closed" in site.client().begin().page
+    site.change(is_open=True)
+    assert "&lt;script&gt;x&lt;/script&gt; <strong>new</strong>" in site.client().send()
+
+
+def test_a_participants_text_stays_text_in_a_spreadsheet(site):
+    site.client("?participant=-1").begin(**{"Native language": "=1+1"}).answer("when")
+    (row,) = csv.DictReader(io.StringIO(write_responses(site.people(), default_items()).decode("utf-8-sig")))
+    assert (row["platform_id"], row["asked: Native language"], row["marker"]) == ("'-1", "'=1+1", "when")
+
+
+def test_a_preview_leaves_no_data(tmp_path):
+    with study_server(tmp_path, "--preview") as server:
+        assert "Nothing that you enter" in Client(server.port).begin().answer("when")
+    studies = Studies(Workspace(tmp_path).database)
+    assert studies.turnout(studies.all()[0]).consented == 0
+    port, _, path = Previews().address(from_defaults()).rpartition(":")[2].partition("/")
+    assert "Sentence 2 of 40" in Client(int(port), path).begin().answer("when")
