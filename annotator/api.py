@@ -24,9 +24,12 @@ def read(path: str | PathLike[str]) -> Document:
     return read_document(read_file(Path(path)), Path(path).name, path=str(path))
 
 
-def check(document: Document, *, during_as_inclusion: bool = False) -> list[Conflict]:
-    """The conflicts among the document's asserted links, which share no link; empty if it is consistent."""
-    return TemporalGraph(document, during_as_inclusion=during_as_inclusion).conflicts
+def check(document: Document, *, during_as_inclusion: bool = False, dates: bool = False) -> list[Conflict]:
+    """The conflicts among the document's asserted links, which share no link; empty if it is consistent.
+
+    With `dates`, the values of its time expressions constrain the links too.
+    """
+    return TemporalGraph(document, during_as_inclusion=during_as_inclusion, dates=dates).conflicts
 
 
 def propose(document: Document, *, model: str | PathLike[str] = DEFAULT_MODEL) -> list[Link]:

@@ -6,20 +6,17 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import spacy
 
-from annotator.errors import InputError
 from annotator.nlp.install import locate_pipeline
 from annotator.proposals.catalogue import load_estimator
 from annotator.timeml.graph import TemporalGraph
-from annotator.timeml.sources import find_files, read_all
 from annotator.workflows.annotating import propose_links
-from benchmarks.support import data_folder, seconds
+from benchmarks.support import data_folder, documents_in, seconds
 
 EVERY = 4
 
 
 def main() -> None:
-    found = read_all(find_files([data_folder() / "timeml" / "tbaq-cleaned"]))
-    documents = [each[1] for each in found if not isinstance(each, InputError)][::EVERY]
+    documents = documents_in(data_folder() / "timeml" / "tbaq-cleaned")[::EVERY]
     estimator = load_estimator("linear")
     parsers = {
         "default pipeline": spacy.load(locate_pipeline()),

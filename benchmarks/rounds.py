@@ -10,7 +10,6 @@ import time
 from pathlib import Path
 from statistics import fmean
 
-from annotator.errors import InputError
 from annotator.files import write_atomically
 from annotator.proposals.catalogue import load_estimator
 from annotator.relations.analysis import Analysis
@@ -22,14 +21,13 @@ from annotator.relations.round_training import train_round
 from annotator.timeml.document import Document
 from annotator.timeml.links import Link
 from annotator.timeml.names import story_name
-from annotator.timeml.sources import find_files, read_all
 from annotator.timeml.writer import write_document
 from annotator.workflows.experiments.corrector import correct
 from annotator.workflows.experiments.measures import awareness_of, decoded_links, estimates_for
 from annotator.workflows.rounds.retraining import retrain
 from annotator.workflows.training import Recipe, extra_links, read_story_names
 from annotator.workspace.store import Workspace
-from benchmarks.support import data_folder
+from benchmarks.support import data_folder, documents_in
 
 TIMED, FEW, DRAWS = 100, 5, 8
 
@@ -93,8 +91,7 @@ def steadiness(analyses: list[Analysis]) -> None:
 
 
 def main() -> None:
-    found = read_all(find_files([data_folder() / "timeml" / "tbaq-cleaned"]))
-    documents = [each[1] for each in found if not isinstance(each, InputError)]
+    documents = documents_in(data_folder() / "timeml" / "tbaq-cleaned")
     speed(random.Random(0).sample(documents, TIMED))
     steadiness([Analysis(each) for each in documents])
 

@@ -6,6 +6,10 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from annotator.errors import InputError
+from annotator.timeml.document import Document
+from annotator.timeml.sources import find_files, read_all
+
 ROOT = Path(__file__).resolve().parent.parent
 
 
@@ -18,6 +22,10 @@ def data_folder() -> Path:
 
 def otc_folders() -> list[Path]:
     return [data_folder() / "timeml" / name for name in ("timebank-1.1", "aquaint-1.0")]
+
+
+def documents_in(*folders: Path) -> list[Document]:
+    return [each[1] for each in read_all(find_files(folders)) if not isinstance(each, InputError)]
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -1,6 +1,6 @@
 """The fast reasoner: all that a consistent set of constraints implies, as bit sets over endpoints."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import cache
 
 from annotator.algebra.points import PointGraph, point_form
@@ -12,8 +12,11 @@ _TOUCHING = sum(base for base in BASE if 0 in ENDPOINT_ORDERS[base])
 
 
 @cache
-def _allowed(*possible: int) -> Relation:
-    """The base relations that fit what is possible for each of the four pairs of endpoints."""
+def allowed_by_orders(*possible: int) -> Relation:
+    """The base relations that fit what is possible for each of the four pairs of endpoints.
+
+    For each, 1 says that the first point may be earlier, 2 that it may be the same, and 4 that it may be later.
+    """
     return sum(
         base
         for base, order in ENDPOINT_ORDERS.items()
@@ -37,7 +40,7 @@ class Closure:
         graph = constraints if isinstance(constraints, PointGraph) else PointGraph(enumerate(constraints))
         if not graph.is_consistent():
             raise ValueError("the constraints are inconsistent")
-        self._starts = graph.starts
+        self._starts = dict(graph.starts)
         self._distinct = [(a, b) for a, b, _ in graph.distinct]
         size = len(graph.edges)
         # For each point: those known to be no earlier, strictly later, and no later.
@@ -73,7 +76,7 @@ class Closure:
         if a is None or b is None:
             return ANYTHING
         order = self._order
-        possible = _allowed(order(a, b), order(a, b + 1), order(a + 1, b), order(a + 1, b + 1))
+        possible = allowed_by_orders(order(a, b), order(a, b + 1), order(a + 1, b), order(a + 1, b + 1))
         if self._distinct and possible & (possible - 1):
             possible -= sum(base for base in members(possible & _TOUCHING) if self._collapses(a, base, b))
         return possible
@@ -103,6 +106,24 @@ class Closure:
             return 0.0
         earlier, later = self._backward[start].bit_count(), self._onward[start + 1].bit_count()
         return (earlier - later) / (earlier + later)
+
+    def identity(self, interval: str) -> Hashable:
+        """The same for two intervals just when they must be equal."""
+        start = self._starts.get(interval)
+        return interval if start is None else (self._onward[start], self._onward[start + 1])
+
+    def endpoints(self, interval: str) -> list[tuple[int, int, int]]:
+        """For its start and its end: the point's number, and as bit sets the points no earlier and strictly later.
+
+        An interval that the closure has not met is added.
+        """
+        start = self._start(interval)
+        return [(point, self._onward[point], self._later[point]) for point in (start, start + 1)]
+
+    @property
+    def has_inequalities(self) -> bool:
+        """Whether it knows of intervals that must differ, which the order of their endpoints does not show."""
+        return bool(self._distinct)
 
     def _order(self, first: int, second: int) -> int:
         if self._onward[first] >> second & 1:

@@ -26,28 +26,38 @@ class Diagnosis:
 
 
 def find_conflicts(
-    constraints: Sequence[Constraint], *, limit: int = MAX_CONFLICTS, watch: Collection[int] = ()
+    constraints: Sequence[Constraint],
+    *,
+    limit: int = MAX_CONFLICTS,
+    watch: Collection[int] = (),
+    facts: Collection[int] = (),
+    graph: PointGraph | None = None,
 ) -> Diagnosis:
     """Find short conflicts that share no constraint, until what is left is consistent.
 
     A conflict that shares a constraint with a reported one shows once that is mended. The constraints in
     `watch` do not wait: each is also reported with the shortest contradiction through it, if that needs it.
-    Every constraint must join two different intervals.
+    Those in `facts` must agree with each other; they are never excluded, and any number of conflicts may share
+    them. Every constraint must join two different intervals. `graph` is theirs, if it has been built already.
 
     >>> from annotator.algebra.relations import BEFORE
     >>> find_conflicts([Constraint("a", BEFORE, "b"), Constraint("b", BEFORE, "a")]).conflicts
     ((0, 1),)
     """
-    involved = sorted(suspects(PointGraph(enumerate(constraints))))
-    watched = frozenset(at for at, position in enumerate(involved) if position in watch)
-    found = _diagnose(tuple(constraints[position] for position in involved), watched, limit)
+    involved = sorted(suspects(graph or PointGraph(enumerate(constraints))))
+    watched, firm = (
+        frozenset(at for at, position in enumerate(involved) if position in each) for each in (watch, facts)
+    )
+    found = _diagnose(tuple(constraints[position] for position in involved), watched, firm, limit)
     conflicts = tuple(tuple(involved[at] for at in conflict) for conflict in found.conflicts)
     return Diagnosis(conflicts, frozenset(involved[at] for at in found.excluded), found.truncated)
 
 
 # Most edits leave the tangled part of a graph as it was.
 @lru_cache(maxsize=16)
-def _diagnose(constraints: tuple[Constraint, ...], watch: frozenset[int], limit: int) -> Diagnosis:
+def _diagnose(
+    constraints: tuple[Constraint, ...], watch: frozenset[int], facts: frozenset[int], limit: int
+) -> Diagnosis:
     graph = whole = PointGraph(enumerate(constraints))
     conflicts: list[tuple[int, ...]] = []
     taken: set[int] = set()
@@ -55,14 +65,14 @@ def _diagnose(constraints: tuple[Constraint, ...], watch: frozenset[int], limit:
         for witness in witnesses:
             if taken.isdisjoint(witness) and len(conflicts) < limit:
                 conflicts.append(_minimise(constraints, witness))
-                taken.update(conflicts[-1])
+                taken.update(set(conflicts[-1]) - facts)
         graph = _subgraph(constraints, suspects(graph) - taken)
     excluded = suspects(graph) if witnesses else set()
     if conflicts and watch:
         extra = _through(constraints, whole, set(watch) - taken, limit)
         conflicts += extra
         taken.update(*extra)
-    return Diagnosis(tuple(sorted(conflicts)), frozenset(excluded | taken), truncated=bool(witnesses))
+    return Diagnosis(tuple(sorted(conflicts)), frozenset(excluded | taken) - facts, truncated=bool(witnesses))
 
 
 def _subgraph(constraints: Sequence[Constraint], positions: Iterable[int]) -> PointGraph:
@@ -86,7 +96,7 @@ def _witnesses(graph: PointGraph) -> list[set[int]]:
 
 def _collapse(graph: PointGraph, a: int, b: int, position: int) -> set[int]:
     journeys = (a, b), (b, a), (a + 1, b + 1), (b + 1, a + 1)
-    return {position}.union(*(_path(graph, *journey)[0] for journey in journeys))
+    return {position}.union(*(shortest_path(graph, *journey)[0] for journey in journeys))
 
 
 def _shortest_cycle(graph: PointGraph, component: list[int]) -> set[int]:
@@ -94,7 +104,7 @@ def _shortest_cycle(graph: PointGraph, component: list[int]) -> set[int]:
     budget = _SEARCH_BUDGET
     for point, (later, strict, position) in graph.inner_edges(component):
         if strict:
-            back, visited = _path(graph, later, point)
+            back, visited = shortest_path(graph, later, point)
             cycle = (back | {position}) - {OWN}
             if not best or len(cycle) < len(best):
                 best = cycle
@@ -104,12 +114,15 @@ def _shortest_cycle(graph: PointGraph, component: list[int]) -> set[int]:
     return best
 
 
-def _path(graph: PointGraph, start: int, goal: int, *, strict: bool = False) -> tuple[set[int], int]:
-    """The fewest constraints that lead from one point to another of its component, and the edges visited.
+def shortest_path(
+    graph: PointGraph, start: int, goal: int, *, strict: bool = False, free: Collection[int] = ()
+) -> tuple[set[int], int]:
+    """The fewest constraints, not counting the `free`, that lead from one point to another, and the edges visited.
 
-    With `strict`, the path has a strict edge; the component must then hold one.
+    With `strict`, the path has a strict edge. There must be such a path.
     """
-    component = graph.component_of[start]
+    # Edges lead only to components of lower numbers, so nothing beyond the goal's can lead back to it.
+    component = graph.component_of[goal]
     # A state is a point and whether the path still owes a strict edge.
     came_from: dict[tuple[int, bool], tuple[tuple[int, bool] | None, int]] = {}
     frontier: deque[tuple[tuple[int, bool], tuple[int, bool] | None, int]] = deque(
@@ -123,9 +136,9 @@ def _path(graph: PointGraph, start: int, goal: int, *, strict: bool = False) -> 
         came_from[state] = previous, position
         visited += len(graph.edges[state[0]])
         for later, is_strict, position in graph.edges[state[0]]:
-            if graph.component_of[later] == component:
+            if graph.component_of[later] >= component:
                 step = (later, state[1] and not is_strict), state, position
-                (frontier.appendleft if position == OWN else frontier.append)(step)
+                (frontier.appendleft if position == OWN or position in free else frontier.append)(step)
     used = set()
     at: tuple[int, bool] | None = (goal, False)
     while at is not None:
@@ -148,7 +161,7 @@ def _through(
         if any(position in conflict for conflict in found):
             continue
         witnesses = [
-            _path(graph, later, point, strict=not strict)[0] | {position}
+            shortest_path(graph, later, point, strict=not strict)[0] | {position}
             for point, (later, strict, _) in leaving[position]
         ]
         if position in collapsed:

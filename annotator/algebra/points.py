@@ -34,6 +34,15 @@ def point_form(relation: Relation) -> PointForm:
     Raises:
         ValueError: it has none, like "before or after". Only `saturate` can reason with such a relation.
     """
+    edges = endpoint_orders(relation)
+    allowed = _allowed_by(edges)
+    if not relation or allowed & ~relation not in (0, EQUALS):
+        raise ValueError(f"{describe(relation)} cannot be written as an order of endpoints")
+    return PointForm(edges, distinct=allowed != relation)
+
+
+def endpoint_orders(relation: Relation) -> tuple[tuple[int, int, bool], ...]:
+    """The edges that hold in every member of a relation, less those that follow from the others."""
     signs = [{ENDPOINT_ORDERS[base][slot] for base in members(relation)} for slot in range(4)]
     edges = []
     for (first, second), possible in zip(product((0, 1), (2, 3)), signs, strict=True):
@@ -42,12 +51,10 @@ def point_form(relation: Relation) -> PointForm:
         if -1 not in possible:
             edges.append((second, first, 0 not in possible))
     allowed = _allowed_by(edges)
-    if not relation or allowed & ~relation not in (0, EQUALS):
-        raise ValueError(f"{describe(relation)} cannot be written as an order of endpoints")
     for edge in list(edges):
         if _allowed_by([other for other in edges if other != edge]) == allowed:
             edges.remove(edge)
-    return PointForm(tuple(edges), distinct=allowed != relation)
+    return tuple(edges)
 
 
 def _allowed_by(edges: Sequence[tuple[int, int, bool]]) -> Relation:

@@ -5,11 +5,11 @@ from typing import Annotated
 import typer
 
 from annotator.algebra.conflicts import MAX_CONFLICTS
-from annotator.cli.options import Json, Paths
+from annotator.cli.options import Dates, DuringAsInclusion, Json, Paths
 from annotator.cli.output import CONFLICT, Failures, print_json, with_progress
 from annotator.errors import InputError
 from annotator.timeml.sources import find_files, read_all
-from annotator.timeml.wording import count, link_in_words
+from annotator.timeml.wording import conflict_in_words, count, date_in_words, link_in_words
 from annotator.workflows.checking import Check, check_document
 
 
@@ -19,15 +19,16 @@ def check(
     max_conflicts: Annotated[
         int, typer.Option(min=1, help="The most to report in one document.")
     ] = MAX_CONFLICTS,
-    during_as_inclusion: Annotated[
-        bool, typer.Option("--during-as-inclusion", help="Read DURING as IS_INCLUDED, not as SIMULTANEOUS.")
-    ] = False,
+    during_as_inclusion: DuringAsInclusion = False,
+    dates: Dates = False,
 ) -> None:
     """Report the conflicts and defects in TimeML files. Exits with 1 if there is a conflict."""
     failures = Failures()
     reports = []
     for source, document in failures.sift(with_progress(read_all(find_files(paths)), "Checking")):
-        result = check_document(document, during_as_inclusion=during_as_inclusion, limit=max_conflicts)
+        result = check_document(
+            document, during_as_inclusion=during_as_inclusion, limit=max_conflicts, dates=dates
+        )
         reports.append(result.to_json(source.path))
         if not json:
             _print(source.path, result)
@@ -57,10 +58,12 @@ def _print(path: str, result: Check) -> None:
     for warning in result.warnings:
         print(warning.in_file(path))
     for conflict in result.conflicts:
-        print(f"{path}: these {len(conflict.links)} links cannot all hold:")
+        print(f"{path}: {conflict_in_words(len(conflict.links), dated=bool(conflict.dates))}:")
         for key, link in zip(conflict.keys, conflict.links, strict=True):
             place = ", ".join(filter(None, [f"line {result.document.link_elements[key].line}", link.id]))
             print(f"    {place}: {link_in_words(result.document, link)}")
+        for each in conflict.dates:
+            print(f"    {date_in_words(result.document, each)}")
     if result.truncated:
         print(
             f"{path}: there are more conflicts than these {len(result.conflicts)}. Raise --max-conflicts to see them."

@@ -14,6 +14,7 @@ from annotator.cli import (
     export,
     import_,
     markers,
+    repair,
     rounds,
     score,
     study,
@@ -29,6 +30,7 @@ cli.command()(app.app)
 cli.command("import")(import_.import_)
 cli.command()(export.export)
 cli.command()(check.check)
+cli.command()(repair.repair)
 cli.command()(annotate.annotate)
 cli.command()(score.score)
 cli.command()(train.train)

@@ -21,6 +21,13 @@ WorkspaceFolder = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+DuringAsInclusion = Annotated[
+    bool, typer.Option("--during-as-inclusion", help="Read DURING as IS_INCLUDED, not as SIMULTANEOUS.")
+]
+Dates = Annotated[
+    bool,
+    typer.Option("--dates", help="Let the values of time expressions constrain the graph, as in the app."),
+]
 Lexicons = Annotated[
     Path | None,
     typer.Option(

@@ -9,6 +9,7 @@ from annotator.algebra.points import PointGraph
 from annotator.algebra.relations import ANYTHING, Constraint, Relation
 from annotator.relations.analysis import Analysis
 from annotator.relations.candidates import NodePair, orient
+from annotator.timeml.dates import calendar_facts
 from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS, UNLABELLED
 from annotator.timeml.links import Link, Origin
@@ -38,7 +39,11 @@ class Corrections:
 
 
 def read_corrections(
-    analysis: Analysis, links: Mapping[str, Link], meanings: Mapping[str, Relation] = MEANINGS
+    analysis: Analysis,
+    links: Mapping[str, Link],
+    meanings: Mapping[str, Relation] = MEANINGS,
+    *,
+    dates: bool = False,
 ) -> Corrections:
     """Keep the asserted links and the rejections. Proposed and inferred links are as if they were not there."""
     document, nodes = analysis.document, analysis.nodes
@@ -49,12 +54,11 @@ def read_corrections(
     ]
     claims = [link for link in asserted if meanings[link.relation] != ANYTHING]
     # Every link on a cycle, because which of them `check` reports depends on their order in the file.
-    tangled = suspects(
-        PointGraph(
-            enumerate(Constraint(each.source, meanings[each.relation], each.target) for each in claims)
-        )
+    constraints = [Constraint(each.source, meanings[each.relation], each.target) for each in claims]
+    tangled = suspects(PointGraph(enumerate([*constraints, *(calendar_facts(document) if dates else ())])))
+    disputed = frozenset(
+        orient(nodes[claims[at].source], nodes[claims[at].target]) for at in tangled if at < len(claims)
     )
-    disputed = frozenset(orient(nodes[claims[at].source], nodes[claims[at].target]) for at in tangled)
     given: dict[NodePair, list[Link]] = {}
     for link in asserted:
         pair = orient(nodes[link.source], nodes[link.target])

@@ -95,6 +95,13 @@ class LinearEstimator:
             for pair, _, probabilities, chosen in self._judge(reading, pairs, candidates)
         ]
 
+    def estimate_from(self, reading: "Reading", pairs: Collection[NodePair]) -> list[Estimate]:
+        """The relations of some oriented pairs, for a document that is asked about again and again."""
+        return [
+            Estimate(pair[0].id, pair[1].id, probabilities, "", False)
+            for pair, _, probabilities, _ in self._judge(reading, pairs, {})
+        ]
+
     def _judge(
         self,
         reading: "Reading",

@@ -1,13 +1,16 @@
 """What a document's asserted links mean together: their conflicts, and what the rest imply."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
 from annotator.algebra.closure import Closure
 from annotator.algebra.conflicts import MAX_CONFLICTS, find_conflicts
+from annotator.algebra.explanation import explain
+from annotator.algebra.points import PointGraph
 from annotator.algebra.relations import ANYTHING, Constraint, Relation
+from annotator.timeml.dates import calendar_facts
 from annotator.timeml.document import Document
 from annotator.timeml.labels import REL_TYPES, label_for, meanings
 from annotator.timeml.links import Link, Origin, Pair, pair_of
@@ -19,6 +22,16 @@ class Conflict:
 
     keys: tuple[str, ...]
     links: tuple[Link, ...]
+    dates: tuple[str, ...] = ()
+    """The time expressions whose values have a part in it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """Asserted links, in order from one mention to the other, and dates, from which a relation follows."""
+
+    keys: tuple[str, ...]
+    dates: tuple[str, ...]
 
 
 class TemporalGraph:
@@ -32,31 +45,67 @@ class TemporalGraph:
         during_as_inclusion: bool = False,
         limit: int = MAX_CONFLICTS,
         watch: Collection[str] = (),
+        dates: bool = False,
     ) -> None:
-        """`links` default to the file's own. For `limit` and the keys in `watch`, see `find_conflicts`."""
+        """`links` default to the file's own. For `limit` and the keys in `watch`, see `find_conflicts`.
+
+        With `dates`, the values of the time expressions constrain the graph too.
+        """
         self.document = document
         self.links = document.links if links is None else links
         self.meanings = meanings(during_as_inclusion=during_as_inclusion)
         self.by_pair: dict[Pair, list[str]] = {}
         """The keys of the links that join each two mentions, whoever made them."""
-        keys, constraints = [], []
+        self.claims: dict[str, Constraint] = {}
+        """What each asserted link says, if it says anything."""
+        self.facts = calendar_facts(document) if dates else ()
         mentions = document.mentions
         for key, link in self.links.items():
             if link.source != link.target and link.source in mentions and link.target in mentions:
                 self.by_pair.setdefault(link.pair, []).append(key)
                 if link.asserted and (relation := self.meaning(link)) != ANYTHING:
-                    keys.append(key)
-                    constraints.append(Constraint(link.source, relation, link.target))
+                    self.claims[key] = Constraint(link.source, relation, link.target)
+        keys, constraints = list(self.claims), [*self.claims.values(), *self.facts]
+        points = PointGraph(enumerate(constraints))
         watched = {at for at, key in enumerate(keys) if key in watch}
-        diagnosis = find_conflicts(constraints, limit=limit, watch=watched)
-        self.conflicts = [self._conflict([keys[at] for at in found]) for found in diagnosis.conflicts]
+        diagnosis = find_conflicts(
+            constraints, limit=limit, watch=watched, facts=range(len(keys), len(constraints)), graph=points
+        )
+        self.conflicts = [
+            Conflict(chain.keys, tuple(self.links[key] for key in chain.keys), chain.dates)
+            for chain in (self._chain(keys, constraints, found) for found in diagnosis.conflicts)
+        ]
         self.truncated = diagnosis.truncated
         self.conflicting = {key for conflict in self.conflicts for key in conflict.keys}
         self.trusted = [each for at, each in enumerate(constraints) if at not in diagnosis.excluded]
+        self._trusted_keys = [key for at, key in enumerate(keys) if at not in diagnosis.excluded]
+        self._all_points = None if diagnosis.excluded else points
+        self._options = during_as_inclusion, dates
+
+    @cached_property
+    def points(self) -> PointGraph:
+        """Of the trusted constraints."""
+        return self._all_points or PointGraph(enumerate(self.trusted))
 
     @cached_property
     def closure(self) -> Closure:
-        return Closure(self.trusted)
+        return Closure(self.points)
+
+    def with_links(self, links: Mapping[str, Link]) -> "TemporalGraph":
+        """Another graph of the same document, read in the same way."""
+        during, dates = self._options
+        return TemporalGraph(self.document, links, during_as_inclusion=during, dates=dates)
+
+    def without(self, keys: Collection[str]) -> "TemporalGraph":
+        return self.with_links({key: link for key, link in self.links.items() if key not in keys})
+
+    def why(self, source: str, target: str) -> Chain:
+        """The shortest chain behind all that the closure says of a pair."""
+        claim = Constraint(source, self.closure.relation(source, target), target)
+        facts = range(len(self._trusted_keys), len(self.trusted))
+        return self._chain(
+            self._trusted_keys, self.trusted, explain(self.trusted, claim, self.points, facts), source
+        )
 
     def meaning(self, link: Link) -> Relation:
         return self.meanings.get(link.relation, ANYTHING)
@@ -94,8 +143,17 @@ class TemporalGraph:
                 keys.append(key)
         return keys
 
-    def _conflict(self, keys: list[str]) -> Conflict:
+    def _chain(
+        self,
+        all_keys: Sequence[str],
+        constraints: Sequence[Constraint],
+        positions: Collection[int],
+        start: str = "",
+    ) -> Chain:
         """Order the links so that each shares a mention with the one before, as far as they allow."""
+        keys = [all_keys[at] for at in positions if at < len(all_keys)]
+        dated = {constraints[at].source for at in positions if at >= len(all_keys)}
+        keys.sort(key=lambda key: start not in self.links[key].pair)
         touching: dict[str, list[str]] = {}
         for key in keys:
             for end in self.links[key].pair:
@@ -103,8 +161,10 @@ class TemporalGraph:
         ordered: dict[str, Link] = {}
         for first in keys:
             following, at = None if first in ordered else first, self.links[first].source
+            at = start if start in self.links[first].pair else at
             while following is not None:
                 link = ordered[following] = self.links[following]
                 at = link.target if at == link.source else link.source
                 following = next((each for each in touching[at] if each not in ordered), None)
-        return Conflict(tuple(ordered), tuple(ordered.values()))
+        dates = sorted(dated & self.document.mentions.keys(), key=self.document.positions.__getitem__)
+        return Chain(tuple(ordered), tuple(dates))

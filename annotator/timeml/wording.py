@@ -70,3 +70,12 @@ def link_phrase(label: str, algebra: Algebra = ALLEN, meanings: dict[str, Relati
 def link_in_words(document: Document, link: Link) -> str:
     source, target = (f"“{mention_name(document, end)}” ({end})" for end in (link.source, link.target))
     return f"{source} {link_phrase(link.relation)} {target}"
+
+
+def date_in_words(document: Document, time: str) -> str:
+    return f"“{mention_name(document, time)}” ({time}) has the value {document.mentions[time].attributes['value']}"
+
+
+def conflict_in_words(links: int, *, dated: bool) -> str:
+    claim = "this link cannot hold" if links == 1 else f"these {links} links cannot all hold"
+    return claim + (", given the dates" if dated else "")

@@ -13,9 +13,8 @@ from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import UNLABELLED
 from annotator.timeml.links import Link
-from annotator.timeml.names import Names
-from annotator.timeml.sources import SourceFile, find_files, read_all
 from annotator.timeml.writer import write_document
+from annotator.workflows.copying import copies
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,17 +80,11 @@ def annotate_files(
     during_as_inclusion: bool = False,
 ) -> Iterator[Annotated | InputError | OutputError]:
     """Write a copy of each file under `folder`, with all that it had and the model's proposals."""
-    inputs = {each.location for each in find_files(paths) if isinstance(each, SourceFile)}
-    names = Names()
-    for found in read_all(find_files(paths)):
-        if isinstance(found, InputError):
+    for found in copies(paths, folder):
+        if isinstance(found, InputError | OutputError):
             yield found
             continue
-        source, document = found
-        target = folder / names.claim(source.name, source.folder)
-        if target.resolve() in inputs:
-            yield OutputError(f"{target}: this is an input, so it is not overwritten. Choose another folder.")
-            continue
+        source, document, target = found
         graph = TemporalGraph(document, during_as_inclusion=during_as_inclusion)
         if given_pairs:
             labelled = label_given_pairs(graph, estimator)

@@ -33,12 +33,19 @@ class Check:
                 {
                     "links": [
                         self._as_written(*each) for each in zip(conflict.keys, conflict.links, strict=True)
-                    ]
+                    ],
+                    **self._dates(conflict),
                 }
                 for conflict in self.conflicts
             ],
             "truncated": self.truncated,
         }
+
+    def _dates(self, conflict: Conflict) -> dict[str, Any]:
+        dates = [
+            {"id": each, "value": self.document.mentions[each].attributes["value"]} for each in conflict.dates
+        ]
+        return {"dates": dates} if dates else {}
 
     def _as_written(self, key: str, link: Link) -> dict[str, Any]:
         element = self.document.link_elements[key]
@@ -56,9 +63,9 @@ class Check:
 
 
 def check_document(
-    document: Document, *, during_as_inclusion: bool = False, limit: int = MAX_CONFLICTS
+    document: Document, *, during_as_inclusion: bool = False, limit: int = MAX_CONFLICTS, dates: bool = False
 ) -> Check:
-    graph = TemporalGraph(document, during_as_inclusion=during_as_inclusion, limit=limit)
+    graph = TemporalGraph(document, during_as_inclusion=during_as_inclusion, limit=limit, dates=dates)
     warnings = list(document.warnings)
     if outdated := graph.outdated():
         warnings.append(

@@ -34,3 +34,5 @@ class Settings:
     """A shipped model's name, a round's name or a model's folder; empty for no proposals."""
     algebra: str = "allen"
     during_as_inclusion: bool = False
+    dates: bool = True
+    """Whether the values of time expressions constrain the graph."""

@@ -56,7 +56,7 @@ def retrain(
     reading = meanings(during_as_inclusion=settings.during_as_inclusion)
     for each in material.documents:
         report("Parsing", len(corrected), len(material.documents))
-        corrected.append(read_corrections(Analysis(each.document), each.links, reading))
+        corrected.append(read_corrections(Analysis(each.document), each.links, reading, dates=settings.dates))
     trial = try_round(base, rival, corrected, report)
     report("Saving", 0, 1)
     earlier = rounds.all()

@@ -1,0 +1,106 @@
+"""`tlinker repair`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from annotator.algebra.removal import SECONDS
+from annotator.cli.options import Dates, DuringAsInclusion, Json, OutFolder, Paths
+from annotator.cli.output import Failures, print_json, tell, with_progress
+from annotator.errors import ModelError
+from annotator.timeml.wording import count, link_in_words, link_phrase
+
+if TYPE_CHECKING:
+    from annotator.relations.estimates import Estimator
+    from annotator.workflows.repairing import Repaired
+
+
+def repair(
+    paths: Paths,
+    out: OutFolder,
+    dates: Dates = False,
+    during_as_inclusion: DuringAsInclusion = False,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The model that chooses among equally small repairs: linear, another, or none.",
+        ),
+    ] = None,
+    remove_only: Annotated[
+        bool,
+        typer.Option("--remove-only", help="Never give a link another relation in place of removing it."),
+    ] = False,
+    seconds: Annotated[
+        float, typer.Option(min=0, help="How long to search for each document's smallest repair.")
+    ] = SECONDS,
+    json: Json = False,
+) -> None:
+    """Write consistent copies with the fewest links changed or removed, and list them."""
+    from annotator.workflows.repairing import Method, repair_files
+
+    method = Method(_estimator(model), dates, during_as_inclusion, remove_only, seconds)
+    failures = Failures()
+    reports = []
+    for path, repaired in failures.sift(with_progress(repair_files(paths, out, method), "Repairing")):
+        reports.append({"path": path, **repaired.to_json()})
+        if not json:
+            _print(path, repaired)
+    touched = sum(len(each["changes"]) for each in reports)
+    if json:
+        errors = [{"path": getattr(each, "path", None), "message": str(each)} for each in failures.errors]
+        print_json({"links_touched": touched, "documents": reports, "errors": errors})
+    else:
+        mended = sum(bool(each["changes"]) for each in reports)
+        inexact = sum(not each["exact"] for each in reports)
+        verdict = (
+            f" In {count(inexact, 'document')}, fewer might do."
+            if inexact
+            else " No fewer would do." * bool(touched)
+        )
+        print(
+            f"{count(len(reports), 'document')} written to {out}: "
+            f"{mended:,} repaired, by touching {count(touched, 'link')}.{verdict}"
+        )
+    failures.exit_if_any()
+
+
+def _estimator(model: str | None) -> "Estimator | None":
+    from annotator.nlp.install import locate_pipeline
+    from annotator.proposals.catalogue import DEFAULT_MODEL, load_estimator
+
+    if model == "none":
+        return None
+    try:
+        locate_pipeline()
+    except ModelError as error:
+        if model:
+            raise
+        tell(f"{error}\nGoing on without a model: the repairs are as small, but ties are broken blindly.")
+        return None
+    return load_estimator(model or DEFAULT_MODEL)
+
+
+def _print(path: str, repaired: "Repaired") -> None:
+    document = repaired.document
+    for mend in (*repaired.mends, *repaired.outdated):
+        place = ", ".join(filter(None, [path, f"line {document.link_elements[mend.key].line}", mend.old.id]))
+        if mend.new:
+            basis = (
+                f"{mend.new.model}: {mend.new.confidence:.0%}"
+                if mend.new.model
+                else "the other links imply it"
+            )
+            outcome = f"now “{link_phrase(mend.new.relation)}” ({basis})"
+        else:
+            outcome = (
+                "removed"
+                if mend.old.asserted
+                else f"removed, as it was only {mend.old.origin} and no longer fits"
+            )
+        print(f"{place}: {link_in_words(document, mend.old)}: {outcome}")
+    if not repaired.is_exact:
+        print(
+            f"{path}: time ran out. {count(len(repaired.mends), 'link')} were touched, and at least "
+            f"{repaired.at_least:,} must be. Raise --seconds to search for longer."
+        )

@@ -1,0 +1,147 @@
+"""Choosing the question whose answer is expected to settle most of a document."""
+
+import random
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotator.algebra import relations as allen
+from annotator.algebra.algebras import BRUCE, Algebra
+from annotator.algebra.closure import Closure
+from annotator.algebra.matrices import Orders, Truths
+from annotator.algebra.relations import Constraint
+from annotator.proposals.beliefs import Beliefs
+from annotator.timeml.links import Pair
+
+Floats = NDArray[np.floating]
+
+WINDOW = 200
+"""The work is cubic in the mentions, so a longer document is completed a stretch at a time."""
+_OUTCOMES = [BRUCE.classes[name] for name in ("before", "after", "includes", "included", "equals")]
+# How often each is the answer between any two mentions, and how much likelier a good question makes it.
+_USUAL = np.array([0.36, 0.36, 0.09, 0.09, 0.10])
+_ASKED = _USUAL * [1, 1, 1, 1, 4]
+# An answer that would settle many pairs at once says much, and so is unlikely: by this power of its gain.
+_SURPRISE = 2.5
+_MODEL_WEIGHT, _SHORTLIST = 0.5, 40
+# A mention starts as this likely to be unplaceable. An answer that places it counts for little, as even one
+# that is vague against most others can be placed against some.
+_VAGUENESS, _REASSURANCE = 0.15, 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    source: str
+    target: str
+    most: int
+    """About how many other pairs the most telling answer would settle."""
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    """What has been said of a document so far."""
+
+    closure: Closure
+    linked: Collection[Pair]
+    untold: Collection[Pair]
+    """Pairs answered with "cannot tell", "no relation" or VAGUE."""
+    skipped: Collection[Pair] = ()
+
+
+def settled_share(closure: Closure, mentions: Sequence[str], algebra: Algebra) -> float:
+    """Of all pairs; in a document of more than `WINDOW` mentions, of those among a fixed random sample of them."""
+    sample = random.Random(0).sample(mentions, min(len(mentions), WINDOW))
+    if len(sample) < 2:
+        return 1.0
+    return float(Orders(closure, sample).settled(algebra)[np.triu_indices(len(sample), 1)].mean())
+
+
+def best_probe(known: Knowledge, mentions: Sequence[str], algebra: Algebra, beliefs: Beliefs) -> Probe | None:
+    """Never a pair that is answered or whose relation follows; a skipped one only when no other is left."""
+    starts = range(0, max(1, len(mentions) - WINDOW // 2), WINDOW // 2)
+    for avoided in (known.skipped, ()) if known.skipped else ((),):
+        for start in starts:
+            if probe := _Stretch(known, mentions[start : start + WINDOW], algebra).best(beliefs, avoided):
+                return probe
+    return None
+
+
+class _Stretch:
+    def __init__(self, known: Knowledge, mentions: Sequence[str], algebra: Algebra) -> None:
+        self.mentions = mentions
+        self.numbers = {mention: at for at, mention in enumerate(mentions)}
+        self.orders = Orders(known.closure, mentions)
+        self.linked, self.untold = self._marked(known.linked), self._marked(known.untold)
+        self.same = (self.orders.relations == allen.EQUALS).astype(np.float32)
+        # What cannot be told of one mention cannot be told of another that is simultaneous with it.
+        self.open = ~self.orders.settled(algebra) & (self.same @ self.untold @ self.same == 0)
+
+    def _marked(self, pairs: Collection[Pair]) -> Truths:
+        marks = np.zeros((len(self.mentions),) * 2, dtype=bool)
+        for first, second in pairs:
+            if first in self.numbers and second in self.numbers:
+                marks[self.numbers[first], self.numbers[second]] = True
+        return marks | marks.T
+
+    def best(self, beliefs: Beliefs, avoided: Collection[Pair]) -> Probe | None:
+        rows, columns = np.nonzero(np.triu(self.open & ~self.linked & ~self._marked(avoided)))
+        if not len(rows):
+            return None
+        placeable = 1 - self._vagueness()
+        tellable = np.outer(placeable, placeable)
+        gains = self._gains((self.open * tellable).astype(np.float32))[rows, columns]
+        possible = self.orders.relations[rows, columns, None] & _OUTCOMES > 0
+        odds = _ASKED * possible * (gains + 0.3) ** -_SURPRISE + 1e-15
+        # What has been found to include several things will probably include the next.
+        breadth = 1 + ((self.orders.relations & ~_OUTCOMES[2] == 0) & self.linked).sum(axis=1) ** 2
+        odds[:, 2:4] *= np.column_stack([breadth[rows], breadth[columns]])
+        # Of equally good questions, the one about mentions that stand together is the easiest to answer.
+        ease = tellable[rows, columns] * (1 - 1e-5 * (columns - rows))
+        short = np.argsort(-_value(odds, gains) * ease, kind="stable")[:_SHORTLIST]
+        pairs = [(self.mentions[rows[at]], self.mentions[columns[at]]) for at in short]
+        best = int(np.argmax(_value(odds[short] * _opinions(beliefs, pairs), gains[short]) * ease[short]))
+        counted = self._gains(self.open.astype(np.float32))[rows[short[best]], columns[short[best]]]
+        return Probe(*pairs[best], max(0, round(float((counted * possible[short[best]]).max())) - 1))
+
+    def _vagueness(self) -> Floats:
+        """How likely each mention is to bring "cannot tell". Each such answer is blamed on its likelier end."""
+        placed = _REASSURANCE * self.same @ self.linked.sum(axis=1)
+        vagueness = np.full(len(self.mentions), _VAGUENESS)
+        for _ in range(3):
+            either = 1 - np.outer(1 - vagueness, 1 - vagueness)
+            blame = self.same @ (self.untold * vagueness[:, None] / either).sum(axis=1)
+            vagueness = (blame + _VAGUENESS) / (blame + placed + 1)
+        return vagueness
+
+    def _gains(self, weights: Floats) -> Floats:
+        """For each pair and each of `_OUTCOMES`, the weight of the pairs that this answer would settle."""
+        no_later = self.orders.no_later.astype(np.float32)
+        # In the row of each mention, the others that stand so to it.
+        ends_by, starts_from, after = no_later[1::2, 1::2].T, no_later[::2, ::2], no_later[1::2, ::2]
+        before, inside = after.T, starts_from * ends_by
+        up_to_end, up_to_start = ends_by @ weights, before @ weights
+        apart = up_to_end @ starts_from.T
+        at_starts, at_ends = up_to_start @ starts_from.T, up_to_end @ after.T
+        nested = inside.T @ weights @ inside.T
+        including = at_starts + at_ends.T + nested
+        merging = at_starts + at_ends - up_to_start @ after.T + nested
+        return np.stack(
+            [apart, apart.T, including, including.T, merging + merging.T - weights], axis=-1
+        ).clip(0)
+
+
+def _value(odds: Floats, gains: Floats) -> Floats:
+    """The expected gain, times how open the answer is. A foregone conclusion settles little beyond its own pair."""
+    chances = odds / odds.sum(axis=1, keepdims=True)
+    return np.asarray((chances * gains).sum(axis=1) * (1e-3 - (chances * np.log(chances)).sum(axis=1)))
+
+
+def _opinions(beliefs: Beliefs, pairs: Sequence[Pair]) -> Floats:
+    """By how much the model raises or lowers the odds of each outcome."""
+    beliefs.about(pairs)
+    chances = np.array(
+        [[beliefs.chance(Constraint(a, each, b)) for each in _OUTCOMES] for a, b in pairs], dtype=float
+    )
+    return np.nan_to_num(((chances + 0.02) / _USUAL) ** _MODEL_WEIGHT, nan=1.0)

@@ -1,0 +1,78 @@
+"""What the values of a document's time expressions say of their order."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from annotator.algebra import relations as allen
+from annotator.algebra.relations import Constraint, Relation
+from annotator.timeml.document import Document, Kind, Mention
+from annotator.timeml.values import Period, compare_values, period_of
+
+# Seasons and parts of the day have only conventional edges, and two digits may be a year as well as a century.
+_VAGUE = re.compile(r".*(X|SP|SU|FA|T[A-Z]{2}).*|\d\d")
+_PARTS = frozenset({"START", "MID", "END"})
+_WITHIN = allen.STARTS | allen.DURING | allen.FINISHES | allen.EQUALS
+# By TimeBank's custom Monday is BEFORE Tuesday, and January IS_INCLUDED in its year, though their ends touch.
+_CUSTOM = {
+    allen.MEETS: allen.BEFORE,
+    allen.STARTS: allen.DURING,
+    allen.FINISHED_BY: allen.CONTAINS,
+    allen.STARTED_BY: allen.CONTAINS,
+}
+
+
+def definite_value(mention: Mention) -> str | None:
+    """The value of a date or time that names one stretch of the calendar, or some part of one."""
+    kind, value, mod = (mention.attributes.get(name, "").strip().upper() for name in ("type", "value", "mod"))
+    is_point = mention.kind is Kind.TIME and kind in ("", "DATE", "TIME") and mod in ("", "NONE", *_PARTS)
+    return value if is_point and not _VAGUE.fullmatch(value) and period_of(value) else None
+
+
+@lru_cache(maxsize=64)
+def calendar_facts(document: Document) -> tuple[Constraint, ...]:
+    """Constraints that are always consistent, and about linear in number. A mention is only ever a source.
+
+    Each period is an interval of its own, which its mentions equal or lie within.
+    """
+    values: dict[Period, str] = {}
+    facts = []
+    for mention in document.mentions.values():
+        if (value := definite_value(mention)) and (period := period_of(value)):
+            is_part = mention is document.creation_time or _is_part(mention, value)
+            name = _name(values.setdefault(period, value))
+            facts.append(Constraint(mention.id, _WITHIN if is_part else allen.EQUALS, name))
+    for first, second in _neighbours(sorted(values)):
+        relation: Relation = compare_values(values[first], values[second]) or allen.ANYTHING
+        facts.append(
+            Constraint(_name(values[first]), relation | _CUSTOM.get(relation, 0), _name(values[second]))
+        )
+    return tuple(facts)
+
+
+def _is_part(mention: Mention, value: str) -> bool:
+    """Whether it is only some time within its value, like "early 1998", 3:44 or a "Monday night" valued as Monday.
+
+    So is the document's date: what happened today can be before the document.
+    """
+    kind, mod, function = (
+        mention.attributes.get(name, "").strip().upper() for name in ("type", "mod", "functionInDocument")
+    )
+    return kind == "TIME" or "T" in value or mod in _PARTS or function not in ("", "NONE")
+
+
+def _name(value: str) -> str:
+    """No mention's id can hold this character."""
+    return f"\0{value}"
+
+
+def _neighbours(periods: list[Period]) -> Iterator[tuple[Period, Period]]:
+    """Of sorted periods, those that overlap and those with no whole period between. The rest follows."""
+    for at, first in enumerate(periods):
+        horizon = None
+        for second in periods[at + 1 :]:
+            if horizon and second[0] >= horizon:
+                break
+            if second[0] >= first[1]:
+                horizon = min(horizon or second[1], second[1])
+            yield first, second
