@@ -47,11 +47,13 @@ def read_table(
             except csv.Error:
                 continue
             if all(name in header for name in required):
+                if twice := [name for name in {*required, *aliases.values()} if header.count(name) > 1]:
+                    raise InputError(path, f"two columns are called {min(twice)}. Rename one.", line=at + 1)
                 try:
                     return [
                         _row(header, row, path, at + rows.line_num)
                         for row in rows
-                        if "".join(row).strip(" \t-:")
+                        if "".join(row).strip(" \t-:`")
                     ]
                 except csv.Error as error:
                     problem = f"this row cannot be read ({error})."

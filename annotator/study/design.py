@@ -33,6 +33,7 @@ Each sentence has one word missing. Choose the word that you think the writer us
 
 Often more than one would fit: pick the one that sounds most natural. You cannot go back to an earlier sentence."""
 PRACTICE = "We waited under the bridge ____ the rain stopped."
+NATIVE_LANGUAGE = "Native language"
 QUESTIONNAIRE = """\
 Age: 18–24 | 25–34 | 35–44 | 45–54 | 55–64 | 65 or older
 Gender: Woman | Man | Another
@@ -71,7 +72,9 @@ class Design:
         questions = []
         for line in filter(None, map(str.strip, self.questionnaire.splitlines())):
             opening, bar, others = line.partition("|")
-            text, colon, first = opening.rpartition(":") if bar else (line, ":", "")
+            # An option can hold a colon of its own, as 9:30 does.
+            separator = ": " if ": " in opening else ":"
+            text, colon, first = opening.rpartition(separator) if bar else (line, ":", "")
             if not colon or not text.strip():
                 raise StudyError(
                     f"“{line}” has options but no question. Write it as “Question: one | another”."
@@ -90,8 +93,8 @@ class Design:
             with_one_gap(self.practice)
         except ValueError as error:
             raise StudyError(f"The practice item cannot be used. {error}") from error
-        if repeated := _repeated([each.text for each in self.questions]):
-            raise StudyError(f"The questionnaire asks “{repeated}” twice.")
+        if repeated := _repeated([NATIVE_LANGUAGE, *(each.text for each in self.questions)]):
+            raise StudyError(f"The questionnaire asks “{repeated}” twice. {NATIVE_LANGUAGE} is always asked.")
         if not 0 <= self.checks <= MOST_CHECKS:
             raise StudyError(f"A study can have from 0 to {MOST_CHECKS} attention checks.")
         if not re.fullmatch(r"[\w.-]+", self.id_parameter):

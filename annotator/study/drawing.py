@@ -13,7 +13,8 @@ from annotator.study.design import PER_MARKER
 _WORDS = range(7, 41)
 # "Ever ____" and "two days ____" leave one or two markers to choose from, whatever the clauses say.
 _GIVEAWAY = re.compile(
-    rf"\b(ever|shortly|soon|long|immediately|right|well|up|(second|minute|hour|day|week|month|year|decade)s?) {GAP}",
+    r"\b(ever|shortly|soon|long|immediately|right|well|way|up|that['’]s"
+    rf"|(second|minute|hour|day|week|month|year|decade)s?) {GAP}",
     re.IGNORECASE,
 )
 _WHOLE_SENTENCE = re.compile(r"[\"“]?[A-Z_].*[.?!][\"”]?")

@@ -1,15 +1,16 @@
 import json
 import textwrap
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
-from annotator.errors import StudyError
+from annotator.errors import StudyError, TlinkerError
 from annotator.markers.pairs import GAP, MARKERS, Example
 from annotator.study.design import default_items, whole_table
 from annotator.study.drawing import draw_items
 from annotator.study.responses import write_items
-from annotator.workflows.studies.making import find_study
+from annotator.workflows.studies.making import find_study, from_defaults
 from annotator.workspace.store import Workspace
 
 
@@ -88,6 +89,7 @@ def test_a_study_is_changed_only_on_request_and_only_into_a_sound_one(run, tmp_p
     assert [each.options for each in design.questions] == [("left", "right"), ()]
     create("--name", "second")
     assert "--name" in run("study", "report", "--workspace", tmp_path).err
+    assert "no study called “third”" in create("--update", "--name", "third").err
 
 
 def test_drawing_is_seeded_balanced_and_free_of_giveaways():
@@ -101,6 +103,8 @@ def test_drawing_is_seeded_balanced_and_free_of_giveaways():
     ]
     unfit = [
         example("since", f"The shop has been shut ever {GAP} the rain came."),
+        example("before", f"The shop had been shut way {GAP} the rain came."),
+        example("when", f"That's {GAP} the rain came to the little town."),
         example("as", f"The shop was shut to all {GAP} it was Sunday.", temporal=False),
     ]
     draws = [draw_items(fit + unfit, seed) for seed in range(8)]
@@ -130,3 +134,52 @@ def test_items_are_drawn_from_text_but_not_from_pairs_that_the_model_never_held_
     )
     made = run("study", "create", "--text", tmp_path / "pairs", "--seed", 3, "--workspace", tmp_path)
     assert "40 items, from pairs, drawn with seed 3" in made.out
+
+
+ROSE, LEFT = "It rose ____ the bank cut rates.", "____ the deal closed, 300 staff left."
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        f'1,{ROSE},when\n2,"{LEFT}",once',
+        f"q1;{ROSE};when\nq2;{LEFT};once",
+        f"Key\tStimulus\nwhen\t{ROSE}\nonce\t{LEFT}",
+        f"| No | Stimulus | Key |\n|-|-|-|\n| 1 | {ROSE} | when |\n| 2 | {LEFT} | once |",
+        f"```\n| text | correct |\n|-|-|\n| {ROSE} | when |\n| {LEFT} | once |\n```",
+        f"21. {ROSE} (when)\n22. {LEFT} [once]",
+        f"(1) {ROSE} when\n(2) {LEFT} once",
+        f"My items\n\n- {ROSE} - when\n- {LEFT} – once",
+        f"1\n{ROSE}\nwhen\n2\n{LEFT}\nonce",
+        f"{ROSE}\nwhen\n{LEFT}\nonce",
+    ],
+)
+def test_no_id_marker_or_rule_of_a_pasted_table_ends_up_in_a_sentence(pasted):
+    items = whole_table(pasted.encode(), "pasted")
+    assert [(each.text, each.gold) for each in items] == [(ROSE, "when"), (LEFT, "once")]
+
+
+@pytest.mark.parametrize(
+    ("pasted", "cause"),
+    [
+        ("It rose ____ the bank\ncut rates. when", "line 1: it is unclear where the sentence ends"),
+        (f"{ROSE}\twhen\nIt rose ... it fell.\tafter", "line 2: this row has no gap"),
+        (f"1. {ROSE} because", "unclear where the sentence ends"),
+        ("1. It rose ____ it fell when", "unclear where the sentence ends"),
+        (f"1. {ROSE} when\n115\nA running head\n2. {LEFT} once", "unclear where the sentence ends"),
+        (f"1. It rose ____ he said that as\nof May it would.\n2. {LEFT}", "“as” could be this row's marker"),
+        (f"1\t{ROSE}\ta note\twhen", "more than an id, a sentence and a marker"),
+        ("However, it rose ____ it fell.,when", "more than an id, a sentence and a marker"),
+        (f"text\ttext\n{ROSE}\t{LEFT}", "two columns are called text"),
+    ],
+)
+def test_an_unclear_paste_is_refused(pasted, cause):
+    with pytest.raises(TlinkerError, match=cause):
+        whole_table(pasted.encode(), "pasted")
+
+
+def test_an_option_can_hold_a_colon_and_native_language_is_not_asked_twice():
+    (question,) = replace(from_defaults(), questionnaire="Up at: 6:30 | 9:00").questions
+    assert (question.text, question.options) == ("Up at", ("6:30", "9:00"))
+    with pytest.raises(StudyError, match="always asked"):
+        replace(from_defaults(), questionnaire="Native language: Welsh | Other").check()

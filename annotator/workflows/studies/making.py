@@ -74,4 +74,5 @@ def find_study(workspace: Workspace, name: str | None) -> Study:
     if not studies:
         raise StudyError(f"{workspace.folder}: there is no study here. Make one with `tlinker study create`.")
     names = ", ".join(f"“{each.name}”" for each in studies)
-    raise StudyError(f"Say which study with --name. This workspace has {names}.")
+    missing = "" if name is None else f"There is no study called “{name}”. "
+    raise StudyError(f"{missing}Say which study with --name. This workspace has {names}.")
