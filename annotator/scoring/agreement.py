@@ -60,7 +60,7 @@ def against(ratings: Ratings, other: Ratings, matches: Floats, seed: int = 0) ->
         np.nan_to_num(scores) @ weights,
         np.isfinite(scores) @ weights,
         len(ratings),
-        resampled=len(ratings) > 1,
+        resampled=len(ratings) > 2,
     )
 
 

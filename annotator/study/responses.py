@@ -1,5 +1,6 @@
 """Responses as a table: tlinker's own export, or one from elsewhere."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -25,6 +26,7 @@ _TRUTHS = {
     **dict.fromkeys(("yes", "y", "true", "1"), True),
     **dict.fromkeys(("no", "n", "false", "0"), False),
 }
+_NO_TIME = ("", "-", "na", "n/a", "nan", "null", "none")
 _WORDS = {True: "yes", False: "no", None: ""}
 
 
@@ -80,12 +82,27 @@ def read_responses(
             )
         elif row.cells.get("marker"):
             try:
+                time = _milliseconds(row.cells.get("milliseconds", ""))
+            except ValueError as error:
+                time = None
+                errors.append(InputError(path, f"{error}. The answer is kept without it.", line=row.line))
+            try:
                 if name not in people:
                     people[name] = _Reader(name)
-                people[name].add(row, known)
+                people[name].add(row, known, time)
             except ValueError as error:
                 errors.append(InputError(path, f"{error}. The row is left out.", line=row.line))
     return [each.result(known) for each in people.values() if each.responses], errors
+
+
+def _milliseconds(cell: str) -> int | None:
+    """Nobody answers in 1.2 ms, so 1.200 and 1,200 are both over a second."""
+    if cell.lower() in _NO_TIME:
+        return None
+    found = re.fullmatch(r"(\d{1,2}[.,]\d{3}|\d{1,9})(?:[.,]\d+)?", "".join(cell.split()))
+    if not found:
+        raise ValueError(f"“{cell}” is not a number of milliseconds")
+    return int(re.sub("[.,]", "", found[1]))
 
 
 class _Reader:
@@ -96,7 +113,7 @@ class _Reader:
         self.responses: list[Response] = []
         self.answers: dict[str, tuple[str, int]] = {}
 
-    def add(self, row: Row, known: set[str]) -> None:
+    def add(self, row: Row, known: set[str], milliseconds: int | None) -> None:
         cells = row.cells
         item, marker, expected = (
             cells.get("item", ""),
@@ -118,12 +135,7 @@ class _Reader:
                 )
             if line != row.line:
                 return
-        time = cells.get("milliseconds", "").partition(".")[0]
-        self.responses.append(
-            Response(
-                Turn("" if expected else item, (), expected), marker, int(time) if time.isdecimal() else None
-            )
-        )
+        self.responses.append(Response(Turn("" if expected else item, (), expected), marker, milliseconds))
         native, finished = (
             _TRUTHS.get(cells.get(name, "").lower()) for name in ("native_english", "finished")
         )

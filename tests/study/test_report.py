@@ -5,7 +5,7 @@ import pytest
 from annotator.markers.pairs import MARKERS
 from annotator.study.design import default_items
 from annotator.study.participants import Response, Turn
-from annotator.study.responses import write_items, write_responses
+from annotator.study.responses import read_responses, write_items, write_responses
 from tests.support.study import simulated
 
 ITEMS = "id\ttext\tgold\n1\tHe left ____ <i>she</i> came.\twhen\n"
@@ -120,3 +120,24 @@ def test_the_participants_figures_survive_a_missing_model(report):
     result = report(table(), "--json", "--model", "nothing")
     assert result.code == 2 and "no model or folder" in result.err
     assert result.json()["human_human"]["percent"] > 0 and result.json()["model_gold"]["kappa"] is None
+
+
+def test_times_are_read_however_their_thousands_are_marked():
+    times = ["1,200", "1.200", "1 200", "1200.4", "850.125", "NA", "quick"]
+    rows = "".join(f"a;{at};when;{time}\n" for at, time in enumerate(times, 1))
+    content = f"participant;item;marker;milliseconds\n{rows}".encode()
+    (person,), (error,) = read_responses(content, "r.csv", default_items())
+    assert [each.milliseconds for each in person.responses] == [1200, 1200, 1200, 1200, 850, None, None]
+    assert "line 8: “quick” is not a number" in str(error)
+
+
+def test_rows_without_gold_or_a_model_say_so(report):
+    items = "id\ttext\n1\tHe left ____ she came.\n2\tIt rose ____ it fell.\n3\tWait ____ I call.\n"
+    printed = report(table(), "--model", "nothing", items=items).out
+    assert (printed.count("no gold"), printed.count("no model")) == (4, 3)
+    assert "leaves out" not in printed and "each gold marker" not in printed
+
+
+def test_two_participants_are_too_few_for_an_interval(report):
+    found = report(table({"a": ANSWERS["a"], "b": ANSWERS["a"]}), "--json").json()
+    assert (found["human_gold"]["percent"], found["human_gold"]["percent_interval"]) == (100, None)

@@ -44,10 +44,14 @@ def summary(report: Report) -> list[str]:
 
 def report_tables(report: Report) -> list[Table]:
     analysis = report.analysis
+    has_gold = any(each.item.gold for each in analysis.items)
+    absent = dict.fromkeys(("model_human", "model_gold") if report.model_problem else (), "no model")
+    absent |= dict.fromkeys(() if has_gold else ("human_gold", "model_gold"), "no gold")
     first = _agreement(
         "agreement",
         "Agreement (the paper's Table 11)",
         analysis.strict,
+        absent,
         paper.TABLE_11,
         "Siegel & Castellan's kappa and percent agreement, as means over pairs of raters. The labels are Landis & "
         f"Koch's. The 95% intervals come from {RESAMPLES:,} resamples of the participants, or for model-gold of the "
@@ -59,6 +63,7 @@ def report_tables(report: Report) -> list[Table]:
         "lenient",
         "Lenient agreement",
         analysis.lenient,
+        absent,
         paper.LENIENT,
         f"Compatible markers count as agreeing, both as observed and by chance ({groups}). "
         "The paper gives only examples of its own list, and seems to leave chance as it was, so compare percentages.",
@@ -98,21 +103,30 @@ def report_tables(report: Report) -> list[Table]:
             for marker, each in analysis.markers.items()
         ],
     )
-    return [first, whole, _exclusions(report), between, gold, markers, lenient, _items(report)]
+    return [
+        first,
+        whole,
+        _exclusions(report),
+        between,
+        *([gold, markers] if has_gold else []),
+        lenient,
+        _items(report),
+    ]
 
 
 def _agreement(
     name: str,
     title: str,
     agreements: Mapping[str, Agreement],
+    absent: Mapping[str, str],
     published: Mapping[str, tuple[float, float]],
     note: str,
 ) -> Table:
     rows: list[list[Cell]] = []
     for key, each in agreements.items():
         theirs = [f"{published[key][0]:.3f}", f"{published[key][1]:.1f}"] if key in published else ["", ""]
-        if not each.pairs:
-            rows.append([_ROWS[key], "waiting", "", "", "", "", "0", *theirs])
+        if key in absent or not each.pairs:
+            rows.append([_ROWS[key], absent.get(key, "waiting"), "", "", "", "", "0", *theirs])
             continue
         percent = "undefined" if each.percent is None else f"{each.percent:.1f}"
         label = "" if each.kappa is None else landis_koch(each.kappa)
