@@ -112,12 +112,14 @@ def serve(
     from annotator.workflows.opening import open_workspace
     from annotator.workflows.studies import making
     from annotator.workspace.attendance import Attendance
-    from annotator.workspace.studies import Studies
+    from annotator.workspace.studies import Studies, Study
 
     opened = open_workspace(workspace)
-    if not (studies := Studies(opened.database)).all():
-        studies.add(name or making.DEFAULT_NAME, making.from_defaults())
-    study = making.find_study(opened, name)
+    if (studies := Studies(opened.database)).all():
+        study = making.find_study(opened, name)
+    else:
+        default = name or making.DEFAULT_NAME, making.from_defaults()
+        study = Study("", *default) if preview else studies.add(*default)
     previews = serving.Previews() if preview else None
     site = previews.site(study.design) if previews else study_site(Attendance(opened.database, study.id))
     with serving.listen(host, port) as listener:

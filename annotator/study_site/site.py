@@ -11,7 +11,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from annotator.errors import TlinkerError
-from annotator.study.design import Design
+from annotator.study.design import NATIVE_LANGUAGE, Design
 from annotator.study_site.pages import STATIC, Pages
 from annotator.study_site.visitors import Visitor, Visitors
 from annotator.workspace.attendance import Attendance
@@ -23,6 +23,7 @@ _NO_COOKIE = (
     "Your browser did not keep the cookie that remembers your place. "
     "Allow cookies for this site, or open the link in another browser, and start again."
 )
+_NOT_TAKING_PART = "This browser is not taking part. If you have just withdrawn, your data has been deleted."
 _NOT_SAVED = (
     "That could not be saved just now. Your earlier answers are safe. Reload this page in a moment to go on."
 )
@@ -75,7 +76,8 @@ class _Site:
             self.visitors.remember(visitor, request, page)
             return page
         if visitor.is_new:
-            return self.pages.notice(design.title, _NO_COOKIE, 400)
+            cause = _NOT_TAKING_PART if form.get("step") == "withdraw" else _NO_COOKIE
+            return self.pages.notice(design.title, cause, 400)
         # Reloading the page that follows a form must not send the form again.
         onward: Response = RedirectResponse(f"./?{request.url.query}".removesuffix("?"), 303)
         match form.get("step"):
@@ -101,7 +103,7 @@ class _Site:
             case "practice":
                 self.attendance.finish_practice(visitor.key)
             case "questionnaire" if form.get("native") in ("yes", "no"):
-                asked = ["Native language", *(each.text for each in design.questions)]
+                asked = [NATIVE_LANGUAGE, *(each.text for each in design.questions)]
                 answers = {
                     text: form.get(f"about {text}", "").strip()[:_MOST_ANSWER_CHARACTERS] for text in asked
                 }

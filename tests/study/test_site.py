@@ -112,6 +112,8 @@ def test_withdrawing_leaves_no_trace_and_no_address_is_ever_stored(site):
     assert (len(site.people()), site.studies.turnout(site.study).withdrawn) == (1, 1)
     stored = b"".join(path.read_bytes() for path in site.folder.iterdir())
     assert not re.search(rb"leaver|Faroese|127\.0\.0\.1", stored)
+    reloaded = site.client().send(step="withdraw")
+    assert "If you have just withdrawn" in reloaded
 
 
 def test_nothing_but_the_study_is_served_and_a_page_does_not_depend_on_the_gold_marker(site):
@@ -160,7 +162,6 @@ def test_a_participants_text_stays_text_in_a_spreadsheet(site):
 def test_a_preview_leaves_no_data(tmp_path):
     with study_server(tmp_path, "--preview") as server:
         assert "Nothing that you enter" in Client(server.port).begin().answer("when")
-    studies = Studies(Workspace(tmp_path).database)
-    assert studies.turnout(studies.all()[0]).consented == 0
+    assert Studies(Workspace(tmp_path).database).all() == []
     port, _, path = Previews().address(from_defaults()).rpartition(":")[2].partition("/")
     assert "Sentence 2 of 40" in Client(int(port), path).begin().answer("when")
