@@ -13,6 +13,7 @@ from annotator.errors import TlinkerError
 from annotator.proposals.catalogue import model_cautions, shipped_models
 from annotator.timeml.wording import count
 from annotator.workflows.rounds import overview
+from annotator.workflows.rounds.jobs import INTERRUPTED
 from annotator.workspace.rounds import ENOUGH_DOCUMENTS, Round, Rounds, Verdict
 
 _PROBLEM = "round problem"
@@ -27,8 +28,11 @@ def show() -> None:
     _heading(rounds, current, running=bool(status.stage))
     if status.stage:
         _progress()
-    elif problem := st.session_state.pop(_PROBLEM, status.problem):
+    elif problem := st.session_state.pop(_PROBLEM, ""):
         show_error(problem)
+    elif status.problem:
+        opening = "" if status.problem == INTERRUPTED else "The last round failed, and changed nothing.\n"
+        show_error(opening + status.problem)
     if not status.stage:
         for note in status.notes[:_NOTES_SHOWN]:
             st.warning(as_text(note))
@@ -71,7 +75,10 @@ def _heading(rounds: Sequence[Round], current: str, *, running: bool) -> None:
             )
         paths = [typed_path(line) for line in typed.splitlines() if line.strip()]
         if st.button("Retrain", type="primary", disabled=running):
-            launcher().launch(paths, start)
+            try:
+                launcher().launch(paths, start)
+            except TlinkerError as error:
+                st.session_state[_PROBLEM] = str(error)
             st.rerun()
 
 
@@ -110,7 +117,9 @@ def _details(rounds: Sequence[Round], current: str) -> None:
                 key=f"round of {len(rounds)}",
             )
             made = by_number.get(number)
-            if names[number] == current:
+            if missing := overview.missing_model(Rounds(desk().workspace), names[number]):
+                st.markdown(f":red[{as_text(missing)}]", width="stretch")
+            elif names[number] == current:
                 st.markdown(":green[✓ In use]", width="stretch")
             else:
                 undecided = made is rounds[-1] and made.verdict is Verdict.TOO_EARLY
@@ -129,6 +138,7 @@ def _details(rounds: Sequence[Round], current: str) -> None:
                     f"{made.name}.zip",
                     "application/zip",
                     on_click="ignore",
+                    disabled=bool(missing),
                     help="Unpack it, and give the folder to `--model` anywhere.",
                 )
         if made is None:

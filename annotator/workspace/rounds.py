@@ -98,13 +98,12 @@ class Rounds:
             return [Round.from_json(record) for record in records]
 
     def get(self, number: int) -> Round:
-        with self._workspace.database.reading() as connection:
-            record = connection.scalar(sa.select(rounds.c.record).where(rounds.c.number == number))
-        if record is None:
+        made = next((each for each in self.all() if each.number == number), None)
+        if made is None:
             raise WorkspaceError(
                 f"{self._workspace.folder}: there is no round {number}. `tlinker rounds list` shows them."
             )
-        return Round.from_json(record)
+        return made
 
     def add(self, made: Round, *, promote: bool) -> None:
         """Record a round whose folder is complete. It is not promoted over a model that was chosen meanwhile."""

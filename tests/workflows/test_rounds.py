@@ -222,3 +222,17 @@ def test_the_most_doubtful_unfinished_document_is_suggested_first(folder):
     desk.workspace.change_settings(model=str(folder / "gone"))
     wait_until(lambda: not survey.suggestions().pending)
     assert survey.suggestions().best == []
+
+
+def test_a_damaged_or_deleted_round_is_not_exported_and_the_way_on_is_given(run, tmp_path, folder):
+    corpus, model = write_corpus(tmp_path / "c", range(5), CONVENTION), folder / "rounds" / "round-1"
+    run("retrain", corpus, "--workspace", folder, "--promote")
+    next(model.glob("*.npz")).write_text("junk")
+    assert "damaged" in run("rounds", "export", 1, "--out", tmp_path / "out", "--workspace", folder).err
+    assert not (tmp_path / "out").exists()
+    shutil.rmtree(model)
+    refused = run("retrain", corpus, "--workspace", folder).err
+    assert "round 1 is missing" in refused and "tlinker rounds use 0" in refused
+    assert "there is no round" in run("rounds", "use", 10**20, "--workspace", folder).err
+    run("rounds", "use", 0, "--workspace", folder)
+    assert run("retrain", corpus, "--workspace", folder).code == 0

@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import Any
 
 from annotator.editing.effort import Effort, measure_effort
-from annotator.errors import OutputError
+from annotator.errors import ModelError, OutputError
 from annotator.learning.folders import ModelFolder
 from annotator.proposals.catalogue import DEFAULT_MODEL, load_estimator, shipped_models
 from annotator.scoring.marks import share
@@ -63,16 +63,40 @@ def use_round(workspace: Workspace, number: int) -> str:
     """Make a round's model current, once it is seen to load, and return its name. 0 is the model before them all."""
     rounds = Rounds(workspace)
     name = rounds.get(number).name if number else first_model(rounds.all())
-    load_estimator(rounds.locate(name))
+    _check_loads(rounds, name)
     workspace.change_settings(model=name)
     return name
 
 
+def check_current_round(workspace: Workspace) -> None:
+    """A new round is judged against the current model, so that must still load."""
+    if round_number(current := workspace.settings().model):
+        try:
+            _check_loads(Rounds(workspace), current)
+        except ModelError as error:
+            raise ModelError(
+                f"{error}\nThat is the current model. To retrain without it, first switch to another round, "
+                "on the Rounds screen or with `tlinker rounds use 0`."
+            ) from error
+
+
+def missing_model(rounds: Rounds, model: str) -> str:
+    """What to say if this is a round whose folder has been deleted."""
+    if round_number(model) and not Path(folder := rounds.locate(model)).is_dir():
+        return f"{folder}: the model of {model_title(model)} is missing. Put this folder back to use it."
+    return ""
+
+
+def _check_loads(rounds: Rounds, model: str) -> None:
+    if problem := missing_model(rounds, model):
+        raise ModelError(problem)
+    load_estimator(rounds.locate(model))
+
+
 def _model_of(workspace: Workspace, number: int) -> ModelFolder:
     rounds = Rounds(workspace)
-    folder = ModelFolder(rounds.folder_of(rounds.get(number).number))
-    folder.manifest()
-    return folder
+    _check_loads(rounds, rounds.get(number).name)
+    return ModelFolder(rounds.folder_of(number))
 
 
 def export_round(workspace: Workspace, number: int, target: Path) -> None:
