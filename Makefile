@@ -9,7 +9,7 @@ run: $(READY)
 	$(BIN)/tlinker app $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(READY) node_modules
 	$(BIN)/ruff check .

@@ -12,9 +12,12 @@ from playwright.sync_api import Page
 
 from annotator.errors import InputError
 from annotator.timeml.sources import find_files, read_all
+from annotator.workflows.correcting import load_draft
 from annotator.workflows.importing import import_documents
+from annotator.workflows.review import Review
+from annotator.workspace.records import Settings
 from annotator.workspace.store import Workspace
-from benchmarks.support import ROOT, otc_folders, spread
+from benchmarks.support import ROOT, otc_folders, seconds, spread
 from tests.support.browser import WINDOW, Screen, Server, chromium
 
 ROUNDS = 6
@@ -55,6 +58,13 @@ def time_key(page: Page, key: str, *, bare: bool) -> list[float]:
         "key => Promise.race([window.timed, new Promise((_, fail) => setTimeout(fail, 10000, `${key} did nothing`))])",
         key,
     )
+
+
+def reasoning_time(workspace: Workspace) -> float:
+    """The median milliseconds to find the conflicts and the closure of the document as it now stands."""
+    draft = load_draft(workspace, 1)
+    times = [seconds(lambda: Review(draft, Settings()).graph.closure) for _ in range(25)]
+    return 1000 * statistics.median(times)
 
 
 def main() -> None:
@@ -101,6 +111,10 @@ def main() -> None:
                     print(
                         f"  bare rerun by {trigger:<11} {spread(times)}; an edit takes {ratio:.2f} times as long"
                     )
+                reasoning = reasoning_time(Workspace(Path(folder)))
+                print(
+                    f"  reasoning: {reasoning:.1f} ms, {reasoning / statistics.median(drawn):.2f} of an edit"
+                )
                 if title != "annotating afresh":
                     page.keyboard.press("b")
                     page.get_by_role("button", name="Set aside").click()

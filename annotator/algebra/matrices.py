@@ -7,11 +7,12 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.algebra.algebras import Algebra
+from annotator.algebra.algebras import TEMPEVAL, Algebra
 from annotator.algebra.closure import Closure, allowed_by_orders
 from annotator.algebra.relations import ANYTHING, EQUALS
 
 Truths = NDArray[np.bool_]
+_APART = TEMPEVAL.classes["before"] | TEMPEVAL.classes["after"]
 
 
 @cache
@@ -39,9 +40,9 @@ class Orders:
         self.relations = _relations_by_orders()[
             tuple(orders[i::2, j::2] for i, j in product((0, 1), repeat=2))
         ]
-        """The base relations that remain possible."""
+        """The base relations that remain possible. Where intervals must differ, a rare one may be left in wrongly."""
         if closure.has_inequalities:
-            for a, b in np.argwhere((self.relations & EQUALS > 0) & (self.relations != ANYTHING)):
+            for a, b in np.argwhere((self.relations & EQUALS > 0) & (self.relations & _APART == 0)):
                 self.relations[a, b] = closure.relation(intervals[a], intervals[b])
 
     def settled(self, algebra: Algebra) -> Truths:

@@ -1,5 +1,6 @@
 """The correction screen. The browser draws it; this mounts it and passes messages."""
 
+import logging
 from functools import lru_cache
 from typing import Any
 
@@ -31,7 +32,7 @@ def show(number: int) -> None:
     _channel(number)
     match result.get("command"):
         case "export":
-            export_dialog([number])
+            export_dialog([number], _message(_channel_key(number)).get("view"))
         case "documents":
             go_to_document(None)
             st.rerun()
@@ -47,6 +48,10 @@ def _next_unfinished(name: str) -> int | None:
     return min(waiting, key=lambda each: each.name < name).id if waiting else None
 
 
+def _channel_key(number: int) -> str:
+    return f"channel-{desk().workspace.id}-{number}"
+
+
 def _message(key: str) -> dict[str, Any]:
     return (st.session_state.get(key) or {}).get("message") or {}
 
@@ -58,10 +63,14 @@ def _receive(key: str) -> None:
 @st.fragment
 def _channel(number: int) -> None:
     address = {"workspace": desk().workspace.id, "document": number}
-    key = f"channel-{address['workspace']}-{number}"
+    key = _channel_key(number)
     outcome = st.session_state.pop("outcome", {"receipts": [], "error": None})
     try:
         data = messages.reply(desk(), number, _message(key)) | outcome
     except TlinkerError as error:
         data = {"receipts": outcome["receipts"], "error": str(error)}
+    except Exception as error:  # Streamlit's own report would be hidden behind the screen
+        logging.getLogger(__name__).exception("Showing document %s failed", number)
+        problem = f"tlinker failed to show this view ({error!r}). What was saved is safe; reload the page."
+        data = {"receipts": outcome["receipts"], "error": problem}
     components.channel()(key=key, data=address | data, on_message_change=lambda: _receive(key))

@@ -100,6 +100,13 @@ def _heading(listings: Sequence[Listing]) -> None:
                 help="By default it is read as SIMULTANEOUS, as the TempEval-3 scorer does.",
                 on_change=lambda: desk().read_during_as_inclusion(st.session_state["during"]),
             )
+            st.toggle(
+                "Dates constrain the graph",
+                desk().workspace.settings().dates,
+                key="dates",
+                help="So that 1998 before 1997 is a conflict. Vague and partial values never do.",
+                on_change=lambda: desk().count_dates(st.session_state["dates"]),
+            )
             st.button("Add the sample corpus", on_click=open_sample, args=(None,))
 
 

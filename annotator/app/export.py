@@ -1,10 +1,14 @@
 """The export dialog, for one document or many."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import PurePosixPath
+from typing import Any
 
 import streamlit as st
 
+from annotator.app.drawings import FORMATS, drawing
+from annotator.app.filters import Filters
 from annotator.app.session import as_text, desk
 from annotator.timeml.wording import count
 from annotator.workflows.exporting import CSV_COLUMNS, Export, as_csv, as_zip, link_rows, prepare_exports
@@ -13,7 +17,8 @@ _NAMES_SHOWN = 5
 
 
 @st.dialog("Export")
-def export_dialog(numbers: Sequence[int]) -> None:
+def export_dialog(numbers: Sequence[int], view: Mapping[str, Any] | None = None) -> None:
+    """`view` is what the correction screen is showing, whose filters the pictures follow."""
     inferred = st.checkbox(
         "Add the links that follow from the others", help='Each is marked origin="tlinker:inferred".'
     )
@@ -37,6 +42,27 @@ def export_dialog(numbers: Sequence[int]) -> None:
             "text/csv",
             on_click="ignore",
         )
+    if single:
+        _pictures(numbers[0], single.stem, view or {})
+
+
+def _pictures(number: int, stem: str, view: Mapping[str, Any]) -> None:
+    review, _ = desk().review(number)
+    st.caption("The timeline and the whole graph, as they are filtered:")
+    for title, panel, formats in (
+        ("Timeline", "timeline", ("html", "svg")),
+        ("Graph", "whole", ("html", "svg", "graphml")),
+    ):
+        with st.container(horizontal=True):
+            for extension in formats:
+                name, media_type = FORMATS[extension]
+                st.download_button(
+                    f"{title} as {name}",
+                    partial(drawing, review, panel, Filters.from_view(view, panel), extension),
+                    f"{stem}-{title.lower()}.{extension}",
+                    media_type,
+                    on_click="ignore",
+                )
 
 
 def _summarise(exports: Sequence[Export]) -> None:

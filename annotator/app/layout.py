@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import accumulate, groupby
 
 import networkx as nx
 
@@ -16,8 +17,8 @@ _BENDS = (0.0, 0.14, -0.14, 0.26, -0.26, 0.42, -0.42, 0.62, -0.62)
 _LEAST_GAP, _WIDEST_ARC = 0.35, 190
 _SAMPLES = (0.15, 0.27, 0.39, 0.5, 0.61, 0.73, 0.85)
 _MIDDLE = _SAMPLES.index(0.5)
-# Routing is quadratic, and in a picture that needs zooming nobody follows single edges anyway.
-_MOST_NODES_ROUTED = 24
+_MOST_NODES_UNSTACKED = 24
+_TALL_ROW, _TALL_GAP = 72, 85
 
 Point = tuple[float, float]
 
@@ -34,7 +35,7 @@ def lay_out(graph: nx.MultiDiGraph, order: Closure, positions: Mapping[str, int]
             columns.append([node])
     x = 0.0
     for number, column in enumerate(columns):
-        width = max(_half_width(graph, node) for node in column)
+        width = max(half_width(graph, node) for node in column)
         # Lone nodes zigzag, so that an edge that skips one does not run through it.
         shift = (
             (0.9 if number % 2 else -0.9)
@@ -50,16 +51,49 @@ def lay_out(graph: nx.MultiDiGraph, order: Closure, positions: Mapping[str, int]
     _route(graph)
 
 
+def lay_out_in_text_order(graph: nx.MultiDiGraph, places: Mapping[str, tuple[int, int]]) -> None:
+    """As `lay_out`, for a long document. `places` gives each node's sentence and rank.
+
+    The text runs down the picture and, but for the `far` ones, arrows point right. Most links join neighbours.
+    """
+    arrows = nx.DiGraph()
+    arrows.add_nodes_from(graph)
+    arrows.add_edges_from(
+        (a, b) for a, b, data in graph.edges(data=True) if data["arrow"] and not data["far"]
+    )
+    layers = nx.condensation(arrows)
+    levels = {
+        group: level for level, groups in enumerate(nx.topological_generations(layers)) for group in groups
+    }
+    for group in reversed(list(nx.topological_sort(layers))):
+        if layers.out_degree(group) > layers.in_degree(group):
+            levels[group] = min(levels[each] for each in layers.successors(group)) - 1
+    columns = {node: levels[group] for node, group in layers.graph["mapping"].items()}
+    widths: dict[int, float] = defaultdict(float)
+    for node, column in columns.items():
+        widths[column] = max(widths[column], half_width(graph, node))
+    lefts = [0.0, *accumulate(2 * widths[column] + _TALL_GAP for column in range(max(widths, default=0)))]
+    free: dict[int, int] = defaultdict(int)
+    for _, nodes in groupby(sorted(graph, key=places.__getitem__), key=lambda node: places[node][0]):
+        top = max(free.values(), default=1) - 1
+        for node in nodes:
+            column = columns[node]
+            row = max(top, free[column])
+            free[column] = row + 1
+            graph.nodes[node].update(x=round(lefts[column] + widths[column]), y=row * _TALL_ROW)
+    _route(graph)
+
+
 def _may_stack(graph: nx.MultiDiGraph, order: Closure, first: str, second: str) -> bool:
     """Not if one is before the other, nor if two edges join them, whose labels would then collide."""
     if not order.relation(first, second) & ~_APART:
         return False
-    if len(graph) > _MOST_NODES_ROUTED:
+    if len(graph) > _MOST_NODES_UNSTACKED:
         return True
     return bool(graph.number_of_edges(first, second) + graph.number_of_edges(second, first) < 2)
 
 
-def _half_width(graph: nx.MultiDiGraph, node: str) -> float:
+def half_width(graph: nx.MultiDiGraph, node: str) -> float:
     return float(max(map(len, graph.nodes[node]["label"].split("\n"))) * _LETTER / 2 + 10)
 
 
@@ -72,7 +106,7 @@ def _neighbours_height(graph: nx.MultiDiGraph, node: str) -> float:
 
 def _route(graph: nx.MultiDiGraph) -> None:
     boxes = {
-        node: (data["x"], data["y"], _half_width(graph, node) + 28) for node, data in graph.nodes(data=True)
+        node: (data["x"], data["y"], half_width(graph, node) + 28) for node, data in graph.nodes(data=True)
     }
     taken: defaultdict[Pair, list[float]] = defaultdict(list)
     labels: list[Point] = []
@@ -81,10 +115,15 @@ def _route(graph: nx.MultiDiGraph) -> None:
         sign = 1 if source < target else -1
         parallel = taken[pair_of(source, target)]
         free = [bend for bend in _BENDS if all(abs(sign * bend - each) > _LEAST_GAP for each in parallel)]
-        if not free or len(graph) > _MOST_NODES_ROUTED:
+        if not free or abs(boxes[source][1] - boxes[target][1]) > 3 * _WIDEST_ARC:
             data["bend"] = 0.08 + 0.2 * len(parallel)
         else:
-            others = [box for node, box in boxes.items() if node != source and node != target]
+            top, bottom = sorted((boxes[source][1], boxes[target][1]))
+            others = [
+                box
+                for node, box in boxes.items()
+                if top - _WIDEST_ARC < box[1] < bottom + _WIDEST_ARC and node != source and node != target
+            ]
             ends = boxes[source][:2], boxes[target][:2]
             data["bend"] = _clearest(free, *ends, others, labels)
             labels.append(_curve(*ends, data["bend"])[_MIDDLE])
@@ -114,12 +153,16 @@ def _clearest(
     return min(depths, key=depths.__getitem__)
 
 
-def _curve(start: Point, end: Point, bend: float) -> list[Point]:
-    """Points along the curve that vis-network draws for this roundness, clockwise if it is positive."""
+def control_point(start: Point, end: Point, bend: float) -> Point:
+    """Of the quadratic curve that vis-network draws for this roundness, clockwise if it is positive."""
     (x0, y0), (x2, y2) = start, end
     reach = (abs(bend) + 1) / 2 * math.dist(start, end)
     angle = math.atan2(y0 - y2, x2 - x0) + (bend + 1) / 2 * math.pi
-    x1, y1 = x0 + reach * math.sin(angle), y0 + reach * math.cos(angle)
+    return x0 + reach * math.sin(angle), y0 + reach * math.cos(angle)
+
+
+def _curve(start: Point, end: Point, bend: float) -> list[Point]:
+    (x0, y0), (x1, y1), (x2, y2) = start, control_point(start, end, bend), end
     return [
         (
             (1 - t) ** 2 * x0 + 2 * t * (1 - t) * x1 + t * t * x2,

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from annotator.algebra.algebras import ALGEBRAS
+from annotator.app.filters import Filters
 from annotator.app.review_view import Json, review_view
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import OVERTAKEN, Request
@@ -56,7 +57,15 @@ def reply(desk: Desk, number: int, message: Mapping[str, Any]) -> Json:
             source != target and {source, target} <= review.document.mentions.keys()
         ):
             focus = source, target
-    shown = review_view(review, focus, panel=view.get("panel", "near"), search=str(view.get("search", "")))
+    panel = view.get("panel", "near")
+    shown = review_view(
+        review,
+        focus,
+        panel=panel,
+        search=str(view.get("search", "")),
+        completing=view.get("mode") == "complete",
+        filters=Filters.from_view(view, panel),
+    )
     return shown | {
         "answers": message.get("id"),
         "model": review.settings.model,
@@ -85,6 +94,7 @@ def _request(record: Mapping[str, Any]) -> Request:
         Action(record["action"]),
         confidence=None if confidence is None else float(confidence) / 100,
         seen=None if seen is None else int(seen),
+        keys=tuple(map(str, record.get("keys") or ())),
         **texts,
     )
 

@@ -3,37 +3,51 @@
 from collections import Counter
 from dataclasses import asdict
 from functools import lru_cache
-from typing import Any
 
 from annotator.algebra.algebras import Algebra
 from annotator.algebra.conflicts import MAX_CONFLICTS
-from annotator.algebra.relations import converse
+from annotator.algebra.relations import ANYTHING, converse
+from annotator.app.filters import Filters
+from annotator.app.link_view import ORIGINS, link_view, phrase_for
+from annotator.app.link_view import Json as Json
 from annotator.app.picture import picture
+from annotator.app.reasoning_view import conflicts_view, why_view
+from annotator.app.timeline import timeline_view
 from annotator.proposals.decoding import Proposal, Ranked
+from annotator.proposals.probing import Probe
 from annotator.timeml.dialect import Dialect
 from annotator.timeml.labels import label_in
-from annotator.timeml.links import Link, Origin, Pair, pair_of
+from annotator.timeml.links import Link, Pair, pair_of
 from annotator.timeml.wording import link_phrase, mention_name, relation_phrase
 from annotator.workflows.review import Question, Review, percent
 
 QUESTIONS_AHEAD = 50
 MOST_ROWS = 300
-_MOST_LINKS_IN_CONFLICT = 40
-_ORIGINS = {
-    Origin.FILE: "from the file",
-    Origin.PERSON: "your answer",
-    Origin.ACCEPTED: "accepted",
-    Origin.BULK: "accepted in bulk",
-    Origin.PROPOSED: "proposed in the file",
-    Origin.INFERRED: "inferred in the file",
-}
-
-Json = dict[str, Any]
 
 
-def review_view(review: Review, focus: Pair | None, *, panel: str, search: str) -> Json:
-    """With no focus, the picture is of the first question, which the browser is about to show."""
-    focus = focus or _first_pair(review)
+def review_view(
+    review: Review,
+    focus: Pair | None,
+    *,
+    panel: str,
+    search: str,
+    completing: bool = False,
+    filters: Filters | None = None,
+) -> Json:
+    """With no focus, the picture is of the first question, which the browser is about to show.
+
+    When `completing` the timeline there is one question at a time, since the next depends on its answer.
+    """
+    if completing:
+        questions = [_probe(review, review.probe, review.probe.source)] if review.probe else []
+    else:
+        questions = [_question(review, each, each.link.source) for each in review.questions[:QUESTIONS_AHEAD]]
+    firsts = [(each["source"], each["target"]) for each in questions[:1]]
+    firsts += [(each.links[0].source, each.links[0].target) for each in review.graph.conflicts[:1]]
+    focus = focus or next(iter(firsts), None)
+    about = _focus(review, *focus, completing) if focus else None
+    grounds = about["why"]["links"] if about and about["why"] else []
+    chain = [link[end] for link in grounds for end in ("source", "target")]
     confidences = Counter(percent(link.confidence or 0) for link in review.open_proposals)
     return {
         "revision": review.revision,
@@ -45,38 +59,16 @@ def review_view(review: Review, focus: Pair | None, *, panel: str, search: str) 
         "fileLinks": sum(review.document.links.get(key) is link for key, link in review.graph.links.items()),
         "setAside": review.set_aside,
         "confidences": sorted(confidences.items()),
-        "questions": [
-            _question(review, each, each.link.source) for each in review.questions[:QUESTIONS_AHEAD]
-        ],
-        "conflicts": _conflicts(review),
+        "questions": questions,
+        "settled": int(100 * review.settled) if completing else None,
+        "conflicts": conflicts_view(review, focus),
         "conflictLimit": MAX_CONFLICTS if review.graph.truncated else None,
-        "focus": _focus(review, *focus) if focus else None,
-        "picture": picture(review, focus, whole=panel == "whole") if panel in ("near", "whole") else None,
+        "focus": about,
+        "picture": picture(review, focus, whole=panel == "whole", filters=filters, chain=chain)
+        if panel in ("near", "whole")
+        else None,
+        "timeline": timeline_view(review, focus, filters or Filters()) if panel == "timeline" else None,
         "links": _table(review, search) if panel == "links" else None,
-    }
-
-
-def _first_pair(review: Review) -> Pair | None:
-    links = [each.link for each in review.questions[:1]] or [each.links[0] for each in review.graph.conflicts]
-    return (links[0].source, links[0].target) if links else None
-
-
-def _phrase(review: Review, link: Link) -> str:
-    return link_phrase(link.relation, review.algebra, review.graph.meanings)
-
-
-def _link(review: Review, key: str, link: Link) -> Json:
-    return {
-        "key": key,
-        "id": link.id,
-        "source": link.source,
-        "target": link.target,
-        "relation": link.relation,
-        "phrase": _phrase(review, link),
-        "origin": _ORIGINS[link.origin],
-        "own": link.by_person,
-        "conflict": key in review.graph.conflicting,
-        "sound": review.document.is_sound(link),
     }
 
 
@@ -89,7 +81,7 @@ def _question(review: Review, question: Question, source: str) -> Json:
         "source": link.source,
         "target": link.target,
         "relation": link.relation,
-        "phrase": _phrase(review, link),
+        "phrase": phrase_for(review, link),
         "chances": chances,
         "skipped": review.was_skipped(*link.pair),
     }
@@ -110,6 +102,20 @@ def _question(review: Review, question: Question, source: str) -> Json:
     }
 
 
+def _probe(review: Review, probe: Probe, source: str) -> Json:
+    """It offers no answer to accept: the model is often at a loss between mentions that stand far apart."""
+    pair = pair_of(probe.source, probe.target)
+    ranked = review.beliefs.about([pair]).get(pair)
+    return {
+        "kind": "probe",
+        "source": source,
+        "target": probe.target if source == probe.source else probe.source,
+        "chances": _chances(ranked, source, review.algebra, review.document.dialect) if ranked else {},
+        "most": probe.most,
+        "skipped": review.was_skipped(*pair),
+    }
+
+
 @lru_cache(maxsize=1024)
 def _chances(ranked: Ranked, source: str, algebra: Algebra, dialect: Dialect) -> dict[str, int]:
     """The percentage for each relation of the algebra in view that has 5% or more."""
@@ -124,38 +130,26 @@ def _chances(ranked: Ranked, source: str, algebra: Algebra, dialect: Dialect) ->
     return {dialect.spell(label_in(algebra, name)): percent(p) for name, p in totals.items() if p >= 0.05}
 
 
-def _focus(review: Review, source: str, target: str) -> Json:
-    pair = pair_of(source, target)
-    question: Question | None = review.proposals.get(pair) or review.doubts.get(pair)
+def _focus(review: Review, source: str, target: str, completing: bool) -> Json:
+    pair, question = pair_of(source, target), None
+    if not completing and (found := review.proposals.get(pair) or review.doubts.get(pair)):
+        question = _question(review, found, source)
+    elif completing and (probe := review.probe) and pair_of(probe.source, probe.target) == pair:
+        question = _probe(review, probe, source)
     links = review.graph.asserted_on(source, target)
     follows = review.graph.closure.relation(source, target)
     name, phrase = review.algebra.simple(follows), relation_phrase(follows, review.algebra)
     label = review.document.dialect.spell(label_in(review.algebra, name)) if name else None
+    possible = review.possible(source, target)
     return {
         "source": source,
         "target": target,
-        "question": _question(review, question, source) if question else None,
-        "links": [_link(review, key, link.seen_from(source)) for key, link in links.items()],
+        "clashing": [each for each, meaning in review.graph.meanings.items() if not meaning & possible],
+        "why": why_view(review, source, target) if follows != ANYTHING and not (links or question) else None,
+        "question": question,
+        "links": [link_view(review, key, link.seen_from(source)) for key, link in links.items()],
         "inferred": {"relation": label, "phrase": phrase} if phrase else None,
     }
-
-
-def _conflicts(review: Review) -> list[Json]:
-    """Those that the last edit had a part in come first. Words are exact, or the clash could vanish in them."""
-    edited = {change.key for change in review.last_edit.changes} if review.last_edit else set()
-    return [
-        {
-            "size": len(conflict.keys),
-            "fresh": not edited.isdisjoint(conflict.keys),
-            "links": [
-                _link(review, key, link) | {"phrase": link_phrase(link.relation)}
-                for key, link in list(zip(conflict.keys, conflict.links, strict=True))[
-                    :_MOST_LINKS_IN_CONFLICT
-                ]
-            ],
-        }
-        for conflict in sorted(review.graph.conflicts, key=lambda each: edited.isdisjoint(each.keys))
-    ]
 
 
 def _table(review: Review, search: str) -> Json:
@@ -164,10 +158,10 @@ def _table(review: Review, search: str) -> Json:
     def matches(link: Link) -> bool:
         names = (mention_name(document, end) for end in link.pair)
         text = " ".join(
-            [*names, *link.pair, link.id or "", link.relation, _phrase(review, link), _ORIGINS[link.origin]]
+            [*names, *link.pair, link.id or "", link.relation, phrase_for(review, link), ORIGINS[link.origin]]
         )
         return all(word in text.casefold() for word in words)
 
     found = [(key, link) for key, link in review.graph.links.items() if not words or matches(link)]
     found.sort(key=lambda item: max(document.positions.get(end, -1) for end in item[1].pair))
-    return {"total": len(found), "rows": [_link(review, *item) for item in found[:MOST_ROWS]]}
+    return {"total": len(found), "rows": [link_view(review, *item) for item in found[:MOST_ROWS]]}

@@ -47,6 +47,13 @@ def delete(draft: Draft, key: str) -> Changes:
     return (Change(key, draft.links[key], None),) if key in draft.links else ()
 
 
+def repair(draft: Draft, keys: Iterable[str], link: Link | None) -> Changes:
+    """Put `link` in place of each of these links or, with None, delete them."""
+    return tuple(
+        change for key in keys for change in (answer(draft, link, key) if link else delete(draft, key))
+    )
+
+
 def set_aside(draft: Draft) -> Changes:
     """Take out the links that came in the file, except those that have been answered here since."""
     original = draft.document.links

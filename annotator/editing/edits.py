@@ -10,6 +10,7 @@ from annotator.timeml.links import Link, Origin, Pair
 class Action(StrEnum):
     ANSWER = "answer"
     DELETE = "delete"
+    REPAIR = "repair"
     SKIP = "skip"
     ACCEPT_ALL = "accept-all"
     SET_ASIDE = "set-aside"

@@ -27,6 +27,8 @@ class Request:
     tab: str = ""
     seen: int | None = None
     """The draft's revision that the tab was showing. None means the latest."""
+    keys: tuple[str, ...] = ()
+    """The links that a repair gives `relation` or, without one, deletes."""
 
     @property
     def pair(self) -> Pair | None:
@@ -70,6 +72,12 @@ def _carry_out(
             return changes.answer(draft, request.link(), request.key), request.pair
         case Action.DELETE:
             return changes.delete(draft, request.key or ""), request.pair
+        case Action.REPAIR:
+            link = request.link() if request.relation else None
+            on_pair = draft.links_on((request.source, request.target))
+            if not on_pair.keys() >= set(request.keys) or (link and not draft.document.is_sound(link)):
+                raise _RefusedError("That repair no longer applies.")
+            return changes.repair(draft, dict.fromkeys(request.keys), link), request.pair
         case Action.ACCEPT_ALL:
             return changes.accept_all(draft, proposals(request.confidence or 0.0)), None
         case Action.SET_ASIDE:
@@ -92,7 +100,7 @@ def _check_not_overtaken(draft: Draft, request: Request, made: changes.Changes) 
     foreign = [edit for edit in unseen if edit.tab != request.tab and edit.action is not Action.REFUSED]
     if not foreign:
         return
-    if request.action in (Action.UNDO, Action.REDO):
+    if request.action in (Action.UNDO, Action.REDO, Action.REPAIR):
         raise _RefusedError(
             "Another tab has edited this document. It is now up to date; try again if you meant to."
         )

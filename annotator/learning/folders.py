@@ -54,8 +54,10 @@ class ModelFolder:
             zipfile.BadZipFile,
             zlib.error,
         ) as error:
+            # NumPy takes any file that it does not know for a pickle, and suggests running it.
+            cause = "a file of weights is not one" if "pickle" in str(error) else error
             raise ModelError(
-                f"{self.path}: this model folder is damaged or incomplete ({error}). "
+                f"{self.path}: this model folder is damaged or incomplete ({cause}). "
                 "Copy it again, or train it again."
             ) from error
 

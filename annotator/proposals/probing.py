@@ -70,7 +70,7 @@ def best_probe(known: Knowledge, mentions: Sequence[str], algebra: Algebra, beli
 
 class _Stretch:
     def __init__(self, known: Knowledge, mentions: Sequence[str], algebra: Algebra) -> None:
-        self.mentions = mentions
+        self.mentions, self.closure, self.algebra = mentions, known.closure, algebra
         self.numbers = {mention: at for at, mention in enumerate(mentions)}
         self.orders = Orders(known.closure, mentions)
         self.linked, self.untold = self._marked(known.linked), self._marked(known.untold)
@@ -102,6 +102,8 @@ class _Stretch:
         short = np.argsort(-_value(odds, gains) * ease, kind="stable")[:_SHORTLIST]
         pairs = [(self.mentions[rows[at]], self.mentions[columns[at]]) for at in short]
         best = int(np.argmax(_value(odds[short] * _opinions(beliefs, pairs), gains[short]) * ease[short]))
+        if self.algebra.simple(self.closure.relation(*pairs[best])):
+            return self.best(beliefs, [*avoided, pairs[best]])
         counted = self._gains(self.open.astype(np.float32))[rows[short[best]], columns[short[best]]]
         return Probe(*pairs[best], max(0, round(float((counted * possible[short[best]]).max())) - 1))
 
@@ -127,9 +129,10 @@ class _Stretch:
         nested = inside.T @ weights @ inside.T
         including = at_starts + at_ends.T + nested
         merging = at_starts + at_ends - up_to_start @ after.T + nested
-        return np.stack(
+        gains: Floats = np.stack(
             [apart, apart.T, including, including.T, merging + merging.T - weights], axis=-1
-        ).clip(0)
+        )
+        return gains.clip(0)
 
 
 def _value(odds: Floats, gains: Floats) -> Floats:
@@ -144,4 +147,4 @@ def _opinions(beliefs: Beliefs, pairs: Sequence[Pair]) -> Floats:
     chances = np.array(
         [[beliefs.chance(Constraint(a, each, b)) for each in _OUTCOMES] for a, b in pairs], dtype=float
     )
-    return np.nan_to_num(((chances + 0.02) / _USUAL) ** _MODEL_WEIGHT, nan=1.0)
+    return np.asarray(np.nan_to_num(((chances + 0.02) / _USUAL) ** _MODEL_WEIGHT, nan=1.0))

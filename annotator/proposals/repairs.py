@@ -49,7 +49,8 @@ def find_repairs(
 
     def merit(repair: Repair) -> float:
         """A removal is right whenever the link is wrong, but it loses what a likely relation would keep."""
-        return (repair.belief or 0.0) * (0.5 if repair.remedy is Remedy.REMOVE else 1.0)
+        belief = (0.6 if repair.follows else 0.5) if repair.belief is None else repair.belief
+        return belief * (0.5 if repair.remedy is Remedy.REMOVE else 1.0)
 
     return sorted(repairs, key=lambda each: (len(each.keys) + each.conflicts_left, -merit(each)))
 

@@ -99,8 +99,14 @@ class Desk:
             shelf.set_removed(numbers, removed)
 
     def read_during_as_inclusion(self, wanted: bool) -> None:
-        """Change the setting, and count each document's conflicts again."""
-        self.workspace.change_settings(during_as_inclusion=wanted)
+        self._read_anew(during_as_inclusion=wanted)
+
+    def count_dates(self, wanted: bool) -> None:
+        self._read_anew(dates=wanted)
+
+    def _read_anew(self, **changed: bool) -> None:
+        """Change a setting, and count each document's conflicts again."""
+        self.workspace.change_settings(**changed)
         settings = self.workspace.settings()
         for listing in (*self.workspace.listings(), *self.workspace.listings(removed=True)):
             self._note_progress(listing.id, Review(load_draft(self.workspace, listing.id), settings))
@@ -134,5 +140,7 @@ def _reviewed(opened: _Open, settings: Settings, estimation: Estimation) -> Revi
     known = opened.review
     is_current = known and (known.revision, known.settings) == (opened.draft.revision, settings)
     if known is None or not is_current or known.ranked is not estimation.ranked:
-        known = opened.review = Review(opened.draft, settings, estimation.ranked, estimation.model, known)
+        known = opened.review = Review(
+            opened.draft, settings, estimation.ranked, estimation.model, known, estimation.beliefs
+        )
     return known

@@ -6,11 +6,12 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from annotator.errors import TlinkerError
 from annotator.nlp.parsing import pipeline
+from annotator.proposals.beliefs import Beliefs
 from annotator.proposals.catalogue import load_estimator
 from annotator.proposals.decoding import Ranked, rank
 from annotator.relations.analysis import Analysis
@@ -29,6 +30,7 @@ class Estimation:
     model: str = ""
     ranked: list[Ranked] | None = None
     problem: str = ""
+    beliefs: Beliefs = field(default_factory=Beliefs)
 
     @property
     def pending(self) -> bool:
@@ -43,8 +45,9 @@ def estimate(document: Document, model: str, during_as_inclusion: bool = False) 
     estimator = load_estimator(model)
     linked = [link.pair for link in document.links.values() if document.is_sound(link)]
     asked = linked if len(linked) <= _MOST_LINKS_CHECKED else []
-    estimates = estimator.estimate(Analysis(document), asked)
-    return Estimation(estimator.name, rank(estimates, meanings(during_as_inclusion=during_as_inclusion)))
+    analysis, reading = Analysis(document), meanings(during_as_inclusion=during_as_inclusion)
+    ranked = rank(estimator.estimate(analysis, asked), reading)
+    return Estimation(estimator.name, ranked, beliefs=Beliefs(estimator, analysis, reading))
 
 
 class BackgroundEstimates:

@@ -75,7 +75,9 @@ class Export:
 def prepare_exports(
     workspace: Workspace, numbers: Iterable[int], *, inferred: bool = False
 ) -> Iterator[Export]:
-    during = workspace.settings().during_as_inclusion
+    """Conflicts are counted as in the app. Inferred links rest on links alone, so that any reader can check them."""
+    settings = workspace.settings()
+    during = settings.during_as_inclusion
     for number in numbers:
         draft = load_draft(workspace, number)
         graph = TemporalGraph(draft.document, draft.links, during_as_inclusion=during)
@@ -84,6 +86,8 @@ def prepare_exports(
         if outdated:
             graph = TemporalGraph(draft.document, links, during_as_inclusion=during)
         extra = {f"inferred {at}": link for at, link in enumerate(graph.inferred_links() if inferred else ())}
+        if settings.dates:
+            graph = TemporalGraph(draft.document, links, during_as_inclusion=during, dates=True)
         yield Export(
             draft.document,
             links | extra,

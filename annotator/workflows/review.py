@@ -6,13 +6,17 @@ from itertools import islice
 
 from annotator.algebra.algebras import ALGEBRAS, ALLEN
 from annotator.algebra.closure import Closure
+from annotator.algebra.relations import Relation
 from annotator.editing import changes
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Edit
+from annotator.proposals.beliefs import Beliefs
 from annotator.proposals.decoding import Decoding, Proposal, Ranked, decode
 from annotator.proposals.doubts import Doubt, find_doubts
-from annotator.timeml.graph import TemporalGraph
-from annotator.timeml.labels import label_in
+from annotator.proposals.probing import Knowledge, Probe, best_probe, settled_share
+from annotator.proposals.repairs import Repair, find_repairs
+from annotator.timeml.graph import Conflict, TemporalGraph
+from annotator.timeml.labels import UNLABELLED, label_in
 from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.workspace.records import Progress, Settings
 
@@ -31,6 +35,7 @@ class Review:
         ranked: Sequence[Ranked] | None = None,
         model: str = "",
         previous: "Review | None" = None,
+        beliefs: Beliefs | None = None,
     ) -> None:
         """`ranked` is None while no model has looked at the document. A `previous` review saves decoding."""
         self.document = draft.document
@@ -39,6 +44,9 @@ class Review:
         self.revision: int = draft.revision
         self.finished = draft.finished
         self.ranked, self.model = ranked, model
+        self.beliefs = beliefs or Beliefs()
+        self._repairs: dict[Conflict, list[Repair]] = {}
+        self._possible: dict[Pair, Relation] = {}
         self._earlier = previous._decoding if previous and previous.ranked is ranked else None
         self.last_edit = draft.done[-1] if draft.done else None
         self.can_redo = bool(draft.undone)
@@ -47,7 +55,11 @@ class Review:
         links = dict(draft.links)
         self.own_keys = {key for key, link in links.items() if link.by_person}
         self.graph = TemporalGraph(
-            self.document, links, during_as_inclusion=settings.during_as_inclusion, watch=self.own_keys
+            self.document,
+            links,
+            during_as_inclusion=settings.during_as_inclusion,
+            watch=self.own_keys,
+            dates=settings.dates,
         )
         # A link that drops out of the conflicts is trusted again, and the earlier proposals may not fit it.
         alike = previous and (previous.settings, previous.graph.conflicting) == (
@@ -123,6 +135,38 @@ class Review:
             conflicts=len(self.graph.conflicts),
             finished=self.finished,
         )
+
+    @cached_property
+    def probe(self) -> Probe | None:
+        """The next question for completing the timeline."""
+        graph = self.graph
+        linked = {graph.links[key].pair for key in graph.claims}
+        others = (link for key, link in graph.links.items() if key not in graph.claims and link.asserted)
+        untold = {
+            link.pair for link in others if link.relation != UNLABELLED and self.document.is_sound(link)
+        }
+        known = Knowledge(graph.closure, linked, untold - linked, self._skipped)
+        return best_probe(known, list(self.document.mentions), self.algebra, self.beliefs)
+
+    @cached_property
+    def settled(self) -> float:
+        """The share of all pairs of mentions whose relation is known."""
+        return settled_share(self.graph.closure, list(self.document.mentions), self.algebra)
+
+    def repairs(self, conflict: Conflict) -> list[Repair]:
+        if conflict not in self._repairs:
+            self._repairs[conflict] = find_repairs(self.graph, conflict, self.beliefs, self.algebra)
+        return self._repairs[conflict]
+
+    def possible(self, source: str, target: str) -> Relation:
+        """What an answer for this pair could say without contradicting the links on other pairs."""
+        if (source, target) not in self._possible:
+            own = [
+                key for key in self.graph.by_pair.get(pair_of(source, target), ()) if key in self.graph.claims
+            ]
+            others = self.graph.without(own) if own else self.graph
+            self._possible[source, target] = others.closure.relation(source, target)
+        return self._possible[source, target]
 
     def was_skipped(self, first: str, second: str) -> bool:
         return pair_of(first, second) in self._skipped

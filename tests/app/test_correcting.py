@@ -149,7 +149,7 @@ def test_the_graph_is_drawn_complete_after_its_nodes_move(app, page, screen):
     for _ in range(4):
         screen.press("Enter")
     page.keyboard.press("g")
-    expect(page.locator("#axis")).to_contain_text("Scroll to zoom")
+    expect(page.locator("#axis")).to_contain_text("Drag and zoom")
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert page.evaluate("window.frame") == {"strays": [], "missing": []}
 

@@ -60,7 +60,7 @@ def test_markup_is_never_rendered_on_either_screen(app, page, screen):
     screen.press("1")
     assert (ID, "BEFORE", "ei4") in app.claims(int(page.url.rpartition("=")[2]))
     for tab, panel, text in (
-        ("Whole graph", "#axis", "Scroll to zoom"),
+        ("Whole graph", "#axis", "Drag and zoom"),
         ("Links", "#rows", HTML),
         ("Warnings", "#warnings", HTML),
     ):

@@ -88,3 +88,12 @@ def store(workspace, content, name="story.tml"):
     """Import a document, and return its number."""
     (report,) = import_documents(workspace, find_uploads([(name, content.encode())]))
     return report.id
+
+
+def dated(values, *claims):
+    """`story` with the times t1, t2 and so on. A value may bring more attributes: '1998" mod="START'."""
+    times = (
+        f'<TIMEX3 tid="t{n}" type="DATE" value="{value}">time {n}</TIMEX3>.'
+        for n, value in enumerate(values, 1)
+    )
+    return story(*claims).replace("</TEXT>", f"{' '.join(times)}</TEXT>")

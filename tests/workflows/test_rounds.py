@@ -95,7 +95,7 @@ def test_with_few_documents_the_user_decides_and_is_told_of_forgotten_files(run,
     assert "too early to tell" in run("retrain", first, "--workspace", folder).out
     assert model_in(folder) == "linear"
     second = write_corpus(tmp_path / "second", range(30, 35), CONVENTION)
-    assert "also learned from 19 files" in run("retrain", second, "--workspace", folder, "--promote").err
+    assert "was also given 19 files" in run("retrain", second, "--workspace", folder, "--promote").err
     assert model_in(folder) == "round-2"
 
 

@@ -125,7 +125,7 @@ def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path) -> N
 def _forgotten(earlier: Sequence[Round], made: Round) -> list[str]:
     names = {each.name for each in made.documents}
     return [
-        f"Round {last.number} also learned from {count(missing, 'file')} that this one was not given, "
+        f"Round {last.number} was also given {count(missing, 'file')} that this one was not, "
         f"in {', '.join(last.paths)}."
         for last in earlier
         if (missing := sum(each.from_file and each.name not in names for each in last.documents))

@@ -1,18 +1,10 @@
-import { el, refill, samePair } from "./dom.js";
+import { chainRows, chainSentences, isInFocus } from "./chains.js";
+import { count, el, refill } from "./dom.js";
 
-const MOST_SENTENCES = 8;
+const REPAIRS_SHOWN = 3;
+const REMEDIES = { reverse: "Reverse", relabel: "Relabel", remove: "Remove" };
 
-export const linkWords = (link, text) => [
-  el("b", {}, text.name(link.source)),
-  ` ${link.phrase} `,
-  el("b", {}, text.name(link.target)),
-];
-
-export function isInFocus(link, { focus }) {
-  return samePair(link, focus) && (!focus.key || focus.key === link.key);
-}
-
-/** Each conflict in words, with the sentences that it comes from. */
+/** Each conflict in words, with its repairs and the sentences that it comes from. */
 export function renderConflicts(node, session, text) {
   const { conflicts, conflictLimit } = session.state;
   node.hidden = !conflicts.length;
@@ -21,7 +13,11 @@ export function renderConflicts(node, session, text) {
     conflictLimit &&
       el("h2", {}, `There are more than these ${conflictLimit}. They will show as these are resolved.`),
   ]);
+  if (rebuilt) session.preview = null;
   if (rebuilt && conflicts[0]?.fresh) node.scrollTop = 0;
+  // A repair was checked against the links as they were.
+  for (const button of node.querySelectorAll(".repair"))
+    button.disabled = session.finished || session.pending.length > 0;
   const links = conflicts.flatMap((conflict) => conflict.links);
   node.querySelectorAll(".clash > :first-child").forEach((button, at) => {
     const current = String(isInFocus(links[at], session));
@@ -30,35 +26,57 @@ export function renderConflicts(node, session, text) {
   });
 }
 
-function section({ links, size, fresh }, session, text) {
-  const ends = new Set(links.flatMap((link) => [link.source, link.target]));
-  ends.delete(session.source.date);
-  const sentences = [...new Set([...ends].map((id) => text.mentions.get(id).sentence))].sort((a, b) => a - b);
-  const cause = fresh ? "After your last edit, these" : "These";
+function section(conflict, session, text) {
+  const { size, fresh, dates, links, repairs } = conflict;
+  const claim =
+    size === 1 ? "this link cannot hold" : `these ${size} links cannot ${size === 2 ? "both" : "all"} hold`;
+  const heading = fresh ? `After your last edit, ${claim}` : `T${claim.slice(1)}`;
+  const buttons = repairs?.map((repair) => repairButton(repair, session, text));
   return el(
     "section",
     { class: "conflict" },
-    el("h2", {}, `✕ ${cause} ${size} links cannot ${size === 2 ? "both" : "all"} hold`),
-    links.map((link) =>
-      el(
-        "div",
-        { class: "clash" },
-        el(
-          "button",
-          { class: "quiet", title: "Change this link", onclick: () => session.look(link) },
-          linkWords(link, text),
-          el("small", { class: "faint" }, ` · ${link.origin}`),
-        ),
-        el("button", { disabled: session.finished, onclick: () => session.remove(link) }, "Delete"),
-      ),
+    el("h2", {}, `✕ ${heading}${dates.length ? ", given the dates" : ""}`),
+    chainRows(conflict, session, text),
+    buttons
+      ? [
+          buttons.slice(0, REPAIRS_SHOWN),
+          buttons.length > REPAIRS_SHOWN &&
+            el("details", {}, el("summary", {}, "More repairs"), buttons.slice(REPAIRS_SHOWN)),
+        ]
+      : el("button", { onclick: () => session.look(links[0]) }, "Show repairs"),
+    chainSentences(conflict, session, text),
+  );
+}
+
+function repairButton(repair, session, text) {
+  const { remedy, source, target, was, phrase, belief, follows, keys, left } = repair;
+  const [a, b] = [source, target].map((id) => el("b", {}, text.name(id)));
+  const effects = [
+    keys.length > 1 && `changes ${keys.length} links that say the same`,
+    left ? `leaves ${count(left, "conflict")}` : "leaves no conflict",
+    follows && "follows from the rest",
+    belief !== null && `the model gives ${belief}% to ${phrase ? "this" : "its being wrong"}`,
+  ];
+  const preview = (shown) => () => {
+    session.preview = shown;
+    session.changed();
+  };
+  return el(
+    "button",
+    {
+      class: "repair",
+      onclick: () => session.repair(repair),
+      ...{ onmouseenter: preview(repair), onfocus: preview(repair) },
+      ...{ onmouseleave: preview(null), onblur: preview(null) },
+    },
+    el("strong", {}, REMEDIES[remedy]),
+    el(
+      "span",
+      {},
+      phrase
+        ? [a, " ", el("del", {}, was), " ", el("ins", {}, phrase), " ", b]
+        : el("del", {}, a, ` ${was} `, b),
     ),
-    size > links.length && el("p", { class: "faint" }, `and ${size - links.length} more`),
-    sentences.slice(0, MOST_SENTENCES).map((number) =>
-      el(
-        "blockquote",
-        {},
-        text.quote(number, (id, words) => ends.has(id) && el("b", {}, words)),
-      ),
-    ),
+    el("small", { class: "faint" }, effects.filter(Boolean).join(" · ")),
   );
 }

@@ -2,6 +2,7 @@ import { randomId } from "./dom.js";
 
 const RESEND_MS = 1500;
 const POLL_MS = 250;
+const REPEATS_BEFORE_WAKING = 4;
 
 /** Keeps one message in flight, and repeats it until it is answered. */
 export class Connection {
@@ -36,7 +37,13 @@ export class Connection {
   #transmit() {
     if (this.signal.aborted) return;
     // A repeat keeps its id, or a server that is slower than the repeats would never be heard to answer.
-    if (!this.awaited) Object.assign(this, { awaited: randomId(), again: false });
+    if (!this.awaited) Object.assign(this, { awaited: randomId(), again: false, repeats: 0 });
+    // A restarted server ignores the channel until it has run the whole page, which a repeat can crowd out.
+    else if (++this.repeats % REPEATS_BEFORE_WAKING === 0) {
+      this.#schedule(RESEND_MS);
+      window.dispatchEvent(new Event("tlinker-silence"));
+      return;
+    }
     this.#schedule(RESEND_MS);
     if (window.tlinkerChannel?.reply.document === this.documentId) {
       window.tlinkerChannel.send({ ...this.compose(), id: this.awaited, attempt: randomId() });

@@ -1,9 +1,21 @@
-import { el, refill, samePair } from "./dom.js";
+import { count, el, refill, samePair } from "./dom.js";
 
-const COLOURS = ["ink", "paper", "faint", "line", "event", "time", "a", "a-wash", "b", "b-wash", "bad"];
+const COLOURS = [
+  "ink",
+  "paper",
+  "faint",
+  "line",
+  "event",
+  "time",
+  "a",
+  "a-wash",
+  "b",
+  "b-wash",
+  "bad",
+  "good",
+];
 const MARGIN = 26;
 const LARGEST_SCALE = 1.1;
-const MOST_NODES_UNDIMMED = 40;
 const SMALLEST_READABLE_SCALE = 0.62;
 
 /** Draws pyvis's data. The network is made once, and each reply changes only what differs. */
@@ -31,8 +43,9 @@ export class Graph {
     const { picture, revision, focus } = this.session.state ?? {};
     if (!picture || !window.vis || !this.size?.width) return;
     const theme = this.newTheme;
-    const { firstPick } = this.session;
-    if (picture === this.picture && theme === this.theme && firstPick === this.firstPick) return;
+    const { firstPick, preview } = this.session;
+    const now = { picture, theme, firstPick, preview };
+    if (Object.entries(now).every(([name, value]) => this[name] === value)) return;
     if (theme !== this.theme) this.colours = this.#readColours();
     this.network ??= this.#create();
     const sides = new Map(
@@ -43,9 +56,6 @@ export class Graph {
             [focus?.target, "b"],
           ],
     );
-    const isCrowded = picture.nodes.length > MOST_NODES_UNDIMMED;
-    const isAside = ({ ends }) =>
-      isCrowded && !ends.some((end) => sides.has(end) && end !== this.session.source.date);
     // vis-network would otherwise redraw after each of the steps below.
     this.network.body.emitter.emit("_blockRedraw");
     const changed = [
@@ -55,11 +65,13 @@ export class Graph {
       ),
       this.#apply(
         "edges",
-        picture.edges.map((edge) => this.#edge(edge, focus, isAside(edge))),
+        picture.edges.map((edge) => this.#edge(edge, focus, preview)),
       ),
     ].some(Boolean);
-    const keepView = picture.whole && this.picture?.whole;
-    Object.assign(this, { picture, theme, firstPick, revision });
+    const filters = JSON.stringify(this.session.filters.whole);
+    const keepView = picture.whole && this.picture?.whole && filters === this.filters;
+    if (picture !== this.picture) this.filters = filters;
+    Object.assign(this, now, { revision });
     if (changed || !keepView) this.#frame(keepView);
     this.network.body.emitter.emit("_allowRedraw");
     this.network.body.emitter.emit("_redraw");
@@ -122,25 +134,30 @@ export class Graph {
     };
   }
 
-  #edge({ id, from, to, label, kind, bend, ends }, focus, isAside) {
+  #edge({ id, from, to, label, kind, bend, ends, arrow: directed, far }, focus, preview) {
     const { colours } = this;
+    const repair = preview?.keys.includes(id) && preview;
     const inFocus = samePair({ source: ends[0], target: ends[1] }, focus);
     const plain = { asserted: colours.ink, proposed: colours.faint, inferred: colours.faint }[kind];
-    const colour = kind === "conflict" ? colours.bad : inFocus ? colours.a : plain;
+    const colour = repair ? colours.good : kind === "conflict" ? colours.bad : inFocus ? colours.a : plain;
     // "Before" is by far the commonest, and the arrow and the layout already say it.
     const words = kind === "conflict" ? `✕ ${label}` : label === "before" && !inFocus ? " " : label;
-    const isDimmed = isAside && kind !== "conflict";
-    const isFaint = isDimmed || (kind === "inferred" && !inFocus);
+    const isAside =
+      far && kind !== "conflict" && !ends.some((end) => end === focus?.source || end === focus?.target);
+    const isFaint = isAside || (kind === "inferred" && !inFocus) || Boolean(repair && !repair.phrase);
+    // A repair reads from the link's own source, which the arrow may not start at.
+    const isTurned = repair && repair.source !== from;
+    const arrow = (enabled) => ({ enabled: Boolean(enabled), scaleFactor: 0.55 });
     return {
       ...{ id, from, to },
-      label: words,
+      label: repair ? (repair.phrase ?? "removed") : words,
       width: kind === "conflict" || inFocus ? 2.6 : kind === "asserted" ? 1.4 : 1,
       dashes: { proposed: [6, 5], inferred: [1.5, 4] }[kind] ?? false,
-      color: { color: colour, opacity: isDimmed ? 0.22 : isFaint ? 0.5 : 1 },
-      arrows: { to: { enabled: !/^(simultaneous|same|overlaps$)/.test(label), scaleFactor: 0.55 } },
+      color: { color: colour, opacity: isAside ? 0.25 : isFaint ? 0.5 : 1 },
+      arrows: { to: arrow((directed || repair) && !isTurned), from: arrow(isTurned) },
       smooth: { enabled: bend !== 0, type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) },
       font: {
-        color: isDimmed ? colours.faint : colour,
+        color: isAside ? colours.faint : colour,
         size: isFaint ? 11 : 13,
         face: colours.face,
         strokeColor: colours.paper,
@@ -177,15 +194,35 @@ export class Graph {
       (width - MARGIN) / (right - left),
       (height - MARGIN) / (bottom - top),
     );
-    const scale = keepZoom ? this.network.getScale() : whole && fit < 0.45 ? SMALLEST_READABLE_SCALE : fit;
-    const centre = scale > fit + 0.01 && nodes.find((node) => node.id === this.session.state.focus?.source);
-    const { x, y } = centre || { x: (left + right) / 2, y: (top + bottom) / 2 };
+    const readable = Math.max(SMALLEST_READABLE_SCALE, Math.min(0.85, (width - MARGIN) / (right - left)));
+    const scale = keepZoom
+      ? this.network.getScale()
+      : whole && fit < SMALLEST_READABLE_SCALE
+        ? readable
+        : fit;
+    const centre = nodes.find((node) => node.id === this.session.state.focus?.source) ?? { x: left, y: top };
+    // As near the pair as can be without showing what lies beyond the picture's edge.
+    const toward = (wanted, low, high, room) =>
+      high - low <= room ? (low + high) / 2 : Math.min(Math.max(wanted, low + room / 2), high - room / 2);
+    const [x, y] = [
+      toward(centre.x, left, right, width / scale),
+      toward(centre.y, top, bottom, height / scale),
+    ];
     this.network.moveTo({ position: { x, y }, scale });
   }
 }
 
-function caption({ nodes, whole, partial }) {
-  if (!nodes.length) return "The graph appears here once there are links or proposals.";
-  const part = partial ? " Too large to draw whole: this is the part around the question." : "";
-  return `What is known to be earlier is on the left; an unlabelled arrow means “before”. ${whole ? "Scroll to zoom, drag to move." : "Click an edge to change it."}${part}`;
+function caption({ nodes, whole, partial, hidden }) {
+  if (!nodes.length)
+    return whole
+      ? "No link passes the filters."
+      : "The graph appears here once there are links or proposals.";
+  if (!whole)
+    return "What is known to be earlier is on the left; an unlabelled arrow means “before”. Click an edge to change it.";
+  const parts = [
+    "The text runs down. A bare arrow means “before”; (brackets) give a distant link. Drag and zoom.",
+    hidden && `${count(hidden, "implied link")} hidden.`,
+    partial && "Only the part near the question.",
+  ];
+  return parts.filter(Boolean).join(" ");
 }

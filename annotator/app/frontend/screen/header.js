@@ -7,8 +7,17 @@ export function renderHeader(root, session) {
   const { progress, conflicts, conflictLimit, canUndo, canRedo, model, models, algebra } = session.state;
   const { estimating } = session;
   const total = progress.answered + progress.open;
-  Object.assign(find("#progress progress"), { max: total || 1, value: estimating ? 0 : progress.answered });
-  find("#progress span").textContent = `${progress.answered}${estimating ? "" : ` of ${total}`} answered`;
+  const { settled } = session.state;
+  const [value, max, words] =
+    settled === null
+      ? [
+          estimating ? 0 : progress.answered,
+          total || 1,
+          `${progress.answered}${estimating ? "" : ` of ${total}`} answered`,
+        ]
+      : [settled, 100, `${settled}% of pairs settled`];
+  Object.assign(find("#progress progress"), { max, value });
+  find("#progress span").textContent = words;
   const conflictWords = `✕ ${count(conflicts.length, "conflict")}${conflictLimit ? " or more" : ""}`;
   Object.assign(find("#conflict-count"), {
     textContent: conflicts.length ? conflictWords : "No conflicts",

@@ -1,4 +1,4 @@
-import { isInFocus, linkWords } from "./conflicts.js";
+import { isInFocus, linkWords } from "./chains.js";
 import { count, el, refill } from "./dom.js";
 
 /** The table of links and other answers. */

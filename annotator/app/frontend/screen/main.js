@@ -1,6 +1,8 @@
-import { isInFocus, renderConflicts } from "./conflicts.js";
+import { isInFocus, renderWhy } from "./chains.js";
+import { renderConflicts } from "./conflicts.js";
 import { confirmFinish, confirmModel, showBulk, showHelp } from "./dialogs.js";
 import { el, fill } from "./dom.js";
+import { renderFilters } from "./filters.js";
 import { Graph } from "./graph.js";
 import { renderHeader, renderSaved } from "./header.js";
 import { interpret } from "./keys.js";
@@ -10,8 +12,9 @@ import { renderPalette } from "./palette.js";
 import { renderQuestion } from "./question.js";
 import { Session } from "./session.js";
 import { Text } from "./text.js";
+import { Timeline } from "./timeline.js";
 
-const PANELS = ["near", "whole", "links"];
+const PANELS = ["near", "whole", "timeline", "links"];
 const TICK_MS = 500;
 
 export function start(root, source) {
@@ -30,6 +33,7 @@ class Screen {
     );
     this.text = new Text(root, source, (mention) => this.session.state && this.session.pick(mention));
     this.graph = new Graph(root, this.session);
+    this.timeline = new Timeline(root, this.session);
     Object.assign(this.find("#name"), { textContent: source.name.split("/").at(-1), title: source.name });
     Object.assign(this.find("[data-panel=warnings]"), {
       textContent: `Warnings (${source.warnings.length})`,
@@ -76,12 +80,17 @@ class Screen {
         return confirmModel(this.find("#dialog"), caution, change);
       });
     }
+    this.find("#mode").addEventListener("change", ({ target }) => {
+      target.blur();
+      session.ask(target.value);
+    });
     this.find("#search").addEventListener("input", ({ target }) => session.show({ search: target.value }));
     this.find("#search").addEventListener("keydown", (event) => {
       if (event.key === "Escape" || event.key === "Enter") event.target.blur();
     });
     window.addEventListener("keydown", (event) => this.press(event), { signal, capture: true });
     window.addEventListener("tlinker-library", () => this.render(), { signal });
+    window.addEventListener("tlinker-silence", () => root.command("wake"), { signal });
     window.addEventListener("focus", () => session.connection.send(), { signal });
     window.addEventListener(
       "beforeunload",
@@ -120,6 +129,7 @@ class Screen {
       leave: () => session.leave(),
       retry: () => session.show({ settings: { model: session.state.model } }),
       panel: () => session.show({ panel: PANELS[(PANELS.indexOf(session.panel) + 1) % PANELS.length] }),
+      mode: () => session.ask(session.mode === "review" ? "complete" : "review"),
       help: () => showHelp(dialog, session),
       bulk: () => session.finished || this.onceSaved(() => showBulk(dialog, session)),
       finish: () =>
@@ -168,6 +178,9 @@ class Screen {
       renderQuestion(root, session, text, (command) => this.run(command));
       renderPalette(this.find("#palette"), session);
       renderConflicts(this.find("#conflicts"), session, text);
+      renderWhy(this.find("#why"), session, text);
+      renderFilters(this.find("#filters"), session);
+      this.find("#mode").value = session.mode;
       const inConflict = state.conflicts.flatMap(({ links }) =>
         links.flatMap((link) => [link.source, link.target]),
       );
@@ -179,6 +192,7 @@ class Screen {
       this.find("#legend").hidden = shown !== "graph";
       renderLinks(this.find("#rows"), session, text);
       this.graph.render();
+      this.timeline.render();
     }
     if (this.waiting && !session.pending.length) {
       const action = this.waiting;

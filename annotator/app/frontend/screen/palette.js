@@ -42,7 +42,6 @@ export function renderPalette(node, session) {
         "button",
         {
           "data-relation": choice.label,
-          title: `A ${choice.phrase} B\n${choice.example.replace(/\[(\w) (.*?)\]/g, "$2 ($1)")}`,
           onclick: () => session.answer(choice.label),
         },
         el("kbd", {}, choice.key),
@@ -59,6 +58,10 @@ export function renderPalette(node, session) {
     const chance = question?.chances[choice.label];
     button.disabled = !session.focus || session.finished;
     button.setAttribute("aria-pressed", shown?.phrase === choice.phrase);
-    button.lastChild.textContent = chance ? `${chance}%` : "";
+    const clashes = Boolean(session.focus?.clashing?.includes(choice.label));
+    const warning = clashes ? "\nThis would contradict the other links or the dates." : "";
+    button.classList.toggle("clashing", clashes);
+    button.title = `A ${choice.phrase} B\n${choice.example.replace(/\[(\w) (.*?)\]/g, "$2 ($1)")}${warning}`;
+    button.lastChild.textContent = clashes ? "✕" : chance ? `${chance}%` : "";
   });
 }

@@ -59,6 +59,12 @@ function aboutPair({ focus, link }) {
       reason: sentence(question.reason),
     };
   }
+  if (question?.kind === "probe") {
+    const reason = question.most
+      ? `Your answer could settle up to ${count(question.most, "other pair")}.`
+      : "Choose how A stands to B.";
+    return { kicker: `Not yet settled${again}`, phrase: "?", reason };
+  }
   if (link?.conflict) {
     const reason = "Give it another relation or delete it, or choose another link of the conflict.";
     return { kicker: `✕ In a conflict: ${link.origin}`, alert: true, phrase: link.phrase, reason };
@@ -87,11 +93,21 @@ function aboutPair({ focus, link }) {
         ? "This follows from the other links, so it needs none of its own."
         : "The other links leave these two possible.",
     };
+  if (focus.why && !focus.queued)
+    return {
+      kicker: "Partly inferred",
+      phrase: "?",
+      reason: "The other links rule out the relations marked ✕.",
+    };
   if (focus.queued) {
     const reason = "The model's relation no longer fits your links. Choose one yourself, or go on.";
     return { kicker: "Proposal withdrawn", phrase: "?", reason };
   }
-  return { kicker: links ? "New link" : "\u00a0", phrase: "?", reason: "Choose how A stands to B." };
+  return {
+    kicker: links ? "New link" : "\u00a0",
+    phrase: "?",
+    reason: `${links ? "Nothing follows for this pair. " : ""}Choose how A stands to B.`,
+  };
 }
 
 function aboutDocument(session) {
@@ -110,6 +126,7 @@ function aboutDocument(session) {
       reason: "Reopen the document to change it.",
     };
   if (session.pending.length) return { kicker: "\u00a0", phrase: "Saving…" };
+  if (session.switching) return { kicker: "\u00a0", phrase: "Choosing a question…" };
   if (session.estimating)
     return {
       kicker: "Proposals",
@@ -127,7 +144,7 @@ function aboutDocument(session) {
   if (!session.source.mentions.length)
     return { kicker: "Nothing to link", phrase: "This file marks no events or times" };
   return {
-    kicker: model ? "No questions left" : "Proposals are off",
+    kicker: model || session.mode === "complete" ? "No questions left" : "Proposals are off",
     phrase: `${count(progress.links, "link")}, no conflicts`,
     reason: byHand,
   };
@@ -143,7 +160,7 @@ function actionsFor(session) {
     ];
   if (session.firstPick) return [["leave", "Esc", "Cancel"]];
   if (!focus) {
-    if (session.estimating || session.pending.length) return [];
+    if (session.estimating || session.switching || session.pending.length) return [];
     if (state.modelProblem) return [["retry", "", "Try again"]];
     return state.conflicts.length
       ? [["conflict", "N", "Go to a conflict", true]]
@@ -152,7 +169,7 @@ function actionsFor(session) {
   const isProposal = focus.question?.kind === "proposal";
   return [
     session.claim?.relation && ["accept", "Enter", link && !isProposal ? "Keep" : "Accept", true],
-    !session.claim?.relation && focus.queued && ["accept", "Enter", "Go on", true],
+    !session.claim?.relation && focus.queued && !focus.question && ["accept", "Enter", "Go on", true],
     ["reject", "X", "No relation"],
     ["unsure", "T", "Cannot tell"],
     (focus.question || focus.queued) && ["skip", "S", "Skip"],

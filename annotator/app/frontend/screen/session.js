@@ -1,5 +1,6 @@
 import { Connection } from "./connection.js";
 import { count, pairKey, samePair } from "./dom.js";
+import { defaultFilters } from "./filters.js";
 import { Outbox } from "./outbox.js";
 
 const RETRY_MS = 2000;
@@ -23,7 +24,7 @@ export class Session {
     this.outbox = new Outbox(source.workspace);
     this.state = null;
     /**
-     * { source, target, key?, question?, links?, inferred?, queued, seen }
+     * { source, target, key?, question?, links?, inferred?, why?, clashing?, queued, seen }
      *
      * `seen` is the revision that these describe. It can lag behind `state`, and is what the server needs
      * to tell whether an answer would overwrite one from another tab that was never shown.
@@ -32,6 +33,11 @@ export class Session {
     this.firstPick = null;
     this.panel = "near";
     this.search = "";
+    this.filters = defaultFilters();
+    /** "review" or "complete". */
+    this.mode = "review";
+    /** The repair that is being pointed at. */
+    this.preview = null;
     this.settings = null;
     /** What each of this tab's undoable requests was about, so that undo can go back without waiting. */
     this.trail = [];
@@ -57,9 +63,16 @@ export class Session {
     return this.state.estimating || this.settings?.model !== undefined;
   }
 
+  /** Whether the questions of the chosen mode are still to come. */
+  get switching() {
+    return (this.mode === "complete") !== (this.state.settled !== null);
+  }
+
   /** The questions that have no answer on its way. */
   get questions() {
-    if (this.estimating) return [];
+    if (this.estimating || this.switching) return [];
+    // Any edit may settle the pair that was to be asked next.
+    if (this.mode === "complete" && this.pending.length) return [];
     const handled = new Set();
     for (const request of this.pending) {
       if (request.source) handled[request.action === "undo" ? "delete" : "add"](pairKey(request));
@@ -89,7 +102,7 @@ export class Session {
 
   accept() {
     if (this.claim?.relation) this.answer(this.claim.relation);
-    else if (this.focus?.queued) this.leave();
+    else if (this.focus?.queued && !this.focus.question) this.leave();
     else if (this.focus)
       this.notify("There is nothing to accept for this pair. Choose a relation, or skip it.");
   }
@@ -109,6 +122,17 @@ export class Session {
       { action: "delete", key: link.key, ...ends },
       { about: link.sound ? link : null, stay: elsewhere },
     );
+  }
+
+  repair({ keys, source, target, relation }) {
+    const about = { source, target, seen: this.state.revision };
+    this.#edit({ action: "repair", keys, source, target, relation }, { about, stay: true });
+    this.focus = null;
+    this.changed();
+  }
+
+  ask(mode) {
+    this.show({ mode, focus: null, firstPick: null });
   }
 
   bulk(action, confidence) {
@@ -177,6 +201,7 @@ export class Session {
     this.trail.push(about && { ...about, queued: Boolean(about.queued) });
     this.#request({ ...fields, seen: about?.seen ?? this.state.revision });
     if (!stay) this.#advance();
+    else if (this.focus) this.focus.why = null;
     this.#update();
   }
 
@@ -209,7 +234,7 @@ export class Session {
       workspace: this.source.workspace,
       requests: this.outbox.requests.slice(0, MOST_REQUESTS_SENT),
       settings: this.settings,
-      view: { focus, panel: this.panel, search: this.search },
+      view: { focus, panel: this.panel, search: this.search, mode: this.mode, filters: this.filters },
     };
   }
 
@@ -221,8 +246,7 @@ export class Session {
     for (const receipt of reply.receipts) this.#settle(receipt);
     if (!this.state) return this.changed();
     if (latest && !reply.error) this.settings = null;
-    if (isFirst && this.state.conflicts.length && !this.pending.length && !this.finished)
-      this.focus = { ...this.state.conflicts[0].links[0], queued: false, seen: this.state.revision };
+    if (isFirst) this.#turnToConflict();
     if (!this.pending.length) this.#refresh();
     else if (!this.focus && !this.firstPick && this.pending.every((request) => request.source))
       this.#advance();
@@ -239,11 +263,18 @@ export class Session {
     if (receipt.refused) {
       this.trail = [];
       this.notify(receipt.refused, receipt.overtaken && request.document === this.source.id ? request : null);
+    } else if (request.action === "repair" && !this.focus) {
+      this.#turnToConflict();
     } else if (request.action in REPORTS) {
       this.notify(REPORTS[request.action](receipt.changed));
     } else if (request.action === "undo" && request.document === this.source.id) {
       this.#undone(request, receipt.pair && { source: receipt.pair[0], target: receipt.pair[1] });
     }
+  }
+
+  #turnToConflict() {
+    if (this.state.conflicts.length && !this.pending.length && !this.finished)
+      this.focus = { ...this.state.conflicts[0].links[0], queued: false, seen: this.state.revision };
   }
 
   #undone(request, pair) {
@@ -264,10 +295,11 @@ export class Session {
     if (this.state.lastEditTab !== this.outbox.tab) this.trail = [];
     if (!this.focus && !this.firstPick) this.#advance();
     if (!this.focus || !this.#describes(this.focus)) return;
-    const { question, links, inferred } = this.state.focus;
+    const { question, links, inferred, why, clashing } = this.state.focus;
     const answeredElsewhere = this.focus.queued && !question && links.some((link) => link.own);
-    if (answeredElsewhere) this.#advance();
+    const superseded = this.focus.queued && !question && this.mode === "complete" && !this.switching;
+    if (answeredElsewhere || superseded) this.#advance();
     else if (!(this.focus.queued && this.state.estimating))
-      Object.assign(this.focus, { question, links, inferred, seen: this.state.revision });
+      Object.assign(this.focus, { question, links, inferred, why, clashing, seen: this.state.revision });
   }
 }

@@ -1,0 +1,121 @@
+"""A review's links and proposals as the edges of a graph to be drawn."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+
+import networkx as nx
+
+from annotator.algebra import relations as allen
+from annotator.algebra.algebras import ALLEN, Algebra
+from annotator.algebra.closure import Closure
+from annotator.algebra.relations import Relation
+from annotator.timeml.links import Link, Pair, pair_of
+from annotator.timeml.wording import link_phrase, mention_name
+from annotator.workflows.review import Review
+
+_FILLER_WORDS = re.compile(r"^is (the (?=same))?| (with|as)$")
+_PRECEDENCE = ("conflict", "asserted", "proposed")
+# Arrows run from the earlier to the later, and from the whole to the part.
+_BACKWARD = allen.AFTER | allen.MET_BY | allen.DURING | allen.STARTS | allen.FINISHES | allen.OVERLAPPED_BY
+
+Drawn = tuple[str, Link, str]
+"""An edge's id, its link, and its kind."""
+
+
+def drawable_edges(review: Review) -> Iterator[Drawn]:
+    graph = review.graph
+    for key in graph.claims:
+        yield key, graph.links[key], "conflict" if key in graph.conflicting else "asserted"
+    for link in review.open_proposals:
+        yield f"proposed {' '.join(link.pair)}", link, "proposed"
+
+
+def without_repeats(review: Review, edges: list[Drawn]) -> list[Drawn]:
+    """One edge for links that say the same of the same pair, the ones that matter most first."""
+    unique: dict[tuple[Pair, Relation], Drawn] = {}
+    for each in sorted(edges, key=lambda each: _PRECEDENCE.index(each[2])):
+        link = each[1]
+        unique.setdefault((link.pair, review.graph.meaning(link.seen_from(link.pair[0]))), each)
+    return list(unique.values())
+
+
+def without_implied(review: Review, edges: list[Drawn], focus: Pair | None) -> list[Drawn]:
+    """Leave out each edge that follows from shorter ones. A proposal hides no link, and a conflict is never hidden."""
+    place = lru_cache(None)(review.likely_order.place)
+
+    def turn(edge: Drawn) -> tuple[bool, bool, float]:
+        _, link, kind = edge
+        return (
+            kind == "proposed",
+            review.graph.meaning(link) != allen.EQUALS,
+            abs(place(link.source) - place(link.target)),
+        )
+
+    closure, kept = Closure(), []
+    for edge in sorted(edges, key=turn):
+        constraint = review.graph.constraint(edge[1])
+        if (
+            edge[2] == "conflict"
+            or not closure.implies(constraint)
+            or (focus and edge[1].pair == pair_of(*focus))
+        ):
+            kept.append(edge)
+            if edge[2] != "conflict":
+                closure.add(constraint)
+    return kept
+
+
+def build_graph(
+    review: Review, groups: Mapping[str, Sequence[str]], edges: Iterable[Drawn]
+) -> nx.MultiDiGraph:
+    """`groups` gives each node with the mentions that it stands for."""
+    graph = nx.MultiDiGraph()
+    node_of = {member: node for node, members in groups.items() for member in members}
+    for node, members in groups.items():
+        graph.add_node(
+            node,
+            label=_label(review, members),
+            kind=review.document.mentions[node].kind.value,
+            members=list(members),
+        )
+    for key, link, kind in edges:
+        meaning = review.graph.meaning(link)
+        forward = link if meaning & ~_BACKWARD else link.seen_from(link.target)
+        words = short_phrase(forward.relation, review.algebra)
+        data = {
+            "label": words,
+            "kind": kind,
+            "ends": [link.source, link.target],
+            "relation": forward.relation,
+        }
+        directed = allen.converse(meaning) != meaning
+        graph.add_edge(
+            node_of[forward.source],
+            node_of[forward.target],
+            key,
+            **data,
+            origin=link.origin.value,
+            arrow=directed,
+        )
+    return graph
+
+
+def short_phrase(label: str, algebra: Algebra = ALLEN) -> str:
+    return _FILLER_WORDS.sub("", link_phrase(label, algebra)).replace("immediately", "just")
+
+
+def _label(review: Review, members: Sequence[str]) -> str:
+    document = review.document
+    date = document.creation_time.id if document.creation_time else None
+    names = ["document date" if each == date else mention_name(document, each) for each in members]
+    if len(names) == 1:
+        return _wrapped(names[0], 2)
+    more = f" +{len(names) - 2}" if names[2:] else ""
+    return f"{_wrapped(names[0], 1)}\n= {_wrapped(names[1], 1)}{more}"
+
+
+@lru_cache(maxsize=4096)
+def _wrapped(name: str, lines: int) -> str:
+    return textwrap.fill(name, 14, max_lines=lines, placeholder="…")

@@ -1,0 +1,37 @@
+"""A link as the JSON that the correction screen draws."""
+
+from typing import Any
+
+from annotator.timeml.links import Link, Origin
+from annotator.timeml.wording import link_phrase
+from annotator.workflows.review import Review
+
+ORIGINS = {
+    Origin.FILE: "from the file",
+    Origin.PERSON: "your answer",
+    Origin.ACCEPTED: "accepted",
+    Origin.BULK: "accepted in bulk",
+    Origin.PROPOSED: "proposed in the file",
+    Origin.INFERRED: "inferred in the file",
+}
+
+Json = dict[str, Any]
+
+
+def phrase_for(review: Review, link: Link) -> str:
+    return link_phrase(link.relation, review.algebra, review.graph.meanings)
+
+
+def link_view(review: Review, key: str, link: Link) -> Json:
+    return {
+        "key": key,
+        "id": link.id,
+        "source": link.source,
+        "target": link.target,
+        "relation": link.relation,
+        "phrase": phrase_for(review, link),
+        "origin": ORIGINS[link.origin],
+        "own": link.by_person,
+        "conflict": key in review.graph.conflicting,
+        "sound": review.document.is_sound(link),
+    }

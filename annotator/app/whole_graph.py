@@ -1,0 +1,115 @@
+"""A whole document's graph, made small enough to read."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable
+from dataclasses import replace
+
+import networkx as nx
+
+from annotator.algebra.closure import Closure
+from annotator.app.edges import (
+    Drawn,
+    build_graph,
+    drawable_edges,
+    short_phrase,
+    without_implied,
+    without_repeats,
+)
+from annotator.app.filters import Filters, nearest_mentions, sentence_number
+from annotator.app.layout import lay_out_in_text_order
+from annotator.timeml.labels import inverse
+from annotator.timeml.links import Pair
+from annotator.workflows.review import Review
+
+_NEAR_SENTENCES, _HUB_EDGES = 2, 8
+
+
+def whole_graph(
+    review: Review,
+    filters: Filters,
+    focus: Pair | None = None,
+    most_nodes: int | None = None,
+    most_edges: int | None = None,
+    *,
+    tagged: bool = True,
+) -> nx.MultiDiGraph:
+    """Laid out. Its own attributes say how many edges are `hidden` as implied, and whether it is only `partial`.
+
+    If `tagged`, the long edges of a mention that has many, such as the date, become words on their other ends.
+    """
+    document = review.document
+    passing = {key for key, mention in document.mentions.items() if filters.shows(document, mention)}
+    edges = [
+        edge
+        for edge in drawable_edges(review)
+        if filters.admits(edge[1]) and edge[1].source in passing and edge[1].target in passing
+    ]
+    linked = {end for _, link, _ in edges for end in link.pair} | passing.intersection(focus or ())
+    chosen = nearest_mentions(review, linked, focus, most_nodes)
+    apart = {*(focus or ()), *(end for _, link, kind in edges if kind == "conflict" for end in link.pair)}
+    groups = (
+        fold(review.graph.closure, chosen, apart) if filters.folded else {each: [each] for each in chosen}
+    )
+    node_of = {member: node for node, members in groups.items() for member in members}
+    inside = [edge for edge in edges if edge[1].source in node_of and edge[1].target in node_of]
+    between: dict[str, Drawn] = {
+        key: (
+            key,
+            replace(link, source=node_of[link.source], target=node_of[link.target])
+            if filters.folded
+            else link,
+            kind,
+        )
+        for key, link, kind in inside
+        if node_of[link.source] != node_of[link.target]
+    }
+    distinct = without_repeats(review, list(between.values()))
+    kept = {
+        key
+        for key, _, _ in (distinct if filters.implied else without_implied(review, distinct, focus))[
+            :most_edges
+        ]
+    }
+    graph = build_graph(review, groups, (edge for edge in inside if edge[0] in kept))
+    places = {
+        node: (sentence_number(document, document.mentions[node]), document.positions[node]) for node in graph
+    }
+    for source, target, data in graph.edges(data=True):
+        is_date = document.creation_time and document.creation_time.id in (source, target)
+        data["far"] = bool(is_date) or abs(places[source][0] - places[target][0]) > _NEAR_SENTENCES
+    if tagged:
+        _tag_hubs(graph, focus)
+    lay_out_in_text_order(graph, places)
+    is_cut = len(chosen) < len(linked) or len(kept) == most_edges
+    graph.graph.update(hidden=0 if filters.implied else len(between) - len(kept), partial=is_cut)
+    return graph
+
+
+def _tag_hubs(graph: nx.MultiDiGraph, focus: Pair | None) -> None:
+    far = [
+        (source, target, key, data)
+        for source, target, key, data in graph.edges(keys=True, data=True)
+        if data["far"] and data["kind"] != "conflict" and {source, target} != set(focus or ())
+    ]
+    degrees = Counter(end for edge in far for end in edge[:2])
+    tags: dict[str, list[str]] = defaultdict(list)
+    for source, target, key, data in far:
+        hub, other = (source, target) if degrees[source] > degrees[target] else (target, source)
+        if degrees[hub] >= _HUB_EDGES:
+            relation = data["relation"] if other == source else inverse(data["relation"])
+            name = " ".join(graph.nodes[hub]["label"].partition("\n=")[0].split())
+            tags[other].append(f"{short_phrase(relation)} {name}{'?' * (data['kind'] == 'proposed')}")
+            graph.remove_edge(source, target, key)
+    for node, own in tags.items():
+        more = f" +{len(own) - 1}" if own[1:] else ""
+        graph.nodes[node]["label"] += (
+            f"\n({own[0].replace('document date', 'date').replace('included ', '')}{more})"
+        )
+
+
+def fold(closure: Closure, mentions: Iterable[str], apart: Collection[str] = ()) -> dict[str, list[str]]:
+    """The mentions that must be simultaneous, under the first of them. Those in `apart` stay on their own."""
+    groups: dict[Hashable, list[str]] = {}
+    for mention in mentions:
+        groups.setdefault(mention if mention in apart else closure.identity(mention), []).append(mention)
+    return {members[0]: members for members in groups.values()}
