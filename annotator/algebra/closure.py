@@ -1,7 +1,7 @@
 """The fast reasoner: all that a consistent set of constraints implies, as bit sets over endpoints."""
 
 from collections.abc import Hashable, Iterable
-from functools import cache
+from functools import cache, cached_property
 
 from annotator.algebra.points import PointGraph, point_form
 from annotator.algebra.relations import ANYTHING, BASE, ENDPOINT_ORDERS, EQUALS, Constraint, Relation, members
@@ -42,30 +42,46 @@ class Closure:
             raise ValueError("the constraints are inconsistent")
         self._starts = dict(graph.starts)
         self._distinct = [(a, b) for a, b, _ in graph.distinct]
-        size = len(graph.edges)
-        # For each point: those known to be no earlier, strictly later, and no later.
-        self._onward, self._later, self._backward = [0] * size, [0] * size, [0] * size
+        self._graph = graph
+        # For each point: those known to be no earlier, and those strictly later.
+        self._onward, self._later = onwards, laters = [0] * len(graph.edges), [0] * len(graph.edges)
+        edges = graph.edges
         for component in graph.components:
             onward = later = 0
             for point in component:
                 onward |= 1 << point
-                for successor, strict, _ in graph.edges[point]:
-                    onward |= self._onward[successor]
-                    later |= self._onward[successor] if strict else self._later[successor]
+                for successor, strict, _ in edges[point]:
+                    if strict:
+                        later |= onwards[successor]
+                    else:
+                        onward |= onwards[successor]
+                        later |= laters[successor]
             for point in component:
-                self._onward[point], self._later[point] = onward, later
+                onwards[point] = onward | later
+                laters[point] = later
+
+    @cached_property
+    def _mirror(self) -> tuple[list[int], list[int]]:
+        """For each point: those known to be no later, and strictly earlier. Only growing and placing need these."""
+        graph = self._graph
+        backwards, earliers = [0] * len(graph.edges), [0] * len(graph.edges)
         for component in reversed(graph.components):
-            backward = 0
+            backward = earlier = 0
             for point in component:
-                backward |= self._backward[point] | 1 << point
+                backward |= backwards[point] | 1 << point
+                earlier |= earliers[point]
             for point in component:
-                self._backward[point] = backward
-                for successor, _, _ in graph.edges[point]:
-                    self._backward[successor] |= backward
+                backwards[point], earliers[point] = backward, earlier
+                for successor, strict, _ in graph.edges[point]:
+                    backwards[successor] |= backward
+                    earliers[successor] |= backward if strict else earlier
+        return backwards, earliers
 
     def copy(self) -> "Closure":
         twin = Closure.__new__(Closure)
-        twin.__dict__ = {name: value.copy() for name, value in vars(self).items()}
+        for name in ("_starts", "_distinct", "_onward", "_later"):
+            setattr(twin, name, getattr(self, name).copy())
+        twin._mirror = self._mirror[0].copy(), self._mirror[1].copy()
         return twin
 
     def relation(self, source: str, target: str) -> Relation:
@@ -104,7 +120,7 @@ class Closure:
         start = self._starts.get(interval)
         if start is None:
             return 0.0
-        earlier, later = self._backward[start].bit_count(), self._onward[start + 1].bit_count()
+        earlier, later = self._mirror[0][start].bit_count(), self._onward[start + 1].bit_count()
         return (earlier - later) / (earlier + later)
 
     def identity(self, interval: str) -> Hashable:
@@ -136,7 +152,7 @@ class Closure:
 
     def _collapses(self, a: int, base: Relation, b: int) -> bool:
         """Whether merging the endpoints that `base` equates would equate two intervals that must differ."""
-        onward, backward = self._onward, self._backward
+        onward, backward = self._onward, self._mirror[0]
         merged = [
             (onward[a + i] | onward[b + j]) & (backward[a + i] | backward[b + j])
             for (i, j), sign in zip(_ENDPOINT_PAIRS, ENDPOINT_ORDERS[base], strict=True)
@@ -151,25 +167,29 @@ class Closure:
     def _start(self, interval: str) -> int:
         start = self._starts.get(interval)
         if start is None:
+            backward, earlier = self._mirror
             start = self._starts[interval] = len(self._onward)
             self._onward += [3 << start, 2 << start]
             self._later += [2 << start, 0]
-            self._backward += [1 << start, 3 << start]
+            backward += [1 << start, 3 << start]
+            earlier += [0, 1 << start]
         return start
 
     def _add_edge(self, early: int, late: int, strict: bool) -> None:
-        onward, later, backward = self._onward, self._later, self._backward
+        onward, later, (backward, earlier) = self._onward, self._later, self._mirror
         if (later if strict else onward)[early] >> late & 1:
             return
-        before, after, strictly_after = backward[early], onward[late], later[late]
-        newly_reached = after & ~onward[early]
-        pending = before
-        while pending:
-            point = pending.bit_length() - 1
-            pending ^= 1 << point
-            later[point] |= after if strict or later[point] >> early & 1 else strictly_after
+        before, strictly_before = backward[early], earlier[early]
+        after, strictly_after = onward[late], later[late]
+        # What is already strictly before the late point, or strictly after the early one, learns nothing.
+        sources, targets = before & ~earlier[late], after & ~later[early]
+        while sources:
+            point = sources.bit_length() - 1
+            sources ^= 1 << point
+            later[point] |= after if strict or strictly_before >> point & 1 else strictly_after
             onward[point] |= after
-        while newly_reached:
-            point = newly_reached.bit_length() - 1
-            newly_reached ^= 1 << point
+        while targets:
+            point = targets.bit_length() - 1
+            targets ^= 1 << point
+            earlier[point] |= before if strict or strictly_after >> point & 1 else strictly_before
             backward[point] |= before

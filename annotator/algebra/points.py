@@ -79,31 +79,33 @@ class PointGraph:
         self.edges: list[list[Edge]] = []
         self.distinct: list[tuple[int, int, int]] = []
         """The starts of two intervals that must differ, and the constraint that says so."""
-        self._strict: list[tuple[int, int]] = []
+        starts, edges = self.starts, self.edges
         for position, constraint in constraints:
-            source, target = self._start(constraint.source), self._start(constraint.target)
-            points = source, source + 1, target, target + 1
+            if (a := starts.setdefault(constraint.source, len(edges))) == len(edges):
+                edges += [(a + 1, True, OWN)], []
+            if (b := starts.setdefault(constraint.target, len(edges))) == len(edges):
+                edges += [(b + 1, True, OWN)], []
+            points = a, a + 1, b, b + 1
             form = point_form(constraint.relation)
             for early, late, strict in form.edges:
-                self.edges[points[early]].append((points[late], strict, position))
-                if strict:
-                    self._strict.append((points[early], points[late]))
+                edges[points[early]].append((points[late], strict, position))
             if form.distinct:
-                self.distinct.append((source, target, position))
+                self.distinct.append((a, b, position))
         self.components = _strong_components(self.edges)
         """Latest first: an edge never leads to a component further down this list."""
         self.component_of = [0] * len(self.edges)
         for number, component in enumerate(self.components):
             for point in component:
                 self.component_of[point] = number
+        self._cyclic = [each for each in self.components if len(each) > 1 and self._has_strict_edge(each)]
 
-    def _start(self, interval: str) -> int:
-        start = self.starts.get(interval)
-        if start is None:
-            start = self.starts[interval] = len(self.edges)
-            self.edges += [[(start + 1, True, OWN)], []]
-            self._strict.append((start, start + 1))
-        return start
+    def _has_strict_edge(self, component: list[int]) -> bool:
+        number, own = self.component_of, self.component_of[component[0]]
+        for point in component:
+            for later, strict, _ in self.edges[point]:
+                if strict and number[later] == own:
+                    return True
+        return False
 
     def inner_edges(self, component: Iterable[int]) -> Iterator[tuple[int, Edge]]:
         """The edges that stay inside a component, each with the point it leaves."""
@@ -117,9 +119,7 @@ class PointGraph:
 
     def cyclic_components(self) -> list[list[int]]:
         """Those that hold a strict edge."""
-        number = self.component_of
-        cyclic = {number[early] for early, late in self._strict if number[early] == number[late]}
-        return [self.components[each] for each in sorted(cyclic)]
+        return self._cyclic
 
     def collapsed_pairs(self) -> list[tuple[int, int, int]]:
         """The entries of `distinct` whose intervals the edges force to be equal."""
@@ -155,6 +155,10 @@ def _strong_components(edges: list[list[Edge]]) -> list[list[int]]:
             point, entered, remaining = path[-1]
             for later, _, _ in remaining:
                 if not rank[later]:
+                    if not edges[later]:
+                        rank[later] = done
+                        components.append([later])
+                        continue
                     open_points.append(later)
                     rank[later] = len(open_points)
                     path.append((later, len(open_points), iter(edges[later])))
@@ -163,7 +167,10 @@ def _strong_components(edges: list[list[Edge]]) -> list[list[int]]:
                     rank[point] = rank[later]
             else:
                 path.pop()
-                if rank[point] == entered:
+                if rank[point] == entered == len(open_points):
+                    components.append([open_points.pop()])
+                    rank[point] = done
+                elif rank[point] == entered:
                     components.append(open_points[entered - 1 :])
                     del open_points[entered - 1 :]
                     for member in components[-1]:

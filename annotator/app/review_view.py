@@ -51,7 +51,7 @@ def review_view(
     confidences = Counter(percent(link.confidence or 0) for link in review.open_proposals)
     return {
         "revision": review.revision,
-        "progress": asdict(review.progress) | {"open": len(review.questions)},
+        "progress": asdict(review.progress) | {"open": review.progress.open or len(review.questions)},
         "algebra": review.algebra.name,
         "canUndo": review.last_edit is not None,
         "lastEditTab": review.last_edit.tab if review.last_edit else None,

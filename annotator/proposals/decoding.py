@@ -50,6 +50,8 @@ class Decoding:
     proposals: list[Proposal]
     closure: Closure
     """Of the asserted links and the proposals together."""
+    backlog: int = 0
+    """How many open pairs were put off."""
 
 
 def rank(estimates: Iterable[Estimate], meanings: Mapping[str, Relation] = MEANINGS) -> list[Ranked]:
@@ -81,12 +83,14 @@ def decode(
     *,
     force: bool = False,
     previous: Decoding | None = None,
+    most: int | None = None,
 ) -> Decoding:
     """Propose for each chosen pair the likeliest relation that fits the links and the earlier proposals.
 
     Pairs that have an answer, or whose relation already follows from the asserted links, get no proposal.
     Proposals that came in the file go first. With `force`, every estimate gets the best relation that fits.
     Of a `previous` decoding of the same estimates, the first choices that still fit are not decoded again.
+    With `most`, only so many pairs are decoded, the first in the text: the cost of each grows with their number.
     """
     closure = graph.closure.copy()
     fixed = list(graph.trusted)
@@ -98,6 +102,16 @@ def decode(
     waiting = [
         each for each in ranked if force or (each.estimate.chosen and _is_open(graph, each.estimate, taken))
     ]
+    backlog = max(0, len(waiting) - most) if most else 0
+    if backlog:
+        # The document's date stands at one end of the text or the other, and says nothing of where a pair is.
+        date, places = graph.document.creation_time, graph.document.positions
+        ends = {each: (each.estimate.source, each.estimate.target) for each in waiting}
+        order = sorted(
+            waiting, key=lambda each: max(places[end] for end in ends[each] if not date or end != date.id)
+        )
+        later = set(order[most:])
+        waiting = [each for each in waiting if each not in later]
     if previous:
         standing, closure = _still_standing(previous, waiting, fixed)
         proposals += standing.values()
@@ -119,7 +133,7 @@ def decode(
                 fallback = f"the likelier {each.options[0].label} would contradict other links or proposals"
                 proposals.append(Proposal(link, each.estimate.reason if is_first else fallback, each))
                 break
-    return Decoding(proposals, closure)
+    return Decoding(proposals, closure, backlog)
 
 
 def _still_standing(

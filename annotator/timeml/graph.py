@@ -99,6 +99,17 @@ class TemporalGraph:
     def without(self, keys: Collection[str]) -> "TemporalGraph":
         return self.with_links({key: link for key, link in self.links.items() if key not in keys})
 
+    def closure_without(self, keys: Collection[str]) -> Closure:
+        """Links that only these were in conflict with count again."""
+        if not self.conflicting.isdisjoint(keys):
+            return self.without(keys).closure
+        dropped = {at for at, key in enumerate(self._trusted_keys) if key in keys} if keys else ()
+        return (
+            Closure(each for at, each in enumerate(self.trusted) if at not in dropped)
+            if dropped
+            else self.closure
+        )
+
     def why(self, source: str, target: str) -> Chain:
         """The shortest chain behind all that the closure says of a pair."""
         claim = Constraint(source, self.closure.relation(source, target), target)

@@ -105,6 +105,8 @@ def _load_pipeline() -> None:
     pipeline()
     # spaCy brings a million objects that never die. Collecting garbage among them would stall a key press.
     gc.freeze()
+    # Reasoning about a dense graph makes tens of thousands of short-lived tuples, and no cycles.
+    gc.set_threshold(50_000)
 
 
 def guarded_estimate(document: Document, model: str, during_as_inclusion: bool) -> Estimation:

@@ -21,6 +21,8 @@ from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.workspace.records import Progress, Settings
 
 Question = Proposal | Doubt
+MOST_PROPOSALS = 600
+"""At a time. In a longer document, the later ones come as the earlier ones are answered."""
 _LOOK_AHEAD = 12
 _NOT_YET: Sequence[Ranked] = ()
 
@@ -70,9 +72,16 @@ class Review:
 
     @cached_property
     def _decoding(self) -> Decoding:
-        if self._earlier and self._news is not None and (rest := _after_accepting(self._earlier, self._news)):
+        if (
+            self._earlier
+            and not self._earlier.backlog
+            and self._news is not None
+            and (rest := _after_accepting(self._earlier, self._news))
+        ):
             return rest
-        return decode(self.graph, self.ranked or _NOT_YET, self.model, previous=self._earlier)
+        return decode(
+            self.graph, self.ranked or _NOT_YET, self.model, previous=self._earlier, most=MOST_PROPOSALS
+        )
 
     @cached_property
     def proposals(self) -> dict[Pair, Proposal]:
@@ -131,7 +140,7 @@ class Review:
         return Progress(
             links=sum(link.asserted and link.claims_relation for link in links.values()),
             answered=len({links[key].pair for key in self.own_keys}),
-            open=None if self.ranked is None else len(self.questions),
+            open=None if self.ranked is None else len(self.questions) + self._decoding.backlog,
             conflicts=len(self.graph.conflicts),
             finished=self.finished,
         )
@@ -164,8 +173,7 @@ class Review:
             own = [
                 key for key in self.graph.by_pair.get(pair_of(source, target), ()) if key in self.graph.claims
             ]
-            others = self.graph.without(own) if own else self.graph
-            self._possible[source, target] = others.closure.relation(source, target)
+            self._possible[source, target] = self.graph.closure_without(own).relation(source, target)
         return self._possible[source, target]
 
     def was_skipped(self, first: str, second: str) -> bool:

@@ -205,12 +205,12 @@ def test_an_open_tab_sends_its_keys_when_its_own_workspace_comes_back(app, new_a
     ]
     stranger.port = app.port
     with stranger:
-        expect(page.locator("#name")).to_contain_text("stranger")
+        expect(page.locator("#name")).to_have_text([re.compile("stranger")])
         screen.ready().link("ei1", "1", "ei4")
         assert stranger.answers(number) == [("ei1", "BEFORE", "ei4")]
 
     app.start()
-    expect(page.locator("#name")).to_contain_text("story")
+    expect(page.locator("#name")).to_have_text([re.compile("story")])
     expect(page.locator("#progress")).to_contain_text("1 of")
     screen.saved()
     assert app.answers(number) == [("ei3", "BEFORE", "ei4")]

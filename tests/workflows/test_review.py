@@ -105,3 +105,14 @@ def test_a_doubted_link_is_asked_about_until_a_person_confirms_it():
     assert asked(Review(draft, Settings(), ranked)) == ["ei1 BEFORE ei2"]
     do(draft, "ei1 BEFORE ei2")
     assert asked(Review(draft, Settings(), ranked)) == []
+
+
+def test_a_very_long_documents_proposals_come_a_batch_at_a_time(monkeypatch):
+    monkeypatch.setattr("annotator.workflows.review.MOST_PROPOSALS", 2)
+    ranked = rank(Estimate(f"ei{n}", "t0", {"BEFORE": n / 10}, "", True) for n in range(1, 6))
+    draft = Draft(parse(story()))
+    first = Review(draft, Settings(), ranked)
+    assert ([link.source for link in first.open_proposals], first.progress.open) == (["ei1", "ei2"], 5)
+    do(draft, "ei1 BEFORE t0")
+    second = Review(draft, Settings(), ranked, previous=first)
+    assert ([link.source for link in second.open_proposals], second.progress.open) == (["ei2", "ei3"], 4)

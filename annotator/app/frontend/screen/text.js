@@ -2,6 +2,8 @@ import { el, fill } from "./dom.js";
 
 const CONTEXT_LETTERS = 48;
 const MOST_LETTERS_BETWEEN = 130;
+// Marking a mention lays its whole paragraph out again.
+const MOST_SENTENCES_IN_PARAGRAPH = 40;
 
 /** The document's text, built once. After that only classes change. */
 export class Text {
@@ -20,7 +22,8 @@ export class Text {
     let paragraph;
     source.sentences.forEach(({ header, opens }, number) => {
       const joins = paragraph && header === source.sentences[number - 1].header && (header || !opens);
-      if (!joins) paragraph = this.pane.appendChild(el("p", { class: header && "header" }));
+      if (!joins || paragraph.childElementCount >= MOST_SENTENCES_IN_PARAGRAPH)
+        paragraph = this.pane.appendChild(el("p", { class: header && "header" }));
       paragraph.append(this.sentences[number], " ");
     });
     const date = root.querySelector("#date");
