@@ -1,14 +1,18 @@
-"""Run by an installed wheel's own Python, far from the checkout: propose links with each shipped model."""
+"""Run by an installed wheel's own Python, far from the checkout: use each shipped model and template."""
 
 import subprocess
 import sys
 from pathlib import Path
 
 import annotator
-from annotator.resources import APP_SCRIPT, SAMPLE_CORPUS, STREAMLIT_SETTINGS
+from annotator.resources import APP_SCRIPT, PACKAGE, SAMPLE_CORPUS, STREAMLIT_SETTINGS
 
 assert Path(annotator.__file__).is_relative_to(sys.prefix), annotator.__file__
-for shipped in (STREAMLIT_SETTINGS, APP_SCRIPT.parent / "frontend" / "screen" / "main.js"):
+for shipped in (
+    STREAMLIT_SETTINGS,
+    PACKAGE / "study_site" / "templates" / "item.html",
+    APP_SCRIPT.parent / "frontend" / "screen" / "main.js",
+):
     assert shipped.is_file(), shipped
 
 tlinker = Path(sys.executable).with_name("tlinker")
@@ -17,3 +21,7 @@ for model in ("linear", "markers"):
     subprocess.run([tlinker, "annotate", story, "--model", model, "--out", model], check=True)
     assert len(annotator.read(Path(model, story.name)).links) > 5, model
 subprocess.run([tlinker, "import", "linear", "--workspace", "workspace"], check=True)
+subprocess.run([tlinker, "repair", SAMPLE_CORPUS, "--out", "repaired"], check=True)
+subprocess.run([tlinker, "retrain", "repaired", "--workspace", "workspace"], check=True)
+subprocess.run([tlinker, "study", "create", "--workspace", "workspace"], check=True)
+subprocess.run([tlinker, "study", "report", "--workspace", "workspace", "--html", "report.html"], check=True)
