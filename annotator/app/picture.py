@@ -90,7 +90,7 @@ def _neighbourhood(
         chosen |= dict.fromkeys(nearest)
         frontier = [node for node in nearest if node != date]
     # An isolated pair is shown among the links that the reader has just passed.
-    passed = (node for node in neighbours if node != date and positions[node] <= centre)
+    passed = (node for node in neighbours if neighbours[node] and node != date and positions[node] <= centre)
     for node in sorted(passed, key=positions.__getitem__, reverse=True)[:NEIGHBOURHOOD_NODES]:
         if len(chosen) < room - 2 and not conflicts:
             chosen |= dict.fromkeys([node, next(iter(neighbours[node]))])

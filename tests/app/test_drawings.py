@@ -5,6 +5,7 @@ import networkx as nx
 
 from annotator.app.drawings import drawing
 from annotator.app.filters import Filters
+from annotator.app.picture import picture
 from annotator.app.timeline import Timeline
 from annotator.app.whole_graph import whole_graph
 from annotator.editing.draft import Draft
@@ -72,3 +73,8 @@ def test_the_densest_real_graph_comes_down_to_a_few_hundred_edges(data):
     review = Review(Draft(read_document(path.read_bytes(), path.name)), Settings())
     graph = whole_graph(review, Filters(), tagged=False)
     assert len(review.graph.links) == 16_512 and graph.number_of_edges() < 500
+
+
+def test_a_pair_with_no_links_is_drawn_among_those_just_passed():
+    drawn = picture(review_of(story("ei1 BEFORE ei2")), ("ei4", "ei5"), whole=False, filters=None, chain=())
+    assert {node["id"] for node in drawn["nodes"]} == {"ei1", "ei2", "ei4", "ei5"}
