@@ -3,20 +3,15 @@
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
 from functools import cached_property
 
 from annotator.text.sentences import Span
 from annotator.timeml.dialect import Dialect, detect_dialect
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link
+from annotator.timeml.markables import Kind as Kind
 from annotator.timeml.markup import Element, Markup
 from annotator.timeml.segments import body_span, sentence_spans
-
-
-class Kind(StrEnum):
-    EVENT = "event"
-    TIME = "time"
 
 
 @dataclass(frozen=True, slots=True, eq=False)

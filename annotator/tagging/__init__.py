@@ -1,0 +1,1 @@
+"""Finding events, times and signals in text."""
