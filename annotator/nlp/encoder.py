@@ -107,13 +107,16 @@ class Encoder:
         path = self.cache_folder / f"{key.hexdigest()}.npy"
         with suppress(OSError, ValueError, EOFError):
             return np.asarray(np.load(path, allow_pickle=False), dtype=np.float16)
-        rows = self._encode(windows) if windows else []
-        vectors = np.array(rows, dtype=np.float16).reshape(-1, WIDTH)
+        vectors = self.encode_afresh(windows)
         buffer = io.BytesIO()
         np.save(buffer, vectors)
         with suppress(OutputError):  # without a cache it is only slower
             write_atomically(path, buffer.getvalue())
         return vectors
+
+    def encode_afresh(self, windows: Sequence[Window]) -> Vectors:
+        """The same without the cache, which a vector for every word of a corpus would swamp."""
+        return np.array(self._encode(windows) if windows else [], dtype=np.float16).reshape(-1, WIDTH)
 
     def _encode(self, windows: Sequence[Window]) -> list[NDArray[np.float32]]:
         import torch

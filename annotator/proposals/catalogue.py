@@ -1,38 +1,20 @@
 """Finding a model by its name or its folder."""
 
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from annotator.errors import ModelError
 from annotator.learning.folders import MANIFEST, ModelFolder
+from annotator.learning.shipped import DEFAULT_MODEL as DEFAULT_MODEL
+from annotator.learning.shipped import find_model as find_model
+from annotator.learning.shipped import shipped_models as shipped_models
 from annotator.markers.storage import load_marker_model
 from annotator.nlp import encoder
 from annotator.relations.estimates import Estimator
 from annotator.relations.linear import LinearEstimator, as_start
 from annotator.relations.marker_estimator import MarkerEstimator
 from annotator.relations.storage import ENCODER, LINEAR, ROUND, START, load_adjustment, load_linear
-from annotator.resources import MODELS
-
-DEFAULT_MODEL = "linear"
-
-
-@cache
-def shipped_models() -> tuple[str, ...]:
-    """The names of the models that come with tlinker, the default first."""
-    names = [manifest.parent.name for manifest in MODELS.glob(f"*/{MANIFEST}")]
-    return tuple(sorted(names, key=lambda name: (name != DEFAULT_MODEL, name)))
-
-
-def find_model(model: str) -> ModelFolder:
-    """A shipped name wins over a folder of that name; write "./linear" for the folder."""
-    if model in shipped_models():
-        return ModelFolder(MODELS / model)
-    if Path(model).is_dir():
-        return ModelFolder(Path(model).resolve())
-    raise ModelError(
-        f"There is no model or folder called {model}. Choose {', '.join(shipped_models())} or a folder."
-    )
 
 
 def load_estimator(model: str) -> Estimator:

@@ -5,6 +5,10 @@ from typing import Any
 
 from annotator.learning.folders import Manifest, ModelFolder
 from annotator.learning.linear import LinearModel
+from annotator.learning.shipped import ENCODER as ENCODER
+from annotator.learning.shipped import LINEAR as LINEAR
+from annotator.learning.shipped import ROUND as ROUND
+from annotator.learning.shipped import START as START
 from annotator.markers.lexicon import Lexicon
 from annotator.markers.storage import load_marker_model, save_marker_model
 from annotator.relations.adjustment import Adjustment
@@ -13,10 +17,6 @@ from annotator.relations.features import FEATURES_VERSION
 from annotator.relations.head import PairHead
 from annotator.relations.linear import LinearEstimator, Tuning
 
-LINEAR, ENCODER = "linear", "encoder"
-ROUND = "round"
-START = "start"
-"""The folder, inside a round's, of the model that it adjusts."""
 _MARKERS = "markers"
 
 

@@ -1,0 +1,32 @@
+"""Finding a model's folder by its name."""
+
+from functools import cache
+from pathlib import Path
+
+from annotator.errors import ModelError
+from annotator.learning.folders import MANIFEST, ModelFolder
+from annotator.resources import MODELS
+
+LINEAR, ENCODER, ROUND = "linear", "encoder", "round"
+"""Kinds of link model, as their manifests give them. The first two are also the names of shipped models."""
+START = "start"
+"""The folder, inside a round's, of the model that it adjusts."""
+DEFAULT_MODEL = LINEAR
+
+
+@cache
+def shipped_models() -> tuple[str, ...]:
+    """The names of the models that come with tlinker, the default first."""
+    names = [manifest.parent.name for manifest in MODELS.glob(f"*/{MANIFEST}")]
+    return tuple(sorted(names, key=lambda name: (name != DEFAULT_MODEL, name)))
+
+
+def find_model(model: str) -> ModelFolder:
+    """A shipped name wins over a folder of that name; write "./linear" for the folder."""
+    if model in shipped_models():
+        return ModelFolder(MODELS / model)
+    if Path(model).is_dir():
+        return ModelFolder(Path(model).resolve())
+    raise ModelError(
+        f"There is no model or folder called {model}. Choose {', '.join(shipped_models())} or a folder."
+    )
