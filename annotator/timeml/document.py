@@ -1,5 +1,6 @@
-"""A TimeML document as it was read. It never changes: an edited version is this plus another set of links."""
+"""A TimeML document. It never changes: `marking` gives it other markables, and links are kept apart."""
 
+import hashlib
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from annotator.timeml.dialect import Dialect, detect_dialect
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Kind as Kind
+from annotator.timeml.markables import Markable
 from annotator.timeml.markup import Element, Markup
 from annotator.timeml.segments import body_span, sentence_spans
 
@@ -43,6 +45,13 @@ class Defect:
         return f"{path}{':' if self.line is None else ','} {self}"
 
 
+NO_DATE = Defect(
+    None,
+    "The document has no date, so no links to it are proposed and relative times stay unresolved. Set it in the "
+    'app, or mark one TIMEX3 with functionInDocument="CREATION_TIME".',
+)
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     name: str
@@ -55,6 +64,25 @@ class Document:
     link_elements: Mapping[str, Element] = field(repr=False)
     creation_time: Mention | None = field(repr=False)
     warnings: tuple[Defect, ...] = field(repr=False)
+    markables: Mapping[str, Markable] = field(repr=False, default_factory=dict)
+    """The mentions and the signals, by id and in text order, with who made them."""
+    tags: Mapping[str, Element] = field(repr=False, default_factory=dict)
+    instances: Mapping[str, Element] = field(repr=False, default_factory=dict)
+    """For the file's markables, the element around the words, and the MAKEINSTANCE."""
+    as_read: "Document | None" = field(repr=False, default=None)
+    """Set where the markables are not the file's. The bytes, the markup and the links still are."""
+
+    @property
+    def source(self) -> "Document":
+        return self.as_read or self
+
+    @cached_property
+    def shape(self) -> str:
+        """Differs between two versions of a document when a model would see them differently."""
+        parts = [
+            (key, each.start, each.end, *each.attributes.items()) for key, each in self.markables.items()
+        ]
+        return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
     @property
     def text(self) -> str:
@@ -63,7 +91,7 @@ class Document:
 
     @cached_property
     def dialect(self) -> Dialect:
-        return detect_dialect(self.markup)
+        return self.as_read.dialect if self.as_read else detect_dialect(self.markup)
 
     @cached_property
     def body(self) -> Span:
@@ -71,7 +99,13 @@ class Document:
 
     @cached_property
     def sentences(self) -> list[Span]:
-        return sentence_spans(self.markup)
+        if self.as_read is None:
+            return sentence_spans(self.markup)
+        inside = {at for each in self.markables.values() for at in range(each.start + 1, each.end)}
+        sentences: list[Span] = []
+        for start, end in self.as_read.sentences:
+            sentences.append((sentences.pop()[0] if start in inside else start, end))
+        return sentences
 
     @cached_property
     def positions(self) -> dict[str, int]:

@@ -5,11 +5,18 @@ from dataclasses import replace
 
 from annotator.errors import InputError
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, detect_dialect, fresh_ids
-from annotator.timeml.document import Defect, Document, Kind, Mention
+from annotator.timeml.document import NO_DATE, Defect, Document, Kind, Mention
 from annotator.timeml.labels import REL_TYPES
 from annotator.timeml.links import Link
+from annotator.timeml.markables import Markable
 from annotator.timeml.markup import COMMENT, Element, Markup, scan
-from annotator.timeml.provenance import COMMENT_PREFIX, from_comment, with_origin
+from annotator.timeml.provenance import (
+    COMMENT_PREFIX,
+    MARKABLES_PREFIX,
+    from_comment,
+    with_markable_origins,
+    with_origin,
+)
 
 _STAND_OFF = {
     "TARSQI_TAGS": "TARSQI (.ttk)",
@@ -17,6 +24,7 @@ _STAND_OFF = {
     "ANNOTATIONSET": "GATE",
     "XMI": "UIMA XMI",
 }
+_DAMAGED = "This tlinker comment is damaged. It is kept but ignored."
 _IGNORED = "The link is kept but ignored."
 
 
@@ -34,6 +42,7 @@ def read_document(content: bytes, name: str, *, path: str | None = None) -> Docu
     reader.check_other_links()
     creation_time = reader.creation_time()
     mentions = sorted(reader.mentions.values(), key=lambda mention: (mention.start, -mention.end))
+    markables = reader.markables()
     return Document(
         name=name,
         content=content,
@@ -43,6 +52,9 @@ def read_document(content: bytes, name: str, *, path: str | None = None) -> Docu
         link_elements=reader.link_elements,
         creation_time=creation_time,
         warnings=tuple(sorted(reader.warnings, key=lambda warning: warning.line or 0)),
+        markables=markables,
+        tags=reader.tags,
+        instances=reader.instances,
     )
 
 
@@ -65,6 +77,8 @@ class _Reader:
     def __init__(self, markup: Markup) -> None:
         self.markup = markup
         self.mentions: dict[str, Mention] = {}
+        self.tags: dict[str, Element] = {}
+        self.instances: dict[str, Element] = {}
         self.first_instances: dict[str, str] = {}
         self.links: dict[str, Link] = {}
         self.link_elements: dict[str, Element] = {}
@@ -80,6 +94,8 @@ class _Reader:
         for instance, element in self._identified("MAKEINSTANCE", "eiid"):
             event = _value(element, "eventID")
             if event in events:
+                if instance not in self.mentions:
+                    self.instances[instance] = element
                 self._add(instance, Kind.EVENT, events[event], events[event].attributes | element.attributes)
                 self.first_instances.setdefault(event, instance)
             else:
@@ -124,9 +140,27 @@ class _Reader:
         text = " ".join(self.markup.text[element.start : element.end].split())
         if not text and kind is Kind.EVENT:
             self.warn(element, f"EVENT {_value(element, 'eid')} covers no text. It is shown by its id.")
+        self.tags[identifier] = element
         self.mentions[identifier] = Mention(
             identifier, kind, element.start, element.end, text, attributes, declared
         )
+
+    def markables(self) -> dict[str, Markable]:
+        found = {
+            key: Markable(each.kind, each.start, each.end, each.attributes)
+            for key, each in self.mentions.items()
+        }
+        for element in self.markup.named("SIGNAL"):
+            if (key := _value(element, "sid")) and key not in found:
+                found[key] = Markable(Kind.SIGNAL, element.start, element.end, element.attributes)
+                self.tags[key] = element
+        for element in self.markup.named(COMMENT):
+            if element.attributes["text"].lstrip().startswith(MARKABLES_PREFIX):
+                try:
+                    found = with_markable_origins(found, element.attributes["text"])
+                except (ValueError, RecursionError):
+                    self.warn(element, _DAMAGED)
+        return dict(sorted(found.items(), key=lambda item: (item[1].start, -item[1].end)))
 
     def read_links(self) -> None:
         for element in self.markup.elements:
@@ -136,7 +170,7 @@ class _Reader:
                 try:
                     link = from_comment(element.attributes["text"])
                 except (ValueError, RecursionError):
-                    self.warn(element, "This tlinker comment is damaged. It is kept but ignored.")
+                    self.warn(element, _DAMAGED)
                     continue
                 link = replace(link, source=self._resolve(link.source), target=self._resolve(link.target))
                 self._check_ends(element, "This answer", link)
@@ -198,9 +232,5 @@ class _Reader:
         ]
         if candidates:
             return self.mentions[_value(candidates[0], "tid")]
-        self.warn(
-            None,
-            "The document has no date, so no links to it are proposed. Mark one TIMEX3 with "
-            'functionInDocument="CREATION_TIME".',
-        )
+        self.warnings.append(NO_DATE)
         return None

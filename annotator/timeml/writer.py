@@ -1,30 +1,26 @@
-"""Writing a document with another set of links, by splicing its bytes. What was not edited is not touched."""
+"""Writing a document with other links and markables, by splicing its bytes. The rest is not touched."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from html import escape
 
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, fresh_ids
 from annotator.timeml.document import Document, Kind, Mention
 from annotator.timeml.labels import REL_TYPES
 from annotator.timeml.links import Link, Origin
-from annotator.timeml.markup import COMMENT, Element
+from annotator.timeml.markable_writer import MarkableWriter
+from annotator.timeml.markup import COMMENT
 from annotator.timeml.provenance import origin_attribute, to_comment
+from annotator.timeml.splicing import Splicer
 
-_ATTRIBUTE = re.compile(r"""(\s+)([^\s=]+)(\s*=\s*)("[^"]*"|'[^']*')""")
-_REST_OF_LINE = re.compile(rb"[ \t]*(?=[\r\n])")
-_LINE_OPENING = re.compile(rb"(?:\r\n|\r|\n)([ \t]*)\Z")
-_NEWLINE = re.compile(rb"\r\n|\r|\n")
 _INSTANCE_DEFAULTS = {"tense": "NONE", "aspect": "NONE", "polarity": "POS", "pos": "OTHER"}
 
 
 def write_document(document: Document, links: Mapping[str, Link]) -> bytes:
     """The file with `links` in place of its own. A key that the file has stands for that link's element.
 
-    With the document's own links, these are the bytes that were read.
+    With the document's own links and markables, these are the bytes that were read.
     """
-    if links == document.links:
+    if links == document.links and document.as_read is None:
         return document.content
     writer = _Writer(document)
     added = [link for key, link in links.items() if key not in document.links]
@@ -38,8 +34,7 @@ def write_document(document: Document, links: Mapping[str, Link]) -> bytes:
             added.append(new)
         elif new != old:
             writer.change(key, new)
-    writer.append(added)
-    return writer.result()
+    return writer.finish(added)
 
 
 def is_visible_to_other_tools(link: Link) -> bool:
@@ -47,41 +42,25 @@ def is_visible_to_other_tools(link: Link) -> bool:
     return link.relation in REL_TYPES
 
 
-def _quoted(value: str) -> str:
-    return f'"{escape(value)}"'
-
-
 class _Writer:
     def __init__(self, document: Document) -> None:
         self.document, self.markup = document, document.markup
         self.dialect = document.dialect
         self.lids = fresh_ids(self.markup, "l")
-        self.splices: list[tuple[int, int, bytes]] = []
+        self.splicer = Splicer(self.markup)
+        self.markables = MarkableWriter(document, self.splicer)
         self.undeclared: dict[str, Mention] = {}
-        self.prefix = "".join(
-            self.markup.start_tag(self.markup.root)[1:].decode().split()[0].rpartition(":")[:2]
-        )
-
-    def result(self) -> bytes:
-        if not self.splices:
-            return self.document.content
-        pieces, at = [], 0
-        for start, end, replacement in sorted(self.splices, key=lambda splice: splice[:2]):
-            pieces += [self.markup.utf8[at:start], replacement]
-            at = max(at, end)
-        return self.markup.encoding.encode(b"".join([*pieces, self.markup.utf8[at:]]))
 
     def delete(self, key: str) -> None:
-        self._remove(self.document.link_elements[key])
-        self._remove_confidence(key)
+        self.splicer.remove(self.document.link_elements[key])
+        self.splicer.remove_confidence(self.document.links[key].id)
 
     def change(self, key: str, link: Link) -> None:
-        element = self.document.link_elements[key]
+        element, old = self.document.link_elements[key], self.document.links[key]
         if element.name == COMMENT or not is_visible_to_other_tools(link):
-            self.splices.append((*self.markup.byte_span(element), self._render(link).encode()))
-            self._remove_confidence(key)
+            self.splicer.replace(element, self._render(link))
+            self.splicer.remove_confidence(old.id)
             return
-        old = self.document.links[key]
         # TimeML 1.1 has no DURING_INV, but the same claim can always be made from the other end.
         if link.relation == "DURING_INV" and old.relation != link.relation:
             link = link.seen_from(link.target)
@@ -92,47 +71,17 @@ class _Writer:
             values["relType"] = link.relation
         if link.origin is not Origin.FILE:
             values["origin"] = origin_attribute(link)
-        tag = self.markup.start_tag(element)
-        patched = _set_attributes(tag.decode(), values).encode()
-        self.splices.append((element.first_byte, element.first_byte + len(tag), patched))
+        self.splicer.patch(element, values)
 
-    def append(self, links: Iterable[Link]) -> None:
-        lines = [self._render(link) for link in links]
-        self._insert([self._instance(mention) for mention in self.undeclared.values()], "MAKEINSTANCE")
-        self._insert(lines, "TLINK", "MAKEINSTANCE")
-
-    def _insert(self, lines: list[str], *after: str) -> None:
-        """Put lines after the last top-level element of the first name that has any, or else at the end."""
-        if not lines:
-            return
-        utf8, root = self.markup.utf8, self.markup.root
-        newline = found[0] if (found := _NEWLINE.search(utf8)) else b"\n"
-        for name in after:
-            if siblings := [each for each in self.markup.named(name) if each.parent is root]:
-                start, end = self.markup.byte_span(siblings[-1])
-                opening, rest = self._line_around(start, end)
-                lead = newline + (opening[1] if opening else b"")
-                at = rest.end() if rest else end
-                self.splices.append((at, at, b"".join(lead + line.encode() for line in lines)))
-                return
-        at = root.closing_byte
-        self.splices.append((at, at, b"".join(line.encode() + newline for line in lines)))
-
-    def _line_around(self, start: int, end: int) -> tuple[re.Match[bytes] | None, re.Match[bytes] | None]:
-        utf8 = self.markup.utf8
-        return _LINE_OPENING.search(utf8, max(0, start - 200), start), _REST_OF_LINE.match(utf8, end)
-
-    def _remove(self, element: Element) -> None:
-        start, end = self.markup.byte_span(element)
-        opening, rest = self._line_around(start, end)
-        self.splices.append((opening.start(), rest.end(), b"") if opening and rest else (start, end, b""))
-
-    def _remove_confidence(self, key: str) -> None:
-        """A CONFIDENCE left pointing at a deleted link would make the file invalid."""
-        lid = self.document.links[key].id
-        for element in self.markup.named("CONFIDENCE"):
-            if lid and element.attributes.get("tagID") == lid:
-                self._remove(element)
+    def finish(self, added: Iterable[Link]) -> bytes:
+        lines = [self._render(link) for link in added]
+        self.markables.write()
+        self.undeclared |= {key: self.document.mentions[key] for key in self.markables.to_declare}
+        instances = [*map(self._instance, self.undeclared.values()), *self.markables.new_instances]
+        self.splicer.append([self.splicer.tag("MAKEINSTANCE", each) for each in instances], "MAKEINSTANCE")
+        self.splicer.append(lines, "TLINK", "MAKEINSTANCE")
+        self.markables.write_provenance()
+        return self.splicer.result() if self.splicer.changed else self.document.content
 
     def _render(self, link: Link) -> str:
         if link.relation == "DURING_INV":
@@ -141,7 +90,7 @@ class _Writer:
         if not is_visible_to_other_tools(link):
             return to_comment(replace(link, id=None))
         origin = {} if link.origin is Origin.FILE else {"origin": origin_attribute(link)}
-        return self._tag("TLINK", {"lid": next(self.lids), "relType": link.relation, **ends, **origin})
+        return self.splicer.tag("TLINK", {"lid": next(self.lids), "relType": link.relation, **ends, **origin})
 
     def _ends(self, link: Link) -> dict[str, str]:
         ends = {}
@@ -162,7 +111,7 @@ class _Writer:
         mentions = self.document.mentions.values()
         return next((each.id for each in mentions if each.attributes.get("eid", "").strip() == event), None)
 
-    def _instance(self, mention: Mention) -> str:
+    def _instance(self, mention: Mention) -> dict[str, str]:
         others = self.markup.named("MAKEINSTANCE")
         # Schemas differ on `pos` and `polarity`: one forbids what another requires. Follow the file.
         wanted = {
@@ -170,24 +119,8 @@ class _Writer:
             for name, default in _INSTANCE_DEFAULTS.items()
             if name in ("tense", "aspect") or all(name in other.attributes for other in others)
         }
-        return self._tag("MAKEINSTANCE", {"eventID": mention.attributes["eid"], "eiid": mention.id, **wanted})
-
-    def _tag(self, name: str, attributes: Mapping[str, str]) -> str:
-        return f"<{self.prefix}{name} {' '.join(f'{k}={_quoted(v)}' for k, v in attributes.items())}/>"
-
-
-def _set_attributes(tag: str, values: Mapping[str, str | None]) -> str:
-    """Set attributes of a start tag, or with None remove them, keeping its spacing and their order."""
-    pending = dict(values)
-
-    def substitute(found: re.Match[str]) -> str:
-        space, name, equals, _ = found.groups()
-        if name not in pending:
-            return found[0]
-        value = pending.pop(name)
-        return "" if value is None else f"{space}{name}{equals}{_quoted(value)}"
-
-    tag = _ATTRIBUTE.sub(substitute, tag)
-    end = len(tag.removesuffix(">").removesuffix("/").rstrip())
-    added = "".join(f" {name}={_quoted(value)}" for name, value in pending.items() if value is not None)
-    return tag[:end] + added + tag[end:]
+        tag = self.document.tags[mention.id].attributes
+        edited = {
+            name: value for name, value in mention.attributes.items() if name not in tag and name != "class"
+        }
+        return {"eventID": mention.attributes["eid"], "eiid": mention.id, **wanted, **edited}

@@ -1,0 +1,111 @@
+"""A document with other events, times and signals than its file has. Its text and its offsets stay the same."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import count
+
+from annotator.timeml.attributes import CHOICES, TENSES_OF_1_1, Choices
+from annotator.timeml.dialect import fresh_ids
+from annotator.timeml.document import NO_DATE, Document, Mention
+from annotator.timeml.extents import markup_problem
+from annotator.timeml.markables import Kind, Markable
+
+
+def with_markables(document: Document, markables: Mapping[str, Markable]) -> Document:
+    """Nothing is read again: `write_document` marks up the difference from the file."""
+    source = document.source
+    if markables == source.markables:
+        return source
+    ordered = dict(sorted(markables.items(), key=lambda item: (item[1].start, -item[1].end)))
+    mentions = {
+        key: document.mentions[key] if document.markables.get(key) is each else _mention(source, key, each)
+        for key, each in ordered.items()
+        if each.kind is not Kind.SIGNAL
+    }
+    dated = (key for key, each in ordered.items() if is_creation_time(each))
+    date = mentions.get(source.creation_time.id if source.creation_time else next(dated, ""))
+    warnings = tuple(each for each in source.warnings if not (date and each == NO_DATE))
+    return replace(
+        source, mentions=mentions, markables=ordered, creation_time=date, warnings=warnings, as_read=source
+    )
+
+
+def add_markables(document: Document, found: Iterable[Markable]) -> Document:
+    """Give ids to a tagger's markables and add them, except where the file's own tags are in the way."""
+    identify = Identifier(document)
+    added = (
+        identify(each)
+        for each in found
+        if not any(other.overlaps(each.start, each.end) for other in document.markables.values())
+        and not markup_problem(document, each.start, each.end)
+    )
+    return with_markables(document, {**document.markables, **dict(added)})
+
+
+def is_creation_time(markable: Markable) -> bool:
+    return markable.attributes.get("functionInDocument") == "CREATION_TIME"
+
+
+def choices_in(document: Document, kind: Kind) -> Choices:
+    """TimeML 1.1, which shows in instances that have no part of speech, has fewer tenses too."""
+    instances = [each.attributes for each in document.markup.named("MAKEINSTANCE")]
+    is_old = instances and all("pos" not in each and each.get("tense") in TENSES_OF_1_1 for each in instances)
+    if kind is not Kind.EVENT or not is_old:
+        return CHOICES[kind]
+    return {name: each for name, each in CHOICES[kind].items() if name != "pos"} | {"tense": TENSES_OF_1_1}
+
+
+class Identifier:
+    """Gives new markables the ids, and only the attributes, that suit a document's dialect."""
+
+    def __init__(self, document: Document, used: Iterable[str] = ()) -> None:
+        """`used` are further ids that must not come back."""
+        events = (each.attributes.get("eid", "") for each in document.markables.values())
+        taken = [*document.source.markables, *document.markables, *events, *used]
+        self._ids = {prefix: _unused(document, prefix, taken) for prefix in ("e", "ei", "t", "s")}
+        self._choices = choices_in(document, Kind.EVENT)
+        self._style = instance_style(document)
+
+    def __call__(self, markable: Markable) -> tuple[str, Markable]:
+        attributes = dict(markable.attributes)
+        if markable.kind is Kind.EVENT:
+            event, instance = next(self._ids["e"]), next(self._ids["ei"])
+            key = instance if self._style else event
+            ids = {"eid": event, "eventID": event, "eiid": instance}
+            ids = {name: ids[name] for name in ("eid", *self._style)}
+            attributes = {name: value for name, value in attributes.items() if name in self._choices}
+            if attributes.get("tense") not in (self._choices["tense"] or ()):
+                attributes["tense"] = "NONE"
+        else:
+            prefix = "t" if markable.kind is Kind.TIME else "s"
+            key = next(self._ids[prefix])
+            ids = {f"{prefix}id": key}
+        return key, replace(markable, attributes=ids | attributes)
+
+
+def instance_style(document: Document) -> tuple[str, ...]:
+    """The ids that an event has besides `eid`: those of a MAKEINSTANCE, an `eiid` on the EVENT, or none."""
+    markup = document.markup
+    if not markup.named("MAKEINSTANCE"):
+        if any("eiid" in each.attributes for each in markup.named("EVENT")):
+            return ("eiid",)
+        if document.source.dialect.names_events:
+            return ()
+    return "eventID", "eiid"
+
+
+def _unused(document: Document, prefix: str, taken: Iterable[str]) -> Iterator[str]:
+    pattern = re.compile(rf"{prefix}(\d{{1,18}})")
+    first = int(next(fresh_ids(document.markup, prefix)).removeprefix(prefix))
+    numbers = [int(found[1]) + 1 for found in map(pattern.fullmatch, taken) if found]
+    return (f"{prefix}{number}" for number in count(max([first, *numbers])))
+
+
+def _mention(source: Document, key: str, markable: Markable) -> Mention:
+    text = " ".join(source.text[markable.start : markable.end].split())
+    known = source.mentions.get(key)
+    if is_creation_time(markable) and (known is None or known.text == known.attributes.get("value")):
+        text = markable.attributes["value"]
+    declared = known is None or known.declared
+    return Mention(key, markable.kind, markable.start, markable.end, text, markable.attributes, declared)

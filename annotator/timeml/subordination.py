@@ -1,0 +1,37 @@
+"""SLINKs and ALINKs. They are shown and kept, and go only with an event that they join."""
+
+from dataclasses import dataclass
+
+from annotator.timeml.document import Document
+from annotator.timeml.markup import Element
+
+SOURCES = ("eventInstanceID", "eventID", "from")
+TARGETS = ("subordinatedEventInstance", "subordinatedEvent", "relatedToEventInstance", "relatedToEvent", "to")
+
+
+@dataclass(frozen=True, slots=True)
+class OtherLink:
+    element: Element
+    source: str
+    relation: str
+    target: str
+    gone: bool
+    """Whether an event that it joins has been deleted."""
+
+
+def other_links(document: Document) -> list[OtherLink]:
+    source = document.source
+    elements = [*source.markup.named("SLINK"), *source.markup.named("ALINK")]
+    mentions = list(source.mentions.values()) if elements else []
+    instances = {each.attributes.get("eid", "").strip(): each.id for each in reversed(mentions)}
+
+    def end(element: Element, names: tuple[str, ...]) -> str:
+        written = next(filter(None, (element.attributes.get(name, "").strip() for name in names)), "")
+        return written if written in source.mentions or not written else instances.get(written, written)
+
+    links = []
+    for element in elements:
+        ends = end(element, SOURCES), end(element, TARGETS)
+        gone = any(each in source.mentions and each not in document.mentions for each in ends)
+        links.append(OtherLink(element, ends[0], element.attributes.get("relType", ""), ends[1], gone))
+    return links
