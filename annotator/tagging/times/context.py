@@ -1,0 +1,117 @@
+"""What a time's value can depend on besides its words: the document's date, its clause and earlier times."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from annotator.nlp.tokens import Sentence, Token
+from annotator.tagging.times.folding import Folded
+from annotator.tagging.times.periods import Unit
+from annotator.tagging.times.tense import UNKNOWN, direction_at
+from annotator.timeml.values import period_of
+
+_SIGHT = 60
+_NUMERIC_DATE = re.compile(r"(?<![\w/.-])(\d\d?)([/.-])(\d\d?)\2(?:\d{4}|\d\d)(?![\w/])")
+_PRECISIONS = (
+    (re.compile(r".{4}-(..-..|W..-\d)(T.*)?"), Unit.DAY),
+    (re.compile(r".{4}-W[\dX]{2}(-WE)?"), Unit.WEEK),
+    (re.compile(r".{4}-[\dX]{2}"), Unit.MONTH),
+    (re.compile(r".{4}-Q."), Unit.QUARTER),
+    (re.compile(r"[\dX]{4}(-..)?"), Unit.YEAR),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Antecedent:
+    """An earlier date or time."""
+
+    value: str
+    precision: Unit
+    follows_date: bool
+    end: int
+
+    @property
+    def day(self) -> date | None:
+        """Its first day."""
+        period = period_of(self.value) or period_of(self.value[:4] if self.precision is Unit.YEAR else "")
+        return period[0].date() if period else None
+
+
+class Context:
+    """A document, and the place in it that is being read. Offsets are into the folded text."""
+
+    def __init__(self, text: str, sentences: Sequence[Sentence], day: date | None) -> None:
+        self.folded = Folded(text)
+        self.start = self.end = 0
+        self.follows_date = False
+        """Whether the reading of this place has used the document's date, directly or through an earlier time."""
+        self.reported_quarter: Antecedent | None = None
+        """The quarter that a business story is about, which "the quarter" and "a year earlier" start from."""
+        self._day = day
+        self._tokens = sorted((token for each in sentences for token in each), key=lambda token: token.start)
+        self._latest: dict[Unit, Antecedent] = {}
+
+    def move_to(self, start: int, end: int) -> None:
+        self.start, self.end, self.follows_date = start, end, False
+
+    @property
+    def today(self) -> date | None:
+        self.follows_date = True
+        return self._day
+
+    @property
+    def written(self) -> str:
+        """The words with their capitals."""
+        return self.folded.cased[self.start : self.end]
+
+    def preceded_by(self, pattern: str) -> re.Match[str] | None:
+        """The pattern starts at the edge of a word, and must include any space before the time."""
+        return re.compile(rf"(?<!\w)(?:{pattern})\Z").search(
+            self.folded.text, max(0, self.start - _SIGHT), self.start
+        )
+
+    def followed_by(self, pattern: str) -> re.Match[str] | None:
+        return re.compile(rf"(?:{pattern})(?!\w)").match(self.folded.text, self.end, self.end + _SIGHT)
+
+    def token(self, step: int = 0) -> Token | None:
+        """The last token of the place, or one so many further on."""
+        last = self.folded.to_original(self.end) - 1
+        at = bisect_right(self._tokens, last, key=lambda token: token.start) - 1
+        is_parsed = at >= 0 and last < self._tokens[at].end
+        return self._tokens[at + step] if is_parsed and 0 <= at + step < len(self._tokens) else None
+
+    def tag(self, step: int = 0) -> str:
+        return token.tag if (token := self.token(step)) else ""
+
+    @property
+    def direction(self) -> int:
+        return direction_at(token) if (token := self.token()) else UNKNOWN
+
+    def remember(self, value: str) -> Antecedent | None:
+        precision = next((unit for pattern, unit in _PRECISIONS if pattern.fullmatch(value)), None)
+        if precision is None:
+            return None
+        self._latest[precision] = Antecedent(value, precision, self.follows_date, self.end)
+        return self._latest[precision]
+
+    def antecedent(self, unit: Unit) -> Antecedent | None:
+        """The latest time that is precise enough to say which such unit it is in."""
+        precise = (each for each in self._latest.values() if not max(unit, Unit.DAY) < each.precision)
+        return max(precise, key=lambda each: each.end, default=None)
+
+    def day_of(self, antecedent: Antecedent | None) -> date | None:
+        """With no antecedent, the document's date stands in."""
+        if antecedent is None:
+            return self.today
+        self.follows_date |= antecedent.follows_date
+        return antecedent.day
+
+    @cached_property
+    def day_comes_first(self) -> bool | None:
+        """How the document's unambiguous numeric dates are ordered, if it has any."""
+        pairs = [(int(each[1]), int(each[3])) for each in _NUMERIC_DATE.finditer(self.folded.text)]
+        lead = sum((b <= 12 < a <= 31) - (a <= 12 < b <= 31) for a, b in pairs)
+        return lead > 0 if lead else None

@@ -1,0 +1,258 @@
+"""Days and months by name or number."""
+
+import re
+from datetime import date
+
+from annotator.tagging.times.context import Context
+from annotator.tagging.times.numbers import ORDINAL, whole
+from annotator.tagging.times.periods import Unit, day_in, day_value, shift, value_of, year_value
+from annotator.tagging.times.rules import Match, Rules, Timex
+from annotator.tagging.times.tense import FUTURE, PAST, UNKNOWN
+from annotator.tagging.times.words import (
+    DAY_NUMBER,
+    DEICTIC,
+    DIRECTIONS,
+    FULL_MONTH,
+    MONTH,
+    MONTHS,
+    SHORT_WEEKDAY,
+    THROUGH,
+    WEEKDAY,
+    WEEKDAYS,
+    YEAR,
+    YEAR_PHRASE,
+)
+from annotator.tagging.times.years import steps_to, year_of
+
+RULES = Rules()
+
+_MONTH_CUE = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_LEAD = rf"(?:(?P<which>{DEICTIC}) )?(?:(?P<weekday>{WEEKDAY}|{SHORT_WEEKDAY})\.?,? )?"
+_TAIL = rf"(?:(?:, ?| | of )(?P<year>{YEAR_PHRASE}))?"
+# A date may lie so many days before the document's; otherwise it is after it.
+_LOOK_BACK = {PAST: 320, UNKNOWN: 182, FUTURE: 45}
+_BEFORE_A_MONTH = (
+    "(?:in|of|since|until|till|by|from|to|through|during|for|before|after|between|and|or|early|late|mid|last|next"
+    "|the|its|on)[ -]"
+)
+
+
+def month_number(word: str) -> int:
+    return MONTHS[word.rstrip(".")]
+
+
+def year_by_tense(month: int, day: int, which: str | None, context: Context) -> int | None:
+    """The year of a day that is given without one."""
+    if (today := context.today) is None:
+        return None
+    ahead = (date(2000, month, 1) - date(2000, today.month, 1)).days + day - today.day
+    if which:
+        return today.year + (DIRECTIONS[which] if DIRECTIONS[which] * ahead <= 0 else 0)
+    return today.year - (ahead + _LOOK_BACK[context.direction]) // 366
+
+
+def _year_of_range(month: int, context: Context) -> int | None:
+    """The year that the first date of "from March 3 to April 5, 1998" shares with the second."""
+    last = context.followed_by(
+        rf"{THROUGH}(?=\d\d?\D|{MONTH})(?:{DAY_NUMBER} )?({MONTH})?(?: ?{DAY_NUMBER})?,? ({YEAR})"
+    )
+    return int(last[2]) - (bool(last[1]) and month_number(last[1]) < month) if last else None
+
+
+def _is_a_date(context: Context) -> bool:
+    """Not "the 20 may leave", "will march 10 miles" or the "may first" of "it may first need"."""
+    has_year = re.search(r"\d{4}", context.written)
+    return bool(has_year or not re.search(r"\b(may|march|mar|august|dec|sep)\b", context.written))
+
+
+@RULES.add(rf"{_LEAD}(?P<month>{MONTH}) ?(?:the )?(?P<day>{DAY_NUMBER}){_TAIL}", _MONTH_CUE, _is_a_date)
+@RULES.add(
+    rf"{_LEAD}(?:the (?={ORDINAL} of))?(?P<day>{DAY_NUMBER})(?: of)? (?P<month>{MONTH}){_TAIL}",
+    _MONTH_CUE,
+    _is_a_date,
+)
+def _day_of_month(found: Match, context: Context) -> Timex:
+    month, day = month_number(found["month"]), whole(found["day"])
+    if found["year"]:
+        return Timex(day_value(year_of(found["year"], context), month, day))
+    year = _year_of_range(month, context) or year_by_tense(month, day, found["which"], context)
+    if year and found["weekday"]:
+        weekday = WEEKDAYS[found["weekday"]]
+        near = (day_in(each, month, day) for each in (year, year - 1, year + 1))
+        year = next((each.year for each in near if each and each.isoweekday() == weekday), year)
+    return Timex(day_value(year, month, day))
+
+
+@RULES.add(DAY_NUMBER, _MONTH_CUE, lambda context: context.tag(1) != "NNS")
+@RULES.add(rf"{DAY_NUMBER}, {YEAR}", _MONTH_CUE)
+def _day_of_range(found: Match, context: Context) -> Timex | None:
+    """The end of "March 3-5" or of "3 to 5 March" that has no month."""
+    words, _, written_year = found[0].partition(", ")
+    day = whole(words)
+    if other := context.preceded_by(rf"(?P<month>{MONTH}) (?P<day>{DAY_NUMBER}){THROUGH}"):
+        first, last = whole(other["day"]), day
+    elif other := context.followed_by(
+        rf"{THROUGH}(?P<day>{DAY_NUMBER}) (?P<month>{MONTH})(?:,? (?P<year>{YEAR}))?"
+    ):
+        first, last, written_year = day, whole(other["day"]), other["year"]
+    if not other or first >= last:
+        return None
+    month = month_number(other["month"])
+    if context.folded.cased[other.start("month")].islower():
+        return None
+    return Timex(
+        day_value(
+            int(written_year) if written_year else year_by_tense(month, first, None, context), month, day
+        )
+    )
+
+
+def _stands_alone(context: Context) -> bool:
+    return not context.preceded_by(r"\w+[-/]") and not context.followed_by(r"[-/]\d+")
+
+
+@RULES.add(rf"({YEAR})([-/.])(\d\d?)\2(\d\d?)", r"\d{4}", _stands_alone)
+def _year_first(found: Match, context: Context) -> Timex | None:
+    year, month, day = map(int, found.group(1, 3, 4))
+    return Timex(day_value(year, month, day)) if 1 <= month <= 12 and 1 <= day <= 31 else None
+
+
+@RULES.add(rf"(\d\d?)([-/.])(\d\d?)\2({YEAR})", r"\d{4}", _stands_alone)
+@RULES.add(r"(\d\d?)(/)(\d\d?)/(\d\d)", r"\d", _stands_alone)
+@RULES.add(r"(\d\d)(-)(\d\d)-(\d\d)", r"\d", _stands_alone)
+def _year_last(found: Match, context: Context) -> Timex | None:
+    first, second = int(found[1]), int(found[3])
+    day_first = first > 12 or (second <= 12 and _puts_day_first(context, dotted=found[2] == "."))
+    month, day = (second, first) if day_first else (first, second)
+    return (
+        Timex(day_value(year_of(found[4], context), month, day))
+        if 1 <= month <= 12 and 1 <= day <= 31
+        else None
+    )
+
+
+def _puts_day_first(context: Context, *, dotted: bool) -> bool:
+    return dotted if context.day_comes_first is None else context.day_comes_first
+
+
+@RULES.add(rf"(\d\d?)-({MONTH})-({YEAR}|\d\d)", _MONTH_CUE)
+def _hyphenated(found: Match, context: Context) -> Timex:
+    return Timex(day_value(year_of(found[3], context), month_number(found[2]), int(found[1])))
+
+
+@RULES.add(
+    rf"({YEAR})-(0[1-9]|1[0-2])",
+    r"\d{4}",
+    lambda context: _stands_alone(context) and int(context.written[5:]) <= int(context.written[2:4]) < 70,
+)
+def _iso_month(found: Match, context: Context) -> Timex:
+    return Timex(f"{int(found[1])}-{found[2]}")
+
+
+@RULES.add(rf"({MONTH})(?:, | | of )({YEAR_PHRASE})", _MONTH_CUE, _is_a_date)
+def _month_of_year(found: Match, context: Context) -> Timex:
+    return Timex(f"{year_value(year_of(found[2], context))}-{month_number(found[1]):02}")
+
+
+def _is_a_month(context: Context) -> bool:
+    """Not a verb, an adjective or part of a name such as Theresa May or April Jones."""
+    name = context.written.split()[-1]
+    if name.lower() not in ("march", "april", "may", "june", "august"):
+        return True
+    if name.islower():
+        return name in ("april", "june")
+    if " " in context.written:
+        return True
+    following, previous = context.token(1), context.token(-1)
+    if context.preceded_by("(?:in|since|until|during|early|late|mid)[ -]"):
+        return True
+    if context.tag().startswith(("MD", "VB")) or (
+        following and following.tag == "NNP" and following.text.istitle()
+    ):
+        return False
+    is_name = previous and previous.tag == "NNP" and previous.text.istitle()
+    return bool(context.preceded_by(_BEFORE_A_MONTH) or not (is_name or name.lower() == "may"))
+
+
+@RULES.add(rf"(?:({DEICTIC}) )?({FULL_MONTH})", _MONTH_CUE, _is_a_month)
+@RULES.add(
+    rf"(?:({DEICTIC}) )?(?!{FULL_MONTH})({MONTH})",
+    _MONTH_CUE,
+    lambda context: (
+        context.written.endswith(".")
+        and context.preceded_by(_BEFORE_A_MONTH)
+        and not context.written.islower()
+    ),
+)
+def _month(found: Match, context: Context) -> Timex:
+    month = month_number(found[2])
+    year = _year_of_range(month, context)
+    if year is None and (today := context.today):
+        steps = steps_to(month, today.month, 12, found[1], context.direction)
+        year = today.year + (
+            0 if found[1] == "this" and not context.direction else (today.month - 1 + steps) // 12
+        )
+    return Timex(f"{year_value(year)}-{month:02}")
+
+
+def _weekday_value(weekday: int, day: date | None) -> str:
+    return value_of(day, Unit.DAY) if day else f"XXXX-WXX-{weekday}"
+
+
+def _is_not_a_title(context: Context) -> bool:
+    return not context.followed_by(" (?:times|telegraph|mirror|express|herald|school)")
+
+
+@RULES.add(
+    rf"(?:({DEICTIC}|the (?:previous|following|next|coming)|that) )?({WEEKDAY})", "day", _is_not_a_title
+)
+@RULES.add(rf"()({SHORT_WEEKDAY})\.?", "day", lambda context: False)
+def _weekday(found: Match, context: Context) -> Timex:
+    which, weekday = (found[1] or "").removeprefix("the "), WEEKDAYS[found[2]]
+    is_anaphor = which in ("previous", "following", "that")
+    start = context.day_of(context.antecedent(Unit.DAY)) if is_anaphor else context.today
+    direction = context.direction or (FUTURE if which == "this" else PAST)
+    steps = start and steps_to(weekday, start.isoweekday(), 7, which if which != "that" else None, direction)
+    return Timex(_weekday_value(weekday, shift(start, Unit.DAY, steps)))
+
+
+@RULES.add(rf"(?P<day>{WEEKDAY}),? (?:of )?(?P<which>last|this|next) week", "week")
+@RULES.add(rf"(?P<which>last|this|next) week,? (?P<day>{WEEKDAY})", "week")
+def _weekday_of_week(found: Match, context: Context) -> Timex:
+    weekday, today = WEEKDAYS[found["day"]], context.today
+    steps = today and 7 * DIRECTIONS[found["which"]] + weekday - today.isoweekday()
+    return Timex(_weekday_value(weekday, shift(today, Unit.DAY, steps)))
+
+
+@RULES.add(
+    r"the (\d\d?(?:st|nd|rd|th))",
+    r"\d",
+    lambda context: (
+        context.preceded_by("(?:on|until|since) ") and context.followed_by(r"[.,;]|\Z| (?:and|at|when)")
+    ),
+)
+def _day_alone(found: Match, context: Context) -> Timex | None:
+    day, today = whole(found[1]), context.today
+    if not 1 <= day <= 31:
+        return None
+    wraps = today and (day - today.day) * context.direction < 0
+    month = shift(today, Unit.MONTH, context.direction if wraps else 0)
+    return Timex(day_value(month.year, month.month, day) if month else f"XXXX-XX-{day:02}")
+
+
+_NEAR_DAYS = {
+    "the day before yesterday": -2,
+    "yesterday": -1,
+    "today": 0,
+    "tomorrow": 1,
+    "the day after tomorrow": 2,
+}
+
+
+@RULES.add(
+    "|".join(_NEAR_DAYS),
+    "day|morrow",
+    lambda context: not context.preceded_by("(?:usa|russia|india) ") or context.written.islower(),
+)
+def _near_day(found: Match, context: Context) -> Timex:
+    return Timex(value_of(shift(context.today, Unit.DAY, _NEAR_DAYS[found[0]]), Unit.DAY))

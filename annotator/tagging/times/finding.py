@@ -1,0 +1,94 @@
+"""Where the times of a text are."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import cache
+
+from annotator.nlp.tokens import Sentence
+from annotator.tagging.times.context import Context
+from annotator.tagging.times.modifiers import PREFIX, SUFFIX
+from annotator.tagging.times.resolving import RULES, attributes_at, read
+from annotator.tagging.times.rules import Rule
+from annotator.text.sentences import Span
+from annotator.timeml.links import Origin
+from annotator.timeml.markables import Kind, Markable
+
+_ADDRESS = re.compile(
+    r"://|www\.|\w@\w|\w\.(?:com|org|net|gov|edu|io|co\.uk|html?|pdf|jpe?g|png|txt|csv|docx?|xlsx?)\b"
+)
+_CHUNK = re.compile(r"\S+")
+
+
+def find_times(text: str, sentences: Sequence[Sentence], date: date | None) -> list[Markable]:
+    """The times within the parsed sentences of a text, in order and never overlapping.
+
+    Their attributes are those that `resolve_times` gives. Their extents do not depend on `date`.
+    """
+    search, context = Context(text, sentences, None), Context(text, sentences, date)
+    folded = context.folded
+    found = []
+    for first, last in sorted((each[0].start, each[-1].end) for each in sentences if each):
+        for start, end in _extents(search, folded.from_original(first), folded.from_original(last)):
+            if attributes := attributes_at(context, start, end):
+                span = folded.to_original(start), folded.to_original(end)
+                found.append(Markable(Kind.TIME, *span, attributes, Origin.PROPOSED, computed=True))
+    return found
+
+
+def _extents(context: Context, first: int, last: int) -> Iterator[Span]:
+    """Of the matches in a sentence that overlap, the longest is taken, and then widened over its modifiers."""
+    text = context.folded.text
+    taken: set[int] = set()
+    if _ADDRESS.search(text, first, last):
+        addresses = (each for each in _CHUNK.finditer(text, first, last) if _ADDRESS.search(each[0]))
+        taken.update(at for each in addresses for at in range(*each.span()))
+    chosen = []
+    for start, end in sorted(set(_matches(context, first, last)), key=lambda span: (span[0] - span[1], span)):
+        if taken.isdisjoint(range(start, end)):
+            taken.update(range(start, end))
+            chosen.append((start, end))
+    for start, end in sorted(chosen):
+        context.move_to(start, end)
+        if suffix := context.followed_by(f" {SUFFIX}"):
+            end = (
+                suffix.end()
+                if suffix.end() <= last and _can_widen(context, start, suffix.end(), taken)
+                else end
+            )
+        context.move_to(start, end)
+        while (prefix := context.preceded_by(f"{PREFIX}[ -]")) and prefix.start() >= first:
+            if not _can_widen(context, prefix.start(), end, taken):
+                break
+            start = prefix.start()
+        yield start, end
+
+
+def _can_widen(context: Context, start: int, end: int, taken: set[int]) -> bool:
+    added = {*range(start, context.start), *range(context.end, end)}
+    context.move_to(start, end)
+    if not taken.isdisjoint(added) or not read(context.folded.text[start:end], context):
+        return False
+    taken.update(added)
+    return True
+
+
+def _matches(context: Context, first: int, last: int) -> Iterator[Span]:
+    text = context.folded.text
+    for cue, rules in _rules_by_cue().items():
+        for rule in rules if cue.search(text, first, last) else ():
+            at = first
+            while found := rule.pattern.search(text, at, last):
+                context.move_to(*found.span())
+                is_time = (rule.guard is None or rule.guard(context)) and rule.read(found, context)
+                if is_time:
+                    yield found.span()
+                at = found.end() if is_time else found.start() + 1
+
+
+@cache
+def _rules_by_cue() -> dict[re.Pattern[str], list[Rule]]:
+    grouped: dict[re.Pattern[str], list[Rule]] = {}
+    for rule in RULES:
+        grouped.setdefault(re.compile(rule.cue), []).append(rule)
+    return grouped

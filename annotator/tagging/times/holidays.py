@@ -1,0 +1,93 @@
+"""Named days. Where countries differ, the day is that of the United States."""
+
+from collections.abc import Callable
+from datetime import date, timedelta
+
+from dateutil.easter import easter
+from dateutil.relativedelta import MO, TH, relativedelta, weekday
+
+from annotator.tagging.times.context import Context
+from annotator.tagging.times.days import year_by_tense
+from annotator.tagging.times.periods import Unit, day_value, value_of, year_value
+from annotator.tagging.times.rules import Match, Rules, Timex
+from annotator.tagging.times.words import DEICTIC, YEAR_PHRASE, any_of
+from annotator.tagging.times.years import year_of
+
+RULES = Rules()
+
+
+def _from_easter(days: int) -> Callable[[int], date]:
+    return lambda year: easter(year) + timedelta(days)
+
+
+def _first_from(month: int, day: int, which: weekday) -> Callable[[int], date]:
+    return lambda year: date(year, month, day) + relativedelta(weekday=which)
+
+
+_FIXED = {
+    "new year's day": (1, 1),
+    "valentine's day": (2, 14),
+    "st. patrick's day": (3, 17),
+    "st patrick's day": (3, 17),
+    "may day": (5, 1),
+    "juneteenth": (6, 19),
+    "independence day": (7, 4),
+    "bastille day": (7, 14),
+    "halloween": (10, 31),
+    "veterans day": (11, 11),
+    "armistice day": (11, 11),
+    "remembrance day": (11, 11),
+    "christmas eve": (12, 24),
+    "christmas": (12, 25),
+    "christmas day": (12, 25),
+    "boxing day": (12, 26),
+    "new year's eve": (12, 31),
+}
+_MOVING = {
+    "martin luther king day": _first_from(1, 15, MO),
+    "presidents' day": _first_from(2, 15, MO),
+    "ash wednesday": _from_easter(-46),
+    "palm sunday": _from_easter(-7),
+    "good friday": _from_easter(-2),
+    "easter": _from_easter(0),
+    "easter sunday": _from_easter(0),
+    "easter monday": _from_easter(1),
+    "memorial day": _first_from(5, 25, MO),
+    "labor day": _first_from(9, 1, MO),
+    "columbus day": _first_from(10, 8, MO),
+    "thanksgiving": _first_from(11, 22, TH),
+    "thanksgiving day": _first_from(11, 22, TH),
+}
+
+
+@RULES.add(
+    rf"(?:({DEICTIC}) )?({any_of(_FIXED | _MOVING)})( week(?:end)?)?(?:(?:,? | of )({YEAR_PHRASE}))?",
+    "day|christmas|easter|thanksg|hallow|juneteenth|'s eve",
+    lambda context: (
+        not context.written.islower() and not context.followed_by(" (?:island|trees?|cards?|eggs?)")
+    ),
+)
+def _holiday(found: Match, context: Context) -> Timex:
+    which, name, longer, written_year = found.groups()
+
+    def place(year: int) -> date:
+        return _MOVING[name](year) if name in _MOVING else date(year, *_FIXED[name])
+
+    if written_year:
+        year = year_of(written_year, context)
+    else:
+        usual = place(context.today.year if context.today else 2000)
+        year = year_by_tense(usual.month, usual.day, which, context)
+    if year is None or year_value(year) == "XXXX":
+        return Timex(
+            day_value(None, *_FIXED[name])
+            if name in _FIXED and not longer
+            else "XXXX-WXX"
+            if longer
+            else "XXXX-XX-XX"
+        )
+    day = place(year)
+    if longer == " weekend":
+        # A Monday holiday ends the weekend before it.
+        return Timex(value_of(max(day, date(1, 1, 2)) - timedelta(1), Unit.WEEK) + "-WE")
+    return Timex(value_of(day, Unit.WEEK if longer else Unit.DAY))

@@ -1,0 +1,97 @@
+"""Times that recur."""
+
+from fractions import Fraction
+
+from annotator.tagging.times.context import Context
+from annotator.tagging.times.numbers import AMOUNT, BELOW_100, amount_of, whole
+from annotator.tagging.times.periods import Unit, duration_value
+from annotator.tagging.times.relative import UNIT_CUE
+from annotator.tagging.times.rules import Match, Rules, Timex, Type
+from annotator.tagging.times.words import (
+    DAY_PART,
+    DAY_PARTS,
+    FULL_MONTH,
+    MONTHS,
+    SEASON,
+    SEASONS,
+    UNIT,
+    UNITS,
+    WEEKDAY,
+    WEEKDAYS,
+    any_of,
+)
+
+RULES = Rules()
+
+_EVERY = "each|every"
+_ADVERBS = {
+    **{"hourly": "PT1H", "daily": "P1D", "nightly": "XXXX-XX-XXTNI", "weekly": "P1W", "fortnightly": "P2W"},
+    **{"biweekly": "P2W", "monthly": "P1M", "quarterly": "P1Q", "yearly": "P1Y", "annually": "P1Y"},
+    **{"semiannually": "P6M", "semi-annually": "P6M"},
+}
+_TIMES = rf"(?:once|twice|(?:\d{{1,4}}|{BELOW_100}|several) times)"
+
+
+def _frequency(words: str | None) -> str:
+    if words is None:
+        return ""
+    return {"once": "1X", "twice": "2X", "several times": "XX"}.get(words) or f"{whole(words)}X"
+
+
+@RULES.add(rf"(?:({_TIMES}) )?({_EVERY}) (?:single |(other |second )|({AMOUNT}) )?({UNIT})", _EVERY)
+def _every(found: Match, context: Context) -> Timex:
+    amount = amount_of(found[4]) if found[4] else Fraction(2 if found[3] else 1)
+    value = duration_value(amount, UNITS[found[5]])
+    return Timex(value, Type.SET, quant=found[2].upper(), freq=_frequency(found[1]))
+
+
+def _is_a_rate(context: Context) -> bool:
+    """As in "$40 a month" and "300 barrels a day"."""
+    if not context.written.lower().startswith(("a ", "an ")):
+        return not context.preceded_by("(?:miles|kilomet(?:er|re)s|km|met(?:er|re)s|feet) ")
+    follows_amount = context.preceded_by(
+        r"(?:[$£€]?\d[\d,.]*|million|billion|hours|days|cents)(?: [a-z]+s)? "
+    )
+    return bool(follows_amount and not context.followed_by(" (?:after|before|ago|earlier|later)"))
+
+
+@RULES.add(rf"(?:({_TIMES}) )?(?:an?|per) (hour|day|week|month|year)", UNIT_CUE, _is_a_rate)
+def _rate(found: Match, context: Context) -> Timex | None:
+    if not found[1] and not found[0].startswith("per") and not _is_a_rate(context):
+        return None
+    return Timex(duration_value(Fraction(1), UNITS[found[2]]), Type.SET, freq=_frequency(found[1]))
+
+
+def _is_not_a_newspaper(context: Context) -> bool:
+    is_name = context.written.istitle() and "NNP" in (context.tag(-1), context.tag(), context.tag(1))
+    return not is_name and context.tag() != "NN"
+
+
+@RULES.add(
+    rf"(?:({_TIMES})[ -])?({any_of(_ADVERBS)})",
+    "(?:hour|dai|night|week|month|quarter|year|annual)ly",
+    _is_not_a_newspaper,
+)
+def _adverb(found: Match, context: Context) -> Timex:
+    return Timex(_ADVERBS[found[2]], Type.SET, freq=_frequency(found[1]))
+
+
+@RULES.add(rf"(?P<quant>{_EVERY}) (?P<day>{WEEKDAY})(?: (?P<part>{DAY_PART}))?", _EVERY)
+@RULES.add(rf"(?P<day>{WEEKDAY})(?: (?P<part>{DAY_PART}))?s", "day")
+@RULES.add(rf"(?P<quant>{_EVERY}) (?P<part>{DAY_PART})", _EVERY)
+@RULES.add(r"(?P<part>morning|afternoon|evening)s", "ings|noons")
+def _on_days(found: Match, context: Context) -> Timex:
+    groups = found.groupdict()
+    day = f"XXXX-WXX-{WEEKDAYS[found['day']]}" if "day" in groups else Unit.DAY.unknown
+    part = f"T{DAY_PARTS[found['part']]}" if found["part"] else ""
+    return Timex(day + part, Type.SET, quant=groups.get("quant", "").upper())
+
+
+@RULES.add(rf"({_EVERY}) ({FULL_MONTH}|{SEASON}|weekend)", _EVERY, lambda context: context.tag() != "MD")
+@RULES.add(
+    r"()(weekend|summer|winter)s", "weekends|summers|winters", lambda context: context.written.islower()
+)
+def _in_each_year(found: Match, context: Context) -> Timex:
+    name = found[2]
+    part = f"{MONTHS[name]:02}" if name in MONTHS else SEASONS.get(name, "WXX-WE")
+    return Timex(f"XXXX-{part}", Type.SET, quant=found[1].upper())

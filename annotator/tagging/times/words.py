@@ -1,0 +1,58 @@
+"""The words that times are made of, and patterns for them. No pattern here captures."""
+
+from collections.abc import Iterable
+
+from dateutil.parser import parserinfo
+
+from annotator.tagging.times.numbers import BELOW_100, ORDINAL
+from annotator.tagging.times.periods import Unit
+
+
+def any_of(words: Iterable[str]) -> str:
+    return f"(?:{'|'.join(sorted(words, key=lambda word: (-len(word), word)))})"
+
+
+def _numbered(names: Iterable[Iterable[str]]) -> dict[str, int]:
+    return {name.lower(): at + 1 for at, spellings in enumerate(names) for name in spellings}
+
+
+MONTHS = _numbered(parserinfo.MONTHS)
+WEEKDAYS = _numbered(parserinfo.WEEKDAYS) | {"tues": 2, "weds": 3, "thur": 4, "thurs": 4}
+SEASONS = {"winter": "WI", "spring": "SP", "summer": "SU", "fall": "FA", "autumn": "FA"}
+DAY_PARTS = {"morning": "MO", "afternoon": "AF", "evening": "EV", "night": "NI", "lunchtime": "MI"}
+UNITS = {
+    **{unit.name.lower() + ending: unit for unit in Unit if unit is not Unit.HALF for ending in ("", "s")},
+    **{"centuries": Unit.CENTURY, "millennia": Unit.MILLENNIUM, "nights": Unit.DAY},
+    **{"mins": Unit.MINUTE, "hrs": Unit.HOUR, "yrs": Unit.YEAR},
+}
+DIRECTIONS = {
+    **dict.fromkeys(["last", "past", "this past", "previous", "prior", "preceding"], -1),
+    **dict.fromkeys(["this", "current", "present"], 0),
+    **dict.fromkeys(["next", "coming", "this coming", "upcoming", "following"], 1),
+}
+
+FULL_MONTH = any_of(names[-1].lower() for names in parserinfo.MONTHS)
+MONTH = rf"(?:{FULL_MONTH}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?)"
+WEEKDAY = any_of(name for name in WEEKDAYS if name.endswith("day"))
+SHORT_WEEKDAY = any_of(name for name in WEEKDAYS if not name.endswith("day"))
+SEASON = any_of(SEASONS)
+DAY_PART = any_of(DAY_PARTS)
+UNIT = any_of(UNITS)
+PLURAL_UNIT = any_of(name for name in UNITS if name.endswith(("s", "ia")))
+CALENDAR_UNIT = "(?:day|week|month|year|decade|century|millennium)"
+DEICTIC = "(?:this past|this coming|last|this|next)"
+DAY_NUMBER = rf"(?:{ORDINAL}|3[01]|[12]\d|0?[1-9])"
+YEAR = r"(?:[12]\d{3})"
+SPELLED_YEAR = rf"(?:(?:eighteen|nineteen) (?:oh[ -])?{BELOW_100}|two thousand(?: and)? {BELOW_100})"
+YEAR_PHRASE = (
+    rf"(?:\d{{4}}|'\d\d|{SPELLED_YEAR}|(?:last|this|next|that|the (?:same|following|previous)) year)"
+)
+"""A year as it follows a month or a season."""
+DATE = (
+    rf"(?:(?:{MONTH} ?(?:the )?{DAY_NUMBER}|(?:the (?={ORDINAL} of))?{DAY_NUMBER}(?: of)? {MONTH})"
+    rf"(?:(?:, ?| | of ){YEAR_PHRASE})?)"
+)
+DAY = rf"(?:(?:{WEEKDAY},? )?{DATE}|(?:{DEICTIC} )?{WEEKDAY}|yesterday|today|tomorrow)"
+"""A day as it stands beside a time of day."""
+THROUGH = "(?: ?- ?| (?:to|and|or|through|until|till) )"
+"""What joins the ends of a range."""
