@@ -18,7 +18,7 @@ def score(
         bool, typer.Option("--per-document", help="List each document's awareness too.")
     ] = False,
 ) -> None:
-    """Compare links by what they imply: temporal awareness, and Denis & Muller's strict and relaxed scores."""
+    """Compare links by what they imply, and events, times and signals as TempEval-3's tasks A and B do."""
     from annotator.workflows.scoring import pair_files, score_document, summarise
 
     failures = Failures()
@@ -27,7 +27,9 @@ def score(
     ]
     for each in scores:
         if each.missing:
-            tell(f"{each.name}: {system} has no usable file of this name, so its links count as missed.")
+            tell(
+                f"{each.name}: {system} has no usable file of this name, so its spans and links count as missed."
+            )
     summary = summarise(scores)
     if json:
         print_json(summary)
@@ -50,6 +52,15 @@ def _print(summary: dict[str, Any], per_document: bool) -> None:
         },
         "Awareness by relation": {
             f"{name} ({each['gold']:,} gold)": each for name, each in summary["relations"].items()
+        },
+        **{
+            f"{kind.capitalize()} ({spans['gold']:,} gold, {spans['system']:,} system)": {
+                "Extent, strict": spans["strict"],
+                "Extent, relaxed": spans["relaxed"],
+                **spans["attributes"],
+            }
+            for kind in ("times", "events", "signals")
+            if (spans := summary[kind])
         },
         "Awareness by document": {each["name"]: each["awareness"] for each in documents if per_document},
     }

@@ -7,6 +7,8 @@ from difflib import SequenceMatcher
 
 from annotator.timeml.document import Document, Mention
 
+Placer = Callable[[int, int], set[int]]
+
 _UNIT = re.compile(r"\w+|\S")
 _VISIBLE = re.compile(r"\S")
 
@@ -20,22 +22,21 @@ def align(gold: Document, system: Document) -> dict[str, str]:
     matched = {}
     if gold.creation_time and system.creation_time:
         matched[system.creation_time.id] = gold.creation_time.id
-    place_gold, place_system = _placers(gold.text, system.text)
+    place_gold, place_system = placers(gold.text, system.text)
     at_place: dict[int, list[Mention]] = {}
     for mention in gold.mentions.values():
-        for place in place_gold(mention):
+        for place in place_gold(mention.start, mention.end):
             at_place.setdefault(place, []).append(mention)
     options = []
     for mention in system.mentions.values():
-        places = place_system(mention)
+        places = place_system(mention.start, mention.end)
         near = {each for place in places for each in at_place.get(place, ())}
         if (namesake := gold.mentions.get(mention.id)) and not mention.text and not namesake.text:
             near.add(namesake)
         for other in (each for each in near if each.kind is mention.kind):
             ranks = system.positions[mention.id], gold.positions[other.id]
-            options.append(
-                (len(places ^ place_gold(other)), other.id != mention.id, ranks, mention.id, other.id)
-            )
+            difference = len(places ^ place_gold(other.start, other.end))
+            options.append((difference, other.id != mention.id, ranks, mention.id, other.id))
     taken = set(matched.values())
     for *_, own, theirs in sorted(options):
         if own not in matched and theirs not in taken:
@@ -44,9 +45,16 @@ def align(gold: Document, system: Document) -> dict[str, str]:
     return matched
 
 
-def _placers(first: str, second: str) -> tuple[Callable[[Mention], set[int]], Callable[[Mention], set[int]]]:
-    """For each text, a function from a mention to the units of the first text that it covers."""
-    same_letters = "".join(first.split()) == "".join(second.split())
+def have_same_letters(first: str, second: str) -> bool:
+    return "".join(first.split()) == "".join(second.split())
+
+
+def placers(first: str, second: str) -> tuple[Placer, Placer]:
+    """For each text, a function from a start and an end to the units of the first text that they cover.
+
+    A unit that only the second text has gets a negative number of its own.
+    """
+    same_letters = have_same_letters(first, second)
     ours, theirs = (list((_VISIBLE if same_letters else _UNIT).finditer(text)) for text in (first, second))
     identity = {at: at for at in range(len(ours))}
     mapping = identity
@@ -56,12 +64,10 @@ def _placers(first: str, second: str) -> tuple[Callable[[Mention], set[int]], Ca
         )
         mapping = {b + step: a + step for a, b, size in matcher.get_matching_blocks() for step in range(size)}
 
-    def placer(units: list[re.Match[str]], table: dict[int, int]) -> Callable[[Mention], set[int]]:
+    def placer(units: list[re.Match[str]], table: dict[int, int]) -> Placer:
         starts, ends = [unit.start() for unit in units], [unit.end() for unit in units]
-        return lambda mention: {
-            table[at]
-            for at in range(bisect_left(ends, mention.start + 1), bisect_left(starts, mention.end))
-            if at in table
+        return lambda start, end: {
+            table.get(at, -1 - at) for at in range(bisect_left(ends, start + 1), bisect_left(starts, end))
         }
 
     return placer(ours, identity), placer(theirs, mapping)

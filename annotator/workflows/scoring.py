@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -19,7 +19,8 @@ from annotator.scoring.graphs import (
     micro,
     strict_and_relaxed,
 )
-from annotator.timeml.document import Document
+from annotator.scoring.spans import SpanTally, score_spans, summarise_spans
+from annotator.timeml.document import Document, Kind
 from annotator.timeml.labels import MEANINGS, inverse
 from annotator.timeml.links import Link
 from annotator.timeml.names import story_name
@@ -39,6 +40,7 @@ class DocumentScore:
     system_consistent: bool
     missing: bool
     """Whether the system has no such document, which then counts against its recall."""
+    spans: Mapping[Kind, SpanTally] = field(default_factory=dict)
 
     @property
     def awareness(self) -> Tally:
@@ -76,6 +78,7 @@ def score_document(gold: Document, system: Document | None) -> DocumentScore:
         not expected.contradicting,
         not found.contradicting,
         system is None,
+        score_spans(gold, system),
     )
 
 
@@ -136,6 +139,7 @@ def summarise(scores: Sequence[DocumentScore]) -> dict[str, Any]:
             _relation_name(relation): tally.score.to_json() | {"gold": tally.gold, "system": tally.system}
             for relation, tally in sorted(by_relation.items(), key=lambda item: -item[1].gold)
         },
+        **summarise_spans([each.spans for each in scores]),
         "documents": [
             {
                 "name": each.name,

@@ -28,6 +28,8 @@ def test_other_ids_white_space_and_header_do_not_change_the_score(run, folders):
     result = run("score", *folders, "--json").json()
     assert [result[key] for key in ("awareness", "strict", "relaxed")] == [PERFECT] * 3
     assert result["documents"][0]["awareness"] == PERFECT
+    assert result["times"]["strict"] == result["events"]["strict"] == PERFECT
+    assert re.search(r"\nTimes .*\n(.*\n){3}  value +100.0", run("score", *folders).out)
 
 
 def test_errors_show_under_their_relation(run, folders):

@@ -1,0 +1,120 @@
+"""Scoring events, times and signals as TempEval-3's tasks A and B do (UzZaman et al. 2013)."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from annotator.scoring.alignment import Placer, have_same_letters, placers
+from annotator.scoring.graphs import Score, Tally
+from annotator.scoring.marks import share
+from annotator.timeml.document import Document
+from annotator.timeml.markables import Kind, Markable
+
+ATTRIBUTES = {
+    Kind.TIME: ("type", "value"),
+    Kind.EVENT: ("class", "tense", "aspect", "polarity", "modality", "pos"),
+    Kind.SIGNAL: (),
+}
+STRICT, RELAXED = "strict", "relaxed"
+
+_Placed = tuple[Markable, set[int]]
+
+
+@dataclass(frozen=True, slots=True)
+class SpanTally:
+    gold: int = 0
+    system: int = 0
+    matches: Counter[str] = field(default_factory=Counter)
+    """The STRICT and RELAXED matches, and by attribute the relaxed matches that agree on it."""
+
+    def __add__(self, other: "SpanTally") -> "SpanTally":
+        return SpanTally(self.gold + other.gold, self.system + other.system, self.matches + other.matches)
+
+    def score(self, measure: str) -> Score:
+        return Tally(self.matches[measure], self.system, self.matches[measure], self.gold).score
+
+
+def score_spans(gold: Document, system: Document | None) -> dict[Kind, SpanTally]:
+    """The two texts may differ in white space and in passages, such as a header, that only one of them has."""
+    if system is None:
+        return {kind: SpanTally(sum(1 for _ in _counted(gold, kind))) for kind in ATTRIBUTES}
+    place_gold, place_system = _placers(gold, system)
+    # A system file may have no TEXT element, and then its tags in the gold file's header are not errors.
+    outside = place_gold(0, len(gold.text)) - place_gold(*gold.body)
+    tallies = {}
+    for kind, attributes in ATTRIBUTES.items():
+        expected = [(each, place_gold(each.start, each.end)) for each in _counted(gold, kind)]
+        found = [(each, place_system(each.start, each.end)) for each in _counted(system, kind)]
+        found = [(each, places) for each, places in found if not places <= outside]
+        matches: Counter[str] = Counter()
+        for theirs, own, is_exact in _match(expected, found):
+            matches.update([RELAXED, *[STRICT] * is_exact])
+            matches.update(name for name in attributes if _value(own, name) == _value(theirs, name))
+        tallies[kind] = SpanTally(len(expected), len(found), matches)
+    return tallies
+
+
+def summarise_spans(documents: Sequence[Mapping[Kind, SpanTally]]) -> dict[str, Any]:
+    """Pooled over documents, as JSON. Few corpora mark signals, and one that does not says nothing about them."""
+    summary: dict[str, Any] = {}
+    for kind, attributes in ATTRIBUTES.items():
+        total = sum((each[kind] for each in documents if kind in each), SpanTally())
+        scores = {
+            "gold": total.gold,
+            "system": total.system,
+            **{measure: total.score(measure).to_json() for measure in (STRICT, RELAXED)},
+            "attributes": {
+                name: {
+                    **total.score(name).to_json(),
+                    "accuracy": share(total.matches[name], total.matches[RELAXED]),
+                }
+                for name in attributes
+            },
+        }
+        summary[f"{kind}s"] = scores if total.gold or kind is not Kind.SIGNAL else None
+    return summary
+
+
+def _placers(gold: Document, system: Document) -> tuple[Placer, Placer]:
+    """Two bodies with the same letters are compared letter by letter, whatever the headers hold."""
+    bodies = [" " * each.body[0] + each.text[slice(*each.body)] for each in (gold, system)]
+    return placers(*bodies) if have_same_letters(*bodies) else placers(gold.text, system.text)
+
+
+def _counted(document: Document, kind: Kind) -> Iterator[Markable]:
+    start, end = document.body
+    seen = set()
+    for key, each in document.markables.items():
+        is_date = document.creation_time is not None and key == document.creation_time.id
+        is_inside = start <= each.start and each.end <= end and document.text[each.start : each.end].strip()
+        tag = each.start, each.end, each.attributes.get("eid")
+        if each.kind is kind and is_inside and not is_date and tag not in seen:
+            seen.add(tag)
+            yield each
+
+
+def _match(
+    expected: Sequence[_Placed], found: Sequence[_Placed]
+) -> Iterator[tuple[Markable, Markable, bool]]:
+    """One to one: equal extents first, then overlapping ones in text order."""
+    at_place: dict[int, list[int]] = {}
+    for number, (_, places) in enumerate(expected):
+        for place in places:
+            at_place.setdefault(place, []).append(number)
+    options = {
+        (places != expected[theirs][1], theirs, own)
+        for own, (_, places) in enumerate(found)
+        for place in places
+        for theirs in at_place.get(place, ())
+    }
+    taken_gold, taken_system = set(), set()
+    for differs, theirs, own in sorted(options):
+        if theirs not in taken_gold and own not in taken_system:
+            taken_gold.add(theirs)
+            taken_system.add(own)
+            yield expected[theirs][0], found[own][0], not differs
+
+
+def _value(markable: Markable, name: str) -> str:
+    return markable.attributes.get(name, "").strip().upper() or ("POS" if name == "polarity" else "NONE")
