@@ -12,7 +12,7 @@ from annotator.timeml.graph import Conflict
 from annotator.timeml.links import Link, Origin
 
 if TYPE_CHECKING:
-    from annotator.api import check, propose, read, write
+    from annotator.api import check, propose, read, tag, write
 
 __all__ = [
     "Conflict",
@@ -27,6 +27,7 @@ __all__ = [
     "check",
     "propose",
     "read",
+    "tag",
     "write",
 ]
 

@@ -1,18 +1,23 @@
-"""tlinker from Python: read a document, check it, propose links, write it."""
+"""tlinker from Python: read a document or tag a story, check it, propose links, write it."""
 
+import datetime
 from collections.abc import Iterable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from annotator.errors import InputError
 from annotator.files import read_file, write_atomically
 from annotator.proposals.catalogue import DEFAULT_MODEL, load_estimator
-from annotator.timeml.document import Document
+from annotator.text.dates import read_date
+from annotator.timeml.document import Defect, Document
 from annotator.timeml.graph import Conflict, TemporalGraph
+from annotator.timeml.inputs import from_text
 from annotator.timeml.links import Link
 from annotator.timeml.reader import read_document
 from annotator.timeml.writer import write_document
 from annotator.workflows.annotating import propose_links, with_proposals
+from annotator.workflows.drafting import tagged_copy
 
 
 def read(path: str | PathLike[str]) -> Document:
@@ -22,6 +27,32 @@ def read(path: str | PathLike[str]) -> Document:
         InputError: the file is missing, or is not inline TimeML.
     """
     return read_document(read_file(Path(path)), Path(path).name, path=str(path))
+
+
+def tag(
+    text: str,
+    *,
+    date: datetime.date | str | None = None,
+    name: str = "story",
+    model: str | PathLike[str] = DEFAULT_MODEL,
+) -> Document:
+    """A document made from plain text, with the events, times and signals that the model finds and no links.
+
+    Without a `date`, relative times stay unresolved. That, and any character replaced, is in its `warnings`.
+
+    Raises:
+        InputError: the text is empty, or the date does not name one day.
+        ModelError: the model or the spaCy pipeline is missing or damaged.
+    """
+    try:
+        day = None if date is None else read_date(str(date))
+    except ValueError as error:
+        raise InputError(name, str(error)) from None
+    source = from_text(text, name, day)
+    if isinstance(source, InputError):
+        raise source
+    document = tagged_copy(source.read(), str(model), day)
+    return replace(document, warnings=(*(Defect(None, note) for note in source.notes), *document.warnings))
 
 
 def check(document: Document, *, during_as_inclusion: bool = False, dates: bool = False) -> list[Conflict]:

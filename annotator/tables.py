@@ -10,8 +10,9 @@ from annotator.errors import InputError
 
 _SPREADSHEET_CELL = re.compile(r'"([^"]*(?:""[^"]*)+)"')
 _FORMULA_STARTS = ("=", "+", "-", "@")
-_DELIMITERS = "\t,;|"
-_MOST_TITLE_ROWS = 10
+DELIMITERS = "\t,;|"
+MOST_TITLE_ROWS = 10
+SURPLUS_CELLS = "this row has more cells than the header. Quote its text, or use tabs."
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +37,8 @@ def read_table(
     Between tabs, quotation marks are plain text. Between commas or semicolons, they quote as in CSV.
     """
     lines = io.StringIO(text, newline="").readlines()
-    for at, line in enumerate(lines[:_MOST_TITLE_ROWS]):
-        for delimiter in _DELIMITERS:
+    for at, line in enumerate(lines[:MOST_TITLE_ROWS]):
+        for delimiter in DELIMITERS:
             # A spreadsheet that quotes the header has quoted the rest in the same way.
             plain = delimiter in "\t|" and '"' not in line
             quoting = csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL
@@ -71,9 +72,7 @@ def _header(cells: Sequence[str], aliases: Mapping[str, str]) -> list[str]:
 
 def _row(header: Sequence[str], cells: Sequence[str], path: str, line: int) -> Row | InputError:
     if "".join(cells[len(header) :]).strip():
-        return InputError(
-            path, "this row has more cells than the header. Quote its text, or use tabs.", line=line
-        )
+        return InputError(path, SURPLUS_CELLS, line=line)
     return Row({name: _plain(cell.strip()) for name, cell in zip(header, cells, strict=False)}, line)
 
 

@@ -13,6 +13,8 @@ from annotator.app.importing import (
     import_form,
     import_report,
     open_sample,
+    paste_dialog,
+    paste_form,
 )
 from annotator.app.session import as_text, desk, go_to_document
 from annotator.timeml.wording import count
@@ -58,20 +60,23 @@ def show() -> None:
 def _welcome() -> None:
     st.title("tlinker", anchor=False)
     st.markdown(
-        "A model proposes how the events in a text are ordered in time. You correct it, one key at a time."
+        "A model finds the events and times in a text, and proposes their order. You correct it, one key at a time."
     )
     import_report()
-    samples, own = st.columns(2, gap="large", border=True)
+    samples, pasted, own = st.columns((3, 4, 4), gap="medium", border=True)
     with samples:
-        st.subheader("Try it on a sample story", anchor=False)
+        st.subheader("Try a sample", anchor=False)
         st.markdown("A short news story with its events and times marked, and no links yet.")
         st.button("Correct a sample story", type="primary", on_click=open_sample, args=(FIRST_STORY,))
         st.markdown("Or open a story that is already linked, and in which one link contradicts the others.")
         st.button("Find a contradiction", on_click=open_sample, args=(CONTRADICTORY_STORY,))
         st.caption("The samples are fictional, model-written and model-labelled.")
+    with pasted:
+        st.subheader("Paste a story", anchor=False)
+        paste_form()
     with own:
         st.subheader("Import your own documents", anchor=False)
-        st.markdown("TimeBank, AQUAINT, TempEval-3 or any other inline TimeML.")
+        st.markdown("Plain text, or TimeBank, AQUAINT and any other inline TimeML.")
         import_form()
 
 
@@ -88,6 +93,8 @@ def _heading(listings: Sequence[Listing]) -> None:
             latest = max(begun, key=lambda each: each.edited_at or 0)
             label = f"Continue {as_text(latest.name.rpartition('/')[2])}"
             st.button(label, type="primary", on_click=go_to_document, args=(latest.id,))
+        if st.button("Paste a story"):
+            paste_dialog()
         if st.button("Import"):
             import_dialog()
         if st.button("Export all", disabled=not listings):

@@ -1,13 +1,18 @@
 """`tlinker annotate`."""
 
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from annotator.cli.options import WORKSPACE_VARIABLE, OutFolder, Paths
-from annotator.cli.output import Failures, with_progress
+from annotator.cli.options import WORKSPACE_VARIABLE, DayFirst, Jobs, OutFolder, Paths, StoryDate, dating
+from annotator.cli.output import Failures, tell, tell_undated, with_progress
+from annotator.timeml.markables import Kind
 from annotator.timeml.wording import count
+
+if TYPE_CHECKING:
+    from annotator.workflows.annotating import Annotated as Report
 
 
 def annotate(
@@ -24,10 +29,13 @@ def annotate(
         Path | None,
         typer.Option(metavar="DIR", envvar=WORKSPACE_VARIABLE, help="Use this workspace's current model."),
     ] = None,
+    date: StoryDate = None,
+    day_first: DayFirst = None,
+    jobs: Jobs = None,
 ) -> None:
-    """Copy files with all that they have, and add links marked as proposed."""
+    """Copy files with all that they have, and add links marked as proposed. Plain text gets events and times first."""
     from annotator.proposals.catalogue import DEFAULT_MODEL, load_estimator
-    from annotator.workflows.annotating import annotate_files
+    from annotator.workflows.annotating import Annotator
 
     during = False
     if workspace:
@@ -37,14 +45,23 @@ def annotate(
         opened = open_workspace(workspace)
         settings = opened.settings()
         model, during = Rounds(opened).locate(model or settings.model), settings.during_as_inclusion
-    estimator = load_estimator(model or DEFAULT_MODEL)
-    failures = Failures()
-    documents = proposed = 0
-    results = annotate_files(paths, out, estimator, given_pairs=given_pairs, during_as_inclusion=during)
-    for each in failures.sift(with_progress(results, "Annotating")):
-        documents, proposed = documents + 1, proposed + each.proposed
-        left = f", {each.unlabelled} left unlabelled" if each.unlabelled else ""
-        conflicts = f"; its own links have {count(each.conflicts, 'conflict')}" if each.conflicts else ""
-        print(f"{each.target}: {count(each.proposed, 'link')} proposed{left}{conflicts}")
-    print(f"{count(proposed, 'link')} proposed by {estimator.name} in {count(documents, 'document')}.")
+    annotator = Annotator(model or DEFAULT_MODEL, given_pairs, during, dating(date, day_first))
+    name = load_estimator(annotator.model).name
+    batch, failures = annotator.batch(paths, out), Failures()
+    documents = proposed = undated = 0
+    with closing(annotator.run(batch, jobs)) as results:
+        for each in failures.sift(with_progress(results, "Annotating", batch.total)):
+            documents, proposed, undated = documents + 1, proposed + each.proposed, undated + each.undated
+            _report(each)
+    print(f"{count(proposed, 'link')} proposed by {name} in {count(documents, 'document')}.")
+    tell_undated(undated, "Give --date, or a date column.")
     failures.exit_if_any()
+
+
+def _report(each: "Report") -> None:
+    found = "" if each.tagged is None else "".join(f"{count(each.tagged[kind], kind)}, " for kind in Kind)
+    left = f", {each.unlabelled} left unlabelled" if each.unlabelled else ""
+    conflicts = f"; its own links have {count(each.conflicts, 'conflict')}" if each.conflicts else ""
+    print(f"{each.target}: {found}{count(each.proposed, 'link')} proposed{left}{conflicts}")
+    for note in each.notes:
+        tell(f"{each.path}: {note}")

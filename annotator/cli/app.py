@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from annotator.cli.import_ import import_and_report
-from annotator.cli.options import WORKSPACE_VARIABLE, WorkspaceFolder
+from annotator.cli.options import WORKSPACE_VARIABLE, DayFirst, StoryDate, WorkspaceFolder, dating
 from annotator.cli.output import tell
 from annotator.errors import TlinkerError
 from annotator.resources import APP_SCRIPT, STREAMLIT_SETTINGS
@@ -27,6 +27,8 @@ def app(
         int | None, typer.Option(min=1, max=65535, help="By default, the first free one from 8501.")
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the app in a browser, where there is a screen.")] = True,
+    date: StoryDate = None,
+    day_first: DayFirst = None,
 ) -> None:
     """Import the paths, if any, and serve the app on this machine only."""
     from annotator.workflows.opening import open_workspace
@@ -38,7 +40,7 @@ def app(
         )
     opened = open_workspace(workspace)
     if paths:
-        import_and_report(opened, paths)
+        import_and_report(opened, paths, dating(date, day_first))
     opened.close()
     tell(f"Your work is saved in {opened.folder}")
     os.environ[WORKSPACE_VARIABLE] = str(opened.folder)

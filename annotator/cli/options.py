@@ -1,9 +1,13 @@
 """Arguments and options that several commands share."""
 
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from annotator.text.dates import Order, read_date
+from annotator.timeml.inputs import Dating
 
 WORKSPACE_VARIABLE = "TLINKER_WORKSPACE"
 
@@ -34,6 +38,7 @@ Lexicons = Annotated[
         metavar="DIR", help="Build the word classes from these lists instead of using the shipped ones."
     ),
 ]
+Jobs = Annotated[int | None, typer.Option(min=1, help="How many cores to use. By default, all.")]
 Seed = Annotated[int, typer.Option(help="The seed of every random choice.", min=0)]
 LinksFolder = Annotated[
     Path | None,
@@ -43,3 +48,33 @@ LinksFolder = Annotated[
         help="The folder of stand-off links and splits (see the manual's models page).",
     ),
 ]
+
+
+def _date(written: str) -> date:
+    try:
+        return read_date(written)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+StoryDate = Annotated[
+    date | None,
+    typer.Option(
+        "--date",
+        metavar="YYYY-MM-DD",
+        parser=_date,
+        help="The date of stories that have none of their own. Without one, relative times stay unresolved.",
+    ),
+]
+DayFirst = Annotated[
+    bool | None,
+    typer.Option(
+        "--day-first/--month-first",
+        show_default=False,
+        help="How to read 05/03/2024 in a table whose date column does not settle it.",
+    ),
+]
+
+
+def dating(day: date | None, day_first: bool | None) -> Dating:
+    return Dating(day, None if day_first is None else Order.DAY_FIRST if day_first else Order.MONTH_FIRST)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import typer
 
 from annotator.errors import TlinkerError
+from annotator.timeml.plain import undated_caution
 
 if TYPE_CHECKING:
     from annotator.workflows.experiments.tables import Table
@@ -47,6 +48,11 @@ def print_table(table: "Table") -> None:
 def tell(message: object) -> None:
     """Say something that is not the result."""
     print(message, file=sys.stderr)
+
+
+def tell_undated(number: int, remedy: str) -> None:
+    if number:
+        tell(f"{undated_caution(number)} {remedy}")
 
 
 def with_progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:

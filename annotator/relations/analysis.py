@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -40,19 +41,25 @@ class Node:
 
 
 class Analysis:
-    """Parses the sentences that hold a mention. A mention that covers no word borrows the next word."""
+    """Parses the sentences that hold a mention. A mention that covers no word borrows the next word.
 
-    def __init__(self, document: Document) -> None:
+    Sentences that are among `parsed` are not parsed again.
+    """
+
+    def __init__(self, document: Document, parsed: Iterable[Sentence] = ()) -> None:
         self.document = document
         mentions = list(document.mentions.values())
-        numbers = sorted({document.sentence_at(_anchor(document, each)) for each in mentions})
+        wanted = {document.sentence_at(_anchor(document, each)) for each in mentions}
+        ready = [sentence for sentence in parsed if document.sentence_at(sentence[0].start) in wanted]
+        numbers = sorted(wanted - {document.sentence_at(sentence[0].start) for sentence in ready})
         spans = [
             (at, min(end, at + _MAX_SENTENCE_CHARACTERS))
             for start, end in (document.sentences[number] for number in numbers if document.sentences)
             for at in range(start, end, _MAX_SENTENCE_CHARACTERS)
         ]
         edges = [at for each in mentions for at in (each.start, each.end)]
-        self.sentences = [sentence for sentence in parse_text(document.text, spans, edges) if sentence]
+        fresh = filter(None, parse_text(document.text, spans, edges))
+        self.sentences = sorted([*ready, *fresh], key=lambda sentence: sentence[0].start)
         starts = [sentence[0].start for sentence in self.sentences]
         self.nodes: dict[str, Node] = {}
         self.by_sentence: dict[int, list[Node]] = defaultdict(list)

@@ -5,8 +5,9 @@ before deciding which to parse. Both need boundaries that cost almost nothing.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from statistics import median
 
 Span = tuple[int, int]
 
@@ -27,6 +28,9 @@ _END = re.compile(r"""[.!?]+(?:["'’”)\]])*(?=\s+["'`‘“(\[]*([^\W_]+))"""
 _LAST_WORD = re.compile(r"[\w.]*$")
 _PARAGRAPH = re.compile(r"\n[ \t]*\n|\n(?=\t| {3})")
 _LINE = re.compile(r"\n")
+_WRAPPED = range(25, 133)
+"""The lengths at which editors and mail programs wrap lines."""
+_UNFINISHED = re.compile(r"(?:,|\b(?:the|an?|and|or|of|to|by|for|from|with|at|Mrs?\.|Ms\.|Dr\.))$")
 
 
 def split_sentences(text: str, *, lines_are_paragraphs: bool = False) -> list[Span]:
@@ -38,7 +42,35 @@ def split_sentences(text: str, *, lines_are_paragraphs: bool = False) -> list[Sp
     [(0, 14), (15, 27)]
     """
     breaks = _LINE if lines_are_paragraphs else _PARAGRAPH
-    cuts = sorted({0, len(text), *_ends(text), *(found.start() for found in breaks.finditer(text))})
+    return _sentences(text, (found.start() for found in breaks.finditer(text)))
+
+
+def split_plain_text(text: str) -> list[Span]:
+    """As `split_sentences`, for text that may have a paragraph or a headline on each line, or be hard-wrapped.
+
+    A line ends a sentence unless its words run on, or it is as full as the lines whose words do.
+
+    >>> split_plain_text("Ferry sails\\nIt left at\\nnoon.")
+    [(0, 11), (12, 28)]
+    """
+    lines = text.splitlines(keepends=True)
+    pairs = [(line.strip(), following.strip()) for line, following in pairwise(lines)]
+    runs_on = [bool(a and b and (b[0].islower() or _UNFINISHED.search(a[-6:]))) for a, b in pairs]
+    widths = [
+        len(line) for (line, _), runs in zip(pairs, runs_on, strict=True) if runs and len(line) in _WRAPPED
+    ]
+    width = median(widths) if widths else 0
+    cuts, at = [], 0
+    for whole, (line, following), runs in zip(lines, pairs, runs_on, strict=False):
+        at += len(whole)
+        is_full = width and following and width - len(following.split()[0]) - 4 <= len(line) <= 1.25 * width
+        if not runs and not is_full:
+            cuts.append(at)
+    return _sentences(text, cuts)
+
+
+def _sentences(text: str, breaks: Iterable[int]) -> list[Span]:
+    cuts = sorted({0, len(text), *_ends(text), *breaks})
     spans = (trim(text, start, end) for start, end in pairwise(cuts))
     return [(start, end) for start, end in spans if start < end]
 

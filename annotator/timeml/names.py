@@ -1,8 +1,13 @@
 """Giving each document a relative path of its own, so that no export overwrites another."""
 
-from collections.abc import Iterable
-from itertools import chain, count
+import re
+from collections.abc import Iterable, Iterator
+from itertools import count
 from pathlib import PurePosixPath
+
+_UNSAFE = re.compile(r"[^\w.,+=@()-]+")
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
+_MOST_BYTES = 120
 
 
 class Names:
@@ -11,6 +16,7 @@ class Names:
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self._files: set[str] = set()
         self._folders: set[str] = set()
+        self._numbers: dict[tuple[str, str], Iterator[int]] = {}
         for name in taken:
             self._take(name)
 
@@ -20,8 +26,11 @@ class Names:
         >>> Names(["a.tml"]).claim("A.tml", "spare")
         'spare/A.tml'
         """
-        numbered = (f"{folder or 'copy'}-{number}/{name}" for number in count(2))
-        free = next(filter(self._is_free, chain([name], [f"{folder}/{name}"] if folder else [], numbered)))
+        free = next(filter(self._is_free, [name, f"{folder}/{name}"] if folder else [name]), None)
+        if free is None:
+            # Counting on from the last, as a table may give thousands of rows one id.
+            numbers = self._numbers.setdefault((name, folder), count(2))
+            free = next(filter(self._is_free, (f"{folder or 'copy'}-{each}/{name}" for each in numbers)))
         self._take(free)
         return free
 
@@ -34,6 +43,16 @@ class Names:
         path = PurePosixPath(name.casefold())
         self._files.add(str(path))
         self._folders.update(map(str, path.parents))
+
+
+def safe_name(label: str) -> str:
+    """An id or a title as a file's name, without an extension, that any system accepts and does not hide.
+
+    >>> safe_name("../news/2024: what next?")
+    'news-2024-what-next'
+    """
+    name = _UNSAFE.sub("-", label).strip("-.").encode()[:_MOST_BYTES].decode(errors="ignore").rstrip("-.,")
+    return f"_{name}" if _WINDOWS_DEVICE.match(name) else name or "story"
 
 
 def story_name(name: str) -> str:

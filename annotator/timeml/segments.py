@@ -2,9 +2,11 @@
 
 from itertools import pairwise
 
-from annotator.text.sentences import Span, split_sentences, trim
-from annotator.timeml.markup import Markup
+from annotator.text.sentences import Span, split_plain_text, split_sentences, trim
+from annotator.timeml.markup import COMMENT, Markup
 
+FROM_PLAIN_TEXT = "tlinker-plain-text"
+"""The comment in a document whose line breaks are its author's, rather than a corpus's."""
 _BLOCKS = frozenset(
     "TEXT S P TURN LP LEADPARA BODY HEADLINE HL TITLE HEAD DCT DOCID DOCNO DOCTYPE DD DATE DATE_TIME AN SO CO "
     "IN GV DATELINE BYLINE HEADER SLUG TRAILER EXTRAINFO CATEGORY ANNOTATION NOTE FILEID FIRST SECOND".split()
@@ -25,9 +27,11 @@ def sentence_spans(markup: Markup) -> list[Span]:
     cuts = {0, len(text)}
     cuts.update(at for each in markup.elements if each.name in _BLOCKS for at in (each.start, each.end))
     tagged = {(each.start, each.end) for each in markup.named("S")}
+    is_plain = any(each.attributes["text"].strip() == FROM_PLAIN_TEXT for each in markup.named(COMMENT))
+    split = split_plain_text if is_plain else split_sentences
     for start, end in pairwise(sorted(cuts)):
         if (start, end) not in tagged:
-            cuts.update(start + at for at, _ in split_sentences(text[start:end]))
+            cuts.update(start + at for at, _ in split(text[start:end]))
     for mention in (*markup.named("EVENT"), *markup.named("TIMEX3")):
         cuts.difference_update(range(mention.start + 1, mention.end))
     spans = (trim(text, start, end) for start, end in pairwise(sorted(cuts)))

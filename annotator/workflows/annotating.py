@@ -1,20 +1,34 @@
-"""Adding a model's proposals to files in batch."""
+"""Adding a model's proposals to files in batch: links, and for plain text its events and times first."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from annotator.errors import InputError, OutputError
 from annotator.files import write_atomically
+from annotator.nlp.install import locate_pipeline
+from annotator.nlp.tokens import Sentence
+from annotator.proposals.catalogue import DEFAULT_MODEL, load_estimator
 from annotator.proposals.decoding import Proposal, decode, rank
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.inputs import UNDATED, Dating, find_inputs
 from annotator.timeml.labels import UNLABELLED
 from annotator.timeml.links import Link
+from annotator.timeml.markables import Kind
+from annotator.timeml.plain import is_untagged
+from annotator.timeml.sources import SourceFile, find_files
 from annotator.timeml.writer import write_document
-from annotator.workflows.copying import copies
+from annotator.workflows.copying import Batch, Placed
+from annotator.workflows.drafting import confined_to, tag_document
+from annotator.workflows.parallel import in_order
+
+# About as much text as a worker could annotate in the time that it takes to load its models.
+_BYTES_WORTH_A_WORKER = 75_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +40,14 @@ class Annotated:
     """With given pairs, how many the model could not label."""
     conflicts: int
     """Among the file's own links."""
+    tagged: Counter[Kind] | None = None
+    """What the tagger found, if the input was plain text or untagged."""
+    undated: bool = False
+    """Whether it was tagged without a date, so that its relative times are unresolved."""
+    notes: tuple[str, ...] = ()
+
+
+_Result = tuple[Annotated, bytes] | InputError | OutputError
 
 
 def propose_links(
@@ -71,31 +93,75 @@ def with_proposals(document: Document, proposals: Sequence[Link]) -> dict[str, L
     return {**document.links, **{f"new {at}": link for at, link in enumerate(proposals)}}
 
 
-def annotate_files(
-    paths: Sequence[Path],
-    folder: Path,
-    estimator: Estimator,
-    *,
-    given_pairs: bool = False,
-    during_as_inclusion: bool = False,
-) -> Iterator[Annotated | InputError | OutputError]:
-    """Write a copy of each file under `folder`, with all that it had and the model's proposals."""
-    for found in copies(paths, folder):
-        if isinstance(found, InputError | OutputError):
-            yield found
-            continue
-        source, document, target = found
-        graph = TemporalGraph(document, during_as_inclusion=during_as_inclusion)
-        if given_pairs:
+@dataclass(frozen=True, slots=True)
+class Annotator:
+    """What to do to each document. It names its model, so that any process can load it."""
+
+    model: str = DEFAULT_MODEL
+    given_pairs: bool = False
+    during_as_inclusion: bool = False
+    dating: Dating = UNDATED
+
+    def batch(self, paths: Sequence[Path], folder: Path) -> Batch:
+        return Batch(
+            lambda: find_files(paths) if self.given_pairs else find_inputs(paths, self.dating), folder
+        )
+
+    def run(
+        self, batch: Batch, jobs: int | None = None
+    ) -> Generator[Annotated | InputError | OutputError, None, None]:
+        """Write each copy, and report on it in the order of the inputs. By default, all cores may be used."""
+        workers = min(batch.bytes // _BYTES_WORTH_A_WORKER, batch.total)
+        if workers > 1:
+            from joblib import cpu_count
+
+            workers = min(workers, jobs or cpu_count())
+            locate_pipeline()  # so that it is fetched once, and not by every worker
+        with closing(in_order(self._attempt, batch, workers, _lost)) as results:
+            for result in results:
+                if isinstance(result, tuple):
+                    try:
+                        write_atomically(result[0].target, result[1])
+                    except OutputError as error:
+                        result = error
+                yield result[0] if isinstance(result, tuple) else result
+
+    def _attempt(self, placed: Placed) -> _Result:
+        if not isinstance(placed, tuple):
+            return placed
+        try:
+            with confined_to(placed[0].path):
+                return self._annotate(*placed)
+        except InputError as error:
+            return error
+
+    def _annotate(self, source: SourceFile, target: Path) -> tuple[Annotated, bytes]:
+        document, estimator = source.read(), load_estimator(self.model)
+        parsed: list[Sentence] = []
+        if is_new := not self.given_pairs and is_untagged(document):
+            document, parsed = tag_document(document, self.model, self.dating.date)
+        graph = TemporalGraph(document, during_as_inclusion=self.during_as_inclusion)
+        if self.given_pairs:
             labelled = label_given_pairs(graph, estimator)
             links, proposed = {**document.links, **labelled}, len(labelled)
         else:
-            proposals = [each.link for each in propose_links(graph, estimator)]
+            proposals = [each.link for each in propose_links(graph, estimator, Analysis(document, parsed))]
             links, proposed = with_proposals(document, proposals), len(proposals)
-        try:
-            write_atomically(target, write_document(document, links))
-        except OutputError as error:
-            yield error
-            continue
-        unlabelled = sum(link.relation == UNLABELLED for link in links.values()) if given_pairs else 0
-        yield Annotated(source.path, target, proposed, unlabelled, len(graph.conflicts))
+        unlabelled = sum(link.relation == UNLABELLED for link in links.values()) if self.given_pairs else 0
+        found = (
+            Counter(each.kind for each in document.markables.values() if not each.reviewed)
+            if is_new
+            else None
+        )
+        undated = is_new and document.creation_time is None
+        report = Annotated(
+            source.path, target, proposed, unlabelled, len(graph.conflicts), found, undated, source.notes
+        )
+        return report, write_document(document, links)
+
+
+def _lost(placed: Placed) -> _Result:
+    problem = (
+        "the process that was annotating it died, perhaps for lack of memory. Split it, or lower --jobs."
+    )
+    return InputError(placed[0].path, problem) if isinstance(placed, tuple) else placed

@@ -1,27 +1,49 @@
 """Where a batch command writes its copy of each file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from annotator.errors import InputError, OutputError
 from annotator.timeml.document import Document
 from annotator.timeml.names import Names
-from annotator.timeml.sources import SourceFile, find_files, read_all
+from annotator.timeml.sources import Found, SourceFile, find_files
+
+Placed = tuple[SourceFile, Path] | InputError | OutputError
+
+
+class Batch:
+    """Each input with a place of its own under `folder`, which is never that of an input.
+
+    It looks at all the inputs first, and finds them again as it is iterated, so it holds none of them.
+    """
+
+    def __init__(self, find: Callable[[], Iterable[Found]], folder: Path) -> None:
+        self._find, self._folder = find, folder
+        self._inputs: set[Path | None] = set()
+        self.total = self.bytes = 0
+        for each in find():
+            self.total += 1
+            if isinstance(each, SourceFile):
+                self._inputs.add(each.location)
+                self.bytes += len(each.content)
+
+    def __iter__(self) -> Iterator[Placed]:
+        names = Names()
+        for found in self._find():
+            if isinstance(found, InputError):
+                yield found
+            elif found.location in self._inputs:  # else it is a copy that this batch has written
+                target = self._folder / names.claim(found.name, found.folder)
+                refusal = f"{target}: this is an input, so it is not overwritten. Choose another folder."
+                yield OutputError(refusal) if target.resolve() in self._inputs else (found, target)
 
 
 def copies(
     paths: Sequence[Path], folder: Path
 ) -> Iterator[tuple[SourceFile, Document, Path] | InputError | OutputError]:
-    """Each file with a place of its own under `folder`, which is never that of an input."""
-    inputs = {each.location for each in find_files(paths) if isinstance(each, SourceFile)}
-    names = Names()
-    for found in read_all(find_files(paths)):
-        if isinstance(found, InputError):
-            yield found
-            continue
-        source, document = found
-        target = folder / names.claim(source.name, source.folder)
-        if target.resolve() in inputs:
-            yield OutputError(f"{target}: this is an input, so it is not overwritten. Choose another folder.")
-        else:
-            yield source, document, target
+    """Each TimeML file, read, with its place under `folder`."""
+    for placed in Batch(lambda: find_files(paths), folder):
+        try:
+            yield (placed[0], placed[0].read(), placed[1]) if isinstance(placed, tuple) else placed
+        except InputError as error:
+            yield error

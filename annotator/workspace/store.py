@@ -60,11 +60,24 @@ class Shelf:
     def with_content(self, content: bytes) -> list[Listing]:
         return _listings(self.connection, documents.c.digest == digest_of(content))
 
-    def add(self, name: str, document: Document, location: Path | None, summary: Progress) -> int:
+    def unedited_export(self, name: str, content: bytes) -> list[Listing]:
+        """The document of this name if these are its stored bytes, which for a tagged one were not imported."""
+        same = sa.exists().where(contents.c.document == documents.c.id, contents.c.content == content)
+        return _listings(self.connection, documents.c.name == name, same)
+
+    def add(
+        self,
+        name: str,
+        document: Document,
+        location: Path | None,
+        summary: Progress,
+        untagged: bytes | None = None,
+    ) -> int:
+        """`with_content` will find it by `untagged`, if given, so that another tagger's draft is no new story."""
         kinds = [mention.kind for mention in document.mentions.values()]
         row = {
             "name": name,
-            "digest": digest_of(document.content),
+            "digest": digest_of(untagged or document.content),
             "location": as_unicode(location) if location else None,
             "title": document.title,
             "events": kinds.count(Kind.EVENT),
@@ -151,8 +164,8 @@ class Workspace:
                 yield [(row.made_at, Edit.from_json(row.record)) for row in rows]
 
     @contextmanager
-    def shelf(self) -> Iterator[Shelf]:
-        with self.database.writing() as connection:
+    def shelf(self, *, write: bool = True) -> Iterator[Shelf]:
+        with self.database.writing() if write else self.database.reading() as connection:
             yield Shelf(connection)
 
     @contextmanager

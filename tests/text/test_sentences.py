@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.text.sentences import split_sentences
+from annotator.timeml.inputs import from_text
 from tests.support.documents import parse, story
 
 
@@ -28,3 +29,23 @@ def test_sentences_hold_all_the_visible_text_once(text):
 def test_no_sentence_of_a_document_ends_inside_a_mention():
     document = parse(story().replace("flooded", "flooded. Badly"))
     assert "The café flooded. Badly." in [document.text[a:b] for a, b in document.sentences]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Ferry strike ends\n|By Ana Holm\n|Crews went back to work. |They had been out since Monday.\n"
+        "|Prices\n|None rose",
+        "Ferry strike ends\n|Crews on the island ferries went back to work early\n"
+        "on Thursday after a three-day strike, said Mayor\n"
+        "Ana Holm. |Shops had run short of bread, milk and\nmedicine.\n\n|What next\n|Talks go on.",
+        "    Crews on the island ferries went back to work\n"
+        "    on Thursday. |They had been out since the\n    Monday before.",
+    ],
+)
+def test_plain_text_may_have_headlines_and_be_hard_wrapped(marked, line_end):
+    marked = marked.replace("\n", line_end)
+    document = from_text(marked.replace("|", "")).read()
+    sentences = [document.text[a:b] for a, b in document.sentences if a >= document.body[0]]
+    assert sentences == [each.strip() for each in marked.split("|")]

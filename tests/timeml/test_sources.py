@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.errors import InputError
-from annotator.timeml import sources
+from annotator.timeml import sources, walking
 from annotator.timeml.sources import find_files, find_uploads, read_all
 from tests.support.documents import story
 
@@ -100,7 +100,7 @@ def test_an_uploads_name_stays_relative():
     [("MAX_FILE_BYTES", "larger than"), ("MAX_ARCHIVE_BYTES", "unpacks"), ("MAX_ARCHIVE_MEMBERS", "unpacks")],
 )
 def test_a_limit_is_named_when_passed(monkeypatch, limit, message):
-    monkeypatch.setattr(sources, limit, 1)
+    monkeypatch.setattr(sources if hasattr(sources, limit) else walking, limit, 1)
     assert message in outcomes(find_uploads([("all.zip", zipped({"a.tml": STORY, "b.tml": STORY}))]))[-1]
 
 

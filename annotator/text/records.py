@@ -1,0 +1,208 @@
+"""The rows of a CSV, TSV or JSON file of stories, one at a time and with every cell as it was written."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import IO
+
+from annotator.errors import InputError
+from annotator.tables import DELIMITERS, MOST_TITLE_ROWS, SURPLUS_CELLS
+from annotator.text.decoding import TextFile
+
+MAX_ROW_CHARACTERS = 50 * 2**20
+
+# Without case, spaces or punctuation. Where a table has several, the first here wins.
+COLUMNS = {
+    "text": "text fulltext bodytext articletext storytext maintext body articlebody content contents story article",
+    "id": "id docid documentid storyid articleid textid newsid identifier docno filename file slug name",
+    "date": "date dct documentdate docdate publicationdate pubdate publishdate publisheddate datepublished "
+    "published publishedat publishedon creationtime created createdat datetime timestamp",
+    "title": "title headline",
+}
+_BETWEEN_VALUES = re.compile(r"[\s,]*")
+_NO_TEXT = "is called text (or body, content, story or article). Rename the one that holds the story."
+
+
+class NotStoriesError(InputError):
+    """A table of something else."""
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    line: int
+    text: str = ""
+    id: str = ""
+    date: str = ""
+    title: str = ""
+
+
+def locate_columns(names: Sequence[str]) -> dict[str, int]:
+    """Which of the names stands for each of `COLUMNS`."""
+    keys = [re.sub(r"\(.*\)|[\W_]", "", name).casefold() for name in names]
+    found = {}
+    for column, aliases in COLUMNS.items():
+        named = [keys.index(alias) for alias in aliases.split() if alias in keys]
+        if not named and column == "date":
+            named = [at for at, name in enumerate(names) if "date" in re.split(r"[\W_]", name.casefold())]
+            named = named if len(named) == 1 else []
+        if named:
+            found[column] = named[0]
+    return found
+
+
+def is_header(line: str) -> bool:
+    """Whether a line is beyond doubt the header of a table of stories."""
+    headers = (locate_columns(line.split(delimiter)) for delimiter in DELIMITERS)
+    return any("text" in each and not each.keys().isdisjoint({"id", "date"}) for each in headers)
+
+
+class Table:
+    """CSV with any usual delimiter, perhaps under a title. Each iteration reads the file anew."""
+
+    def __init__(self, file: TextFile) -> None:
+        self.file = file
+        csv.field_size_limit(MAX_ROW_CHARACTERS)
+        with file.open() as stream:
+            lines = list(islice(stream, MOST_TITLE_ROWS))
+        headers = [
+            (at, delimiter, names)
+            for at, line in enumerate(lines)
+            for delimiter in DELIMITERS
+            if "text" in locate_columns(names := next(csv.reader([line], delimiter=delimiter), []))
+        ]
+        if not headers:
+            raise NotStoriesError(file.path, f"no column {_NO_TEXT}")
+        self.skipped, self.delimiter, self.names = max(headers, key=lambda each: len(locate_columns(each[2])))
+        self.columns = locate_columns(self.names)
+        folded = [name.strip().casefold() for name in self.names]
+        if twice := [folded[at] for at in self.columns.values() if folded.count(folded[at]) > 1]:
+            problem = f"two columns are called {twice[0]}. Rename one."
+            raise InputError(file.path, problem, line=self.skipped + 1)
+        self.padded = len(self.names) > 1 and all(name.startswith(" ") for name in self.names[1:])
+        self.quoted = True
+        if self.delimiter in "\t|" and '"' not in lines[self.skipped]:
+            # Spreadsheets quote between tabs as in CSV, and scripts do not. Only the whole file tells which.
+            self.quoted = not any(isinstance(cells, csv.Error) for _, cells in self._rows())
+
+    def __iter__(self) -> Iterator[Record | InputError]:
+        for line, cells in self._rows():
+            if isinstance(cells, csv.Error):
+                problem = f"this row cannot be read ({cells}). Close its quotes, and double any inside them."
+                yield InputError(self.file.path, problem, line=line)
+            elif "".join(cells[len(self.names) :]).strip():
+                yield InputError(self.file.path, SURPLUS_CELLS, line=line)
+            elif "".join(cells).strip() and cells != self.names:
+                yield Record(
+                    line, **{name: cells[at] for name, at in self.columns.items() if at < len(cells)}
+                )
+
+    def _rows(self) -> Iterator[tuple[int, list[str] | csv.Error]]:
+        with self.file.open() as stream:
+            rows = csv.reader(
+                islice(stream, self.skipped + 1, None),
+                delimiter=self.delimiter,
+                quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+                skipinitialspace=self.padded,
+                strict=True,
+            )
+            while True:
+                line = self.skipped + rows.line_num + 2
+                try:
+                    yield line, next(rows)
+                except csv.Error as error:
+                    yield line, error
+                except StopIteration:
+                    return
+
+
+class JsonRecords:
+    """An object on each line, or an array of objects. Each iteration reads the file anew."""
+
+    def __init__(self, file: TextFile) -> None:
+        self.file = file
+        opening = file.head().lstrip()
+        self.by_line = not re.match(r"\[|\{\s*[\r\n]", opening)
+        first = [each for each in islice(self._objects(), 100) if not isinstance(each, InputError)]
+        if first and not any("text" in locate_columns(list(fields)) for _, fields in first):
+            raise NotStoriesError(file.path, f"no field {_NO_TEXT}")
+
+    def __iter__(self) -> Iterator[Record | InputError]:
+        for each in self._objects():
+            yield each if isinstance(each, InputError) else self._record(*each)
+
+    def _record(self, line: int, fields: dict[str, object]) -> Record | InputError:
+        names, cells = list(fields), {}
+        for column, at in locate_columns(names).items():
+            value = fields[names[at]]
+            if isinstance(value, str):
+                cells[column] = value
+            elif value is not None and column != "title":
+                return InputError(self.file.path, f"its {names[at]} is not a string. Make it one.", line=line)
+        return Record(line, **cells)
+
+    def _objects(self) -> Iterator[tuple[int, dict[str, object]] | InputError]:
+        with self.file.open() as stream:
+            for line, value in _values_by_line(stream) if self.by_line else _values_in_turn(stream):
+                if isinstance(value, Exception):
+                    cause = getattr(value, "msg", "it is nested too deep").removesuffix(" at")
+                    rest = "" if self.by_line else " The rest of the file was not read."
+                    problem = f"this is not valid JSON ({cause}). Correct it, or export it again.{rest}"
+                    yield InputError(self.file.path, problem, line=line)
+                    continue
+                for each in _unwrapped(value):
+                    problem = (
+                        'this is not a JSON object. Write each story as {"id": …, "text": …, "date": …}.'
+                    )
+                    yield (
+                        (line, each)
+                        if isinstance(each, dict)
+                        else InputError(self.file.path, problem, line=line)
+                    )
+
+
+# Numbers stay as they were written, since they are ids and dates. Raw tabs in a string are common and harmless.
+_JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+
+
+def _unwrapped(value: object) -> Iterable[object]:
+    """The stories in {"articles": [...]} and the like; else the value itself."""
+    if isinstance(value, dict) and "text" not in locate_columns(list(value)):
+        lists = [
+            each for each in value.values() if isinstance(each, list) and each and isinstance(each[0], dict)
+        ]
+        if len(lists) == 1:
+            return lists[0]
+    return [value]
+
+
+def _values_by_line(stream: IO[str]) -> Iterator[tuple[int, object]]:
+    for number, line in enumerate(stream, 1):
+        if line := line.strip().strip(",\ufeff\x1e"):
+            try:
+                yield number, _JSON.decode(line)
+            except (ValueError, RecursionError) as error:
+                yield number, error
+
+
+def _values_in_turn(stream: IO[str]) -> Iterator[tuple[int, object]]:
+    """The members of an array, or values that follow one another, however they are laid out."""
+    waiting, line, depth = "", 1, 0
+    while True:
+        start = _BETWEEN_VALUES.match(waiting).end()  # type: ignore[union-attr]
+        if waiting.startswith("]" if depth else "[", start):
+            end, depth = start + 1, 1 - depth
+        else:
+            try:
+                value, end = _JSON.raw_decode(waiting, start)
+            except (ValueError, RecursionError) as error:
+                if len(waiting) < MAX_ROW_CHARACTERS and (more := stream.read(max(2**16, len(waiting)))):
+                    waiting += more
+                    continue
+                if depth or start < len(waiting):
+                    yield line + getattr(error, "lineno", 1) - 1, error
+                return
+            yield line + waiting.count("\n", 0, start), value
+        waiting, line = waiting[end:], line + waiting.count("\n", 0, end)

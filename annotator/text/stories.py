@@ -1,0 +1,119 @@
+"""Stories in plain text: one to a file, or one to each row of a table."""
+
+import datetime
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+
+from annotator.errors import InputError
+from annotator.text.dates import FIRST_SHORT_YEAR, Order, Readings, either, has_short_year, readings_of
+from annotator.text.decoding import TextFile
+from annotator.text.records import MAX_ROW_CHARACTERS, JsonRecords, Record, Table, is_header
+
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *JSON_SUFFIXES)
+
+_WEB_PAGE = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)?<(?:!doctype html|html|head|body)\b", re.I | re.S
+)
+_NO_DATE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n"})
+_SHORT_YEARS = f"Years of two digits were read as {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99}."
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    text: str
+    id: str = ""
+    date: datetime.date | None = None
+    title: str = ""
+    row: int | None = None
+    """Its rank in its table."""
+    line: int | None = None
+    notes: tuple[str, ...] = ()
+    """What the user should be told about how it was read."""
+
+
+class AmbiguousDatesError(InputError):
+    """A table's dates could have the day or the month first, and only the user knows which."""
+
+    def __init__(self, path: str, written: str, readings: Readings, line: int) -> None:
+        problem = (
+            f"“{written}” could be {either(set(readings.values()))}, and the column does not settle it. Rows "
+            "with such dates were left out. Give --day-first or --month-first, or write them as YYYY-MM-DD."
+        )
+        super().__init__(path, problem, line=line)
+        self.written, self.readings = written, readings
+
+
+def read_stories(file: TextFile, name: str, order: Order | None = None) -> Iterator[Story | InputError]:
+    """The stories in a file. `order` is for a date column that does not itself show which comes first.
+
+    Raises:
+        InputError: the file as a whole cannot be used.
+    """
+    name, opening = name.lower(), file.head().lstrip()
+    if _WEB_PAGE.match(opening):
+        raise InputError(
+            file.path, "this is a web page. Copy the story from it, and save that as plain text."
+        )
+    if name.endswith(JSON_SUFFIXES) or re.match(r'(\[\s*)?\{\s*"', opening):
+        stories = _rows(file.path, JsonRecords(file), order)
+    elif name.endswith(TABLE_SUFFIXES) or is_header(re.split(r"[\r\n]", opening)[0]):
+        stories = _rows(file.path, Table(file), order)
+    else:
+        stories = iter([_whole(file)])
+    has_rows = False
+    told: set[str] = set()
+    for each in stories:
+        has_rows = True
+        if isinstance(each, Story):
+            notes = tuple(note for note in (*file.notes, *each.notes) if note not in told)
+            told.update(notes)
+            yield replace(each, notes=notes)
+        else:
+            yield each
+    if not has_rows:
+        raise InputError(file.path, "this table has no rows. Add a row for each story.")
+
+
+def _whole(file: TextFile) -> Story | InputError:
+    with file.open() as stream:
+        text = stream.read(MAX_ROW_CHARACTERS + 1)
+    if len(text) > MAX_ROW_CHARACTERS:
+        return InputError(
+            file.path, f"it is larger than the limit of {MAX_ROW_CHARACTERS >> 20} MB. Split it."
+        )
+    return Story(text)
+
+
+def _rows(
+    path: str, records: Iterable[Record | InputError], order: Order | None
+) -> Iterator[Story | InputError]:
+    settled = cache(lambda: _order_shown(records) or order)
+    asked = False
+    for row, record in enumerate(records, 1):
+        if isinstance(record, InputError):
+            yield record
+            continue
+        written, line = record.date.strip(), record.line
+        story = Story(record.text, record.id.strip(), None, record.title.strip(), row, line)
+        if not record.text.strip():
+            yield InputError(path, "this row has no text. Give it some, or delete it.", line=line)
+        elif written.casefold() in _NO_DATE:
+            yield story
+        elif not (readings := readings_of(written)):
+            problem = f"“{written[:60]}” is not a whole date. Write it as YYYY-MM-DD, or leave it empty."
+            yield InputError(path, problem, line=line)
+        elif chosen := next(iter(readings)) if len(set(readings.values())) == 1 else settled():
+            yield replace(story, date=readings[chosen], notes=(_SHORT_YEARS,) * has_short_year(written))
+        elif not asked:
+            asked = True
+            yield AmbiguousDatesError(path, written, readings, line)
+
+
+def _order_shown(records: Iterable[Record | InputError]) -> Order | None:
+    """The order of the dates that can be read in only one, such as 25/03/2024, if they agree."""
+    dates = (readings_of(each.date) for each in records if isinstance(each, Record))
+    shown = {order for readings in dates if len(readings) == 1 for order in readings}
+    return shown.pop() if len(shown) == 1 else None

@@ -1,0 +1,74 @@
+"""A story in plain text as an untagged TimeML document, in the style of TempEval-3's raw input."""
+
+import json
+import re
+from datetime import date
+from xml.sax.saxutils import escape
+
+from annotator.text.stories import Story
+from annotator.timeml.document import Document
+from annotator.timeml.segments import FROM_PLAIN_TEXT
+from annotator.timeml.wording import count
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def as_timeml(story: Story) -> bytes:
+    """Its TEXT reads back as exactly the story's, but for characters that XML cannot hold."""
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        "<TimeML>",
+        f"<!-- {FROM_PLAIN_TEXT} -->",
+        f"<DOCID>{_content(story.id)}</DOCID>",
+    ]
+    if story.date:
+        attributes = " ".join(f'{name}="{value}"' for name, value in date_attributes(story.date).items())
+        lines.append(f'<DCT><TIMEX3 tid="t0" {attributes}>{story.date}</TIMEX3></DCT>')
+    if story.title:
+        lines.append(f"<TITLE>{_content(story.title)}</TITLE>")
+    if replaced := _replaced(story.text):
+        lines.append(f"<!-- tlinker-replaced {json.dumps(replaced)} -->")
+    return "\n".join([*lines, f"<TEXT>{_content(story.text)}</TEXT>", "</TimeML>", ""]).encode()
+
+
+def date_attributes(day: date) -> dict[str, str]:
+    return {
+        "type": "DATE",
+        "value": str(day),
+        "temporalFunction": "false",
+        "functionInDocument": "CREATION_TIME",
+    }
+
+
+def replacement_notes(story: Story) -> tuple[str, ...]:
+    replaced = _replaced(story.text)
+    if not replaced:
+        return ()
+    kinds = ", ".join(sorted(set(replaced.values())))
+    return (
+        f"A space stands for {count(len(replaced), 'character')} that XML cannot hold ({kinds}). "
+        "A comment in the document records what was where.",
+    )
+
+
+def undated_caution(number: int) -> str:
+    stories = "1 story has" if number == 1 else f"{number:,} stories have"
+    return f"{stories} no date, so relative times such as “yesterday” stay unresolved."
+
+
+def is_untagged(document: Document) -> bool:
+    """Whether it has a story with no event or time in it, the document's own date aside."""
+    start, end = document.body
+    own_date = document.tags.get(document.creation_time.id) if document.creation_time else None
+    tags = (*document.markup.named("EVENT"), *document.markup.named("TIMEX3"))
+    is_tagged = any(start <= each.start < end and each is not own_date for each in tags)
+    return not is_tagged and bool(document.text[start:end].strip())
+
+
+def _replaced(text: str) -> dict[int, str]:
+    return {found.start(): f"U+{ord(found[0]):04X}" for found in _NOT_IN_XML.finditer(text)}
+
+
+def _content(text: str) -> str:
+    # A parser would turn a bare carriage return into a line feed.
+    return escape(_NOT_IN_XML.sub(" ", text), {"\r": "&#13;"})

@@ -1,0 +1,182 @@
+"""Every file in the folders, archives and uploads that a user gives. One bad file never hides the others."""
+
+import gzip
+import io
+import re
+import stat
+import tarfile
+import zipfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, TypeVar, cast
+
+from annotator.archives import ARCHIVE_SUFFIXES, TAR_SUFFIXES, UNREADABLE, cause_of
+from annotator.errors import InputError
+from annotator.files import as_unicode
+from annotator.text.decoding import Opener
+
+MAX_ARCHIVE_BYTES = 2 * 2**30
+MAX_ARCHIVE_MEMBERS = 100_000
+TIMEML_SUFFIXES = (".tml", ".xml", ".timeml", ".ttk")
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A file that has not been read. Its names are as in `SourceFile`."""
+
+    path: str
+    name: str
+    open: Opener
+    """In an archive, it works only until the next entry is asked for."""
+    folder: str = ""
+    location: Path | None = None
+    chosen: bool = False
+    """Whether the user gave this very file, rather than a folder or an archive that holds it."""
+
+
+Entries = Iterator[Entry | InputError]
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    """One path or upload."""
+
+    path: str
+    kind: str
+    entries: Entries
+
+    def or_complain(self, found: Iterator[T], wanted: str) -> Iterator[T | InputError]:
+        yield next(found, InputError(self.path, f"this {self.kind} holds no {wanted}."))
+        yield from found
+
+
+def walk_files(paths: Iterable[Path]) -> Iterator[Given]:
+    for path in paths:
+        try:
+            is_folder = stat.S_ISDIR(path.stat().st_mode)
+        except OSError as error:
+            missing = InputError(str(path), "there is no such file or folder. Check the path.")
+            is_missing = isinstance(error, FileNotFoundError | NotADirectoryError)
+            yield Given(str(path), "file", iter([missing if is_missing else unreadable(str(path), error)]))
+            continue
+        if is_folder:
+            yield Given(str(path), "folder", _folder(path, path))
+        else:
+            yield _chosen(_on_disk(path, path.name, path.resolve().parent.name))
+
+
+def walk_uploads(uploads: Iterable[tuple[str, bytes]]) -> Iterator[Given]:
+    """As `walk_files`, for (name, bytes) from a browser."""
+    for name, content in uploads:
+        safe = "/".join(part for part in re.split(r"[/\\:]", name) if part.strip(". ")) or "upload.tml"
+        yield _chosen(Entry(name, safe, partial(io.BytesIO, content)))
+
+
+def _chosen(entry: Entry) -> Given:
+    kind = "archive" if entry.name.lower().endswith(ARCHIVE_SUFFIXES) else "file"
+    return Given(entry.path, kind, _file(replace(entry, chosen=True)))
+
+
+def _is_clutter(name: str) -> bool:
+    return any(part == "__MACOSX" or part.startswith(".") for part in PurePosixPath(name).parts)
+
+
+def _folder(top: Path, folder: Path, above: tuple[Path, ...] = ()) -> Entries:
+    """`rglob` would pass over linked and unreadable folders without a word."""
+    try:
+        paths = sorted(path for path in folder.iterdir() if not _is_clutter(path.name))
+    except OSError as error:
+        yield unreadable(str(folder), error)
+        return
+    above = (*above, folder.resolve())
+    for path in paths:
+        try:
+            mode = path.stat().st_mode
+        except OSError as error:
+            if path.name.lower().endswith((*TIMEML_SUFFIXES, *ARCHIVE_SUFFIXES)):
+                yield unreadable(str(path), error)
+            continue
+        if stat.S_ISREG(mode):
+            yield from _file(_on_disk(path, path.relative_to(top).as_posix(), above[0].name))
+        elif stat.S_ISDIR(mode) and not any(each.is_relative_to(path.resolve()) for each in above):
+            yield from _folder(top, path, above)
+
+
+def _on_disk(path: Path, name: str, folder: str) -> Entry:
+    return Entry(str(path), as_unicode(name), lambda: path.open("rb"), as_unicode(folder), path.resolve())
+
+
+def _file(entry: Entry) -> Entries:
+    return _archive(entry) if entry.name.lower().endswith(ARCHIVE_SUFFIXES) else iter([_unzipped(entry)])
+
+
+def _unzipped(entry: Entry) -> Entry:
+    if not entry.name.lower().endswith(".gz"):
+        return entry
+    return replace(entry, name=entry.name[:-3], open=lambda: cast(IO[bytes], _Gunzipped(entry.open())))
+
+
+class _Gunzipped(gzip.GzipFile):
+    """GzipFile leaves open a stream that it was handed."""
+
+    def __init__(self, raw: IO[bytes]) -> None:
+        self._raw = raw
+        super().__init__(fileobj=raw, mode="rb")
+
+    def close(self) -> None:
+        with self._raw:
+            super().close()
+
+
+def _archive(place: Entry) -> Entries:
+    outer = PurePosixPath(place.name)
+    total = 0
+    try:
+        with place.open() as stream:
+            members = (
+                _tar_members(stream) if place.name.lower().endswith(TAR_SUFFIXES) else _zip_members(stream)
+            )
+            for number, (written, size, open_member) in enumerate(members, 1):
+                total += size
+                if total > MAX_ARCHIVE_BYTES or number > MAX_ARCHIVE_MEMBERS:
+                    yield InputError(
+                        place.path,
+                        f"the archive unpacks to more than {MAX_ARCHIVE_BYTES >> 30} GB or "
+                        f"{MAX_ARCHIVE_MEMBERS:,} files. Unpack it and give the folder that you need.",
+                    )
+                    return
+                inner = PurePosixPath(written.replace("\\", "/"))
+                path = f"{place.path}/{written}"
+                if inner.is_absolute() or ".." in inner.parts or re.match(r"\w:", written):
+                    yield InputError(path, "its path leads outside the archive. Pack the files again.")
+                elif not _is_clutter(str(inner)):
+                    name, folder = str(outer.parent / inner), outer.name.split(".")[0]
+                    yield _unzipped(Entry(path, name, open_member, folder, place.location))
+    except UNREADABLE as error:
+        yield InputError(
+            place.path, f"the archive cannot be read ({cause_of(error)}). Copy or download it again."
+        )
+
+
+def _zip_members(stream: IO[bytes]) -> Iterator[tuple[str, int, Opener]]:
+    with zipfile.ZipFile(stream) as archive:
+        for info in archive.infolist():
+            if not info.is_dir():
+                yield info.filename, info.file_size, partial(archive.open, info)
+
+
+def _tar_members(stream: IO[bytes]) -> Iterator[tuple[str, int, Opener]]:
+    with tarfile.open(fileobj=stream) as archive:
+        for info in archive:
+            if info.isfile():
+                yield as_unicode(info.name), info.size, cast(Opener, partial(archive.extractfile, info))
+
+
+def unreadable(path: str, error: Exception) -> InputError:
+    return InputError(
+        path, f"it cannot be read ({cause_of(error)}). Check its permissions, or copy it again."
+    )
