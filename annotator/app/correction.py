@@ -1,7 +1,6 @@
 """The correction screen. The browser draws it; this mounts it and passes messages."""
 
 import logging
-from functools import lru_cache
 from typing import Any
 
 import streamlit as st
@@ -11,8 +10,6 @@ from annotator.app.export import export_dialog
 from annotator.app.session import desk, go_to_document
 from annotator.app.text_view import document_view
 from annotator.errors import TlinkerError
-
-_cached_view = lru_cache(maxsize=8)(document_view)
 
 
 def show(number: int) -> None:
@@ -25,7 +22,7 @@ def show(number: int) -> None:
     st.html("<style>[data-testid='stHeader'] { display: none; }</style>")
     review, _ = desk().review(number)
     components.drawing_library()(key="vis")
-    view = _cached_view(review.document) | {"id": number, "workspace": workspace.id}
+    view = document_view(review.document) | {"id": number, "workspace": workspace.id}
     result = components.screen()(
         key=f"screen-{workspace.id}-{number}", data=view, on_command_change=lambda: None
     )

@@ -78,6 +78,11 @@ def _summarise(exports: Sequence[Export]) -> None:
         names = ", ".join(as_text(each.name) for each in inconsistent[:_NAMES_SHOWN])
         more = f" and {len(inconsistent) - _NAMES_SHOWN} more" if len(inconsistent) > _NAMES_SHOWN else ""
         st.warning(f"Still to be resolved: {count(conflicts, 'conflict')}, in {names}{more}.")
+    if unreviewed := sum(each.unreviewed for each in exports):
+        st.info(
+            f"Still unreviewed: {count(unreviewed, 'machine-made span')}. They are exported like the others, "
+            "and listed in a comment that only tlinker reads."
+        )
     if hidden := sum(each.hidden for each in exports):
         st.info(
             f"Other tools will not see {count(hidden, 'answer')} that TimeML has no relType for, "

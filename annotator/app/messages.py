@@ -10,15 +10,18 @@ from typing import Any
 from annotator.algebra.algebras import ALGEBRAS
 from annotator.app.filters import Filters
 from annotator.app.review_view import Json, review_view
+from annotator.app.span_view import span_links, text_news
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import OVERTAKEN, Request
+from annotator.editing.spans import HAS_LINKS
 from annotator.errors import TlinkerError
 from annotator.proposals.catalogue import model_cautions
 from annotator.timeml.links import Pair
+from annotator.timeml.markables import Kind
 from annotator.workflows.correcting import Desk
 from annotator.workflows.rounds.overview import selectable_models
 
-_TEXT_FIELDS = ("source", "relation", "target", "key", "proposed", "model", "tab")
+_TEXT_FIELDS = ("source", "relation", "target", "key", "proposed", "model", "tab", "span", "quote")
 
 
 def receive(desk: Desk, message: Mapping[str, Any]) -> Json:
@@ -66,7 +69,9 @@ def reply(desk: Desk, number: int, message: Mapping[str, Any]) -> Json:
         completing=view.get("mode") == "complete",
         filters=Filters.from_view(view, panel),
     )
+    shown |= text_news(review.document, message.get("held") or {})
     return shown | {
+        "span": span_links(review, view.get("span")),
         "answers": message.get("id"),
         "model": review.settings.model,
         "models": list(dict.fromkeys([*selectable_models(desk.workspace), review.settings.model, ""])),
@@ -87,7 +92,8 @@ def _change_settings(desk: Desk, wanted: Mapping[str, Any]) -> None:
 
 def _request(record: Mapping[str, Any]) -> Request:
     int(record["document"])
-    texts = {name: str(record[name]) for name in _TEXT_FIELDS if record.get(name) is not None}
+    start, end = map(int, record.get("extent") or (0, 0))
+    texts: dict[str, Any] = {name: str(record[name]) for name in _TEXT_FIELDS if record.get(name) is not None}
     confidence, seen = record.get("confidence"), record.get("seen")
     return Request(
         str(record["id"]),
@@ -95,6 +101,9 @@ def _request(record: Mapping[str, Any]) -> Request:
         confidence=None if confidence is None else float(confidence) / 100,
         seen=None if seen is None else int(seen),
         keys=tuple(map(str, record.get("keys") or ())),
+        kind=Kind(record.get("kind", Kind.EVENT)),
+        extent=(start, end),
+        attributes={str(name): str(value) for name, value in dict(record.get("attributes") or {}).items()},
         **texts,
     )
 
@@ -104,6 +113,8 @@ def _receipt(edit: Edit) -> Json:
         "id": edit.id,
         "pair": edit.pair,
         "changed": len(edit.changes),
+        "spans": [each.key for each in edit.spans],
+        "hasLinks": edit.note == HAS_LINKS,
         "refused": edit.note,
         "overtaken": edit.note == OVERTAKEN,
     }

@@ -12,12 +12,14 @@ from annotator.app.link_view import ORIGINS, link_view, phrase_for
 from annotator.app.link_view import Json as Json
 from annotator.app.picture import picture
 from annotator.app.reasoning_view import conflicts_view, why_view
+from annotator.app.span_view import other_link_view
 from annotator.app.timeline import timeline_view
 from annotator.proposals.decoding import Proposal, Ranked
 from annotator.proposals.probing import Probe
 from annotator.timeml.dialect import Dialect
 from annotator.timeml.labels import label_in
 from annotator.timeml.links import Link, Pair, pair_of
+from annotator.timeml.subordination import other_links
 from annotator.timeml.wording import link_phrase, mention_name, relation_phrase
 from annotator.workflows.review import Question, Review, percent
 
@@ -155,13 +157,22 @@ def _focus(review: Review, source: str, target: str, completing: bool) -> Json:
 def _table(review: Review, search: str) -> Json:
     document, words = review.document, search.casefold().split()
 
+    def has_words(ends: Pair, *labels: str) -> bool:
+        text = " ".join([*(mention_name(document, end) for end in ends), *ends, *labels]).casefold()
+        return all(word in text for word in words)
+
     def matches(link: Link) -> bool:
-        names = (mention_name(document, end) for end in link.pair)
-        text = " ".join(
-            [*names, *link.pair, link.id or "", link.relation, phrase_for(review, link), ORIGINS[link.origin]]
+        return has_words(
+            link.pair, link.id or "", link.relation, phrase_for(review, link), ORIGINS[link.origin]
         )
-        return all(word in text.casefold() for word in words)
 
     found = [(key, link) for key, link in review.graph.links.items() if not words or matches(link)]
     found.sort(key=lambda item: max(document.positions.get(end, -1) for end in item[1].pair))
-    return {"total": len(found), "rows": [link_view(review, *item) for item in found[:MOST_ROWS]]}
+    rows = [link_view(review, *item) for item in found[:MOST_ROWS]]
+    others = [other_link_view(each) for each in other_links(document) if not each.gone]
+    others = [
+        each
+        for each in others
+        if has_words((each["source"], each["target"]), each["id"] or "", each["phrase"])
+    ]
+    return {"total": len(found) + len(others), "rows": [*rows, *others][:MOST_ROWS]}

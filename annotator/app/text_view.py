@@ -1,90 +1,117 @@
-"""A document's text, cut at its mentions so that the browser never has to count characters."""
+"""A document's text, cut at its events, times and signals."""
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 from annotator.algebra.algebras import ALGEBRAS
 from annotator.app.palette import palette
-from annotator.timeml.document import Document, Kind, Mention
+from annotator.timeml.attributes import CHOICES
+from annotator.timeml.document import Document
+from annotator.timeml.markables import Kind, Markable
+from annotator.timeml.marking import choices_in
 from annotator.timeml.wording import mention_name
 
 _NEW_PARAGRAPH = re.compile(r"\n\s*\n|\n[ \t]{2}|\n\t")
-_SPACE = re.compile(r"\s+")
 _DETAILS = {
     Kind.EVENT: ("class", "tense", "aspect", "polarity", "modality"),
     Kind.TIME: ("type", "value", "mod"),
+    Kind.SIGNAL: (),
 }
 
 Piece = tuple[str, str | None]
-"""Some text, and the mention that a click on it means."""
+"""Some text, and the span that a click on it means."""
 
 
 def document_view(document: Document) -> dict[str, Any]:
-    """All that the correction screen shows and that no edit changes."""
-    mentions = list(document.mentions.values())
-    homes = {each.id: document.sentence_at(_first_letter(document, each)) for each in mentions}
-    by_sentence = defaultdict(list)
-    for mention in mentions:
-        by_sentence[homes[mention.id]].append(mention)
+    """All that the correction screen starts with."""
+    return text_view(document) | {
+        "name": document.name,
+        "palettes": {name: palette(algebra, document.dialect) for name, algebra in ALGEBRAS.items()},
+        "choices": {kind.value: dict(choices_in(document, kind)) for kind in Kind},
+    }
+
+
+@lru_cache(maxsize=8)
+def text_view(document: Document) -> dict[str, Any]:
+    """The part that an edit to a span changes. Each sentence's gap and pieces add up to the exact text."""
+    date = document.creation_time
+    homes = {
+        key: document.sentence_at(_first_letter(document, each)) for key, each in document.markables.items()
+    }
+    by_sentence: dict[int, dict[str, Markable]] = defaultdict(dict)
+    for key, markable in document.markables.items():
+        # A date that was set here has no place in the text.
+        if key in document.tags or markable.start < markable.end:
+            by_sentence[homes[key]][key] = markable
     sentences = []
     previous_end = 0
     for number, (start, end) in enumerate(document.sentences or [(0, 0)]):
         sentences.append(
             {
+                "gap": document.text[previous_end:start],
                 "pieces": _pieces(document, start, end, by_sentence[number]),
                 "header": not document.body[0] <= start < document.body[1],
                 "opens": bool(_NEW_PARAGRAPH.search(document.text, previous_end, start)),
             }
         )
         previous_end = end
+    firsts = {document.tags.get(key, key): key for key in reversed(list(document.markables))}
     return {
-        "name": document.name,
+        "shape": document.shape,
         "sentences": sentences,
         "mentions": [
-            {
-                "id": each.id,
-                "kind": each.kind,
-                "name": mention_name(document, each.id),
-                "sentence": homes[each.id],
-                "details": _details(each),
-            }
-            for each in mentions
+            _span(document, key, each)
+            | {"sentence": homes[key], "repeats": firsts[document.tags.get(key, key)] != key}
+            for key, each in document.markables.items()
         ],
-        "date": document.creation_time.id if document.creation_time else None,
-        "dateValue": document.creation_time.attributes.get("value") if document.creation_time else None,
+        "date": date.id if date else None,
+        "dateValue": date.attributes.get("value") if date else None,
         "warnings": [str(warning) for warning in document.warnings],
-        "palettes": {name: palette(algebra, document.dialect) for name, algebra in ALGEBRAS.items()},
     }
 
 
-def _first_letter(document: Document, mention: Mention) -> int:
-    return (
-        mention.end - len(document.text[mention.start : mention.end].lstrip())
-        if mention.text
-        else mention.start
-    )
+def _span(document: Document, key: str, markable: Markable) -> dict[str, Any]:
+    attributes, words = markable.attributes, " ".join(document.text[markable.start : markable.end].split())
+    details = (attributes.get(name, "") for name in _DETAILS[markable.kind])
+    return {
+        "id": key,
+        "kind": markable.kind,
+        "name": mention_name(document, key) if key in document.mentions else words or key,
+        "start": markable.start,
+        "end": markable.end,
+        "details": " · ".join([key, *(value for value in details if value not in ("", "NONE", "POS"))]),
+        "attributes": {
+            name: attributes[name]
+            for name in (*CHOICES[markable.kind], "temporalFunction")
+            if name in attributes
+        },
+    }
 
 
-def _details(mention: Mention) -> str:
-    values = (mention.attributes.get(name, "") for name in _DETAILS[mention.kind])
-    return " · ".join([mention.id, *(value for value in values if value not in ("", "NONE", "POS"))])
+def _first_letter(document: Document, markable: Markable) -> int:
+    words = document.text[markable.start : markable.end].lstrip()
+    return markable.end - len(words) if words else markable.start
 
 
-def _pieces(document: Document, start: int, end: int, mentions: list[Mention]) -> list[Piece]:
-    """Text goes to the innermost mention. One left with no text, such as a second instance, gets a tag."""
+def _pieces(document: Document, start: int, end: int, spans: Mapping[str, Markable]) -> list[Piece]:
+    """Text goes to the innermost span. One left with no text, such as a second instance, gets a tag."""
 
     def clip(offset: int) -> int:
         return min(max(offset, start), end)
 
-    cuts = sorted({start, end, *(clip(at) for each in mentions for at in (each.start, each.end))})
+    cuts = sorted({start, end, *(clip(at) for each in spans.values() for at in (each.start, each.end))})
     placed: list[tuple[int, Piece]] = []
     for left, right in pairwise(cuts):
-        text = _SPACE.sub(" ", document.text[left:right])
-        covering = [each for each in mentions if each.start <= left and right <= each.end and text != " "]
-        owner = min(covering, key=lambda each: each.end - each.start).id if covering else None
+        text = document.text[left:right]
+        covering = [
+            key for key, each in spans.items() if each.start <= left and right <= each.end and text.strip()
+        ]
+        owner = min(covering, key=lambda key: spans[key].end - spans[key].start) if covering else None
         placed.append((left, (text, owner)))
     shown = {owner for _, (_, owner) in placed}
-    tags = [(clip(each.end), ("", each.id)) for each in mentions if each.id not in shown]
+    tags = [(clip(each.end), ("", key)) for key, each in spans.items() if key not in shown]
     return [piece for _, piece in sorted([*tags, *placed], key=lambda item: item[0])]

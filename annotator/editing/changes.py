@@ -66,7 +66,12 @@ def bring_back(draft: Draft) -> Changes:
     aside = [key for key, action in removed.items() if action is Action.SET_ASIDE]
     answered = {link.pair for link in draft.links.values()} if aside else set()
     original = draft.document.links
-    return tuple(Change(key, None, original[key]) for key in aside if original[key].pair not in answered)
+    deleted = draft.document.source.mentions.keys() - draft.markables.keys() if aside else set()
+    return tuple(
+        Change(key, None, original[key])
+        for key in aside
+        if original[key].pair not in answered and deleted.isdisjoint(original[key].pair)
+    )
 
 
 def inverse(edit: Edit) -> Changes:

@@ -1,21 +1,46 @@
-"""A document's links after a log of edits."""
+"""A document's links and markables after a log of edits."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from annotator.editing.edits import Action, Edit
 from annotator.editing.history import History
 from annotator.timeml.document import Document
-from annotator.timeml.links import Link, Pair, pair_of
+from annotator.timeml.links import Link, Origin, Pair, pair_of
+from annotator.timeml.markables import Markable
+from annotator.timeml.marking import with_markables
 
 
 class Draft(History):
     def __init__(self, document: Document, edits: Iterable[Edit] = ()) -> None:
-        self.document = document
+        self._document = document
+        self._is_stale = False
+        self.markables: dict[str, Markable] = dict(document.markables)
         self.links: dict[str, Link] = dict(document.links)
         super().__init__(edits)
 
+    @property
+    def document(self) -> Document:
+        """With the markables as they stand. While the draft is finished, none is unreviewed."""
+        if self._is_stale:
+            markables = {
+                key: replace(each, origin=Origin.BULK) if self.finished and not each.reviewed else each
+                for key, each in self.markables.items()
+            }
+            if markables != self._document.markables:
+                self._document = with_markables(self._document, markables)
+            self._is_stale = False
+        return self._document
+
     def apply(self, edit: Edit) -> None:
+        was_finished = self.finished
         super().apply(edit)
+        self._is_stale |= bool(edit.spans) or self.finished != was_finished
+        for span in edit.spans:
+            if span.after is None:
+                self.markables.pop(span.key, None)
+            else:
+                self.markables[span.key] = span.after
         for change in edit.changes:
             if change.after is None:
                 self.links.pop(change.key, None)

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from annotator.timeml.links import Link, Origin, Pair
+from annotator.timeml.markables import Kind, Markable
 
 
 class Action(StrEnum):
@@ -15,12 +16,23 @@ class Action(StrEnum):
     ACCEPT_ALL = "accept-all"
     SET_ASIDE = "set-aside"
     BRING_BACK = "bring-back"
+    ADD_SPAN = "add-span"
+    MOVE_SPAN = "move-span"
+    CHANGE_SPAN = "change-span"
+    DELETE_SPAN = "delete-span"
+    CONFIRM_SPANS = "confirm-spans"
+    CONFIRM_ALL = "confirm-all"
+    SET_DATE = "set-date"
     UNDO = "undo"
     REDO = "redo"
     FINISH = "finish"
     REOPEN = "reopen"
     REFUSED = "refused"
     """A request that was not carried out, kept so that sending it again does nothing either."""
+
+
+class RefusedError(Exception):
+    """A request cannot be carried out. The message is for the person who made it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +45,18 @@ class Change:
 
     def inverted(self) -> "Change":
         return Change(self.key, self.after, self.before)
+
+
+@dataclass(frozen=True, slots=True)
+class SpanChange:
+    """As `Change`, for the markable with this id. Its offsets are into the text that was imported."""
+
+    key: str
+    before: Markable | None
+    after: Markable | None
+
+    def inverted(self) -> "SpanChange":
+        return SpanChange(self.key, self.after, self.before)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +74,15 @@ class Edit:
     """Why a request was refused."""
     model: str | None = None
     """The one that made the proposal."""
+    spans: tuple[SpanChange, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(
+        record = asdict(
             self, dict_factory=lambda items: {name: value for name, value in items if value not in (None, "")}
         )
+        if not self.spans:
+            del record["spans"]
+        return record
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Edit":
@@ -63,7 +91,19 @@ class Edit:
             for each in record["changes"]
         )
         pair = tuple(record["pair"]) if "pair" in record else None
-        return cls(**{**record, "action": Action(record["action"]), "changes": changes, "pair": pair})
+        spans = tuple(
+            SpanChange(each["key"], _markable(each.get("before")), _markable(each.get("after")))
+            for each in record.get("spans", ())
+        )
+        return cls(
+            **{**record, "action": Action(record["action"]), "changes": changes, "pair": pair, "spans": spans}
+        )
+
+
+def _markable(record: dict[str, Any] | None) -> Markable | None:
+    if record is None:
+        return None
+    return Markable(**{**record, "kind": Kind(record["kind"]), "origin": Origin(record["origin"])})
 
 
 def _link(record: dict[str, Any] | None) -> Link | None:

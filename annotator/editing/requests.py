@@ -1,14 +1,17 @@
 """Turning what a browser tab asks for into an edit, given that another tab may have got there first."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 
-from annotator.editing import changes
+from annotator.editing import changes, spans
 from annotator.editing.draft import Draft
-from annotator.editing.edits import Action, Edit
+from annotator.editing.edits import Action, Edit, RefusedError
+from annotator.text.sentences import Span
 from annotator.timeml.links import Link, Origin, Pair, pair_of
+from annotator.timeml.markables import Kind
 
 OVERTAKEN = "Another tab changed this first, so that was kept."
+_NO_ADVICE = spans.Adviser()
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +31,15 @@ class Request:
     seen: int | None = None
     """The draft's revision that the tab was showing. None means the latest."""
     keys: tuple[str, ...] = ()
-    """The links that a repair gives `relation` or, without one, deletes."""
+    """The links that a repair gives `relation` or, without one, deletes; the spans to confirm; or the links
+    that may be deleted with a span."""
+    span: str = ""
+    """The id of the event, time or signal that is meant."""
+    kind: Kind = Kind.EVENT
+    extent: Span = (0, 0)
+    quote: str = ""
+    """The text of `extent`."""
+    attributes: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def pair(self) -> Pair | None:
@@ -40,12 +51,11 @@ class Request:
         return Link(self.source, self.relation, self.target, Origin.PERSON)
 
 
-class _RefusedError(Exception):
-    pass
-
-
 def to_edit(
-    draft: Draft, request: Request, proposals: Callable[[float], Iterable[Link]] = lambda _: ()
+    draft: Draft,
+    request: Request,
+    proposals: Callable[[float], Iterable[Link]] = lambda _: (),
+    adviser: spans.Adviser = _NO_ADVICE,
 ) -> Edit:
     """The edit that carries out a request, or one that records why it was refused.
 
@@ -53,11 +63,21 @@ def to_edit(
     """
     try:
         made, pair = _carry_out(draft, request, proposals)
-        _check_not_overtaken(draft, request, made)
-    except _RefusedError as refusal:
+        marked, unlinked = _mark(draft, request, adviser)
+        _check_not_overtaken(draft, request, made, marked)
+    except RefusedError as refusal:
         note = str(refusal)
         return Edit(request.id, Action.REFUSED, pair=request.pair, tab=request.tab, note=note)
-    return Edit(request.id, request.action, made, pair, request.proposed, request.tab, model=request.model)
+    return Edit(
+        request.id,
+        request.action,
+        made + unlinked,
+        pair,
+        request.proposed,
+        request.tab,
+        model=request.model,
+        spans=marked,
+    )
 
 
 def _carry_out(
@@ -66,7 +86,7 @@ def _carry_out(
     match request.action:
         case Action.ANSWER:
             if not draft.document.is_sound(request.link()):
-                raise _RefusedError(
+                raise RefusedError(
                     "That answer names a mention or a relation that this document does not have."
                 )
             return changes.answer(draft, request.link(), request.key), request.pair
@@ -76,7 +96,7 @@ def _carry_out(
             link = request.link() if request.relation else None
             on_pair = draft.links_on((request.source, request.target))
             if not on_pair.keys() >= set(request.keys) or (link and not draft.document.is_sound(link)):
-                raise _RefusedError("That repair no longer applies.")
+                raise RefusedError("That repair no longer applies.")
             return changes.repair(draft, dict.fromkeys(request.keys), link), request.pair
         case Action.ACCEPT_ALL:
             return changes.accept_all(draft, proposals(request.confidence or 0.0)), None
@@ -86,24 +106,54 @@ def _carry_out(
             return changes.bring_back(draft), None
         case Action.UNDO:
             if not draft.done:
-                raise _RefusedError("There is nothing to undo.")
+                raise RefusedError("There is nothing to undo.")
             return changes.inverse(draft.done[-1]), draft.done[-1].pair
         case Action.REDO:
             if not draft.undone:
-                raise _RefusedError("There is nothing to redo.")
+                raise RefusedError("There is nothing to redo.")
             return draft.undone[-1].changes, draft.undone[-1].pair
     return (), request.pair
 
 
-def _check_not_overtaken(draft: Draft, request: Request, made: changes.Changes) -> None:
+def _mark(
+    draft: Draft, request: Request, adviser: spans.Adviser
+) -> tuple[spans.SpanChanges, changes.Changes]:
+    """The changes to markables, and the links that go with a deleted one."""
+    match request.action:
+        case Action.ADD_SPAN:
+            return spans.add(draft, request.kind, request.extent, request.quote, adviser), ()
+        case Action.MOVE_SPAN:
+            return spans.move(draft, request.span, request.extent, request.quote, adviser), ()
+        case Action.CHANGE_SPAN:
+            return spans.set_attributes(draft, request.span, request.attributes, adviser), ()
+        case Action.SET_DATE:
+            return spans.set_date(draft, request.attributes.get("value", ""), adviser), ()
+        case Action.DELETE_SPAN:
+            return spans.delete(draft, request.span, request.keys)
+        case Action.CONFIRM_SPANS:
+            return spans.confirm(draft, request.keys), ()
+        case Action.CONFIRM_ALL:
+            return spans.confirm(draft, draft.markables, Origin.BULK), ()
+        case Action.UNDO:
+            return tuple(each.inverted() for each in draft.done[-1].spans), ()
+        case Action.REDO:
+            return draft.undone[-1].spans, ()
+    return (), ()
+
+
+def _check_not_overtaken(
+    draft: Draft, request: Request, made: changes.Changes, marked: spans.SpanChanges
+) -> None:
     unseen = [] if request.seen is None else draft.log[request.seen :]
     foreign = [edit for edit in unseen if edit.tab != request.tab and edit.action is not Action.REFUSED]
     if not foreign:
         return
     if request.action in (Action.UNDO, Action.REDO, Action.REPAIR):
-        raise _RefusedError(
+        raise RefusedError(
             "Another tab has edited this document. It is now up to date; try again if you meant to."
         )
+    if marked and request.span in {each.key for edit in foreign for each in edit.spans}:
+        raise RefusedError(OVERTAKEN)
     if request.action in (Action.ANSWER, Action.DELETE) and made and request.pair:
         touched = {
             link.pair
@@ -113,4 +163,4 @@ def _check_not_overtaken(draft: Draft, request: Request, made: changes.Changes) 
             if link
         }
         if pair_of(*request.pair) in touched:
-            raise _RefusedError(OVERTAKEN)
+            raise RefusedError(OVERTAKEN)

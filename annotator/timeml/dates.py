@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date, timedelta
 from functools import lru_cache
 
 from annotator.algebra import relations as allen
@@ -27,6 +28,12 @@ def definite_value(mention: Mention) -> str | None:
     kind, value, mod = (mention.attributes.get(name, "").strip().upper() for name in ("type", "value", "mod"))
     is_point = mention.kind is Kind.TIME and kind in ("", "DATE", "TIME") and mod in ("", "NONE", *_PARTS)
     return value if is_point and not _VAGUE.fullmatch(value) and period_of(value) else None
+
+
+def day_of(document: Document) -> date | None:
+    """The day on which it was written, if its date says so much."""
+    period = period_of(document.creation_time.attributes.get("value", "")) if document.creation_time else None
+    return period[0].date() if period and period[1] - period[0] <= timedelta(1) else None
 
 
 @lru_cache(maxsize=64)

@@ -18,6 +18,10 @@ class OtherLink:
     gone: bool
     """Whether an event that it joins has been deleted."""
 
+    @property
+    def key(self) -> str:
+        return f"@{self.element.first_byte}"
+
 
 def other_links(document: Document) -> list[OtherLink]:
     source = document.source

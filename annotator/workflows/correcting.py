@@ -12,6 +12,7 @@ from annotator.editing.requests import Request, to_edit
 from annotator.timeml.document import Document
 from annotator.timeml.links import Link
 from annotator.timeml.reader import read_document
+from annotator.workflows.advising import TaggerAdvice
 from annotator.workflows.estimating import BackgroundEstimates, Estimation
 from annotator.workflows.review import Review
 from annotator.workspace.records import Settings
@@ -46,12 +47,11 @@ class Desk:
         """The document as it stands. Its proposals are missing until the model is done, unless you `wait`."""
         settings = self.workspace.settings()
         with self._lock:
-            document = self._opened(number).draft.document
+            document = self._latest(number).draft.document
         estimation = self._estimation(number, document, settings, wait)
         with self._lock:
             opened = self._opened(number)
-            with self.workspace.log(number) as log:
-                _catch_up(opened.draft, log)
+            estimation = estimation.suited_to(opened.draft.document)
             previous = opened.review
             review = _reviewed(opened, settings, estimation)
             if review.ranked is not None and (previous is None or previous.ranked is not review.ranked):
@@ -64,8 +64,10 @@ class Desk:
         A request that was applied before returns the edit that it made then.
         """
         settings = self.workspace.settings()
+        adviser = TaggerAdvice(Rounds(self.workspace).locate(settings.model))
+        adviser.prepare(request.action for request in requests)
         with self._lock:
-            opened = self._opened(number)
+            opened = self._latest(number)
             draft = opened.draft
             needs_model = any(request.action is Action.ACCEPT_ALL for request in requests)
             estimation = self._estimation(number, draft.document, settings, needs_model)
@@ -79,7 +81,7 @@ class Desk:
                     before = draft.revision
                     for request in requests:
                         if request.id not in draft.by_id:
-                            edit = to_edit(draft, request, proposals)
+                            edit = to_edit(draft, request, proposals, adviser)
                             log.append(edit, draft.revision)
                             draft.apply(edit)
                     if draft.revision > before:
@@ -122,6 +124,12 @@ class Desk:
             if not log.since(review.revision):
                 log.note_progress(review.progress, edited=False)
 
+    def _latest(self, number: int) -> _Open:
+        with self._lock, self.workspace.log(number) as log:
+            opened = self._opened(number)
+            _catch_up(opened.draft, log)
+            return opened
+
     def _opened(self, number: int) -> _Open:
         if number not in self._open:
             self._open[number] = _Open(load_draft(self.workspace, number))
@@ -137,7 +145,7 @@ def _catch_up(draft: Draft, log: Log) -> None:
 
 
 def _reviewed(opened: _Open, settings: Settings, estimation: Estimation) -> Review:
-    known = opened.review
+    known, estimation = opened.review, estimation.suited_to(opened.draft.document)
     is_current = known and (known.revision, known.settings) == (opened.draft.revision, settings)
     if known is None or not is_current or known.ranked is not estimation.ranked:
         known = opened.review = Review(

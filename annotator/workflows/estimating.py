@@ -31,6 +31,12 @@ class Estimation:
     ranked: list[Ranked] | None = None
     problem: str = ""
     beliefs: Beliefs = field(default_factory=Beliefs)
+    shape: str | None = None
+    """Of the version of the document that the model saw."""
+
+    def suited_to(self, document: Document) -> "Estimation":
+        """This, or a pending one if the document's spans have been edited since."""
+        return self if self.shape in (None, document.shape) else Estimation()
 
     @property
     def pending(self) -> bool:
@@ -47,13 +53,16 @@ def estimate(document: Document, model: str, during_as_inclusion: bool = False) 
     asked = linked if len(linked) <= _MOST_LINKS_CHECKED else []
     analysis, reading = Analysis(document), meanings(during_as_inclusion=during_as_inclusion)
     ranked = rank(estimator.estimate(analysis, asked), reading)
-    return Estimation(estimator.name, ranked, beliefs=Beliefs(estimator, analysis, reading))
+    return Estimation(
+        estimator.name, ranked, beliefs=Beliefs(estimator, analysis, reading), shape=document.shape
+    )
 
 
 class BackgroundEstimates:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(1, "estimates")
-        self._futures: OrderedDict[tuple[int, str, bool], Future[Estimation]] = OrderedDict()
+        self._futures: OrderedDict[tuple[int, str, bool, str], Future[Estimation]] = OrderedDict()
+        self._awaited: list[tuple[int, str, bool, str]] = []
         self._chores: list[Future[None]] = []
         self._lock = threading.Lock()
         self._warmed = False
@@ -75,17 +84,27 @@ class BackgroundEstimates:
     ) -> Estimation:
         if not model:
             return _NO_MODEL
-        key = number, model, during_as_inclusion
+        key = number, model, during_as_inclusion, document.shape
         with self._lock:
             if key not in self._futures:
                 for chore in self._chores:
                     chore.cancel()
+                # Each edit to a span makes a new version, and only the latest is worth the model's time.
+                for other in [each for each in self._futures if each[:-1] == key[:-1]]:
+                    if other not in self._awaited and self._futures[other].cancel():
+                        del self._futures[other]
                 self._futures[key] = self._pool.submit(guarded_estimate, document, model, during_as_inclusion)
             self._futures.move_to_end(key)
             future = self._futures[key]
             if len(self._futures) > _KEPT:
                 self._futures.popitem(last=False)
-        return future.result() if wait or future.done() else Estimation()
+            if not wait:
+                return future.result() if future.done() else Estimation()
+            self._awaited.append(key)
+        try:
+            return future.result()
+        finally:
+            self._awaited.remove(key)
 
     def when_idle(self, chores: Iterable[Callable[[], None]]) -> None:
         """Take on these, unless earlier ones remain. They are dropped as soon as someone waits for a document."""

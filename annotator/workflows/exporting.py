@@ -53,6 +53,10 @@ class Export:
         in_comments = (link for link in self.links.values() if not is_visible_to_other_tools(link))
         return sum(link.by_person for link in in_comments)
 
+    @property
+    def unreviewed(self) -> int:
+        return sum(not each.reviewed for each in self.document.markables.values())
+
     def timeml(self) -> bytes:
         return write_document(self.document, self.links)
 
@@ -60,6 +64,7 @@ class Export:
         """What the user should know before passing the file on."""
         notes = [
             (self.conflicts, f"it still has {count(self.conflicts, 'conflict')}"),
+            (self.unreviewed, f"{count(self.unreviewed, 'machine-made span')} still unreviewed"),
             (
                 self.hidden,
                 f"other tools will not see {count(self.hidden, 'answer')} that TimeML has no relType for",
@@ -81,7 +86,9 @@ def prepare_exports(
     for number in numbers:
         draft = load_draft(workspace, number)
         graph = TemporalGraph(draft.document, draft.links, during_as_inclusion=during)
-        outdated = set(graph.outdated() if draft.links != draft.document.links else ())
+        outdated = set(
+            graph.outdated() if draft.links != draft.document.links or draft.document.as_read else ()
+        )
         links = {key: link for key, link in draft.links.items() if key not in outdated}
         if outdated:
             graph = TemporalGraph(draft.document, links, during_as_inclusion=during)

@@ -49,6 +49,12 @@ class Review:
         self.beliefs = beliefs or Beliefs()
         self._repairs: dict[Conflict, list[Repair]] = {}
         self._possible: dict[Pair, Relation] = {}
+        if (
+            previous
+            and previous.document is not self.document
+            and previous.document.shape != self.document.shape
+        ):
+            previous = None
         self._earlier = previous._decoding if previous and previous.ranked is ranked else None
         self.last_edit = draft.done[-1] if draft.done else None
         self.can_redo = bool(draft.undone)

@@ -13,7 +13,7 @@ def pieces(text, instances=("e1",)):
 
 def test_the_text_is_cut_at_a_mention_even_after_an_astral_character():
     assert pieces('🚢 It\n  <EVENT eid="e1">sank</EVENT>.') == [
-        ("🚢 It ", None),
+        ("🚢 It\n  ", None),
         ("sank", "ei1"),
         (".", None),
     ]
@@ -42,7 +42,7 @@ def test_a_document_with_no_text_has_a_view():
 def test_every_word_is_shown_and_every_mention_is_in_its_sentence():
     document = read_document(UNLINKED, "story")
     view = document_view(document)
-    shown = " ".join("".join(text for text, _ in sentence["pieces"]) for sentence in view["sentences"])
-    assert shown.split() == document.text.split()
+    shown = "".join(each["gap"] + "".join(text for text, _ in each["pieces"]) for each in view["sentences"])
+    assert shown == document.text.rstrip()
     for mention in view["mentions"]:
         assert mention["id"] in [owner for _, owner in view["sentences"][mention["sentence"]]["pieces"]]

@@ -1,3 +1,4 @@
+import { linkWords } from "./chains.js";
 import { count, el, fill } from "./dom.js";
 import { KEY_HELP } from "./keys.js";
 import { example, intervals } from "./palette.js";
@@ -54,7 +55,11 @@ export function showHelp(dialog, session) {
         {},
         el("h2", {}, "Other keys"),
         el("table", {}, keys),
-        el("p", { class: "faint" }, "Click two mentions to link any pair."),
+        el(
+          "p",
+          { class: "faint" },
+          "Click two mentions to link any pair. Select words to add an event, time or signal; hold Alt to select part of a word.",
+        ),
       ),
     ),
     el("div", { class: "buttons" }, button(dialog, "Close")),
@@ -63,6 +68,7 @@ export function showHelp(dialog, session) {
 
 export function showBulk(dialog, session) {
   const { confidences, fileLinks, setAside } = session.state;
+  const unreviewed = session.spans.unreviewed.length;
   const slider = el("input", {
     type: "range",
     min: 0,
@@ -95,6 +101,15 @@ export function showBulk(dialog, session) {
     ),
     slider,
     el("div", { class: "buttons" }, accept, button(dialog, "Cancel")),
+    unreviewed > 0 && [
+      el("hr"),
+      el("h2", {}, "Confirm the machine-made spans"),
+      el(
+        "div",
+        { class: "buttons" },
+        button(dialog, `Confirm all ${count(unreviewed, "span")}`, () => session.bulk("confirm-all")),
+      ),
+    ],
     fileLinks + setAside > 0 && [
       el("hr"),
       el("h2", {}, "Annotate afresh"),
@@ -118,9 +133,11 @@ export function showBulk(dialog, session) {
 /** Finish at once, or first say what is left. */
 export function confirmFinish(dialog, session) {
   const { conflicts, progress } = session.state;
+  const unreviewed = session.spans.unreviewed.length;
   const left = [
     progress.open && count(progress.open, "question"),
     conflicts.length && count(conflicts.length, "conflict"),
+    unreviewed && count(unreviewed, "unreviewed span"),
   ].filter(Boolean);
   if (!left.length) return session.setFinished(true);
   return open(
@@ -129,7 +146,7 @@ export function confirmFinish(dialog, session) {
     el(
       "p",
       {},
-      `It still has ${left.join(" and ")}. Proposals that you have not answered are not exported. You can reopen it later.`,
+      `It still has ${new Intl.ListFormat("en-GB").format(left)}. Proposals that you have not answered are not exported${unreviewed ? ", and the spans count as confirmed" : ""}. You can reopen it later.`,
     ),
     el(
       "div",
@@ -138,6 +155,61 @@ export function confirmFinish(dialog, session) {
       button(dialog, "Keep working"),
     ),
   );
+}
+
+export function confirmDeletion(dialog, span, links, text, remove) {
+  open(
+    dialog,
+    el("h2", {}, `Delete “${span.name}”?`),
+    el(
+      "p",
+      {},
+      `${links.length === 1 ? "This link goes" : `These ${links.length} links go`} with it. Undo brings everything back.`,
+    ),
+    el(
+      "ul",
+      {},
+      links.map((link) =>
+        el("li", {}, linkWords(link, text), el("small", { class: "faint" }, ` · ${link.origin}`)),
+      ),
+    ),
+    el(
+      "div",
+      { class: "buttons" },
+      button(dialog, `Delete it and ${count(links.length, "link")}`, remove, { class: "primary" }),
+      button(dialog, "Keep it", null, { autofocus: "" }),
+    ),
+  );
+}
+
+export function showDate(dialog, { source, spans }) {
+  const input = el("input", {
+    type: "text",
+    required: "",
+    placeholder: "YYYY-MM-DD",
+    value: source.dateValue,
+    pattern: "\\s*\\d{4}-\\d\\d-\\d\\d.*",
+    title: "Like 2024-03-05",
+    "aria-label": "The document's date",
+  });
+  const onsubmit = () => spans.setDate(input.value.trim());
+  open(
+    dialog,
+    el("h2", {}, "The document's date"),
+    el(
+      "p",
+      {},
+      "Relative times such as “yesterday” are worked out again. A value that you corrected, or that came in a TimeML file, stays.",
+    ),
+    el(
+      "form",
+      { method: "dialog", class: "buttons", onsubmit },
+      input,
+      el("button", { class: "primary" }, "Set the date"),
+      button(dialog, "Cancel", null, { type: "button" }),
+    ),
+  );
+  input.select();
 }
 
 /** Say what a model needs before anything is downloaded. */

@@ -23,6 +23,12 @@ export function renderHeader(root, session) {
     textContent: conflicts.length ? conflictWords : "No conflicts",
     disabled: !conflicts.length,
   });
+  const unreviewed = session.spans.unreviewed.length;
+  Object.assign(find("#unreviewed"), {
+    hidden: !unreviewed,
+    textContent: `${count(unreviewed, "span")} unreviewed`,
+  });
+  find("[data-command=date]").disabled = session.finished;
   find("#undo").disabled = session.finished || !(canUndo || session.pending.length);
   find("#redo").disabled = session.finished || !canRedo;
   find("[data-command=bulk]").disabled = session.finished;

@@ -11,9 +11,12 @@ const COMMANDS = {
   G: "panel",
   M: "mode",
   B: "bulk",
+  E: "edit",
   ESCAPE: "leave",
   "?": "help",
 };
+
+const ABOUT_PAIRS = new Set(["accept", "reject", "unsure", "skip", "remove"]);
 
 export const KEY_HELP = [
   ["Enter", "Accept the proposal, or keep the link"],
@@ -24,17 +27,22 @@ export const KEY_HELP = [
   ["U", "Undo (also Ctrl+Z)"],
   ["Y", "Redo (also Ctrl+Shift+Z)"],
   ["N", "Next link in a conflict"],
-  ["G", "Next view: graphs, timeline, links"],
+  ["G", "Next view: graphs, timeline, links, spans"],
   ["M", "Review proposals, or complete the timeline"],
+  ["E", "Edit the mention that you clicked"],
+  ["← →", "Previous or next span, while one is open"],
   ["B", "Bulk: accept many, or start afresh"],
   ["Esc", "Back to the questions"],
   ["?", "This help"],
 ];
 
-/** What a key press asks for: { command }, { relation }, or nothing if the key is not ours. */
-export function interpret(event, choices) {
+/**
+ * What a key press asks for: { command }, { relation }, or nothing if the key is not ours.
+ * On the span card, `onCard` gives a key's command, and no key answers for a pair.
+ */
+export function interpret(event, choices, onCard) {
   const [target] = event.composedPath();
-  if (event.altKey || event.isComposing || target.matches?.("input, textarea")) return null;
+  if (event.altKey || event.isComposing || target.matches?.("input, textarea, #fields select")) return null;
   const key = event.key.toUpperCase();
   if (event.ctrlKey || event.metaKey) {
     if (key === "Z") return { command: event.shiftKey ? "redo" : "undo" };
@@ -42,6 +50,10 @@ export function interpret(event, choices) {
   }
   // Enter belongs to a button that was reached with Tab.
   if (key === "ENTER" && target.matches?.("button")) return null;
+  if (onCard) {
+    const command = onCard(key) ?? (!ABOUT_PAIRS.has(COMMANDS[key]) && COMMANDS[key]);
+    return command ? { command } : null;
+  }
   if (key in COMMANDS) return { command: COMMANDS[key] };
   // On a French keyboard the digits need Shift, so their position counts too.
   const digit = /^Digit(\d)$/.exec(event.code)?.[1];

@@ -21,7 +21,7 @@ export function renderLinks(node, session, text) {
       ),
   ]);
   node.querySelectorAll("tr").forEach((line, at) => {
-    line.ariaCurrent = String(isInFocus(table.rows[at], session));
+    line.ariaCurrent = String(!table.rows[at].fixed && isInFocus(table.rows[at], session));
   });
 }
 
@@ -31,13 +31,20 @@ function row(link, session, text) {
     session.remove(link);
   };
   const canOpen =
-    link.source !== link.target && text.mentions.has(link.source) && text.mentions.has(link.target);
+    !link.fixed &&
+    link.source !== link.target &&
+    text.mentions.has(link.source) &&
+    text.mentions.has(link.target);
   return el(
     "tr",
     { class: link.conflict && "conflict", onclick: () => canOpen && session.look(link) },
     el("td", { class: "faint" }, link.id ?? `${link.source} ${link.target}`),
     el("td", {}, link.conflict && "✕ ", linkWords(link, text)),
-    el("td", { class: "faint" }, link.sound ? link.origin : "defective, ignored"),
-    el("td", {}, el("button", { class: "quiet", disabled: session.finished, onclick: remove }, "Delete")),
+    el("td", { class: "faint" }, link.sound || link.fixed ? link.origin : "defective, ignored"),
+    el(
+      "td",
+      {},
+      !link.fixed && el("button", { class: "quiet", disabled: session.finished, onclick: remove }, "Delete"),
+    ),
   );
 }

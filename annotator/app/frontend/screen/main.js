@@ -1,7 +1,7 @@
 import { isInFocus, renderWhy } from "./chains.js";
 import { renderConflicts } from "./conflicts.js";
 import { confirmFinish, confirmModel, showBulk, showHelp } from "./dialogs.js";
-import { el, fill } from "./dom.js";
+import { el, refill } from "./dom.js";
 import { renderFilters } from "./filters.js";
 import { Graph } from "./graph.js";
 import { renderHeader, renderSaved } from "./header.js";
@@ -11,14 +11,18 @@ import { showNotice } from "./notices.js";
 import { renderPalette } from "./palette.js";
 import { renderQuestion } from "./question.js";
 import { Session } from "./session.js";
+import { renderSpanCard } from "./span-card.js";
+import { askAboutDeletion, spanCommandFor, spanCommands } from "./span-commands.js";
+import { renderSpanTable } from "./span-table.js";
 import { Text } from "./text.js";
 import { Timeline } from "./timeline.js";
 
-const PANELS = ["near", "whole", "timeline", "links"];
+const PANELS = ["near", "whole", "timeline", "links", "spans"];
+const REPEATABLE = new Set(["undo", "redo", "previous", "following"]);
 const TICK_MS = 500;
 
 export function start(root, source) {
-  return new Screen(root, source);
+  return new Screen(root, { ...source });
 }
 
 class Screen {
@@ -31,18 +35,15 @@ class Screen {
       (...notice) => this.notify(...notice),
       this.life.signal,
     );
-    this.text = new Text(root, source, (mention) => this.session.state && this.session.pick(mention));
+    this.text = new Text(
+      root,
+      source,
+      (mention) => this.session.state && this.session.pick(mention),
+      (selection) => this.session.state && this.session.spans.select(selection),
+    );
     this.graph = new Graph(root, this.session);
     this.timeline = new Timeline(root, this.session);
     Object.assign(this.find("#name"), { textContent: source.name.split("/").at(-1), title: source.name });
-    Object.assign(this.find("[data-panel=warnings]"), {
-      textContent: `Warnings (${source.warnings.length})`,
-      hidden: !source.warnings.length,
-    });
-    fill(
-      this.find("#warnings"),
-      source.warnings.map((warning) => el("li", {}, warning)),
-    );
     this.listen();
     this.session.connection.listen();
   }
@@ -105,12 +106,16 @@ class Screen {
     const { session } = this;
     const covered = this.find("#dialog").open || document.querySelector("[role=dialog]");
     if (!this.root.isConnected || !session.state || covered) return;
-    const meaning = interpret(event, session.source.palettes[session.state.algebra]);
+    const meaning = interpret(
+      event,
+      session.source.palettes[session.state.algebra],
+      session.spans.active && ((key) => spanCommandFor(key, session)),
+    );
     if (!meaning) return;
     event.preventDefault();
     event.stopPropagation();
     // A key held down would answer questions that nobody has read.
-    if (event.repeat && meaning.command !== "undo" && meaning.command !== "redo") return;
+    if (event.repeat && !REPEATABLE.has(meaning.command)) return;
     if (meaning.relation) session.answer(meaning.relation);
     else this.run(meaning.command);
   }
@@ -119,6 +124,7 @@ class Screen {
     const { session } = this;
     const dialog = this.find("#dialog");
     const local = {
+      ...spanCommands(session, dialog),
       accept: () => session.accept(),
       reject: () => session.answer("NO_RELATION"),
       unsure: () => session.answer("CANNOT_TELL"),
@@ -153,7 +159,8 @@ class Screen {
   }
 
   notify(message, request) {
-    const about = request && `“${this.text.name(request.source)}” and “${this.text.name(request.target)}”: `;
+    const ends = request && (request.span ? [request.span] : [request.source, request.target]);
+    const about = ends && `${ends.map((id) => `“${this.text.name(id)}”`).join(" and ")}: `;
     showNotice(
       this.find("#notices"),
       `${about ?? ""}${message}`,
@@ -172,10 +179,13 @@ class Screen {
     if (session.error && session.error !== this.reported) this.notify(session.error);
     this.reported = session.error;
     if (session.state) {
-      const { focus, firstPick, panel, state } = session;
+      const { focus, firstPick, panel, state, spans, source } = session;
+      text.update();
       root.dataset.ready = !session.estimating;
       renderHeader(root, session);
-      renderQuestion(root, session, text, (command) => this.run(command));
+      (spans.active ? renderSpanCard : renderQuestion)(root, session, text, (command) => this.run(command));
+      this.find("#palette").hidden = spans.active;
+      this.find("#fields").hidden = !spans.active;
       renderPalette(this.find("#palette"), session);
       renderConflicts(this.find("#conflicts"), session, text);
       renderWhy(this.find("#why"), session, text);
@@ -184,13 +194,23 @@ class Screen {
       const inConflict = state.conflicts.flatMap(({ links }) =>
         links.flatMap((link) => [link.source, link.target]),
       );
-      text.render(focus?.source ?? firstPick, focus?.target, inConflict);
+      text.render(focus?.source ?? firstPick, focus?.target, inConflict, spans.current?.id);
+      text.renderStanding(spans.standing);
+      text.renderSelection(spans.selection);
+      const warnings = () => source.warnings.map((warning) => el("li", {}, warning));
+      if (refill(this.find("#warnings"), source.shape, warnings))
+        Object.assign(this.find("[data-panel=warnings]"), {
+          textContent: `Warnings (${source.warnings.length})`,
+          hidden: !source.warnings.length,
+        });
       for (const tab of root.querySelectorAll("[data-panel]"))
         tab.ariaSelected = String(tab.dataset.panel === panel);
       const shown = panel === "near" || panel === "whole" ? "graph" : panel;
       for (const view of this.find("#panel").children) view.hidden = view.id !== shown;
       this.find("#legend").hidden = shown !== "graph";
       renderLinks(this.find("#rows"), session, text);
+      renderSpanTable(this.find("#spans"), session);
+      askAboutDeletion(this.find("#dialog"), session, text);
       this.graph.render();
       this.timeline.render();
     }

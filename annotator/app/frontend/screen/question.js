@@ -32,9 +32,13 @@ export function renderQuestion(root, session, text, run) {
     source: focus?.source ?? "",
     target: focus?.target ?? "",
     relation: session.claim?.relation ?? "",
+    span: "",
     kind: focus?.question?.kind ?? (session.link ? "link" : ""),
   });
-  const actions = actionsFor(session);
+  renderActions(root, actionsFor(session), run);
+}
+
+export function renderActions(root, actions, run) {
   refill(root.querySelector("#actions"), actions, () =>
     actions.map(([command, key, label, primary]) =>
       el(
@@ -142,7 +146,11 @@ function aboutDocument(session) {
       reason: byHand,
     };
   if (!session.source.mentions.length)
-    return { kicker: "Nothing to link", phrase: "This file marks no events or times" };
+    return {
+      kicker: "Nothing to link",
+      phrase: "This file marks no events or times",
+      reason: "Select words in the text to add one.",
+    };
   return {
     kicker: model || session.mode === "complete" ? "No questions left" : "Proposals are off",
     phrase: `${count(progress.links, "link")}, no conflicts`,
@@ -158,7 +166,11 @@ function actionsFor(session) {
       ["export", "", "Export"],
       ["finish", "", "Reopen"],
     ];
-  if (session.firstPick) return [["leave", "Esc", "Cancel"]];
+  if (session.firstPick)
+    return [
+      ["edit", "E", "Edit this span instead"],
+      ["leave", "Esc", "Cancel"],
+    ];
   if (!focus) {
     if (session.estimating || session.switching || session.pending.length) return [];
     if (state.modelProblem) return [["retry", "", "Try again"]];

@@ -2,12 +2,14 @@ import { Connection } from "./connection.js";
 import { count, pairKey, samePair } from "./dom.js";
 import { defaultFilters } from "./filters.js";
 import { Outbox } from "./outbox.js";
+import { Spans } from "./spans.js";
 
 const RETRY_MS = 2000;
 const MOST_REQUESTS_SENT = 200;
 const FINISHED = "This document is finished. Reopen it to change it.";
 const REPORTS = {
   "accept-all": (changed) => `${count(changed, "proposal")} accepted. U undoes them all.`,
+  "confirm-all": (_, spans) => `${count(spans.length, "span")} confirmed. U undoes that.`,
   "set-aside": (changed) => `${count(changed, "link")} set aside. U brings them back.`,
   "bring-back": (changed) => `${count(changed, "link")} brought back.`,
 };
@@ -34,7 +36,8 @@ export class Session {
     this.panel = "near";
     this.search = "";
     this.filters = defaultFilters();
-    /** "review" or "complete". */
+    this.spans = new Spans(this);
+    /** "spans", "review" or "complete". */
     this.mode = "review";
     /** The repair that is being pointed at. */
     this.preview = null;
@@ -70,7 +73,7 @@ export class Session {
 
   /** The questions that have no answer on its way. */
   get questions() {
-    if (this.estimating || this.switching) return [];
+    if (this.estimating || this.switching || this.mode === "spans") return [];
     // Any edit may settle the pair that was to be asked next.
     if (this.mode === "complete" && this.pending.length) return [];
     const handled = new Set();
@@ -132,22 +135,35 @@ export class Session {
   }
 
   ask(mode) {
-    this.show({ mode, focus: null, firstPick: null });
+    const panel = mode === "spans" ? mode : this.panel === "spans" ? "near" : this.panel;
+    Object.assign(this, { mode, panel });
+    this.leave();
+  }
+
+  /** `back` says where undo should return to. False if the document is finished. */
+  editSpan(fields, back) {
+    if (this.finished) return Boolean(this.notify(FINISHED));
+    this.trail.push(back);
+    this.#request(fields);
+    return true;
   }
 
   bulk(action, confidence) {
     if (this.finished) return;
     this.#edit({ action, confidence }, { about: null, stay: true });
     this.focus = null;
+    this.spans.close();
     this.changed();
   }
 
   undo() {
     if (this.finished || !(this.state.canUndo || this.pending.length)) return;
     const back = this.trail.pop();
-    this.#request({ action: "undo", source: back?.source, target: back?.target });
+    this.#request({ action: "undo", source: back?.source, target: back?.target, restores: back?.restores });
     this.firstPick = null;
-    this.focus = back ?? null;
+    this.focus = back?.source ? back : null;
+    this.spans.close();
+    this.spans.open = back?.span ?? null;
     this.#update();
   }
 
@@ -156,6 +172,7 @@ export class Session {
     this.trail.push(null);
     this.#request({ action: "redo" });
     this.focus = null;
+    this.spans.close();
     this.#update();
   }
 
@@ -173,6 +190,8 @@ export class Session {
 
   pick(mention) {
     const first = this.firstPick;
+    if (this.mode === "spans" || this.spans.find(mention)?.kind === "signal") return this.spans.show(mention);
+    this.spans.close();
     if (first && first !== mention) return this.look({ source: first, target: mention });
     if (first) return this.leave();
     this.firstPick = mention;
@@ -182,12 +201,14 @@ export class Session {
 
   look({ source, target, key }) {
     this.firstPick = null;
+    this.spans.close();
     this.focus = { source, target, key, queued: false, seen: this.state.revision };
     this.#update();
   }
 
-  /** Go back to the questions. */
-  leave() {
+  /** Go back to the questions: for spans, to the first after `from`. */
+  leave(from = null) {
+    this.spans.advance(from);
     this.#advance();
     this.#update();
   }
@@ -210,7 +231,7 @@ export class Session {
   }
 
   #advance() {
-    const [question] = this.finished ? [] : this.questions;
+    const [question] = this.finished || this.spans.open || this.spans.selection ? [] : this.questions;
     this.firstPick = null;
     this.focus = question
       ? {
@@ -234,7 +255,15 @@ export class Session {
       workspace: this.source.workspace,
       requests: this.outbox.requests.slice(0, MOST_REQUESTS_SENT),
       settings: this.settings,
-      view: { focus, panel: this.panel, search: this.search, mode: this.mode, filters: this.filters },
+      held: this.spans.held,
+      view: {
+        focus,
+        span: this.spans.open,
+        panel: this.panel,
+        search: this.search,
+        mode: this.mode,
+        filters: this.filters,
+      },
     };
   }
 
@@ -242,11 +271,15 @@ export class Session {
     if (reply.workspace !== this.source.workspace) return undefined;
     const isFirst = !this.state;
     this.error = reply.error;
+    if (reply.progress && !this.spans.adopt(reply)) return this.connection.poll(0);
     if (reply.progress) this.state = reply;
+    if (reply.text) this.#forgetDeleted();
     for (const receipt of reply.receipts) this.#settle(receipt);
     if (!this.state) return this.changed();
     if (latest && !reply.error) this.settings = null;
     if (isFirst) this.#turnToConflict();
+    if (isFirst && !this.focus && !this.state.progress.answered && this.spans.unreviewed.length)
+      this.ask("spans");
     if (!this.pending.length) this.#refresh();
     else if (!this.focus && !this.firstPick && this.pending.every((request) => request.source))
       this.#advance();
@@ -257,16 +290,27 @@ export class Session {
     return this.changed();
   }
 
+  #forgetDeleted() {
+    const isGone = (id) => id && !this.spans.find(id);
+    if (isGone(this.focus?.source) || isGone(this.focus?.target)) this.focus = null;
+    if (isGone(this.firstPick)) this.firstPick = null;
+  }
+
   #settle(receipt) {
     const request = this.outbox.settle(receipt.id);
     if (!request) return;
+    if (request.document === this.source.id && this.state) this.spans.settled(request, receipt);
     if (receipt.refused) {
       this.trail = [];
-      this.notify(receipt.refused, receipt.overtaken && request.document === this.source.id ? request : null);
+      if (!receipt.hasLinks)
+        this.notify(
+          receipt.refused,
+          receipt.overtaken && request.document === this.source.id ? request : null,
+        );
     } else if (request.action === "repair" && !this.focus) {
       this.#turnToConflict();
     } else if (request.action in REPORTS) {
-      this.notify(REPORTS[request.action](receipt.changed));
+      this.notify(REPORTS[request.action](receipt.changed, receipt.spans));
     } else if (request.action === "undo" && request.document === this.source.id) {
       this.#undone(request, receipt.pair && { source: receipt.pair[0], target: receipt.pair[1] });
     }
@@ -282,6 +326,7 @@ export class Session {
       this.trail = [];
       this.notify("That undid an edit from another tab. Y redoes it.");
     } else if (pair && !this.pending.length && !this.focus && !this.firstPick) {
+      this.spans.close();
       this.focus = { ...pair, queued: false, seen: this.state.revision };
     }
   }
@@ -293,6 +338,7 @@ export class Session {
   /** Bring the pair on screen up to date with a reply that reflects every request. */
   #refresh() {
     if (this.state.lastEditTab !== this.outbox.tab) this.trail = [];
+    if (this.spans.open && !this.spans.current) this.spans.advance(null);
     if (!this.focus && !this.firstPick) this.#advance();
     if (!this.focus || !this.#describes(this.focus)) return;
     const { question, links, inferred, why, clashing } = this.state.focus;

@@ -1,0 +1,37 @@
+// Scripts that are written without spaces have no word to extend a selection to.
+const LETTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}]/u;
+
+/** The browser's selection in `pane` as a range, if there is one. Inside a component it must be asked for so. */
+export function selectedRange(pane) {
+  const shadow = pane.getRootNode();
+  const selection = document.getSelection();
+  let found;
+  try {
+    [found] = selection.getComposedRanges({ shadowRoots: [shadow] });
+  } catch {
+    const own = shadow.getSelection?.() ?? selection;
+    found = own.rangeCount ? own.getRangeAt(0) : null;
+  }
+  if (!found || !pane.contains(found.startContainer) || !pane.contains(found.endContainer)) return null;
+  const range = new Range();
+  range.setStart(found.startContainer, found.startOffset);
+  range.setEnd(found.endContainer, found.endOffset);
+  return range.collapsed ? null : range;
+}
+
+/**
+ * Tidy the UTF-16 offsets of a selection in `text`, and give them as the code points that the server counts.
+ * Unless it is to be `exact`, a word that is partly selected is taken whole.
+ */
+export function toExtent(text, from, to, exact) {
+  const picked = text.slice(from, to);
+  let start = from + picked.length - picked.trimStart().length;
+  let end = start + picked.trim().length;
+  if (start === end) return null;
+  const joined = (at) => !exact && LETTER.test(text[at - 1] ?? "") && LETTER.test(text[at] ?? "");
+  while (joined(start)) start--;
+  while (joined(end)) end++;
+  const quote = text.slice(start, end);
+  const before = [...text.slice(0, start)].length;
+  return { units: [start, end], extent: [before, before + [...quote].length], quote };
+}

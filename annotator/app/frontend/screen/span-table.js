@@ -1,0 +1,45 @@
+import { el, refill } from "./dom.js";
+import { standingOf } from "./span-card.js";
+
+const ORDER = ["time", "event", "signal"];
+const MOST_ROWS = 1000;
+
+/** Every span with its attributes. Times come first, since a column of values is the quickest way to check them. */
+export function renderSpanTable(node, session) {
+  if (session.panel !== "spans") return;
+  const { source, spans } = session;
+  const listed = ORDER.flatMap((kind) => source.mentions.filter((each) => each.kind === kind));
+  refill(node, source.shape, () => [
+    el(
+      "table",
+      {},
+      listed
+        .slice(0, MOST_ROWS)
+        .map(({ id, kind, name, details }) =>
+          el(
+            "tr",
+            { "data-span": id, onclick: () => spans.show(id) },
+            el("td", { class: "faint" }, id),
+            el(
+              "td",
+              {},
+              el("span", { class: `mention ${kind}` }, id === source.date ? "Document date" : name),
+            ),
+            el("td", {}, details.split(" · ").slice(1).join(" · ")),
+            el("td", { class: "faint" }),
+          ),
+        ),
+    ),
+    !listed.length && el("p", { class: "faint" }, "Nothing is tagged yet. Select words in the text."),
+    listed.length > MOST_ROWS &&
+      el("p", { class: "faint" }, `The first ${MOST_ROWS}. Click the others in the text.`),
+  ]);
+  for (const row of node.querySelectorAll("tr")) {
+    const [current, standing] = [
+      String(row.dataset.span === spans.open),
+      standingOf(session, row.dataset.span),
+    ];
+    if (row.ariaCurrent !== current) row.ariaCurrent = current;
+    if (row.lastChild.textContent !== standing) row.lastChild.textContent = standing;
+  }
+}

@@ -1,0 +1,185 @@
+import { count } from "./dom.js";
+
+/**
+ * The event, time or signal that is open, or the words that are selected, and what can be done with them.
+ *
+ * Like an answer, a confirmation or a deletion moves on at once, without the server.
+ */
+export class Spans {
+  constructor(session) {
+    this.session = session;
+    /** An id. */
+    this.open = null;
+    /** { extent, quote, units } */
+    this.selection = null;
+    /** The span whose deletion waits for its links to be shown. */
+    this.doomed = null;
+    /** The field that should take the keyboard. */
+    this.wanted = null;
+    /** A change of attributes that the server refused, whose text stays in its field to be mended. */
+    this.refused = null;
+    /** By id, the origin of each span that is not the file's, and whether its value follows the date. */
+    this.standing = {};
+  }
+
+  /** Whether the card and the keys are about spans rather than links. */
+  get active() {
+    return Boolean(this.open || this.selection) || (this.session.mode === "spans" && !this.#linking);
+  }
+
+  get #linking() {
+    return Boolean(this.session.focus || this.session.firstPick);
+  }
+
+  get all() {
+    return this.session.source.mentions;
+  }
+
+  get current() {
+    return this.find(this.open);
+  }
+
+  /** Which version of the text and its spans this tab has. */
+  get held() {
+    return { shape: this.session.source.shape, stamp: this.stamp };
+  }
+
+  /** The links of the open span, once the server has listed them. */
+  get links() {
+    const { span } = this.session.state;
+    return span && span.id === this.open && !this.session.pending.length ? span.links : null;
+  }
+
+  /** The spans that the selection touches. */
+  get touched() {
+    const [start, end] = this.selection.extent;
+    return this.all.filter((each) => each.start < end && start < each.end && !each.repeats);
+  }
+
+  /** The span that the selection could become the extent of. */
+  get movable() {
+    const { touched } = this;
+    const span = touched.length ? touched.length === 1 && touched[0] : this.current;
+    return span && span.id !== this.session.source.date ? span : null;
+  }
+
+  /** In text order, without those whose review is on its way. */
+  get unreviewed() {
+    const { pending, finished } = this.session;
+    if (finished || pending.some(({ action }) => action === "confirm-all")) return [];
+    const handled = new Set();
+    for (const { action, keys, span, restores } of pending) {
+      for (const id of action === "confirm-spans" ? keys : [span]) handled.add(id);
+      for (const id of restores ?? []) handled.delete(id);
+    }
+    return this.all.filter(({ id }) => this.standing[id]?.[0] === "proposed" && !handled.has(id));
+  }
+
+  find(id) {
+    return id ? this.all.find((each) => each.id === id) : undefined;
+  }
+
+  /** Take in a reply's news. False if it is about a version of the text that this tab has yet to be sent. */
+  adopt({ text, standing, shape, stamp }) {
+    if (text) Object.assign(this.session.source, text);
+    if (standing) Object.assign(this, { standing, stamp });
+    return shape === this.session.source.shape && stamp === this.stamp;
+  }
+
+  close() {
+    Object.assign(this, { open: null, selection: null, doomed: null });
+  }
+
+  show(id, wanted = null) {
+    this.close();
+    Object.assign(this, { open: id, wanted });
+    this.session.show({ focus: null, firstPick: null });
+  }
+
+  select(selection) {
+    const [start, end] = selection.extent;
+    const same = this.all.find((each) => each.start === start && each.end === end);
+    if (same) return this.show(same.id);
+    this.selection = selection;
+    return this.session.show({ focus: null, firstPick: null });
+  }
+
+  /** Open the next unreviewed span after `from`, or else the first. */
+  advance(from) {
+    const waiting = this.session.mode === "spans" ? this.unreviewed : [];
+    this.close();
+    this.open = (waiting.find((each) => each.start > (from?.start ?? -1)) ?? waiting[0])?.id ?? null;
+  }
+
+  step(by) {
+    const at = this.all.indexOf(this.current);
+    const next = this.all[at < 0 ? 0 : at + by];
+    if (next) this.show(next.id);
+  }
+
+  add(kind) {
+    const { extent, quote } = this.selection;
+    if (this.#send({ action: "add-span", kind, extent, quote }, null)) this.show(null);
+  }
+
+  move() {
+    const { extent, quote } = this.selection;
+    const { id } = this.movable;
+    if (this.#send({ action: "move-span", span: id, extent, quote }, id)) this.show(id);
+  }
+
+  change(span, attributes) {
+    if (this.#send({ action: "change-span", span, attributes }, span)) this.session.show({});
+  }
+
+  setDate(value) {
+    if (this.#send({ action: "set-date", attributes: { value } }, null)) this.session.show({});
+  }
+
+  confirm(wholeSentence = false) {
+    const { current } = this;
+    const keys = this.unreviewed
+      .filter((each) => (wholeSentence ? each.sentence === current.sentence : each === current))
+      .map(({ id }) => id);
+    if (!keys.length || this.#send({ action: "confirm-spans", keys }, current.id))
+      this.session.leave(current);
+  }
+
+  /** The server refuses unless `keys` name every link that would go too. */
+  remove(keys = []) {
+    const { current } = this;
+    if (!keys.length && this.links?.length) {
+      this.doomed = current.id;
+      this.session.changed();
+    } else if (this.#send({ action: "delete-span", span: current.id, keys }, current.id)) {
+      this.session.leave(current);
+    }
+  }
+
+  /** Follow up a request now that it is on disk, or has been refused. */
+  settled(request, receipt) {
+    const { session } = this;
+    const idle = !session.pending.length && !this.selection && !this.#linking;
+    const span = this.find(receipt.spans?.[0]);
+    if (receipt.hasLinks) {
+      this.show(request.span);
+      this.doomed = request.span;
+    } else if (receipt.refused && request.action === "change-span" && !receipt.overtaken) {
+      this.refused = request;
+      if (!this.selection) this.show(request.span, Object.keys(request.attributes)[0]);
+    } else if (span && span.id === session.source.date) {
+      if (receipt.spans.length > 1 && request.attributes)
+        session.notify(`${count(receipt.spans.length - 1, "relative value")} recomputed.`);
+    } else if (request.action === "add-span" && span && idle && !this.open) {
+      this.show(span.id, span.attributes.value?.includes("X") ? "value" : null);
+    } else if (["undo", "redo"].includes(request.action) && span && idle && !this.current) {
+      this.show(span.id);
+    }
+  }
+
+  #send(fields, about) {
+    this.refused = null;
+    const restores = fields.action === "confirm-spans" ? fields.keys : [about];
+    return this.session.editSpan(fields, about && { span: about, restores });
+  }
+}

@@ -1,0 +1,183 @@
+"""What adding, changing, confirming or deleting an event, time or signal would change in a draft."""
+
+import datetime
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+
+from annotator.editing.changes import Changes
+from annotator.editing.draft import Draft
+from annotator.editing.edits import Change, RefusedError, SpanChange
+from annotator.text.sentences import Span
+from annotator.timeml.attributes import DEFAULTS, REFERENCES, attribute_problem
+from annotator.timeml.document import Document
+from annotator.timeml.extents import extent_problem, whole_characters
+from annotator.timeml.links import Origin
+from annotator.timeml.markables import Kind, Markable
+from annotator.timeml.marking import Identifier, choices_in, with_markables
+from annotator.timeml.subordination import other_links
+
+SpanChanges = tuple[SpanChange, ...]
+HAS_LINKS = "Links would go with it that you have not been shown, so it is not deleted."
+_NORMALISED = ("type", "value", "mod", "quant", "freq", "temporalFunction")
+
+
+class Adviser:
+    """What the taggers make of words that a person has chosen. This one has no models, and so no advice."""
+
+    def describe_event(self, document: Document, extent: Span) -> Mapping[str, str]:
+        return {}
+
+    def resolve_times(self, document: Document) -> Mapping[str, Mapping[str, str]]:
+        """By id, the attributes of each time that can be read, given the document's date."""
+        return {}
+
+
+def checked_extent(document: Document, extent: Span, quote: str, own: Collection[str] = ()) -> Span:
+    """`quote` is what the person saw selected, which guards against a browser that counts differently."""
+    start, end = extent
+    if not 0 <= start <= end or document.text[start:end] != quote:
+        raise RefusedError("The selection does not match the document's text. Reload the page and try again.")
+    start, end = whole_characters(document.text, start, end)
+    if problem := extent_problem(document, start, end, own):
+        raise RefusedError(problem)
+    return start, end
+
+
+def add(draft: Draft, kind: Kind, extent: Span, quote: str, adviser: Adviser) -> SpanChanges:
+    document = draft.document
+    extent = checked_extent(document, extent, quote)
+    advice = adviser.describe_event(document, extent) if kind is Kind.EVENT else {}
+    key, new = _identifier(draft)(Markable(kind, *extent, {**DEFAULTS[kind], **advice}, Origin.PERSON))
+    return (SpanChange(key, None, _normalised(document, key, new, adviser) if kind is Kind.TIME else new),)
+
+
+def move(draft: Draft, key: str, extent: Span, quote: str, adviser: Adviser) -> SpanChanges:
+    """All the instances of an event move together, and keep their links."""
+    document, siblings = draft.document, _instances(draft, key)
+    if document.creation_time and key == document.creation_time.id:
+        raise RefusedError("The document's date stays where it is. You can change its value.")
+    start, end = checked_extent(document, extent, quote, siblings)
+    changes = []
+    for each, old in siblings.items():
+        new = replace(old, start=start, end=end, origin=Origin.PERSON)
+        changes.append(
+            SpanChange(each, old, _normalised(document, each, new, adviser) if old.computed else new)
+        )
+    return tuple(changes)
+
+
+def set_attributes(draft: Draft, key: str, values: Mapping[str, str], adviser: Adviser) -> SpanChanges:
+    """An empty value removes the attribute."""
+    siblings, date = _instances(draft, key), draft.document.creation_time
+    old = siblings.pop(key)
+    values = _checked_values(draft.document, old.kind, values)
+    new = _with(old, values)
+    if "value" in values:
+        new = replace(new, computed=False)
+    if date and key == date.id:
+        return _redate(draft, key, new, adviser)
+    # What is written on the EVENT holds for each of its instances.
+    tag = draft.document.tags.get(key)
+    shared = {name: value for name, value in values.items() if tag and name in (*tag.attributes, "class")}
+    others = (SpanChange(each, other, _with(other, shared)) for each, other in siblings.items() if shared)
+    return SpanChange(key, old, new), *others
+
+
+def set_date(draft: Draft, value: str, adviser: Adviser) -> SpanChanges:
+    """Date the document, or date it anew."""
+    try:
+        datetime.date.fromisoformat(value[:10])
+    except ValueError:
+        raise RefusedError(f"“{value}” is not a date. Write it like 2024-03-05.") from None
+    if date := draft.document.creation_time:
+        return set_attributes(draft, date.id, {"value": value}, adviser)
+    attributes = {"type": "DATE", "temporalFunction": "false", "functionInDocument": "CREATION_TIME"}
+    attributes |= _checked_values(draft.document, Kind.TIME, {"value": value})
+    key, new = _identifier(draft)(Markable(Kind.TIME, 0, 0, attributes, Origin.PERSON))
+    return _redate(draft, key, new, adviser)
+
+
+def confirm(draft: Draft, keys: Iterable[str], origin: Origin = Origin.ACCEPTED) -> SpanChanges:
+    waiting = {key: each for key in keys if (each := draft.markables.get(key)) and not each.reviewed}
+    return tuple(SpanChange(key, old, replace(old, origin=origin)) for key, old in waiting.items())
+
+
+def attached(draft: Draft, key: str) -> list[str]:
+    """The keys of the links, answers, SLINKs and ALINKs that would be deleted with a markable."""
+    others = (
+        each for each in other_links(draft.document) if key in (each.source, each.target) and not each.gone
+    )
+    return [*(each for each, link in draft.links.items() if key in link.pair), *(each.key for each in others)]
+
+
+def delete(draft: Draft, key: str, shown: Collection[str]) -> tuple[SpanChanges, Changes]:
+    """`shown` are the links that the person has agreed to lose."""
+    old, date = _instances(draft, key)[key], draft.document.creation_time
+    if date and key == date.id:
+        raise RefusedError("The document's date cannot be deleted. You can change its value.")
+    going = attached(draft, key)
+    if not set(going) <= set(shown):
+        raise RefusedError(HAS_LINKS)
+    changes = [SpanChange(key, old, None)]
+    for each, other in draft.markables.items():
+        dangling = [name for name in REFERENCES if other.attributes.get(name, "").strip() == key]
+        if dangling and each != key:
+            freed = replace(_with(other, dict.fromkeys(dangling, "")), origin=other.origin)
+            changes.append(SpanChange(each, other, freed))
+    return tuple(changes), tuple(
+        Change(each, draft.links[each], None) for each in going if each in draft.links
+    )
+
+
+def _instances(draft: Draft, key: str) -> dict[str, Markable]:
+    """A markable and, for an event, the other instances."""
+    if key not in draft.markables:
+        raise RefusedError("That event, time or signal is no longer there.")
+    tags = draft.document.tags
+    return {
+        each: markable
+        for each, markable in draft.markables.items()
+        if each == key or (key in tags and tags.get(each) is tags[key])
+    }
+
+
+def _identifier(draft: Draft) -> Identifier:
+    return Identifier(draft.document, (change.key for edit in draft.log for change in edit.spans))
+
+
+def _checked_values(document: Document, kind: Kind, values: Mapping[str, str]) -> dict[str, str]:
+    tidy = {
+        name: value.strip().upper() if name in ("value", "freq") else value.strip()
+        for name, value in values.items()
+    }
+    for name, value in tidy.items():
+        if problem := attribute_problem(name, value, choices_in(document, kind)):
+            raise RefusedError(problem)
+    return tidy
+
+
+def _with(markable: Markable, values: Mapping[str, str]) -> Markable:
+    merged = {**markable.attributes, **values}
+    attributes = {name: value for name, value in merged.items() if value or name not in values}
+    return replace(markable, attributes=attributes, origin=Origin.PERSON)
+
+
+def _normalised(document: Document, key: str, time: Markable, adviser: Adviser) -> Markable:
+    found = adviser.resolve_times(with_markables(document, {**document.markables, key: time})).get(key)
+    if found is None:
+        return time
+    kept = {name: value for name, value in time.attributes.items() if name not in _NORMALISED}
+    return replace(time, attributes={**kept, **found}, computed=True)
+
+
+def _redate(draft: Draft, key: str, date: Markable, adviser: Adviser) -> SpanChanges:
+    """The new date, and each value that follows it and that nobody has corrected."""
+    changes = [SpanChange(key, draft.markables.get(key), date)]
+    following = {each: old for each, old in draft.markables.items() if old.computed and each != key}
+    dated = with_markables(draft.document, {**draft.markables, key: date})
+    resolved = adviser.resolve_times(dated) if following else {}
+    for each, old in following.items():
+        if each in resolved and resolved[each]["value"] != old.attributes.get("value"):
+            attributes = {**old.attributes, "value": resolved[each]["value"]}
+            changes.append(SpanChange(each, old, replace(old, attributes=attributes)))
+    return tuple(changes)

@@ -1,0 +1,60 @@
+"""The taggers' advice on spans that a person makes. Without spaCy there is less of it, and editing still works."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from annotator.editing.edits import Action
+from annotator.editing.spans import Adviser
+from annotator.errors import ModelError
+from annotator.nlp.parsing import parse_text, pipeline
+from annotator.nlp.tokens import Sentence
+from annotator.text.sentences import Span
+from annotator.timeml.dates import day_of
+from annotator.timeml.document import Document, Kind
+
+_ADVISED = frozenset({Action.ADD_SPAN, Action.MOVE_SPAN, Action.SET_DATE})
+_MOST_SENTENCE_CHARACTERS = 2000
+
+
+class TaggerAdvice(Adviser):
+    def __init__(self, model: str) -> None:
+        self.model = model
+
+    def prepare(self, actions: Iterable[Action]) -> None:
+        """Do the slow loading now, so that it is not done while the workspace is locked."""
+        if not _ADVISED.isdisjoint(actions):
+            from annotator.tagging.tagger import load_tagger
+
+            with suppress(ModelError):
+                pipeline()
+                load_tagger(self.model)
+
+    def describe_event(self, document: Document, extent: Span) -> Mapping[str, str]:
+        from annotator.tagging.tagger import load_tagger
+
+        try:
+            return load_tagger(self.model).describe_event(_parse_around(document, [extent]), *extent)
+        except ModelError:
+            return {}
+
+    def resolve_times(self, document: Document) -> Mapping[str, Mapping[str, str]]:
+        from annotator.tagging.times import resolve_times
+
+        times = [
+            each for each in document.mentions.values() if each.kind is Kind.TIME and each.start < each.end
+        ]
+        times = [each for each in times if each is not document.creation_time]
+        extents = [(each.start, each.end) for each in times]
+        try:
+            sentences = _parse_around(document, extents)
+        except ModelError:
+            sentences = []
+        found = resolve_times(document.text, sentences, extents, day_of(document))
+        return {time.id: attributes for time, attributes in zip(times, found, strict=True) if attributes}
+
+
+def _parse_around(document: Document, extents: list[Span]) -> list[Sentence]:
+    numbers = sorted({document.sentence_at(start) for start, _ in extents})
+    spans = (document.sentences[number] for number in numbers)
+    short = [(start, end) for start, end in spans if end - start <= _MOST_SENTENCE_CHARACTERS]
+    return parse_text(document.text, short, [at for extent in extents for at in extent])
