@@ -1,12 +1,12 @@
 """Times of day, by the clock or by name. A time zone is part of the extent, but not of the value."""
 
-from annotator.tagging.times import days, holidays
+from annotator.tagging.times import days, holidays, numeric, weekdays
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.numbers import BELOW_100, whole
 from annotator.tagging.times.periods import Unit, shift, value_of
 from annotator.tagging.times.rules import Match, Rules, Timex, Type, first_reading
 from annotator.tagging.times.tense import FUTURE
-from annotator.tagging.times.words import DAY, DAY_PART, DAY_PARTS, DIRECTIONS, THROUGH, YEAR
+from annotator.tagging.times.words import DAY, DAY_PART, DAY_PARTS, DIRECTIONS, THROUGH, YEAR, ZONE
 
 RULES = Rules()
 
@@ -14,20 +14,19 @@ _NEARBY = 25
 _PART_CUE = "morning|noon|evening|night|lunchtime"
 _CLOCK_CUE = r"\d|noon|midday|midnight|clock|[ap]\.m|half past|quarter"
 _MERIDIEM = r"(?:[ap]\.m\b\.?|[ap]m)"
-_ZONE = (
-    r"(?:gmt|utc|bst|ces?t|[ecmp][sd]?t|a[ecw][sd]t|nz[sd]t|ist|jst|local(?: time)?"
-    r"|(?:eastern|central|mountain|pacific)(?: standard| daylight)? time|eastern)"
-)
 _HOUR = r"(?:1[0-2]|0?[1-9]|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
-_ON = rf"(?:,? (?P<day>{DAY}|tonight|this {DAY_PART}|last night)(?: (?P<part>{DAY_PART}))?| (?:in the|at) (?P<when>{DAY_PART}))?"
-_TAIL = rf"(?: {_ZONE})?{_ON}"
+_ON = (
+    rf"(?:,? (?P<day>{DAY}|tonight|this {DAY_PART}|last night)(?: (?P<part>{DAY_PART}))?"
+    rf"| (?:in the|at) (?P<when>{DAY_PART}))?"
+)
+_TAIL = rf"(?: {ZONE})?{_ON}"
 _NIGHTS = {"tonight": 0, "last night": -1}
 
 
 def _day_named(words: str, context: Context) -> str:
     if words in _NIGHTS or words.removeprefix("this ") in DAY_PARTS:
         return value_of(shift(context.today, Unit.DAY, _NIGHTS.get(words, 0)), Unit.DAY)
-    timex = first_reading((*holidays.RULES, *days.RULES), words, context)
+    timex = first_reading((*holidays.RULES, *numeric.RULES, *days.RULES, *weekdays.RULES), words, context)
     return timex.value if timex and timex.value.count("-") == 2 else Unit.DAY.unknown
 
 
@@ -73,11 +72,13 @@ def _is_a_clock_time(context: Context) -> bool:
 
 
 @RULES.add(
-    rf"(?P<hour>{_HOUR})(?:[:.](?P<minute>\d\d)(?::(?P<second>[0-5]\d))?| (?P<words>{BELOW_100}))? ?(?P<half>{_MERIDIEM}){_TAIL}",
+    rf"(?P<hour>{_HOUR})(?:[:.](?P<minute>\d\d)(?::(?P<second>[0-5]\d))?| (?P<words>{BELOW_100}))?"
+    rf" ?(?P<half>{_MERIDIEM}){_TAIL}",
     _CLOCK_CUE,
+    lambda context: not context.followed_by(" (?:radio|stations?)"),
 )
 @RULES.add(rf"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>[0-5]\d))?{_TAIL}", r"\d", _is_a_clock_time)
-@RULES.add(rf"(?P<hour>\d\d)\.?(?P<minute>\d\d) ?(?={_ZONE}\b){_ZONE}{_ON}", r"\d")
+@RULES.add(rf"(?P<hour>\d\d)\.?(?P<minute>\d\d) ?(?={ZONE}\b){ZONE}{_ON}", r"\d")
 @RULES.add(rf"(?P<hour>{_HOUR}) o'clock{_TAIL}", "clock")
 def _clock(found: Match, context: Context) -> Timex | None:
     groups = found.groupdict()
@@ -108,7 +109,7 @@ def _start_of_range(found: Match, context: Context) -> Timex | None:
 
 
 @RULES.add(
-    rf"({YEAR}-\d\d-\d\d)[t ]([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d| {_ZONE})?",
+    rf"({YEAR}-\d\d-\d\d)[t ]([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:\.\d+)?)?(?:z|[+-]\d\d:?\d\d| {ZONE})?",
     r"\d{4}",
 )
 def _iso(found: Match, context: Context) -> Timex:
@@ -118,10 +119,11 @@ def _iso(found: Match, context: Context) -> Timex:
 
 @RULES.add(rf"(?P<day>{DAY}|christmas) (?P<part>{DAY_PART})", _PART_CUE)
 @RULES.add(rf"the (?P<part>{DAY_PART}) of (?P<day>{DAY})", _PART_CUE)
+@RULES.add(rf"the (?P<part>early) hours of (?P<day>{DAY}|this morning)(?: morning)?", "hours")
 @RULES.add(rf"(?P<day>this (?P<part>{DAY_PART}))", _PART_CUE)
 @RULES.add(r"(?P<day>(?:last |to)(?P<part>night))", _PART_CUE)
 def _part_of_day(found: Match, context: Context) -> Timex:
-    return Timex(f"{_day_named(found['day'], context)}T{DAY_PARTS[found['part']]}", Type.TIME)
+    return Timex(f"{_day_named(found['day'], context)}T{DAY_PARTS.get(found['part'], 'MO')}", Type.TIME)
 
 
 @RULES.add(rf"(?:that|the (?:same|(next|following|previous))) ({DAY_PART})", _PART_CUE)

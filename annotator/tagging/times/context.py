@@ -11,10 +11,12 @@ from annotator.nlp.tokens import Sentence, Token
 from annotator.tagging.times.folding import Folded
 from annotator.tagging.times.periods import Unit
 from annotator.tagging.times.tense import UNKNOWN, direction_at
+from annotator.tagging.times.words import FULL_MONTH
 from annotator.timeml.values import period_of
 
 _SIGHT = 60
 _NUMERIC_DATE = re.compile(r"(?<![\w/.-])(\d\d?)([/.-])(\d\d?)\2(?:\d{4}|\d\d)(?![\w/])")
+_WORDED_DATE = re.compile(rf"\b(?:(\d\d?(?:st|nd|rd|th)? ){FULL_MONTH}|{FULL_MONTH} \d\d?(?:st|nd|rd|th)?)\b")
 _PRECISIONS = (
     (re.compile(r".{4}-(..-..|W..-\d)(T.*)?"), Unit.DAY),
     (re.compile(r".{4}-W[\dX]{2}(-WE)?"), Unit.WEEK),
@@ -111,7 +113,8 @@ class Context:
 
     @cached_property
     def day_comes_first(self) -> bool | None:
-        """How the document's unambiguous numeric dates are ordered, if it has any."""
+        """How the document's unambiguous numeric dates are ordered, or failing those its dates in words."""
         pairs = [(int(each[1]), int(each[3])) for each in _NUMERIC_DATE.finditer(self.folded.text)]
         lead = sum((b <= 12 < a <= 31) - (a <= 12 < b <= 31) for a, b in pairs)
+        lead = lead or sum(1 if each[1] else -1 for each in _WORDED_DATE.finditer(self.folded.text))
         return lead > 0 if lead else None

@@ -1,4 +1,4 @@
-"""Days and months by name or number."""
+"""Days and months by name."""
 
 import re
 from datetime import date
@@ -6,14 +6,17 @@ from datetime import date
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.numbers import ORDINAL, whole
 from annotator.tagging.times.periods import Unit, day_in, day_value, shift, value_of, year_value
-from annotator.tagging.times.rules import Match, Rules, Timex
+from annotator.tagging.times.rules import Match, Rules, Timex, first_reading
 from annotator.tagging.times.tense import FUTURE, PAST, UNKNOWN
 from annotator.tagging.times.words import (
+    COUNTED,
+    DATE,
     DAY_NUMBER,
     DEICTIC,
     DIRECTIONS,
     FULL_MONTH,
     MONTH,
+    MONTH_CUE,
     MONTHS,
     SHORT_WEEKDAY,
     THROUGH,
@@ -23,10 +26,10 @@ from annotator.tagging.times.words import (
     YEAR_PHRASE,
 )
 from annotator.tagging.times.years import steps_to, year_of
+from annotator.timeml.values import period_of
 
 RULES = Rules()
 
-_MONTH_CUE = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _LEAD = rf"(?:(?P<which>{DEICTIC}) )?(?:(?P<weekday>{WEEKDAY}|{SHORT_WEEKDAY})\.?,? )?"
 _TAIL = rf"(?:(?:, ?| | of )(?P<year>{YEAR_PHRASE}))?"
 # A date may lie so many days before the document's; otherwise it is after it.
@@ -60,15 +63,19 @@ def _year_of_range(month: int, context: Context) -> int | None:
 
 
 def _is_a_date(context: Context) -> bool:
-    """Not "the 20 may leave", "will march 10 miles" or the "may first" of "it may first need"."""
+    """Not "the 20 may leave", "will march 10 miles", "it may first need" or "in May 20 people left"."""
+    if context.preceded_by("in ") and context.followed_by(f" {COUNTED}"):
+        return False
+    if context.preceded_by(r"on \d\d? "):
+        return False
     has_year = re.search(r"\d{4}", context.written)
     return bool(has_year or not re.search(r"\b(may|march|mar|august|dec|sep)\b", context.written))
 
 
-@RULES.add(rf"{_LEAD}(?P<month>{MONTH}) ?(?:the )?(?P<day>{DAY_NUMBER}){_TAIL}", _MONTH_CUE, _is_a_date)
+@RULES.add(rf"{_LEAD}(?P<month>{MONTH}) ?(?:the )?(?P<day>{DAY_NUMBER}){_TAIL}", MONTH_CUE, _is_a_date)
 @RULES.add(
     rf"{_LEAD}(?:the (?={ORDINAL} of))?(?P<day>{DAY_NUMBER})(?: of)? (?P<month>{MONTH}){_TAIL}",
-    _MONTH_CUE,
+    MONTH_CUE,
     _is_a_date,
 )
 def _day_of_month(found: Match, context: Context) -> Timex:
@@ -83,8 +90,8 @@ def _day_of_month(found: Match, context: Context) -> Timex:
     return Timex(day_value(year, month, day))
 
 
-@RULES.add(DAY_NUMBER, _MONTH_CUE, lambda context: context.tag(1) != "NNS")
-@RULES.add(rf"{DAY_NUMBER}, {YEAR}", _MONTH_CUE)
+@RULES.add(DAY_NUMBER, MONTH_CUE, lambda context: context.tag(1) != "NNS")
+@RULES.add(rf"{DAY_NUMBER}, {YEAR}", MONTH_CUE)
 def _day_of_range(found: Match, context: Context) -> Timex | None:
     """The end of "March 3-5" or of "3 to 5 March" that has no month."""
     words, _, written_year = found[0].partition(", ")
@@ -107,49 +114,7 @@ def _day_of_range(found: Match, context: Context) -> Timex | None:
     )
 
 
-def _stands_alone(context: Context) -> bool:
-    return not context.preceded_by(r"\w+[-/]") and not context.followed_by(r"[-/]\d+")
-
-
-@RULES.add(rf"({YEAR})([-/.])(\d\d?)\2(\d\d?)", r"\d{4}", _stands_alone)
-def _year_first(found: Match, context: Context) -> Timex | None:
-    year, month, day = map(int, found.group(1, 3, 4))
-    return Timex(day_value(year, month, day)) if 1 <= month <= 12 and 1 <= day <= 31 else None
-
-
-@RULES.add(rf"(\d\d?)([-/.])(\d\d?)\2({YEAR})", r"\d{4}", _stands_alone)
-@RULES.add(r"(\d\d?)(/)(\d\d?)/(\d\d)", r"\d", _stands_alone)
-@RULES.add(r"(\d\d)(-)(\d\d)-(\d\d)", r"\d", _stands_alone)
-def _year_last(found: Match, context: Context) -> Timex | None:
-    first, second = int(found[1]), int(found[3])
-    day_first = first > 12 or (second <= 12 and _puts_day_first(context, dotted=found[2] == "."))
-    month, day = (second, first) if day_first else (first, second)
-    return (
-        Timex(day_value(year_of(found[4], context), month, day))
-        if 1 <= month <= 12 and 1 <= day <= 31
-        else None
-    )
-
-
-def _puts_day_first(context: Context, *, dotted: bool) -> bool:
-    return dotted if context.day_comes_first is None else context.day_comes_first
-
-
-@RULES.add(rf"(\d\d?)-({MONTH})-({YEAR}|\d\d)", _MONTH_CUE)
-def _hyphenated(found: Match, context: Context) -> Timex:
-    return Timex(day_value(year_of(found[3], context), month_number(found[2]), int(found[1])))
-
-
-@RULES.add(
-    rf"({YEAR})-(0[1-9]|1[0-2])",
-    r"\d{4}",
-    lambda context: _stands_alone(context) and int(context.written[5:]) <= int(context.written[2:4]) < 70,
-)
-def _iso_month(found: Match, context: Context) -> Timex:
-    return Timex(f"{int(found[1])}-{found[2]}")
-
-
-@RULES.add(rf"({MONTH})(?:, | | of )({YEAR_PHRASE})", _MONTH_CUE, _is_a_date)
+@RULES.add(rf"({MONTH})(?:, | | of )({YEAR_PHRASE})", MONTH_CUE, _is_a_date)
 def _month_of_year(found: Match, context: Context) -> Timex:
     return Timex(f"{year_value(year_of(found[2], context))}-{month_number(found[1]):02}")
 
@@ -174,10 +139,10 @@ def _is_a_month(context: Context) -> bool:
     return bool(context.preceded_by(_BEFORE_A_MONTH) or not (is_name or name.lower() == "may"))
 
 
-@RULES.add(rf"(?:({DEICTIC}) )?({FULL_MONTH})", _MONTH_CUE, _is_a_month)
+@RULES.add(rf"(?:({DEICTIC}) )?({FULL_MONTH})", MONTH_CUE, _is_a_month)
 @RULES.add(
     rf"(?:({DEICTIC}) )?(?!{FULL_MONTH})({MONTH})",
-    _MONTH_CUE,
+    MONTH_CUE,
     lambda context: (
         context.written.endswith(".")
         and context.preceded_by(_BEFORE_A_MONTH)
@@ -189,39 +154,19 @@ def _month(found: Match, context: Context) -> Timex:
     year = _year_of_range(month, context)
     if year is None and (today := context.today):
         steps = steps_to(month, today.month, 12, found[1], context.direction)
+        # A month nearly a year away would have been given its "last" or "next".
+        steps = -steps // 11 if abs(steps) == 11 and found[1] in (None, "this") else steps
         year = today.year + (
             0 if found[1] == "this" and not context.direction else (today.month - 1 + steps) // 12
         )
     return Timex(f"{year_value(year)}-{month:02}")
 
 
-def _weekday_value(weekday: int, day: date | None) -> str:
-    return value_of(day, Unit.DAY) if day else f"XXXX-WXX-{weekday}"
-
-
-def _is_not_a_title(context: Context) -> bool:
-    return not context.followed_by(" (?:times|telegraph|mirror|express|herald|school)")
-
-
-@RULES.add(
-    rf"(?:({DEICTIC}|the (?:previous|following|next|coming)|that) )?({WEEKDAY})", "day", _is_not_a_title
-)
-@RULES.add(rf"()({SHORT_WEEKDAY})\.?", "day", lambda context: False)
-def _weekday(found: Match, context: Context) -> Timex:
-    which, weekday = (found[1] or "").removeprefix("the "), WEEKDAYS[found[2]]
-    is_anaphor = which in ("previous", "following", "that")
-    start = context.day_of(context.antecedent(Unit.DAY)) if is_anaphor else context.today
-    direction = context.direction or (FUTURE if which == "this" else PAST)
-    steps = start and steps_to(weekday, start.isoweekday(), 7, which if which != "that" else None, direction)
-    return Timex(_weekday_value(weekday, shift(start, Unit.DAY, steps)))
-
-
-@RULES.add(rf"(?P<day>{WEEKDAY}),? (?:of )?(?P<which>last|this|next) week", "week")
-@RULES.add(rf"(?P<which>last|this|next) week,? (?P<day>{WEEKDAY})", "week")
-def _weekday_of_week(found: Match, context: Context) -> Timex:
-    weekday, today = WEEKDAYS[found["day"]], context.today
-    steps = today and 7 * DIRECTIONS[found["which"]] + weekday - today.isoweekday()
-    return Timex(_weekday_value(weekday, shift(today, Unit.DAY, steps)))
+@RULES.add(rf"the week(end)? of ({DATE})", MONTH_CUE, _is_a_date)
+def _week_of_day(found: Match, context: Context) -> Timex | None:
+    day = first_reading(RULES, found[2], context)
+    period = period_of(day.value) if day else None
+    return Timex(value_of(period[0].date() if period else None, Unit.WEEK) + ("-WE" if found[1] else ""))
 
 
 @RULES.add(
@@ -238,21 +183,3 @@ def _day_alone(found: Match, context: Context) -> Timex | None:
     wraps = today and (day - today.day) * context.direction < 0
     month = shift(today, Unit.MONTH, context.direction if wraps else 0)
     return Timex(day_value(month.year, month.month, day) if month else f"XXXX-XX-{day:02}")
-
-
-_NEAR_DAYS = {
-    "the day before yesterday": -2,
-    "yesterday": -1,
-    "today": 0,
-    "tomorrow": 1,
-    "the day after tomorrow": 2,
-}
-
-
-@RULES.add(
-    "|".join(_NEAR_DAYS),
-    "day|morrow",
-    lambda context: not context.preceded_by("(?:usa|russia|india) ") or context.written.islower(),
-)
-def _near_day(found: Match, context: Context) -> Timex:
-    return Timex(value_of(shift(context.today, Unit.DAY, _NEAR_DAYS[found[0]]), Unit.DAY))

@@ -1,24 +1,27 @@
 """Lengths of time."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.numbers import AMOUNT, NUMBER, amount_of
-from annotator.tagging.times.periods import Unit, duration_value
-from annotator.tagging.times.relative import UNIT_CUE
-from annotator.tagging.times.rules import Match, Rules, Timex, Type
-from annotator.tagging.times.words import CALENDAR_UNIT, PLURAL_UNIT, UNIT, UNITS
+from annotator.tagging.times.periods import Unit, decimal, duration_value
+from annotator.tagging.times.rules import Match, Rules, Timex, Type, is_not_a_name
+from annotator.tagging.times.words import CALENDAR_UNIT, PLURAL_UNIT, UNIT, UNIT_CUE, UNITS
 
-RULES = Rules()
+RULES = Rules(is_not_a_name)
 
-_PLACED = "(?:(?:the )?(?:past|last|next|first|final|previous|coming|latest|following|preceding|prior) |the )"
+_PLACED = (
+    "(?:(?:the )?(?:past|last|next|first|final|previous|coming|latest) "
+    "|the (?:(?:following|preceding|prior|initial) )?)"
+)
 _KIND = "(?:more|full|straight|consecutive|successive|additional|extra|further|long|business|trading|working|calendar)"
 
 
 def _is_a_length(context: Context) -> bool:
     """Not an age, a fraction, or the ordinal of "a second attempt"."""
     words = context.written.lower()
-    if context.followed_by("[ -](?:olds?|of age)") or context.preceded_by("aged? "):
+    if context.followed_by("[ -](?:olds?|older|younger|of age)") or context.preceded_by("aged? "):
         return False
     if words.endswith("second") and "-" not in words:
         return context.tag() == "NN" and context.tag(1)[:2] not in ("NN", "JJ")
@@ -37,7 +40,8 @@ def _duration(amount: Fraction | None, unit: Unit) -> Timex:
 
 @RULES.add(
     rf"{_PLACED}?(?:an? (?:additional|extra|further) |another )?(?P<amount>{AMOUNT})"
-    rf"(?:(?: ?- ?|-? to | or )(?P<upper>{NUMBER}))?(?: {_KIND})?[ -](?P<unit>{UNIT})(?P<half> and a half)?(?:-long)?",
+    rf"(?:(?: ?- ?|-? to | or )(?P<upper>{NUMBER})|(?P<plus>\+|-plus))?(?: {_KIND})?[ -](?P<unit>{UNIT})"
+    "(?P<half> and a half)?(?:-long)?",
     UNIT_CUE,
     _is_a_length,
 )
@@ -45,27 +49,35 @@ def _counted(found: Match, context: Context) -> Timex | None:
     amount, unit = amount_of(found["amount"]), UNITS[found["unit"]]
     if found["upper"] and not (amount and amount < (amount_of(found["upper"]) or 0) <= 6 * amount):
         return None
-    if amount is None or found["upper"]:
+    if amount is None:
         return _duration(None, unit)
+    if found["upper"] or found["plus"]:
+        return replace(_duration(amount, unit), mod="EQUAL_OR_MORE")
     return _duration(amount + (Fraction(1, 2) if found["half"] else 0), unit)
 
 
-@RULES.add(rf"({NUMBER}) (years?),? (?:and )?({NUMBER}) (months?)", "month")
-@RULES.add(rf"({NUMBER}) (hours?),? (?:and )?({NUMBER}) (minutes?)", "min")
-@RULES.add(rf"({NUMBER}) (minutes?),? (?:and )?({NUMBER}) (seconds?)", "min")
-def _in_two_units(found: Match, context: Context) -> Timex:
-    unit, (large, small) = UNITS[found[2]], (amount_of(found[at]) or Fraction(0) for at in (1, 3))
-    return _duration(large + small / (12 if unit is Unit.YEAR else 60), unit)
+def _in_parts(*units: str) -> str:
+    return ",? (?:and )?".join(f"({NUMBER}) ({unit})s?" for unit in units)
+
+
+@RULES.add(_in_parts("year", "month"), "month")
+@RULES.add(_in_parts("hour", "minute"), "min")
+@RULES.add(_in_parts("minute", "second"), "min")
+@RULES.add(_in_parts("hour", "minute", "second"), "min")
+def _in_several_units(found: Match, context: Context) -> Timex:
+    parts = zip(found.groups()[::2], found.groups()[1::2], strict=True)
+    value = "".join(f"{decimal(amount_of(amount) or Fraction(0))}{unit[0].upper()}" for amount, unit in parts)
+    return Timex(("P" if found[2] == "year" else "PT") + value, Type.DURATION)
 
 
 @RULES.add(
-    rf"the (?:past|last|next) (hour|{CALENDAR_UNIT})",
+    rf"the (?:past|last|next) (hour|{CALENDAR_UNIT})( and a half)?",
     UNIT_CUE,
     lambda context: not context.followed_by(" of"),
 )
-@RULES.add(rf"(?:an? )?(hour|{CALENDAR_UNIT})-?long", "long")
+@RULES.add(rf"(?:an? )?(hour|{CALENDAR_UNIT})()-?long", "long")
 def _one(found: Match, context: Context) -> Timex:
-    return _duration(Fraction(1), UNITS[found[1]])
+    return _duration(Fraction(3, 2) if found[2] else Fraction(1), UNITS[found[1]])
 
 
 @RULES.add(r"(?:a |the )?(half|quarter)[ -](hour|day|year|decade|century)", "half|quarter")
@@ -89,7 +101,9 @@ def _is_some_time(context: Context) -> bool:
     return _is_a_length(context) and not previous.startswith(("NN", "JJ", "PRP$", "POS", "DT", "CD", "HYPH"))
 
 
-@RULES.add(rf"(?:the )?(?:recent|coming|past|last|next|first|early(?= hours)) ({PLURAL_UNIT})", UNIT_CUE)
+@RULES.add(
+    rf"(?:the )?(?:recent|coming|past|last|next|first|final|previous|earlier) ({PLURAL_UNIT})", UNIT_CUE
+)
 @RULES.add(
     rf"the ({PLURAL_UNIT})(?: ahead| to come)?",
     UNIT_CUE,

@@ -10,6 +10,7 @@ from annotator.tagging.times.context import Context
 from annotator.tagging.times.modifiers import PREFIX, SUFFIX
 from annotator.tagging.times.resolving import RULES, attributes_at, read
 from annotator.tagging.times.rules import Rule
+from annotator.tagging.times.words import UNIT
 from annotator.text.sentences import Span
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
@@ -17,6 +18,7 @@ from annotator.timeml.markables import Kind, Markable
 _ADDRESS = re.compile(
     r"://|www\.|\w@\w|\w\.(?:com|org|net|gov|edu|io|co\.uk|html?|pdf|jpe?g|png|txt|csv|docx?|xlsx?)\b"
 )
+_MODIFIER = re.compile(rf"the \S+-(?:{UNIT}|ago|earlier)")
 _CHUNK = re.compile(r"\S+")
 
 
@@ -80,10 +82,19 @@ def _matches(context: Context, first: int, last: int) -> Iterator[Span]:
             at = first
             while found := rule.pattern.search(text, at, last):
                 context.move_to(*found.span())
-                is_time = (rule.guard is None or rule.guard(context)) and rule.read(found, context)
+                is_time = (
+                    not _takes_anothers_article(found[0])
+                    and all(guard(context) for guard in rule.guards)
+                    and rule.read(found, context)
+                )
                 if is_time:
                     yield found.span()
                 at = found.end() if is_time else found.start() + 1
+
+
+def _takes_anothers_article(words: str) -> bool:
+    """In "the three-day strike" the article is the strike's."""
+    return bool(_MODIFIER.fullmatch(words))
 
 
 @cache

@@ -42,7 +42,7 @@ _SUFFIXES = {
     **{"or less": "EQUAL_OR_LESS", "or later": "ON_OR_AFTER", "or earlier": "ON_OR_BEFORE"},
 }
 
-PREFIX = any_of(_PARTS | _BOUNDS | _LIMITS)
+PREFIX = f"(?!pre |post |end ){any_of(_PARTS | _BOUNDS | _LIMITS)}"
 SUFFIX = any_of(_SUFFIXES)
 
 

@@ -31,8 +31,10 @@ NUMBER = (
 ORDINAL = (
     rf"(?:\d\d?(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?(?:{'|'.join(_SMALL_ORDINALS)})|twentieth|thirtieth)"
 )
-VAGUE = r"(?:(?:a )?few|several|many|some|(?:tens|dozens|hundreds|thousands|millions|billions) of)"
-AMOUNT = rf"(?:{NUMBER}|{VAGUE}|(?:a )?couple(?: of)?|half an?|a half|a quarter(?: of an?)?|an?|another)"
+VAGUE = (
+    rf"(?:(?:(?:a )?few|several|many)(?: {_SCALE})?|some|(?:(?:tens|{_SCALE}s) of )?(?:tens|{_SCALE}s) of)"
+)
+AMOUNT = rf"(?:{NUMBER}|{VAGUE}|(?:a )?couple(?: of)?(?: {_SCALE})?|half an?|a half|a quarter(?: of an?)?|an?|another)"
 
 _PIECE = re.compile(r"\d/\d|[\d,.]*\d|[a-z]+|[½¼¾]")
 

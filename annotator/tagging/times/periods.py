@@ -58,6 +58,7 @@ def shift(day: date | None, unit: Unit, steps: Fraction | int | None) -> date | 
         )
     except (OverflowError, ValueError):
         return None
+    return moved
 
 
 def value_of(day: date | None, unit: Unit) -> str:
@@ -103,6 +104,10 @@ def day_value(year: int | None, month: int, day: int) -> str:
     return f"{year_value(year)}-{month:02}-{f'{day:02}' if exists else 'XX'}"
 
 
+def decimal(amount: Fraction) -> str:
+    return f"{float(amount):.3f}".rstrip("0").rstrip(".")
+
+
 def duration_value(amount: Fraction | None, unit: Unit) -> str:
     """Decades and centuries are counted in years, as in TimeBank, and a fraction in the next unit down.
 
@@ -118,6 +123,6 @@ def duration_value(amount: Fraction | None, unit: Unit) -> str:
         return _DURATIONS[unit].format(complete)
     parts, letter = _SMALLER.get(unit, (1, ""))
     if (rest * parts).denominator > 1:
-        return _DURATIONS[unit].format(f"{float(amount):.3f}".rstrip("0").rstrip("."))
+        return _DURATIONS[unit].format(decimal(amount))
     head = _DURATIONS[unit].format(complete) if complete else _DURATIONS[unit].split("{")[0]
     return f"{head}{'T' if unit is Unit.DAY else ''}{rest * parts}{letter}"

@@ -5,15 +5,19 @@ from fractions import Fraction
 
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.numbers import AMOUNT, amount_of
-from annotator.tagging.times.periods import Unit, shift, value_of
-from annotator.tagging.times.rules import Match, Rules, Timex
+from annotator.tagging.times.periods import Unit, duration_value, shift, value_of
+from annotator.tagging.times.rules import Match, Rules, Timex, Type, is_not_a_name
 from annotator.tagging.times.tense import FUTURE, PAST
-from annotator.tagging.times.words import CALENDAR_UNIT, DIRECTIONS, PLURAL_UNIT, UNIT, UNITS
+from annotator.tagging.times.words import CALENDAR_UNIT, DIRECTIONS, PLURAL_UNIT, UNIT, UNIT_CUE, UNITS
 
-RULES = Rules()
+RULES = Rules(is_not_a_name)
 
-UNIT_CUE = "second|min|hour|hrs|day|night|week|month|quarter|year|yrs|decade|centur|millenni"
 _FISCAL = "(?:(?:fiscal|financial|calendar|academic|school|tax) )?"
+
+
+def _is_a_stretch(context: Context) -> bool:
+    """In "over the next year" the year is a length, and not the calendar's next one."""
+    return bool(context.preceded_by("(?:over|for|within|in|spent) "))
 
 
 def _moved(day: date | None, unit: Unit, steps: int) -> Timex:
@@ -30,8 +34,10 @@ def _moved(day: date | None, unit: Unit, steps: int) -> Timex:
     r"the (last|next) (?:(?:fiscal|financial) (?=year)|(?=century|millennium))(year|century|millennium)",
     UNIT_CUE,
 )
-def _from_today(found: Match, context: Context) -> Timex:
+def _from_today(found: Match, context: Context) -> Timex | None:
     unit = UNITS[found[2]]
+    if unit is Unit.CENTURY and context.preceded_by("(?:over|for|within) ") and found[0].startswith("the"):
+        return None
     if unit is Unit.DAY and found[1] == "next":
         return _moved(context.day_of(context.antecedent(unit)), unit, 1)
     return _moved(context.today, unit, DIRECTIONS[found[1]])
@@ -52,17 +58,24 @@ def _two_away(found: Match, context: Context) -> Timex:
 
 
 @RULES.add(
-    rf"(?:that same|that|the same|(?:the )?(?P<which>following|previous|prior|preceding)) {_FISCAL}(?P<unit>{CALENDAR_UNIT})",
+    rf"(?:that same|that|the same|(?:the )?(?P<which>following|previous|prior|preceding)) "
+    rf"{_FISCAL}(?P<unit>{CALENDAR_UNIT})",
     UNIT_CUE,
 )
-@RULES.add(r"the (?P<which>next) (?P<unit>day)", "day")
+@RULES.add(r"the (?P<which>next) (?P<unit>day|week|month|year)", UNIT_CUE)
 @RULES.add(
     rf"the (?P<unit>{CALENDAR_UNIT}) (?P<which>before|after)",
     UNIT_CUE,
     lambda context: context.followed_by(r"[.,;]|\Z"),
 )
-def _from_antecedent(found: Match, context: Context) -> Timex:
+def _from_antecedent(found: Match, context: Context) -> Timex | None:
     unit = UNITS[found["unit"]]
+    if (
+        found["which"] == "next"
+        and unit is not Unit.DAY
+        and (context.direction != PAST or _is_a_stretch(context))
+    ):
+        return None
     steps = (DIRECTIONS | {"before": -1, "after": 1}).get(found["which"], 0)
     return _moved(context.day_of(context.antecedent(unit)), unit, steps)
 
@@ -79,6 +92,8 @@ def _is_the_current_one(context: Context) -> bool:
 )
 @RULES.add("the (new year)", "year")
 def _current(found: Match, context: Context) -> Timex:
+    if context.followed_by(" end(?:ed|ing)"):
+        return Timex(duration_value(Fraction(1), UNITS.get(found[1], Unit.YEAR)), Type.DURATION)
     if found[1] == "new year":
         return _moved(shift(context.today, Unit.MONTH, 9), Unit.YEAR, 0)
     return _moved(context.today, UNITS[found[1]], 0)
@@ -86,10 +101,15 @@ def _current(found: Match, context: Context) -> Timex:
 
 @RULES.add(r"(?:the )?(year|month)(?:'s |[ -])?end", UNIT_CUE)
 def _end(found: Match, context: Context) -> Timex:
-    return Timex(value_of(context.today, UNITS[found[1]]), mod="END")
+    unit, steps = UNITS[found[1]], -1 if context.preceded_by("since ") else 0
+    return Timex(value_of(shift(context.today, unit, steps), unit), mod="END")
 
 
-@RULES.add(r"(?:(?:the )?(last|this past|this coming|this|next|past|coming)|the|(that)) weekend", "week")
+@RULES.add(
+    r"(?:(?:the )?(last|this past|this coming|this|next|past|coming)|the|(that)) weekend",
+    "week",
+    lambda context: not context.followed_by(" (?:of|before|after)"),
+)
 def _weekend(found: Match, context: Context) -> Timex:
     today = context.day_of(context.antecedent(Unit.WEEK)) if found[2] else context.today
     if found[2]:
@@ -105,7 +125,8 @@ def _weekend(found: Match, context: Context) -> Timex:
 
 
 @RULES.add(
-    rf"(?:(?P<amount>{AMOUNT}) (?:(?:or|to) {AMOUNT} )?|(?={PLURAL_UNIT}))(?P<unit>{UNIT}|fortnight)(?P<half> and a half)?"
+    rf"(?:(?P<amount>{AMOUNT}) (?:(?:or|to) {AMOUNT} )?|(?={PLURAL_UNIT}))(?P<unit>{UNIT}|fortnight)"
+    r"(?P<half> and a half)?"
     r"(?P<about> or (?:so|two))? (?P<way>ago|earlier|later|from now|from today|hence|previously)",
     "ago|earlier|later|from now|from today|hence|previously",
     lambda context: not context.followed_by(" than|(?<=earlier) (?:this|in the)|(?<=later) this"),
@@ -115,60 +136,16 @@ def _offset(found: Match, context: Context) -> Timex:
     amount = amount_of(found["amount"]) if found["amount"] else None
     unit, each = (Unit.WEEK, 2) if found["unit"] == "fortnight" else (UNITS[found["unit"]], 1)
     is_anaphor = found["way"] in ("earlier", "later", "previously")
+    if amount is not None:
+        amount = each * (amount + Fraction(bool(found["half"]), 2))
+    if is_anaphor and (amount is None or unit < Unit.DAY):
+        return Timex(duration_value(amount, unit), Type.DURATION)
     if amount is None:
-        vague = "PAST_REF" if sign < 0 else "FUTURE_REF"
-        return Timex(min(max(unit, Unit.DAY), Unit.YEAR).unknown if is_anaphor else vague)
-    amount = each * (amount + (Fraction(1, 2) if found["half"] else 0))
+        return Timex("PAST_REF" if sign < 0 else "FUTURE_REF")
+    if unit < Unit.DAY:
+        return Timex(f"{value_of(shift(context.today, unit, sign * amount), unit)}TXX:XX", Type.TIME)
     precision = min(unit, Unit.YEAR)
     start = context.day_of(context.antecedent(precision)) if is_anaphor else context.today
     return Timex(
         value_of(shift(start, unit, sign * amount), precision), mod="APPROX" if found["about"] else ""
     )
-
-
-@RULES.add(
-    r"right now|now|currently|at present|presently|nowadays|these days|the present",
-    "now|current|present|days",
-    lambda context: (
-        not context.followed_by(r" that|-\w+")
-        and (context.written.lower() != "the present" or context.tag() == "NN")
-    ),
-)
-@RULES.add(
-    "the moment",
-    "moment",
-    lambda context: context.preceded_by("(?:at|for) ") and not context.followed_by(" (?:of|when)"),
-)
-@RULES.add(
-    "current",
-    "current",
-    lambda context: context.tag() == "JJ" and not context.followed_by("[ -](?:accounts?|affairs|assets)"),
-)
-def _present(found: Match, context: Context) -> Timex:
-    return Timex("PRESENT_REF")
-
-
-@RULES.add("(?:more |most )?recently|lately|long ago", "recent|lately|ago")
-@RULES.add("the (?:recent |distant )?past", "past", lambda context: context.tag() == "NN")
-def _past(found: Match, context: Context) -> Timex:
-    return Timex("PAST_REF")
-
-
-@RULES.add(
-    "the (?:(?:near|foreseeable|distant|immediate) )?future",
-    "future",
-    lambda context: not context.followed_by(" of"),
-)
-@RULES.add("future", "future", lambda context: context.preceded_by("in ") or context.tag() == "JJ")
-@RULES.add(
-    "soon|some ?day",
-    "soon|day",
-    lambda context: (
-        not context.preceded_by("(?:as|too) ")
-        and not context.followed_by(" after(?:wards?)?")
-        and context.direction != PAST
-    ),
-)
-@RULES.add("the (?:near|short) term", "term")
-def _future(found: Match, context: Context) -> Timex:
-    return Timex("FUTURE_REF")

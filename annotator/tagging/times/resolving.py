@@ -6,7 +6,20 @@ from datetime import date
 from functools import lru_cache
 
 from annotator.nlp.tokens import Sentence
-from annotator.tagging.times import clock, days, durations, holidays, relative, seasons, sets, years
+from annotator.tagging.times import (
+    clock,
+    days,
+    durations,
+    holidays,
+    numeric,
+    quarters,
+    relative,
+    seasons,
+    sets,
+    vague,
+    weekdays,
+    years,
+)
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.modifiers import PREFIX, SUFFIX, with_prefix, with_suffix
 from annotator.tagging.times.rules import Rule, Timex, Type, first_reading
@@ -14,7 +27,20 @@ from annotator.text.sentences import Span, trim
 
 RULES = [
     rule
-    for module in (holidays, days, clock, seasons, years, relative, sets, durations)
+    for module in (
+        holidays,
+        numeric,
+        days,
+        weekdays,
+        clock,
+        seasons,
+        quarters,
+        years,
+        relative,
+        vague,
+        sets,
+        durations,
+    )
     for rule in module.RULES
 ]
 

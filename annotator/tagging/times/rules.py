@@ -40,8 +40,8 @@ class Rule:
     cue: str
     """A cheap pattern that any sentence with a match also matches. Rules share cues, and most sentences have none."""
     read: Reader
-    guard: Guard | None
-    """Whether a match in running text is a time. Words that a person has selected need not pass it."""
+    guards: tuple[Guard, ...]
+    """Whether a match in running text is a time. Words that a person has selected need not pass them."""
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -51,12 +51,22 @@ class Rule:
 class Rules(list[Rule]):
     """Of the rules that match the same words, the first to give a reading wins."""
 
+    def __init__(self, guard: Guard | None = None) -> None:
+        """`guard` applies to every rule, besides its own."""
+        self._guard = guard
+
     def add(self, source: str, cue: str, guard: Guard | None = None) -> Callable[[Reader], Reader]:
         def register(read: Reader) -> Reader:
-            self.append(Rule(source, cue, read, guard))
+            self.append(Rule(source, cue, read, tuple(filter(None, (self._guard, guard)))))
             return read
 
         return register
+
+
+def is_not_a_name(context: Context) -> bool:
+    """Not a title such as "This Week" or "60 Minutes"."""
+    _, *later = context.written.split()
+    return not (later and later[-1].istitle())
 
 
 def first_reading(rules: Iterable[Rule], words: str, context: Context) -> Timex | None:

@@ -5,7 +5,6 @@ from fractions import Fraction
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.numbers import AMOUNT, BELOW_100, amount_of, whole
 from annotator.tagging.times.periods import Unit, duration_value
-from annotator.tagging.times.relative import UNIT_CUE
 from annotator.tagging.times.rules import Match, Rules, Timex, Type
 from annotator.tagging.times.words import (
     DAY_PART,
@@ -15,6 +14,7 @@ from annotator.tagging.times.words import (
     SEASON,
     SEASONS,
     UNIT,
+    UNIT_CUE,
     UNITS,
     WEEKDAY,
     WEEKDAYS,
@@ -87,11 +87,17 @@ def _on_days(found: Match, context: Context) -> Timex:
     return Timex(day + part, Type.SET, quant=groups.get("quant", "").upper())
 
 
-@RULES.add(rf"({_EVERY}) ({FULL_MONTH}|{SEASON}|weekend)", _EVERY, lambda context: context.tag() != "MD")
 @RULES.add(
-    r"()(weekend|summer|winter)s", "weekends|summers|winters", lambda context: context.written.islower()
+    rf"({_EVERY}) ({FULL_MONTH}|{SEASON}|weekend|weekday)", _EVERY, lambda context: context.tag() != "MD"
+)
+@RULES.add(
+    r"()(weekend|weekday|summer|winter)s", "week|summers|winters", lambda context: context.written.islower()
 )
 def _in_each_year(found: Match, context: Context) -> Timex:
     name = found[2]
-    part = f"{MONTHS[name]:02}" if name in MONTHS else SEASONS.get(name, "WXX-WE")
+    part = (
+        f"{MONTHS[name]:02}"
+        if name in MONTHS
+        else SEASONS.get(name, "WXX-X" if name == "weekday" else "WXX-WE")
+    )
     return Timex(f"XXXX-{part}", Type.SET, quant=found[1].upper())

@@ -7,33 +7,47 @@ PAST, UNKNOWN, FUTURE = -1, 0, 1
 
 _PLANNING = frozenset(
     "expect schedule plan slate set due intend hope aim want likely propose promise agree prepare postpone "
-    "delay adjourn reschedule extend forecast predict project anticipate payable effective deadline".split()
+    "delay adjourn reschedule extend forecast predict project anticipate deadline give remand".split()
 )
-_TOWARDS = frozenset("for until till to through by".split())
-_AHEAD = frozenset("due payable effective expire mature".split())
+_LIMITS = frozenset("until till through by".split())
+_AHEAD = frozenset("due payable effective expected scheduled slated".split())
+# Verbs whose simple present is a timetable's: "the trial resumes on Monday".
+_TIMETABLED = frozenset(
+    "begin start open resume continue end close expire mature run meet play face host leave arrive visit travel "
+    "head return go come take vote".split()
+)
 
 
 def direction_at(token: Token) -> int:
     """From the nearest verb above a token that has a tense, unless a word on the way speaks of plans."""
-    towards = infinitive = False
+    limit = purpose = infinitive = False
     for above in token.ancestors():
-        if above.word == "since" and not above.is_verb:
+        if above.word == "since":
             return PAST
-        if above.lemma in _AHEAD and above.tag != "VBD":
-            return FUTURE
-        if above.lemma in _PLANNING and (towards or infinitive):
-            return FUTURE
-        towards |= above.word in _TOWARDS
+        is_goal = limit or infinitive or (purpose and above.lemma != "give")
+        if above.word in _AHEAD or (above.lemma in _PLANNING and is_goal):
+            return PAST if _was_given_up(above) else FUTURE
+        limit |= above.word in _LIMITS
+        purpose |= above.word in ("for", "to")
         if not above.is_verb:
             continue
         group = verb_group(above)
-        if group.aspect == "perfective" or group.tense == "past":
-            return FUTURE if group.tense == "future" else PAST
-        if group.tense in ("future", "modal"):
+        if group.tense == "future":
             return FUTURE
+        if group.aspect == "perfective" or group.tense == "past":
+            return PAST
+        if group.tense == "modal":
+            return UNKNOWN if group.modality == "ability" else FUTURE
         if group.tense == "present":
-            return FUTURE if infinitive or towards or group.aspect == "progressive" else UNKNOWN
+            is_ahead = infinitive or limit or group.aspect == "progressive" or above.lemma in _TIMETABLED
+            return FUTURE if is_ahead else UNKNOWN
         if group.tense == "en-form" and above.dep != "conj":
             return PAST
         infinitive |= group.tense == "infinitive"
     return FUTURE if infinitive else UNKNOWN
+
+
+def _was_given_up(plan: Token) -> bool:
+    """As in "had been due on Friday"."""
+    verb = plan if plan.is_verb or plan.head is None else plan.head
+    return any(each.word == "had" for each in verb.dependents("aux"))

@@ -33,19 +33,32 @@ DIRECTIONS = {
 
 FULL_MONTH = any_of(names[-1].lower() for names in parserinfo.MONTHS)
 MONTH = rf"(?:{FULL_MONTH}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?)"
+MONTH_CUE = any_of({name[:3] for name in MONTHS})
 WEEKDAY = any_of(name for name in WEEKDAYS if name.endswith("day"))
 SHORT_WEEKDAY = any_of(name for name in WEEKDAYS if not name.endswith("day"))
 SEASON = any_of(SEASONS)
 DAY_PART = any_of(DAY_PARTS)
 UNIT = any_of(UNITS)
+UNIT_CUE = "second|min|hour|hrs|day|night|week|month|quarter|year|yrs|decade|centur|millenni"
 PLURAL_UNIT = any_of(name for name in UNITS if name.endswith(("s", "ia")))
 CALENDAR_UNIT = "(?:day|week|month|year|decade|century|millennium)"
 DEICTIC = "(?:this past|this coming|last|this|next)"
 DAY_NUMBER = rf"(?:{ORDINAL}|3[01]|[12]\d|0?[1-9])"
 YEAR = r"(?:[12]\d{3})"
 SPELLED_YEAR = rf"(?:(?:eighteen|nineteen) (?:oh[ -])?{BELOW_100}|two thousand(?: and)? {BELOW_100})"
+ZONE = (
+    r"(?:gmt|utc|bst|ces?t|[ecmp][sd]?t|a[ecw][sd]t|nz[sd]t|ist|jst|local(?: time)?"
+    r"|(?:eastern|central|mountain|pacific)(?: standard| daylight)? time|eastern)"
+)
+COUNTED = (
+    "(?:people|persons|men|women|children|troops|soldiers|workers|employees|staff|jobs|points|shares|units|tons"
+    "|tonnes|pounds|dollars|euros|yen|miles|feet|ft|met(?:er|re)s|kilomet(?:er|re)s|km|kg|m|mm|cc|rpm|acres"
+    "|barrels|votes|words|pages|copies|times|others|per ?cent|million|billion|[a-z]+ (?:avenue|street|road))"
+)
+"""Words after which four digits are a number and not a year."""
 YEAR_PHRASE = (
-    rf"(?:\d{{4}}|'\d\d|{SPELLED_YEAR}|(?:last|this|next|that|the (?:same|following|previous)) year)"
+    rf"(?:\d{{4}}(?! (?:{COUNTED}|{ZONE})\b)|'\d\d|{SPELLED_YEAR}"
+    "|(?:last|this|next|that|the (?:same|following|previous)) year)"
 )
 """A year as it follows a month or a season."""
 DATE = (

@@ -5,21 +5,18 @@ from annotator.tagging.times.numbers import ORDINAL, whole
 from annotator.tagging.times.periods import Unit, year_value
 from annotator.tagging.times.rules import Match, Rules, Timex
 from annotator.tagging.times.tense import FUTURE, PAST
-from annotator.tagging.times.words import DIRECTIONS, SPELLED_YEAR, YEAR
+from annotator.tagging.times.words import COUNTED, DIRECTIONS, SPELLED_YEAR, YEAR
+from annotator.text.dates import FIRST_SHORT_YEAR
 
 RULES = Rules()
 
+_FIRST_ELIDED_YEAR = 1930
 _DECADES = "twenties thirties forties fifties sixties seventies eighties nineties".split()
 _DECADE = "|".join(_DECADES)
 _LABELS = (
-    "(?:no|nos|number|order|invoice|ticket|flight|room|suite|route|resolution|bill|act no|model|box|page|pages"
+    "(?:no|nos|number|order|invoice|ticket|flight|room|suite|route|resolution|model|box|page|pages"
     "|pp?|ext|extension|code|id|ref|reference|serial|case|section|rule|article|item|platform|unit|tel|phone"
-    "|isbn|issn|pin|version|windows|office|russell|boeing|form|usd|eur|gbp|rs)"
-)
-_COUNTED = (
-    "(?:people|persons|men|women|children|troops|soldiers|workers|employees|staff|jobs|points|shares|units|tons"
-    "|tonnes|pounds|dollars|euros|yen|miles|feet|ft|met(?:er|re)s|kilomet(?:er|re)s|km|kg|m|mm|cc|rpm|acres"
-    "|barrels|votes|words|pages|copies|times|others|per ?cent|million|billion|[a-z]+ (?:avenue|street|road))"
+    "|isbn|issn|pin|version|windows|russell|boeing|form|usd|eur|gbp|rs)"
 )
 
 
@@ -34,8 +31,9 @@ def year_of(words: str, context: Context) -> int | None:
         century, rest = words.split(" ", 1)
         return whole(words) if century == "two" else 100 * whole(century) + whole(rest)
     year = int(words.lstrip("'"))
-    # POSIX's pivot. A window around the document's date would make a written-out date depend on it.
-    return year if len(words) == 4 else year + (1900 if year >= 69 else 2000)
+    # The windows are fixed, as one around the document's date would make a written-out date depend on it.
+    first = _FIRST_ELIDED_YEAR if words.startswith("'") else FIRST_SHORT_YEAR
+    return year if len(words) == 4 else first + (year - first) % 100
 
 
 def steps_to(position: int, current: int, cycle: int, which: str | None, direction: int) -> int:
@@ -49,9 +47,9 @@ def steps_to(position: int, current: int, cycle: int, which: str | None, directi
 
 
 def _is_year(context: Context) -> bool:
-    if context.preceded_by(rf"{_LABELS}\.?:? (?:is |was )?|[$£€¥#] ") or context.followed_by(
-        f"[ -]{_COUNTED}"
-    ):
+    if context.preceded_by(rf"{_LABELS}\.?:? (?:is |was )?|[$£€¥#] "):
+        return False
+    if context.followed_by(f"[ -]{COUNTED}") and not context.preceded_by("the "):
         return False
     if context.preceded_by(r"\w+[-/=]") and not context.preceded_by(
         rf"(?:{YEAR}|pre|post|mid|early|late|end)[-/]"

@@ -1,0 +1,70 @@
+"""Days of the week, and the days around today."""
+
+from datetime import date
+
+from annotator.tagging.times.context import Context
+from annotator.tagging.times.periods import Unit, shift, value_of
+from annotator.tagging.times.rules import Match, Rules, Timex
+from annotator.tagging.times.tense import FUTURE, PAST
+from annotator.tagging.times.words import (
+    DEICTIC,
+    DIRECTIONS,
+    SHORT_WEEKDAY,
+    WEEKDAY,
+    WEEKDAYS,
+)
+from annotator.tagging.times.years import steps_to
+
+RULES = Rules()
+
+
+def _weekday_value(weekday: int, day: date | None) -> str:
+    return value_of(day, Unit.DAY) if day else f"XXXX-WXX-{weekday}"
+
+
+def _is_a_weekday(context: Context) -> bool:
+    """Not the Sunday Times, and not with the conjunction of "said that Friday was"."""
+    if context.written.startswith("that ") and context.tag(-1) == "IN":
+        return False
+    return not context.followed_by(" (?:times|telegraph|mirror|express|herald|school)")
+
+
+@RULES.add(rf"(?:({DEICTIC}|the (?:previous|following|next|coming)|that) )?({WEEKDAY})", "day", _is_a_weekday)
+@RULES.add(rf"()({SHORT_WEEKDAY})\.?", "day", lambda context: False)
+def _weekday(found: Match, context: Context) -> Timex:
+    which, weekday = (found[1] or "").removeprefix("the "), WEEKDAYS[found[2]]
+    is_anaphor = which in ("previous", "following", "that")
+    start = context.day_of(context.antecedent(Unit.DAY)) if is_anaphor else context.today
+    direction = context.direction or (FUTURE if which == "this" else PAST)
+    steps = (
+        steps_to(weekday, start.isoweekday(), 7, which if which != "that" else None, direction)
+        if start
+        else None
+    )
+    return Timex(_weekday_value(weekday, shift(start, Unit.DAY, steps)))
+
+
+@RULES.add(rf"(?P<day>{WEEKDAY}),? (?:of )?(?P<which>last|this|next) week", "week")
+@RULES.add(rf"(?P<which>last|this|next) week,? (?P<day>{WEEKDAY})", "week")
+def _weekday_of_week(found: Match, context: Context) -> Timex:
+    weekday, today = WEEKDAYS[found["day"]], context.today
+    steps = 7 * DIRECTIONS[found["which"]] + weekday - today.isoweekday() if today else None
+    return Timex(_weekday_value(weekday, shift(today, Unit.DAY, steps)))
+
+
+_NEAR_DAYS = {
+    "the day before yesterday": -2,
+    "yesterday": -1,
+    "today": 0,
+    "tomorrow": 1,
+    "the day after tomorrow": 2,
+}
+
+
+@RULES.add(
+    "|".join(_NEAR_DAYS),
+    "day|morrow",
+    lambda context: not context.preceded_by("(?:usa|russia|india) ") or context.written.islower(),
+)
+def _near_day(found: Match, context: Context) -> Timex:
+    return Timex(value_of(shift(context.today, Unit.DAY, _NEAR_DAYS[found[0]]), Unit.DAY))
