@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 DATA := $(or $(TLINKER_DATA),../shared/data)
 
-.PHONY: run test lint format environment encoder linear-model encoder-model marker-models
+.PHONY: run test lint format environment encoder linear-model encoder-model marker-models linear-tagger encoder-tagger
 
 run: $(READY)
 	$(BIN)/tlinker app $(ARGS)
@@ -48,3 +48,13 @@ marker-models: $(READY)
 	$(BIN)/tlinker markers mine $(DATA)/text --out build/pairs
 	$(BIN)/tlinker markers train build/pairs --lexicons $(DATA)/lexicons --out models/markers
 	$(BIN)/tlinker markers train build/pairs --lexicons $(DATA)/lexicons --kind ensemble --out models/markers-ensemble
+
+TRAIN_TAGGER := $(BIN)/tlinker train-tagger $(DATA)/timeml/tbaq-cleaned --signals $(DATA)/timeml/timebank-1.1 \
+	--hold-out $(DATA)/links/tbaq-dev.txt
+
+linear-tagger: encoder
+	$(TRAIN_TAGGER) $(foreach name,wikinews reuters21578 oanc_slate,--imitate $(DATA)/text/$(name).jsonl.gz) \
+		--out models/taggers/linear
+
+encoder-tagger: encoder
+	$(TRAIN_TAGGER) --encoder --out models/taggers/encoder

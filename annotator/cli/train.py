@@ -1,5 +1,6 @@
-"""`tlinker train`."""
+"""`tlinker train` and `tlinker train-tagger`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -7,8 +8,14 @@ import typer
 
 from annotator.cli.options import LinksFolder, OutFolder, Paths, Seed
 from annotator.cli.output import Failures, tell, this_command, with_progress
+from annotator.timeml.document import Document
 from annotator.timeml.names import story_name
 from annotator.timeml.sources import find_files, read_all
+
+HoldOut = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="A list of document names to leave out, one on each line."),
+]
 
 
 def train(
@@ -17,27 +24,75 @@ def train(
     encoder: Annotated[
         bool, typer.Option("--encoder", help="Train an encoder model, which needs the extra.")
     ] = False,
-    hold_out: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A list of document names to leave out, one on each line."),
-    ] = None,
+    hold_out: HoldOut = None,
     links: LinksFolder = None,
     seed: Seed = 0,
 ) -> None:
     """Train a `linear` or `encoder` model from scratch on the asserted links of TimeML files."""
     from annotator.relations.analysis import Analysis
-    from annotator.workflows.training import Recipe, read_story_names, train_proposer
+    from annotator.workflows.training import Recipe, train_proposer
 
-    held_out = read_story_names(hold_out) if hold_out else set()
     failures = Failures()
-    documents = [
-        each
-        for _, each in failures.sift(read_all(find_files(paths)))
-        if story_name(each.name) not in held_out
-    ]
+    documents = _read(paths, hold_out, failures)
     tell(f"Parsing {len(documents):,} documents, then training ...")
     analyses = map(Analysis, with_progress(documents, "Parsing", len(documents)))
     sources = [path.resolve().name for path in paths]
     manifest = train_proposer(analyses, sources, links, Recipe(encoder, seed), out, this_command())
     print(f"{manifest.description} Written to {out}.")
     failures.exit_if_any()
+
+
+def train_tagger(
+    paths: Paths,
+    out: OutFolder,
+    encoder: Annotated[
+        bool, typer.Option("--encoder", help="Train an encoder tagger, which needs the extra.")
+    ] = False,
+    hold_out: HoldOut = None,
+    signals: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PATH", help="More TimeML, to learn only SIGNALs from. Repeatable.", readable=False
+        ),
+    ] = None,
+    imitate: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PATH",
+            help="Plain text on which a linear tagger learns from an encoder tagger. Repeatable. "
+            "Training then needs the extra, but tagging does not.",
+            readable=False,
+        ),
+    ] = None,
+    words: Annotated[int, typer.Option(min=1, help="How many words to read from each `--imitate`.")] = 90_000,
+    seed: Seed = 0,
+) -> None:
+    """Train a tagger from scratch on the reviewed events and signals of TimeML files.
+
+    A link model uses the tagger that it finds in a folder called `tagger` inside its own.
+    """
+    from annotator.workflows import tagger_training
+
+    if encoder and imitate:
+        raise typer.BadParameter("--imitate trains a linear tagger, so leave out it or --encoder.")
+    failures = Failures()
+    documents, for_signals = (_read(each, hold_out, failures) for each in (paths, signals or []))
+    tell(f"Parsing {len(documents) + len(for_signals):,} documents, then training ...")
+    manifest = tagger_training.train_tagger(
+        with_progress(documents, "Parsing", len(documents)),
+        for_signals,
+        [path.resolve().name for path in (*paths, *(signals or []))],
+        tagger_training.TaggerRecipe(encoder, imitate or [], words, seed),
+        out,
+        this_command(),
+    )
+    print(f"{manifest.description} Written to {out}.")
+    failures.exit_if_any()
+
+
+def _read(paths: Sequence[Path], hold_out: Path | None, failures: Failures) -> list[Document]:
+    from annotator.workflows.training import read_story_names
+
+    held_out = read_story_names(hold_out) if hold_out else set()
+    found = failures.sift(read_all(find_files(paths)))
+    return [each for _, each in found if story_name(each.name) not in held_out]

@@ -58,6 +58,15 @@ class LinearModel:
         return sorted(zip(known, margins.tolist(), strict=True), key=lambda item: -item[1])
 
 
+def combine(first: LinearModel, second: LinearModel) -> LinearModel:
+    """The model whose scores are the sum of these two's. They have the same labels."""
+    index = {name: at for at, name in enumerate(dict.fromkeys((*first.features, *second.features)))}
+    weights = np.zeros((len(index), len(first.labels)), np.float32)
+    for each in (first, second):
+        weights[[index[name] for name in each.features]] += each.weights
+    return LinearModel(first.labels, tuple(index), weights, first.bias + second.bias)
+
+
 def softmax(scores: Floats) -> Floats:
     exponentials = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return np.asarray(exponentials / exponentials.sum(axis=-1, keepdims=True))

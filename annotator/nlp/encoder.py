@@ -148,6 +148,19 @@ class Encoder:
                 rows.append(state[first + 1 : last + 2].mean(axis=0))
         return rows
 
+    def whole_words(self) -> set[str]:
+        """The words that are common enough to be one piece."""
+        tokenizer, _ = self._loaded
+        return {piece[1:] for piece in tokenizer.get_vocab() if piece.startswith("Ġ")}
+
+    def embed(self, words: Sequence[str]) -> NDArray[np.float32]:
+        """A row for each word out of context: the mean of its pieces' input embeddings."""
+        with self._lock:
+            tokenizer, model = self._loaded
+            table = model.get_input_embeddings().weight.detach().cpu().numpy()
+            pieces = tokenizer([f" {word}" for word in words], add_special_tokens=False)["input_ids"]
+        return np.array([table[each].mean(axis=0) for each in pieces], dtype=np.float32)
+
     def fill(self, sides: Sequence[tuple[str, str]], words: Sequence[str]) -> NDArray[np.float64]:
         """For each (text before, text after), the log-odds of each word standing between, in either case."""
         import torch

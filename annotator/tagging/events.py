@@ -1,24 +1,48 @@
 """Scoring words as events, and as each class of event."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import numpy as np
 
 from annotator.learning.linear import Floats, LinearModel, Row
+from annotator.learning.network import Network
 from annotator.markers.lexicon import Lexicon
-from annotator.nlp.tokens import Sentence, Token
+from annotator.nlp.tokens import Sentence
+from annotator.tagging.vectors import encode_words
+from annotator.tagging.words import Word
 
-DECISIONS = ("no", "yes")
+NO, YES = DECISIONS = ("no", "yes")
 CLASSES = ("ASPECTUAL", "I_ACTION", "I_STATE", "OCCURRENCE", "PERCEPTION", "REPORTING", "STATE")
+
+
+class Job(StrEnum):
+    EXTENTS = "extents"
+    CLASSES = "classes"
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return DECISIONS if self is Job.EXTENTS else CLASSES
+
+
+Scores = Mapping[Job, Floats]
+"""A row for each word, and a column for each of the job's labels."""
 
 
 @dataclass(frozen=True, eq=False)
 class EventModel:
     lexicon: Lexicon
-    extents: LinearModel
-    classes: LinearModel
+    linear: Mapping[Job, LinearModel]
+    networks: Mapping[Job, Network] = field(default_factory=dict)
+    """What the encoder's vectors add, in an encoder tagger."""
 
     def scores(
-        self, sentences: Sequence[Sentence], words: Sequence[Token], rows: Sequence[Row]
-    ) -> tuple[Floats, Floats]:
-        """For each word, a score for each of DECISIONS and for each of CLASSES."""
-        return self.extents.scores(rows), self.classes.scores(rows)
+        self, sentences: Sequence[Sentence], words: Sequence[Word], rows: Sequence[Row], *, keep: bool = False
+    ) -> Scores:
+        """`keep` lets the encoder cache its vectors, for a text that will be read again."""
+        scores = {job: model.scores(rows) for job, model in self.linear.items()}
+        if self.networks:
+            vectors = encode_words(sentences, [word.head for word in words], keep=keep).astype(np.float32)
+            return {job: own + self.networks[job].scores(vectors) for job, own in scores.items()}
+        return scores

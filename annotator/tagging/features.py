@@ -1,50 +1,128 @@
 """What the taggers look at in a word and its surroundings."""
 
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby
+
+from annotator.learning.linear import Row
 from annotator.markers.lexicon import Lexicon
 from annotator.nlp.tokens import Sentence, Token
+from annotator.tagging.words import Word
 
 FEATURES_VERSION = 1
 
 _EDGE = Token(-1, 0, "^", "^", "^", "^")
+_QUOTES = ("``", "''")
 _TELLING = frozenset({"det", "aux", "auxpass", "prep", "prt", "mark", "neg", "poss", "advmod"})
+_ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "attr", "acomp", "xcomp", "ccomp", "oprd"})
+# The endings of nouns made from verbs, and what the verb may have in their place.
+_DERIVATIONS = (
+    *(("", ""), ("ation", "e"), ("ation", ""), ("ation", "ate"), ("ion", ""), ("ion", "e"), ("ment", "")),
+    *(
+        ("ing", ""),
+        ("ing", "e"),
+        ("al", "e"),
+        ("al", ""),
+        ("ance", ""),
+        ("ance", "e"),
+        ("ure", "e"),
+        ("ure", ""),
+    ),
+)
 
 
-def word_features(token: Token, sentence: Sentence, lexicon: Lexicon) -> list[str]:
-    """For deciding whether a word is an event, and of which class."""
-    lemma, word, tag, dep, at = token.lemma, token.word, token.tag, token.dep, token.index
-    part = tag[0]
-    before = sentence[at - 1] if at else _EDGE
-    after = sentence[at + 1] if at + 1 < len(sentence) else _EDGE
+def lemma_feature(lemma: str, part: str) -> str:
+    """`part` is the first letter of a Penn tag."""
+    return f"{lemma}/{part}"
+
+
+def word_features(words: Iterable[Word], lexicon: Lexicon) -> list[Row]:
+    """For deciding whether each word is an event, and of which class. A row begins with its `lemma_feature`."""
+    rows: list[Row] = []
+    for _, (first, *rest) in groupby(words, lambda word: word.sentence[0]):
+        setting = _setting(first.sentence)
+        rows += [_features(word, setting, lexicon) for word in (first, *rest)]
+    return rows
+
+
+def _features(word: Word, setting: Row, lexicon: Lexicon) -> Row:
+    token, sentence = word.head, word.sentence
+    lemma, tag, dep, part = token.lemma, token.tag, token.dep, token.tag[0]
+    first, last = word.tokens[0].index, word.tokens[-1].index
+    before = sentence[first - 1] if first else _EDGE
+    after = sentence[last + 1] if last + 1 < len(sentence) else _EDGE
     head = token.head or _EDGE
     sense = _sense(token, lexicon)
     row = [
-        f"word={word}",
-        f"lemma={lemma}",
-        f"lemma={lemma}/{part}",
-        f"stem={lemma[:5]}",
-        f"tag={tag}",
-        f"tag={tag}/{dep}",
-        f"sense={sense}",
-        f"sense={sense}/{dep}",
-        f"end={lemma[-3:]}/{part}",
-        f"end={word[-2:]}/{tag}",
+        *_own_features(token.text, lemma, tag, lexicon),
+        f"role={tag}/{dep}",
+        f"role={sense}/{dep}",
+        f"role={lemma}/{part}/{dep}",
         f"before={before.word}/{part}",
         f"before={before.tag}/{tag}",
+        f"before={before.tag[:2]}/{lemma}",
         f"after={after.word}/{part}",
         f"after={after.tag}/{tag}",
+        f"after={after.tag[:2]}/{lemma}",
         f"head={head.lemma}/{dep}",
         f"head={head.tag}/{head.dep}/{dep}/{part}",
         f"head={_sense(head, lexicon)}/{dep}/{part}",
-        f"capital={token.text[0].isupper()}/{at == 0}/{part}",
+        f"shape={token.text[0].isupper():d}{first == 0:d}{first < last:d}/{part}",
+        *[f"{fact}/{part}" for fact in setting],
     ]
     for child in token.children:
-        if child.dep != "punct":
-            row.append(f"child={child.dep}/{part}")
-            row.append(f"child={child.dep}/{child.lemma if child.dep in _TELLING else child.tag}/{part}")
+        role = child.dep
+        if role != "punct":
+            detail = child.lemma if role in _TELLING else child.tag
+            row += f"child={role}/{part}", f"child={role}/{detail}/{part}", f"frame={lemma}/{role}"
+            if role in _ARGUMENTS:
+                row += f"{role}={_sense(child, lexicon)}/{part}", f"{role}={child.lemma}"
+            elif role == "det":
+                row.append(f"frame={lemma}/det/{child.lemma}")
     return row
 
 
+@lru_cache(maxsize=20_000)
+def _own_features(text: str, lemma: str, tag: str, lexicon: Lexicon) -> tuple[str, ...]:
+    """Those that do not depend on the context."""
+    part, word = tag[0], text.lower()
+    sense = _sense(Token(0, 0, text, lemma, tag, ""), lexicon)
+    verbs = (lemma.removesuffix(ending) + other for ending, other in _DERIVATIONS if lemma.endswith(ending))
+    as_verb = next((lexicon.verb_senses[verb] for verb in verbs if verb in lexicon.verb_senses), "")
+    return (
+        lemma_feature(lemma, part),
+        f"word={word}",
+        f"lemma={lemma}",
+        f"form={lemma}/{tag}",
+        f"tag={tag}",
+        f"sense={sense}",
+        f"verb={as_verb}/{part}",
+        f"verb={bool(as_verb):d}/{sense}",
+        f"noun={lexicon.noun_senses.get(lemma, '')}/{part}",
+        f"levin={lexicon.levin_classes.get(lemma, '')}/{part}",
+        f"start={lemma[:3]}/{part}",
+        f"stem={lemma[:5]}",
+        f"long stem={lemma[:7]}",
+        f"end={word[-2:]}/{tag}",
+        f"end={lemma[-3:]}/{part}",
+        f"end={lemma[-4:]}",
+        f"letters={min(len(lemma), 12) // 2}/{part}",
+    )
+
+
 def _sense(token: Token, lexicon: Lexicon) -> str:
-    part = token.tag[0]
+    part = token.tag[:1]
     senses = lexicon.verb_senses if part == "V" else lexicon.noun_senses if part == "N" else {}
     return f"{part}.{senses.get(token.lemma, '')}"
+
+
+def _setting(sentence: Sentence) -> list[str]:
+    """Speech, questions and headings hold fewer events than the rest of a story."""
+    words, last = {token.word for token in sentence}, sentence[-1]
+    return [
+        f"quotes={min(2, sum(token.tag in _QUOTES for token in sentence))}",
+        f"personal={not words.isdisjoint(('i', 'you', 'we')):d}",
+        f"if={'if' in words:d}",
+        f"ending={last.text if last.tag == '.' else last.tag in _QUOTES}",
+        f"length={min(len(sentence) // 6, 5)}",
+    ]

@@ -41,9 +41,9 @@ def _chain(verb: Token) -> list[Token]:
     """The verb group, back through "is going to" and "has to"."""
     chain = [*auxiliaries(verb), verb]
     above = verb.head
-    if above and verb.dep == "xcomp" and chain[0].tag == "TO" and above.index + 1 == chain[0].index:
-        if above.word == "going" or above.lemma == "have":
-            return [*auxiliaries(above), above, *chain]
+    follows = above and verb.dep == "xcomp" and chain[0].tag == "TO" and above.index + 1 == chain[0].index
+    if above and follows and (above.word == "going" or above.lemma == "have"):
+        return [*auxiliaries(above), above, *chain]
     return chain
 
 

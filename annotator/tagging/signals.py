@@ -35,8 +35,8 @@ class Cue:
 def find_cues(sentence: Sentence, tagged: Mapping[Token, str]) -> Iterator[Cue]:
     """`tagged` gives "EVENT", or a time's type, for each word that is already in a span."""
     free = 0
-    for token in prose(sentence):
-        if token.index < free or token.word not in _FIRST_WORDS or token.tag == "TO":
+    for token, *rest in prose(sentence):
+        if rest or token.index < free or token.word not in _FIRST_WORDS or token.tag == "TO":
             continue
         words = _extent(token, sentence)
         if words and not any(word in tagged for word in words):

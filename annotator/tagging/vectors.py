@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 
 from annotator.nlp.encoder import Vectors, shared_encoder
 from annotator.nlp.tokens import Sentence, Token
-from annotator.tagging.words import spell_out
+from annotator.text.sentences import Span
 
 # Short enough that a window of ordinary words stays within the encoder's limit.
 _WINDOW_WORDS = 128
 
 
-def encode_words(sentences: Sequence[Sentence], words: Sequence[Token]) -> Vectors:
+def encode_words(sentences: Sequence[Sentence], words: Sequence[Token], *, keep: bool = False) -> Vectors:
     """A row for each of `words`, which are in text order. Only the windows that hold one are encoded."""
     wanted = set(words)
     windows = []
     for tokens in _windows(sentences):
-        text, spans = spell_out(tokens)
+        text, spans = _spell_out(tokens)
         if kept := [span for token, span in zip(tokens, spans, strict=True) if token in wanted]:
             windows.append((text, kept))
-    return shared_encoder().encode_afresh(windows)
+    return shared_encoder().encode(windows) if keep else shared_encoder().encode_afresh(windows)
 
 
 def _windows(sentences: Sequence[Sentence]) -> Iterator[list[Token]]:
@@ -31,3 +31,13 @@ def _windows(sentences: Sequence[Sentence]) -> Iterator[list[Token]]:
                 window = []
             window += piece
     yield window
+
+
+def _spell_out(tokens: Sequence[Token]) -> tuple[str, list[Span]]:
+    """The tokens as a text with single spaces, and where each lies in it."""
+    text, spans = "", []
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        text += " " if before and before.end < token.start else ""
+        spans.append((len(text), len(text) + len(token.text)))
+        text += token.text
+    return text, spans

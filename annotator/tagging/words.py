@@ -1,47 +1,90 @@
 """A document's body as parsed words, and which of them could be events."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from annotator.nlp.parsing import parse_text
 from annotator.nlp.tokens import Sentence, Token
 from annotator.text.sentences import Span
 from annotator.timeml.document import Document
+from annotator.timeml.markables import Markable
 
 # A longer "sentence" is a table or a text without full stops. It is parsed in pieces, cut between words.
 _PIECE = re.compile(r"\S.{0,1999}(?!\S)|\S{1,2000}", re.DOTALL)
 _OPEN_CLASSES = ("VB", "NN", "JJ")
-_WORD = re.compile(r"[^\W\d_][^\W\d_\u0300-\u036f]*(?:[-\u0300-\u036f][^\W\d_]*)*")
+_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[-\u0300-\u036f\u00ad\u2010\u2011])+")
 _ADDRESS = re.compile(
     r"://|^\W*(?:www\.|[#@/\\])|\w[@_=\\]\w|/.*/|\w\.(?:com|org|net|gov|edu|html?|pdf|txt|xml)\b", re.I
 )
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Word:
+    """A token, or the tokens of a compound such as "sell-off"."""
+
+    tokens: Sequence[Token]
+    head: Token
+    sentence: Sentence = field(repr=False)
+
+    @property
+    def start(self) -> int:
+        return self.tokens[0].start
+
+    @property
+    def end(self) -> int:
+        return self.tokens[-1].end
+
+
 def parse_body(document: Document) -> list[Sentence]:
     """Every sentence of a document's body, parsed. Offsets are into `document.text`."""
     first, last = document.body
-    pieces = [
-        piece.span()
-        for start, end in document.sentences
-        for piece in _PIECE.finditer(document.text, max(start, first), min(end, last))
-    ]
-    return [sentence for sentence in parse_text(document.text, pieces) if sentence]
+    return parse_spans(
+        document.text, [(max(start, first), min(end, last)) for start, end in document.sentences]
+    )
 
 
-def prose(sentence: Sentence) -> Iterator[Token]:
-    """The tokens that are no part of a URL, a mail address, a file name or a hashtag."""
-    for chunk in _chunks(sentence):
-        if (len(chunk) == 1 and chunk[0].text.isalpha()) or not _ADDRESS.search(_spell(chunk)):
-            yield from chunk
+def parse_spans(text: str, sentences: Iterable[Span]) -> list[Sentence]:
+    pieces = [piece.span() for span in sentences for piece in _PIECE.finditer(text, *span)]
+    return [sentence for sentence in parse_text(text, pieces) if sentence]
 
 
-def candidates(sentence: Sentence) -> list[Token]:
+def prose(sentence: Sentence) -> Iterator[Sequence[Token]]:
+    """The tokens of each word that is no part of a URL, a mail address, a file name or a hashtag."""
+    first = 0
+    for at, token in enumerate(sentence, 1):
+        if at < len(sentence) and sentence[at].start == token.end:
+            continue
+        chunk, first = sentence[first:at], at
+        if len(chunk) == 1 and token.text.isalpha():
+            yield chunk
+        elif not _ADDRESS.search("".join(each.text for each in chunk)):
+            yield from _words(chunk)
+
+
+def _words(chunk: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    first = 0
+    while first < len(chunk):
+        last = first
+        while last + 2 < len(chunk) and chunk[last + 1].text == "-" and _joins(chunk[last], chunk[last + 2]):
+            last += 2
+        yield chunk[first : last + 1]
+        first = last + 1
+
+
+def _joins(before: Token, after: Token) -> bool:
+    return before.text[-1].isalnum() and after.text[0].isalnum()
+
+
+def candidates(sentence: Sentence) -> list[Word]:
     """The verbs, nouns and adjectives."""
-    return [
-        token
-        for token in prose(sentence)
-        if token.tag.startswith(_OPEN_CLASSES) and len(token.text) > 1 and _WORD.fullmatch(token.text)
-    ]
+    found = []
+    for tokens in prose(sentence):
+        heads = [each for each in tokens if each.tag.startswith(_OPEN_CLASSES) and _WORD.fullmatch(each.text)]
+        if heads:
+            found.append(Word(tokens, heads[0] if len(heads) == 1 else head_of(heads), sentence))
+    return found
 
 
 def head_of(tokens: Iterable[Token]) -> Token:
@@ -51,24 +94,11 @@ def head_of(tokens: Iterable[Token]) -> Token:
     )
 
 
-def spell_out(tokens: Sequence[Token]) -> tuple[str, list[Span]]:
-    """The tokens as a text with single spaces, and where each lies in it."""
-    text, spans = "", []
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        text += " " if before and before.end < token.start else ""
-        spans.append((len(text), len(text) + len(token.text)))
-        text += token.text
-    return text, spans
-
-
-def _spell(chunk: Sequence[Token]) -> str:
-    return "".join(token.text for token in chunk)
-
-
-def _chunks(sentence: Sentence) -> Iterator[list[Token]]:
-    """The runs of tokens with no space between."""
-    first = 0
-    for at, token in enumerate(sentence, 1):
-        if at == len(sentence) or sentence[at].start > token.end:
-            yield sentence[first:at]
-            first = at
+def covered(
+    sentences: Sequence[Sentence], markables: Iterable[Markable]
+) -> Iterator[tuple[Markable, Sequence[Token]]]:
+    """Each markable with the tokens that it overlaps."""
+    tokens = [token for sentence in sentences for token in sentence]
+    starts, ends = [token.start for token in tokens], [token.end for token in tokens]
+    for each in markables:
+        yield each, tokens[bisect_right(ends, each.start) : bisect_left(starts, each.end)]

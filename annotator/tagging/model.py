@@ -1,0 +1,80 @@
+"""Finding the events, times and signals of a text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from annotator.learning.linear import LinearModel
+from annotator.nlp.tokens import Sentence
+from annotator.tagging.events import CLASSES, EventModel, Job
+from annotator.tagging.features import word_features
+from annotator.tagging.grammar import grammar_of
+from annotator.tagging.lessons import roles
+from annotator.tagging.reading import Habits, Reading, day_of
+from annotator.tagging.signals import find_cues
+from annotator.tagging.times import find_times
+from annotator.tagging.words import Word, candidates, covered, head_of
+from annotator.timeml.attributes import DEFAULTS
+from annotator.timeml.document import Document
+from annotator.timeml.links import Origin
+from annotator.timeml.markables import Kind, Markable
+
+
+@dataclass(frozen=True, eq=False)
+class Tagger:
+    name: str
+    events: EventModel
+    signals: LinearModel
+    habits: tuple[Habits, ...] = ()
+    """Of each round that it has been through."""
+
+    def tag(self, document: Document, sentences: Sequence[Sentence]) -> list[Markable]:
+        """Events, times and signals in text order, unreviewed and without ids. None overlaps another."""
+        return self.decide(self.read(document, sentences))
+
+    def read(self, document: Document, sentences: Sequence[Sentence], *, keep: bool = False) -> Reading:
+        """`keep` lets the encoder cache its vectors, for a text that will be read again."""
+        words = [word for sentence in sentences for word in candidates(sentence)]
+        rows = word_features(words, self.events.lexicon)
+        times = find_times(document.text, sentences, day_of(document))
+        scores = self.events.scores(sentences, words, rows, keep=keep)
+        reading = Reading(document, sentences, times, words, rows, scores)
+        for each in self.habits:
+            reading = each.apply(reading)
+        return reading
+
+    def decide(self, reading: Reading) -> list[Markable]:
+        """Times have the first claim on a word, and then events."""
+        tagged = roles(covered(reading.sentences, reading.times))
+        events = []
+        chosen, classes = (reading.scores[job].argmax(axis=1).tolist() for job in Job)
+        for word, is_event, best in zip(reading.words, chosen, classes, strict=True):
+            if is_event and not any(token in tagged for token in word.tokens):
+                attributes = {"class": CLASSES[best], **grammar_of(word.head)}
+                events.append(Markable(Kind.EVENT, word.start, word.end, attributes, Origin.PROPOSED))
+        tagged |= roles(covered(reading.sentences, events))
+        cues = [cue for sentence in reading.sentences for cue in find_cues(sentence, tagged)]
+        signals = [
+            Markable(Kind.SIGNAL, cue.start, cue.end, {}, Origin.PROPOSED)
+            for cue, is_signal in zip(
+                cues, self.signals.scores(cue.row for cue in cues).argmax(axis=1), strict=True
+            )
+            if is_signal
+        ]
+        for each in self.habits:
+            signals = each.signals.apply(
+                Kind.SIGNAL, signals, reading.sentences, lambda token: token not in tagged
+            )
+        return sorted([*reading.times, *events, *signals], key=lambda each: each.start)
+
+    def describe_event(self, sentences: Sequence[Sentence], start: int, end: int) -> dict[str, str]:
+        """The attributes for words that a person has selected as an event."""
+        for sentence in sentences:
+            if tokens := [token for token in sentence if token.start < end and start < token.end]:
+                own = (each for each in candidates(sentence) if each.tokens == tokens)
+                word = next(own, Word(tokens, head_of(tokens), sentence))
+                rows = word_features([word], self.events.lexicon)
+                shifts = (each.shifts[Job.CLASSES] for each in self.habits if Job.CLASSES in each.shifts)
+                scores = self.events.scores(sentences, [word], rows)[Job.CLASSES]
+                best = sum((each.scores(rows) for each in shifts), scores).argmax()
+                return {"class": CLASSES[best], **grammar_of(word.head)}
+        return dict(DEFAULTS[Kind.EVENT])

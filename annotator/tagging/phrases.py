@@ -1,0 +1,64 @@
+"""Phrases that a project always tags, or never tags, as times or as signals."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from annotator.nlp.tokens import Sentence, Token
+from annotator.tagging.words import covered, prose
+from annotator.timeml.links import Origin
+from annotator.timeml.markables import Kind, Markable
+
+
+def phrase_of(tokens: Iterable[Token]) -> str:
+    return " ".join(token.word for token in tokens)
+
+
+def occurrences(sentences: Iterable[Sentence], phrases: Collection[str]) -> Iterator[Sequence[Token]]:
+    """Wherever one of the phrases stands as whole words, in text order and the longer first."""
+    firsts = {phrase.partition(" ")[0] for phrase in phrases}
+    lengths = sorted({phrase.count(" ") + 1 for phrase in phrases}, reverse=True)
+    for sentence in sentences if phrases else ():
+        words = list(prose(sentence))
+        lasts = {word[-1] for word in words}
+        for at in (word[0].index for word in words if word[0].word in firsts):
+            for tokens in (sentence[at : at + length] for length in lengths if at + length <= len(sentence)):
+                if tokens[-1] in lasts and phrase_of(tokens) in phrases:
+                    yield tokens
+
+
+def has_room(tokens: Sequence[Token], found: Iterable[Markable]) -> bool:
+    """Whether each span that a phrase touches lies within it, and is shorter. The phrase would replace those."""
+    start, end = tokens[0].start, tokens[-1].end
+    return all(
+        start <= each.start and each.end <= end and (each.start, each.end) != (start, end)
+        for each in found
+        if each.overlaps(start, end)
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Phrases:
+    added: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """Each with the attributes that it gets."""
+    dropped: Collection[str] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.added or self.dropped)
+
+    def apply(
+        self,
+        kind: Kind,
+        found: Sequence[Markable],
+        sentences: Sequence[Sentence],
+        is_free: Callable[[Token], bool] = lambda _: True,
+    ) -> list[Markable]:
+        """Spans of one kind, less the dropped phrases and with the added ones."""
+        if not self:
+            return list(found)
+        kept = [each for each, tokens in covered(sentences, found) if phrase_of(tokens) not in self.dropped]
+        for tokens in occurrences(sentences, self.added):
+            if all(map(is_free, tokens)) and has_room(tokens, kept):
+                start, end = tokens[0].start, tokens[-1].end
+                kept = [each for each in kept if not each.overlaps(start, end)]
+                kept.append(Markable(kind, start, end, dict(self.added[phrase_of(tokens)]), Origin.PROPOSED))
+        return sorted(kept, key=lambda each: each.start)

@@ -1,0 +1,59 @@
+"""A tagger's view of one text before it decides, and the habits by which a round changes that view."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+
+from annotator.learning.linear import LinearModel, Row
+from annotator.nlp.tokens import Sentence
+from annotator.tagging.events import Job, Scores
+from annotator.tagging.phrases import Phrases
+from annotator.tagging.times import resolve_times
+from annotator.tagging.words import Word
+from annotator.timeml.document import Document
+from annotator.timeml.markables import Kind, Markable
+from annotator.timeml.values import period_of
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    document: Document
+    sentences: Sequence[Sentence]
+    times: Sequence[Markable]
+    words: Sequence[Word]
+    rows: Sequence[Row]
+    scores: Scores
+
+
+@dataclass(frozen=True, eq=False)
+class Habits:
+    """What one round has learned about spans."""
+
+    shifts: Mapping[Job, LinearModel] = field(default_factory=dict)
+    times: Phrases = field(default_factory=Phrases)
+    signals: Phrases = field(default_factory=Phrases)
+
+    def apply(self, reading: Reading) -> Reading:
+        """All but the habits for signals, which are found only once the events are decided."""
+        shifted = {job: reading.scores[job] + each.scores(reading.rows) for job, each in self.shifts.items()}
+        return replace(reading, times=self._times(reading), scores={**reading.scores, **shifted})
+
+    def _times(self, reading: Reading) -> Sequence[Markable]:
+        """An added phrase takes its value from the rules if they can read it."""
+        document, sentences = reading.document, reading.sentences
+        times = self.times.apply(Kind.TIME, reading.times, sentences)
+        if times == reading.times:
+            return times
+        values = resolve_times(
+            document.text, sentences, [(each.start, each.end) for each in times], day_of(document)
+        )
+        return [
+            replace(each, attributes=read, computed=True) if read else each
+            for each, read in zip(times, values, strict=True)
+        ]
+
+
+def day_of(document: Document) -> date | None:
+    """None if the document has no date, or only a month or a year."""
+    period = period_of(document.creation_time.attributes.get("value", "")) if document.creation_time else None
+    return period[0].date() if period and period[1] - period[0] <= timedelta(1) else None

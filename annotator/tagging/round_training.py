@@ -1,0 +1,143 @@
+"""Learning a project's habits for spans from its corrected documents, on top of a tagger."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+import numpy as np
+
+from annotator.learning.adjusting import Evidence, fit_adjustment
+from annotator.learning.linear import LinearModel, Row, combine
+from annotator.tagging.events import CLASSES, NO, YES, Job
+from annotator.tagging.lessons import Lesson
+from annotator.tagging.model import Tagger
+from annotator.tagging.phrases import Phrases, has_room, occurrences, phrase_of
+from annotator.tagging.reading import Habits, Reading, day_of
+from annotator.tagging.words import covered
+from annotator.timeml.attributes import CHOICES, attribute_problem
+from annotator.timeml.links import Origin
+from annotator.timeml.markables import Kind, Markable
+from annotator.timeml.values import period_of
+
+_INVERSE_PENALTY, _CAUTION = 0.15, 8.0
+# A span that was only left alone says less than one that somebody made, confirmed or deleted.
+_UNTOUCHED_WEIGHT = 0.3
+# Words that are plainly no events are many and alike: one in a few stands for all.
+_PLAIN_MARGIN, _ONE_IN = 4.0, 4
+# A habit is a correction made in this many documents, and at this share of the chances to make it.
+_LEAST_DOCUMENTS, _LEAST_SHARE = 3, 0.8
+_OVERRULING = 40.0
+_UNKNOWN_VALUES = {"DATE": "XXXX-XX-XX", "TIME": "XXXX-XX-XXTXX:XX", "DURATION": "PXX", "SET": "PXX"}
+
+
+@dataclass
+class _Tally:
+    """How people labelled each word or phrase, and where that went against the tagger."""
+
+    given: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    agreed: Counter[str] = field(default_factory=Counter)
+    corrected_in: dict[tuple[str, str], set[int]] = field(default_factory=lambda: defaultdict(set))
+
+    def add(self, key: str, given: str, proposed: str, document: int) -> None:
+        self.given[key][given] += 1
+        if given == proposed:
+            self.agreed[key] += 1
+        else:
+            self.corrected_in[key, given].add(document)
+
+    def habits(self) -> dict[str, str]:
+        """The label of each key for which always giving that label would clearly beat the tagger."""
+        return {
+            key: label
+            for (key, label), documents in sorted(self.corrected_in.items())
+            if min(len(documents), self.given[key][label] - self.agreed[key]) >= _LEAST_DOCUMENTS
+            and self.given[key][label] >= _LEAST_SHARE * self.given[key].total()
+        }
+
+
+class _EventPupil:
+    """Gathers the evidence for one job."""
+
+    def __init__(self, job: Job) -> None:
+        self.labels, self.evidence, self.tally = job.labels, Evidence(job.labels), _Tally()
+        self._plain = 0
+
+    def add(self, row: Row, scores: list[float], given: str, *, untouched: bool, document: int) -> None:
+        self.tally.add(row[0], given, self.labels[scores.index(max(scores))], document)
+        weight = _UNTOUCHED_WEIGHT if untouched else 1.0
+        if given == NO and scores[0] - scores[1] > _PLAIN_MARGIN:
+            self._plain += 1
+            weight *= 0 if self._plain % _ONE_IN else _ONE_IN
+        if weight:
+            self.evidence.add(row, scores, [each == given for each in self.labels], weight, document)
+
+    def learn(self) -> LinearModel:
+        """A cautious shift over all features, and an overruling one for each lemma that is a habit."""
+        habits = self.tally.habits()
+        table = np.array([[each == label for each in self.labels] for label in habits.values()], np.float32)
+        weights = _OVERRULING * table.reshape(-1, len(self.labels))
+        overruling = LinearModel(self.labels, tuple(habits), weights, np.zeros(len(self.labels), np.float32))
+        return combine(
+            fit_adjustment(self.evidence, inverse_penalty=_INVERSE_PENALTY, caution=_CAUTION), overruling
+        )
+
+
+def learn_habits(start: Tagger, read: Iterable[tuple[Lesson, Reading]]) -> Habits:
+    """From lessons, each with `start`'s reading of its document."""
+    pupils = {job: _EventPupil(job) for job in Job}
+    drafts = []
+    for number, (lesson, reading) in enumerate(read):
+        _add_events(pupils, lesson, reading, number)
+        drafts.append((lesson, start.decide(reading)))
+    shifts = {job: pupil.learn() for job, pupil in pupils.items() if pupil.evidence.rows}
+    return Habits(shifts, _learn_phrases(Kind.TIME, drafts), _learn_phrases(Kind.SIGNAL, drafts))
+
+
+def _add_events(pupils: Mapping[Job, _EventPupil], lesson: Lesson, reading: Reading, number: int) -> None:
+    places = {word.head: at for at, word in enumerate(reading.words)}
+    extents, classes = (reading.scores[job].tolist() for job in Job)
+    for word, event in lesson.words():
+        at = places[word.head]
+        row, (against, towards) = reading.rows[at], extents[at]
+        untouched = event.origin is Origin.BULK if event else lesson.is_draft and against >= towards
+        pupils[Job.EXTENTS].add(row, extents[at], YES if event else NO, untouched=untouched, document=number)
+        if event and (given := event.attributes.get("class", "")) in CLASSES:
+            pupils[Job.CLASSES].add(row, classes[at], given, untouched=untouched, document=number)
+
+
+def _learn_phrases(kind: Kind, drafts: Sequence[tuple[Lesson, Sequence[Markable]]]) -> Phrases:
+    own = [
+        (lesson, [each for each in found if each.kind is kind])
+        for lesson, found in drafts
+        if kind in lesson.kinds
+    ]
+    examples: dict[str, list[tuple[Markable, date | None]]] = defaultdict(list)
+    for lesson, _ in own:
+        for each, tokens in lesson.of_kind(kind):
+            examples[phrase_of(tokens)].append((each, day_of(lesson.document)))
+    common = {phrase for phrase, found in examples.items() if len(found) >= _LEAST_DOCUMENTS}
+    adding, dropping = _Tally(), _Tally()
+    for number, (lesson, found) in enumerate(own):
+        wanted = {(tokens[0], tokens[-1]) for _, tokens in lesson.of_kind(kind)}
+        for tokens in occurrences(lesson.sentences, common):
+            if has_room(tokens, found):
+                adding.add(phrase_of(tokens), YES if (tokens[0], tokens[-1]) in wanted else NO, NO, number)
+        marked = {token for _, tokens in lesson.of_kind(kind) for token in tokens}
+        for _, tokens in covered(lesson.sentences, found):
+            if tokens:
+                dropping.add(phrase_of(tokens), NO if marked.isdisjoint(tokens) else YES, YES, number)
+    added = {
+        phrase: _time_attributes(examples[phrase]) if kind is Kind.TIME else {} for phrase in adding.habits()
+    }
+    return Phrases(added, frozenset(dropping.habits()))
+
+
+def _time_attributes(examples: Sequence[tuple[Markable, date | None]]) -> dict[str, str]:
+    """The commonest type, and the value if it is always the same and not just because the date is."""
+    types = Counter(each.attributes.get("type", "") for each, _ in examples)
+    kind = max(_UNKNOWN_VALUES, key=lambda each: types[each])
+    value, *others = {each.attributes.get("value", "") for each, _ in examples}
+    is_fixed = not others and (not period_of(value[:4]) or len({day for _, day in examples}) > 1)
+    is_usable = is_fixed and not attribute_problem("value", value, CHOICES[Kind.TIME])
+    return {"type": kind, "value": value if is_usable else _UNKNOWN_VALUES[kind]}

@@ -1,0 +1,76 @@
+"""Saving and loading taggers, and the habits that rounds add to them."""
+
+from typing import Any
+
+from annotator.errors import ModelError
+from annotator.learning.folders import Manifest, ModelFolder
+from annotator.learning.linear import LinearModel
+from annotator.learning.network import Network
+from annotator.markers.lexicon import Lexicon
+from annotator.tagging.events import DECISIONS, EventModel, Job
+from annotator.tagging.features import FEATURES_VERSION
+from annotator.tagging.model import Tagger
+from annotator.tagging.phrases import Phrases
+from annotator.tagging.reading import Habits
+
+TAGGER = "tagger"
+"""The kind in a tagger's manifest, and the folder, inside a link model's, that holds a tagger of its own."""
+HABITS = "tagger-habits"
+_SIGNALS = "signals"
+_PHRASES = "phrases.json"
+
+
+def save_tagger(tagger: Tagger, folder: ModelFolder) -> dict[str, Any]:
+    """Write everything but the manifest, and return the settings that it must hold."""
+    tagger.events.lexicon.save(folder)
+    for part, model in {**tagger.events.linear, _SIGNALS: tagger.signals}.items():
+        folder.write_linear(part, model)
+    for job, network in tagger.events.networks.items():
+        network.save(folder, f"{job}-network")
+    return {"encoder": bool(tagger.events.networks)}
+
+
+def read_tagger(folder: ModelFolder, name: str) -> Tagger:
+    manifest = folder.manifest(FEATURES_VERSION)
+    if manifest.kind != TAGGER:
+        raise ModelError(f"{folder.path}: this is not a tagger. Make one with `tlinker train-tagger`.")
+    with folder.reading():
+        events = EventModel(
+            Lexicon.load(folder),
+            {job: _read_part(folder, job, job.labels) for job in Job},
+            {job: Network.load(folder, f"{job}-network") for job in Job if manifest.settings["encoder"]},
+        )
+        return Tagger(name, events, _read_part(folder, _SIGNALS, DECISIONS))
+
+
+def save_habits(habits: Habits, folder: ModelFolder) -> None:
+    for job, model in habits.shifts.items():
+        folder.write_linear(job, model)
+    phrases = {"times": habits.times, "signals": habits.signals}
+    folder.write_json(
+        _PHRASES,
+        {name: {"added": each.added, "dropped": sorted(each.dropped)} for name, each in phrases.items()},
+    )
+    description = "What this round learned about events, times and signals."
+    settings = {"shifts": list(habits.shifts)}
+    folder.write_manifest(Manifest(HABITS, FEATURES_VERSION, description, [], "tlinker retrain", 0, settings))
+
+
+def read_habits(folder: ModelFolder) -> Habits:
+    settings = folder.manifest(FEATURES_VERSION).settings
+    with folder.reading():
+        phrases = folder.read_json(_PHRASES)
+        return Habits(
+            {job: _read_part(folder, job, job.labels) for job in map(Job, settings["shifts"])},
+            *(
+                Phrases(dict(phrases[name]["added"]), frozenset(phrases[name]["dropped"]))
+                for name in ("times", "signals")
+            ),
+        )
+
+
+def _read_part(folder: ModelFolder, part: str, labels: tuple[str, ...]) -> LinearModel:
+    model = folder.read_linear(part)
+    if model.labels != labels:
+        raise ValueError(f"{part}.json has the wrong labels")
+    return model

@@ -1,0 +1,83 @@
+"""Training a tagger of events and signals from annotated files."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from annotator.learning.folders import Manifest, ModelFolder
+from annotator.markers.corpus import corpus_files
+from annotator.markers.lexicon import CREDITS
+from annotator.nlp import encoder
+from annotator.tagging.features import FEATURES_VERSION
+from annotator.tagging.lessons import Lesson
+from annotator.tagging.storage import TAGGER, save_tagger
+from annotator.tagging.tagger import SHIPPED, Tagger, load_tagger, parse_body
+from annotator.tagging.training import EventTrainer, train_signals
+from annotator.tagging.unannotated import read_openings
+from annotator.timeml.document import Document
+from annotator.timeml.markables import Kind
+from annotator.timeml.wording import count
+from annotator.workflows.credits import describe_sources
+from annotator.workflows.training import choose_lexicon
+
+_ENCODER_CREDIT = {"name": encoder.NAME, "credit": "Liu et al. 2019", "terms": "MIT"}
+
+
+@dataclass(frozen=True, slots=True)
+class TaggerRecipe:
+    with_encoder: bool
+    texts: Sequence[Path]
+    """Unannotated text on which a linear tagger imitates the encoder one."""
+    words: int
+    """How much of each to read."""
+    seed: int
+
+    def check(self) -> None:
+        """Fail before the parsing rather than after it."""
+        corpus_files(self.texts)
+        if self.with_encoder or self.texts:
+            encoder.shared_encoder()
+
+
+def train_tagger(
+    documents: Iterable[Document],
+    for_signals: Iterable[Document],
+    sources: Sequence[str],
+    recipe: TaggerRecipe,
+    folder: Path,
+    command: str,
+) -> Manifest:
+    """`for_signals` teach only signals. If no document has one, the shipped model of signals is taken."""
+    recipe.check()
+    lessons = [Lesson(each, parse_body(each)) for each in documents]
+    trainer = EventTrainer(lessons, choose_lexicon(None), recipe.seed)
+    signals = train_signals([*lessons, *(Lesson(each, parse_body(each)) for each in for_signals)])
+    method, credits = "Logistic regression", [*describe_sources(sources), *CREDITS]
+    if recipe.with_encoder:
+        events = trainer.with_encoder()
+        method += f" and a network over a frozen {encoder.NAME}"
+    elif recipe.texts:
+        events = trainer.distilled(
+            each for path in recipe.texts for each in read_openings(path, recipe.words)
+        )
+        method += " that imitates the encoder tagger"
+    else:
+        events = trainer.linear()
+    if recipe.with_encoder or recipe.texts:
+        credits += [*describe_sources(path.name for path in recipe.texts), _ENCODER_CREDIT]
+    learned = sum(1 for lesson in lessons for _ in lesson.of_kind(Kind.EVENT))
+    description = f"{method}, trained on {count(learned, 'event')} in {count(len(lessons), 'document')}."
+    if signals is None:
+        shipped = load_tagger("")
+        signals = shipped.signals
+        description += " None has a temporal SIGNAL, so signals are found as by the shipped tagger."
+        credits += (
+            each
+            for each in ModelFolder(SHIPPED / shipped.name).manifest().training_data
+            if each not in credits
+        )
+    target = ModelFolder(folder)
+    settings = save_tagger(Tagger(folder.name, events, signals), target)
+    manifest = Manifest(TAGGER, FEATURES_VERSION, description, credits, command, recipe.seed, settings)
+    target.write_manifest(manifest)
+    return manifest
