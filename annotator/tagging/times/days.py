@@ -1,11 +1,19 @@
 """Days and months by name."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.numbers import ORDINAL, whole
-from annotator.tagging.times.periods import Unit, day_in, day_value, shift, value_of, year_value
+from annotator.tagging.times.periods import (
+    Unit,
+    day_in,
+    day_value,
+    shift,
+    value_of,
+    weekday_value,
+    year_value,
+)
 from annotator.tagging.times.rules import Match, Rules, Timex, first_reading
 from annotator.tagging.times.tense import FUTURE, PAST, UNKNOWN
 from annotator.tagging.times.words import (
@@ -183,3 +191,21 @@ def _day_alone(found: Match, context: Context) -> Timex | None:
     wraps = today and (day - today.day) * context.direction < 0
     month = shift(today, Unit.MONTH, context.direction if wraps else 0)
     return Timex(day_value(month.year, month.month, day) if month else f"XXXX-XX-{day:02}")
+
+
+@RULES.add(
+    rf"the (first|second|third|fourth|last|final) (week|weekend|{WEEKDAY}) (?:of|in) ({FULL_MONTH}(?: {YEAR_PHRASE})?)",
+    MONTH_CUE,
+)
+def _nth_of_month(found: Match, context: Context) -> Timex:
+    """A week is the month's if its Thursday is, as in ISO 8601, and a weekend if its Saturday is."""
+    weekday = WEEKDAYS.get(found[2], 4 if found[2] == "week" else 6)
+    month = first_reading(RULES, found[3], context)
+    day = None
+    if month and (period := period_of(month.value)):
+        is_last = found[1] in ("last", "final")
+        start = period[1] - timedelta(7) if is_last else period[0] + timedelta(7 * whole(found[1]) - 7)
+        day = shift(start.date(), Unit.DAY, (weekday - start.isoweekday()) % 7)
+    if found[2] in WEEKDAYS:
+        return Timex(weekday_value(weekday, day))
+    return Timex(value_of(day, Unit.WEEK) + ("-WE" if found[2] == "weekend" else ""))

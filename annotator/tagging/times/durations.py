@@ -23,6 +23,8 @@ def _is_a_length(context: Context) -> bool:
     words = context.written.lower()
     if context.followed_by("[ -](?:olds?|older|younger|of age)") or context.preceded_by("aged? "):
         return False
+    if words.startswith("last ") and context.preceded_by("(?:will|would|could|should|may|might|can|to|not) "):
+        return False
     if words.endswith("second") and "-" not in words:
         return context.tag() == "NN" and context.tag(1)[:2] not in ("NN", "JJ")
     if words.endswith(("quarter", "quarters")):
@@ -75,6 +77,7 @@ def _in_several_units(found: Match, context: Context) -> Timex:
     UNIT_CUE,
     lambda context: not context.followed_by(" of"),
 )
+@RULES.add("all (day|night|week|month|year)()", UNIT_CUE)
 @RULES.add(rf"(?:an? )?(hour|{CALENDAR_UNIT})()-?long", "long")
 def _one(found: Match, context: Context) -> Timex:
     return _duration(Fraction(3, 2) if found[2] else Fraction(1), UNITS[found[1]])

@@ -54,3 +54,8 @@ def _hyphenated(found: Match, context: Context) -> Timex:
 )
 def _iso_month(found: Match, context: Context) -> Timex:
     return Timex(f"{int(found[1])}-{found[2]}")
+
+
+@RULES.add(rf"(0[1-9]|1[0-2])/({YEAR})", r"\d{4}", _stands_alone)
+def _month_first(found: Match, context: Context) -> Timex:
+    return Timex(f"{int(found[2])}-{found[1]}")

@@ -1,6 +1,6 @@
 """Calendar arithmetic that ends in TIMEX3 values. An unknown day is None, and gives values with X in them."""
 
-from datetime import date, timedelta
+from datetime import date
 from enum import Enum
 from fractions import Fraction
 
@@ -51,10 +51,8 @@ def shift(day: date | None, unit: Unit, steps: Fraction | int | None) -> date | 
     if day is None or steps is None:
         return None
     try:
-        return (
-            day
-            + relativedelta(months=int(unit.months * steps))
-            + timedelta(int(unit.seconds * steps / 86400))
+        moved: date = day + relativedelta(
+            months=int(unit.months * steps), days=int(unit.seconds * steps / 86400)
         )
     except (OverflowError, ValueError):
         return None
@@ -81,6 +79,10 @@ def value_of(day: date | None, unit: Unit) -> str:
         case Unit.QUARTER | Unit.HALF:
             return f"{year}-{unit.name[0]}{(day.month - 1) // unit.months + 1}"
     return year[: len(unit.unknown)]
+
+
+def weekday_value(weekday: int, day: date | None) -> str:
+    return day.isoformat() if day else f"XXXX-WXX-{weekday}"
 
 
 def day_in(year: int | None, month: int, day: int) -> date | None:

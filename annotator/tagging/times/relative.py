@@ -12,6 +12,7 @@ from annotator.tagging.times.words import CALENDAR_UNIT, DIRECTIONS, PLURAL_UNIT
 
 RULES = Rules(is_not_a_name)
 
+_BEYOND_THE_CALENDAR = 2 * Unit.MILLENNIUM.months - 1
 _FISCAL = "(?:(?:fiscal|financial|calendar|academic|school|tax) )?"
 
 
@@ -140,7 +141,7 @@ def _offset(found: Match, context: Context) -> Timex:
         amount = each * (amount + Fraction(bool(found["half"]), 2))
     if is_anaphor and (amount is None or unit < Unit.DAY):
         return Timex(duration_value(amount, unit), Type.DURATION)
-    if amount is None:
+    if amount is None or amount * unit.months > _BEYOND_THE_CALENDAR:
         return Timex("PAST_REF" if sign < 0 else "FUTURE_REF")
     if unit < Unit.DAY:
         return Timex(f"{value_of(shift(context.today, unit, sign * amount), unit)}TXX:XX", Type.TIME)

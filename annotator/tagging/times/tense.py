@@ -7,7 +7,8 @@ PAST, UNKNOWN, FUTURE = -1, 0, 1
 
 _PLANNING = frozenset(
     "expect schedule plan slate set due intend hope aim want likely propose promise agree prepare postpone "
-    "delay adjourn reschedule extend forecast predict project anticipate deadline give remand".split()
+    "delay adjourn reschedule extend forecast predict project anticipate deadline give remand "
+    "order summon invite urge".split()
 )
 _LIMITS = frozenset("until till through by".split())
 _AHEAD = frozenset("due payable effective expected scheduled slated".split())
@@ -40,11 +41,19 @@ def direction_at(token: Token) -> int:
             return UNKNOWN if group.modality == "ability" else FUTURE
         if group.tense == "present":
             is_ahead = infinitive or limit or group.aspect == "progressive" or above.lemma in _TIMETABLED
-            return FUTURE if is_ahead else UNKNOWN
+            return FUTURE if is_ahead or _is_set_for(above, token) else UNKNOWN
         if group.tense == "en-form" and above.dep != "conj":
             return PAST
         infinitive |= group.tense == "infinitive"
     return FUTURE if infinitive else UNKNOWN
+
+
+def _is_set_for(verb: Token, time: Token) -> bool:
+    """As in "the hearing is on Tuesday", where the time is all that follows the verb."""
+    holders = {time, *time.ancestors()}
+    rest = verb.dependents("attr", "acomp", "prep", "npadvmod")
+    is_direct = time.head is verb or (time.head is not None and time.head.head is verb)
+    return verb.lemma == "be" and is_direct and holders.issuperset(rest)
 
 
 def _was_given_up(plan: Token) -> bool:

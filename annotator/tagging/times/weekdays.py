@@ -1,9 +1,7 @@
 """Days of the week, and the days around today."""
 
-from datetime import date
-
 from annotator.tagging.times.context import Context
-from annotator.tagging.times.periods import Unit, shift, value_of
+from annotator.tagging.times.periods import Unit, shift, value_of, weekday_value
 from annotator.tagging.times.rules import Match, Rules, Timex
 from annotator.tagging.times.tense import FUTURE, PAST
 from annotator.tagging.times.words import (
@@ -16,10 +14,6 @@ from annotator.tagging.times.words import (
 from annotator.tagging.times.years import steps_to
 
 RULES = Rules()
-
-
-def _weekday_value(weekday: int, day: date | None) -> str:
-    return value_of(day, Unit.DAY) if day else f"XXXX-WXX-{weekday}"
 
 
 def _is_a_weekday(context: Context) -> bool:
@@ -41,7 +35,7 @@ def _weekday(found: Match, context: Context) -> Timex:
         if start
         else None
     )
-    return Timex(_weekday_value(weekday, shift(start, Unit.DAY, steps)))
+    return Timex(weekday_value(weekday, shift(start, Unit.DAY, steps)))
 
 
 @RULES.add(rf"(?P<day>{WEEKDAY}),? (?:of )?(?P<which>last|this|next) week", "week")
@@ -49,7 +43,7 @@ def _weekday(found: Match, context: Context) -> Timex:
 def _weekday_of_week(found: Match, context: Context) -> Timex:
     weekday, today = WEEKDAYS[found["day"]], context.today
     steps = 7 * DIRECTIONS[found["which"]] + weekday - today.isoweekday() if today else None
-    return Timex(_weekday_value(weekday, shift(today, Unit.DAY, steps)))
+    return Timex(weekday_value(weekday, shift(today, Unit.DAY, steps)))
 
 
 _NEAR_DAYS = {

@@ -52,7 +52,7 @@ ZONE = (
 )
 COUNTED = (
     "(?:people|persons|men|women|children|troops|soldiers|workers|employees|staff|jobs|points|shares|units|tons"
-    "|tonnes|pounds|dollars|euros|yen|miles|feet|ft|met(?:er|re)s|kilomet(?:er|re)s|km|kg|m|mm|cc|rpm|acres"
+    "|tonnes|pounds|dollars|euros|yen|miles|feet|ft|met(?:er|re)s|kilomet(?:er|re)s|km|kg|m|mm|[mg]b|rpm|acres"
     "|barrels|votes|words|pages|copies|times|others|per ?cent|million|billion|[a-z]+ (?:avenue|street|road))"
 )
 """Words after which four digits are a number and not a year."""

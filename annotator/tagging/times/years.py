@@ -16,7 +16,7 @@ _DECADE = "|".join(_DECADES)
 _LABELS = (
     "(?:no|nos|number|order|invoice|ticket|flight|room|suite|route|resolution|model|box|page|pages"
     "|pp?|ext|extension|code|id|ref|reference|serial|case|section|rule|article|item|platform|unit|tel|phone"
-    "|isbn|issn|pin|version|windows|russell|boeing|form|usd|eur|gbp|rs)"
+    "|error|port|po|isbn|issn|pin|version|windows|russell|boeing|form|usd|eur|gbp|rs)"
 )
 
 
@@ -88,16 +88,20 @@ def _end_of_range(found: Match, context: Context) -> Timex | None:
     return Timex(year_value(int(first[1]) + later)) if 0 < later < 30 else None
 
 
-@RULES.add(r"(\d{1,4}) ?(bce?|b\.c\.(?:e\.)?|a\.d\.)|(?:ad|a\.d\.) (\d{1,4})|(\d{3,4}) (?:ad|ce)", r"\d")
+@RULES.add(
+    r"(\d{1,4}|\d,\d{3}) ?(bce?|b\.c\.(?:e\.)?|a\.d\.)|(?:ad|a\.d\.) (\d{1,4})|(\d{3,4}) (?:ad|ce)", r"\d"
+)
 def _in_an_era(found: Match, context: Context) -> Timex | None:
     era = "BC" if (found[2] or "").startswith("b") else ""
-    year = year_value(int(found[1] or found[3] or found[4]))
+    year = year_value(whole(found[1] or found[3] or found[4]))
     return None if context.written.islower() and "." not in found[0] else Timex(era + year)
 
 
 @RULES.add(r"(?:the )?(1\d\d|20\d)0'?s", r"\d{4}")
 def _decade(found: Match, context: Context) -> Timex:
-    return Timex(found[1] if found[1].isascii() else str(int(found[1])))
+    """The 1800s are a century, but the 2000s a decade."""
+    decade = int(found[1])
+    return Timex(str(decade // 10 if decade % 10 == 0 and decade < 200 else decade))
 
 
 def _is_not_an_age(context: Context) -> bool:

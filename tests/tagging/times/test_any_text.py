@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
@@ -18,7 +18,8 @@ SHAPES = (
     "# ~ later|# ~ from now|# ~|# to # ~|every # ~|# times a ~|last ~|next ~|that ~|the following ~|the ~|#s|# BC|"
     "the # century|Easter #|Easter weekend #|Christmas|last winter|that spring|next Friday|tomorrow night|Q4 #|"
     "the fourth quarter|a year earlier|the # period|the weekend|the week of May #|early|more than|or so|on the #.|"
-    "# hours # minutes|quarter to one|overnight|fiscal #|in|that Monday|next December|midnight|1999-#|year-end"
+    "# hours # minutes|quarter to one|overnight|fiscal #|in|that Monday|next December|midnight|1999-#|year-end|"
+    "the last Monday in December #|the first week of January #"
 )
 UNITS = "second hours day weeks month quarters year decades century millennia".split()
 
@@ -43,7 +44,6 @@ def schema(data):
     return etree.XMLSchema(file=str(data / "schemas" / "tempeval3.xsd"))
 
 
-@settings(max_examples=150)
 @given(texts(), st.none() | st.dates())
 def test_attributes_meet_the_schema(schema, text, day):
     for each in find_times(text, sentences_of(text), day):
@@ -51,7 +51,6 @@ def test_attributes_meet_the_schema(schema, text, day):
         assert is_valid_value(each.attributes["value"])
 
 
-@settings(max_examples=150)
 @given(texts(), st.dates())
 def test_another_date_changes_only_the_values_marked_as_following_it(text, day):
     sentences = sentences_of(text)

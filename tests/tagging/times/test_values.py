@@ -42,6 +42,9 @@ They met [last Wednesday|2024-03-06] and meet again on [Tuesday next week|2024-0
 It rained [yesterday|2024-03-12], [last week|2024-W10] and [two months ago|2024-01].
 It flooded over [the weekend|2024-W10-WE] and will dry [this weekend|2024-W11-WE].
 They will sit in [the week of April 9|2024-W15].
+The vote is on [Tuesday|2024-03-19], and the ban would last [90 days|P90D].
+It sat on [the last Monday in May 2021|2021-05-31] and in [the first week of January 2021|2021-W01].
+It formed [10,000 years ago|PAST_REF] and was mapped in [the 1800s|18].
 It began in [June 1990|1990-06]. [That year|1990] was dry. It ended [three years later|1993].
 It opened on [4 July 2020|2020-07-04] and burned down [the next morning|2020-07-05TMO].
 Sales rose in [the fourth quarter|2023-Q4] from [a year earlier|2022-Q4].
