@@ -43,7 +43,7 @@ def show() -> None:
     else:
         st.info(
             "No round has been run. Correct and finish some documents, then retrain: the model learns from your "
-            "links and rejections while you go on correcting. A fifth of the documents are held out to judge it, "
+            "spans, links and rejections while you go on correcting. A fifth of the documents are held out to judge it, "
             f"and from {ENOUGH_DOCUMENTS} on it takes over if it is no worse."
         )
     work = overview.work_by_round(workspace)
@@ -161,6 +161,7 @@ def _documents(made: Round) -> None:
             "In bulk": each.in_bulk,
             "Rejections": each.rejections,
             "In conflict": each.in_conflict,
+            **({"Spans": each.spans} if made.spans else {}),
         }
         for each in made.documents
     ]

@@ -11,6 +11,8 @@ LINEAR, ENCODER, ROUND = "linear", "encoder", "round"
 """Kinds of link model, as their manifests give them. The first two are also the names of shipped models."""
 START = "start"
 """The folder, inside a round's, of the model that it adjusts."""
+TAGGER = "tagger"
+"""The kind in a tagger's manifest, and the folder, inside a link model's, that holds a tagger of its own."""
 DEFAULT_MODEL = LINEAR
 
 

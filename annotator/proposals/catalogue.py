@@ -7,6 +7,7 @@ from pathlib import Path
 from annotator.errors import ModelError
 from annotator.learning.folders import MANIFEST, ModelFolder
 from annotator.learning.shipped import DEFAULT_MODEL as DEFAULT_MODEL
+from annotator.learning.shipped import TAGGER
 from annotator.learning.shipped import find_model as find_model
 from annotator.learning.shipped import shipped_models as shipped_models
 from annotator.markers.storage import load_marker_model
@@ -45,6 +46,11 @@ def _load(path: Path, _version: int) -> LinearEstimator | MarkerEstimator:
             start = load_start(str((path / START).resolve(strict=True)))
         adjustments = (*start.adjustments, adjustment)
         return replace(start, adjustments=adjustments, name=path.name, description=manifest.description)
+    if manifest.kind == TAGGER:
+        raise ModelError(
+            f"{path}: this is a tagger, which proposes no links. Move it into a copy of a link model's folder, "
+            f"under the name {TAGGER}, and choose that model."
+        )
     return MarkerEstimator(load_marker_model(folder), path.name, manifest.description)
 
 

@@ -6,6 +6,7 @@ from annotator.errors import ModelError
 from annotator.learning.folders import Manifest, ModelFolder
 from annotator.learning.linear import LinearModel
 from annotator.learning.network import Network
+from annotator.learning.shipped import TAGGER
 from annotator.markers.lexicon import Lexicon
 from annotator.tagging.events import DECISIONS, EventModel, Job
 from annotator.tagging.features import FEATURES_VERSION
@@ -13,8 +14,6 @@ from annotator.tagging.model import Tagger
 from annotator.tagging.phrases import Phrases
 from annotator.tagging.reading import Habits
 
-TAGGER = "tagger"
-"""The kind in a tagger's manifest, and the folder, inside a link model's, that holds a tagger of its own."""
 HABITS = "tagger-habits"
 _SIGNALS = "signals"
 _PHRASES = "phrases.json"

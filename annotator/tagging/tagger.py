@@ -6,11 +6,11 @@ from pathlib import Path
 
 from annotator.errors import ModelError
 from annotator.learning.folders import MANIFEST, ModelFolder
-from annotator.learning.shipped import DEFAULT_MODEL, ENCODER, LINEAR, ROUND, START, find_model
+from annotator.learning.shipped import DEFAULT_MODEL, ENCODER, LINEAR, ROUND, START, TAGGER, find_model
 from annotator.nlp import encoder
 from annotator.resources import MODELS
 from annotator.tagging.model import Tagger as Tagger
-from annotator.tagging.storage import HABITS, TAGGER, read_habits, read_tagger
+from annotator.tagging.storage import HABITS, read_habits, read_tagger
 from annotator.tagging.words import parse_body as parse_body
 
 SHIPPED = MODELS / "taggers"
@@ -42,11 +42,9 @@ def _load(path: Path, _versions: tuple[int, ...]) -> Tagger:
         return _shipped(ENCODER if kind == ENCODER else LINEAR)
     with folder.reading():
         start = load_tagger(str((path / START).resolve(strict=True)))
-    return (
-        replace(start, name=path.name, habits=(*start.habits, read_habits(own)))
-        if own.path.is_dir()
-        else start
-    )
+    if own.path.is_dir():
+        return replace(start, name=path.name, habits=(*start.habits, read_habits(own)))
+    return replace(start, name=path.name) if start.name == START else start
 
 
 @lru_cache

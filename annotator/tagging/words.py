@@ -37,12 +37,17 @@ class Word:
         return self.tokens[-1].end
 
 
-def parse_body(document: Document) -> list[Sentence]:
-    """Every sentence of a document's body, parsed. Offsets are into `document.text`."""
+def parse_body(document: Document, parsed: Iterable[Sentence] = ()) -> list[Sentence]:
+    """Every sentence of a document's body, parsed unless among `parsed`. Offsets are into `document.text`."""
     first, last = document.body
-    return parse_spans(
-        document.text, [(max(start, first), min(end, last)) for start, end in document.sentences]
-    )
+    ready = [each for each in parsed if first <= each[0].start and each[-1].end <= last]
+    done = {document.sentence_at(each[0].start) for each in ready}
+    spans = [
+        (max(start, first), min(end, last))
+        for number, (start, end) in enumerate(document.sentences)
+        if number not in done
+    ]
+    return sorted([*ready, *parse_spans(document.text, spans)], key=lambda sentence: sentence[0].start)
 
 
 def parse_spans(text: str, sentences: Iterable[Span]) -> list[Sentence]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.learning.folders import Manifest, ModelFolder
+from annotator.learning.shipped import TAGGER
 from annotator.markers.corpus import corpus_files
 from annotator.markers.lexicon import CREDITS
 from annotator.nlp import encoder
 from annotator.tagging.features import FEATURES_VERSION
 from annotator.tagging.lessons import Lesson
-from annotator.tagging.storage import TAGGER, save_tagger
+from annotator.tagging.storage import save_tagger
 from annotator.tagging.tagger import SHIPPED, Tagger, load_tagger, parse_body
 from annotator.tagging.training import EventTrainer, train_signals
 from annotator.tagging.unannotated import read_openings

@@ -36,6 +36,19 @@ class RoundDocument:
     """Pairs left out."""
     from_file: bool
     """Whether it was given by path, rather than finished in the workspace."""
+    spans: int = 0
+    """The reviewed events, times and signals, outside sentences that hold an unreviewed one."""
+
+
+@dataclass(frozen=True, slots=True)
+class SpanOutcome:
+    """How adjusting the tagger went."""
+
+    learned_from: int
+    f1: float | None
+    start_f1: float | None
+    """With and without the adjustment, on the held-out documents' spans and event classes."""
+    kept: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +65,8 @@ class Round:
     verdict: Verdict
     documents: tuple[RoundDocument, ...]
     paths: tuple[str, ...]
+    spans: SpanOutcome | None = None
+    """None if it did not learn from spans."""
 
     @property
     def name(self) -> str:
@@ -65,6 +80,7 @@ class Round:
             "verdict": Verdict(record["verdict"]),
             "documents": tuple(RoundDocument(**each) for each in record["documents"]),
             "paths": tuple(record["paths"]),
+            "spans": SpanOutcome(**record["spans"]) if record.get("spans") else None,
         }
         return cls(**record | parts)
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from annotator.errors import InputError
 from annotator.relations.corrections import text_digest
+from annotator.tagging.lessons import body_markables
 from annotator.timeml.document import Document
 from annotator.timeml.labels import UNLABELLED
-from annotator.timeml.links import Link
+from annotator.timeml.links import Link, Origin
 from annotator.timeml.names import story_name
 from annotator.timeml.sources import find_files, read_all
 from annotator.workflows.correcting import load_draft
@@ -29,6 +30,14 @@ class Corrected:
             for link in self.links.values()
         )
 
+    @property
+    def has_spans(self) -> bool:
+        """A file's own spans do not count if all that has been added to them is unreviewed."""
+        spans = body_markables(self.document)
+        origins = {each.origin for each in spans} - {Origin.PROPOSED}
+        is_proposal = any(link.origin is Origin.PROPOSED for link in self.links.values())
+        return bool(origins - {Origin.FILE} if is_proposal and self.path else origins)
+
 
 @dataclass(frozen=True, slots=True)
 class Material:
@@ -45,7 +54,7 @@ def gather(workspace: Workspace, paths: Sequence[Path]) -> Material:
     for each in _found(workspace, paths):
         if isinstance(each, InputError):
             errors.append(each)
-        elif not each.has_answers:
+        elif not (each.has_answers or each.has_spans):
             blank.append(each.path or each.document.name)
         else:
             first = kept.setdefault((text_digest(each.document), story_name(each.document.name)), each)
@@ -54,7 +63,9 @@ def gather(workspace: Workspace, paths: Sequence[Path]) -> Material:
                 notes.append(f"{each.path or each.document.name} is left out: {used} is the same story.")
     if blank:
         more = f" and {len(blank) - 3:,} more" if len(blank) > 3 else ""
-        notes.append(f"Left out, for having no asserted link or rejection: {', '.join(blank[:3])}{more}.")
+        notes.append(
+            f"Left out, for having no asserted link, rejection or reviewed span: {', '.join(blank[:3])}{more}."
+        )
     return Material([kept[key] for key in sorted(kept)], errors, notes)
 
 

@@ -14,8 +14,17 @@ from annotator.errors import ModelError, OutputError
 from annotator.learning.folders import ModelFolder
 from annotator.proposals.catalogue import DEFAULT_MODEL, load_estimator, shipped_models
 from annotator.scoring.marks import share
+from annotator.tagging.tagger import load_tagger
 from annotator.timeml.wording import count
-from annotator.workspace.rounds import ENOUGH_DOCUMENTS, Round, Rounds, Verdict, round_name, round_number
+from annotator.workspace.rounds import (
+    ENOUGH_DOCUMENTS,
+    Round,
+    Rounds,
+    SpanOutcome,
+    Verdict,
+    round_name,
+    round_number,
+)
 from annotator.workspace.store import Workspace
 
 
@@ -91,6 +100,7 @@ def _check_loads(rounds: Rounds, model: str) -> None:
     if problem := missing_model(rounds, model):
         raise ModelError(problem)
     load_estimator(rounds.locate(model))
+    load_tagger(rounds.locate(model))
 
 
 def _model_of(workspace: Workspace, number: int) -> ModelFolder:
@@ -128,19 +138,28 @@ def outcome_in_words(made: Round) -> str:
         f"in {count(len(taught), 'document')}, starting from {made.start}."
     )
     rival = model_title(made.rival) or made.start
-    if made.marks.accuracy is None or made.rival_marks.accuracy is None:
-        return (
-            f"{learned} No held-out document has an answer, so it is too early to tell whether it is better."
-        )
+    tagger = _spans_in_words(made.spans) if made.spans else ""
     verdict = {
         Verdict.NO_WORSE: "It is no worse.",
         Verdict.WORSE: "It is worse.",
         Verdict.TOO_EARLY: f"With fewer than {ENOUGH_DOCUMENTS} documents in all, it is too early to tell.",
     }[made.verdict]
-    return (
-        f"{learned} On {count(held, 'held-out document')} its accuracy is {made.marks.accuracy:.1%}, "
-        f"against {made.rival_marks.accuracy:.1%} for {rival}. {verdict}"
-    )
+    if made.marks.accuracy is not None and made.rival_marks.accuracy is not None:
+        return (
+            f"{learned} On {count(held, 'held-out document')} its accuracy is {made.marks.accuracy:.1%}, "
+            f"against {made.rival_marks.accuracy:.1%} for {rival}. {verdict}{tagger}"
+        )
+    if made.spans and made.spans.f1 is not None:
+        return f"{learned}{tagger} No held-out document has a link, so the spans judge it against {rival}. {verdict}"
+    return f"{learned}{tagger} No held-out document has an answer, so it is too early to tell whether it is better."
+
+
+def _spans_in_words(spans: SpanOutcome) -> str:
+    learned = f" Its tagger learned from {count(spans.learned_from, 'span')}"
+    if spans.f1 is None or spans.start_f1 is None:
+        return f"{learned}."
+    result = f"{learned}, which took held-out span F1 from {spans.start_f1:.1%} to {spans.f1:.1%}"
+    return f"{result}." if spans.kept else f"{result}, so the starting tagger is kept."
 
 
 def round_as_json(made: Round, current: str) -> dict[str, Any]:

@@ -9,15 +9,20 @@ from pathlib import Path
 from annotator.errors import InputError, OutputError, TlinkerError
 from annotator.files import as_unicode
 from annotator.learning.folders import Manifest, ModelFolder
+from annotator.learning.shipped import TAGGER
 from annotator.proposals.catalogue import DEFAULT_MODEL, find_model, load_estimator, load_start
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
 from annotator.relations.features import FEATURES_VERSION
 from annotator.relations.storage import ROUND, START, save_adjustment
+from annotator.tagging.lessons import Lesson
+from annotator.tagging.storage import save_habits
+from annotator.tagging.tagger import load_tagger
 from annotator.timeml.labels import meanings
 from annotator.timeml.wording import count
 from annotator.workflows.rounds.material import Corrected, gather
-from annotator.workflows.rounds.trial import Report, Trial, is_held_out, try_round
+from annotator.workflows.rounds.span_trial import lesson_of, try_spans
+from annotator.workflows.rounds.trial import Report, Trial, collection_paused, is_held_out, try_round
 from annotator.workspace.rounds import Round, RoundDocument, Rounds, Verdict, round_number
 from annotator.workspace.store import Workspace
 
@@ -46,18 +51,26 @@ def retrain(
     rounds, settings = Rounds(workspace), workspace.settings()
     start_name, start_model = _starting_point(rounds, start, settings.model)
     base = load_start(start_model)
-    rival = load_estimator(rounds.locate(settings.model) or start_model)
+    rival_model = rounds.locate(settings.model) or start_model
+    rival = load_estimator(rival_model)
+    taggers = load_tagger(start_model), load_tagger(rival_model)
     report("Reading", 0, 1)
     material = gather(workspace, paths)
     if not material.documents:
-        advice = "There is nothing to learn from. Finish a document that has links, or give corrected TimeML files."
+        advice = "There is nothing to learn from. Finish a document, or give corrected TimeML files."
         raise TlinkerError("\n".join([*map(str, material.errors), *material.notes, advice]))
     corrected: list[Corrections] = []
+    lessons: list[Lesson] = []
     reading = meanings(during_as_inclusion=settings.during_as_inclusion)
     for each in material.documents:
         report("Parsing", len(corrected), len(material.documents))
         corrected.append(read_corrections(Analysis(each.document), each.links, reading, dates=settings.dates))
-    trial = try_round(base, rival, corrected, report)
+        lessons.append(lesson_of(corrected[-1].analysis))
+    report("Learning events, times and signals", 0, 1)
+    held = [each for each in lessons if is_held_out(each.document)]
+    with collection_paused():
+        spans = try_spans(*taggers, [each for each in lessons if each not in held], held)
+        trial = try_round(base, rival, corrected, report, spans)
     report("Saving", 0, 1)
     earlier = rounds.all()
     made = Round(
@@ -68,8 +81,9 @@ def retrain(
         trial.marks,
         trial.rival_marks,
         trial.verdict,
-        tuple(sorted(map(_summary, material.documents, corrected), key=lambda each: each.name)),
+        tuple(sorted(map(_summary, material.documents, corrected, lessons), key=lambda each: each.name)),
         tuple(as_unicode(path.resolve()) for path in paths),
+        spans.outcome if spans else None,
     )
     save_round(made, trial, find_model(start_model), rounds.folder_of(made.number))
     rounds.add(
@@ -86,7 +100,7 @@ def _starting_point(rounds: Rounds, wanted: str | None, current: str) -> tuple[s
     return find_model(model).path.name, model
 
 
-def _summary(source: Corrected, corrections: Corrections) -> RoundDocument:
+def _summary(source: Corrected, corrections: Corrections, lesson: Lesson) -> RoundDocument:
     links = [answer for answer in corrections.answers.values() if answer.label]
     return RoundDocument(
         source.document.name,
@@ -96,6 +110,7 @@ def _summary(source: Corrected, corrections: Corrections) -> RoundDocument:
         len(corrections.answers) - len(links),
         len(corrections.disputed),
         source.path is not None,
+        len(lesson.spans),
     )
 
 
@@ -116,6 +131,8 @@ def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path) -> N
             settings=save_adjustment(trial.model.adjustments[-1], start, folder),
             scores={"held_out_accuracy": made.marks.accuracy, **asdict(made.marks)},
         )
+        if trial.spans and trial.spans.habits:
+            save_habits(trial.spans.habits, ModelFolder(target / TAGGER))
         folder.write_manifest(manifest)
     except OutputError:
         shutil.rmtree(target, ignore_errors=True)

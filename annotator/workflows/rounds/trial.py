@@ -13,6 +13,7 @@ from annotator.relations.linear import LinearEstimator
 from annotator.relations.round_training import train_round
 from annotator.scoring.marks import Marks
 from annotator.timeml.document import Document
+from annotator.workflows.rounds.span_trial import SpanTrial
 from annotator.workspace.rounds import ENOUGH_DOCUMENTS, Verdict
 
 HELD_OUT_ONE_IN = 5
@@ -26,6 +27,7 @@ class Trial:
     marks: Marks
     rival_marks: Marks
     verdict: Verdict
+    spans: SpanTrial | None = None
 
 
 def is_held_out(document: Document) -> bool:
@@ -34,7 +36,7 @@ def is_held_out(document: Document) -> bool:
 
 
 @contextmanager
-def _collection_paused() -> Iterator[None]:
+def collection_paused() -> Iterator[None]:
     """A round makes millions of objects and few cycles. Searching them for garbage would add a third to its time."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -45,19 +47,22 @@ def _collection_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collection_paused()
+@collection_paused()
 def try_round(
     start: LinearEstimator,
     rival: Estimator,
     corrected: Sequence[Corrections],
     report: Report = lambda *_: None,
+    spans: SpanTrial | None = None,
 ) -> Trial:
+    """The links give the verdict. Where no held-out document has one, the trial of the `spans` does."""
     held = [each for each in corrected if is_held_out(each.analysis.document)]
     taught = [each for each in corrected if each not in held and each.answers]
-    if not taught:
+    if not taught and spans is None:
         raise TlinkerError(
             "There is nothing to learn from yet: each document is either among the fifth that are held out "
-            "to judge the rounds, or has all its links in conflicts. Finish another document, or give more files."
+            "to judge the rounds, or has no reviewed sentence and no link outside a conflict. "
+            "Finish another document, or give more files."
         )
     report("Learning", 0, len(taught))
     model = train_round(start, taught, lambda done: report("Learning", done, len(taught)))
@@ -65,8 +70,12 @@ def try_round(
     marks = mark(model, held)
     report("Judging on the held-out documents", 1, 2)
     rival_marks = mark(rival, held)
-    if len(corrected) < ENOUGH_DOCUMENTS or marks.accuracy is None or rival_marks.accuracy is None:
+    if marks.accuracy is None or rival_marks.accuracy is None:
+        is_no_worse = spans.is_no_worse if spans else None
+    else:
+        is_no_worse = marks.accuracy >= rival_marks.accuracy
+    if len(corrected) < ENOUGH_DOCUMENTS or is_no_worse is None:
         verdict = Verdict.TOO_EARLY
     else:
-        verdict = Verdict.NO_WORSE if marks.accuracy >= rival_marks.accuracy else Verdict.WORSE
-    return Trial(model, marks, rival_marks, verdict)
+        verdict = Verdict.NO_WORSE if is_no_worse else Verdict.WORSE
+    return Trial(model, marks, rival_marks, verdict, spans)

@@ -1,0 +1,75 @@
+"""Adjusting a round's tagger, and judging it on the held-out documents."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from annotator.nlp.tokens import Token
+from annotator.relations.analysis import Analysis
+from annotator.scoring.marks import share
+from annotator.tagging.lessons import Lesson
+from annotator.tagging.reading import Habits, Reading
+from annotator.tagging.round_training import learn_habits
+from annotator.tagging.tagger import Tagger, parse_body
+from annotator.tagging.words import covered
+from annotator.timeml.markables import Kind, Markable
+from annotator.workspace.rounds import SpanOutcome
+
+
+@dataclass(frozen=True, slots=True)
+class SpanTrial:
+    habits: Habits | None
+    """None if they made the tagger worse."""
+    outcome: SpanOutcome
+    is_no_worse: bool | None
+    """Whether the tagger that the round ends with is as good as the current one. None if nothing tells."""
+
+
+def lesson_of(analysis: Analysis) -> Lesson:
+    """Only the sentences without a mention are left to parse."""
+    return Lesson(analysis.document, parse_body(analysis.document, analysis.sentences))
+
+
+def try_spans(
+    start: Tagger, rival: Tagger, taught: Sequence[Lesson], held: Sequence[Lesson]
+) -> SpanTrial | None:
+    """None if there is no reviewed span to learn from."""
+    taught, held = ([each for each in lessons if each.spans] for lessons in (taught, held))
+    if not taught:
+        return None
+    habits = learn_habits(start, zip(taught, _read(start, taught), strict=True))
+    adjusted = replace(start, habits=(*start.habits, habits))
+    readings = list(_read(start, held))
+    before = _f1(held, map(start.decide, readings))
+    after = _f1(held, (adjusted.decide(habits.apply(each)) for each in readings))
+    current = before if rival is start else _f1(held, map(rival.decide, _read(rival, held)))
+    spans = sum(len(each.spans) for each in taught)
+    if before is None or after is None or current is None:
+        return SpanTrial(habits, SpanOutcome(spans, None, None, kept=True), None)
+    kept = after >= before
+    return SpanTrial(
+        habits if kept else None, SpanOutcome(spans, after, before, kept), max(before, after) >= current
+    )
+
+
+def _read(tagger: Tagger, lessons: Iterable[Lesson]) -> Iterator[Reading]:
+    return (tagger.read(each.document, each.parsed, keep=True) for each in lessons)
+
+
+def _f1(lessons: Sequence[Lesson], drafts: Iterable[Sequence[Markable]]) -> float | None:
+    right = total = 0
+    for lesson, draft in zip(lessons, drafts, strict=True):
+        wanted = _decisions(lesson.spans)
+        found = _decisions(covered(lesson.sentences, (each for each in draft if each.kind in lesson.kinds)))
+        right += 2 * len(wanted & found)
+        total += len(wanted) + len(found)
+    return share(right, total)
+
+
+def _decisions(spans: Iterable[tuple[Markable, Sequence[Token]]]) -> set[tuple[Token, Token, str]]:
+    """Each span's kind, and each event's class."""
+    return {
+        (tokens[0], tokens[-1], label)
+        for each, tokens in spans
+        for label in (each.kind, each.attributes.get("class") if each.kind is Kind.EVENT else None)
+        if tokens and label
+    }
