@@ -100,6 +100,35 @@ class Screen:
             self.page.locator(f'#text [data-mention="{mention}"]').first.click()
         expect(self.card).to_have_attribute("data-target", target)
 
+    def select(self, words):
+        """Drag the mouse over the first place in the story where these words stand."""
+        (left, top), (right, bottom) = self.page.locator("#text").evaluate(
+            """(pane, words) => {
+              const walker = document.createTreeWalker(pane, NodeFilter.SHOW_TEXT);
+              const letters = [];
+              for (let node; (node = walker.nextNode()); )
+                if (!node.parentElement.closest(".header"))
+                  for (let at = 0; at < node.length; at++) letters.push([node, at]);
+              const start = letters.map(([node, at]) => node.data[at]).join("").indexOf(words);
+              return [start, start + words.length - 1].map((place, isLast) => {
+                const [node, at] = letters[place];
+                const range = new Range();
+                range.setStart(node, at);
+                range.setEnd(node, at + 1);
+                const box = range.getBoundingClientRect();
+                return [isLast ? box.right - 1 : box.left + 1, (box.top + box.bottom) / 2];
+              });
+            }""",
+            words,
+        )
+        self.page.mouse.move(left, top)
+        self.page.mouse.down()
+        self.page.mouse.move(right, bottom, steps=3)
+        self.page.mouse.up()
+
+    def span(self, words):
+        return self.page.locator("#text .mention").get_by_text(words, exact=True)
+
     def link(self, source, key, target):
         self.pick(source, target)
         self.press(key)

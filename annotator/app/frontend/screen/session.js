@@ -1,18 +1,12 @@
 import { Connection } from "./connection.js";
-import { count, pairKey, samePair } from "./dom.js";
+import { pairKey, samePair } from "./dom.js";
 import { defaultFilters } from "./filters.js";
 import { Outbox } from "./outbox.js";
+import { receive } from "./replies.js";
 import { Spans } from "./spans.js";
 
-const RETRY_MS = 2000;
 const MOST_REQUESTS_SENT = 200;
 const FINISHED = "This document is finished. Reopen it to change it.";
-const REPORTS = {
-  "accept-all": (changed) => `${count(changed, "proposal")} accepted. U undoes them all.`,
-  "confirm-all": (_, spans) => `${count(spans.length, "span")} confirmed. U undoes that.`,
-  "set-aside": (changed) => `${count(changed, "link")} set aside. U brings them back.`,
-  "bring-back": (changed) => `${count(changed, "link")} brought back.`,
-};
 
 /**
  * What the person is looking at and what they have asked for.
@@ -47,7 +41,7 @@ export class Session {
     this.connection = new Connection(
       source.id,
       () => this.#message(),
-      (...reply) => this.#receive(...reply),
+      (...reply) => receive(this, ...reply),
       signal,
     );
   }
@@ -209,7 +203,7 @@ export class Session {
   /** Go back to the questions: for spans, to the first after `from`. */
   leave(from = null) {
     this.spans.advance(from);
-    this.#advance();
+    this.advance();
     this.#update();
   }
 
@@ -221,7 +215,7 @@ export class Session {
   #edit(fields, { about = this.focus, stay = false } = {}) {
     this.trail.push(about && { ...about, queued: Boolean(about.queued) });
     this.#request({ ...fields, seen: about?.seen ?? this.state.revision });
-    if (!stay) this.#advance();
+    if (!stay) this.advance();
     else if (this.focus) this.focus.why = null;
     this.#update();
   }
@@ -230,7 +224,8 @@ export class Session {
     this.outbox.add({ seen: this.state.revision, ...fields, document: this.source.id });
   }
 
-  #advance() {
+  /** Put the next question on screen. */
+  advance() {
     const [question] = this.finished || this.spans.open || this.spans.selection ? [] : this.questions;
     this.firstPick = null;
     this.focus = question
@@ -265,87 +260,5 @@ export class Session {
         filters: this.filters,
       },
     };
-  }
-
-  #receive(reply, latest) {
-    if (reply.workspace !== this.source.workspace) return undefined;
-    const isFirst = !this.state;
-    this.error = reply.error;
-    if (reply.progress && !this.spans.adopt(reply)) return this.connection.poll(0);
-    if (reply.progress) this.state = reply;
-    if (reply.text) this.#forgetDeleted();
-    for (const receipt of reply.receipts) this.#settle(receipt);
-    if (!this.state) return this.changed();
-    if (latest && !reply.error) this.settings = null;
-    if (isFirst) this.#turnToConflict();
-    if (isFirst && !this.focus && !this.state.progress.answered && this.spans.unreviewed.length)
-      this.ask("spans");
-    if (!this.pending.length) this.#refresh();
-    else if (!this.focus && !this.firstPick && this.pending.every((request) => request.source))
-      this.#advance();
-    if (this.error) this.connection.poll(RETRY_MS);
-    else if (this.outbox.requests.length || (this.focus && !this.#describes(this.focus)))
-      this.connection.poll(0);
-    else if (reply.estimating) this.connection.poll();
-    return this.changed();
-  }
-
-  #forgetDeleted() {
-    const isGone = (id) => id && !this.spans.find(id);
-    if (isGone(this.focus?.source) || isGone(this.focus?.target)) this.focus = null;
-    if (isGone(this.firstPick)) this.firstPick = null;
-  }
-
-  #settle(receipt) {
-    const request = this.outbox.settle(receipt.id);
-    if (!request) return;
-    if (request.document === this.source.id && this.state) this.spans.settled(request, receipt);
-    if (receipt.refused) {
-      this.trail = [];
-      if (!receipt.hasLinks)
-        this.notify(
-          receipt.refused,
-          receipt.overtaken && request.document === this.source.id ? request : null,
-        );
-    } else if (request.action === "repair" && !this.focus) {
-      this.#turnToConflict();
-    } else if (request.action in REPORTS) {
-      this.notify(REPORTS[request.action](receipt.changed, receipt.spans));
-    } else if (request.action === "undo" && request.document === this.source.id) {
-      this.#undone(request, receipt.pair && { source: receipt.pair[0], target: receipt.pair[1] });
-    }
-  }
-
-  #turnToConflict() {
-    if (this.state.conflicts.length && !this.pending.length && !this.finished)
-      this.focus = { ...this.state.conflicts[0].links[0], queued: false, seen: this.state.revision };
-  }
-
-  #undone(request, pair) {
-    if (request.source && !samePair(request, pair)) {
-      this.trail = [];
-      this.notify("That undid an edit from another tab. Y redoes it.");
-    } else if (pair && !this.pending.length && !this.focus && !this.firstPick) {
-      this.spans.close();
-      this.focus = { ...pair, queued: false, seen: this.state.revision };
-    }
-  }
-
-  #describes(focus) {
-    return this.state.focus?.source === focus.source && this.state.focus.target === focus.target;
-  }
-
-  /** Bring the pair on screen up to date with a reply that reflects every request. */
-  #refresh() {
-    if (this.state.lastEditTab !== this.outbox.tab) this.trail = [];
-    if (this.spans.open && !this.spans.current) this.spans.advance(null);
-    if (!this.focus && !this.firstPick) this.#advance();
-    if (!this.focus || !this.#describes(this.focus)) return;
-    const { question, links, inferred, why, clashing } = this.state.focus;
-    const answeredElsewhere = this.focus.queued && !question && links.some((link) => link.own);
-    const superseded = this.focus.queued && !question && this.mode === "complete" && !this.switching;
-    if (answeredElsewhere || superseded) this.#advance();
-    else if (!(this.focus.queued && this.state.estimating))
-      Object.assign(this.focus, { question, links, inferred, why, clashing, seen: this.state.revision });
   }
 }

@@ -96,10 +96,13 @@ export function actionsFor(session) {
     );
   if (spans.selection) {
     const { touched, movable } = spans;
-    const moving = touched.length ? "Change the extent" : `Move “${movable?.name}” here`;
+    // The open span may only be the next in the queue, so a habitual Enter must not move it across the page.
+    const moving = touched.length
+      ? ["Enter", "Change the extent", true]
+      : ["H", `Move “${movable?.name}” here`];
     return [
       ...(touched.length ? [] : Object.entries(NAMES).map(([kind, name]) => [`add-${kind}`, name[0], name])),
-      movable && ["move", "Enter", moving, touched.length > 0],
+      movable && ["move", ...moving],
       ["leave", "Esc", "Cancel"],
     ].filter(Boolean);
   }
