@@ -22,7 +22,7 @@ from annotator.nlp.install import locate_pipeline
 from benchmarks.support import data_folder
 
 STORIES = 1000
-# The default of 256 texts takes gigabytes, and is slower.
+# As quick as the default of 256 texts, and it shares 1,000 of them evenly between processes.
 SPACY_BATCH = 16
 SPACY = f"""
 import json, sys, spacy

@@ -41,7 +41,7 @@ def open_sample(name: str | None) -> None:
 
 
 def paste_form() -> None:
-    # What is typed outlives an error or a closed dialog. Only a stored story moves the fields on to new keys.
+    # A story that fails stays in its fields. Only a stored story moves the fields on to new keys.
     turn = st.session_state.setdefault(_PASTES, 0)
     with st.form("paste", border=False, enter_to_submit=False):
         text = st.text_area("Story", height=190, key=f"story {turn}", persist_state="session")

@@ -22,6 +22,7 @@ COLUMNS = {
     "published publishedat publishedon creationtime created createdat datetime timestamp",
     "title": "title headline",
 }
+_ROWS_SAMPLED = 100
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _NO_TEXT = "is called text (or body, content, story or article). Rename the one that holds the story."
 
@@ -125,9 +126,18 @@ class JsonRecords:
         self.file = file
         opening = file.head().lstrip()
         self.by_line = not re.match(r"\[|\{\s*[\r\n]", opening)
-        first = [each for each in islice(self._objects(), 100) if not isinstance(each, InputError)]
-        if first and not any("text" in locate_columns(list(fields)) for _, fields in first):
+        has_objects, fault = False, None
+        for each in islice(self._objects(), _ROWS_SAMPLED):
+            if isinstance(each, InputError):
+                fault = fault or each
+            elif "text" in locate_columns(list(each[1])):
+                return
+            else:
+                has_objects = True
+        if has_objects:
             raise NotStoriesError(file.path, f"no field {_NO_TEXT}")
+        if fault:
+            raise NotStoriesError(file.path, fault.problem, line=fault.line)
 
     def __iter__(self) -> Iterator[Record | InputError]:
         for each in self._objects():

@@ -20,11 +20,13 @@ from annotator.timeml.walking import Entry, Given, unreadable, walk_files, walk_
 
 _TEXT_SUFFIXES = (".txt", ".text")
 _XML = re.compile(r"\s*<(?:\?xml|[A-Za-z!].*<(?:EVENT|TIMEX3)\s)", re.DOTALL)
-_PAPERS = "read[-_ ]?me|licen[cs]e|copying|copyright|notice|change(?:s|log)|authors|credits|citation|manifest"
 _NEVER_A_STORY = re.compile(r"read[-_ ]?me|licen[cs]e|copying", re.IGNORECASE)
+_PAPERS = (
+    "licen[cs]e|copying|copyright|notice|changes|changelog|authors|credits|citation|manifest|notes|terms|version|"
+    "install|requirements|guidelines"
+)
 _ABOUT_A_CORPUS = re.compile(
-    rf"(?<![a-z])(?:{_PAPERS}|notes|terms|version|install|requirements|guidelines|docs?(?=/)|documentation)(?![a-z])",
-    re.IGNORECASE,
+    rf"(?<![a-z])(?:read[-_ ]?me|(?:docs?|documentation)/|(?:{_PAPERS})[^a-z/]*\.te?xt$)"
 )
 
 
@@ -55,8 +57,8 @@ def find_uploaded_inputs(uploads: Iterable[tuple[str, bytes]], dating: Dating = 
 def from_text(text: str, name: str = "", day: datetime.date | None = None, *, title: str = "") -> Found:
     """A story that has no file. Without a name, it is called after its title or its first words."""
     title = " ".join(title.split())
-    name = safe_name(name or title or " ".join(text.split(maxsplit=6)[:6]))
-    place = SourceFile(title or name, f"{name}.tml", b"", "pasted")
+    name = safe_name(name or title or " ".join(text.lstrip().partition("\n")[0].split(maxsplit=6)[:6]))
+    place = SourceFile(name, f"{name}.tml", b"", "pasted")
     if not text.strip():
         return InputError(place.path, "there is no story. Paste or type one.")
     if re.match(r"\s*<(\?xml|TimeML)", text):
@@ -93,7 +95,7 @@ def _is_doubtful(entry: Entry, found: Found) -> bool:
     if name.endswith(_TEXT_SUFFIXES):
         is_list = isinstance(found, SourceFile) and re.search(rb"<TEXT>[^ <]*<", found.content)
         return bool(is_list or _ABOUT_A_CORPUS.search(name))
-    return isinstance(found, NotStoriesError)
+    return isinstance(found, NotStoriesError) or (isinstance(found, InputError) and found.line is None)
 
 
 def _read(entry: Entry, dating: Dating) -> Iterator[Found]:

@@ -21,14 +21,17 @@ def body_span(markup: Markup) -> Span:
     return min(part.start for part in parts), max(part.end for part in parts)
 
 
+def is_from_plain_text(markup: Markup) -> bool:
+    return any(each.attributes["text"].strip() == FROM_PLAIN_TEXT for each in markup.named(COMMENT))
+
+
 def sentence_spans(markup: Markup) -> list[Span]:
     """Spans that cover all the visible text. None ends inside an event or a time."""
     text = markup.text
     cuts = {0, len(text)}
     cuts.update(at for each in markup.elements if each.name in _BLOCKS for at in (each.start, each.end))
     tagged = {(each.start, each.end) for each in markup.named("S")}
-    is_plain = any(each.attributes["text"].strip() == FROM_PLAIN_TEXT for each in markup.named(COMMENT))
-    split = split_plain_text if is_plain else split_sentences
+    split = split_plain_text if is_from_plain_text(markup) else split_sentences
     for start, end in pairwise(sorted(cuts)):
         if (start, end) not in tagged:
             cuts.update(start + at for at, _ in split(text[start:end]))

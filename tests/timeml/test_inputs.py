@@ -208,16 +208,23 @@ def test_a_corpus_papers_are_no_stories(tmp_path, pack):
         "links.csv": b"a,b\n",
         "train.txt": b"a.tml\n",
     }
+    files |= {"splits.json": b'["a"]', "terms-agreed.txt": PROSE.encode()}
     files["more/t.csv"] = b"text,date\nOne,01/02/2024\nTwo,20/02/2024\n"
     path = tmp_path / {None: "", zipped: "all.zip", tarred: "all.tgz"}[pack]
     lay_out(tmp_path, {path.name: pack(files)} if pack else files)
-    assert [each.name for each in find_inputs([path])] == ["a.tml", "b.tml", "more/t-1.tml", "more/t-2.tml"]
+    assert sorted(each.name for each in find_inputs([path])) == [
+        "a.tml",
+        "b.tml",
+        "more/t-1.tml",
+        "more/t-2.tml",
+        "terms-agreed.tml",
+    ]
     assert [each.name for each in find_files([path])] == ["a.tml"]
 
 
 def test_without_timeml_a_story_may_be_about_a_licence(tmp_path):
-    lay_out(tmp_path, dict.fromkeys(["README.txt", "licence-revoked.txt"], PROSE.encode()))
-    assert [each.name for each in find_inputs([tmp_path])] == ["licence-revoked.tml"]
+    lay_out(tmp_path, dict.fromkeys(["README.txt", "pilot-loses-licence.txt"], PROSE.encode()))
+    assert [each.name for each in find_inputs([tmp_path])] == ["pilot-loses-licence.tml"]
 
 
 @pytest.mark.parametrize("name", ["t.csv", "t.jsonl", "t.json"])

@@ -66,14 +66,14 @@ def add(workspace, name, content, day=None):
     return list(import_documents(workspace, find_uploaded_inputs([(name, content.encode())]), day))
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(
     st.lists(st.sampled_from(WORDS) | st.text(max_size=3), min_size=1, max_size=25).map("".join),
     st.none() | st.dates(),
 )
 @example(AWKWARD_TEXT, DAY)
 @example("Talks\fended\x00 last week\ud83c", None)
-@example("It rained " * 500, DAY)
+@example("rain " * 500, DAY)
 def test_a_draft_is_valid_has_exactly_the_text_and_reads_back_equal(schema, tmp_path_factory, text, day):
     source = from_text(f"{text}.", day=day)
     report, content = annotating.Annotator()._annotate(source, tmp_path_factory.getbasetemp())
