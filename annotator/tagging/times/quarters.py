@@ -1,5 +1,7 @@
 """Quarters and halves of a year, and the periods that a report of results compares."""
 
+import re
+
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.numbers import whole
 from annotator.tagging.times.periods import Unit, shift, value_of, year_value
@@ -14,6 +16,8 @@ _NTH = "first|second|third|fourth|1st|2nd|3rd|4th"
 _FISCAL = "(?:(?:fiscal|financial)[ -])?"
 _YEAR_AGO = "(?:year[ -](?:ago|earlier)|prior[ -]year)"
 _PERIOD = "quarter|period"
+_REPORTED = re.compile(r"quarter|(?:six|nine)[ -]month|(?:fiscal|full|for the)[ -]year(?!-)|first half")
+_PASSAGE = 400
 _SPORT = r"\b(?:touchdowns?|scored|goals?|half-?time|quarterback|rebounds|yards?|kick-?off|coach)\b"
 
 
@@ -68,6 +72,12 @@ def _half(found: Match, context: Context) -> Timex:
     return _part_of_year(1 if found["nth"] in ("first", "1st", "1") else 2, Unit.HALF, found, context)
 
 
+def _is_about_a_quarter(context: Context) -> bool:
+    """A report of results turns from its quarter to the nine months or the year, and back."""
+    periods = _REPORTED.findall(context.folded.text, max(0, context.start - _PASSAGE), context.start)
+    return context.reported_quarter is not None and (not periods or periods[-1] == "quarter")
+
+
 def _reported(context: Context, years_back: int = 0) -> Timex:
     """The quarter that the story is about, or else the last complete one."""
     quarter = context.reported_quarter
@@ -94,7 +104,7 @@ def _this_report(found: Match, context: Context) -> Timex:
     rf"the (?:(?:comparable|same|like) )?(?:{_PERIOD}) (?:a year (?:ago|earlier)|(?:of )?last year)", _PERIOD
 )
 def _a_year_before(found: Match, context: Context) -> Timex:
-    if context.reported_quarter or "quarter" in found[0]:
+    if "quarter" in found[0] or _is_about_a_quarter(context):
         return _reported(context, 1)
     return Timex(value_of(shift(context.today, Unit.YEAR, -1), Unit.YEAR))
 
@@ -102,9 +112,9 @@ def _a_year_before(found: Match, context: Context) -> Timex:
 @RULES.add(rf"(?:a |one |the )?{_YEAR_AGO}", "year")
 def _a_year_ago(found: Match, context: Context) -> Timex | None:
     """In a report of results this is the same quarter of the year before."""
-    if context.reported_quarter:
-        return _reported(context, 1)
-    return None if found[0].startswith(("a ", "one ")) else _a_year_before(found, context)
+    if found[0].startswith(("a ", "one ")) and context.reported_quarter is None:
+        return None
+    return _a_year_before(found, context)
 
 
 @RULES.add(rf"the (?:(?:comparable|same|like) )?({YEAR}) (?:{_PERIOD})", _PERIOD)

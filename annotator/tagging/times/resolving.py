@@ -47,6 +47,8 @@ RULES = [
 _LONGEST = 200
 _PREFIXED = re.compile(rf"({PREFIX})[ -](.+)")
 _SUFFIXED = re.compile(rf"(.+) ({SUFFIX})")
+# A story glances at such a time without moving there, so a second "a year earlier" is not two years back.
+_COMPARISON = re.compile(r"year[ -]earlier|year-ago|(?:previous|prior|preceding)[ -]year|year before")
 _PADDED = re.compile(
     r"(?:on|in|at|for|by|since|until|during|within|the|an?|its) (.+)|[(\"“](.+)|(.+?)(?:'s|[.,;:!?)\"”'])"
 )
@@ -83,7 +85,7 @@ def attributes_at(context: Context, start: int, end: int) -> dict[str, str] | No
         words = padded[1] or padded[2] or padded[3]
     if timex is None:
         return None
-    if timex.type in (Type.DATE, Type.TIME):
+    if timex.type in (Type.DATE, Type.TIME) and not _COMPARISON.search(words):
         context.remember(timex.value)
     attributes = {
         "type": timex.type.value,

@@ -62,7 +62,10 @@ def _rate(found: Match, context: Context) -> Timex | None:
     return Timex(duration_value(Fraction(1), UNITS[found[2]]), Type.SET, freq=_frequency(found[1]))
 
 
-def _is_not_a_newspaper(context: Context) -> bool:
+def _says_how_often(context: Context) -> bool:
+    """Not a newspaper, and not the kind of thing that a "quarterly dividend" is, like an annual report."""
+    if context.written.lower() == "quarterly" and context.tag() == "JJ":
+        return False
     is_name = context.written.istitle() and "NNP" in (context.tag(-1), context.tag(), context.tag(1))
     return not is_name and context.tag() != "NN"
 
@@ -70,7 +73,7 @@ def _is_not_a_newspaper(context: Context) -> bool:
 @RULES.add(
     rf"(?:({_TIMES})[ -])?({any_of(_ADVERBS)})",
     "(?:hour|dai|night|week|month|quarter|year|annual)ly",
-    _is_not_a_newspaper,
+    _says_how_often,
 )
 def _adverb(found: Match, context: Context) -> Timex:
     return Timex(_ADVERBS[found[2]], Type.SET, freq=_frequency(found[1]))

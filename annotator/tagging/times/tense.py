@@ -25,6 +25,8 @@ def direction_at(token: Token) -> int:
     for above in token.ancestors():
         if above.word == "since":
             return PAST
+        if above.word == "ahead":
+            return FUTURE
         is_goal = limit or infinitive or (purpose and above.lemma != "give")
         if above.word in _AHEAD or (above.lemma in _PLANNING and is_goal):
             return PAST if _was_given_up(above) else FUTURE

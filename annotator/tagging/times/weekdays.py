@@ -29,7 +29,8 @@ def _weekday(found: Match, context: Context) -> Timex:
     which, weekday = (found[1] or "").removeprefix("the "), WEEKDAYS[found[2]]
     is_anaphor = which in ("previous", "following", "that")
     start = context.day_of(context.antecedent(Unit.DAY)) if is_anaphor else context.today
-    direction = context.direction or (FUTURE if which == "this" else PAST)
+    is_tomorrow = start is not None and weekday == start.isoweekday() % 7 + 1
+    direction = context.direction or (FUTURE if which == "this" or is_tomorrow else PAST)
     steps = (
         steps_to(weekday, start.isoweekday(), 7, which if which != "that" else None, direction)
         if start

@@ -42,12 +42,15 @@ They met [last Wednesday|2024-03-06] and meet again on [Tuesday next week|2024-0
 It rained [yesterday|2024-03-12], [last week|2024-W10] and [two months ago|2024-01].
 It flooded over [the weekend|2024-W10-WE] and will dry [this weekend|2024-W11-WE].
 They will sit in [the week of April 9|2024-W15].
+Shares fell ahead of [Monday|2024-03-18]'s vote.
 The vote is on [Tuesday|2024-03-19], and the ban would last [90 days|P90D].
 It sat on [the last Monday in May 2021|2021-05-31] and in [the first week of January 2021|2021-W01].
 It formed [10,000 years ago|PAST_REF] and was mapped in [the 1800s|18].
 It began in [June 1990|1990-06]. [That year|1990] was dry. It ended [three years later|1993].
 It opened on [4 July 2020|2020-07-04] and burned down [the next morning|2020-07-05TMO].
 Sales rose in [the fourth quarter|2023-Q4] from [a year earlier|2022-Q4].
+Sales rose in [the fourth quarter|2023-Q4]. In [the nine months|P9M] they fell from [a year earlier|2023].
+In [2010|2010] sales rose from [a year earlier|2009], and costs fell from [a year earlier|2009].
 It expects losses in [fiscal 2025|2025], [Q2 2026|2026-Q2] and [the first half of next year|2025-H1].
 It closed [last summer|2023-SU] and will reopen [this autumn|2024-FA].
 It grew in [the late 1980s|198 END], [the nineties|199] and [the 19th century|18].
