@@ -24,6 +24,7 @@ commands = typer.Typer(no_args_is_help=True, help="Print a paper's tables, with 
 Encoder = Annotated[
     bool, typer.Option("--encoder", help="Add rows for the encoder model, which needs the extra.")
 ]
+Splits = Annotated[Path, typer.Option(metavar="DIR", help="The folder of stand-off links and splits.")]
 CsvFolder = Annotated[Path | None, typer.Option("--csv", metavar="DIR", help="Also write each table as CSV.")]
 PlotFolder = Annotated[
     Path | None, typer.Option("--plots", metavar="DIR", help="Also draw the plots, as PNG.")
@@ -106,7 +107,7 @@ def algebras(
 @commands.command()
 def proposers(
     paths: Paths,
-    links: Annotated[Path, typer.Option(metavar="DIR", help="The folder of stand-off links and splits.")],
+    links: Splits,
     encoder: Encoder = False,
     seed: Seed = 0,
     csv: CsvFolder = None,
@@ -119,6 +120,24 @@ def proposers(
 
     failures = Failures()
     _report(proposer_tables(_analyses(paths, failures), links, Recipe(encoder, seed)), csv, plots, json)
+    failures.exit_if_any()
+
+
+@commands.command()
+def tagging(
+    paths: Paths,
+    links: Splits,
+    encoder: Encoder = False,
+    seed: Seed = 0,
+    csv: CsvFolder = None,
+    json: Json = False,
+) -> None:
+    """Events, times and links found in the plain text of the TempEval-3 edition's development documents."""
+    from annotator.workflows.experiments.tagging import tagging_tables
+    from annotator.workflows.training import Recipe
+
+    failures = Failures()
+    _report(tagging_tables(_analyses(paths, failures), links, Recipe(encoder, seed)), csv, None, json)
     failures.exit_if_any()
 
 

@@ -21,7 +21,7 @@ from annotator.workflows.training import Recipe, extra_links, read_story_names
 _CAEVO = 50.7
 
 
-def _divide(lessons: Sequence[Lesson], listed: Path) -> tuple[list[Lesson], list[Lesson]]:
+def divide(lessons: Sequence[Lesson], listed: Path) -> tuple[list[Lesson], list[Lesson]]:
     names = read_story_names(listed)
     held = [each for each in lessons if story_name(each.analysis.document.name) in names]
     if not held:
@@ -32,7 +32,7 @@ def _divide(lessons: Sequence[Lesson], listed: Path) -> tuple[list[Lesson], list
 def proposer_tables(analyses: Sequence[Analysis], links: Path, recipe: Recipe) -> Iterator[Table]:
     tables = extra_links(links)
     lessons = [Lesson(each, tables) for each in analyses]
-    train, held = _divide(lessons, links / "tbaq-dev.txt")
+    train, held = divide(lessons, links / "tbaq-dev.txt")
     models = recipe.train(train)
     plain = replace(recipe, with_encoder=False)
     ablated = {
@@ -44,7 +44,7 @@ def proposer_tables(analyses: Sequence[Analysis], links: Path, recipe: Recipe) -
     choosers = models["linear"].choosers
     variants = {name: replace(each["linear"], choosers=choosers) for name, each in ablated.items()}
     yield from _development_tables(models, variants, [each.analysis for each in held], len(train))
-    train, held = _divide(lessons, links / "timebank-dense-test.txt")
+    train, held = divide(lessons, links / "timebank-dense-test.txt")
     dense = recipe.train(train, source=Source.DENSE, choose=False)
     yield Table(
         "timebank-dense",

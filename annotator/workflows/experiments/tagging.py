@@ -1,0 +1,80 @@
+"""The whole pipeline on held-out documents, from plain text and a date: events, times and then links."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from annotator.relations.analysis import Analysis
+from annotator.relations.estimates import Estimator
+from annotator.relations.examples import Lesson
+from annotator.scoring.graphs import micro
+from annotator.scoring.spans import ATTRIBUTES, RELAXED, STRICT, SpanTally
+from annotator.text.stories import Story
+from annotator.timeml.dates import day_of
+from annotator.timeml.document import Document, Kind
+from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.plain import as_timeml
+from annotator.timeml.reader import read_document
+from annotator.timeml.writer import write_document
+from annotator.workflows.annotating import propose_links, with_proposals
+from annotator.workflows.drafting import tag_document
+from annotator.workflows.experiments.proposers import divide
+from annotator.workflows.experiments.tables import Table, percentage
+from annotator.workflows.scoring import DocumentScore, score_document
+from annotator.workflows.training import Recipe, extra_links
+
+_TARGETS = {"event extent": 89.0, "time extent, relaxed": 90.0, "time value": 78.0}
+_TEMPEVAL_3 = {
+    "event extent": 81.05,
+    "time extent, relaxed": 90.32,
+    "time value": 77.61,
+    "temporal awareness, in file order": 30.98,
+}
+
+
+def tagging_tables(analyses: Sequence[Analysis], links: Path, recipe: Recipe) -> Iterator[Table]:
+    """The shipped link models have seen the development documents, so others are trained here."""
+    tables = extra_links(links)
+    train, held = divide([Lesson(each, tables) for each in analyses], links / "tbaq-dev.txt")
+    golds = [each.analysis.document for each in held]
+    columns = {
+        name: _measures([score_document(gold, _from_plain_text(gold, name, model)) for gold in golds])
+        for name, model in recipe.train(train).items()
+    }
+    yield Table(
+        "tagging",
+        "F1 from plain text, on the development documents",
+        ["measure", *columns, "target", "TempEval-3's best"],
+        [
+            [
+                row,
+                *(percentage(each[row]) for each in columns.values()),
+                _TARGETS.get(row),
+                _TEMPEVAL_3.get(row),
+            ]
+            for row in next(iter(columns.values()))
+        ],
+        f"The shipped taggers and a link model trained on {len(train)} documents, scored on {len(held)}. "
+        "TempEval-3's entries were scored on other and newer documents, so its figures are not directly comparable.",
+    )
+
+
+def _from_plain_text(gold: Document, name: str, model: Estimator) -> Document:
+    """The file that `annotate` would write, given only the story's words and its day."""
+    story = Story(gold.text[slice(*gold.body)], date=day_of(gold))
+    tagged, parsed = tag_document(read_document(as_timeml(story), gold.name), name)
+    proposals = [each.link for each in propose_links(TemporalGraph(tagged), model, Analysis(tagged, parsed))]
+    return read_document(write_document(tagged, with_proposals(tagged, proposals)), gold.name)
+
+
+def _measures(scores: Sequence[DocumentScore]) -> Mapping[str, float]:
+    events, times = (
+        sum((each.spans[kind] for each in scores), SpanTally()) for kind in (Kind.EVENT, Kind.TIME)
+    )
+    return {
+        "event extent": events.score(STRICT).f1,
+        **{f"event {name}": events.score(name).f1 for name in ATTRIBUTES[Kind.EVENT]},
+        **{f"time extent, {measure}": times.score(measure).f1 for measure in (STRICT, RELAXED)},
+        **{f"time {name}": times.score(name).f1 for name in ATTRIBUTES[Kind.TIME]},
+        "temporal awareness": micro(each.awareness for each in scores).f1,
+        "temporal awareness, in file order": micro(each.in_file_order for each in scores).f1,
+    }
