@@ -98,15 +98,15 @@ def attributes_at(context: Context, start: int, end: int) -> dict[str, str] | No
     return {name: value for name, value in attributes.items() if value}
 
 
-def read(words: str, context: Context) -> Timex | None:
-    """The reading of folded words that stand at the context's place, modifiers included."""
-    if timex := first_reading(_matching(words), words, context):
+def read(words: str, context: Context, modifiers: int = 3) -> Timex | None:
+    """The reading of folded words that stand at the context's place, with at most so many modifiers."""
+    if (timex := first_reading(_matching(words), words, context)) or not modifiers:
         return timex
     if (found := _PREFIXED.fullmatch(words)) and (
-        timex := read(found[2], context) or _with_article(found[2], context)
+        timex := read(found[2], context, modifiers - 1) or _with_article(found[2], context)
     ):
         return with_prefix(found[1], found[2], timex)
-    if (found := _SUFFIXED.fullmatch(words)) and (timex := read(found[1], context)):
+    if (found := _SUFFIXED.fullmatch(words)) and (timex := read(found[1], context, modifiers - 1)):
         return with_suffix(found[2], timex)
     return None
 

@@ -69,3 +69,10 @@ def test_any_selection_is_refused_or_given_a_valid_value(text, choices, day):
     edges = st.sampled_from([at for word in re.finditer(r"\S+|$", text) for at in word.span()])
     (found,) = resolve_times(text, [], [tuple(sorted((choices.draw(edges), choices.draw(edges))))], day)
     assert found is None or is_valid_value(found["value"])
+
+
+def test_a_pile_of_modifiers_is_cut_short():
+    text = "late " * 2000 + "1998"
+    assert [text[each.start :] for each in find_times(text, sentences_of(text), None)] == [
+        "late late late 1998"
+    ]
