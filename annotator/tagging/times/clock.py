@@ -93,7 +93,7 @@ def _past_the_hour(found: Match, context: Context) -> Timex | None:
     return _at(hour or 12, minute, found, context)
 
 
-@RULES.add(rf"(?:12 )?(?P<name>noon|midday|midnight){_TAIL}", "noon|midday|midnight")
+@RULES.add(rf"(?:12 )?(?P<name>noon|mid-?day|midnight){_TAIL}", "noon|mid")
 def _named_hour(found: Match, context: Context) -> Timex | None:
     return _at(24 if found["name"] == "midnight" else 12, 0, found, context)
 

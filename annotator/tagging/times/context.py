@@ -85,6 +85,11 @@ class Context:
         is_parsed = at >= 0 and last < self._tokens[at].end
         return self._tokens[at + step] if is_parsed and 0 <= at + step < len(self._tokens) else None
 
+    @property
+    def starts_with_preposition(self) -> bool:
+        at = bisect_right(self._tokens, self.folded.to_original(self.start), key=lambda token: token.start)
+        return at > 0 and self._tokens[at - 1].dep == "prep"
+
     def tag(self, step: int = 0) -> str:
         return token.tag if (token := self.token(step)) else ""
 

@@ -162,6 +162,8 @@ def _month(found: Match, context: Context) -> Timex:
     year = _year_of_range(month, context)
     if year is None and (today := context.today):
         steps = steps_to(month, today.month, 12, found[1], context.direction)
+        # In March, February would have been called "last month".
+        steps = -13 if found[1] == "last" and month == today.month - 1 else steps
         # A month nearly a year away would have been given its "last" or "next".
         steps = -steps // 11 if abs(steps) == 11 and found[1] in (None, "this") else steps
         year = today.year + (

@@ -1,5 +1,6 @@
 """Lengths of time."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -7,7 +8,7 @@ from annotator.tagging.times.context import Context
 from annotator.tagging.times.numbers import AMOUNT, NUMBER, amount_of
 from annotator.tagging.times.periods import Unit, decimal, duration_value
 from annotator.tagging.times.rules import Match, Rules, Timex, Type, is_not_a_name
-from annotator.tagging.times.words import CALENDAR_UNIT, PLURAL_UNIT, UNIT, UNIT_CUE, UNITS
+from annotator.tagging.times.words import CALENDAR_UNIT, PLURAL_UNIT, UNIT, UNIT_CUE, UNITS, YEAR
 
 RULES = Rules(is_not_a_name)
 
@@ -24,6 +25,8 @@ def _is_a_length(context: Context) -> bool:
     if context.followed_by("[ -](?:olds?|older|younger|of age)") or context.preceded_by("aged? "):
         return False
     if words.startswith("last ") and context.preceded_by("(?:will|would|could|should|may|might|can|to|not) "):
+        return False
+    if re.search(rf"\b{YEAR} year$", words):
         return False
     if words.endswith("second") and "-" not in words:
         return context.tag() == "NN" and context.tag(1)[:2] not in ("NN", "JJ")

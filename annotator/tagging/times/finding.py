@@ -69,6 +69,9 @@ def _extents(context: Context, first: int, last: int) -> Iterator[Span]:
 def _can_widen(context: Context, start: int, end: int, taken: set[int]) -> bool:
     added = {*range(start, context.start), *range(context.end, end)}
     context.move_to(start, end)
+    # In "over five years" only the parse tells "more than" from "during".
+    if context.written.lower().startswith("over ") and context.starts_with_preposition:
+        return False
     if not taken.isdisjoint(added) or not read(context.folded.text[start:end], context):
         return False
     taken.update(added)

@@ -15,6 +15,7 @@ RULES = Rules()
 _NTH = "first|second|third|fourth|1st|2nd|3rd|4th"
 _FISCAL = "(?:(?:fiscal|financial)[ -])?"
 _YEAR_AGO = "(?:year[ -](?:ago|earlier)|prior[ -]year)"
+_SAME = "(?:(?:comparable|corresponding|same|like) )?"
 _PERIOD = "quarter|period"
 _REPORTED = re.compile(r"quarter|(?:six|nine)[ -]month|(?:fiscal|full|for the)[ -]year(?!-)|first half")
 _PASSAGE = 400
@@ -32,9 +33,10 @@ def _part_of_year(number: int, unit: Unit, found: Match, context: Context) -> Ti
         year = year_of(words, context)
     elif today := context.today:
         current = (today.month - 1) // unit.months + 1
-        # Results are for the quarters behind, and forecasts for this one and the next.
+        # "Will report a loss for the fourth quarter" looks ahead, but to the quarter just ended.
         ahead = (number - current) % parts
-        is_ahead = ahead == 0 or (context.direction == FUTURE and ahead < parts - 1)
+        is_due = ahead < parts - 1 or context.preceded_by("(?:by|until|in|during) ")
+        is_ahead = ahead == 0 or (context.direction == FUTURE and is_due)
         year = today.year + (current - 1 + ahead - (0 if is_ahead else parts)) // parts
         year = (today.year if "fiscal" in found[0] else year) - bool(groups.get("ago"))
     else:
@@ -99,9 +101,10 @@ def _this_report(found: Match, context: Context) -> Timex:
     return timex
 
 
-@RULES.add(rf"(?:the )?(?:(?:comparable|same|like) )?{_YEAR_AGO} (?:{_PERIOD})", _PERIOD)
+@RULES.add(rf"(?:the )?{_SAME}{_YEAR_AGO} (?:{_PERIOD})", _PERIOD)
 @RULES.add(
-    rf"the (?:(?:comparable|same|like) )?(?:{_PERIOD}) (?:a year (?:ago|earlier)|(?:of )?last year)", _PERIOD
+    rf"the {_SAME}(?:{_PERIOD}) (?:a year (?:ago|earlier)|(?:of )?last year)",
+    _PERIOD,
 )
 def _a_year_before(found: Match, context: Context) -> Timex:
     if "quarter" in found[0] or _is_about_a_quarter(context):
@@ -117,7 +120,7 @@ def _a_year_ago(found: Match, context: Context) -> Timex | None:
     return _a_year_before(found, context)
 
 
-@RULES.add(rf"the (?:(?:comparable|same|like) )?({YEAR}) (?:{_PERIOD})", _PERIOD)
+@RULES.add(rf"the {_SAME}({YEAR}) (?:{_PERIOD})", _PERIOD)
 def _same_quarter_of(found: Match, context: Context) -> Timex:
     quarter = context.reported_quarter
     return Timex(year_value(int(found[1])) + (quarter.value[4:] if quarter else ""))

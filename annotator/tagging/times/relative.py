@@ -8,7 +8,7 @@ from annotator.tagging.times.numbers import AMOUNT, amount_of
 from annotator.tagging.times.periods import Unit, duration_value, shift, value_of
 from annotator.tagging.times.rules import Match, Rules, Timex, Type, is_not_a_name
 from annotator.tagging.times.tense import FUTURE, PAST
-from annotator.tagging.times.words import CALENDAR_UNIT, DIRECTIONS, PLURAL_UNIT, UNIT, UNIT_CUE, UNITS
+from annotator.tagging.times.words import CALENDAR_UNIT, DIRECTIONS, MONTH, PLURAL_UNIT, UNIT, UNIT_CUE, UNITS
 
 RULES = Rules(is_not_a_name)
 
@@ -93,11 +93,16 @@ def _is_the_current_one(context: Context) -> bool:
 )
 @RULES.add("the (new year)", "year")
 def _current(found: Match, context: Context) -> Timex:
-    if context.followed_by(" end(?:ed|ing)"):
+    if context.followed_by(f" (?:end(?:ed|ing)|to {MONTH})"):
         return Timex(duration_value(Fraction(1), UNITS.get(found[1], Unit.YEAR)), Type.DURATION)
     if found[1] == "new year":
         return _moved(shift(context.today, Unit.MONTH, 9), Unit.YEAR, 0)
     return _moved(context.today, UNITS[found[1]], 0)
+
+
+@RULES.add("mid-?(year|month|week)", UNIT_CUE)
+def _middle(found: Match, context: Context) -> Timex:
+    return Timex(value_of(context.today, UNITS[found[1]]), mod="MID")
 
 
 @RULES.add(r"(?:the )?(year|month)(?:'s |[ -])?end", UNIT_CUE)

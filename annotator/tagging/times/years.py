@@ -74,7 +74,7 @@ def _year(found: Match, context: Context) -> Timex:
 
 
 @RULES.add(rf"(?:the year|(?:the )?(?:fiscal|financial|calendar)(?: year)?|fy) ?({YEAR}|'?\d\d)", r"\d")
-@RULES.add(rf"the ({YEAR}) (?:fiscal|financial|calendar|tax) year", r"\d{4}")
+@RULES.add(rf"the ({YEAR}) (?:(?:fiscal|financial|calendar|tax|model|crop) )?year", r"\d{4}")
 @RULES.add(rf"the year ({SPELLED_YEAR}|two thousand)", "year")
 def _called_a_year(found: Match, context: Context) -> Timex:
     return Timex(year_value(year_of(found[1], context)))

@@ -51,6 +51,8 @@ It opened on [4 July 2020|2020-07-04] and burned down [the next morning|2020-07-
 Sales rose in [the fourth quarter|2023-Q4] from [a year earlier|2022-Q4].
 Sales rose in [the fourth quarter|2023-Q4]. In [the nine months|P9M] they fell from [a year earlier|2023].
 In [2010|2010] sales rose from [a year earlier|2009], and costs fell from [a year earlier|2009].
+It was signed [last February|2023-02], and will pay by [the fourth quarter|2024-Q4] or [mid-year|2024 MID].
+The cost of [the 1986 year|1986] was spread over [five years|P5Y].
 It expects losses in [fiscal 2025|2025], [Q2 2026|2026-Q2] and [the first half of next year|2025-H1].
 It closed [last summer|2023-SU] and will reopen [this autumn|2024-FA].
 It grew in [the late 1980s|198 END], [the nineties|199] and [the 19th century|18].
