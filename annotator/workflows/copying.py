@@ -33,9 +33,18 @@ class Batch:
             if isinstance(found, InputError):
                 yield found
             elif found.location in self._inputs:  # else it is a copy that this batch has written
-                target = self._folder / names.claim(found.name, found.folder)
-                refusal = f"{target}: this is an input, so it is not overwritten. Choose another folder."
-                yield OutputError(refusal) if target.resolve() in self._inputs else (found, target)
+                yield self._placed(found, self._folder / names.claim(found.name, found.folder))
+
+    def _placed(self, source: SourceFile, target: Path) -> Placed:
+        try:
+            is_input = target.resolve() in self._inputs
+        except UnicodeEncodeError:
+            return OutputError(f"{target}: this system's locale cannot spell that name. Set PYTHONUTF8=1.")
+        if is_input:
+            return OutputError(
+                f"{target}: this is an input, so it is not overwritten. Choose another folder."
+            )
+        return source, target
 
 
 def copies(
