@@ -64,7 +64,7 @@ def train_tagger(
             readable=False,
         ),
     ] = None,
-    words: Annotated[int, typer.Option(min=1, help="How many words to read from each `--imitate`.")] = 90_000,
+    words: Annotated[int, typer.Option(min=1, help="How many words to read from each `--imitate`.")] = 70_000,
     seed: Seed = 0,
 ) -> None:
     """Train a tagger from scratch on the reviewed events and signals of TimeML files.

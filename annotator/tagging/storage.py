@@ -22,7 +22,7 @@ _PHRASES = "phrases.json"
 def save_tagger(tagger: Tagger, folder: ModelFolder) -> dict[str, Any]:
     """Write everything but the manifest, and return the settings that it must hold."""
     tagger.events.lexicon.save(folder)
-    for part, model in {**tagger.events.linear, _SIGNALS: tagger.signals}.items():
+    for part, model in (*tagger.events.linear.items(), (_SIGNALS, tagger.signals)):
         folder.write_linear(part, model)
     for job, network in tagger.events.networks.items():
         network.save(folder, f"{job}-network")
