@@ -19,4 +19,4 @@ def data():
     return folder
 
 
-pytest_plugins = ["tests.support.command"]
+pytest_plugins = ["tests.support.command", "tests.support.encoder"]

@@ -1,6 +1,5 @@
 """One contract for the linear and the encoder model, and what only the encoder does."""
 
-import os
 import re
 
 import numpy as np
@@ -19,21 +18,6 @@ from annotator.workflows.experiments.measures import calibration
 
 FERRY = SAMPLE_CORPUS / "timebank" / "ferry-strike.tml"
 LINKED = SAMPLE_CORPUS / "timebank" / "dairy-takeover.tml"
-
-
-@pytest.fixture
-def _extra():
-    if not encoder.is_installed():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "the encoder extra is not installed; run `make encoder`"
-        )
-
-
-@pytest.fixture(params=["linear", "encoder"])
-def model(request):
-    if request.param == "encoder":
-        request.getfixturevalue("_extra")
-    return request.param
 
 
 def proposed(document, model):

@@ -1,0 +1,104 @@
+"""What a round learns from corrected events, times and signals."""
+
+from dataclasses import asdict, replace
+
+import pytest
+
+from annotator.timeml.links import Origin
+from annotator.timeml.markables import Kind, Markable
+from annotator.timeml.marking import add_markables
+from annotator.timeml.writer import write_document
+from annotator.workflows.rounds.trial import is_held_out
+from annotator.workspace.rounds import Round, Rounds
+from annotator.workspace.store import Workspace
+from tests.support.spans import tagged, untagged
+
+
+@pytest.fixture
+def retrain(run, tmp_path):
+    """Runs a round on drafts without links. `correct` changes a document's spans, which are keyed by their words."""
+
+    def call(numbers, correct, origin=Origin.BULK):
+        (tmp_path / "corpus").mkdir()
+        for number in numbers:
+            document = untagged(text(number))
+            spans = {words: replace(each, origin=origin) for words, each in tagged(text(number)).items()}
+            correct(document, spans)
+            draft = add_markables(document, spans.values())
+            (tmp_path / "corpus" / f"{number}.tml").write_bytes(write_document(draft, {}))
+        return run("retrain", tmp_path / "corpus", "--workspace", tmp_path / "work")
+
+    return call
+
+
+@pytest.fixture
+def first_round(tmp_path):
+    return tmp_path / "work" / "rounds" / "round-1"
+
+
+def text(number):
+    return f"The tram stopped on Monday, {number + 2} riders said. The fog now lifts at first light."
+
+
+def add(document, spans, words, kind, attributes):
+    start = document.text.index(f" {words}") + 1
+    spans[words] = Markable(kind, start, start + len(words), attributes, Origin.PERSON)
+
+
+def habits(document, spans):
+    for words in ("said", "on", "now"):
+        del spans[words]
+    add(document, spans, "fog", Kind.EVENT, {"class": "STATE"})
+    add(document, spans, "stopped", Kind.EVENT, {"class": "PERCEPTION"})
+    add(document, spans, "at", Kind.SIGNAL, {})
+    add(document, spans, "first light", Kind.TIME, {"type": "TIME", "value": "XXXX-XX-XXTMO"})
+
+
+def test_habits_are_learned_from_documents_without_links_and_travel(retrain, run, tmp_path):
+    result = retrain(range(24), habits)
+    assert "to 100.0%" in result.out and "It is now the current model." in result.out
+    run("rounds", "export", 1, "--out", tmp_path / "mine", "--workspace", tmp_path / "work")
+    found = tagged(
+        "A ferry stopped on Friday at first light, police said. Fog now covers the bay.", tmp_path / "mine"
+    )
+    assert not {"said", "on", "now"} & found.keys()
+    assert [found[words].attributes["class"] for words in ("stopped", "Fog")] == ["PERCEPTION", "STATE"]
+    assert found["first light"].attributes == {"type": "TIME", "value": "XXXX-XX-XXTMO"}
+    assert found["Friday"].kind is Kind.TIME
+
+
+def test_two_documents_change_nothing(retrain, first_round):
+    numbers = [number for number in range(9) if not is_held_out(untagged(text(number)))]
+    assert "too early to tell" in retrain(numbers[:2], habits).out
+    assert tagged(text(99), first_round) == tagged(text(99))
+
+
+def test_a_tagger_that_is_worse_on_the_held_out_documents_is_dropped(retrain, first_round):
+    result = retrain(range(24), lambda document, spans: is_held_out(document) or habits(document, spans))
+    assert "so the starting tagger is kept" in result.out
+    assert tagged(text(99), first_round) == tagged(text(99))
+
+
+def test_a_sentence_with_an_unreviewed_span_teaches_nothing(retrain, first_round):
+    def half_done(document, spans):
+        habits(document, spans)
+        spans["Monday"] = replace(spans["Monday"], origin=Origin.PROPOSED)
+        spans["lifts"] = replace(spans["lifts"], origin=Origin.ACCEPTED)
+
+    retrain(range(12), half_done, Origin.PROPOSED)
+    found = tagged(text(99), first_round)
+    assert {"said", "on", "fog"} <= found.keys() and "now" not in found
+
+
+def test_untouched_drafts_are_nothing_to_learn_from(retrain):
+    result = retrain(range(5), lambda *_: None, Origin.PROPOSED)
+    assert result.code == 2 and "nothing to learn from" in result.err
+
+
+def test_a_record_from_before_spans_were_learned_opens(retrain, tmp_path):
+    retrain(range(4), habits)
+    record = asdict(Rounds(Workspace(tmp_path / "work")).get(1))
+    for part in (record, *record["documents"]):
+        del part["spans"]
+    made = Round.from_json(record)
+    assert (made.spans, made.documents[0].spans) == (None, 0)
