@@ -31,5 +31,13 @@ class WorkspaceError(TlinkerError):
     """The workspace cannot be opened, read or written."""
 
 
+class TeamError(TlinkerError):
+    """People or their assignments cannot be changed as asked."""
+
+
+class AccessError(TlinkerError):
+    """Whoever asked is not signed in, or may not do this."""
+
+
 class StudyError(TlinkerError):
     """A study cannot be made, changed or reported on as asked."""

@@ -1,5 +1,6 @@
 """The export dialog, for one document or many."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import PurePosixPath
@@ -9,21 +10,33 @@ import streamlit as st
 
 from annotator.app.drawings import FORMATS, drawing
 from annotator.app.filters import Filters
-from annotator.app.session import as_text, desk
+from annotator.app.session import access, as_text, desk
 from annotator.timeml.wording import count
-from annotator.workflows.exporting import CSV_COLUMNS, Export, as_csv, as_zip, link_rows, prepare_exports
+from annotator.workflows.exporting import CSV_COLUMNS, Export, as_csv, as_zip, link_rows, try_exports
 
 _NAMES_SHOWN = 5
 
 
 @st.dialog("Export")
-def export_dialog(numbers: Sequence[int], view: Mapping[str, Any] | None = None) -> None:
-    """`view` is what the correction screen is showing, whose filters the pictures follow."""
+def export_dialog(
+    numbers: Sequence[int], view: Mapping[str, Any] | None = None, log: str | None = None
+) -> None:
+    """From the correction screen come its `view`, whose filters the pictures follow, and whose `log` it shows."""
     inferred = st.checkbox(
         "Add the links that follow from the others", help='Each is marked origin="tlinker:inferred".'
     )
     with st.spinner("Checking…"):
-        exports = list(prepare_exports(desk().workspace, numbers, inferred=inferred))
+        found = (
+            list(try_exports(desk().workspace, numbers, inferred=inferred))
+            if log is None
+            else [access().export(numbers[0], log, inferred=inferred)]
+        )
+    exports = [each for each in found if isinstance(each, Export)]
+    if waiting := [each for each in found if not isinstance(each, Export)]:
+        more = f" The same goes for {count(len(waiting) - 1, 'other document')}." if len(waiting) > 1 else ""
+        st.warning(as_text(f"Left out: {waiting[0]}{more}"))
+    if not exports:
+        return
     _summarise(exports)
     single = PurePosixPath(exports[0].name) if len(exports) == 1 else None
     with st.container(horizontal=True):
@@ -42,12 +55,12 @@ def export_dialog(numbers: Sequence[int], view: Mapping[str, Any] | None = None)
             "text/csv",
             on_click="ignore",
         )
-    if single:
-        _pictures(numbers[0], single.stem, view or {})
+    if single and len(numbers) == 1:
+        _pictures(numbers[0], exports[0].log, single.stem, view or {})
 
 
-def _pictures(number: int, stem: str, view: Mapping[str, Any]) -> None:
-    review, _ = desk().review(number)
+def _pictures(number: int, log: str, stem: str, view: Mapping[str, Any]) -> None:
+    _, review, _ = access().review(number, log)
     st.caption("The timeline and the whole graph, as they are filtered:")
     for title, panel, formats in (
         ("Timeline", "timeline", ("html", "svg")),
@@ -78,6 +91,8 @@ def _summarise(exports: Sequence[Export]) -> None:
         names = ", ".join(as_text(each.name) for each in inconsistent[:_NAMES_SHOWN])
         more = f" and {len(inconsistent) - _NAMES_SHOWN} more" if len(inconsistent) > _NAMES_SHOWN else ""
         st.warning(f"Still to be resolved: {count(conflicts, 'conflict')}, in {names}{more}.")
+    for remark, many in Counter(each.remark for each in exports if each.remark).items():
+        st.warning(as_text(f"For {count(many, 'document')}, {remark}."))
     if unreviewed := sum(each.unreviewed for each in exports):
         st.info(
             f"Still unreviewed: {count(unreviewed, 'machine-made span')}. They are exported like the others, "

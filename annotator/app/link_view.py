@@ -22,6 +22,14 @@ def phrase_for(review: Review, link: Link) -> str:
     return link_phrase(link.relation, review.algebra, review.graph.meanings)
 
 
+def origin_words(review: Review, link: Link) -> str:
+    if review.merge is None:
+        return ORIGINS[link.origin]
+    if link.pair in review.merge.by_pair or link.pair in review.touched:
+        return "decided in bulk" if link.origin is Origin.BULK else "decided"
+    return "agreed"
+
+
 def link_view(review: Review, key: str, link: Link) -> Json:
     return {
         "key": key,
@@ -30,7 +38,7 @@ def link_view(review: Review, key: str, link: Link) -> Json:
         "target": link.target,
         "relation": link.relation,
         "phrase": phrase_for(review, link),
-        "origin": ORIGINS[link.origin],
+        "origin": origin_words(review, link),
         "own": link.by_person,
         "conflict": key in review.graph.conflicting,
         "sound": review.document.is_sound(link),

@@ -11,29 +11,40 @@ from annotator.algebra.algebras import ALGEBRAS
 from annotator.app.filters import Filters
 from annotator.app.review_view import Json, review_view
 from annotator.app.span_view import span_links, text_news
+from annotator.app.team_view import team_view
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import OVERTAKEN, Request
 from annotator.editing.spans import HAS_LINKS
-from annotator.errors import TlinkerError
+from annotator.errors import AccessError, TlinkerError
 from annotator.proposals.catalogue import model_cautions
 from annotator.timeml.links import Pair
 from annotator.timeml.markables import Kind
-from annotator.workflows.correcting import Desk
-from annotator.workflows.rounds.overview import selectable_models
+from annotator.workflows.team.access import Access
 
-_TEXT_FIELDS = ("source", "relation", "target", "key", "proposed", "model", "tab", "span", "quote")
+_TEXT_FIELDS = (
+    "source",
+    "relation",
+    "target",
+    "key",
+    "proposed",
+    "model",
+    "tab",
+    "span",
+    "quote",
+    "comment",
+    "person",
+)
 
 
-def receive(desk: Desk, message: Mapping[str, Any]) -> Json:
+def receive(access: Access, message: Mapping[str, Any]) -> Json:
     """Carry out a message, and return the receipts for as much of it as is now saved."""
     receipts: list[Json] = []
     # A tab that was left open reconnects to whatever is next served on its port.
-    if message.get("workspace") != desk.workspace.id:
+    if message.get("workspace") != access.outbox:
         return {"receipts": receipts, "error": None}
     try:
-        _change_settings(desk, message.get("settings") or {})
-        for number, records in groupby(
-            message.get("requests", []), key=lambda record: record.get("document")
+        for (number, log), records in groupby(
+            message.get("requests", []), key=lambda record: (record.get("document"), record.get("log"))
         ):
             requests = []
             for record in records:
@@ -44,15 +55,24 @@ def receive(desk: Desk, message: Mapping[str, Any]) -> Json:
                         {"id": record.get("id"), "refused": "The browser sent an edit that cannot be read."}
                     )
             if requests:
-                receipts += map(_receipt, desk.submit(int(number), requests))
+                receipts += _submit(access, int(number), log, requests)
+        _change_settings(access, message.get("settings") or {})
     except TlinkerError as error:
         return {"receipts": receipts, "error": str(error)}
     return {"receipts": receipts, "error": None}
 
 
-def reply(desk: Desk, number: int, message: Mapping[str, Any]) -> Json:
+def _submit(access: Access, number: int, log: str | None, requests: list[Request]) -> list[Json]:
+    try:
+        return [_receipt(edit) for edit in access.submit(number, log, requests)]
+    except AccessError as error:
+        # Left in the outbox, these would hold up every later edit.
+        return [{"id": each.id, "refused": f"That was not saved. {error}"} for each in requests]
+
+
+def reply(access: Access, number: int, log: str, message: Mapping[str, Any]) -> Json:
     """The document as it now stands, seen as the message asks."""
-    review, estimation = desk.review(number)
+    seat, review, estimation = access.review(number, log)
     view = message.get("view") or {}
     focus: Pair | None = None
     match view.get("focus"):
@@ -72,28 +92,31 @@ def reply(desk: Desk, number: int, message: Mapping[str, Any]) -> Json:
     shown |= text_news(review.document, message.get("held") or {})
     return shown | {
         "span": span_links(review, view.get("span")),
+        "team": team_view(access, seat, review),
         "answers": message.get("id"),
         "model": review.settings.model,
-        "models": list(dict.fromkeys([*selectable_models(desk.workspace), review.settings.model, ""])),
+        "models": list(dict.fromkeys([*access.selectable_models(), review.settings.model, ""])),
         "modelCautions": model_cautions(),
         "estimating": estimation.pending,
         "modelProblem": estimation.problem,
     }
 
 
-def _change_settings(desk: Desk, wanted: Mapping[str, Any]) -> None:
+def _change_settings(access: Access, wanted: Mapping[str, Any]) -> None:
     if wanted.get("algebra") in ALGEBRAS:
-        desk.workspace.change_settings(algebra=wanted["algebra"])
-    if "model" in wanted:
-        if wanted["model"] in ("", *selectable_models(desk.workspace)):
-            desk.workspace.change_settings(model=wanted["model"])
-        desk.estimates.forget_failures()
+        access.as_lead().workspace.change_settings(algebra=wanted["algebra"])
+    if "model" in wanted and wanted["model"] in ("", *access.selectable_models()):
+        access.as_lead().workspace.change_settings(model=wanted["model"])
+    if "model" in wanted or wanted.get("retry"):
+        access.retry_model()
 
 
 def _request(record: Mapping[str, Any]) -> Request:
     int(record["document"])
     start, end = map(int, record.get("extent") or (0, 0))
     texts: dict[str, Any] = {name: str(record[name]) for name in _TEXT_FIELDS if record.get(name) is not None}
+    if about := record.get("about"):
+        texts["source"], texts["target"] = map(str, about)
     confidence, seen = record.get("confidence"), record.get("seen")
     return Request(
         str(record["id"]),
@@ -102,6 +125,7 @@ def _request(record: Mapping[str, Any]) -> Request:
         seen=None if seen is None else int(seen),
         keys=tuple(map(str, record.get("keys") or ())),
         kind=Kind(record.get("kind", Kind.EVENT)),
+        choice=int(record.get("choice", 0)),
         extent=(start, end),
         attributes={str(name): str(value) for name, value in dict(record.get("attributes") or {}).items()},
         **texts,

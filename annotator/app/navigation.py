@@ -12,7 +12,7 @@ def _documents() -> None:
     if number is None:
         documents.show()
     else:
-        correction.show(number)
+        correction.show(number, st.query_params.get("work"))
 
 
 def _sentence() -> None:

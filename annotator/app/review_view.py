@@ -3,17 +3,20 @@
 from collections import Counter
 from dataclasses import asdict
 from functools import lru_cache
+from itertools import islice
 
 from annotator.algebra.algebras import Algebra
 from annotator.algebra.conflicts import MAX_CONFLICTS
 from annotator.algebra.relations import ANYTHING, converse
 from annotator.app.filters import Filters
-from annotator.app.link_view import ORIGINS, link_view, phrase_for
 from annotator.app.link_view import Json as Json
+from annotator.app.link_view import link_view, origin_words, phrase_for
 from annotator.app.picture import picture
 from annotator.app.reasoning_view import conflicts_view, why_view
 from annotator.app.span_view import other_link_view
+from annotator.app.team_view import opinions_view
 from annotator.app.timeline import timeline_view
+from annotator.editing.disputes import LinkDispute
 from annotator.proposals.decoding import Proposal, Ranked
 from annotator.proposals.probing import Probe
 from annotator.timeml.dialect import Dialect
@@ -42,6 +45,11 @@ def review_view(
     """
     if completing:
         questions = [_probe(review, review.probe, review.probe.source)] if review.probe else []
+    elif review.merge:
+        disputes = list(islice(review.disputes.values(), QUESTIONS_AHEAD))
+        # Asking the model about them all at once is quicker than one by one.
+        review.beliefs.about(each.pair for each in disputes)
+        questions = [_dispute(review, each, _first(review, each.pair)) for each in disputes]
     else:
         questions = [_question(review, each, each.link.source) for each in review.questions[:QUESTIONS_AHEAD]]
     firsts = [(each["source"], each["target"]) for each in questions[:1]]
@@ -118,6 +126,30 @@ def _probe(review: Review, probe: Probe, source: str) -> Json:
     }
 
 
+def _first(review: Review, pair: Pair) -> str:
+    """The earlier in the text, but never the document's date."""
+    first, second = review.document.in_text_order(*pair)
+    return second if review.document.mentions[first] is review.document.creation_time else first
+
+
+def _dispute(review: Review, dispute: LinkDispute, source: str) -> Json:
+    """It has no relation for Enter to accept, since neither person's answer is the default."""
+    ranked = review.beliefs.about([dispute.pair]).get(dispute.pair)
+    chances = _chances(ranked, source, review.algebra, review.document.dialect) if ranked else {}
+    best = max(chances, key=chances.__getitem__, default=None)
+    return {
+        "kind": "dispute",
+        "source": source,
+        "target": dispute.target if source == dispute.source else dispute.source,
+        "opinions": opinions_view(review, dispute, source),
+        "chances": chances,
+        "rival": best and link_phrase(best, review.algebra),
+        "confidence": best and chances[best],
+        "reason": ranked and ranked.estimate.reason,
+        "skipped": review.was_skipped(*dispute.pair),
+    }
+
+
 @lru_cache(maxsize=1024)
 def _chances(ranked: Ranked, source: str, algebra: Algebra, dialect: Dialect) -> dict[str, int]:
     """The percentage for each relation of the algebra in view that has 5% or more."""
@@ -136,6 +168,8 @@ def _focus(review: Review, source: str, target: str, completing: bool) -> Json:
     pair, question = pair_of(source, target), None
     if not completing and (found := review.proposals.get(pair) or review.doubts.get(pair)):
         question = _question(review, found, source)
+    elif not completing and pair in review.disputes:
+        question = _dispute(review, review.disputes[pair], source)
     elif completing and (probe := review.probe) and pair_of(probe.source, probe.target) == pair:
         question = _probe(review, probe, source)
     links = review.graph.asserted_on(source, target)
@@ -163,7 +197,7 @@ def _table(review: Review, search: str) -> Json:
 
     def matches(link: Link) -> bool:
         return has_words(
-            link.pair, link.id or "", link.relation, phrase_for(review, link), ORIGINS[link.origin]
+            link.pair, link.id or "", link.relation, phrase_for(review, link), origin_words(review, link)
         )
 
     found = [(key, link) for key, link in review.graph.links.items() if not words or matches(link)]

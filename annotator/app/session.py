@@ -5,10 +5,12 @@ from pathlib import Path
 
 import streamlit as st
 
+from annotator.app.visitors import COOKIE, is_local
 from annotator.workflows.correcting import Desk
 from annotator.workflows.opening import open_workspace, workspace_folder
 from annotator.workflows.rounds.jobs import Launcher
 from annotator.workflows.suggesting import Survey
+from annotator.workflows.team.access import Access, admit
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
@@ -18,8 +20,16 @@ def _desk(folder: Path) -> Desk:
     return Desk(open_workspace(folder))
 
 
+def access() -> Access:
+    """What this visitor may do, as of now."""
+    desk = _desk(workspace_folder())
+    local = is_local(st.get_option("server.address"), st.context.headers)
+    return admit(desk, st.context.cookies.get(COOKIE), local=local)
+
+
 def desk() -> Desk:
-    return _desk(workspace_folder())
+    """The whole workspace, which only a lead gets."""
+    return access().as_lead()
 
 
 @st.cache_resource(show_spinner=False)
@@ -28,11 +38,11 @@ def _background(folder: Path) -> tuple[Launcher, Survey]:
 
 
 def launcher() -> Launcher:
-    return _background(workspace_folder())[0]
+    return _background(desk().workspace.folder)[0]
 
 
 def survey() -> Survey:
-    return _background(workspace_folder())[1]
+    return _background(desk().workspace.folder)[1]
 
 
 def requested_document() -> int | None:
@@ -41,7 +51,12 @@ def requested_document() -> int | None:
     return int(value) if re.fullmatch(r"[0-9]{1,9}", value) else None
 
 
-def go_to_document(number: int | None) -> None:
+def go_to_document(number: int | None, log: str | None = None) -> None:
+    """`log` is whose work to open, if not the visitor's own: a person's id, or `ADJUDICATION`."""
+    if number is None or log is None:
+        st.query_params.pop("work", None)
+    else:
+        st.query_params["work"] = log
     if number is None:
         st.query_params.pop("document", None)
     else:

@@ -76,20 +76,24 @@ def text_view(document: Document) -> dict[str, Any]:
 
 def _span(document: Document, key: str, markable: Markable) -> dict[str, Any]:
     attributes, words = markable.attributes, " ".join(document.text[markable.start : markable.end].split())
-    details = (attributes.get(name, "") for name in _DETAILS[markable.kind])
     return {
         "id": key,
         "kind": markable.kind,
         "name": mention_name(document, key) if key in document.mentions else words or key,
         "start": markable.start,
         "end": markable.end,
-        "details": " · ".join([key, *(value for value in details if value not in ("", "NONE", "POS"))]),
+        "details": " · ".join([key, *span_details(markable)]),
         "attributes": {
             name: attributes[name]
             for name in (*CHOICES[markable.kind], "temporalFunction")
             if name in attributes
         },
     }
+
+
+def span_details(markable: Markable) -> list[str]:
+    values = (markable.attributes.get(name, "") for name in _DETAILS[markable.kind])
+    return [value for value in values if value not in ("", "NONE", "POS")]
 
 
 def _first_letter(document: Document, markable: Markable) -> int:

@@ -18,16 +18,25 @@ def export(
         bool, typer.Option("--inferred", help="Add the links that follow from the others.")
     ] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Also write every link to links.csv.")] = False,
+    person: Annotated[
+        str | None, typer.Option(metavar="NAME", help="In a team, write this person's own work.")
+    ] = None,
 ) -> None:
-    """Write every document of a workspace as TimeML. An unedited one is written byte for byte."""
+    """Write every document of a workspace as TimeML. An unedited one is written byte for byte.
+
+    Of a document that several people have worked on, only the adjudicated version is written.
+    """
     from annotator.workflows.exporting import CSV_COLUMNS, as_csv, export_to_folder, link_rows
     from annotator.workflows.opening import open_workspace
+    from annotator.workspace.people import People
 
     failures = Failures()
     written = 0
     rows: list[Sequence[str]] = []
     opened = open_workspace(workspace)
-    exports = export_to_folder(opened, out, inferred=inferred)
+    exports = export_to_folder(
+        opened, out, inferred=inferred, person=People(opened.database).named(person).id if person else None
+    )
     for each in failures.sift(with_progress(exports, "Exporting")):
         written += 1
         if csv:

@@ -19,7 +19,7 @@ def answer(draft: Draft, link: Link, key: str | None = None) -> Changes:
     if key in existing:
         existing = {key: existing[key]}
     if not existing:
-        return (Change(f"{link.pair[0]} {link.pair[1]}", None, link),)
+        return (fresh_change(draft, link),)
     changes = []
     for position, (old_key, old) in enumerate(existing.items()):
         new = replace(link.seen_from(old.source), id=old.id)
@@ -28,6 +28,15 @@ def answer(draft: Draft, link: Link, key: str | None = None) -> Changes:
         elif new.relation != old.relation or not old.asserted or (position == 0 and _confirms(old, new)):
             changes.append(Change(old_key, old, new))
     return tuple(changes)
+
+
+def fresh_change(draft: Draft, link: Link) -> Change:
+    """Link a pair that has no link. A disputed one gets back the file's element, with its id and its signal."""
+    dispute = draft.merge.by_pair.get(link.pair) if draft.merge else None
+    if dispute and dispute.key:
+        old = draft.document.links[dispute.key]
+        return Change(dispute.key, None, replace(link.seen_from(old.source), id=old.id))
+    return Change(" ".join(link.pair), None, link)
 
 
 def _confirms(old: Link, new: Link) -> bool:

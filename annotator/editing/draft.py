@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from annotator.editing.disputes import Merge
 from annotator.editing.edits import Action, Edit
 from annotator.editing.history import History
 from annotator.timeml.document import Document
@@ -17,6 +18,11 @@ class Draft(History):
         self._is_stale = False
         self.markables: dict[str, Markable] = dict(document.markables)
         self.links: dict[str, Link] = dict(document.links)
+        self.merge: Merge | None = None
+        """The latest, in an adjudication."""
+        self.comments: dict[Pair | None, str] = {}
+        """By pair, and under None for the document."""
+        self.alterations = 0
         super().__init__(edits)
 
     @property
@@ -36,6 +42,13 @@ class Draft(History):
         was_finished = self.finished
         super().apply(edit)
         self._is_stale |= bool(edit.spans) or self.finished != was_finished
+        self.alterations += bool(edit.changes or edit.spans)
+        self.merge = edit.merge or self.merge
+        if edit.action is Action.COMMENT:
+            about = pair_of(*edit.pair) if edit.pair else None
+            self.comments = {
+                pair: text for pair, text in {**self.comments, about: edit.comment}.items() if text
+            }
         for span in edit.spans:
             if span.after is None:
                 self.markables.pop(span.key, None)
@@ -46,6 +59,11 @@ class Draft(History):
                 self.links.pop(change.key, None)
             else:
                 self.links[change.key] = change.after
+
+    @property
+    def basis(self) -> str:
+        """Changes whenever the links or the markables do."""
+        return str(self.alterations or "")
 
     def links_on(self, pair: Pair) -> dict[str, Link]:
         """Every link between two mentions, whoever made it."""

@@ -4,8 +4,9 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
+from annotator.editing.disputes import Merge
 from annotator.timeml.links import Link, Origin, Pair
-from annotator.timeml.markables import Kind, Markable
+from annotator.timeml.markables import Markable
 
 
 class Action(StrEnum):
@@ -23,6 +24,10 @@ class Action(StrEnum):
     CONFIRM_SPANS = "confirm-spans"
     CONFIRM_ALL = "confirm-all"
     SET_DATE = "set-date"
+    COMMENT = "comment"
+    MERGE = "merge"
+    DECIDE_SPAN = "decide-span"
+    PREFER = "prefer"
     UNDO = "undo"
     REDO = "redo"
     FINISH = "finish"
@@ -75,6 +80,11 @@ class Edit:
     model: str | None = None
     """The one that made the proposal."""
     spans: tuple[SpanChange, ...] = ()
+    comment: str = ""
+    """On the pair or, without one, on the document. It replaces any earlier one."""
+    merge: Merge | None = None
+    author: str | None = None
+    """In an adjudication, who made the edit."""
 
     def to_json(self) -> dict[str, Any]:
         record = asdict(
@@ -91,6 +101,8 @@ class Edit:
             for each in record["changes"]
         )
         pair = tuple(record["pair"]) if "pair" in record else None
+        if "merge" in record:
+            record = {**record, "merge": Merge.from_json(record["merge"])}
         spans = tuple(
             SpanChange(each["key"], _markable(each.get("before")), _markable(each.get("after")))
             for each in record.get("spans", ())
@@ -101,9 +113,7 @@ class Edit:
 
 
 def _markable(record: dict[str, Any] | None) -> Markable | None:
-    if record is None:
-        return None
-    return Markable(**{**record, "kind": Kind(record["kind"]), "origin": Origin(record["origin"])})
+    return None if record is None else Markable.from_json(record)
 
 
 def _link(record: dict[str, Any] | None) -> Link | None:

@@ -24,8 +24,11 @@ class History:
         self.log.append(edit)
         self.by_id[edit.id] = edit
         match edit.action:
-            case Action.REFUSED:
+            case Action.REFUSED | Action.COMMENT:
                 return
+            case Action.MERGE:
+                self.done.clear()
+                self.undone.clear()
             case Action.UNDO:
                 self.undone.append(self.done.pop())
             case Action.REDO:

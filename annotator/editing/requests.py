@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from annotator.editing import changes, spans
+from annotator.editing import changes, deciding, spans
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit, RefusedError
 from annotator.text.sentences import Span
@@ -11,6 +11,7 @@ from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.timeml.markables import Kind
 
 OVERTAKEN = "Another tab changed this first, so that was kept."
+MOST_COMMENT_CHARACTERS = 5000
 _NO_ADVICE = spans.Adviser()
 
 
@@ -40,10 +41,18 @@ class Request:
     quote: str = ""
     """The text of `extent`."""
     attributes: Mapping[str, str] = field(default_factory=dict)
+    comment: str = ""
+    choice: int = 0
+    """Which of a span dispute's markings is taken."""
+    person: str = ""
+    """Whose opinions are preferred."""
 
     @property
     def pair(self) -> Pair | None:
         return (self.source, self.target) if self.source and self.target else None
+
+    def refused(self, why: str) -> Edit:
+        return Edit(self.id, Action.REFUSED, pair=self.pair, tab=self.tab, note=why)
 
     def link(self) -> Link:
         if self.relation == self.proposed:
@@ -61,13 +70,15 @@ def to_edit(
 
     `proposals` gives the open proposals of at least some confidence.
     """
+    if request.action is Action.COMMENT:
+        comment = request.comment.strip()[:MOST_COMMENT_CHARACTERS]
+        return Edit(request.id, request.action, pair=request.pair, tab=request.tab, comment=comment)
     try:
         made, pair = _carry_out(draft, request, proposals)
         marked, unlinked = _mark(draft, request, adviser)
         _check_not_overtaken(draft, request, made, marked)
     except RefusedError as refusal:
-        note = str(refusal)
-        return Edit(request.id, Action.REFUSED, pair=request.pair, tab=request.tab, note=note)
+        return request.refused(str(refusal))
     return Edit(
         request.id,
         request.action,
@@ -104,6 +115,8 @@ def _carry_out(
             return changes.set_aside(draft), None
         case Action.BRING_BACK:
             return changes.bring_back(draft), None
+        case Action.MERGE | Action.PREFER:
+            raise RefusedError("That can only be done in an adjudication.")
         case Action.UNDO:
             if not draft.done:
                 raise RefusedError("There is nothing to undo.")
@@ -130,6 +143,8 @@ def _mark(
             return spans.set_date(draft, request.attributes.get("value", ""), adviser), ()
         case Action.DELETE_SPAN:
             return spans.delete(draft, request.span, request.keys)
+        case Action.DECIDE_SPAN:
+            return deciding.decide_span(draft, request.span, request.choice)
         case Action.CONFIRM_SPANS:
             return spans.confirm(draft, request.keys), ()
         case Action.CONFIRM_ALL:
@@ -145,7 +160,11 @@ def _check_not_overtaken(
     draft: Draft, request: Request, made: changes.Changes, marked: spans.SpanChanges
 ) -> None:
     unseen = [] if request.seen is None else draft.log[request.seen :]
-    foreign = [edit for edit in unseen if edit.tab != request.tab and edit.action is not Action.REFUSED]
+    foreign = [
+        edit
+        for edit in unseen
+        if edit.tab != request.tab and edit.action not in (Action.REFUSED, Action.COMMENT)
+    ]
     if not foreign:
         return
     if request.action in (Action.UNDO, Action.REDO, Action.REPAIR):

@@ -91,10 +91,10 @@ class TemporalGraph:
     def closure(self) -> Closure:
         return Closure(self.points)
 
-    def with_links(self, links: Mapping[str, Link]) -> "TemporalGraph":
-        """Another graph of the same document, read in the same way."""
+    def with_links(self, links: Mapping[str, Link], document: Document | None = None) -> "TemporalGraph":
+        """Another graph, read in the same way, by default of the same document."""
         during, dates = self._options
-        return TemporalGraph(self.document, links, during_as_inclusion=during, dates=dates)
+        return TemporalGraph(document or self.document, links, during_as_inclusion=during, dates=dates)
 
     def without(self, keys: Collection[str]) -> "TemporalGraph":
         return self.with_links({key: link for key, link in self.links.items() if key not in keys})

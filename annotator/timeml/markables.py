@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from annotator.timeml.links import Origin
 
@@ -26,6 +27,10 @@ class Markable:
     """PROPOSED is a tagger's and unreviewed, ACCEPTED confirmed, and BULK confirmed by finishing the document."""
     computed: bool = False
     """Whether a time's value is still the normaliser's, and so follows the document's date."""
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "Markable":
+        return cls(**{**record, "kind": Kind(record["kind"]), "origin": Origin(record["origin"])})
 
     @property
     def reviewed(self) -> bool:

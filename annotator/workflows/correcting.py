@@ -4,91 +4,124 @@ import threading
 import uuid
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import Request, to_edit
 from annotator.timeml.document import Document
-from annotator.timeml.links import Link
-from annotator.timeml.reader import read_document
 from annotator.workflows.advising import TaggerAdvice
+from annotator.workflows.drafts import load_draft as load_draft
 from annotator.workflows.estimating import BackgroundEstimates, Estimation
 from annotator.workflows.review import Review
-from annotator.workspace.records import Settings
+from annotator.workflows.team.adjudicating import adjudicate, finished_works
+from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Settings
 from annotator.workspace.rounds import Rounds
 from annotator.workspace.store import Log, Workspace
 
 _OPEN_DOCUMENTS = 32
 
 
-def load_draft(workspace: Workspace, number: int) -> Draft:
-    name, content = workspace.source(number)
-    with workspace.log(number) as log:
-        return Draft(read_document(content, name), log.since(0))
-
-
 @dataclass
 class _Open:
-    draft: Draft
+    draft: Draft | None = None
     review: Review | None = None
+    lock: threading.RLock = field(default_factory=threading.RLock)
+    """One for each draft, so that nobody waits for someone else's long document."""
+
+    def reviewed(self, draft: Draft, settings: Settings, estimation: Estimation, proposing: bool) -> Review:
+        known, estimation = self.review, estimation.suited_to(draft.document)
+        if known and known.proposing != proposing:
+            known = None
+        is_current = known and (known.revision, known.settings) == (draft.revision, settings)
+        if known is None or not is_current or known.ranked is not estimation.ranked:
+            known = self.review = Review(
+                draft,
+                settings,
+                estimation.ranked,
+                estimation.model,
+                known,
+                estimation.beliefs,
+                proposing=proposing,
+            )
+        return known
 
 
 class Desk:
-    """Keeps drafts in memory for speed. The workspace stays the truth: every use first reads what is new."""
+    """Keeps drafts in memory for speed. The workspace stays the truth: every use first reads what is new.
+
+    `person` names a log. Whether someone may use it is for `team.access` to say.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.estimates = BackgroundEstimates()
-        self._open: OrderedDict[int, _Open] = OrderedDict()
-        self._lock = threading.RLock()
+        self._open: OrderedDict[tuple[int, str], _Open] = OrderedDict()
+        self._lock = threading.Lock()
 
-    def review(self, number: int, *, wait: bool = False) -> tuple[Review, Estimation]:
+    def review(
+        self, number: int, *, wait: bool = False, person: str = SOLE_ANNOTATOR, proposals: bool = True
+    ) -> tuple[Review, Estimation]:
         """The document as it stands. Its proposals are missing until the model is done, unless you `wait`."""
-        settings = self.workspace.settings()
-        with self._lock:
-            document = self._latest(number).draft.document
-        estimation = self._estimation(number, document, settings, wait)
-        with self._lock:
-            opened = self._opened(number)
-            estimation = estimation.suited_to(opened.draft.document)
+        settings, opened = self._settings(proposals), self._opened(number, person)
+        with opened.lock:
+            draft = self._latest(opened, number, person)
+            estimation = self._estimation(number, person, draft.document, settings, wait)
             previous = opened.review
-            review = _reviewed(opened, settings, estimation)
-            if review.ranked is not None and (previous is None or previous.ranked is not review.ranked):
-                self._note_progress(number, review)
+            review = opened.reviewed(draft, settings, estimation, proposals)
+            is_news = review.ranked is not None and (previous is None or previous.ranked is not review.ranked)
+            if is_news and proposals:
+                self._note_progress(number, person, review)
         return review, estimation
 
-    def submit(self, number: int, requests: Sequence[Request]) -> list[Edit]:
+    def submit(
+        self,
+        number: int,
+        requests: Sequence[Request],
+        *,
+        person: str = SOLE_ANNOTATOR,
+        proposals: bool = True,
+        author: str | None = None,
+    ) -> list[Edit]:
         """Apply the requests in one transaction, and return their edits once those are on disk.
 
         A request that was applied before returns the edit that it made then.
         """
-        settings = self.workspace.settings()
+        settings, opened = self._settings(proposals), self._opened(number, person)
+        actions = {request.action for request in requests}
         adviser = TaggerAdvice(Rounds(self.workspace).locate(settings.model))
-        adviser.prepare(request.action for request in requests)
-        with self._lock:
-            opened = self._latest(number)
-            draft = opened.draft
-            needs_model = any(request.action is Action.ACCEPT_ALL for request in requests)
-            estimation = self._estimation(number, draft.document, settings, needs_model)
+        adviser.prepare(actions)
+        with opened.lock:
+            draft = self._latest(opened, number, person)
+            is_merging = person == ADJUDICATION and Action.MERGE in actions
+            works = finished_works(self.workspace, number, draft.document.text) if is_merging else []
+            # Finishing many documents from a script must not set the model reading them all.
+            estimation = self._estimation(
+                number, person, draft.document, settings, Action.ACCEPT_ALL in actions, start=False
+            )
 
-            def proposals(confidence: float) -> list[Link]:
-                return _reviewed(opened, settings, estimation).proposals_from(confidence)
+            def review() -> Review:
+                return opened.reviewed(draft, settings, estimation, proposals)
+
+            def carry_out(request: Request) -> Edit:
+                edit = adjudicate(draft, request, works, settings, review) if person == ADJUDICATION else None
+                edit = edit or to_edit(draft, request, lambda least: review().proposals_from(least), adviser)
+                return edit if author is None else replace(edit, author=author)
 
             try:
-                with self.workspace.log(number, write=True) as log:
+                with self.workspace.log(number, write=True, person=person) as log:
                     _catch_up(draft, log)
                     before = draft.revision
                     for request in requests:
                         if request.id not in draft.by_id:
-                            edit = to_edit(draft, request, proposals, adviser)
+                            edit = carry_out(request)
                             log.append(edit, draft.revision)
                             draft.apply(edit)
-                    if draft.revision > before:
-                        log.note_progress(_reviewed(opened, settings, estimation).progress, edited=True)
+                    if draft.revision > before and (draft.merge or person != ADJUDICATION):
+                        log.note_progress(review().progress, edited=True)
             except BaseException:
                 # The draft in memory is now ahead of the disk.
-                del self._open[number]
+                opened.draft = opened.review = None
                 raise
             return [draft.by_id[request.id] for request in requests]
 
@@ -107,48 +140,55 @@ class Desk:
         self._read_anew(dates=wanted)
 
     def _read_anew(self, **changed: bool) -> None:
-        """Change a setting, and count each document's conflicts again."""
+        """Change a setting, and count each draft's conflicts again."""
         self.workspace.change_settings(**changed)
         settings = self.workspace.settings()
-        for listing in (*self.workspace.listings(), *self.workspace.listings(removed=True)):
-            self._note_progress(listing.id, Review(load_draft(self.workspace, listing.id), settings))
+        for number, person in self.workspace.logs():
+            self._note_progress(number, person, Review(load_draft(self.workspace, number, person), settings))
 
-    def _estimation(self, number: int, document: Document, settings: Settings, wait: bool) -> Estimation:
+    def _settings(self, proposals: bool) -> Settings:
+        settings = self.workspace.settings()
+        return settings if proposals else replace(settings, model="")
+
+    def _estimation(
+        self, number: int, person: str, document: Document, settings: Settings, wait: bool, start: bool = True
+    ) -> Estimation:
         model = Rounds(self.workspace).locate(settings.model)
         return self.estimates.get(
-            number, document, model, wait=wait, during_as_inclusion=settings.during_as_inclusion
+            (number, person),
+            document,
+            model,
+            wait=wait,
+            start=start,
+            during_as_inclusion=settings.during_as_inclusion,
         )
 
-    def _note_progress(self, number: int, review: Review) -> None:
-        with self.workspace.log(number, write=True) as log:
+    def _note_progress(self, number: int, person: str, review: Review) -> None:
+        with self.workspace.log(number, write=True, person=person) as log:
             if not log.since(review.revision):
                 log.note_progress(review.progress, edited=False)
 
-    def _latest(self, number: int) -> _Open:
-        with self._lock, self.workspace.log(number) as log:
-            opened = self._opened(number)
-            _catch_up(opened.draft, log)
-            return opened
+    def _latest(self, opened: _Open, number: int, person: str) -> Draft:
+        if opened.draft:
+            with self.workspace.log(number, person=person) as log:
+                news = log.since(opened.draft.revision)
+            # Until a log has its first edit, a file can still be imported as that person's version.
+            if opened.draft.revision or not news:
+                for edit in news:
+                    opened.draft.apply(edit)
+                return opened.draft
+        opened.draft, opened.review = load_draft(self.workspace, number, person), None
+        return opened.draft
 
-    def _opened(self, number: int) -> _Open:
-        if number not in self._open:
-            self._open[number] = _Open(load_draft(self.workspace, number))
+    def _opened(self, number: int, person: str) -> _Open:
+        with self._lock:
+            opened = self._open.setdefault((number, person), _Open())
+            self._open.move_to_end((number, person))
             if len(self._open) > _OPEN_DOCUMENTS:
                 self._open.popitem(last=False)
-        self._open.move_to_end(number)
-        return self._open[number]
+            return opened
 
 
 def _catch_up(draft: Draft, log: Log) -> None:
     for edit in log.since(draft.revision):
         draft.apply(edit)
-
-
-def _reviewed(opened: _Open, settings: Settings, estimation: Estimation) -> Review:
-    known, estimation = opened.review, estimation.suited_to(opened.draft.document)
-    is_current = known and (known.revision, known.settings) == (opened.draft.revision, settings)
-    if known is None or not is_current or known.ranked is not estimation.ranked:
-        known = opened.review = Review(
-            opened.draft, settings, estimation.ranked, estimation.model, known, estimation.beliefs
-        )
-    return known

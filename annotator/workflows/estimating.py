@@ -4,7 +4,7 @@ import gc
 import logging
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
@@ -19,6 +19,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.labels import meanings
 
 _KEPT = 32
+_Key = tuple[Hashable, str, bool, str]
 # Beyond this many, a file's links are so dense that a model trained on TimeBank has no useful second opinion.
 _MOST_LINKS_CHECKED = 3000
 
@@ -61,8 +62,8 @@ def estimate(document: Document, model: str, during_as_inclusion: bool = False) 
 class BackgroundEstimates:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(1, "estimates")
-        self._futures: OrderedDict[tuple[int, str, bool, str], Future[Estimation]] = OrderedDict()
-        self._awaited: list[tuple[int, str, bool, str]] = []
+        self._futures: OrderedDict[_Key, Future[Estimation]] = OrderedDict()
+        self._awaited: list[_Key] = []
         self._chores: list[Future[None]] = []
         self._lock = threading.Lock()
         self._warmed = False
@@ -75,18 +76,22 @@ class BackgroundEstimates:
 
     def get(
         self,
-        number: int,
+        number: Hashable,
         document: Document,
         model: str,
         *,
         wait: bool = False,
         during_as_inclusion: bool = False,
+        start: bool = True,
     ) -> Estimation:
+        """`number` names the draft. Without `start` or `wait`, the model is not set to work if it has not been."""
         if not model:
             return _NO_MODEL
         key = number, model, during_as_inclusion, document.shape
         with self._lock:
             if key not in self._futures:
+                if not (start or wait):
+                    return Estimation()
                 for chore in self._chores:
                     chore.cancel()
                 # Each edit to a span makes a new version, and only the latest is worth the model's time.

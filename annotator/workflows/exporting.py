@@ -3,9 +3,11 @@
 import io
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
+from annotator.editing.draft import Draft
 from annotator.errors import OutputError
 from annotator.files import as_unicode, write_atomically
 from annotator.tables import as_csv as as_csv
@@ -14,7 +16,9 @@ from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import Link
 from annotator.timeml.wording import count
 from annotator.timeml.writer import is_visible_to_other_tools, write_document
-from annotator.workflows.correcting import load_draft
+from annotator.workflows.drafts import load_draft
+from annotator.workspace.assignments import Standing, standings
+from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Settings
 from annotator.workspace.store import Workspace
 
 CSV_COLUMNS = (
@@ -42,6 +46,9 @@ class Export:
     """How many inferred links were added."""
     dropped: int
     """How many of the file's own inferred or proposed links were left out, as edits have outdated them."""
+    log: str = SOLE_ANNOTATOR
+    remark: str = ""
+    """Which of a team's versions this is, and what to know about that."""
 
     @property
     def name(self) -> str:
@@ -63,6 +70,7 @@ class Export:
     def cautions(self) -> list[str]:
         """What the user should know before passing the file on."""
         notes = [
+            (len(self.remark), self.remark),
             (self.conflicts, f"it still has {count(self.conflicts, 'conflict')}"),
             (self.unreviewed, f"{count(self.unreviewed, 'machine-made span')} still unreviewed"),
             (
@@ -77,41 +85,78 @@ class Export:
         return [note for number, note in notes if number]
 
 
+class UnadjudicatedError(OutputError):
+    """Several people have a version of a document, and nobody has decided between them."""
+
+    def __init__(self, name: str, standing: Standing) -> None:
+        names = " and ".join(each.name for each in standing.begun)
+        state = "its adjudication is unfinished" if standing.adjudication else "it has not been adjudicated"
+        super().__init__(
+            f"{name}: {names} each have a version, and {state}. Adjudicate it, or export one person's work."
+        )
+
+
 def prepare_exports(
-    workspace: Workspace, numbers: Iterable[int], *, inferred: bool = False
+    workspace: Workspace, numbers: Iterable[int], *, inferred: bool = False, person: str | None = None
 ) -> Iterator[Export]:
-    """Conflicts are counted as in the app. Inferred links rest on links alone, so that any reader can check them."""
-    settings = workspace.settings()
-    during = settings.during_as_inclusion
+    """As `try_exports`, raising its errors."""
+    for each in try_exports(workspace, numbers, inferred=inferred, person=person):
+        if isinstance(each, UnadjudicatedError):
+            raise each
+        yield each
+
+
+def try_exports(
+    workspace: Workspace, numbers: Iterable[int], *, inferred: bool = False, person: str | None = None
+) -> Iterator[Export | UnadjudicatedError]:
+    """One person's version of each document; by default the adjudicated one, or else the only one."""
+    settings, known = workspace.settings(), standings(workspace.database)
     for number in numbers:
-        draft = load_draft(workspace, number)
-        graph = TemporalGraph(draft.document, draft.links, during_as_inclusion=during)
-        outdated = set(
-            graph.outdated() if draft.links != draft.document.links or draft.document.as_read else ()
-        )
-        links = {key: link for key, link in draft.links.items() if key not in outdated}
-        if outdated:
-            graph = TemporalGraph(draft.document, links, during_as_inclusion=during)
-        extra = {f"inferred {at}": link for at, link in enumerate(graph.inferred_links() if inferred else ())}
-        if settings.dates:
-            graph = TemporalGraph(draft.document, links, during_as_inclusion=during, dates=True)
-        yield Export(
-            draft.document,
-            links | extra,
-            len(graph.conflicts),
-            frozenset(graph.conflicting),
-            len(extra),
-            len(outdated),
-        )
+        standing = known.get(number, Standing())
+        log = standing.final if person is None else person
+        if log is None:
+            yield UnadjudicatedError(workspace.source(number)[0], standing)
+        else:
+            export = _prepare(load_draft(workspace, number, log), settings, inferred)
+            yield replace(export, log=log, remark=_remark(standing, log, person is None))
+
+
+def _prepare(draft: Draft, settings: Settings, inferred: bool) -> Export:
+    """Conflicts are counted as in the app. Inferred links rest on links alone, so that any reader can check them."""
+    document, during = draft.document, settings.during_as_inclusion
+    undated = cache(lambda: TemporalGraph(document, draft.links, during_as_inclusion=during))
+    is_edited = draft.links != document.links or document.as_read
+    has_unasserted = not all(link.asserted for link in draft.links.values())
+    outdated = set(undated().outdated() if is_edited and has_unasserted else ())
+    links = {key: link for key, link in draft.links.items() if key not in outdated}
+    found = (undated().with_links(links) if outdated else undated()).inferred_links() if inferred else ()
+    extra = {f"inferred {at}": link for at, link in enumerate(found)}
+    graph = TemporalGraph(document, links, during_as_inclusion=during, dates=settings.dates)
+    return Export(
+        document, links | extra, len(graph.conflicts), frozenset(graph.conflicting), len(extra), len(outdated)
+    )
+
+
+def _remark(standing: Standing, log: str, is_default: bool) -> str:
+    if log == ADJUDICATION and not standing.is_adjudicated:
+        return "its adjudication is unfinished"
+    if log == ADJUDICATION and standing.is_stale:
+        return "the annotators' work has changed since it was adjudicated"
+    if is_default and len(standing.assignments) > 1 and (theirs := standing.of(log)) and theirs.edited_at:
+        return f"this is the work of {theirs.name} alone, as nobody else has begun"
+    return ""
 
 
 def export_to_folder(
-    workspace: Workspace, folder: Path, *, inferred: bool = False
+    workspace: Workspace, folder: Path, *, inferred: bool = False, person: str | None = None
 ) -> Iterator[Export | OutputError]:
-    """Write every document under `folder`, except over a file from which one was imported."""
-    listings = workspace.listings()
-    sources = {each.location for each in (*listings, *workspace.listings(removed=True))}
-    for export in prepare_exports(workspace, [each.id for each in listings], inferred=inferred):
+    """Write every document, or all of one person's, under `folder`, except over a file from which one was imported."""
+    sources = workspace.locations()
+    numbers = [each.id for each in workspace.listings(person=person or SOLE_ANNOTATOR)]
+    for export in try_exports(workspace, numbers, inferred=inferred, person=person):
+        if isinstance(export, UnadjudicatedError):
+            yield export
+            continue
         target = folder / export.name
         try:
             if as_unicode(target.resolve()) in sources and target.exists():

@@ -7,7 +7,8 @@ from itertools import islice
 from annotator.algebra.algebras import ALGEBRAS, ALLEN
 from annotator.algebra.closure import Closure
 from annotator.algebra.relations import Relation
-from annotator.editing import changes
+from annotator.editing import changes, deciding
+from annotator.editing.disputes import LinkDispute, SpanDispute
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Edit
 from annotator.proposals.beliefs import Beliefs
@@ -18,7 +19,7 @@ from annotator.proposals.repairs import Repair, find_repairs
 from annotator.timeml.graph import Conflict, TemporalGraph
 from annotator.timeml.labels import UNLABELLED, label_in
 from annotator.timeml.links import Link, Origin, Pair, pair_of
-from annotator.workspace.records import Progress, Settings
+from annotator.workspace.records import Progress, Settings, joint_basis
 
 Question = Proposal | Doubt
 MOST_PROPOSALS = 600
@@ -38,8 +39,15 @@ class Review:
         model: str = "",
         previous: "Review | None" = None,
         beliefs: Beliefs | None = None,
+        *,
+        proposing: bool = True,
     ) -> None:
-        """`ranked` is None while no model has looked at the document. A `previous` review saves decoding."""
+        """`ranked` is None while no model has looked at the document. A `previous` review saves decoding.
+
+        Unless `proposing`, even the proposals that came in the file are left out. An adjudication has none.
+        """
+        self.proposing, self.merge, self.comments = proposing, draft.merge, draft.comments
+        self._basis = joint_basis(draft.merge.bases) if draft.merge else draft.basis
         self.document = draft.document
         self.settings = settings
         self.algebra = ALGEBRAS[settings.algebra]
@@ -60,6 +68,12 @@ class Review:
         self.can_redo = bool(draft.undone)
         self.set_aside = len(changes.bring_back(draft))
         self._skipped = draft.skipped()
+        self.touched = (
+            {pair_of(*edit.pair) for edit in draft.done if edit.pair and edit.changes}
+            if draft.merge
+            else set()
+        )
+        """In an adjudication, the pairs that have been edited one by one."""
         links = dict(draft.links)
         self.own_keys = {key for key, link in links.items() if link.by_person}
         self.graph = TemporalGraph(
@@ -78,6 +92,8 @@ class Review:
 
     @cached_property
     def _decoding(self) -> Decoding:
+        if self.merge or not self.proposing:
+            return Decoding([], self.graph.closure)
         if (
             self._earlier
             and not self._earlier.backlog
@@ -100,7 +116,28 @@ class Review:
 
     @cached_property
     def doubts(self) -> dict[Pair, Doubt]:
-        return {each.link.pair: each for each in find_doubts(self.graph, self.ranked or _NOT_YET)}
+        ranked = _NOT_YET if self.merge else self.ranked or _NOT_YET
+        return {each.link.pair: each for each in find_doubts(self.graph, ranked)}
+
+    @cached_property
+    def disputes(self) -> dict[Pair, LinkDispute]:
+        """The open ones, nearest pairs first: deciding those settles many of the distant ones."""
+        found = deciding.open_links(self.merge, self.graph) if self.merge else []
+        sentences = {
+            key: self.document.sentence_at(each.start)
+            for key, each in self.document.mentions.items()
+            if found
+        }
+
+        def turn(dispute: LinkDispute) -> tuple[int, ...]:
+            apart = abs(sentences[dispute.source] - sentences[dispute.target])
+            return self._skipped.get(dispute.pair, 0), max(apart, 1), *self._reading_turn(dispute.pair)
+
+        return {each.pair: each for each in sorted(found, key=turn)}
+
+    @cached_property
+    def span_disputes(self) -> list[SpanDispute]:
+        return deciding.open_spans(self.merge, self.document.markables) if self.merge else []
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -108,17 +145,6 @@ class Review:
 
         Among the next few, a proposal is held back if accepting the ones before it would settle it.
         """
-        positions = self.document.positions
-        date = self.document.creation_time.id if self.document.creation_time else None
-
-        def turn(question: Question) -> tuple[int, int, int]:
-            first, second = pair = question.link.pair
-            a, b = (
-                positions[second if first == date else first],
-                positions[first if second == date else second],
-            )
-            return (self._skipped.get(pair, 0), a, -b) if a > b else (self._skipped.get(pair, 0), b, -a)
-
         accepted = self.graph.closure.copy()
 
         def is_needed(question: Question) -> bool:
@@ -131,7 +157,9 @@ class Review:
             return True
 
         queue: list[Question] = [*self.proposals.values(), *self.doubts.values()]
-        queue.sort(key=turn)
+        queue.sort(
+            key=lambda each: (self._skipped.get(each.link.pair, 0), *self._reading_turn(each.link.pair))
+        )
         rest = iter(queue)
         return [*islice(filter(is_needed, rest), _LOOK_AHEAD), *rest]
 
@@ -143,12 +171,20 @@ class Review:
     @cached_property
     def progress(self) -> Progress:
         links = self.graph.links
+        if self.merge:
+            left: int | None = len(self.disputes) + len(self.span_disputes)
+            answered = len(self.merge.links) + len(self.merge.spans) - (left or 0)
+        else:
+            left = None if self.ranked is None else len(self.questions) + self._decoding.backlog
+            answered = len({links[key].pair for key in self.own_keys})
         return Progress(
             links=sum(link.asserted and link.claims_relation for link in links.values()),
-            answered=len({links[key].pair for key in self.own_keys}),
-            open=None if self.ranked is None else len(self.questions) + self._decoding.backlog,
+            answered=answered,
+            open=left,
             conflicts=len(self.graph.conflicts),
             finished=self.finished,
+            comments=len(self.comments),
+            basis=self._basis,
         )
 
     @cached_property
@@ -188,6 +224,12 @@ class Review:
     def proposals_from(self, confidence: float) -> list[Link]:
         """The proposals whose confidence, as a whole percentage, is at least this."""
         return [link for link in self.open_proposals if percent(link.confidence or 0) >= percent(confidence)]
+
+    def _reading_turn(self, pair: Pair) -> tuple[int, int]:
+        """Sorts pairs by where a reader has met both ends. The date is known from the start."""
+        date, positions = self.document.creation_time, self.document.positions
+        places = [positions[each] for each in pair if date is None or each != date.id]
+        return max(places), -min(places)
 
     def _in_algebra(self, proposal: Proposal) -> Proposal:
         """What is accepted is what was shown: in a coarser algebra, the coarser relation."""

@@ -1,6 +1,12 @@
 """What the workspace knows about a document without reading it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+SOLE_ANNOTATOR = ""
+"""Whose log the workspace's own is. In a team, that is the first lead."""
+ADJUDICATION = "adjudication"
+"""Stands in place of a person for the log in which people's work is merged."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,6 +17,13 @@ class Progress:
     """Questions left; None until a model has looked at the document."""
     conflicts: int
     finished: bool
+    comments: int = 0
+    basis: str = ""
+    """Changes whenever the links or spans do. For an adjudication, the `joint_basis` of what was merged."""
+
+
+def joint_basis(bases: Mapping[str, str]) -> str:
+    return " ".join(f"{person}:{basis}" for person, basis in sorted(bases.items()))
 
 
 @dataclass(frozen=True, slots=True)

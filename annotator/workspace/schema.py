@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0003"
+REVISION = "0004"
 metadata = sa.MetaData()
 
 documents = sa.Table(
@@ -49,6 +49,8 @@ progress = sa.Table(
     sa.Column("conflicts", sa.Integer, nullable=False),
     sa.Column("finished", sa.Boolean, nullable=False),
     sa.Column("edited_at", sa.Float),
+    sa.Column("comments", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("basis", sa.Text, nullable=False, server_default=""),
 )
 settings = sa.Table(
     "settings",
@@ -70,6 +72,40 @@ doubts = sa.Table(
     sa.Column("model", sa.Text, nullable=False),
     sa.Column("proposals", sa.Integer, nullable=False),
     sa.Column("mistakes", sa.Float, nullable=False),
+)
+people = sa.Table(
+    "people",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, nullable=False, unique=True),
+    sa.Column("role", sa.Text, nullable=False),
+    # The hash of their personal link's token.
+    sa.Column("link", sa.String(64), unique=True),
+    sa.Column("invited", sa.Boolean, nullable=False),
+    sa.Column("created_at", sa.Float, nullable=False),
+)
+sign_ins = sa.Table(
+    "sign_ins",
+    metadata,
+    sa.Column("cookie", sa.String(64), primary_key=True),
+    sa.Column("person", sa.ForeignKey("people.id"), nullable=False),
+    sa.Column("made_at", sa.Float, nullable=False),
+)
+assignments = sa.Table(
+    "assignments",
+    metadata,
+    sa.Column("document", sa.ForeignKey("documents.id"), primary_key=True),
+    sa.Column("person", sa.ForeignKey("people.id"), primary_key=True),
+    sa.Column("proposals", sa.Boolean, nullable=False),
+)
+# A file imported as one person's work. Their log starts from it, and not from the document's own content.
+versions = sa.Table(
+    "versions",
+    metadata,
+    sa.Column("document", sa.ForeignKey("documents.id"), primary_key=True),
+    sa.Column("person", sa.ForeignKey("people.id"), primary_key=True),
+    sa.Column("location", sa.Text),
+    sa.Column("content", sa.LargeBinary, nullable=False),
 )
 studies = sa.Table(
     "studies",

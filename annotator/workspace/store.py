@@ -17,10 +17,9 @@ from annotator.errors import WorkspaceError
 from annotator.files import as_unicode
 from annotator.timeml.document import Document, Kind
 from annotator.workspace.database import Database
-from annotator.workspace.records import Listing, Progress, Settings
-from annotator.workspace.schema import contents, documents, edits, progress, settings
-
-SOLE_ANNOTATOR = ""
+from annotator.workspace.records import ADJUDICATION, Listing, Progress, Settings
+from annotator.workspace.records import SOLE_ANNOTATOR as SOLE_ANNOTATOR
+from annotator.workspace.schema import contents, documents, edits, progress, settings, versions
 
 
 def digest_of(content: bytes) -> str:
@@ -45,7 +44,10 @@ class Log:
     def note_progress(self, summary: Progress, *, edited: bool) -> None:
         mine = progress.c.document == self.document, progress.c.person == self.person
         values = asdict(summary) | ({"edited_at": time.time()} if edited else {})
-        self.connection.execute(progress.update().where(*mine), values)
+        if not self.connection.execute(progress.update().where(*mine), values).rowcount and edited:
+            self.connection.execute(
+                progress.insert(), {"document": self.document, "person": self.person, **values}
+            )
 
 
 class Shelf:
@@ -126,8 +128,10 @@ class Workspace:
         with self.database.writing() as connection:
             write_settings(connection, changed)
 
-    def listings(self, *, search: str = "", removed: bool = False) -> list[Listing]:
-        """By name. With `search`, only those whose name or text holds each of its words."""
+    def listings(
+        self, *, search: str = "", removed: bool = False, person: str = SOLE_ANNOTATOR
+    ) -> list[Listing]:
+        """By name, with the progress of one person's log. `search` keeps those that hold each of its words."""
         conditions = [documents.c.removed == removed]
         for word in search.casefold().split():
             holding = sa.select(contents.c.document).where(
@@ -135,28 +139,53 @@ class Workspace:
             )
             conditions.append(documents.c.id.in_(holding))
         with self.database.reading() as connection:
-            return _listings(connection, *conditions)
+            return _listings(connection, *conditions, person=person)
 
     def listing(self, number: int) -> Listing | None:
         with self.database.reading() as connection:
             return next(iter(_listings(connection, documents.c.id == number)), None)
 
-    def source(self, number: int) -> tuple[str, bytes]:
-        """A document's name and the bytes that were imported."""
-        query = sa.select(documents.c.name, contents.c.content).join(contents).where(documents.c.id == number)
+    def source(self, number: int, person: str = SOLE_ANNOTATOR) -> tuple[str, bytes]:
+        """A document's name and the imported bytes from which a person's log starts."""
+        theirs = sa.select(versions.c.content).filter_by(document=number, person=person).scalar_subquery()
+        content = sa.func.coalesce(theirs, contents.c.content).label("content")
+        query = (
+            sa.select(documents.c.name, content)
+            .join_from(documents, contents)
+            .where(documents.c.id == number)
+        )
         with self.database.reading() as connection:
             row = connection.execute(query).first()
         if row is None:
             raise WorkspaceError(f"{self.folder}: the workspace has no document number {number}.")
         return row.name, row.content
 
+    def logs(self) -> list[tuple[int, str]]:
+        """Each document with each person who has a log of it."""
+        with self.database.reading() as connection:
+            return [
+                (number, person)
+                for number, person in connection.execute(sa.select(progress.c.document, progress.c.person))
+            ]
+
+    def locations(self) -> set[str]:
+        """Where on disk anything was imported from."""
+        with self.database.reading() as connection:
+            found = connection.scalars(
+                sa.union(sa.select(documents.c.location), sa.select(versions.c.location))
+            )
+            return set(filter(None, found))
+
     def finished_logs(self) -> Iterator[list[tuple[float, Edit]]]:
-        """The log of each finished document, with the time at which each edit was saved."""
+        """The log of each document that someone finished here, with the time at which each edit was saved."""
         theirs = sa.and_(progress.c.document == edits.c.document, progress.c.person == edits.c.person)
+        imported = sa.exists().where(
+            versions.c.document == edits.c.document, versions.c.person == edits.c.person
+        )
         query = (
             sa.select(edits.c.document, edits.c.person, edits.c.made_at, edits.c.record)
             .select_from(edits.join(documents).join(progress, theirs))
-            .where(progress.c.finished, ~documents.c.removed)
+            .where(progress.c.finished, ~documents.c.removed, edits.c.person != ADJUDICATION, ~imported)
             .order_by(edits.c.document, edits.c.person, edits.c.position)
         )
         with self.database.reading() as connection:
@@ -188,13 +217,15 @@ def write_settings(connection: sa.Connection, changed: Mapping[str, object]) -> 
     connection.execute(settings.insert(), [{"name": name, "value": value} for name, value in changed.items()])
 
 
-def _listings(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Listing]:
+def _listings(
+    connection: sa.Connection, *conditions: sa.ColumnElement[bool], person: str = SOLE_ANNOTATOR
+) -> list[Listing]:
     own = [documents.c[each.name] for each in fields(Listing) if each.name in documents.c]
     counts = [progress.c[each.name] for each in fields(Progress)]
     query = (
         sa.select(*own, *counts, progress.c.edited_at)
         .join(progress)
-        .where(progress.c.person == SOLE_ANNOTATOR, *conditions)
+        .where(progress.c.person == person, *conditions)
         .order_by(documents.c.name)
     )
     return [

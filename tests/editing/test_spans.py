@@ -16,7 +16,7 @@ from annotator.timeml.markables import Kind
 from annotator.timeml.subordination import other_links
 from annotator.workflows.advising import TaggerAdvice
 from tests.support.documents import ask, claims, do, parse, story, written
-from tests.support.spans import any_edit, selecting, standing, tag
+from tests.support.editing import any_edit, selecting, standing, tag
 
 SLINK = (
     '<SLINK lid="l9" relType="MODAL" eventInstanceID="ei1" subordinatedEventInstance="ei2" signalID="s1"/>'

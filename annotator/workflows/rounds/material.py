@@ -12,7 +12,8 @@ from annotator.timeml.labels import UNLABELLED
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.names import story_name
 from annotator.timeml.sources import find_files, read_all
-from annotator.workflows.correcting import load_draft
+from annotator.workflows.drafts import load_draft
+from annotator.workspace.assignments import Standing, standings
 from annotator.workspace.store import Workspace
 
 
@@ -51,7 +52,10 @@ def gather(workspace: Workspace, paths: Sequence[Path]) -> Material:
     """The finished documents and the files given. A story that is there twice, by name and text, counts once."""
     kept: dict[tuple[str, str], Corrected] = {}
     errors, notes, blank = [], [], []
-    for each in _found(workspace, paths):
+    logs, disputed = _finished_logs(workspace)
+    if disputed:
+        notes.append(f"Left out, for having several versions and no adjudication: {_some(disputed)}.")
+    for each in _found(workspace, logs, paths):
         if isinstance(each, InputError):
             errors.append(each)
         elif not (each.has_answers or each.has_spans):
@@ -62,16 +66,36 @@ def gather(workspace: Workspace, paths: Sequence[Path]) -> Material:
                 used = first.path or f"the workspace's {first.document.name}"
                 notes.append(f"{each.path or each.document.name} is left out: {used} is the same story.")
     if blank:
-        more = f" and {len(blank) - 3:,} more" if len(blank) > 3 else ""
-        notes.append(
-            f"Left out, for having no asserted link, rejection or reviewed span: {', '.join(blank[:3])}{more}."
-        )
+        notes.append(f"Left out, for having no asserted link, rejection or reviewed span: {_some(blank)}.")
     return Material([kept[key] for key in sorted(kept)], errors, notes)
 
 
-def _found(workspace: Workspace, paths: Sequence[Path]) -> Iterator[Corrected | InputError]:
+def finished_documents(workspace: Workspace) -> int:
+    """How many a round would start from."""
+    return len(_finished_logs(workspace)[0])
+
+
+def _finished_logs(workspace: Workspace) -> tuple[dict[int, str], list[str]]:
+    """The log to learn from for each finished document, and the names of those that await adjudication."""
+    logs, disputed, known = {}, [], standings(workspace.database)
     for listing in workspace.listings():
-        if listing.progress.finished and (draft := load_draft(workspace, listing.id)).finished:
+        standing = known.get(listing.id, Standing())
+        if standing.final is None:
+            disputed += [listing.name] if any(each.progress.finished for each in standing.assignments) else []
+        elif standing.is_adjudicated or (standing.of(standing.final) or listing).progress.finished:
+            logs[listing.id] = standing.final
+    return logs, disputed
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
+
+
+def _found(
+    workspace: Workspace, logs: Mapping[int, str], paths: Sequence[Path]
+) -> Iterator[Corrected | InputError]:
+    for number, log in logs.items():
+        if (draft := load_draft(workspace, number, log)).finished:
             yield Corrected(draft.document, draft.links)
     for found in read_all(find_files(paths)):
         yield found if isinstance(found, InputError) else Corrected(found[1], found[1].links, found[0].path)

@@ -1,15 +1,15 @@
 import { linkWords } from "./chains.js";
 import { count, el, fill } from "./dom.js";
-import { KEY_HELP } from "./keys.js";
+import { KEY_HELP, TEAM_KEY_HELP } from "./keys.js";
 import { example, intervals } from "./palette.js";
 
 const USUAL_THRESHOLD = 90;
 
-function open(dialog, ...content) {
+export function open(dialog, ...content) {
   fill(dialog, content).showModal();
 }
 
-function button(dialog, label, action, attributes = {}) {
+export function button(dialog, label, action, attributes = {}) {
   const onclick = () => {
     dialog.close();
     action?.();
@@ -33,7 +33,9 @@ export function showHelp(dialog, session) {
       example(choice.example),
     ),
   );
-  const keys = KEY_HELP.map(([key, meaning]) => row(el("kbd", {}, key), meaning));
+  const keys = [...KEY_HELP, ...(session.team ? TEAM_KEY_HELP : [])].map(([key, meaning]) =>
+    row(el("kbd", {}, key), meaning),
+  );
   open(
     dialog,
     el(
@@ -77,7 +79,7 @@ export function showBulk(dialog, session) {
     value: USUAL_THRESHOLD,
     "aria-label": "Least confidence",
   });
-  const accept = button(dialog, "", () => session.bulk("accept-all", Number(slider.value)), {
+  const accept = button(dialog, "", () => session.bulk("accept-all", { confidence: Number(slider.value) }), {
     class: "primary",
   });
   const update = () => {
@@ -133,6 +135,10 @@ export function showBulk(dialog, session) {
 /** Finish at once, or first say what is left. */
 export function confirmFinish(dialog, session) {
   const { conflicts, progress } = session.state;
+  if (session.team?.merge && progress.open)
+    return session.notify(
+      `${count(progress.open, "dispute")} to decide first. B decides them at once, for one person.`,
+    );
   const unreviewed = session.spans.unreviewed.length;
   const left = [
     progress.open && count(progress.open, "question"),

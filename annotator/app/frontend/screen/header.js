@@ -1,11 +1,12 @@
 import { count, el, refill } from "./dom.js";
 
+const DECIDING = "Decide the disputes";
 const STUCK_MS = 3000;
 
 export function renderHeader(root, session) {
   const find = (selector) => root.querySelector(selector);
   const { progress, conflicts, conflictLimit, canUndo, canRedo, model, models, algebra } = session.state;
-  const { estimating } = session;
+  const { estimating, team } = session;
   const total = progress.answered + progress.open;
   const { settled } = session.state;
   const [value, max, words] =
@@ -13,7 +14,7 @@ export function renderHeader(root, session) {
       ? [
           estimating ? 0 : progress.answered,
           total || 1,
-          `${progress.answered}${estimating ? "" : ` of ${total}`} answered`,
+          `${progress.answered}${estimating ? "" : ` of ${total}`} ${team?.merge ? "decided" : "answered"}`,
         ]
       : [settled, 100, `${settled}% of pairs settled`];
   Object.assign(find("#progress progress"), { max, value });
@@ -26,13 +27,18 @@ export function renderHeader(root, session) {
   const unreviewed = session.spans.unreviewed.length;
   Object.assign(find("#unreviewed"), {
     hidden: !unreviewed,
-    textContent: `${count(unreviewed, "span")} unreviewed`,
+    textContent: `${count(unreviewed, "span")} ${team?.merge ? "disputed" : "unreviewed"}`,
   });
   find("[data-command=date]").disabled = session.finished;
   find("#undo").disabled = session.finished || !(canUndo || session.pending.length);
   find("#redo").disabled = session.finished || !canRedo;
   find("[data-command=bulk]").disabled = session.finished;
   find("#finish").textContent = session.finished ? "Reopen" : "Finish";
+  find("#finish").disabled = Boolean(team?.readOnly);
+  find("#model").disabled = Boolean(team) && (!team.canConfigure || team.proposalsOff || team.readOnly);
+  find("#algebra").disabled = Boolean(team) && !team.canConfigure;
+  const reviewing = find("#mode [value=review]");
+  if (team?.merge && reviewing.text !== DECIDING) reviewing.text = DECIDING;
   refill(find("#model"), models, () =>
     models.map((name) =>
       el("option", { value: name }, name ? `Model: ${name.split(/[\\/]/).at(-1)}` : "No proposals"),

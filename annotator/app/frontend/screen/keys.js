@@ -36,11 +36,17 @@ export const KEY_HELP = [
   ["?", "This help"],
 ];
 
+export const TEAM_KEY_HELP = [
+  ["F", "Comment on the pair or the document"],
+  ["J K", "In a dispute, take one side or the other"],
+];
+
 /**
  * What a key press asks for: { command }, { relation }, or nothing if the key is not ours.
- * On the span card, `onCard` gives a key's command, and no key answers for a pair.
+ * On the span card, `onCard` gives a key's command, and no key answers for a pair. `inTeam` likewise
+ * gives those that only a team has.
  */
-export function interpret(event, choices, onCard) {
+export function interpret(event, choices, onCard, inTeam) {
   const [target] = event.composedPath();
   if (event.altKey || event.isComposing || target.matches?.("input, textarea, #fields select")) return null;
   const key = event.key.toUpperCase();
@@ -50,6 +56,7 @@ export function interpret(event, choices, onCard) {
   }
   // Enter belongs to a button that was reached with Tab.
   if (key === "ENTER" && target.matches?.("button")) return null;
+  if (inTeam(key)) return { command: inTeam(key) };
   if (onCard) {
     const command = onCard(key) ?? (!ABOUT_PAIRS.has(COMMANDS[key]) && COMMANDS[key]);
     return command ? { command } : null;

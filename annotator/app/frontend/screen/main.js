@@ -14,6 +14,7 @@ import { Session } from "./session.js";
 import { renderSpanCard } from "./span-card.js";
 import { askAboutDeletion, spanCommandFor, spanCommands } from "./span-commands.js";
 import { renderSpanTable } from "./span-table.js";
+import { renderTeam, showPreference, teamCommandFor, teamCommands } from "./team.js";
 import { Text } from "./text.js";
 import { Timeline } from "./timeline.js";
 
@@ -110,6 +111,7 @@ class Screen {
       event,
       session.source.palettes[session.state.algebra],
       session.spans.active && ((key) => spanCommandFor(key, session)),
+      (key) => teamCommandFor(key, session),
     );
     if (!meaning) return;
     event.preventDefault();
@@ -125,6 +127,7 @@ class Screen {
     const dialog = this.find("#dialog");
     const local = {
       ...spanCommands(session, dialog),
+      ...teamCommands(session, dialog, this.text),
       accept: () => session.accept(),
       reject: () => session.answer("NO_RELATION"),
       unsure: () => session.answer("CANNOT_TELL"),
@@ -133,11 +136,13 @@ class Screen {
       undo: () => session.undo(),
       redo: () => session.redo(),
       leave: () => session.leave(),
-      retry: () => session.show({ settings: { model: session.state.model } }),
+      retry: () => session.show({ settings: { retry: true } }),
       panel: () => session.show({ panel: PANELS[(PANELS.indexOf(session.panel) + 1) % PANELS.length] }),
       mode: () => session.ask(session.mode === "review" ? "complete" : "review"),
       help: () => showHelp(dialog, session),
-      bulk: () => session.finished || this.onceSaved(() => showBulk(dialog, session)),
+      bulk: () =>
+        session.finished ||
+        this.onceSaved(() => (session.team?.merge ? showPreference : showBulk)(dialog, session)),
       finish: () =>
         session.finished ? session.setFinished(false) : this.onceSaved(() => confirmFinish(dialog, session)),
       conflict: () => {
@@ -189,6 +194,7 @@ class Screen {
       renderPalette(this.find("#palette"), session);
       renderConflicts(this.find("#conflicts"), session, text);
       renderWhy(this.find("#why"), session, text);
+      renderTeam(root, session, text);
       renderFilters(this.find("#filters"), session);
       this.find("#mode").value = session.mode;
       const inConflict = state.conflicts.flatMap(({ links }) =>

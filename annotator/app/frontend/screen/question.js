@@ -1,4 +1,5 @@
 import { count, el, refill } from "./dom.js";
+import { sides } from "./team.js";
 
 const sentence = (text) => text && `${text[0].toUpperCase()}${text.slice(1)}.`;
 
@@ -43,7 +44,7 @@ export function renderActions(root, actions, run) {
     actions.map(([command, key, label, primary]) =>
       el(
         "button",
-        { class: primary && "primary", onclick: () => run(command) },
+        { class: primary && "primary", "data-action": command, onclick: () => run(command) },
         key && el("kbd", {}, key),
         label,
       ),
@@ -51,7 +52,7 @@ export function renderActions(root, actions, run) {
   );
 }
 
-function aboutPair({ focus, link }) {
+function aboutPair({ focus, link, team }) {
   const { question, links, inferred } = focus;
   const again = question?.skipped ? ", skipped earlier" : "";
   if (question?.kind === "proposal") {
@@ -62,6 +63,12 @@ function aboutPair({ focus, link }) {
       confidence,
       reason: sentence(question.reason),
     };
+  }
+  if (question?.kind === "dispute") {
+    const reason = question.rival
+      ? `The model is ${question.confidence}% sure that A ${question.rival} B: ${question.reason}.`
+      : "Take one side, or choose another relation.";
+    return { kicker: `Dispute${again}`, phrase: "?", reason };
   }
   if (question?.kind === "probe") {
     const reason = question.most
@@ -103,6 +110,8 @@ function aboutPair({ focus, link }) {
       phrase: "?",
       reason: "The other links rule out the relations marked ✕.",
     };
+  if (focus.queued && team?.merge)
+    return { kicker: "Settled", phrase: "?", reason: "Your other decisions leave no side to take. Go on." };
   if (focus.queued) {
     const reason = "The model's relation no longer fits your links. Choose one yourself, or go on.";
     return { kicker: "Proposal withdrawn", phrase: "?", reason };
@@ -123,6 +132,12 @@ function aboutDocument(session) {
       phrase: "…",
       reason: "Now click the second mention, in the text or in the graph.",
     };
+  if (session.team?.readOnly)
+    return {
+      kicker: progress.finished ? "✓ Finished" : "Not finished",
+      phrase: count(progress.links, "link"),
+      reason: "Click a link, or two mentions, to see how they stand.",
+    };
   if (session.finished)
     return {
       kicker: "✓ Finished",
@@ -137,8 +152,10 @@ function aboutDocument(session) {
       phrase: "Reading the document…",
       reason: `${session.state.modelCautions[model]?.message ?? "The first one takes a few seconds longer."} ${byHand}`,
     };
-  if (modelProblem)
+  if (modelProblem && !session.team?.merge)
     return { kicker: "✕ No proposals", alert: true, phrase: "The model could not run", reason: modelProblem };
+  if (session.team?.merge && session.spans.unreviewed.length)
+    return { kicker: "No disputed links left", phrase: `${count(progress.open, "disputed span")} to decide` };
   if (conflicts.length)
     return {
       kicker: "No questions left",
@@ -152,7 +169,11 @@ function aboutDocument(session) {
       reason: "Select words in the text to add one.",
     };
   return {
-    kicker: model || session.mode === "complete" ? "No questions left" : "Proposals are off",
+    kicker: session.team?.merge
+      ? "No disputes left"
+      : model || session.mode === "complete"
+        ? "No questions left"
+        : "Proposals are off",
     phrase: `${count(progress.links, "link")}, no conflicts`,
     reason: byHand,
   };
@@ -160,6 +181,7 @@ function aboutDocument(session) {
 
 function actionsFor(session) {
   const { focus, link, state } = session;
+  if (session.team?.readOnly) return [["export", "", "Export"]];
   if (session.finished)
     return [
       ["next", "", "Next document", true],
@@ -173,13 +195,16 @@ function actionsFor(session) {
     ];
   if (!focus) {
     if (session.estimating || session.switching || session.pending.length) return [];
-    if (state.modelProblem) return [["retry", "", "Try again"]];
+    if (session.team?.merge && session.spans.unreviewed.length)
+      return [["spans", "", "Go to the spans", true]];
+    if (state.modelProblem && !session.team?.merge) return [["retry", "", "Try again"]];
     return state.conflicts.length
       ? [["conflict", "N", "Go to a conflict", true]]
       : [["finish", "", "Finish", true]];
   }
   const isProposal = focus.question?.kind === "proposal";
   return [
+    ...sides(session, focus.question?.opinions ?? [], ({ phrase }) => `: ${phrase}`),
     session.claim?.relation && ["accept", "Enter", link && !isProposal ? "Keep" : "Accept", true],
     !session.claim?.relation && focus.queued && !focus.question && ["accept", "Enter", "Go on", true],
     ["reject", "X", "No relation"],

@@ -4,13 +4,14 @@ const RETRY_MS = 2000;
 const REPORTS = {
   "accept-all": (changed) => `${count(changed, "proposal")} accepted. U undoes them all.`,
   "confirm-all": (_, spans) => `${count(spans.length, "span")} confirmed. U undoes that.`,
+  prefer: (changed, spans) => `${count(changed + spans.length, "change")} made. U undoes them all.`,
   "set-aside": (changed) => `${count(changed, "link")} set aside. U brings them back.`,
   "bring-back": (changed) => `${count(changed, "link")} brought back.`,
 };
 
 /** Bring a session up to date with what the server says. `latest` is whether it answers the last message. */
 export function receive(session, reply, latest) {
-  if (reply.workspace !== session.source.workspace) return undefined;
+  if (reply.workspace !== session.source.workspace || reply.log !== session.source.log) return undefined;
   const isFirst = !session.state;
   session.error = reply.error;
   if (reply.progress && !session.spans.adopt(reply)) return session.connection.poll(0);
@@ -20,7 +21,12 @@ export function receive(session, reply, latest) {
   if (!session.state) return session.changed();
   if (latest && !reply.error) session.settings = null;
   if (isFirst) turnToConflict(session);
-  if (isFirst && !session.focus && !session.state.progress.answered && session.spans.unreviewed.length)
+  if (
+    isFirst &&
+    !session.focus &&
+    (session.team?.merge || !session.state.progress.answered) &&
+    session.spans.unreviewed.length
+  )
     session.ask("spans");
   if (!session.pending.length) refresh(session);
   else if (!session.focus && !session.firstPick && session.pending.every((request) => request.source))
@@ -87,6 +93,6 @@ function refresh(session) {
   const answeredElsewhere = session.focus.queued && !question && links.some((link) => link.own);
   const superseded = session.focus.queued && !question && session.mode === "complete" && !session.switching;
   if (answeredElsewhere || superseded) session.advance();
-  else if (!(session.focus.queued && session.state.estimating))
+  else if (!(session.focus.queued && session.estimating))
     Object.assign(session.focus, { question, links, inferred, why, clashing, seen: session.state.revision });
 }

@@ -47,17 +47,26 @@ export class Session {
   }
 
   get pending() {
-    return this.outbox.requests.filter((request) => request.document === this.source.id);
+    return this.outbox.requests.filter(
+      (request) => request.document === this.source.id && (request.log ?? "") === this.source.log,
+    );
   }
 
+  /** Null for someone who works alone. */
+  get team() {
+    return this.state.team;
+  }
+
+  /** Whether nothing can be changed for now. */
   get finished() {
-    const last = this.pending.at(-1);
+    if (this.team?.readOnly) return true;
+    const last = this.pending.findLast((request) => request.action !== "comment");
     return last ? last.action === "finish" : this.state.progress.finished;
   }
 
   /** Whether the questions of the chosen model are still to come. */
   get estimating() {
-    return this.state.estimating || this.settings?.model !== undefined;
+    return (this.state.estimating && !this.team?.merge) || this.settings?.model !== undefined;
   }
 
   /** Whether the questions of the chosen mode are still to come. */
@@ -89,7 +98,7 @@ export class Session {
   }
 
   answer(relation) {
-    if (this.finished) return this.notify(FINISHED);
+    if (this.finished) return this.#refuse();
     if (!this.focus) return this.notify("No pair is on screen, so that key did nothing.");
     const { source, target, key, question } = this.focus;
     const offer = question?.kind === "proposal" ? question : {};
@@ -136,18 +145,18 @@ export class Session {
 
   /** `back` says where undo should return to. False if the document is finished. */
   editSpan(fields, back) {
-    if (this.finished) return Boolean(this.notify(FINISHED));
+    if (this.finished) return Boolean(this.#refuse());
     this.trail.push(back);
     this.#request(fields);
     return true;
   }
 
-  bulk(action, confidence) {
-    if (this.finished) return;
-    this.#edit({ action, confidence }, { about: null, stay: true });
+  bulk(action, fields) {
+    if (this.finished) return this.#refuse();
+    this.#edit({ action, ...fields }, { about: null, stay: true });
     this.focus = null;
     this.spans.close();
-    this.changed();
+    return this.changed();
   }
 
   undo() {
@@ -167,6 +176,11 @@ export class Session {
     this.#request({ action: "redo" });
     this.focus = null;
     this.spans.close();
+    this.#update();
+  }
+
+  comment(about, comment) {
+    this.#request({ action: "comment", about, comment });
     this.#update();
   }
 
@@ -220,8 +234,12 @@ export class Session {
     this.#update();
   }
 
+  #refuse() {
+    this.notify(this.team?.readOnly ? "You can read this work, but not change it." : FINISHED);
+  }
+
   #request(fields) {
-    this.outbox.add({ seen: this.state.revision, ...fields, document: this.source.id });
+    this.outbox.add({ seen: this.state.revision, ...fields, document: this.source.id, log: this.source.log });
   }
 
   /** Put the next question on screen. */

@@ -2,6 +2,7 @@ import { linkWords } from "./chains.js";
 import { count, el, refill } from "./dom.js";
 import { renderActions } from "./question.js";
 import { renderFields } from "./span-fields.js";
+import { markingLines, sides } from "./team.js";
 
 const NAMES = { event: "Event", time: "Time", signal: "Signal" };
 const STANDINGS = {
@@ -14,7 +15,11 @@ const STANDINGS = {
 const HOW = "Select words to add an event, time or signal. Click one to change it.";
 const MOST_LINKS = 2;
 
-export const standingOf = ({ spans }, id) => STANDINGS[spans.standing[id]?.[0] ?? "file"];
+export function standingOf({ spans, team }, id) {
+  const origin = spans.standing[id]?.[0] ?? "file";
+  if (team?.merge) return origin === "proposed" ? "disputed" : "settled";
+  return origin === "person" && team?.readOnly ? "theirs" : STANDINGS[origin];
+}
 
 /** The card, the buttons and the attributes' fields, while a span or a selection is in question. */
 export function renderSpanCard(root, session, text, run) {
@@ -23,7 +28,7 @@ export function renderSpanCard(root, session, text, run) {
   const words = spans.selection ? aboutSelection(spans) : span ? aboutSpan(span, session) : aboutAll(session);
   const links = (span && spans.links) || [];
   const card = root.querySelector("#card");
-  refill(card, [words, span, links], () => [
+  refill(card, [words, span, links, spans.markings], () => [
     el("p", { class: words.alert ? "kicker alert" : "kicker" }, words.kicker),
     el(
       "p",
@@ -31,9 +36,12 @@ export function renderSpanCard(root, session, text, run) {
       el("span", { class: span || spans.selection ? "side chosen" : "phrase" }, words.name),
       span?.attributes.value && el("span", { class: "confidence" }, span.attributes.value),
     ),
-    el("p", { class: "reason", title: words.reason }, words.reason),
+    spans.markings
+      ? markingLines(session, spans.markings)
+      : el("p", { class: "reason", title: words.reason }, words.reason),
     span && text.context(span.id),
     links.length > 0 &&
+      !spans.markings &&
       el(
         "p",
         { class: "context" },
@@ -68,6 +76,8 @@ function aboutSpan(span, session) {
 }
 
 function aboutAll(session) {
+  if (session.team?.readOnly)
+    return { kicker: "\u00a0", name: tally(session), reason: "Click a span to see its attributes." };
   if (session.finished)
     return { kicker: "✓ Finished", name: tally(session), reason: "Reopen the document to change it." };
   if (session.pending.length || session.spans.open) return { kicker: "\u00a0", name: "Saving…" };
@@ -91,9 +101,10 @@ export function actionsFor(session) {
   const { spans, mode, source } = session;
   const { current, unreviewed } = spans;
   if (session.finished)
-    return [["finish", "", "Reopen"], (current || spans.selection) && ["leave", "Esc", "Close"]].filter(
-      Boolean,
-    );
+    return [
+      !session.team?.readOnly && ["finish", "", "Reopen"],
+      (current || spans.selection) && ["leave", "Esc", "Close"],
+    ].filter(Boolean);
   if (spans.selection) {
     const { touched, movable } = spans;
     // The open span may only be the next in the queue, so a habitual Enter must not move it across the page.
@@ -115,13 +126,15 @@ export function actionsFor(session) {
         : ["links", "L", "Go on to the links", true],
     ];
   }
+  if (spans.markings) return [...sides(session, spans.markings), ["remove-span", "Del", "Delete"]];
   return [
     ["confirm", "Enter", unreviewed.includes(current) ? "Confirm" : mode === "spans" ? "Next" : "Done", true],
-    unreviewed.some((each) => each.sentence === current.sentence) && [
-      "confirm-sentence",
-      "A",
-      "Confirm the sentence",
-    ],
+    !session.team?.merge &&
+      unreviewed.some((each) => each.sentence === current.sentence) && [
+        "confirm-sentence",
+        "A",
+        "Confirm the sentence",
+      ],
     current.kind === "time" && ["value", "V", "Edit the value"],
     current.id !== source.date && ["remove-span", "Del", "Delete"],
     mode === "spans" && ["links", "L", "Go to the links"],

@@ -50,6 +50,11 @@ export class Spans {
     return span && span.id === this.open && !this.session.pending.length ? span.links : null;
   }
 
+  /** In an adjudication, how each person tagged the words of the open span, if they differ. */
+  get markings() {
+    return this.selection ? undefined : this.session.team?.spanDisputes[this.open];
+  }
+
   /** The spans that the selection touches. */
   get touched() {
     const [start, end] = this.selection.extent;
@@ -69,7 +74,7 @@ export class Spans {
     if (finished || pending.some(({ action }) => action === "confirm-all")) return [];
     const handled = new Set();
     for (const { action, keys, span, restores } of pending) {
-      for (const id of action === "confirm-spans" ? keys : [span]) handled.add(id);
+      for (const id of ["confirm-spans", "decide-span"].includes(action) ? keys : [span]) handled.add(id);
       for (const id of restores ?? []) handled.delete(id);
     }
     return this.all.filter(({ id }) => this.standing[id]?.[0] === "proposed" && !handled.has(id));
@@ -145,6 +150,13 @@ export class Spans {
       this.session.leave(current);
   }
 
+  decide(choice) {
+    const { current, markings } = this;
+    const keys = markings.flatMap(({ ids }) => ids);
+    if (this.#send({ action: "decide-span", span: current.id, choice, keys }, current.id))
+      this.session.leave(current);
+  }
+
   /** The server refuses unless `keys` name every link that would go too. */
   remove(keys = []) {
     const { current } = this;
@@ -179,7 +191,7 @@ export class Spans {
 
   #send(fields, about) {
     this.refused = null;
-    const restores = fields.action === "confirm-spans" ? fields.keys : [about];
+    const restores = fields.action === "delete-span" ? [about] : (fields.keys ?? [about]);
     return this.session.editSpan(fields, about && { span: about, restores });
   }
 }

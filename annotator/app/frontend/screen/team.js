@@ -1,0 +1,156 @@
+import { button, open } from "./dialogs.js";
+import { count, el, refill, samePair } from "./dom.js";
+
+/** One for each side of a dispute, under the right hand. */
+const KEYS = ["J", "K", "L", "H"];
+
+const who = ({ team }, people) => people.map((person) => team.names[person]).join(", ");
+
+/** A row of actions for each side of the dispute on screen. */
+export function sides(session, options, words = () => "") {
+  return options
+    .slice(0, KEYS.length)
+    .map((each, at) => [`take-${at}`, KEYS[at], `${who(session, each.people)}${words(each)}`]);
+}
+
+export function markingLines(session, markings) {
+  return markings.map(({ people, words }) =>
+    el("p", { class: "reason", title: words }, el("b", {}, `${who(session, people)}: `), words),
+  );
+}
+
+export function teamCommandFor(key, { team, focus }) {
+  if (team && key === "F") return "comment";
+  return team?.merge && focus && KEYS.includes(key) ? `take-${KEYS.indexOf(key)}` : null;
+}
+
+export function teamCommands(session, dialog, text) {
+  const take = (at) => () => {
+    if (session.spans.active) return session.spans.decide(at);
+    const opinion = session.focus?.question?.opinions?.[at];
+    return opinion
+      ? session.answer(opinion.relation)
+      : session.notify("That key has no answer on this pair.");
+  };
+  return {
+    ...Object.fromEntries(KEYS.map((_, at) => [`take-${at}`, take(at)])),
+    comment: () => session.team.readOnly || writeComment(dialog, session, text),
+    merge: () => session.bulk("merge"),
+  };
+}
+
+/** The line that says whose work this is, and the comments. */
+export function renderTeam(root, session, text) {
+  const { team, focus } = session;
+  root.querySelector("[data-command=comment]").hidden = !team || team.readOnly;
+  const [banner, list] = ["#banner", "#comments"].map((id) => root.querySelector(id));
+  const words = team && bannerWords(team);
+  banner.hidden = !words;
+  refill(banner, words, () => [
+    words,
+    team?.merge?.stale && el("button", { "data-command": "merge" }, "Merge again"),
+  ]);
+  const isOnView = ({ pair }) => Boolean(pair) && samePair({ source: pair[0], target: pair[1] }, focus);
+  const comments = (team?.comments ?? [])
+    .map((each) => ({ ...each, current: isOnView(each) }))
+    .sort((first, second) => second.current - first.current);
+  list.hidden = !comments.length;
+  refill(list, comments, () =>
+    comments.map(({ by, pair, text: said, current }) =>
+      el(
+        "p",
+        { "aria-current": String(current) },
+        el("b", {}, by ?? "Your comment"),
+        " on ",
+        pair
+          ? el(
+              "button",
+              { class: "quiet", onclick: () => session.look({ source: pair[0], target: pair[1] }) },
+              pairWords(pair, text),
+            )
+          : "the document",
+        `: ${said}`,
+      ),
+    ),
+  );
+}
+
+/** In an adjudication, what stands in for accepting proposals in bulk. */
+export function showPreference(dialog, session) {
+  const left = session.state.progress.open;
+  open(
+    dialog,
+    el("h2", {}, left ? `Decide ${count(left, "dispute")} at once` : "No disputes are left"),
+    el(
+      "p",
+      {},
+      "Take one person's answers. Where one would make a conflict, another answer that fits is taken, or none. They are recorded as decided in bulk, and one undo takes them all back.",
+    ),
+    el(
+      "div",
+      { class: "buttons" },
+      left > 0 &&
+        Object.entries(session.team.names).map(([person, name]) =>
+          button(dialog, `Follow ${name}`, () => session.bulk("prefer", { person })),
+        ),
+      button(dialog, "Cancel", null, { autofocus: "" }),
+    ),
+  );
+}
+
+function bannerWords({ merge, readOnly, owner, names, proposalsOff }) {
+  if (readOnly)
+    return owner
+      ? `The work of ${owner}. You can read it, but not change it.`
+      : "This document is assigned to others. This is the version from before, to read only.";
+  if (!merge) return proposalsOff && "Your lead has switched proposals off for this document.";
+  if (merge.stale)
+    return "The annotators' work has changed since it was merged. Your decisions on unchanged links will stay.";
+  const lost = merge.leftOut
+    ? ` ${count(merge.leftOut, "span")} had no place in this text, nor their links.`
+    : "";
+  return `Adjudicating ${new Intl.ListFormat("en-GB").format(Object.values(names))}. ${count(merge.agreed, "link")} merged without a question.${lost}`;
+}
+
+const pairWords = (pair, text) => pair.map((id) => `“${text.name(id)}”`).join(" and ");
+
+function writeComment(dialog, session, text) {
+  const { focus, team } = session;
+  const subjects = [focus && [focus.source, focus.target], null].filter((each, at) => each || at);
+  const own = (about) =>
+    team.comments.find(({ by, pair }) => !by && String(pair?.toSorted()) === String(about?.toSorted()))
+      ?.text ?? "";
+  const area = el(
+    "textarea",
+    { rows: 4, maxlength: 5000, autofocus: "", "aria-label": "Comment" },
+    own(subjects[0]),
+  );
+  const subject = el(
+    "select",
+    { "aria-label": "Subject" },
+    subjects.map((pair) => el("option", {}, pair ? `On ${pairWords(pair, text)}` : "On the whole document")),
+  );
+  const about = () => subjects[subject.selectedIndex];
+  subject.addEventListener("change", () => {
+    if (subjects.some((each) => area.value === own(each))) area.value = own(about());
+  });
+  const save = button(dialog, "Save the comment", () => session.comment(about(), area.value), {
+    class: "primary",
+  });
+  area.addEventListener(
+    "keydown",
+    ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && save.click(),
+  );
+  open(
+    dialog,
+    el("h2", {}, "Comment"),
+    subject,
+    area,
+    el(
+      "p",
+      { class: "faint" },
+      "Your lead and the adjudicators can read it; other annotators cannot. Save an empty one to remove it.",
+    ),
+    el("div", { class: "buttons" }, save, button(dialog, "Cancel")),
+  );
+}

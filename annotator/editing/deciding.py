@@ -1,0 +1,121 @@
+"""Which of a merge's disputes are still open, and what deciding them would change."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from annotator.algebra.closure import Closure
+from annotator.algebra.relations import ANYTHING, Constraint
+from annotator.editing.changes import Changes, fresh_change
+from annotator.editing.disputes import LinkDispute, Marking, Merge, SpanDispute
+from annotator.editing.draft import Draft
+from annotator.editing.edits import Change, RefusedError, SpanChange
+from annotator.editing.spans import SpanChanges
+from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.links import Link, Origin
+from annotator.timeml.markables import Markable
+from annotator.timeml.marking import with_markables
+
+
+def open_spans(merge: Merge, markables: Mapping[str, Markable]) -> list[SpanDispute]:
+    return [
+        each
+        for each in merge.spans
+        if any(key in markables and not markables[key].reviewed for key in each.ids)
+    ]
+
+
+def open_links(merge: Merge, graph: TemporalGraph) -> list[LinkDispute]:
+    """Those with no answer, where the decisions so far neither imply one opinion nor rule out them all."""
+    mentions = graph.document.mentions
+    return [
+        each
+        for each in merge.links
+        if each.source in mentions
+        and each.target in mentions
+        and each.pair not in graph.by_pair
+        and _is_undecided(each, graph, graph.closure)
+    ]
+
+
+def decide_span(draft: Draft, key: str, choice: int) -> tuple[SpanChanges, Changes]:
+    """Take one of the markings of the dispute in which a span is."""
+    dispute = next((each for each in (draft.merge.spans if draft.merge else ()) if key in each.ids), None)
+    if dispute is None or not 0 <= choice < len(dispute.markings):
+        raise RefusedError("That dispute no longer stands.")
+    marking = dispute.markings[choice]
+    if _is_blocked(draft, dispute, marking):
+        raise RefusedError(
+            "That would overlap a span that was added since. Shorten or delete that one first."
+        )
+    marked = _take(draft, dispute, marking, Origin.ACCEPTED)
+    return marked, _orphans(draft, marked)
+
+
+def prefer(draft: Draft, person: str, graph: TemporalGraph) -> tuple[SpanChanges, Changes]:
+    """Decide every open dispute as one person did, unless that would make a conflict.
+
+    Where it would, another opinion that fits is taken, or else the pair is left without a link.
+    """
+    merge = draft.merge
+    if merge is None or person not in merge.bases:
+        raise RefusedError("That person's work is not part of this adjudication.")
+    marked = tuple(
+        change
+        for dispute in open_spans(merge, draft.markables)
+        for marking in dispute.markings
+        if person in marking.people and not _is_blocked(draft, dispute, marking)
+        for change in _take(draft, dispute, marking, Origin.BULK)
+    )
+    changes = list(_orphans(draft, marked))
+    if marked:
+        markables = {
+            key: each for key, each in {**draft.markables, **{c.key: c.after for c in marked}}.items() if each
+        }
+        lost = {change.key for change in changes}
+        links = {key: link for key, link in draft.links.items() if key not in lost}
+        graph = graph.with_links(links, with_markables(draft.document, markables))
+    closure = graph.closure.copy()
+    waiting = open_links(merge, graph)
+    # All that the person said goes in first, so that nobody else's opinion can rule it out.
+    for is_last_round in (False, True):
+        unfit = []
+        for dispute in waiting:
+            opinions = [each for each in dispute.opinions if is_last_round or person in each.people]
+            links_given = (
+                Link(dispute.source, each.relation, dispute.target, Origin.BULK) for each in opinions
+            )
+            if link := next((each for each in links_given if closure.add(graph.constraint(each))), None):
+                changes.append(fresh_change(draft, link))
+            else:
+                unfit.append(dispute)
+        waiting = unfit
+    return marked, tuple(changes)
+
+
+def _is_undecided(dispute: LinkDispute, graph: TemporalGraph, closure: Closure) -> bool:
+    possible = closure.relation(dispute.source, dispute.target)
+    claims = [meaning for each in dispute.opinions if (meaning := graph.meanings[each.relation]) != ANYTHING]
+    fitting = [each for each in claims if each & possible]
+    # A coarse opinion that follows does not settle a finer one.
+    return any(not closure.implies(Constraint(dispute.source, each, dispute.target)) for each in fitting)
+
+
+def _is_blocked(draft: Draft, dispute: SpanDispute, marking: Marking) -> bool:
+    ids, source = dispute.ids, draft.document.source.markables
+    others = [each for key, each in draft.markables.items() if key not in ids and source.get(key) != each]
+    return any(
+        other.overlaps(each.start, each.end) for each in marking.markables.values() for other in others
+    )
+
+
+def _take(draft: Draft, dispute: SpanDispute, marking: Marking, origin: Origin) -> SpanChanges:
+    chosen = {key: replace(each, origin=origin) for key, each in marking.markables.items()}
+    changes = (SpanChange(key, draft.markables.get(key), chosen.get(key)) for key in dispute.ids)
+    return tuple(each for each in changes if each.before != each.after)
+
+
+def _orphans(draft: Draft, marked: SpanChanges) -> Changes:
+    deleted = {each.key for each in marked if each.after is None}
+    return tuple(
+        Change(key, link, None) for key, link in draft.links.items() if deleted.intersection(link.pair)
+    )

@@ -1,0 +1,157 @@
+"""Merging several people's work on a document by what their graphs mean."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from annotator.algebra.relations import ANYTHING, Relation
+from annotator.editing.changes import Changes
+from annotator.editing.disputes import LinkDispute, Merge, Opinion
+from annotator.editing.draft import Draft
+from annotator.editing.edits import Change, SpanChange
+from annotator.editing.span_merging import Work, care, merge_spans
+from annotator.editing.spans import SpanChanges
+from annotator.timeml.document import Document
+from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.labels import NO_RELATION, label_for
+from annotator.timeml.links import Link, Pair, pair_of
+
+
+class _Voice:
+    """What one person says, in the merged document's ids."""
+
+    def __init__(self, work: Work, ids: Mapping[str, str], during_as_inclusion: bool, dates: bool) -> None:
+        self.person = work.person
+        self.graph = TemporalGraph(
+            work.document, work.links, during_as_inclusion=during_as_inclusion, dates=dates
+        )
+        self._own = {merged: own for own, merged in ids.items()}
+        self.links: dict[Pair, list[Link]] = defaultdict(list)
+        """Each from the first of its pair."""
+        for link in work.links.values():
+            if link.asserted and work.document.is_sound(link) and link.source in ids and link.target in ids:
+                renamed = replace(link, source=ids[link.source], target=ids[link.target], id=None)
+                self.links[renamed.pair].append(renamed.seen_from(renamed.pair[0]))
+
+    def implied(self, pair: Pair) -> Relation:
+        if not self.has(pair):
+            return ANYTHING
+        return self.graph.closure.relation(self._own[pair[0]], self._own[pair[1]])
+
+    def has(self, pair: Pair) -> bool:
+        return pair[0] in self._own and pair[1] in self._own
+
+    def holds(self, pair: Pair, claim: Relation) -> bool:
+        """A link that is caught in a conflict implies nothing, but they did give it."""
+        said = [self.implied(pair), *map(self.graph.meaning, self.links.get(pair, ()))]
+        return any(not each & ~claim for each in said)
+
+
+def merge(
+    draft: Draft, works: Sequence[Work], *, during_as_inclusion: bool = False, dates: bool = False
+) -> tuple[Merge, Changes, SpanChanges]:
+    """The disputes, and what turns the adjudication's draft into all that is agreed.
+
+    A link is agreed if everyone gave it, in either direction, or has a graph that implies it. When merging
+    again, a decision stands if its dispute is as it was.
+    """
+    source = draft.document.source
+    spans = merge_spans(source, works, (each.key for edit in draft.log for each in edit.spans))
+    voices = [_Voice(work, spans.ids[work.person], during_as_inclusion, dates) for work in works]
+    in_file: dict[Pair, dict[str, Link]] = defaultdict(dict)
+    for key, link in source.links.items():
+        if link.asserted and source.is_sound(link):
+            in_file[link.pair][key] = link
+    links = _defective(source, works, spans.markables)
+    disputes, agreed = [], 0
+    for pair in sorted({pair for voice in voices for pair in voice.links}):
+        verdict = _verdict(source, pair, voices)
+        if isinstance(verdict, Link):
+            agreed += verdict.claims_relation
+            links |= _placed(verdict, in_file[pair])
+        elif verdict:
+            disputes.append(LinkDispute(*pair, verdict, next(iter(in_file[pair]), None)))
+    if earlier := draft.merge:
+        same = {each.pair for each in disputes if earlier.by_pair.get(each.pair) == each}
+        links |= {
+            key: link
+            for key, link in draft.links.items()
+            if link.pair in same and {*link.pair} <= spans.markables.keys()
+        }
+    bases = {work.person: work.basis for work in works}
+    comments = tuple(
+        (work.person, _renamed(pair, spans.ids[work.person]), text)
+        for work in works
+        for pair, text in work.comments.items()
+    )
+    return (
+        Merge(bases, tuple(disputes), tuple(spans.disputes), agreed, spans.left_out, comments),
+        tuple(
+            Change(key, draft.links.get(key), links.get(key))
+            for key in {**draft.links, **links}
+            if draft.links.get(key) != links.get(key)
+        ),
+        tuple(
+            SpanChange(key, draft.markables.get(key), spans.markables.get(key))
+            for key in {**draft.markables, **spans.markables}
+            if draft.markables.get(key) != spans.markables.get(key)
+        ),
+    )
+
+
+def _renamed(pair: Pair | None, ids: Mapping[str, str]) -> Pair | None:
+    return pair_of(ids[pair[0]], ids[pair[1]]) if pair and pair[0] in ids and pair[1] in ids else None
+
+
+def _verdict(source: Document, pair: Pair, voices: Sequence[_Voice]) -> Link | tuple[Opinion, ...]:
+    """The agreed link, or else the opinions in dispute, which are none if there is nothing to keep or decide."""
+    meaning = voices[0].graph.meaning
+    given = sorted(
+        (link for voice in voices for link in voice.links.get(pair, ())), key=lambda link: -care(link.origin)
+    )
+    claims = [link for link in given if meaning(link) != ANYTHING]
+    if not claims:
+        unopposed = (
+            pair in each.links or (each.has(pair) and each.implied(pair) == ANYTHING) for each in voices
+        )
+        return given[0] if all(unopposed) else ()
+    relations = {meaning(link) for link in claims}
+    finest = min(claims, key=lambda link: meaning(link).bit_count())
+    if all(voice.holds(pair, each) for voice in voices for each in relations) and not any(
+        meaning(finest) & ~each for each in relations
+    ):
+        # IDENTITY and SIMULTANEOUS, say, agree on the order only.
+        labels = {link.relation for link in claims if meaning(link) == meaning(finest)}
+        plain = source.dialect.spell(label_for(meaning(finest)) or finest.relation)
+        return finest if len(labels) == 1 else replace(finest, relation=plain)
+    grouped: dict[tuple[str, bool], list[str]] = defaultdict(list)
+    for voice in voices:
+        for label in dict.fromkeys(link.relation for link in voice.links.get(pair, ())):
+            grouped[label, True].append(voice.person)
+        if pair not in voice.links:
+            grouped[source.dialect.spell(label_for(voice.implied(pair)) or NO_RELATION), False].append(
+                voice.person
+            )
+    return tuple(Opinion(tuple(people), *answer) for answer, people in grouped.items())
+
+
+def _placed(link: Link, in_file: Mapping[str, Link]) -> dict[str, Link]:
+    """The file's own elements are kept where they say the same, and one is changed where they do not."""
+    same = {
+        key: each for key, each in in_file.items() if each.seen_from(link.source).relation == link.relation
+    }
+    for key, old in () if same else in_file.items():
+        return {key: replace(link.seen_from(old.source), id=old.id)}
+    return same or {" ".join(link.pair): link}
+
+
+def _defective(source: Document, works: Sequence[Work], kept: Collection[str]) -> dict[str, Link]:
+    """The file's defective links stay, as in any export, unless someone deleted them or one of their ends."""
+    editors = [work for work in works if work.document.content == source.content]
+    return {
+        key: link
+        for key, link in source.links.items()
+        if not source.is_sound(link)
+        and all(work.links.get(key) == link for work in editors)
+        and all(end in kept or end not in source.mentions for end in pair_of(link.source, link.target))
+    }

@@ -1,0 +1,1 @@
+"""Several people on one corpus: who may do what, assignment, agreement and adjudication."""

@@ -1,0 +1,126 @@
+"""Giving documents to people."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from annotator.editing.draft import Draft
+from annotator.errors import TeamError
+from annotator.timeml.reader import read_document
+from annotator.timeml.wording import count
+from annotator.workflows.review import Review
+from annotator.workflows.team.access import Access
+from annotator.workspace.assignments import Roster, Standing, standings
+from annotator.workspace.people import People, Person, Role
+from annotator.workspace.records import SOLE_ANNOTATOR, Progress
+from annotator.workspace.store import Workspace
+
+
+def assign(
+    lead: Access, numbers: Iterable[int], people: Sequence[Person], *, proposals: bool = True
+) -> list[str]:
+    """Give each document to each of the people, or change whether they get proposals. Returns what to tell the lead."""
+    return _assign(
+        lead.as_lead().workspace, [(number, person, proposals) for number in numbers for person in people]
+    )
+
+
+def assign_evenly(
+    lead: Access,
+    numbers: Iterable[int],
+    people: Sequence[Person],
+    *,
+    each: int = 2,
+    without_proposals: float = 0.0,
+    seed: int = 0,
+) -> list[str]:
+    """Bring each document up to `each` people, evening out their events and times and varying who meets whom.
+
+    Proposals are off for a random share, `without_proposals`, of the documents that nobody had yet.
+    """
+    workspace = lead.as_lead().workspace
+    if not 1 <= each <= len(people):
+        raise TeamError(f"To give each document to {each:,}, choose at least that many people.")
+    known, chance = standings(workspace.database), random.Random(seed)
+    sizes = {listing.id: 1 + listing.events + listing.times for listing in workspace.listings()}
+    holders = {number: [one.person for one in known.get(number, Standing()).assignments] for number in sizes}
+    loads: Counter[str] = Counter()
+    for number, held in holders.items():
+        loads.update(dict.fromkeys(held, sizes[number]))
+    wanted = sorted(set(numbers) & sizes.keys(), key=lambda number: (-sizes[number], number))
+    fresh = [number for number in wanted if not holders[number]]
+    unaided = set(chance.sample(fresh, round(without_proposals * len(fresh))))
+    meetings: Counter[frozenset[str]] = Counter()
+    given = []
+    for number in wanted:
+        held = holders[number]
+        proposals = (
+            all(one.proposals for one in known.get(number, Standing()).assignments) and number not in unaided
+        )
+        while len(held) < each:
+            costs = {
+                one: loads[one.id]
+                + sizes[number] * sum(meetings[frozenset((one.id, other))] for other in held)
+                for one in people
+                if one.id not in held
+            }
+            person = min(costs, key=costs.__getitem__)
+            meetings.update(frozenset((person.id, other)) for other in held)
+            loads[person.id] += sizes[number]
+            held.append(person.id)
+            given.append((number, person, proposals))
+    return _assign(workspace, given)
+
+
+def unassign(lead: Access, numbers: Iterable[int], people: Sequence[Person]) -> None:
+    """Their work is kept, and counts again if they are given the document again."""
+    numbers = list(numbers)
+    with lead.as_lead().workspace.database.writing() as connection:
+        for person in people:
+            Roster(connection).unassign(numbers, person.id)
+
+
+def _assign(workspace: Workspace, given: Sequence[tuple[int, Person, bool]]) -> list[str]:
+    known, listings = standings(workspace.database), {each.id: each for each in workspace.listings()}
+    numbers = {number for number, _, _ in given}
+    if missing := numbers - listings.keys():
+        raise TeamError(f"This workspace has no document number {min(missing)}.")
+    # Work done before there was a team must not drop out of exports unnoticed.
+    worked = {
+        number
+        for number in numbers
+        if listings[number].edited_at and not known.get(number, Standing()).assignments
+    }
+    kept = worked - {number for number, person, _ in given if person.id == SOLE_ANNOTATOR}
+    owner = owner_of(workspace) if kept else None
+    untouched = {
+        number: _untouched(workspace, number, listings[number].progress, listings[number].edited_at)
+        for number in numbers
+    }
+    with workspace.database.writing() as connection:
+        roster = Roster(connection)
+        for number in kept:
+            roster.assign(number, SOLE_ANNOTATOR, untouched[number])
+        for number, person, proposals in given:
+            roster.assign(number, person.id, untouched[number], proposals=proposals)
+    if owner is None:
+        return []
+    return [
+        f"{owner.name} had already worked on {count(len(kept), 'document')}, and so counts as one more annotator "
+        "there. Take them off any where that work should not count."
+    ]
+
+
+def owner_of(workspace: Workspace) -> Person:
+    """The lead whose log the workspace's own is. Someone who has worked alone is given a name."""
+    people = People(workspace.database)
+    return next((each for each in people.all() if each.id == SOLE_ANNOTATOR), None) or people.add(
+        "Lead", Role.LEAD
+    )
+
+
+def _untouched(workspace: Workspace, number: int, own: Progress, edited_at: float | None) -> Progress:
+    if not edited_at:
+        return Progress(own.links, own.answered, None, own.conflicts, finished=False)
+    name, content = workspace.source(number)
+    return Review(Draft(read_document(content, name)), workspace.settings()).progress

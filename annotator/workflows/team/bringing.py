@@ -1,0 +1,108 @@
+"""Importing work that people did elsewhere, so that it can be compared and adjudicated."""
+
+import uuid
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from annotator.editing.draft import Draft
+from annotator.editing.edits import Action, Edit
+from annotator.errors import InputError
+from annotator.timeml.document import Document
+from annotator.timeml.names import Names, story_name
+from annotator.timeml.reader import read_document
+from annotator.timeml.sources import Found, SourceFile, read_all
+from annotator.workflows.review import Review
+from annotator.workflows.team.access import Access
+from annotator.workflows.team.assigning import assign, owner_of
+from annotator.workspace.assignments import Roster, standings
+from annotator.workspace.people import People, Person, Role
+from annotator.workspace.records import SOLE_ANNOTATOR, Progress
+from annotator.workspace.store import Log, Shelf, Workspace
+
+_SHARED_WORDS = 0.8
+"""Two files of one name are one story if each has this share of its words in the other."""
+
+
+@dataclass(frozen=True, slots=True)
+class BroughtIn:
+    path: str
+    name: str
+    is_new: bool
+    """False if the person already had just these bytes."""
+
+
+def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[BroughtIn | InputError]:
+    """Store TimeML files as one person's finished work, adding the person if need be.
+
+    A file joins the document with its story's name and text, and otherwise becomes a new one. Work that the
+    person already has on a document is never replaced.
+    """
+    workspace = lead.as_lead().workspace
+    settings, person = workspace.settings(), None
+    stories = defaultdict(list)
+    for listing in workspace.listings():
+        stories[story_name(listing.name).casefold()].append(listing)
+    for each in read_all(found):
+        if isinstance(each, InputError):
+            yield each
+            continue
+        source, document = each
+        person = person or People(workspace.database).add(name, Role.ANNOTATOR, exist_ok=True)
+        namesakes = sorted(
+            stories[story_name(source.name).casefold()], key=lambda one: _distance(one.name, source.name)
+        )
+        match = next((one for one in namesakes if _is_same_story(workspace, one.id, document)), None)
+        draft = Draft(document)
+        untouched = Review(draft, settings).progress
+        draft.apply(finish := Edit(uuid.uuid4().hex, Action.FINISH))
+        finished = Review(draft, settings).progress
+        if (
+            match
+            and match.edited_at
+            and person.id != SOLE_ANNOTATOR
+            and match.id not in standings(workspace.database, match.id)
+        ):
+            assign(lead, [match.id], [owner_of(workspace)])
+        with workspace.shelf() as shelf:
+            stored = match.name if match else Names(shelf.names()).claim(source.name, source.folder)
+            number = match.id if match else shelf.add(stored, document, source.location, untouched)
+            report = _store(shelf, number, stored, person, source, finish, finished)
+        yield report
+
+
+def _store(
+    shelf: Shelf,
+    number: int,
+    stored: str,
+    person: Person,
+    source: SourceFile,
+    finish: Edit,
+    finished: Progress,
+) -> BroughtIn | InputError:
+    roster, log = Roster(shelf.connection), Log(shelf.connection, number, person.id)
+    if roster.version(number, person.id) == source.content:
+        return BroughtIn(source.path, stored, is_new=False)
+    if log.since(0):
+        problem = f"{person.name} already has other work on {stored}, which is kept. Import this under another name."
+        return InputError(source.path, problem)
+    roster.add_version(number, person.id, source.content, source.location)
+    roster.assign(number, person.id, finished)
+    log.append(finish, 0)
+    log.note_progress(finished, edited=True)
+    return BroughtIn(source.path, stored, is_new=True)
+
+
+def _distance(known: str, arriving: str) -> bool:
+    return PurePosixPath(known).parent != PurePosixPath(arriving).parent
+
+
+def _is_same_story(workspace: Workspace, number: int, document: Document) -> bool:
+    name, content = workspace.source(number)
+    known = read_document(content, name)
+    ours, theirs = (each.text[slice(*each.body)] for each in (known, document))
+    if "".join(ours.split()) == "".join(theirs.split()):
+        return True
+    first, second = Counter(ours.split()), Counter(theirs.split())
+    return (first & second).total() >= _SHARED_WORDS * max(first.total(), second.total())

@@ -1,0 +1,128 @@
+"""Who has been given which document, and how far each of them has got."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from annotator.files import as_unicode
+from annotator.workspace.database import Database
+from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Progress, joint_basis
+from annotator.workspace.schema import assignments, people, progress, versions
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    person: str
+    name: str
+    proposals: bool
+    progress: Progress
+    edited_at: float | None
+    """None until they have begun."""
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """Of one document. With no assignments it has the workspace's own log only, as when someone works alone."""
+
+    assignments: tuple[Assignment, ...] = ()
+    adjudication: Progress | None = None
+
+    def of(self, person: str) -> Assignment | None:
+        return next((each for each in self.assignments if each.person == person), None)
+
+    @property
+    def is_ready(self) -> bool:
+        """For adjudication."""
+        return len(self.assignments) > 1 and all(each.progress.finished for each in self.assignments)
+
+    @property
+    def is_adjudicated(self) -> bool:
+        return bool(self.adjudication and self.adjudication.finished)
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the people, or their links or spans, have changed since their work was merged."""
+        now = joint_basis({each.person: each.progress.basis for each in self.assignments})
+        return self.adjudication is not None and self.adjudication.basis != now
+
+    @property
+    def begun(self) -> list[Assignment]:
+        return [each for each in self.assignments if each.edited_at]
+
+    @property
+    def final(self) -> str | None:
+        """The log that export and retraining use. None if that would mean choosing between people."""
+        if self.is_adjudicated:
+            return ADJUDICATION
+        if len(self.begun) > 1:
+            return None
+        return self.begun[0].person if self.begun else SOLE_ANNOTATOR
+
+
+def standings(database: Database, document: int | None = None) -> dict[int, Standing]:
+    """By document, for all that are assigned or adjudicated, or for just one."""
+    counts = [progress.c[each.name] for each in fields(Progress)]
+    wanted = [] if document is None else [progress.c.document == document]
+    theirs = sa.and_(progress.c.document == assignments.c.document, progress.c.person == assignments.c.person)
+    query = (
+        sa.select(
+            progress.c.document,
+            people.c.id,
+            people.c.name,
+            assignments.c.proposals,
+            progress.c.edited_at,
+            *counts,
+        )
+        .select_from(assignments.join(people).join(progress, theirs))
+        .where(*wanted)
+        .order_by(people.c.created_at, people.c.name)
+    )
+    merged = sa.select(progress.c.document, *counts).where(progress.c.person == ADJUDICATION, *wanted)
+    given = defaultdict(list)
+    with database.reading() as connection:
+        for number, person, name, proposals, edited_at, *row in connection.execute(query):
+            given[number].append(Assignment(person, name, proposals, Progress(*row), edited_at))
+        adjudications = {number: Progress(*row) for number, *row in connection.execute(merged)}
+    return {
+        number: Standing(tuple(given.get(number, ())), adjudications.get(number))
+        for number in sorted({*given, *adjudications})
+    }
+
+
+def standing_of(database: Database, document: int) -> Standing:
+    return standings(database, document).get(document, Standing())
+
+
+class Roster:
+    """Changes to the assignments, inside one transaction."""
+
+    def __init__(self, connection: sa.Connection) -> None:
+        self.connection = connection
+
+    def assign(self, document: int, person: str, untouched: Progress, *, proposals: bool = True) -> None:
+        """`untouched` is the document's progress before any edit. Work that they did on it earlier comes back."""
+        self.unassign([document], person)
+        key = {"document": document, "person": person}
+        self.connection.execute(assignments.insert(), {**key, "proposals": proposals})
+        known = sa.select(progress.c.document).filter_by(**key)
+        if self.connection.scalar(known) is None:
+            self.connection.execute(progress.insert(), {**key, **asdict(untouched)})
+
+    def unassign(self, documents: Iterable[int], person: str) -> None:
+        """Their log is kept, but no longer counts."""
+        for document in documents:
+            self.connection.execute(assignments.delete().filter_by(document=document, person=person))
+
+    def version(self, document: int, person: str) -> bytes | None:
+        query = sa.select(versions.c.content).filter_by(document=document, person=person)
+        content: bytes | None = self.connection.scalar(query)
+        return content
+
+    def add_version(self, document: int, person: str, content: bytes, location: Path | None) -> None:
+        """Their log starts from these bytes instead of the document's, so it must still be empty."""
+        place = as_unicode(location) if location else None
+        row = {"document": document, "person": person, "location": place, "content": content}
+        self.connection.execute(versions.insert(), row)
