@@ -41,15 +41,14 @@ def review_view(
 ) -> Json:
     """With no focus, the picture is of the first question, which the browser is about to show.
 
-    When `completing` the timeline there is one question at a time, since the next depends on its answer.
+    When `completing` the timeline or adjudicating there is one question at a time, as its answer may settle the next.
     """
     if completing:
         questions = [_probe(review, review.probe, review.probe.source)] if review.probe else []
     elif review.merge:
-        disputes = list(islice(review.disputes.values(), QUESTIONS_AHEAD))
-        # Asking the model about them all at once is quicker than one by one.
-        review.beliefs.about(each.pair for each in disputes)
-        questions = [_dispute(review, each, _first(review, each.pair)) for each in disputes]
+        questions = [
+            _dispute(review, each, _first(review, each.pair)) for each in islice(review.disputes.values(), 1)
+        ]
     else:
         questions = [_question(review, each, each.link.source) for each in review.questions[:QUESTIONS_AHEAD]]
     firsts = [(each["source"], each["target"]) for each in questions[:1]]
@@ -145,7 +144,6 @@ def _dispute(review: Review, dispute: LinkDispute, source: str) -> Json:
         "chances": chances,
         "rival": best and link_phrase(best, review.algebra),
         "confidence": best and chances[best],
-        "reason": ranked and ranked.estimate.reason,
         "skipped": review.was_skipped(*dispute.pair),
     }
 

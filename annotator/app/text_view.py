@@ -13,9 +13,11 @@ from annotator.timeml.attributes import CHOICES
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.marking import choices_in
+from annotator.timeml.segments import is_from_plain_text
 from annotator.timeml.wording import mention_name
 
 _NEW_PARAGRAPH = re.compile(r"\n\s*\n|\n[ \t]{2}|\n\t")
+_NEW_LINE = re.compile(r"[\r\n]")
 _DETAILS = {
     Kind.EVENT: ("class", "tense", "aspect", "polarity", "modality"),
     Kind.TIME: ("type", "value", "mod"),
@@ -47,6 +49,7 @@ def text_view(document: Document) -> dict[str, Any]:
         # A date that was set here has no place in the text.
         if key in document.tags or markable.start < markable.end:
             by_sentence[homes[key]][key] = markable
+    new_paragraph = _NEW_LINE if is_from_plain_text(document.markup) else _NEW_PARAGRAPH
     sentences = []
     previous_end = 0
     for number, (start, end) in enumerate(document.sentences or [(0, 0)]):
@@ -55,7 +58,7 @@ def text_view(document: Document) -> dict[str, Any]:
                 "gap": document.text[previous_end:start],
                 "pieces": _pieces(document, start, end, by_sentence[number]),
                 "header": not document.body[0] <= start < document.body[1],
-                "opens": bool(_NEW_PARAGRAPH.search(document.text, previous_end, start)),
+                "opens": bool(new_paragraph.search(document.text, previous_end, start)),
             }
         )
         previous_end = end

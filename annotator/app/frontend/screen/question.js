@@ -52,7 +52,7 @@ export function renderActions(root, actions, run) {
   );
 }
 
-function aboutPair({ focus, link, team }) {
+function aboutPair({ focus, link }) {
   const { question, links, inferred } = focus;
   const again = question?.skipped ? ", skipped earlier" : "";
   if (question?.kind === "proposal") {
@@ -65,9 +65,10 @@ function aboutPair({ focus, link, team }) {
     };
   }
   if (question?.kind === "dispute") {
-    const reason = question.rival
-      ? `The model is ${question.confidence}% sure that A ${question.rival} B: ${question.reason}.`
-      : "Take one side, or choose another relation.";
+    const view = question.rival
+      ? ` The model is ${question.confidence}% sure that A ${question.rival} B.`
+      : "";
+    const reason = `Take a side, or choose another relation.${view}`;
     return { kicker: `Dispute${again}`, phrase: "?", reason };
   }
   if (question?.kind === "probe") {
@@ -110,8 +111,6 @@ function aboutPair({ focus, link, team }) {
       phrase: "?",
       reason: "The other links rule out the relations marked ✕.",
     };
-  if (focus.queued && team?.merge)
-    return { kicker: "Settled", phrase: "?", reason: "Your other decisions leave no side to take. Go on." };
   if (focus.queued) {
     const reason = "The model's relation no longer fits your links. Choose one yourself, or go on.";
     return { kicker: "Proposal withdrawn", phrase: "?", reason };
@@ -204,7 +203,11 @@ function actionsFor(session) {
   }
   const isProposal = focus.question?.kind === "proposal";
   return [
-    ...sides(session, focus.question?.opinions ?? [], ({ phrase }) => `: ${phrase}`),
+    ...sides(
+      session,
+      focus.question?.opinions ?? [],
+      ({ phrase, relation }) => `: ${phrase}${focus.clashing?.includes(relation) ? " ✕" : ""}`,
+    ),
     session.claim?.relation && ["accept", "Enter", link && !isProposal ? "Keep" : "Accept", true],
     !session.claim?.relation && focus.queued && !focus.question && ["accept", "Enter", "Go on", true],
     ["reject", "X", "No relation"],

@@ -91,7 +91,7 @@ function refresh(session) {
   if (!session.focus || !describes(session, session.focus)) return;
   const { question, links, inferred, why, clashing } = session.state.focus;
   const answeredElsewhere = session.focus.queued && !question && links.some((link) => link.own);
-  const superseded = session.focus.queued && !question && session.mode === "complete" && !session.switching;
+  const superseded = session.focus.queued && !question && session.oneAtATime && !session.switching;
   if (answeredElsewhere || superseded) session.advance();
   else if (!(session.focus.queued && session.estimating))
     Object.assign(session.focus, { question, links, inferred, why, clashing, seen: session.state.revision });

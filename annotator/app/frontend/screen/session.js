@@ -74,11 +74,15 @@ export class Session {
     return (this.mode === "complete") !== (this.state.settled !== null);
   }
 
+  get oneAtATime() {
+    return this.mode === "complete" || Boolean(this.team?.merge);
+  }
+
   /** The questions that have no answer on its way. */
   get questions() {
     if (this.estimating || this.switching || this.mode === "spans") return [];
     // Any edit may settle the pair that was to be asked next.
-    if (this.mode === "complete" && this.pending.length) return [];
+    if (this.oneAtATime && this.pending.length) return [];
     const handled = new Set();
     for (const request of this.pending) {
       if (request.source) handled[request.action === "undo" ? "delete" : "add"](pairKey(request));

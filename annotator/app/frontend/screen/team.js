@@ -19,9 +19,9 @@ export function markingLines(session, markings) {
   );
 }
 
-export function teamCommandFor(key, { team, focus }) {
+export function teamCommandFor(key, { team, spans }) {
   if (team && key === "F") return "comment";
-  return team?.merge && focus && KEYS.includes(key) ? `take-${KEYS.indexOf(key)}` : null;
+  return team?.merge && !spans.active && KEYS.includes(key) ? `take-${KEYS.indexOf(key)}` : null;
 }
 
 export function teamCommands(session, dialog, text) {
@@ -30,7 +30,7 @@ export function teamCommands(session, dialog, text) {
     const opinion = session.focus?.question?.opinions?.[at];
     return opinion
       ? session.answer(opinion.relation)
-      : session.notify("That key has no answer on this pair.");
+      : session.notify("No dispute with that side is on screen, so that key did nothing.");
   };
   return {
     ...Object.fromEntries(KEYS.map((_, at) => [`take-${at}`, take(at)])),
