@@ -8,7 +8,8 @@ from annotator.proposals.decoding import Ranked, rank
 from annotator.relations.analysis import Analysis
 from annotator.relations.candidates import orient
 from annotator.relations.estimates import Estimate, Estimator
-from annotator.relations.linear import LinearEstimator, Reading
+from annotator.relations.linear import LinearEstimator
+from annotator.relations.reading import Reading
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Pair, pair_of
 

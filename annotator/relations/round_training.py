@@ -9,7 +9,8 @@ from annotator.relations.adjustment import CHOICES, Adjustment, choice_scores, l
 from annotator.relations.candidates import NodePair, PairKind, kind_of
 from annotator.relations.corrections import Corrections, fitting_labels
 from annotator.relations.examples import LINKED, UNLINKED
-from annotator.relations.linear import LinearEstimator, Reading
+from annotator.relations.linear import LinearEstimator
+from annotator.relations.reading import Reading
 from annotator.timeml.labels import MEANINGS
 
 # The inverse penalty and the caution. A start that knows nothing of TimeML deserves little loyalty.
