@@ -19,11 +19,10 @@ from annotator.relations.examples import Lesson
 from annotator.relations.linear import as_start
 from annotator.relations.round_training import train_round
 from annotator.timeml.document import Document
-from annotator.timeml.links import Link
 from annotator.timeml.names import story_name
 from annotator.timeml.writer import write_document
 from annotator.workflows.experiments.corrector import correct
-from annotator.workflows.experiments.measures import awareness_of, decoded_links, estimates_for
+from annotator.workflows.experiments.measures import awareness_of, proposals_of
 from annotator.workflows.rounds.retraining import retrain
 from annotator.workflows.training import Recipe, extra_links, read_story_names
 from annotator.workspace.store import Workspace
@@ -32,13 +31,9 @@ from benchmarks.support import data_folder, documents_in
 TIMED, FEW, DRAWS = 100, 5, 8
 
 
-def proposals(model: Estimator, analysis: Analysis, *, given: bool = False) -> list[Link]:
-    return decoded_links(analysis.document, estimates_for(model, analysis, given=given), given=given)
-
-
 def scores(model: Estimator, held: list[Analysis]) -> list[float]:
     documents = [each.document for each in held]
-    links = {given: [proposals(model, each, given=given) for each in held] for given in (True, False)}
+    links = {given: [proposals_of(model, each, given=given) for each in held] for given in (True, False)}
     return [100 * awareness_of(documents, each, given=given)[0].f1 for given, each in links.items()]
 
 
@@ -48,7 +43,7 @@ def speed(documents: list[Document]) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for document in documents:
-            links = correct(document, proposals(load_estimator("linear"), Analysis(document))).links
+            links = correct(document, proposals_of(load_estimator("linear"), Analysis(document))).links
             write_atomically(folder / "corrected" / document.name, write_document(document, links))
         retrain(
             Workspace(folder / "workspace"),
@@ -75,7 +70,7 @@ def steadiness(analyses: list[Analysis]) -> None:
         )
         routes = {
             "as corrected proposals": [
-                correct(each.document, proposals(model, each)).links for each in fresh
+                correct(each.document, proposals_of(model, each)).links for each in fresh
             ],
             "as gold files": [each.document.links for each in fresh],
         }

@@ -80,4 +80,6 @@ TEMPEVAL = Algebra(
         "equals": allen.EQUALS,
     },
 )
+APART = BRUCE.classes["before"] | BRUCE.classes["after"]
+"""The relations of intervals that share no time."""
 ALGEBRAS = {algebra.name: algebra for algebra in (ALLEN, BRUCE, TEMPEVAL)}

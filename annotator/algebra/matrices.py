@@ -7,12 +7,11 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.algebra.algebras import TEMPEVAL, Algebra
+from annotator.algebra.algebras import APART, Algebra
 from annotator.algebra.closure import Closure, allowed_by_orders
 from annotator.algebra.relations import ANYTHING, EQUALS
 
 Truths = NDArray[np.bool_]
-_APART = TEMPEVAL.classes["before"] | TEMPEVAL.classes["after"]
 
 
 @cache
@@ -42,7 +41,7 @@ class Orders:
         ]
         """The base relations that remain possible. Where intervals must differ, a rare one may be left in wrongly."""
         if closure.has_inequalities:
-            for a, b in np.argwhere((self.relations & EQUALS > 0) & (self.relations & _APART == 0)):
+            for a, b in np.argwhere((self.relations & EQUALS > 0) & (self.relations & APART == 0)):
                 self.relations[a, b] = closure.relation(intervals[a], intervals[b])
 
     def settled(self, algebra: Algebra) -> Truths:

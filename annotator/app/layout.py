@@ -7,11 +7,10 @@ from itertools import accumulate, groupby
 
 import networkx as nx
 
-from annotator.algebra.algebras import BRUCE
+from annotator.algebra.algebras import APART
 from annotator.algebra.closure import Closure
 from annotator.timeml.links import Pair, pair_of
 
-_APART = BRUCE.classes["before"] | BRUCE.classes["after"]
 _ROW, _GAP, _LETTER, _LABEL = 96, 90, 8, 50
 _BENDS = (0.0, 0.14, -0.14, 0.26, -0.26, 0.42, -0.42, 0.62, -0.62)
 _LEAST_GAP, _WIDEST_ARC = 0.35, 190
@@ -86,7 +85,7 @@ def lay_out_in_text_order(graph: nx.MultiDiGraph, places: Mapping[str, tuple[int
 
 def _may_stack(graph: nx.MultiDiGraph, order: Closure, first: str, second: str) -> bool:
     """Not if one is before the other, nor if two edges join them, whose labels would then collide."""
-    if not order.relation(first, second) & ~_APART:
+    if not order.relation(first, second) & ~APART:
         return False
     if len(graph) > _MOST_NODES_UNSTACKED:
         return True

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from annotator.app.link_view import Json, link_view
 from annotator.proposals.repairs import Repair
+from annotator.timeml.dates import dates_to_json
 from annotator.timeml.graph import Conflict
 from annotator.timeml.links import Pair, pair_of
 from annotator.timeml.wording import link_phrase
@@ -48,9 +49,7 @@ def _chain(review: Review, keys: Sequence[str], dates: Sequence[str]) -> Json:
             link_view(review, key, link) | {"phrase": link_phrase(link.relation)}
             for key, link in links.items()
         ],
-        "dates": [
-            {"id": each, "value": review.document.mentions[each].attributes["value"]} for each in dates
-        ],
+        "dates": dates_to_json(review.document, dates),
     }
 
 

@@ -1,6 +1,5 @@
 """`tlinker experiment NAME`."""
 
-import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import partial
@@ -12,7 +11,6 @@ import typer
 from annotator.cli.markers import MiningProgress
 from annotator.cli.options import Json, Lexicons, LinksFolder, Paths, Seed
 from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
-from annotator.errors import TlinkerError
 from annotator.markers.pairs import Example
 from annotator.timeml.sources import find_files, read_all
 
@@ -171,15 +169,11 @@ def bootstrap(
 
 
 def _examples(paths: Sequence[Path]) -> list[Example]:
-    from annotator.markers.mining import is_mined, mine, read_mined
+    from annotator.markers.mining import examples_in, is_mined
 
-    if all(map(is_mined, paths)):
-        return [example for path in paths for example in read_mined(path)[0]]
-    with tempfile.TemporaryDirectory() as folder:
+    if not all(map(is_mined, paths)):
         tell("Mining first. `tlinker markers mine` would keep the pairs for next time.")
-        if problems := mine(paths, Path(folder), report=MiningProgress()).problems:
-            raise TlinkerError("\n".join(problems))
-        return read_mined(Path(folder))[0]
+    return examples_in(paths, report=MiningProgress())
 
 
 def _analyses(paths: Sequence[Path], failures: Failures) -> list["Analysis"]:

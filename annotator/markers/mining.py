@@ -7,6 +7,7 @@ finished shard: its counts first, then its pairs. `summary.json` appears when ev
 import gzip
 import hashlib
 import json
+import tempfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -203,3 +204,15 @@ def read_mined(folder: Path) -> tuple[list[Example], list[str]]:
         with _reading(shard) as records:
             examples += [Example.from_json(record) for record in islice(records, 1, None)]
     return examples, summary["sources"]
+
+
+def examples_in(
+    paths: Sequence[Path], *, jobs: int = -1, report: Callable[[Summary], None] = lambda _: None
+) -> list[Example]:
+    """The pairs of mined folders, or of a corpus, which is then mined without being kept."""
+    if all(map(is_mined, paths)):
+        return [example for path in paths for example in read_mined(path)[0]]
+    with tempfile.TemporaryDirectory() as folder:
+        if problems := mine(paths, Path(folder), jobs=jobs, report=report).problems:
+            raise TlinkerError("\n".join(problems))
+        return read_mined(Path(folder))[0]

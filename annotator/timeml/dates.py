@@ -1,7 +1,7 @@
 """What the values of a document's time expressions say of their order."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from functools import lru_cache
 
@@ -28,6 +28,10 @@ def definite_value(mention: Mention) -> str | None:
     kind, value, mod = (mention.attributes.get(name, "").strip().upper() for name in ("type", "value", "mod"))
     is_point = mention.kind is Kind.TIME and kind in ("", "DATE", "TIME") and mod in ("", "NONE", *_PARTS)
     return value if is_point and not _VAGUE.fullmatch(value) and period_of(value) else None
+
+
+def dates_to_json(document: Document, times: Iterable[str]) -> list[dict[str, str]]:
+    return [{"id": each, "value": document.mentions[each].attributes["value"]} for each in times]
 
 
 def day_of(document: Document) -> date | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from annotator.algebra.conflicts import MAX_CONFLICTS
+from annotator.timeml.dates import dates_to_json
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES
 from annotator.timeml.document import Defect, Document
 from annotator.timeml.graph import Conflict, TemporalGraph
@@ -34,18 +35,12 @@ class Check:
                     "links": [
                         self._as_written(*each) for each in zip(conflict.keys, conflict.links, strict=True)
                     ],
-                    **self._dates(conflict),
+                    **({"dates": dates_to_json(self.document, conflict.dates)} if conflict.dates else {}),
                 }
                 for conflict in self.conflicts
             ],
             "truncated": self.truncated,
         }
-
-    def _dates(self, conflict: Conflict) -> dict[str, Any]:
-        dates = [
-            {"id": each, "value": self.document.mentions[each].attributes["value"]} for each in conflict.dates
-        ]
-        return {"dates": dates} if dates else {}
 
     def _as_written(self, key: str, link: Link) -> dict[str, Any]:
         element = self.document.link_elements[key]

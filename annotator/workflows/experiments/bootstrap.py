@@ -13,10 +13,9 @@ from annotator.proposals.doubts import document_doubt, expected_mistakes
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
 from annotator.relations.estimates import Estimator
-from annotator.timeml.links import Link
 from annotator.timeml.names import story_name
 from annotator.workflows.experiments.corrector import correct
-from annotator.workflows.experiments.measures import awareness_of, decoded_links, estimates_for
+from annotator.workflows.experiments.measures import awareness_of, proposals_of
 from annotator.workflows.experiments.tables import Cell, Plot, Table
 from annotator.workflows.rounds.trial import try_round
 from annotator.workspace.rounds import Verdict
@@ -84,12 +83,8 @@ def bootstrap_tables(
     )
 
 
-def _proposals(model: Estimator, analysis: Analysis, *, given: bool = False) -> list[Link]:
-    return decoded_links(analysis.document, estimates_for(model, analysis, given=given), given=given)
-
-
 def _by_doubt(model: Estimator, left: Sequence[Analysis]) -> list[Analysis]:
-    proposed = {each: _proposals(model, each) for each in left}
+    proposed = {each: proposals_of(model, each) for each in left}
     return sorted(
         left, key=lambda each: -document_doubt(expected_mistakes(proposed[each]), len(proposed[each]))
     )
@@ -112,7 +107,7 @@ def _simulate(
     for _ in range(plan.rounds):
         ordered = pick(current, left)
         for analysis in ordered[: plan.documents]:
-            sitting = correct(analysis.document, _proposals(current, analysis))
+            sitting = correct(analysis.document, proposals_of(current, analysis))
             corrected.append(read_corrections(analysis, sitting.links))
             spent += sitting.corrections
         left = ordered[plan.documents :]
@@ -125,7 +120,7 @@ def _simulate(
 
 def _measure(model: Estimator, held: Sequence[Analysis]) -> list[float]:
     documents = [each.document for each in held]
-    links = {given: [_proposals(model, each, given=given) for each in held] for given in (True, False)}
+    links = {given: [proposals_of(model, each, given=given) for each in held] for given in (True, False)}
     sittings = list(map(correct, documents, links[False]))
     return [
         *(fmean(getattr(each, part) for each in sittings) for part in _PARTS),

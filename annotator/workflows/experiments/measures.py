@@ -31,6 +31,10 @@ def decoded_links(document: Document, ranked: Sequence[Ranked], *, given: bool) 
     return [each.link for each in decode(TemporalGraph(document, {}), ranked, "", force=given).proposals]
 
 
+def proposals_of(estimator: Estimator, analysis: Analysis, *, given: bool = False) -> list[Link]:
+    return decoded_links(analysis.document, estimates_for(estimator, analysis, given=given), given=given)
+
+
 def awareness_of(
     documents: Sequence[Document], links: Sequence[Sequence[Link]], *, given: bool
 ) -> tuple[Score, Score]:

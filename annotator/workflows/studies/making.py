@@ -1,6 +1,5 @@
 """Where a study's items come from, and finding the study that a user means."""
 
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,15 +49,9 @@ def from_text(
     paths: Sequence[Path], seed: int, *, jobs: int = -1, report: Callable[["Summary"], None] = lambda _: None
 ) -> Design:
     """From anything that `markers mine` reads or writes."""
-    from annotator.markers.mining import is_mined, mine, read_mined
+    from annotator.markers.mining import examples_in
 
-    if all(map(is_mined, paths)):
-        examples = [example for path in paths for example in read_mined(path)[0]]
-    else:
-        with tempfile.TemporaryDirectory() as folder:
-            if problems := mine(paths, Path(folder), jobs=jobs, report=report).problems:
-                raise StudyError("\n".join(problems))
-            examples = read_mined(Path(folder))[0]
+    examples = examples_in(paths, jobs=jobs, report=report)
     names = ", ".join(as_unicode(path.resolve().name) for path in paths[:3]) + (
         " and others" if paths[3:] else ""
     )
