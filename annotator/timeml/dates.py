@@ -6,12 +6,14 @@ from datetime import date, timedelta
 from functools import lru_cache
 
 from annotator.algebra import relations as allen
-from annotator.algebra.relations import Constraint, Relation
+from annotator.algebra.relations import Constraint
 from annotator.timeml.document import Document, Kind, Mention
 from annotator.timeml.values import Period, compare_values, period_of
 
-# Seasons and parts of the day have only conventional edges, and two digits may be a year as well as a century.
-_VAGUE = re.compile(r".*(X|SP|SU|FA|T[A-Z]{2}).*|\d\d")
+# Seasons have only conventional edges, and two digits may be a year as well as a century.
+_VAGUE = re.compile(r".*(X|SP|SU|FA).*|\d\d")
+_PART_OF_DAY = re.compile(r"T[A-Z]{2}$")
+_NIGHT = allen.DURING | allen.FINISHES | allen.OVERLAPPED_BY
 _PARTS = frozenset({"START", "MID", "END"})
 _WITHIN = allen.STARTS | allen.DURING | allen.FINISHES | allen.EQUALS
 # By TimeBank's custom Monday is BEFORE Tuesday, and January IS_INCLUDED in its year, though their ends touch.
@@ -27,6 +29,8 @@ def definite_value(mention: Mention) -> str | None:
     """The value of a date or time that names one stretch of the calendar, or some part of one."""
     kind, value, mod = (mention.attributes.get(name, "").strip().upper() for name in ("type", "value", "mod"))
     is_point = mention.kind is Kind.TIME and kind in ("", "DATE", "TIME") and mod in ("", "NONE", *_PARTS)
+    # Nobody agrees on when an evening begins, but it is on its day.
+    value = _PART_OF_DAY.sub("", value)
     return value if is_point and not _VAGUE.fullmatch(value) and period_of(value) else None
 
 
@@ -50,11 +54,14 @@ def calendar_facts(document: Document) -> tuple[Constraint, ...]:
     facts = []
     for mention in document.mentions.values():
         if (value := definite_value(mention)) and (period := period_of(value)):
-            is_part = mention is document.creation_time or _is_part(mention, value)
+            written = mention.attributes["value"].strip().upper()
+            is_part = mention is document.creation_time or _is_part(mention, written)
+            # A night may run on into the next day.
+            relation = _NIGHT if written.endswith("TNI") else _WITHIN if is_part else allen.EQUALS
             name = _name(values.setdefault(period, value))
-            facts.append(Constraint(mention.id, _WITHIN if is_part else allen.EQUALS, name))
+            facts.append(Constraint(mention.id, relation, name))
     for first, second in _neighbours(sorted(values)):
-        relation: Relation = compare_values(values[first], values[second]) or allen.ANYTHING
+        relation = compare_values(values[first], values[second]) or allen.ANYTHING
         facts.append(
             Constraint(_name(values[first]), relation | _CUSTOM.get(relation, 0), _name(values[second]))
         )

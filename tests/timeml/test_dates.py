@@ -30,6 +30,10 @@ def graph(values, *claims):
             (vague, "BEFORE", "1950", True)
             for vague in ("XXXX-03", "199X", "PAST_REF", "P1Y", "1998-SU", "1998-13")
         ),
+        ("1998-02-13TEV", "BEFORE", "1998-02-12", False),
+        ("1998-02-13TEV", "IS_INCLUDED", "1998-02-13", True),
+        ("1998-02-13TNI", "INCLUDES", "1998-02-14T01:00", True),
+        ("1998-02-13TNI", "AFTER", "1998-02-14", False),
         ('1998" mod="BEFORE', "BEFORE", "1997", True),
     ],
 )
