@@ -39,7 +39,7 @@ class Agreement:
 def among(ratings: Ratings, matches: Floats, seed: int = 0) -> Agreement:
     """Every two raters. `matches` has 1 where two categories count as agreeing. The intervals resample raters."""
     raters = len(ratings)
-    weights = _resamples(raters, seed)
+    weights = resamples(raters, seed)
     sums, counts = np.zeros((2, 2, len(weights)))
     for first in range(0, raters, _BLOCK):
         block = slice(first, first + _BLOCK)
@@ -55,7 +55,7 @@ def among(ratings: Ratings, matches: Floats, seed: int = 0) -> Agreement:
 def against(ratings: Ratings, other: Ratings, matches: Floats, seed: int = 0) -> Agreement:
     """Each rater with one other, such as a gold standard. The intervals resample raters."""
     scores = _pairwise(ratings, other[None], matches)[:, :, 0]
-    weights = _resamples(len(ratings), seed).T
+    weights = resamples(len(ratings), seed).T
     return _summary(
         np.nan_to_num(scores) @ weights,
         np.isfinite(scores) @ weights,
@@ -68,7 +68,7 @@ def between(first: Ratings, second: Ratings, matches: Floats, seed: int = 0) -> 
     """Two raters. The intervals resample items."""
     shared = (first != MISSING) & (second != MISSING)
     a, b = first[shared], second[shared]
-    weights = _resamples(len(a), seed)
+    weights = resamples(len(a), seed)
     pooled = weights @ (_one_hot(a, len(matches)) + _one_hot(b, len(matches)))
     scores = _scores(weights @ matches[a, b], weights.sum(axis=1), pooled, matches)
     return _summary(np.nan_to_num(scores), np.isfinite(scores).astype(float), 1, resampled=len(a) > 1)
@@ -94,7 +94,7 @@ def _scores(agreed: Floats, shared: Floats, pooled: Floats, matches: Floats) -> 
         return np.stack([np.where(chance < 1, (observed - chance) / (1 - chance), np.nan), 100 * observed])
 
 
-def _resamples(size: int, seed: int) -> Floats:
+def resamples(size: int, seed: int) -> Floats:
     """How often each of `size` things is drawn in each resample. The first row is the sample itself."""
     if not size:
         return np.zeros((1, 0))

@@ -1,0 +1,153 @@
+"""The Agreement screen: how far two people agree, and where they do not."""
+
+import json
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from annotator.app.charts import heat_map
+from annotator.app.session import access, as_text
+from annotator.timeml.wording import count
+from annotator.workflows.comparing import Report
+from annotator.workflows.experiments.tables import Table
+from annotator.workflows.team import agreement_tables as tables
+from annotator.workflows.team.agreement import Finished, agreement_between, shared_documents
+from annotator.workspace.records import ADJUDICATION
+
+
+def show() -> None:
+    shared = shared_documents(access())
+    if not shared:
+        st.info(
+            "There is nothing to compare yet. Agreement appears once two people have both finished the same "
+            "document. Any that you are still annotating yourself is left out."
+        )
+        return
+    pairs = {f"{first.id} {second.id}": (first, second) for first, second in shared}
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    chosen = bar.selectbox(
+        "People",
+        pairs,
+        format_func=lambda key: " and ".join(each.name for each in pairs[key]),
+        label_visibility="collapsed",
+        width=340,
+        key="agreement people",
+        persist_state="session",
+    )
+    with st.spinner("Comparing their work…"):
+        report = agreement_between(access(), *pairs[chosen])
+    bar.markdown(f"{count(report['documents'], 'document')} finished by both", width="stretch")
+    _downloads(bar.popover("Download"), report)
+    _headlines(report)
+    left, right = st.columns(2, gap="large")
+    with left:
+        _confusion(report)
+    with right:
+        _documents(report, shared[pairs[chosen]])
+    for caution in report["cautions"]:
+        st.caption(as_text(caution))
+    with st.expander("All the figures"):
+        figures = tables.figures_table(report)
+        st.dataframe(_frame(figures), hide_index=True, height="content", column_config=_formats(figures))
+        st.caption(figures.note)
+
+
+def _downloads(place: DeltaGenerator, report: Report) -> None:
+    for title, table in (
+        ("Figures", tables.figures_table(report)),
+        ("Confusion matrix", tables.confusion_table(report)),
+        ("Documents", tables.documents_table(report)),
+    ):
+        content = tables.table_as_csv(table)
+        place.download_button(f"{title} (CSV)", content, f"{table.name}.csv", "text/csv", on_click="ignore")
+    content = json.dumps(report, indent=2).encode()
+    place.download_button(
+        "Everything (JSON)", content, "agreement.json", "application/json", on_click="ignore"
+    )
+
+
+def _headlines(report: Report) -> None:
+    labels, spans = report["labels"], report["spans"]
+    both = f"On the {count(labels['pairs'], 'pair')} that both linked, VAGUE included."
+    extents = "Spans that both marked with just the same extent."
+    headlines = (
+        ("Labels, kappa", labels, "kappa", f"Cohen's kappa over relTypes. {both}"),
+        ("Same label", labels, "observed", both),
+        (
+            "Pairs linked, F1",
+            report["pairs"],
+            "f1",
+            "Whether they linked the same pairs, whatever the label.",
+        ),
+        (
+            "Closures, F1",
+            report["closures"]["allen"],
+            "f1",
+            "The Allen relations that each one's links imply.",
+        ),
+        ("Events, F1", spans["events"]["strict"], "f1", extents),
+        ("Times, F1", spans["times"]["strict"], "f1", extents),
+    )
+    for column, (title, figures, key, meaning) in zip(st.columns(len(headlines)), headlines, strict=True):
+        value, interval = figures[key], figures[f"{key}_interval"]
+        with column.container(border=True, gap=None):
+            st.metric(title, None if value is None else f"{value:.2f}", help=meaning)
+            missing = "Undefined" if value is None else "No interval"
+            st.caption(f"95%: {tables.interval_in_words(interval)}" if interval else missing)
+
+
+def _confusion(report: Report) -> None:
+    views = tables.label_views(report)
+    st.markdown("**Who said what**")
+    view = st.segmented_control(
+        "Read the labels as",
+        views,
+        default=next(iter(views)),
+        required=True,
+        label_visibility="collapsed",
+        key="agreement view",
+        persist_state="session",
+    )
+    figures = views[view]
+    if not figures["pairs"]:
+        st.info("There is no pair that both of them labelled.")
+        return
+    names = tables.categories(figures["confusion"])
+    heat_map(figures["confusion"], names, names, *report["people"])
+    st.caption(
+        f"Kappa {tables.with_interval(figures, 'kappa')} on {count(figures['pairs'], 'pair')}, each read from "
+        "its earlier mention. A cell is shaded by its share of the row."
+    )
+
+
+def _documents(report: Report, documents: list[Finished]) -> None:
+    table = tables.documents_table(report)
+    st.markdown(f"**{table.title}**")
+    ready = {each.number for each in documents if each.standing.is_ready or each.standing.adjudication}
+    frame = _frame(table)
+    frame.insert(
+        1,
+        "Adjudication",
+        [
+            f"./?document={each['number']}&work={ADJUDICATION}" if each["number"] in ready else None
+            for each in report["by_document"]
+        ],
+    )
+    formats = {**_formats(table), "Adjudication": st.column_config.LinkColumn(display_text="Open")}
+    st.dataframe(frame, hide_index=True, column_config=formats, placeholder="–")
+
+
+def _frame(table: Table) -> pd.DataFrame:
+    return pd.DataFrame(table.rows, columns=table.columns)
+
+
+def _formats(table: Table) -> dict[str, Any]:
+    forms = {float: "%.2f", int: "%,d"}
+    return {
+        name: st.column_config.NumberColumn(format=forms[type(cell)])
+        for row in table.rows
+        for name, cell in zip(table.columns, row, strict=True)
+        if type(cell) in forms
+    }

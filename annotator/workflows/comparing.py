@@ -1,0 +1,81 @@
+"""Agreement between two folders of TimeML, and the report that any two people's agreement is given in."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from annotator.algebra.relations import Relation
+from annotator.errors import InputError
+from annotator.scoring.bootstrap import FEW_DOCUMENTS
+from annotator.scoring.comparison import Comparison, Version, compare
+from annotator.scoring.pooling import pool
+from annotator.timeml.wording import count
+from annotator.workflows.scoring import pair_files
+
+Report = dict[str, Any]
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Unpaired:
+    """A file that only one side has."""
+
+    path: str
+    missing_from: Path
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.missing_from} has no usable file of this name, so it is not counted."
+
+
+def compare_files(
+    first: Path, second: Path, meanings: Mapping[str, Relation]
+) -> Iterator[Comparison | Unpaired | InputError]:
+    """Files are paired by name, as for scoring."""
+    are_read = False
+    for each in pair_files(first, second):
+        if isinstance(each, InputError):
+            # The files that cannot be read come before the pairs, and the second side's spare ones after.
+            yield Unpaired(each.path, first) if are_read else each
+            continue
+        are_read, (own, other) = True, each
+        if other is None:
+            yield Unpaired(str(first / own.name if first.is_dir() else own.name), second)
+        else:
+            yield compare(own.name, Version(own, own.links), Version(other, other.links), meanings)
+
+
+def make_report(
+    people: Sequence[str], comparisons: Sequence[Comparison], meanings: Mapping[str, Relation], seed: int = 0
+) -> Report:
+    """The JSON of `tlinker agreement`."""
+    pooled = pool(comparisons, meanings, seed)
+    return {"people": list(people), **pooled, "cautions": list(_cautions(people, pooled))}
+
+
+def _cautions(people: Sequence[str], pooled: Report) -> Iterator[str]:
+    documents, labels = pooled["by_document"], pooled["labels"]
+    if len(documents) == 1:
+        yield "One document gives no interval, and says little about any other."
+    elif 1 < len(documents) < FEW_DOCUMENTS:
+        yield f"With only {len(documents)} documents the intervals are too narrow. Treat them as rough."
+    if labels["inherited"]:
+        yield (
+            f"On {count(labels['inherited'], 'pair')}, both people have the link from one and the same file. "
+            "That counts as agreement, though neither may have looked at it."
+        )
+    if labels["two_labels"]:
+        yield (
+            f"On {count(labels['two_labels'], 'pair')}, one person has two different labels. The more precise "
+            "counts, or else the one written from the earlier mention."
+        )
+    for side, person in enumerate(people):
+        if names := [each["name"] for each in documents if not each["consistent"][side]]:
+            yield f"{person} has a conflict in {_some(names)}. Its links count as answers, but imply nothing."
+    if names := [each["name"] for each in documents if not each["same_text"]]:
+        yield f"The two texts differ in {_some(names)}. Mentions in a passage that one lacks count as disputed."
+
+
+def _some(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -1,0 +1,104 @@
+"""Agreement between the people of a workspace, on the documents that they have finished."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
+
+from annotator.errors import TeamError
+from annotator.scoring.comparison import Comparison, Version, compare
+from annotator.timeml.labels import meanings
+from annotator.workflows.comparing import Report, make_report
+from annotator.workflows.drafts import load_draft
+from annotator.workflows.team.access import Access
+from annotator.workspace.assignments import Assignment, Standing, standings
+from annotator.workspace.people import People, Person
+from annotator.workspace.store import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    """A document that someone has finished. It differs after any edit, and so can be a cache's key."""
+
+    number: int
+    name: str
+    standing: Standing
+
+    @property
+    def works(self) -> list[Assignment]:
+        return [each for each in self.standing.assignments if each.progress.finished]
+
+
+def finished_documents(access: Access) -> list[Finished]:
+    """Without those that the visitor is still annotating, of which they may learn nothing."""
+    workspace = access.as_adjudicator()
+    known = standings(workspace.database)
+    found = (
+        Finished(each.id, each.name, known[each.id]) for each in workspace.listings() if each.id in known
+    )
+    return [
+        each
+        for each in found
+        if each.works and (access.person is None or each.standing.of(access.id) in (None, *each.works))
+    ]
+
+
+def shared_documents(access: Access) -> dict[tuple[Person, Person], list[Finished]]:
+    """For every two people who have both finished some documents, those documents. Most shared first."""
+    shared = defaultdict(list)
+    documents = finished_documents(access)
+    people = {each.id: each for each in People(access.as_adjudicator().database).all()}
+    for document in documents:
+        for first, second in combinations(document.works, 2):
+            shared[people[first.person], people[second.person]].append(document)
+    return dict(sorted(shared.items(), key=lambda item: -len(item[1])))
+
+
+def agreement_between(access: Access, first: Person, second: Person, seed: int = 0) -> Report:
+    """Each entry of `by_document` has the document's `number` too. The result is cached: do not change it."""
+    workspace = access.as_adjudicator()
+    if first.id == second.id:
+        raise TeamError(f"{first.name} was named twice. Name two different people.")
+    documents = tuple(
+        each for each in finished_documents(access) if {first.id, second.id} <= {w.person for w in each.works}
+    )
+    return _report(workspace, documents, (first, second), workspace.settings().during_as_inclusion, seed)
+
+
+@lru_cache(maxsize=32)
+def _report(
+    workspace: Workspace,
+    documents: tuple[Finished, ...],
+    people: tuple[Person, Person],
+    during: bool,
+    seed: int,
+) -> Report:
+    first, second = people
+    comparisons = [
+        each for document in documents for each in compared(workspace, document, first.id, second.id, during)
+    ]
+    report = make_report([first.name, second.name], comparisons, meanings(during_as_inclusion=during), seed)
+    numbers = {each.name: each.number for each in documents}
+    for each in report["by_document"]:
+        each["number"] = numbers[each["name"]]
+    return report
+
+
+def compared(
+    workspace: Workspace, document: Finished, first: str, second: str, during_as_inclusion: bool
+) -> Iterator[Comparison]:
+    """Nothing if either person has reopened it since it was listed."""
+    if comparison := _compare(workspace, document, (first, second), during_as_inclusion):
+        yield comparison
+
+
+@lru_cache(maxsize=4096)
+def _compare(
+    workspace: Workspace, document: Finished, people: tuple[str, str], during: bool
+) -> Comparison | None:
+    drafts = [load_draft(workspace, document.number, person) for person in people]
+    if not all(each.finished for each in drafts):
+        return None
+    first, second = (Version(each.document, each.links) for each in drafts)
+    return compare(document.name, first, second, meanings(during_as_inclusion=during))

@@ -1,0 +1,105 @@
+"""Reports on agreement as tables, for the terminal, the screen and spreadsheets."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from annotator.tables import as_csv
+from annotator.workflows.comparing import Report
+from annotator.workflows.experiments.tables import Cell, Table
+
+ALGEBRA_TITLES = {"allen": "Allen", "bruce": "Bruce", "tempeval": "TempEval"}
+_Row = tuple[str, str, str, int, Mapping[str, Any]]
+_STATISTICS = {"kappa": "kappa", "observed": "same", "f1": "F1"}
+
+
+def label_views(report: Report) -> dict[str, Report]:
+    """By title, each way of reading the labels."""
+    labels = report["labels"]
+    return {
+        "relTypes": labels,
+        "relTypes without VAGUE": labels["without_vague"],
+        **{title: labels["algebras"][name] for name, title in ALGEBRA_TITLES.items()},
+    }
+
+
+def categories(confusion: Mapping[str, Mapping[str, int]]) -> list[str]:
+    """Those that either person used, the commonest first."""
+    uses: Counter[str] = Counter()
+    for name, row in confusion.items():
+        uses.update(row)
+        uses[name] += sum(row.values())
+    return sorted(uses, key=lambda name: (-uses[name], name))
+
+
+def figures_table(report: Report) -> Table:
+    rows = [
+        (on, measure, _STATISTICS[key], figures[key], *(figures[f"{key}_interval"] or (None, None)), items)
+        for on, measure, key, items, figures in _figures(report)
+        if items
+    ]
+    return Table(
+        "agreement",
+        "Agreement, with 95% intervals",
+        ("On", "Measure", "Statistic", "Value", "Low", "High", "Items"),
+        rows,
+        "For an F1, the items are both people's added together.",
+    )
+
+
+def _figures(report: Report) -> Iterator[_Row]:
+    def f1(on: str, measure: str, figures: Report) -> _Row:
+        return on, measure, "f1", figures["first"] + figures["second"], figures
+
+    for title, figures in label_views(report).items():
+        for key in ("kappa", "observed"):
+            yield "Labels", title, key, figures["pairs"], figures
+    yield f1("Pairs linked", "all", report["pairs"])
+    yield f1("Pairs linked", "between mentions that both marked", report["pairs"]["on_shared_mentions"])
+    for name, title in {**ALGEBRA_TITLES, "awareness": "temporal awareness"}.items():
+        yield f1("Closures", title, report["closures"][name])
+    for kind, spans in report["spans"].items():
+        yield f1(kind.capitalize(), "same extent", spans["strict"])
+        yield f1(kind.capitalize(), "overlapping extent", spans["relaxed"])
+        for name, figures in spans["attributes"].items():
+            yield kind.capitalize(), name, "observed", spans["relaxed"]["both"], figures
+
+
+def confusion_table(report: Report, view: str = "relTypes") -> Table:
+    confusion, (first, second) = label_views(report)[view]["confusion"], report["people"]
+    names = categories(confusion)
+    rows = [(row, *(confusion.get(row, {}).get(column, 0) for column in names)) for row in names]
+    return Table("confusion", f"Labels: {first} down, {second} across", (view, *names), rows)
+
+
+def documents_table(report: Report, most: int | None = None) -> Table:
+    columns = {
+        "name": "Document",
+        "disputed_pairs": "Disputed pairs",
+        "linked_pairs": "Linked pairs",
+        "disputed_spans": "Disputed spans",
+        "observed": "Same label",
+        "kappa": "Kappa",
+    }
+    rows = [[each[key] for key in columns] for each in report["by_document"][:most]]
+    return Table("documents", "Most disputed documents", [*columns.values()], rows)
+
+
+def table_as_csv(table: Table) -> bytes:
+    """With unrounded figures."""
+    return as_csv(table.columns, ([_written(cell) for cell in row] for row in table.rows))
+
+
+def _written(cell: Cell) -> str:
+    return "" if cell is None else str(cell)
+
+
+def with_interval(figures: Mapping[str, Any], key: str, form: str = ".2f") -> str:
+    value, interval = figures[key], figures[f"{key}_interval"]
+    if value is None:
+        return "undefined"
+    return f"{value:{form}}" + (f" ({interval_in_words(interval, form)})" if interval else "")
+
+
+def interval_in_words(interval: Sequence[float], form: str = ".2f") -> str:
+    return f"{interval[0]:{form}} to {interval[1]:{form}}"
