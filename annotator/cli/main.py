@@ -7,8 +7,10 @@ from typing import Annotated
 import typer
 
 from annotator.cli import (
+    agreement,
     annotate,
     app,
+    backup,
     check,
     experiment,
     export,
@@ -20,19 +22,23 @@ from annotator.cli import (
     study,
     train,
 )
+from annotator.cli.options import WithDatabase
 from annotator.cli.output import BAD_INPUT, tell
 from annotator.errors import TlinkerError
 
 cli = typer.Typer(
-    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown"
+    cls=WithDatabase, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown"
 )
 cli.command()(app.app)
 cli.command("import")(import_.import_)
 cli.command()(export.export)
+cli.command()(backup.backup)
+cli.command()(backup.restore)
 cli.command()(check.check)
 cli.command()(repair.repair)
 cli.command()(annotate.annotate)
 cli.command()(score.score)
+cli.command()(agreement.agreement)
 cli.command()(train.train)
 cli.command()(train.train_tagger)
 cli.command()(rounds.retrain)

@@ -1,5 +1,6 @@
 """Reports on agreement as tables, for the terminal, the screen and spreadsheets."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -11,6 +12,22 @@ from annotator.workflows.experiments.tables import Cell, Table
 ALGEBRA_TITLES = {"allen": "Allen", "bruce": "Bruce", "tempeval": "TempEval"}
 _Row = tuple[str, str, str, int, Mapping[str, Any]]
 _STATISTICS = {"kappa": "kappa", "observed": "same", "f1": "F1"}
+# A negative kappa is no formula, and must stay a number.
+_GUARDED_NUMBER = re.compile(rb"(?<=,)'(?=-\d+\.\d+(?:e-\d+)?[,\r])")
+_INFLUENCE = {
+    "documents": ("Documents", None),
+    "minutes": ("Active minutes per 100 mentions", ".1f"),
+    "answers": ("Answers per 100 mentions", ".0f"),
+    "compared_pairs": ("Pairs that two people both labelled", None),
+    "kappa": ("Kappa between people", ".2f"),
+    "observed": ("Same label between people", ".2f"),
+    "labelled_pairs": ("Labels compared with the model's", None),
+    "as_model": ("Same as the model's likeliest", ".2f"),
+    "model_pairs": ("Of those, on pairs that it would propose", None),
+    "as_model_on_its_pairs": ("Same as the model's likeliest on those", ".2f"),
+}
+"""Each row's title, and its format unless it is a count."""
+_SIDES = {"on": "Proposals on", "off": "Proposals off", "difference": "On less off"}
 
 
 def label_views(report: Report) -> dict[str, Report]:
@@ -85,9 +102,43 @@ def documents_table(report: Report, most: int | None = None) -> Table:
     return Table("documents", "Most disputed documents", [*columns.values()], rows)
 
 
+def influence_table(report: Report) -> Table:
+    """For reading: each interval stands beside its figure."""
+    rows = [
+        (
+            title,
+            *(
+                with_interval(report[side], key, form) if form else _count(report[side], key)
+                for side in _SIDES
+            ),
+        )
+        for key, (title, form) in _INFLUENCE.items()
+    ]
+    title = f"Proposals on against off, with 95% intervals. The model is {report['model']}"
+    return Table("proposals", title, ("Measure", *_SIDES.values()), rows)
+
+
+def influence_figures(report: Report) -> Table:
+    """For a spreadsheet: a number in each cell."""
+    rows = [
+        (title, condition, report[side][key], *(report[side].get(f"{key}_interval") or (None, None)))
+        for key, (title, _) in _INFLUENCE.items()
+        for side, condition in _SIDES.items()
+        if key in report[side]
+    ]
+    return Table(
+        "proposals", "Proposals on against off", ("Measure", "Condition", "Value", "Low", "High"), rows
+    )
+
+
+def _count(figures: Report, key: str) -> str:
+    return f"{figures[key]:,}" if key in figures else ""
+
+
 def table_as_csv(table: Table) -> bytes:
     """With unrounded figures."""
-    return as_csv(table.columns, ([_written(cell) for cell in row] for row in table.rows))
+    content = as_csv(table.columns, ([_written(cell) for cell in row] for row in table.rows))
+    return _GUARDED_NUMBER.sub(b"", content)
 
 
 def _written(cell: Cell) -> str:

@@ -1,0 +1,166 @@
+"""`tlinker agreement`."""
+
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from annotator.cli.options import WORKSPACE_VARIABLE, DuringAsInclusion, Json, Seed
+from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
+from annotator.errors import TeamError, TlinkerError
+from annotator.timeml.labels import meanings
+from annotator.timeml.wording import count
+
+if TYPE_CHECKING:
+    from annotator.workflows.team.access import Access
+
+_DOCUMENTS_LISTED = 10
+
+
+class _Rounded(float):
+    """Still a number, which a table aligns to the right."""
+
+    def __str__(self) -> str:
+        return f"{self:.3f}"
+
+
+def agreement(
+    context: typer.Context,
+    first: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="A", help="One person's folder, archive or file; with a workspace, their name."
+        ),
+    ] = None,
+    second: Annotated[
+        str | None, typer.Argument(metavar="B", help="The other person's. Files are paired by name.")
+    ] = None,
+    json: Json = False,
+    workspace: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            envvar=WORKSPACE_VARIABLE,
+            help="Compare finished work in this workspace: A's with B's, or without names every two people's.",
+        ),
+    ] = None,
+    proposals: Annotated[
+        bool,
+        typer.Option("--proposals", help="Compare the workspace's work with proposals and without instead."),
+    ] = False,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The model for --proposals. By default, the one that people saw most."
+        ),
+    ] = None,
+    during_as_inclusion: DuringAsInclusion = False,
+    seed: Seed = 0,
+) -> None:
+    """Measure how far two people agree: on spans, on which pairs are linked, on labels and on the closures."""
+    names = [each for each in (first, second) if each is not None]
+    if len(names) == 1:
+        raise TlinkerError("Give two folders, or --workspace with two names or none.")
+    if proposals and names:
+        raise TlinkerError("--proposals covers a whole workspace. Leave out A and B.")
+    if model and not proposals:
+        raise TlinkerError("--model is for --proposals. Add that, or leave it out.")
+    source = context.get_parameter_source("workspace")
+    is_typed = source is not None and source.name == "COMMANDLINE"
+    # A workspace that only the environment names must not turn a script's folders into people.
+    if names and not is_typed and (workspace is None or any(Path(each).exists() for each in names)):
+        _folders(Path(names[0]), Path(names[1]), json, during_as_inclusion, seed)
+        return
+    if during_as_inclusion:
+        raise TlinkerError("A workspace has its own setting for DURING. Change it in the app.")
+
+    from annotator.workflows.correcting import Desk
+    from annotator.workflows.opening import open_workspace
+    from annotator.workflows.team.access import Access
+
+    with closing(open_workspace(workspace)) as opened:
+        access = Access(Desk(opened), None, local=True)
+        if proposals:
+            _proposals(access, model, json, seed)
+        else:
+            _people(access, names, json, seed)
+
+
+def _folders(first: Path, second: Path, json: bool, during_as_inclusion: bool, seed: int) -> None:
+    from annotator.workflows.comparing import Unpaired, compare_files, make_report
+
+    failures, reading = Failures(), meanings(during_as_inclusion=during_as_inclusion)
+    comparisons, unpaired = [], []
+    for each in failures.sift(with_progress(compare_files(first, second, reading), "Comparing")):
+        if isinstance(each, Unpaired):
+            tell(each)
+            unpaired.append(each.path)
+        else:
+            comparisons.append(each)
+    report = make_report([str(first), str(second)], comparisons, reading, seed)
+    if json:
+        print_json({**report, "unpaired": unpaired})
+    elif comparisons:
+        _print(report)
+    failures.exit_if_any()
+    if not comparisons:
+        raise TlinkerError(
+            f"{first} and {second} have no file name in common. Name each story alike in both."
+        )
+
+
+def _people(access: "Access", names: list[str], json: bool, seed: int) -> None:
+    from annotator.workflows.team.agreement import agreement_between, shared_documents
+    from annotator.workspace.people import People
+
+    workspace = access.as_adjudicator()
+    named = [People(workspace.database).named(each) for each in names]
+    pairs = [(named[0], named[1])] if named else list(shared_documents(access))
+    reports = [agreement_between(access, *each, seed) for each in with_progress(pairs, "Comparing")]
+    counted = [each for each in reports if each["documents"]]
+    if json:
+        print_json(reports[0] if named else {"comparisons": reports})
+    else:
+        for report in counted:
+            _print(report)
+    if not counted:
+        who = (
+            f"{named[0].name} and {named[1].name} have finished no"
+            if named
+            else "no two people have finished a"
+        )
+        raise TeamError(
+            f"{workspace.folder}: {who} document in common. Give some to both, and wait for them."
+        )
+
+
+def _proposals(access: "Access", model: str | None, json: bool, seed: int) -> None:
+    from annotator.workflows.team.agreement_tables import influence_table
+    from annotator.workflows.team.influence import influence_of_proposals
+
+    report = influence_of_proposals(access, model, seed)
+    if json:
+        print_json(report)
+    else:
+        print_table(replace(influence_table(report), note="\n".join(report["cautions"])))
+
+
+def _print(report: dict[str, Any]) -> None:
+    from annotator.workflows.team import agreement_tables as tables
+
+    print(f"{' and '.join(report['people'])}: {count(report['documents'], 'document')}\n")
+    for table in (
+        tables.figures_table(report),
+        tables.confusion_table(report),
+        tables.documents_table(report, _DOCUMENTS_LISTED),
+    ):
+        if table.rows:
+            rows = [
+                [_Rounded(cell) if isinstance(cell, float) else cell for cell in row] for row in table.rows
+            ]
+            print_table(replace(table, rows=rows))
+            print(end="" if table.note else "\n")
+    for caution in report["cautions"]:
+        print(caution)

@@ -1,0 +1,158 @@
+"""Comparing a team's finished work with proposals and without."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
+from pathlib import Path
+
+from annotator.algebra.relations import ANYTHING
+from annotator.editing.effort import Effort, measure_effort
+from annotator.learning.shipped import DEFAULT_MODEL
+from annotator.scoring.bootstrap import FEW_DOCUMENTS
+from annotator.scoring.comparison import labels_by_pair
+from annotator.scoring.influence import CONDITIONS, Matches, Sitting, Worked, contrast
+from annotator.timeml.document import Document
+from annotator.timeml.labels import inverse, meanings
+from annotator.timeml.links import Pair
+from annotator.timeml.wording import count
+from annotator.workflows.comparing import Report
+from annotator.workflows.drafting import confined_to
+from annotator.workflows.drafts import load_draft
+from annotator.workflows.team.access import Access
+from annotator.workflows.team.agreement import Finished, compared, finished_documents
+from annotator.workspace.assignments import Assignment
+from annotator.workspace.rounds import Rounds, round_number
+from annotator.workspace.store import Workspace
+from annotator.workspace.timing import timed_log
+
+
+@dataclass(frozen=True, slots=True)
+class _Model:
+    path: str
+    during_as_inclusion: bool
+
+
+def influence_of_proposals(access: Access, model: str | None = None, seed: int = 0) -> Report:
+    """One model is run on all the work: by default the one whose proposals most of it answered.
+
+    Raises:
+        ModelError: the model or the spaCy pipeline is missing or damaged.
+    """
+    workspace = access.as_adjudicator()
+    settings, left_out = workspace.settings(), Counter(imported=0, mismatched=0)
+    kept: dict[Finished, dict[Assignment, Effort]] = {}
+    for document in finished_documents(access):
+        for work in document.works:
+            effort = _effort(workspace, document.number, work)
+            if effort is None:
+                left_out["imported"] += 1
+            elif bool(effort.model) != work.proposals:
+                left_out["mismatched"] += 1
+            else:
+                kept.setdefault(document, {})[work] = effort
+    used = Counter(each.model for works in kept.values() for each in works.values() if each.model)
+    current = settings.model or DEFAULT_MODEL
+    if model is None:
+        # A log has only the name of a model's folder.
+        model = next((name for name, _ in used.most_common(1) if name != Path(current).name), current)
+    judge = _Model(Rounds(workspace).locate(model), settings.during_as_inclusion)
+    report = {
+        "model": Path(model).name,
+        "models_seen": sorted(used),
+        **contrast([_worked(workspace, each, works, judge) for each, works in kept.items()], seed),
+        "left_out": dict(left_out),
+    }
+    return {**report, "cautions": list(_cautions(report))}
+
+
+@lru_cache(maxsize=4096)
+def _effort(workspace: Workspace, number: int, work: Assignment) -> Effort | None:
+    log = timed_log(workspace.database, number, work.person)
+    return None if log is None else measure_effort(log)
+
+
+def _worked(
+    workspace: Workspace, document: Finished, works: dict[Assignment, Effort], model: _Model
+) -> Worked:
+    return Worked(
+        [
+            _sitting(workspace, document.number, work, each.active_seconds, model)
+            for work, each in works.items()
+        ],
+        [
+            (first.proposals, each.labels)
+            for first, second in combinations(works, 2)
+            if first.proposals == second.proposals
+            for each in compared(workspace, document, first.person, second.person, model.during_as_inclusion)
+        ],
+    )
+
+
+@lru_cache(maxsize=4096)
+def _sitting(workspace: Workspace, number: int, work: Assignment, seconds: float, model: _Model) -> Sitting:
+    """Only the person's own answers count, and not the links that came in the file."""
+    draft, reading = (
+        load_draft(workspace, number, work.person),
+        meanings(during_as_inclusion=model.during_as_inclusion),
+    )
+    document = draft.document
+    own = (each for each in draft.links.values() if each.by_person and document.is_sound(each))
+    answers = labels_by_pair(own, document.positions, reading)
+    claims = {pair: reading[labels[0]] for pair, labels in answers.items() if reading[labels[0]] != ANYTHING}
+    # An answer in a coarser algebra is the model's if it covers the model's label.
+    verdicts = [
+        (not reading[label] & ~claims[pair], chosen)
+        for pair, label, chosen in _likeliest(document, list(claims), model)
+        if pair in claims
+    ]
+    proposed = [same for same, chosen in verdicts if chosen]
+    return Sitting(
+        work.proposals,
+        len(document.mentions),
+        seconds,
+        len(answers),
+        Matches(sum(same for same, _ in verdicts), len(verdicts)),
+        Matches(sum(proposed), len(proposed)),
+    )
+
+
+def _likeliest(document: Document, pairs: list[Pair], model: _Model) -> Iterator[tuple[Pair, str, bool]]:
+    """Each pair in text order, the model's label for it, and whether the model would have linked it."""
+    # These load spaCy, which a comparison of people does not need.
+    from annotator.proposals.catalogue import load_estimator
+    from annotator.proposals.decoding import rank
+    from annotator.relations.analysis import Analysis
+
+    with confined_to(document.name):
+        estimates = load_estimator(model.path).estimate(Analysis(document), pairs) if pairs else []
+    for each in rank(estimates, meanings(during_as_inclusion=model.during_as_inclusion)):
+        source, label = each.estimate.source, each.options[0].label
+        pair = document.in_text_order(source, each.estimate.target)
+        yield pair, label if pair[0] == source else inverse(label), each.estimate.chosen
+
+
+def _cautions(report: Report) -> Iterator[str]:
+    on, off = (report[name] for name in CONDITIONS)
+    if min(on["documents"], off["documents"]) < FEW_DOCUMENTS:
+        yield (
+            f"Too few documents to conclude anything: {on['documents']:,} with proposals and {off['documents']:,} "
+            f"without. Aim for {FEW_DOCUMENTS} or more of each; with fewer, the intervals are too narrow."
+        )
+    elif min(on["compared_documents"], off["compared_documents"]) < FEW_DOCUMENTS:
+        yield (
+            f"Agreement rests on too few documents that two people labelled: {on['compared_documents']:,} with "
+            f"proposals and {off['compared_documents']:,} without."
+        )
+    if imported := report["left_out"]["imported"]:
+        yield f"Left out: {count(imported, 'imported annotation')}, with no timing and no known condition."
+    if mismatched := report["left_out"]["mismatched"]:
+        yield (
+            f"Left out: {count(mismatched, 'annotation')} in which no proposal was answered though they are on, "
+            "or some were though they are now off."
+        )
+    if others := [name for name in report["models_seen"] if name != report["model"]]:
+        yield f"The labels are compared with {report['model']}, but people saw proposals from {', '.join(others)}."
+    if round_number(report["model"]):
+        yield f"{report['model']} may have learned from these answers, and would then match more of them."
