@@ -1,30 +1,66 @@
 """What every screen shares: the workspace, the address bar, and a way to show users' text as text."""
 
+import json
+import os
 import re
+import threading
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
-from annotator.app.visitors import COOKIE, is_local
+from annotator.app.visitors import cookie_name, is_local
 from annotator.workflows.correcting import Desk
 from annotator.workflows.opening import open_workspace, workspace_folder
 from annotator.workflows.rounds.jobs import Launcher
 from annotator.workflows.suggesting import Survey
 from annotator.workflows.team.access import Access, admit
+from annotator.workflows.team.addresses import URL_VARIABLE
 
+OWN_LINK = "own-link"
+_OPENING = threading.Lock()
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
-@st.cache_resource(show_spinner=False)
+@cache
 def _desk(folder: Path) -> Desk:
     return Desk(open_workspace(folder))
 
 
+def shared_desk() -> Desk:
+    """With no check of who is asking, so only for signing in."""
+    with _OPENING:
+        return _desk(workspace_folder())
+
+
+def is_at_this_machine(headers: Mapping[str, str], peer: str | None) -> bool:
+    return is_local(st.get_option("server.address"), headers, peer)
+
+
+def admitted(cookies: Mapping[str, str], *, local: bool) -> Access:
+    desk = shared_desk()
+    return admit(desk, cookies.get(cookie_name(desk.workspace.id)), local=local)
+
+
 def access() -> Access:
     """What this visitor may do, as of now."""
-    desk = _desk(workspace_folder())
-    local = is_local(st.get_option("server.address"), st.context.headers)
-    return admit(desk, st.context.cookies.get(COOKIE), local=local)
+    return admitted(st.context.cookies, local=is_at_this_machine(st.context.headers, st.context.ip_address))
+
+
+def home() -> str:
+    """The path of the first screen, which ends in a slash."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
+
+
+def public_address(headers: Mapping[str, str]) -> str:
+    """Where others reach the app: where this visitor did, unless the server was told otherwise."""
+    return os.environ.get(URL_VARIABLE) or headers.get("origin", f"http://{headers.get('host')}") + home()
+
+
+def leave_for(path: str) -> None:
+    """Load one of the server's pages afresh, in this tab."""
+    st.html(f"<script>location.assign({json.dumps(home() + path)})</script>", unsafe_allow_javascript=True)
 
 
 def desk() -> Desk:

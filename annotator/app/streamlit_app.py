@@ -1,5 +1,27 @@
-"""The script that Streamlit runs."""
+"""What Streamlit serves: the screens, behind the sign-in."""
 
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from annotator.app.gate import Gate
 from annotator.app.navigation import run
+from annotator.app.session import home
+from annotator.workflows.team.addresses import own_address
 
-run()
+
+@asynccontextmanager
+async def _open_browser(_: object) -> AsyncIterator[None]:
+    """Streamlit does this for a script, but not for an `st.App`."""
+    if not st.get_option("server.headless"):
+        secure = bool(st.get_option("server.sslCertFile"))
+        address = own_address(st.get_option("server.address"), st.get_option("server.port"), secure=secure)
+        threading.Thread(target=webbrowser.open, args=(address + home(),), daemon=True).start()
+    yield
+
+
+app = st.App(run, middleware=[Middleware(Gate)], lifespan=_open_browser)

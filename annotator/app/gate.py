@@ -1,0 +1,124 @@
+"""The check that every request and every websocket message passes before Streamlit sees it."""
+
+import logging
+from contextlib import suppress
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from annotator.app import entrance
+from annotator.app.session import OWN_LINK, admitted, home, is_at_this_machine
+from annotator.app.visitors import is_cross_site
+from annotator.errors import AccessError, TlinkerError
+from annotator.workflows.team.access import Access
+
+_REFUSED = 1008
+# Streamlit's own scripts and fonts, and the "ok" that a host asks for.
+_PUBLIC = ("static/", "_stcore/health")
+_JOIN = "join/"
+_HOW_TO_SIGN_IN = (
+    "Open the personal link that your lead sent you. If you have lost it, ask them for a new one."
+)
+
+
+class Gate:
+    """The database is asked in other threads, so that nobody waits for someone else's check."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            await self._socket(HTTPConnection(scope), receive, send)
+        elif scope["type"] == "http":
+            await (await _answer(Request(scope, receive)) or self._app)(scope, receive, send)
+        else:
+            await self._app(scope, receive, send)
+
+    async def _socket(self, socket: HTTPConnection, receive: Receive, send: Send) -> None:
+        close = {"type": "websocket.close", "code": _REFUSED}
+        if is_cross_site(socket.headers) or not await run_in_threadpool(_may_go_on, socket):
+            await send(close)
+            return
+        is_open = True
+
+        async def checked() -> Message:
+            # A widget's callback runs before the script, so the script's own check would come too late.
+            nonlocal is_open
+            message = await receive()
+            if message["type"] != "websocket.receive":
+                return message
+            if verdict := await run_in_threadpool(_may_go_on, socket):
+                return message
+            is_open = False
+            with suppress(OSError):
+                if verdict is not None:
+                    await send({"type": "websocket.send", "bytes": _reload()})
+                await send(close)
+            return {"type": "websocket.disconnect", "code": _REFUSED}
+
+        async def while_open(message: Message) -> None:
+            if is_open:
+                await send(message)
+
+        await self._app(socket.scope, checked, while_open)
+
+
+async def _answer(request: Request) -> Response | None:
+    """None leaves the request to Streamlit."""
+    path = request.scope["path"].removeprefix(home())
+    if path.startswith(_PUBLIC):
+        return None
+    try:
+        if path.startswith(_JOIN):
+            return await run_in_threadpool(entrance.join, request, path.removeprefix(_JOIN).strip("/. "))
+        visitor = await run_in_threadpool(_visitor, request)
+        return await _own_link(request, visitor) if path == OWN_LINK else None
+    except AccessError:
+        return entrance.notice(request, 401, "You are not signed in", _HOW_TO_SIGN_IN)
+    except TlinkerError as error:
+        if _is_local(request) and not path.startswith((_JOIN, OWN_LINK)):
+            return None
+        logging.getLogger(__name__).error("%s", error)
+        text = "Try again in a moment. If it goes on, tell whoever runs the server: its log says why."
+        return entrance.notice(request, 503, "The workspace cannot be reached", text)
+
+
+async def _own_link(request: Request, visitor: Access) -> Response:
+    try:
+        if is_cross_site(request.headers):
+            raise AccessError("It was asked for by another site.")
+        visitor.as_lead()
+    except AccessError as error:
+        return entrance.notice(request, 403, "Nothing was changed", str(error))
+    form = await request.body() if request.method == "POST" else None
+    return await run_in_threadpool(entrance.own_link, request, visitor, form)
+
+
+def _may_go_on(socket: HTTPConnection) -> bool | None:
+    """None if the workspace cannot say. At this machine, the screens are left to explain that."""
+    try:
+        _visitor(socket)
+    except AccessError:
+        return False
+    except TlinkerError:
+        return _is_local(socket) or None
+    return True
+
+
+def _visitor(request: HTTPConnection) -> Access:
+    return admitted(request.cookies, local=_is_local(request))
+
+
+def _is_local(request: HTTPConnection) -> bool:
+    return is_at_this_machine(request.headers, request.client.host if request.client else None)
+
+
+def _reload() -> bytes:
+    """What `st.logout` sends. An empty address is the tab's own, where it now finds the signed-out page."""
+    message = ForwardMsg()
+    message.auth_redirect.SetInParent()
+    return message.SerializeToString()

@@ -1,0 +1,56 @@
+"""Making people members of a team, and changing what they may do."""
+
+from annotator.errors import TeamError
+from annotator.workflows.team.access import Access
+from annotator.workspace.people import People, Person, Role
+
+
+def people_of(lead: Access) -> People:
+    return People(lead.as_lead().workspace.database)
+
+
+def invite(lead: Access, name: str, role: Role) -> tuple[Person, str]:
+    """The person, and their link's token. Someone known only from imported files keeps that work."""
+    people = people_of(lead)
+    _check_first(people, role)
+    person = people.add(name, role, exist_ok=True)
+    if person.invited:
+        raise TeamError(
+            f"{person.name} has been invited already. Make them a new link, or choose another name."
+        )
+    people.set_role(person, role)
+    token = people.new_link(person)
+    return people.named(person.name), token
+
+
+def new_link(lead: Access, person: Person) -> str:
+    """The old link stops working, and whoever used it is signed out."""
+    people = people_of(lead)
+    _check_first(people, person.role)
+    return people.new_link(person)
+
+
+def revoke(lead: Access, person: Person) -> None:
+    _keep_a_lead(lead, person)
+    people_of(lead).revoke(person)
+
+
+def change_role(lead: Access, person: Person, role: Role) -> None:
+    if role is not Role.LEAD:
+        _keep_a_lead(lead, person)
+    people_of(lead).set_role(person, role)
+
+
+def _check_first(people: People, role: Role) -> None:
+    if role is not Role.LEAD and not people.demand_sign_in():
+        raise TeamError(
+            "The first person invited must be a lead, because from then on everyone has to sign in. "
+            "Start with: tlinker team invite YOUR-NAME --role lead"
+        )
+
+
+def _keep_a_lead(lead: Access, leaving: Person) -> None:
+    """The command line is exempt: it can always make another link."""
+    leads = [each.id for each in people_of(lead).all() if each.role is Role.LEAD and each.has_link]
+    if lead.person and leads == [leaving.id]:
+        raise TeamError(f"{leaving.name} is the only lead who can sign in. Make someone else a lead first.")
