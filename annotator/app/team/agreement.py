@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from annotator.app.charts import heat_map
 from annotator.app.session import access, as_text
+from annotator.app.team import influence
 from annotator.timeml.wording import count
 from annotator.workflows.comparing import Report
 from annotator.workflows.experiments.tables import Table
@@ -18,6 +19,11 @@ from annotator.workspace.records import ADJUDICATION
 
 
 def show() -> None:
+    _between_people()
+    influence.show()
+
+
+def _between_people() -> None:
     shared = shared_documents(access())
     if not shared:
         st.info(

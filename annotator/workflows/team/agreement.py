@@ -89,16 +89,18 @@ def compared(
     workspace: Workspace, document: Finished, first: str, second: str, during_as_inclusion: bool
 ) -> Iterator[Comparison]:
     """Nothing if either person has reopened it since it was listed."""
-    if comparison := _compare(workspace, document, (first, second), during_as_inclusion):
+    works = {each.person: each for each in document.works}
+    both = works[first], works[second]
+    if comparison := _compare(workspace, document.number, document.name, both, during_as_inclusion):
         yield comparison
 
 
 @lru_cache(maxsize=4096)
 def _compare(
-    workspace: Workspace, document: Finished, people: tuple[str, str], during: bool
+    workspace: Workspace, number: int, name: str, works: tuple[Assignment, Assignment], during: bool
 ) -> Comparison | None:
-    drafts = [load_draft(workspace, document.number, person) for person in people]
+    drafts = [load_draft(workspace, number, each.person) for each in works]
     if not all(each.finished for each in drafts):
         return None
     first, second = (Version(each.document, each.links) for each in drafts)
-    return compare(document.name, first, second, meanings(during_as_inclusion=during))
+    return compare(name, first, second, meanings(during_as_inclusion=during))
