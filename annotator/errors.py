@@ -14,6 +14,11 @@ class InputError(TlinkerError):
         self.problem = problem
         self.line = line
 
+    def kept(self) -> "InputError":
+        """Itself, for a batch's report. With its traceback, it would hold the whole file in memory."""
+        self.__cause__ = self.__context__ = self.__traceback__ = None
+        return self
+
     def __str__(self) -> str:
         place = self.path if self.line is None else f"{self.path}, line {self.line}"
         return f"{place}: {self.problem}"

@@ -12,7 +12,8 @@ from annotator.errors import InputError
 from annotator.tables import DELIMITERS, MOST_TITLE_ROWS, SURPLUS_CELLS
 from annotator.text.decoding import TextFile
 
-MAX_ROW_CHARACTERS = 50 * 2**20
+MAX_ROW_CHARACTERS = 10_000_000
+_MOST_HEADER_CHARACTERS = 100_000
 
 # Without case, spaces or punctuation. Where a table has several, the first here wins.
 COLUMNS = {
@@ -67,7 +68,7 @@ class Table:
         self.file = file
         csv.field_size_limit(MAX_ROW_CHARACTERS)
         with file.open() as stream:
-            lines = list(islice(stream, MOST_TITLE_ROWS))
+            lines = [line[:_MOST_HEADER_CHARACTERS] for line in islice(stream, MOST_TITLE_ROWS)]
         headers = [
             (at, delimiter, names)
             for at, line in enumerate(lines)

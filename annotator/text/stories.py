@@ -9,8 +9,10 @@ from functools import cache
 from annotator.errors import InputError
 from annotator.text.dates import FIRST_SHORT_YEAR, Order, Readings, either, has_short_year, readings_of
 from annotator.text.decoding import TextFile
-from annotator.text.records import MAX_ROW_CHARACTERS, JsonRecords, Record, Table, is_header
+from annotator.text.records import JsonRecords, Record, Table, is_header
 
+MAX_STORY_CHARACTERS = 1_000_000
+TOO_LONG = f"the story is longer than the limit of {MAX_STORY_CHARACTERS:,} characters. Split it."
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", *JSON_SUFFIXES)
 
@@ -77,14 +79,9 @@ def read_stories(file: TextFile, name: str, order: Order | None = None) -> Itera
         raise InputError(file.path, "this table has no rows. Add a row for each story.")
 
 
-def _whole(file: TextFile) -> Story | InputError:
+def _whole(file: TextFile) -> Story:
     with file.open() as stream:
-        text = stream.read(MAX_ROW_CHARACTERS + 1)
-    if len(text) > MAX_ROW_CHARACTERS:
-        return InputError(
-            file.path, f"it is larger than the limit of {MAX_ROW_CHARACTERS >> 20} MB. Split it."
-        )
-    return Story(text)
+        return Story(stream.read(MAX_STORY_CHARACTERS + 1))
 
 
 def _rows(

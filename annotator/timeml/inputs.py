@@ -12,7 +12,7 @@ from annotator.errors import InputError
 from annotator.text.dates import Order
 from annotator.text.decoding import text_file
 from annotator.text.records import NotStoriesError
-from annotator.text.stories import TABLE_SUFFIXES, Story, read_stories
+from annotator.text.stories import MAX_STORY_CHARACTERS, TABLE_SUFFIXES, TOO_LONG, Story, read_stories
 from annotator.timeml.names import safe_name
 from annotator.timeml.plain import as_timeml, replacement_notes
 from annotator.timeml.sources import Found, SourceFile, read_timeml
@@ -108,7 +108,7 @@ def _read(entry: Entry, dating: Dating) -> Iterator[Found]:
         try:
             yield from _stories(entry, dating)
         except InputError as error:
-            yield error
+            yield error.kept()
         except UNREADABLE as error:
             yield unreadable(entry.path, error)
 
@@ -134,7 +134,9 @@ def _stories(entry: Entry, dating: Dating) -> Iterator[Found]:
             yield _source(place, story, dating.date)
 
 
-def _source(place: SourceFile, story: Story, day: datetime.date | None) -> SourceFile:
+def _source(place: SourceFile, story: Story, day: datetime.date | None) -> Found:
+    if len(story.text) > MAX_STORY_CHARACTERS:
+        return InputError(place.path, TOO_LONG)
     whole = replace(story, id=story.id or PurePosixPath(place.name).stem, date=story.date or day)
     return replace(
         place,

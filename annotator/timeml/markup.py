@@ -8,9 +8,15 @@ from annotator.errors import InputError
 from annotator.timeml.encoding import Encoding, to_utf8
 
 MAX_DEPTH = 200
+MAX_ELEMENTS = 300_000
+MAX_ATTRIBUTES = 100
+MAX_TEXT_CHARACTERS = 5_000_000
 MAX_ENTITY_CHARACTERS = 200
 COMMENT = "!--"
 _TAG = re.compile(rb"""<[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>""")
+_TOO_LONG = (
+    f"its text, or one of its tags, is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters. Split it."
+)
 _WEB_PAGE = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE)
 _CUT_SHORT = {
     expat.errors.codes[message]
@@ -86,6 +92,10 @@ def scan(content: bytes, path: str) -> Markup:
         raise InputError(path, "this is a web page, not TimeML. Download the raw file instead.")
     if not utf8.lstrip().startswith(b"<"):
         raise InputError(path, "this is not XML. Give a TimeML file, whose events and times are tagged.")
+    # Expat holds a whole tag in memory, many times over, before it reports any of it.
+    step = MAX_TEXT_CHARACTERS
+    if any(utf8.find(b"<", at, at + 2 * step) < 0 for at in range(0, len(utf8) - 2 * step, step)):
+        raise InputError(path, _TOO_LONG)
     return _Scanner(Markup(utf8, encoding), path).run()
 
 
@@ -136,6 +146,11 @@ class _Scanner:
         return self.parser.CurrentLineNumber + self.skipped_lines
 
     def _add(self, name: str, attributes: dict[str, str]) -> Element:
+        if len(self.markup.elements) == MAX_ELEMENTS:
+            raise InputError(self.path, f"it has more than the limit of {MAX_ELEMENTS:,} elements. Split it.")
+        if len(attributes) > MAX_ATTRIBUTES:
+            problem = f"a tag has more than {MAX_ATTRIBUTES} attributes, which no TimeML needs."
+            raise InputError(self.path, problem, line=self._line())
         parent = self.open[-1] if self.open else None
         byte = self.parser.CurrentByteIndex + self.skipped
         element = Element(name, attributes, parent, self._line(), self.length, byte, self.length)
@@ -156,6 +171,8 @@ class _Scanner:
     def _characters(self, text: str) -> None:
         self.pieces.append(text)
         self.length += len(text)
+        if self.length > MAX_TEXT_CHARACTERS:
+            raise InputError(self.path, _TOO_LONG)
 
     def _entity(self, name: str, _is_parameter: bool, value: str | None, *_source: str | None) -> None:
         if value is None:

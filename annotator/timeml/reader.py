@@ -9,7 +9,7 @@ from annotator.timeml.document import NO_DATE, Defect, Document, Kind, Mention
 from annotator.timeml.labels import REL_TYPES
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Markable
-from annotator.timeml.markup import COMMENT, Element, Markup, scan
+from annotator.timeml.markup import COMMENT, MAX_TEXT_CHARACTERS, Element, Markup, scan
 from annotator.timeml.provenance import (
     COMMENT_PREFIX,
     MARKABLES_PREFIX,
@@ -36,7 +36,7 @@ def read_document(content: bytes, name: str, *, path: str | None = None) -> Docu
     """
     markup = scan(content, path or name)
     _refuse_other_formats(markup, path or name)
-    reader = _Reader(markup)
+    reader = _Reader(markup, path or name)
     reader.read_mentions()
     reader.read_links()
     reader.check_other_links()
@@ -74,8 +74,9 @@ def _value(element: Element, *names: str) -> str:
 
 
 class _Reader:
-    def __init__(self, markup: Markup) -> None:
-        self.markup = markup
+    def __init__(self, markup: Markup, path: str) -> None:
+        self.markup, self.path = markup, path
+        self.covered = 0
         self.mentions: dict[str, Mention] = {}
         self.tags: dict[str, Element] = {}
         self.instances: dict[str, Element] = {}
@@ -137,6 +138,10 @@ class _Reader:
         if identifier in self.mentions:
             self.warn(element, f"The id {identifier} is defined twice. Links go to the first.")
             return
+        self.covered += element.end - element.start
+        if self.covered > MAX_TEXT_CHARACTERS:
+            problem = f"its events and times together cover more than {MAX_TEXT_CHARACTERS:,} characters."
+            raise InputError(self.path, f"{problem} Check where their tags end.", line=element.line)
         text = " ".join(self.markup.text[element.start : element.end].split())
         if not text and kind is Kind.EVENT:
             self.warn(element, f"EVENT {_value(element, 'eid')} covers no text. It is shown by its id.")

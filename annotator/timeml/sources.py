@@ -60,7 +60,7 @@ def read_all(found: Iterable[Found]) -> Iterator[tuple[SourceFile, Document] | I
         try:
             yield each if isinstance(each, InputError) else (each, each.read())
         except InputError as error:
-            yield error
+            yield error.kept()
 
 
 def _timeml_in(given: Given) -> Iterator[Found]:

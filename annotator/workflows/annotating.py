@@ -133,7 +133,7 @@ class Annotator:
             with confined_to(placed[0].path):
                 return self._annotate(*placed)
         except InputError as error:
-            return error
+            return error.kept()
 
     def _annotate(self, source: SourceFile, target: Path) -> tuple[Annotated, bytes]:
         document, estimator = source.read(), load_estimator(self.model)

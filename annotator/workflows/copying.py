@@ -55,4 +55,4 @@ def copies(
         try:
             yield (placed[0], placed[0].read(), placed[1]) if isinstance(placed, tuple) else placed
         except InputError as error:
-            yield error
+            yield error.kept()

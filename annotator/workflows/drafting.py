@@ -7,6 +7,7 @@ from datetime import date
 
 from annotator.errors import InputError, TlinkerError
 from annotator.nlp.tokens import Sentence
+from annotator.text.stories import MAX_STORY_CHARACTERS, TOO_LONG
 from annotator.timeml.document import Document
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
@@ -20,10 +21,13 @@ def tag_document(document: Document, model: str, day: date | None = None) -> tup
     """The draft, and the parse that it came from. `day` is for a document without a date of its own.
 
     Raises:
+        InputError: it is too long.
         ModelError: the model or the spaCy pipeline is missing or damaged.
     """
     from annotator.tagging.tagger import load_tagger, parse_body
 
+    if document.body[1] - document.body[0] > MAX_STORY_CHARACTERS:
+        raise InputError(document.name, TOO_LONG)
     if day and document.creation_time is None:
         key, time = Identifier(document)(Markable(Kind.TIME, 0, 0, date_attributes(day), Origin.PERSON))
         document = with_markables(document, {**document.markables, key: time})

@@ -70,7 +70,7 @@ def import_documents(
         try:
             batch.append(each if isinstance(each, InputError) else importer.prepare(each))
         except InputError as error:
-            batch.append(error)
+            batch.append(error.kept())
         if len(batch) == _BATCH or time.monotonic() - begun > _BATCH_SECONDS:
             yield from importer.store(batch)
             batch, begun = [], time.monotonic()
