@@ -1,0 +1,89 @@
+from playwright.sync_api import expect
+
+from annotator.editing.edits import Action
+from annotator.timeml.graph import TemporalGraph
+from tests.support.documents import claims, dated, parse
+from tests.support.team import Team
+
+
+def test_two_annotators_and_an_adjudicator_reach_one_consistent_export(new_app, page, screen):
+    with new_app() as app:
+        team = Team(app.workspace)
+        number = team.give(dated(["2024"]), proposals=False)
+        team.workspace.change_settings(model="linear")
+
+        def sign_in(name, address):
+            page.goto(f"{app.url}/join/{team.people.new_link(team.people.named(name))}")
+            page.goto(f"{app.url}/?document={number}{address}")
+            screen.ready()
+
+        def finish():
+            page.locator("#finish").click()
+            expect(screen.card).to_contain_text("Finished")
+            screen.saved()
+
+        sign_in("Ana", "")
+        expect(page.locator("#banner")).to_contain_text("switched proposals off")
+        expect(page.locator("#algebra")).to_be_disabled()
+        screen.link("ei1", "1", "ei2")
+        screen.link("ei2", "1", "ei3")
+        screen.link("ei4", "1", "ei5")
+        screen.pick("ei2", "ei3")
+        page.keyboard.press("f")
+        page.keyboard.type("<b>Surely</b> so.")
+        page.get_by_role("button", name="Save the comment").click()
+        finish()
+
+        sign_in("Ben", "")
+        assert screen.drawn() == []
+        expect(page.locator("#comments")).to_be_hidden()
+        screen.link("ei2", "2", "ei1")
+        screen.link("ei3", "1", "ei2")
+        screen.link("ei5", "1", "ei4")
+        screen.span("time 1").click()
+        page.keyboard.press("e")
+        page.get_by_label("Value").fill("2023")
+        screen.press("Enter")
+        finish()
+
+        sign_in("Jo", "&work=adjudication")
+        expect(page.locator("#banner")).to_contain_text("Ana and Ben. 1 link merged without a question")
+        expect(screen.card).to_contain_text("Ben: time “time 1” · DATE · 2023")
+        screen.press("k")
+        expect(page.locator("#progress")).to_have_text("1 of 3 decided")
+        page.keyboard.press("l")
+        expect(page.locator("#actions")).to_contain_text("Ana: is before")
+        expect(page.locator("#actions")).to_contain_text("Ben: is after")
+        expect(screen.card).to_contain_text("The model is")
+        expect(page.locator("#comments")).to_contain_text("<b>Surely</b> so.")
+        page.locator("#finish").click()
+        expect(page.locator("#notices")).to_contain_text("2 disputes to decide first")
+        assert screen.press("j")[::2] == ("ei2", "ei3")
+        expect(screen.card).to_have_attribute("data-source", "ei4")
+        screen.press("k")
+
+        screen.link("ei3", "1", "ei1")
+        expect(page.locator("#conflict-count")).to_contain_text("1 conflict")
+        screen.press("u")
+        expect(page.locator("#conflict-count")).to_have_text("No conflicts")
+        finish()
+        exported = parse(screen.download())
+        assert claims(exported.links) == ["ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei4 AFTER ei5"]
+        assert exported.mentions["t1"].attributes["value"] == "2023" and not TemporalGraph(exported).conflicts
+
+        team.annotate("Ben", number, Action.REOPEN, "ei3 BEFORE ei4")
+        page.reload()
+        screen.ready()
+        page.locator("#finish").click()
+        page.get_by_role("button", name="Merge again").click()
+        expect(page.locator("#actions")).to_contain_text("Ana: no link")
+
+        sign_in("Lea", f"&work={team['Ana'].id}")
+        expect(page.locator("#banner")).to_contain_text("The work of Ana")
+        screen.link("ei1", "2", "ei2")
+        expect(page.locator("#notices")).to_contain_text("read this work, but not change it")
+        assert claims(parse(screen.download()).links) == [
+            "ei1 BEFORE ei2",
+            "ei2 BEFORE ei3",
+            "ei4 BEFORE ei5",
+        ]
