@@ -1,5 +1,6 @@
 """`tlinker agreement`."""
 
+import os
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +24,7 @@ class _Rounded(float):
     """Still a number, which a table aligns to the right."""
 
     def __str__(self) -> str:
-        return f"{self:.3f}"
+        return f"{self:z.3f}"
 
 
 def agreement(
@@ -67,10 +68,7 @@ def agreement(
         raise TlinkerError("--proposals covers a whole workspace. Leave out A and B.")
     if model and not proposals:
         raise TlinkerError("--model is for --proposals. Add that, or leave it out.")
-    source = context.get_parameter_source("workspace")
-    is_typed = source is not None and source.name == "COMMANDLINE"
-    # A workspace that only the environment names must not turn a script's folders into people.
-    if names and not is_typed and (workspace is None or any(Path(each).exists() for each in names)):
+    if names and _are_paths(context, names):
         _folders(Path(names[0]), Path(names[1]), json, during_as_inclusion, seed)
         return
     if during_as_inclusion:
@@ -88,7 +86,16 @@ def agreement(
             _people(access, names, json, seed)
 
 
+def _are_paths(context: typer.Context, names: list[str]) -> bool:
+    """A workspace that only the environment names must not turn a script's folders into people."""
+    sources = {each.name for each in map(context.get_parameter_source, ("workspace", "database")) if each}
+    if "COMMANDLINE" in sources:
+        return False
+    return "ENVIRONMENT" not in sources or any(map(os.path.exists, names))
+
+
 def _folders(first: Path, second: Path, json: bool, during_as_inclusion: bool, seed: int) -> None:
+    from annotator.scoring.comparison import Comparison
     from annotator.workflows.comparing import Unpaired, compare_files, make_report
 
     failures, reading = Failures(), meanings(during_as_inclusion=during_as_inclusion)
@@ -97,7 +104,7 @@ def _folders(first: Path, second: Path, json: bool, during_as_inclusion: bool, s
         if isinstance(each, Unpaired):
             tell(each)
             unpaired.append(each.path)
-        else:
+        elif isinstance(each, Comparison):
             comparisons.append(each)
     report = make_report([str(first), str(second)], comparisons, reading, seed)
     if json:
@@ -126,14 +133,8 @@ def _people(access: "Access", names: list[str], json: bool, seed: int) -> None:
         for report in counted:
             _print(report)
     if not counted:
-        who = (
-            f"{named[0].name} and {named[1].name} have finished no"
-            if named
-            else "no two people have finished a"
-        )
-        raise TeamError(
-            f"{workspace.folder}: {who} document in common. Give some to both, and wait for them."
-        )
+        who = f"both {named[0].name} and {named[1].name}" if named else "two people"
+        raise TeamError(f"No document has been finished by {who}. Assign the same ones to both.")
 
 
 def _proposals(access: "Access", model: str | None, json: bool, seed: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from annotator.algebra.algebras import ALGEBRAS, Algebra
-from annotator.algebra.relations import ANYTHING, Relation
+from annotator.algebra.relations import Relation
 from annotator.scoring.bootstrap import Bootstrap, Confusion, agreed
 from annotator.scoring.comparison import Comparison, Overlap
 from annotator.scoring.graphs import Tally
@@ -64,8 +64,13 @@ def in_algebra(labels: Confusion, algebra: Algebra, meanings: Mapping[str, Relat
     Counter({('before', 'overlap or equals'): 1})
     """
 
+    # Where the list of relations would be long, the widest label with that list stands for it.
+    by_width = sorted(meanings, key=lambda label: (label != VAGUE, -meanings[label].bit_count()))
+    wide = {algebra.coarsen(meanings[label]): label for label in reversed(by_width)}
+
     def category(label: str) -> str:
-        return "vague" if meanings[label] == ANYTHING else " or ".join(algebra.names(meanings[label]))
+        names = algebra.names(meanings[label])
+        return " or ".join(names) if len(names) <= 2 else wide[algebra.coarsen(meanings[label])]
 
     converted: Confusion = Counter()
     for (first, second), number in labels.items():

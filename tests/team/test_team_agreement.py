@@ -56,14 +56,14 @@ def test_someone_still_annotating_a_document_is_shown_nothing_of_it(team, reader
 
 def test_the_command_compares_people_by_name_or_every_two(team, run):
     place = "--workspace", team.workspace.folder
-    assert "no two people have finished" in run("agreement", *place).err
+    assert "finished by two people" in run("agreement", *place).err
     disagree(team)
     named = run("agreement", "ben", "Ana", *place, "--json").json()
     assert (named["people"], named["documents"], named["labels"]["kappa"]) == (["Ben", "Ana"], 1, -1)
     assert [each["people"] for each in run("agreement", *place, "--json").json()["comparisons"]] == [
         ["Ana", "Ben"]
     ]
-    for other, problem in (("Zed", "nobody called"), ("Ana", "named twice"), ("Jo", "no document in common")):
+    for other, problem in (("Zed", "nobody called"), ("Ana", "named twice"), ("Jo", "both Ana and Jo")):
         result = run("agreement", "Ana", other, *place)
         assert (result.code, problem in result.err) == (2, True)
 

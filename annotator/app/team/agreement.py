@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from annotator.app.charts import heat_map
-from annotator.app.session import access, as_text
+from annotator.app.session import access, as_text, home
 from annotator.app.team import influence
 from annotator.timeml.wording import count
 from annotator.workflows.comparing import Report
@@ -47,16 +47,22 @@ def _between_people() -> None:
     bar.markdown(f"{count(report['documents'], 'document')} finished by both", width="stretch")
     _downloads(bar.popover("Download"), report)
     _headlines(report)
-    left, right = st.columns(2, gap="large")
+    if report["cautions"]:
+        st.caption("  \n".join(map(as_text, report["cautions"])))
+    left, right = st.columns(2, gap="medium")
     with left:
         _confusion(report)
     with right:
         _documents(report, shared[pairs[chosen]])
-    for caution in report["cautions"]:
-        st.caption(as_text(caution))
     with st.expander("All the figures"):
         figures = tables.figures_table(report)
-        st.dataframe(_frame(figures), hide_index=True, height="content", column_config=_formats(figures))
+        st.dataframe(
+            _frame(figures),
+            hide_index=True,
+            height="content",
+            column_config=_formats(figures),
+            placeholder="–",
+        )
         st.caption(figures.note)
 
 
@@ -76,6 +82,7 @@ def _downloads(place: DeltaGenerator, report: Report) -> None:
 
 def _headlines(report: Report) -> None:
     labels, spans = report["labels"], report["spans"]
+    algebra = access().as_adjudicator().settings().algebra
     both = f"On the {count(labels['pairs'], 'pair')} that both linked, VAGUE included."
     extents = "Spans that both marked with just the same extent."
     headlines = (
@@ -89,9 +96,9 @@ def _headlines(report: Report) -> None:
         ),
         (
             "Closures, F1",
-            report["closures"]["allen"],
+            report["closures"][algebra],
             "f1",
-            "The Allen relations that each one's links imply.",
+            f"The {tables.ALGEBRA_TITLES[algebra]} relations that each one's links imply.",
         ),
         ("Events, F1", spans["events"]["strict"], "f1", extents),
         ("Times, F1", spans["times"]["strict"], "f1", extents),
@@ -99,7 +106,7 @@ def _headlines(report: Report) -> None:
     for column, (title, figures, key, meaning) in zip(st.columns(len(headlines)), headlines, strict=True):
         value, interval = figures[key], figures[f"{key}_interval"]
         with column.container(border=True, gap=None):
-            st.metric(title, None if value is None else f"{value:.2f}", help=meaning)
+            st.metric(title, None if value is None else f"{value:z.2f}", help=meaning)
             missing = "Undefined" if value is None else "No interval"
             st.caption(f"95%: {tables.interval_in_words(interval)}" if interval else missing)
 
@@ -132,17 +139,17 @@ def _documents(report: Report, documents: list[Finished]) -> None:
     table = tables.documents_table(report)
     st.markdown(f"**{table.title}**")
     ready = {each.number for each in documents if each.standing.is_ready or each.standing.adjudication}
-    frame = _frame(table)
+    frame = _frame(table).drop(columns="Same label")
     frame.insert(
         1,
-        "Adjudication",
+        "Adjudicate",
         [
-            f"./?document={each['number']}&work={ADJUDICATION}" if each["number"] in ready else None
+            f"{home()}?document={each['number']}&work={ADJUDICATION}" if each["number"] in ready else None
             for each in report["by_document"]
         ],
     )
-    formats = {**_formats(table), "Adjudication": st.column_config.LinkColumn(display_text="Open")}
-    st.dataframe(frame, hide_index=True, column_config=formats, placeholder="–")
+    formats = {**_formats(table), "Adjudicate": st.column_config.LinkColumn(display_text="Open")}
+    st.dataframe(frame, hide_index=True, column_config=formats, placeholder="–", row_height=28)
 
 
 def _frame(table: Table) -> pd.DataFrame:

@@ -27,7 +27,7 @@ _INFLUENCE = {
     "as_model_on_its_pairs": ("Same as the model's likeliest on those", ".2f"),
 }
 """Each row's title, and its format unless it is a count."""
-_SIDES = {"on": "Proposals on", "off": "Proposals off", "difference": "On less off"}
+_SIDES = {"on": "Proposals on", "off": "Proposals off", "difference": "On minus off"}
 
 
 def label_views(report: Report) -> dict[str, Report]:
@@ -149,8 +149,8 @@ def with_interval(figures: Mapping[str, Any], key: str, form: str = ".2f") -> st
     value, interval = figures[key], figures[f"{key}_interval"]
     if value is None:
         return "undefined"
-    return f"{value:{form}}" + (f" ({interval_in_words(interval, form)})" if interval else "")
+    return f"{value:z{form}}" + (f" ({interval_in_words(interval, form)})" if interval else "")
 
 
 def interval_in_words(interval: Sequence[float], form: str = ".2f") -> str:
-    return f"{interval[0]:{form}} to {interval[1]:{form}}"
+    return f"{interval[0]:z{form}} to {interval[1]:z{form}}"
