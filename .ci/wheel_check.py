@@ -24,4 +24,6 @@ subprocess.run([tlinker, "import", "linear", "--workspace", "workspace"], check=
 subprocess.run([tlinker, "repair", SAMPLE_CORPUS, "--out", "repaired"], check=True)
 subprocess.run([tlinker, "retrain", "repaired", "--workspace", "workspace"], check=True)
 subprocess.run([tlinker, "study", "create", "--workspace", "workspace"], check=True)
-subprocess.run([tlinker, "study", "report", "--workspace", "workspace", "--html", "report.html"], check=True)
+subprocess.run([tlinker, "backup", "backup.zip", "--workspace", "workspace"], check=True)
+subprocess.run([tlinker, "restore", "backup.zip", "--workspace", "restored"], check=True)
+subprocess.run([tlinker, "study", "report", "--workspace", "restored", "--html", "report.html"], check=True)

@@ -13,3 +13,4 @@ MODELS = _shipped("models", "models")
 SAMPLE_CORPUS = _shipped("sample_corpus", "sample_corpus")
 STREAMLIT_SETTINGS = _shipped("app/.streamlit", ".streamlit") / "config.toml"
 APP_SCRIPT = PACKAGE / "app" / "streamlit_app.py"
+DATABASE_VARIABLE = "TLINKER_DATABASE"

@@ -11,6 +11,8 @@ from annotator.timeml.document import Document
 from annotator.timeml.sources import find_files, read_all
 
 ROOT = Path(__file__).resolve().parent.parent
+# No benchmark may reach the database in which someone keeps their work.
+os.environ.pop("TLINKER_DATABASE", None)
 
 
 def data_folder() -> Path:

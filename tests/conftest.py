@@ -6,6 +6,8 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# No test may reach the database in which someone keeps their work.
+os.environ.pop("TLINKER_DATABASE", None)
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -19,4 +21,4 @@ def data():
     return folder
 
 
-pytest_plugins = ["tests.support.command", "tests.support.encoder"]
+pytest_plugins = ["tests.support.command", "tests.support.database", "tests.support.encoder"]

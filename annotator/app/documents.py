@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from annotator.app import suggestions
+from annotator.app import rows, suggestions
 from annotator.app.export import export_dialog
 from annotator.app.importing import (
     CONTRADICTORY_STORY,
@@ -16,45 +16,36 @@ from annotator.app.importing import (
     paste_dialog,
     paste_form,
 )
-from annotator.app.session import as_text, desk, go_to_document
-from annotator.timeml.wording import count
-from annotator.workspace.records import Listing
+from annotator.app.session import access, as_text, desk
+from annotator.app.team.people import start_button
+from annotator.app.team.progress import export_button
+from annotator.workflows.team.access import Access
+from annotator.workflows.team.progress import Overview, Stage, overviews, reopen
 
-_PAGE = 11
-_COLUMNS = (0.3, 5.2, 2.6, 1, 1.5, 1.2)
-_FILTERS: dict[str, Callable[[Listing], bool]] = {
+_COLUMNS = {"": 0.3, "Document": 5.2, "Progress": 2.6, "Links": 1, "Conflicts": 1.5, "Warnings": 1.2}
+_FILTERS: dict[str, Callable[[Overview], bool]] = {
     "All": lambda _: True,
-    "Unfinished": lambda each: not each.progress.finished,
-    "With conflicts": lambda each: each.progress.conflicts > 0,
-    "Finished": lambda each: each.progress.finished,
+    "Unfinished": lambda each: not each.finished,
+    "With conflicts": lambda each: each.has_conflicts,
+    "Finished": lambda each: each.finished,
     "Removed": lambda _: True,
 }
-_STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 4rem 3rem 1rem; max-width: 1500px; }
-.st-key-rows { gap: 0; }
-.st-key-rows [data-testid="stHorizontalBlock"] { border-top: 1px solid #8883; min-height: 44px; }
-.st-key-rows button { justify-content: start; }
-.st-key-rows button p { text-align: left; }
-.st-key-rows [data-testid="stProgress"] { display: flex; align-items: center; gap: 10px; white-space: nowrap; }
-.st-key-rows [data-testid="stProgress"] > :first-child { flex: 0 0 135px; padding: 0; }
-.st-key-rows [data-testid="stProgress"] > :last-child { flex: 1; }
-</style>"""
 
 
 def show() -> None:
-    st.html(_STYLE)
-    workspace = desk().workspace
-    listings = workspace.listings()
-    if listings or workspace.listings(removed=True):
-        _heading(listings)
+    st.html(rows.STYLE)
+    lead = access()
+    workspace, documents = lead.as_lead().workspace, overviews(lead)
+    if documents or workspace.listings(removed=True):
+        _heading(lead, documents)
         import_report()
         suggestions.show()
-        _browse(listings)
+        _browse(lead, documents)
     else:
         _welcome()
-    st.caption(as_text(f"Your work is saved as you go, in {workspace.folder}"))
-    if workspace.settings().model:
-        desk().estimates.warm_up()
+    place = f", in {workspace.place}" if lead.may_use_paths else "."
+    st.caption(as_text(f"Your work is saved as you go{place}"))
+    lead.warm_up()
 
 
 def _welcome() -> None:
@@ -80,25 +71,22 @@ def _welcome() -> None:
         import_form()
 
 
-def _heading(listings: Sequence[Listing]) -> None:
-    finished = sum(each.progress.finished for each in listings)
-    conflicted = sum(each.progress.conflicts > 0 for each in listings)
+def _heading(lead: Access, documents: Sequence[Overview]) -> None:
+    finished = sum(each.finished for each in documents)
+    conflicted = sum(each.has_conflicts for each in documents)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Documents", anchor=False, width="content")
         st.caption(
-            f"{finished:,} of {len(listings):,} finished, {conflicted:,} with conflicts", width="stretch"
+            f"{finished:,} of {len(documents):,} finished, {conflicted:,} with conflicts", width="stretch"
         )
-        begun = [each for each in listings if each.edited_at and not each.progress.finished]
-        if begun:
-            latest = max(begun, key=lambda each: each.edited_at or 0)
-            label = f"Continue {as_text(latest.name.rpartition('/')[2])}"
-            st.button(label, type="primary", on_click=go_to_document, args=(latest.id,))
+        if begun := [each for each in documents if each.left_at(lead.id)]:
+            rows.continue_button(max(begun, key=lambda each: each.left_at(lead.id) or 0).listing)
         if st.button("Paste a story"):
             paste_dialog()
         if st.button("Import"):
             import_dialog()
-        if st.button("Export all", disabled=not listings):
-            export_dialog([each.id for each in listings])
+        if st.button("Export all", disabled=not documents):
+            export_dialog([each.listing.id for each in documents])
         with st.popover("More"):
             st.toggle(
                 "Read DURING as inclusion",
@@ -115,56 +103,36 @@ def _heading(listings: Sequence[Listing]) -> None:
                 on_change=lambda: desk().count_dates(st.session_state["dates"]),
             )
             st.button("Add the sample corpus", on_click=open_sample, args=(None,))
+            if lead.person is None:
+                start_button()
+            if any(each.standing.assignments for each in documents):
+                export_button()
 
 
-def _browse(listings: list[Listing]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        search = st.text_input(
-            "Search",
-            placeholder="Search names and text",
-            label_visibility="collapsed",
-            key="search",
-            persist_state="session",
-        )
-        shown = (
-            st.segmented_control(
-                "Show",
-                list(_FILTERS),
-                default="All",
-                label_visibility="collapsed",
-                key="filter",
-                persist_state="session",
-            )
-            or "All"
-        )
+def _browse(lead: Access, documents: list[Overview]) -> None:
+    search, shown = rows.search_bar(list(_FILTERS))
     removed = shown == "Removed"
     if search or removed:
-        listings = desk().workspace.listings(search=search, removed=removed)
-    matching = list(filter(_FILTERS[shown], listings))
+        documents = overviews(lead, search=search, removed=removed)
+    matching = list(filter(_FILTERS[shown], documents))
     if not matching:
         st.info("No document matches." if search else "There are none.")
         return
-    rows, footer = st.container(key="rows"), st.container(horizontal=True, vertical_alignment="center")
+    table, footer = st.container(key="rows"), st.container(horizontal=True, vertical_alignment="center")
     ticked: set[int] = st.session_state.setdefault("ticked", set())
     with footer:
-        _actions([each for each in matching if each.id in ticked], matching, removed)
+        _actions(lead, [each for each in matching if each.listing.id in ticked], matching, removed)
         st.space("stretch")
-        pages = -(-len(matching) // _PAGE)
-        page = st.pagination(pages, width=340, key=f"page {shown} {search} {pages}") if pages > 1 else 1
-    with rows:
-        for column, title in zip(
-            st.columns(_COLUMNS, vertical_alignment="center"),
-            ("", "Document", "Progress", "Links", "Conflicts", "Warnings"),
-            strict=True,
-        ):
-            column.caption(title)
-        for listing in matching[(page - 1) * _PAGE : page * _PAGE]:
-            _row(listing, ticked)
+        page = rows.page_of(matching, f"{shown} {search}")
+    with table:
+        rows.titles(_COLUMNS)
+        for document in page:
+            _row(lead, document, ticked)
 
 
-def _row(listing: Listing, ticked: set[int]) -> None:
-    tick, name, progress, links, conflicts, warnings = st.columns(_COLUMNS, vertical_alignment="center")
-    state = listing.progress
+def _row(lead: Access, document: Overview, ticked: set[int]) -> None:
+    tick, name, progress, links, conflicts, warnings = rows.cells(_COLUMNS)
+    listing = document.listing
     tick.checkbox(
         f"Select {as_text(listing.name)}",
         listing.id in ticked,
@@ -173,47 +141,25 @@ def _row(listing: Listing, ticked: set[int]) -> None:
         on_change=ticked.symmetric_difference_update,
         args=({listing.id},),
     )
-    title = (
-        listing.title
-        if len(listing.name + listing.title) < 76
-        else listing.title[: max(0, 73 - len(listing.name))] + "…"
-    )
-    label = f"**{as_text(listing.name)}** &nbsp; {as_text(title)}"
-    name.button(
-        label,
-        key=f"open {listing.id}",
-        type="tertiary",
-        disabled=listing.removed,
-        on_click=go_to_document,
-        args=(listing.id,),
-    )
-    if state.finished:
-        progress.markdown(":green[✓ Finished]")
-    elif state.open is None or not state.answered + state.open:
-        progress.caption(
-            f"{state.answered} answered"
-            if state.answered
-            else f"Not started, {count(listing.events, 'event')}"
-        )
+    rows.name_cell(name, listing, document.log_for(lead.id))
+    if document.stage is Stage.UNASSIGNED:
+        rows.progress_cell(progress, listing)
     else:
-        total = state.answered + state.open
-        progress.progress(state.answered / total, f"{state.answered} of {total} answered", width=230)
-    links.markdown(f"{state.links:,}")
-    conflicts.markdown(
-        f":red[**✕ {count(state.conflicts, 'conflict')}**]" if state.conflicts else ":gray[none]"
-    )
+        rows.stage_cell(progress, document.stage, document.standing)
+    links.markdown(" / ".join(f"{each.links:,}" for each in document.versions))
+    rows.conflicts_cell(conflicts, max(each.conflicts for each in document.versions))
     warnings.markdown(f"{listing.warnings:,}" if listing.warnings else ":gray[none]")
 
 
-def _actions(chosen: Sequence[Listing], matching: Sequence[Listing], removed: bool) -> None:
+def _actions(lead: Access, chosen: Sequence[Overview], matching: Sequence[Overview], removed: bool) -> None:
     ticked: set[int] = st.session_state["ticked"]
-    numbers = [each.id for each in chosen]
+    numbers = [each.listing.id for each in chosen]
     if not chosen:
         st.button(
             f"Select all {len(matching):,}",
             type="tertiary",
             on_click=ticked.update,
-            args=([each.id for each in matching],),
+            args=([each.listing.id for each in matching],),
         )
         return
 
@@ -224,8 +170,14 @@ def _actions(chosen: Sequence[Listing], matching: Sequence[Listing], removed: bo
     st.markdown(f"{len(chosen):,} selected")
     if st.button("Export"):
         export_dialog(numbers)
-    finished = [each.id for each in chosen if each.progress.finished and not removed]
-    st.button("Reopen", disabled=not finished, on_click=desk().reopen, args=(finished,))
+    finished = [each for each in chosen if each.may_reopen(lead.id) and not removed]
+    theirs = any(each.finished and not each.may_reopen(lead.id) for each in chosen)
+    st.button(
+        "Reopen",
+        disabled=not finished,
+        on_click=lambda: reopen(access(), finished),
+        help="Someone else's work stays finished until they reopen it." if theirs else None,
+    )
     st.button(
         "Restore" if removed else "Remove",
         on_click=move,

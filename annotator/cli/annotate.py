@@ -1,5 +1,6 @@
 """`tlinker annotate`."""
 
+import os
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,6 +9,7 @@ import typer
 
 from annotator.cli.options import WORKSPACE_VARIABLE, DayFirst, Jobs, OutFolder, Paths, StoryDate, dating
 from annotator.cli.output import Failures, tell, tell_undated, with_progress
+from annotator.resources import DATABASE_VARIABLE
 from annotator.timeml.markables import Kind
 from annotator.timeml.wording import count
 
@@ -38,7 +40,7 @@ def annotate(
     from annotator.workflows.annotating import Annotator
 
     during = False
-    if workspace:
+    if workspace or os.environ.get(DATABASE_VARIABLE):
         from annotator.workflows.opening import open_workspace
         from annotator.workspace.rounds import Rounds
 

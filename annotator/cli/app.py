@@ -1,11 +1,13 @@
 """`tlinker app`."""
 
+import errno
 import os
+import shlex
 import socket
 import sys
 import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,8 +16,38 @@ from annotator.cli.options import WORKSPACE_VARIABLE, DayFirst, StoryDate, Works
 from annotator.cli.output import tell
 from annotator.errors import TlinkerError
 from annotator.resources import APP_SCRIPT, STREAMLIT_SETTINGS
+from annotator.workflows.team.addresses import (
+    EVERY_INTERFACE,
+    URL_VARIABLE,
+    host_of,
+    is_loopback,
+    own_address,
+)
+
+if TYPE_CHECKING:
+    from annotator.workspace.store import Workspace
 
 _DEFAULT_PORTS = range(8501, 8521)
+_LOOPBACK = "127.0.0.1"
+DEFAULT_ADDRESS = own_address(_LOOPBACK, _DEFAULT_PORTS[0])
+
+
+def _url(written: str) -> str:
+    if not (written.startswith(("http://", "https://")) and host_of(written)):
+        raise typer.BadParameter("give it whole, like https://corpus.example.org.")
+    return written
+
+
+PublicAddress = Annotated[
+    str | None,
+    typer.Option(
+        "--url",
+        metavar="URL",
+        envvar=URL_VARIABLE,
+        parser=_url,
+        help="The address at which a team reaches the app, for their personal links.",
+    ),
+]
 
 
 def app(
@@ -29,11 +61,19 @@ def app(
     browser: Annotated[bool, typer.Option(help="Open the app in a browser, where there is a screen.")] = True,
     date: StoryDate = None,
     day_first: DayFirst = None,
+    host: Annotated[
+        str,
+        typer.Option(
+            metavar="ADDRESS",
+            help="Listen here; 0.0.0.0 is every interface. Beyond loopback, everyone must sign in.",
+        ),
+    ] = _LOOPBACK,
+    url: PublicAddress = None,
 ) -> None:
-    """Import the paths, if any, and serve the app on this machine only."""
+    """Import the paths, if any, and serve the app: on this machine only, unless you give `--host`."""
     from annotator.workflows.opening import open_workspace
 
-    free = next(filter(_is_free, [port] if port else _DEFAULT_PORTS), None)
+    free = next((each for each in ([port] if port else _DEFAULT_PORTS) if _is_free(host, each)), None)
     if free is None:
         raise TlinkerError(
             f"Port {port or _DEFAULT_PORTS[0]} is in use. Stop what is using it, or give another with --port."
@@ -41,10 +81,19 @@ def app(
     opened = open_workspace(workspace)
     if paths:
         import_and_report(opened, paths, dating(date, day_first))
+    public = url or own_address(socket.gethostname() if host in EVERY_INTERFACE else host, free)
+    if url or not is_loopback(host):
+        _advise(opened, public)
     opened.close()
-    tell(f"Your work is saved in {opened.folder}")
+    tell(f"Your work is saved in {opened.place}")
     os.environ[WORKSPACE_VARIABLE] = str(opened.folder)
     flags = [*_setting_flags(), f"--server.port={free}", *([] if browser else ["--server.headless=true"])]
+    flags += [f"--server.address={host}"]
+    if host in EVERY_INTERFACE:
+        # Without a name to print, Streamlit asks a site on the internet for this machine's address.
+        flags += [f"--browser.serverAddress={host_of(public)}"]
+    if url:
+        os.environ[URL_VARIABLE] = url
     command = [sys.executable, "-m", "streamlit", "run", str(APP_SCRIPT), *flags]
     sys.stdout.flush()
     if os.name == "posix":
@@ -53,6 +102,19 @@ def app(
     import subprocess
 
     raise typer.Exit(subprocess.call(command))
+
+
+def _advise(workspace: "Workspace", public: str) -> None:
+    from annotator.workspace.people import People, Role
+
+    if not any(each.role is Role.LEAD and each.has_link for each in People(workspace.database).all()):
+        place = shlex.join(["--workspace", str(workspace.folder), "--url", public])
+        tell(
+            "Served to others, the app demands a sign-in, and no lead has a link yet. Make yourself one, "
+            f"adding --database if you gave it here:\n    tlinker team invite YOUR-NAME --role lead {place}"
+        )
+    if public.startswith("http://"):
+        tell("Over plain HTTP, anyone on the network can read links and work. Put an HTTPS proxy in front.")
 
 
 def _setting_flags() -> list[str]:
@@ -71,9 +133,13 @@ def _setting_flags() -> list[str]:
     return flags("", settings)
 
 
-def _is_free(port: int) -> bool:
+def _is_free(host: str, port: int) -> bool:
     try:
-        socket.create_server(("127.0.0.1", port)).close()
-    except OSError:
-        return False
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        if error.errno in (errno.EADDRINUSE, errno.EACCES):
+            return False
+        raise TlinkerError(
+            f"This machine cannot listen on {host}. Give --host one of its own addresses, or 0.0.0.0 for all."
+        ) from error
     return True

@@ -44,7 +44,7 @@ def export(
         if cautions := each.cautions():
             tell(f"{each.name}: {'; '.join(cautions)}.")
     if not written and not failures.errors:
-        tell(f"{opened.folder} has no documents. Import some, or name another with --workspace.")
+        tell(f"{opened.place} has no documents. Import some, or name another with --workspace.")
     elif csv:
         write_atomically(out / "links.csv", as_csv(CSV_COLUMNS, rows))
     print(f"{count(written, 'document')} written to {out}.")

@@ -37,7 +37,7 @@ def import_and_report(workspace: "Workspace", paths: Sequence[Path], dates: Dati
         known += each.outcome is Outcome.PRESENT
         undated += each.undated
     print(
-        f"{count(added, 'document')} added to {workspace.folder}; "
+        f"{count(added, 'document')} added to {workspace.place}; "
         f"{known} already there, {len(failures.errors)} unusable."
     )
     tell_undated(undated, "You can set it on each document's screen.")

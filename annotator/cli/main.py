@@ -20,6 +20,7 @@ from annotator.cli import (
     rounds,
     score,
     study,
+    team,
     train,
 )
 from annotator.cli.options import WithDatabase
@@ -27,7 +28,11 @@ from annotator.cli.output import BAD_INPUT, tell
 from annotator.errors import TlinkerError
 
 cli = typer.Typer(
-    cls=WithDatabase, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown"
+    cls=WithDatabase,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
 )
 cli.command()(app.app)
 cli.command("import")(import_.import_)
@@ -42,6 +47,7 @@ cli.command()(agreement.agreement)
 cli.command()(train.train)
 cli.command()(train.train_tagger)
 cli.command()(rounds.retrain)
+cli.add_typer(team.commands, name="team")
 cli.add_typer(rounds.commands, name="rounds")
 cli.add_typer(markers.commands, name="markers")
 cli.add_typer(study.commands, name="study")

@@ -104,7 +104,7 @@ def train(
         print(f"Accuracy on {count(scores['held_out_pairs'], 'held-out pair')}: {scores['accuracy']:.1%}.")
     if opened:
         opened.change_settings(model=str(out.resolve()))
-        print(f"It now proposes the links in {opened.folder}.")
+        print(f"It now proposes the links in {opened.place}.")
 
 
 @commands.command()

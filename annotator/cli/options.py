@@ -1,11 +1,14 @@
 """Arguments and options that several commands share."""
 
+import os
 from datetime import date
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
+from annotator.resources import DATABASE_VARIABLE
 from annotator.text.dates import Order, read_date
 from annotator.timeml.inputs import Dating
 
@@ -48,6 +51,45 @@ LinksFolder = Annotated[
         help="The folder of stand-off links and splits (see the manual's models page).",
     ),
 ]
+
+
+def _use_database(context: typer.Context, url: str | None) -> None:
+    if url is None:
+        return
+    before = os.environ.get(DATABASE_VARIABLE, "")
+    os.environ[DATABASE_VARIABLE] = url
+    context.call_on_close(lambda: os.environ.update({DATABASE_VARIABLE: before}))
+
+
+def _takes_database(
+    database: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            envvar=DATABASE_VARIABLE,
+            callback=_use_database,
+            expose_value=False,
+            help="Keep the workspace in this PostgreSQL database instead of its folder.",
+        ),
+    ] = None,
+) -> None:
+    """Only its option is used."""
+
+
+class WithDatabase(TyperGroup):
+    """Puts `--database` beside `--workspace` on every command below it. `open_workspace` finds the value."""
+
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        lender = typer.Typer(add_completion=False)
+        lender.command()(_takes_database)
+        (option,) = typer.main.get_command(lender).params
+        waiting = list(self.commands.values())
+        for command in waiting:
+            waiting += getattr(command, "commands", {}).values()
+            names = [each.name for each in command.params]
+            if "workspace" in names:
+                command.params.insert(names.index("workspace") + 1, option)
 
 
 def _date(written: str) -> date:

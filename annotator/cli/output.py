@@ -1,6 +1,7 @@
 """Printing results, progress and errors, and the exit code that they add up to."""
 
 import json
+import re
 import shlex
 import sys
 from collections.abc import Iterable, Iterator
@@ -72,7 +73,9 @@ def with_progress(items: Iterable[T], description: str, total: int | None = None
 
 def this_command() -> str:
     """The command line for a manifest, with paths cut to their names so that it says nothing of the machine."""
-    return shlex.join(["tlinker", *(Path(word).name or word for word in sys.argv[1:])])
+    # A database's URL may hold a password.
+    words = (re.sub(r"[\w+]+://.*", "URL", word) for word in sys.argv[1:])
+    return shlex.join(["tlinker", *(Path(word).name or word for word in words)])
 
 
 class Failures:

@@ -125,7 +125,7 @@ def serve(
     with serving.listen(host, port) as listener:
         for caution in study.design.cautions():
             tell(caution)
-        tell("This is a preview: nothing is kept." if preview else f"Answers are saved in {opened.folder}")
+        tell("This is a preview: nothing is kept." if preview else f"Answers are saved in {opened.place}")
         print(f"“{study.name}” is at http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)
         serving.serve(site, listener)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from annotator.files import as_unicode
+from annotator.workspace.columns import ByCodePoint
 from annotator.workspace.database import Database
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Progress, joint_basis
 from annotator.workspace.schema import assignments, people, progress, versions
@@ -78,7 +79,7 @@ def standings(database: Database, document: int | None = None) -> dict[int, Stan
         )
         .select_from(assignments.join(people).join(progress, theirs))
         .where(*wanted)
-        .order_by(people.c.created_at, people.c.name)
+        .order_by(people.c.created_at, ByCodePoint(people.c.name))
     )
     merged = sa.select(progress.c.document, *counts).where(progress.c.person == ADJUDICATION, *wanted)
     given = defaultdict(list)

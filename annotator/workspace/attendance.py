@@ -2,10 +2,8 @@
 
 import hashlib
 import secrets
-import threading
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -39,8 +37,6 @@ class Attendance:
 
     def __init__(self, database: Database, study: str) -> None:
         self._database, self.study = database, study
-        # SQLite makes writers that collide sleep and retry, which is far slower than queueing here.
-        self._queue = threading.Lock()
 
     def design(self) -> Design:
         with self._database.reading() as connection:
@@ -51,7 +47,7 @@ class Attendance:
             return self._place(connection, key)
 
     def consent(self, key: str, platform_id: str) -> None:
-        with self._writing() as connection:
+        with self._database.writing() as connection:
             design = read_design(connection, self.study)
             if design.is_open and self._place(connection, key) is None:
                 now = time.time()
@@ -76,7 +72,7 @@ class Attendance:
 
     def answer(self, key: str, ticket: str, marker: str, milliseconds: int | None) -> None:
         """Without the browser's own timing, the time since the participant's last step stands in."""
-        with self._writing() as connection:
+        with self._database.writing() as connection:
             place = self._place(connection, key)
             if (
                 place is None
@@ -104,7 +100,7 @@ class Attendance:
 
     def withdraw(self, key: str) -> None:
         """Delete all that is held about a participant. Only the number who withdrew is kept."""
-        with self._writing() as connection:
+        with self._database.writing() as connection:
             if (place := self._place(connection, key)) is None:
                 return
             connection.execute(responses.delete().where(responses.c.participant == place.participant))
@@ -112,19 +108,14 @@ class Attendance:
             connection.execute(
                 studies.update().where(studies.c.id == self.study).values(withdrawn=studies.c.withdrawn + 1)
             )
-        self._database.purge_deleted()
+        self._database.purge_deleted(participants, responses)
 
     def _advance(self, key: str, expected: Stage, /, **values: object) -> None:
-        with self._writing() as connection:
+        with self._database.writing() as connection:
             connection.execute(
                 participants.update().where(*self._whose(key), participants.c.stage == expected),
                 {**values, "active_at": time.time()},
             )
-
-    @contextmanager
-    def _writing(self) -> Iterator[sa.Connection]:
-        with self._queue, self._database.writing() as connection:
-            yield connection
 
     def _hashed(self, key: str) -> str:
         return hashlib.sha256(f"{self.study} {key}".encode()).hexdigest()

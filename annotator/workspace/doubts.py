@@ -4,10 +4,11 @@ from dataclasses import asdict, dataclass
 
 import sqlalchemy as sa
 
-from annotator.workspace.schema import documents, doubts, progress
+from annotator.workspace.schema import assignments, documents, doubts, progress
 from annotator.workspace.store import SOLE_ANNOTATOR, Workspace
 
-_UNFINISHED = ~documents.c.removed, ~progress.c.finished, progress.c.person == SOLE_ANNOTATOR
+_ASSIGNED = sa.exists().where(assignments.c.document == documents.c.id)
+_UNFINISHED = ~documents.c.removed, ~progress.c.finished, progress.c.person == SOLE_ANNOTATOR, ~_ASSIGNED
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ def note_outlook(workspace: Workspace, model: str, outlook: Outlook) -> None:
 
 
 def outlooks(workspace: Workspace, model: str) -> dict[int, Outlook | None]:
-    """For each unfinished document; None where this model has not looked at it."""
+    """For each unfinished document that is not assigned; None where this model has not looked at it."""
     by_model = sa.and_(doubts.c.document == documents.c.id, doubts.c.model == model)
     query = (
         sa.select(documents.c.id, doubts.c.proposals, doubts.c.mistakes)

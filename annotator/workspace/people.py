@@ -10,6 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from annotator.errors import TeamError
+from annotator.workspace.columns import ByCodePoint
 from annotator.workspace.database import Database
 from annotator.workspace.records import SOLE_ANNOTATOR
 from annotator.workspace.schema import people, sign_ins
@@ -132,7 +133,9 @@ class People:
 def _everyone(connection: sa.Connection) -> list[Person]:
     return [
         _person(row)
-        for row in connection.execute(people.select().order_by(people.c.created_at, people.c.name))
+        for row in connection.execute(
+            people.select().order_by(people.c.created_at, ByCodePoint(people.c.name))
+        )
     ]
 
 

@@ -1,6 +1,7 @@
 """A workspace's retraining rounds: the record of each, and where its model is."""
 
 import re
+import shutil
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -10,8 +11,9 @@ import sqlalchemy as sa
 
 from annotator.errors import WorkspaceError
 from annotator.scoring.marks import Marks
-from annotator.workspace.schema import rounds
-from annotator.workspace.store import Workspace, read_settings, write_settings
+from annotator.workspace.packing import pack, unpack
+from annotator.workspace.schema import round_models, round_status, rounds
+from annotator.workspace.store import Workspace, digest_of, read_settings, write_settings
 
 ENOUGH_DOCUMENTS = 20
 """With fewer, it is too early to tell whether a round is any better."""
@@ -95,14 +97,22 @@ def round_number(model: str) -> int | None:
     return int(found[1]) if found else None
 
 
+def store_model(connection: sa.Connection, number: int, archive: bytes) -> None:
+    connection.execute(
+        round_models.insert(), {"round": number, "digest": digest_of(archive), "archive": archive}
+    )
+
+
 class Rounds:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.folder = workspace.folder / "rounds"
+        self._unpacked = workspace.folder / "unpacked"
+        self.folder = self._unpacked / "new" if workspace.database.url else workspace.folder / "rounds"
+        """Where a round writes its model. On SQLite it stays there."""
 
     def locate(self, model: str) -> str:
         """What the catalogue loads for a model of the settings. Rounds go by name, so a workspace can be moved."""
-        return str(self.folder / model) if round_number(model) else model
+        return str(self.folder_of(number)) if (number := round_number(model)) else model
 
     def numbers(self) -> list[int]:
         with self._workspace.database.reading() as connection:
@@ -117,16 +127,43 @@ class Rounds:
         made = next((each for each in self.all() if each.number == number), None)
         if made is None:
             raise WorkspaceError(
-                f"{self._workspace.folder}: there is no round {number}. `tlinker rounds list` shows them."
+                f"{self._workspace.place}: there is no round {number}. `tlinker rounds list` shows them."
             )
         return made
 
     def add(self, made: Round, *, promote: bool) -> None:
         """Record a round whose folder is complete. It is not promoted over a model that was chosen meanwhile."""
+        archive = pack(self.folder / made.name) if self._workspace.database.url else None
         with self._workspace.database.writing() as connection:
             connection.execute(rounds.insert(), {"number": made.number, "record": asdict(made)})
+            if archive:
+                store_model(connection, made.number, archive)
             if promote and read_settings(connection).model == made.rival:
                 write_settings(connection, {"model": made.name})
+        if archive:
+            shutil.rmtree(self.folder / made.name, ignore_errors=True)
 
     def folder_of(self, number: int) -> Path:
-        return self.folder / round_name(number)
+        """A model that the database holds is unpacked first, under its digest, so that a copy is never stale."""
+        wanted = round_models.c.round == number
+        with self._workspace.database.reading() as connection:
+            digest: str | None = connection.scalar(sa.select(round_models.c.digest).where(wanted))
+            if digest is None:
+                return self.folder / round_name(number)
+            # A backup may come from anyone, so its digest is not trusted as a name.
+            folder = self._unpacked / digest_of(digest.encode())[:16] / round_name(number)
+            if not folder.is_dir():
+                unpack(
+                    connection.execute(sa.select(round_models.c.archive).where(wanted)).scalar_one(), folder
+                )
+        return folder
+
+    def status(self) -> dict[str, Any]:
+        """What the latest round last said of itself."""
+        with self._workspace.database.reading() as connection:
+            return connection.scalar(round_status.select()) or {}
+
+    def note_status(self, status: dict[str, Any]) -> None:
+        with self._workspace.database.writing() as connection:
+            connection.execute(round_status.delete())
+            connection.execute(round_status.insert(), {"record": status})

@@ -2,17 +2,19 @@
 
 import sqlalchemy as sa
 
-REVISION = "0004"
+from annotator.workspace.columns import Text
+
+REVISION = "0005"
 metadata = sa.MetaData()
 
 documents = sa.Table(
     "documents",
     metadata,
     sa.Column("id", sa.Integer, primary_key=True),
-    sa.Column("name", sa.Text, nullable=False, unique=True),
+    sa.Column("name", Text, nullable=False, unique=True),
     sa.Column("digest", sa.String(64), nullable=False, index=True),
-    sa.Column("location", sa.Text),
-    sa.Column("title", sa.Text, nullable=False),
+    sa.Column("location", Text),
+    sa.Column("title", Text, nullable=False),
     sa.Column("events", sa.Integer, nullable=False),
     sa.Column("times", sa.Integer, nullable=False),
     sa.Column("warnings", sa.Integer, nullable=False),
@@ -24,16 +26,16 @@ contents = sa.Table(
     "contents",
     metadata,
     sa.Column("document", sa.ForeignKey("documents.id"), primary_key=True),
-    sa.Column("searchable", sa.Text, nullable=False),
+    sa.Column("searchable", Text, nullable=False),
     sa.Column("content", sa.LargeBinary, nullable=False),
 )
 edits = sa.Table(
     "edits",
     metadata,
     sa.Column("document", sa.ForeignKey("documents.id"), primary_key=True),
-    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("person", Text, primary_key=True),
     sa.Column("position", sa.Integer, primary_key=True),
-    sa.Column("id", sa.Text, nullable=False, unique=True),
+    sa.Column("id", Text, nullable=False, unique=True),
     sa.Column("made_at", sa.Float, nullable=False),
     sa.Column("record", sa.JSON, nullable=False),
 )
@@ -42,7 +44,7 @@ progress = sa.Table(
     "progress",
     metadata,
     sa.Column("document", sa.ForeignKey("documents.id"), primary_key=True),
-    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("person", Text, primary_key=True),
     sa.Column("links", sa.Integer, nullable=False),
     sa.Column("answered", sa.Integer, nullable=False),
     sa.Column("open", sa.Integer),
@@ -50,12 +52,12 @@ progress = sa.Table(
     sa.Column("finished", sa.Boolean, nullable=False),
     sa.Column("edited_at", sa.Float),
     sa.Column("comments", sa.Integer, nullable=False, server_default="0"),
-    sa.Column("basis", sa.Text, nullable=False, server_default=""),
+    sa.Column("basis", Text, nullable=False, server_default=""),
 )
 settings = sa.Table(
     "settings",
     metadata,
-    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("name", Text, primary_key=True),
     sa.Column("value", sa.JSON, nullable=False),
 )
 rounds = sa.Table(
@@ -64,21 +66,31 @@ rounds = sa.Table(
     sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("record", sa.JSON, nullable=False),
 )
+# A round's folder as a zip archive. On SQLite only a restored round is here; the others are folders.
+round_models = sa.Table(
+    "round_models",
+    metadata,
+    sa.Column("round", sa.ForeignKey("rounds.number"), primary_key=True),
+    sa.Column("digest", sa.String(64), nullable=False),
+    sa.Column("archive", sa.LargeBinary, nullable=False),
+)
+# At most one row: how far the latest round has got.
+round_status = sa.Table("round_status", metadata, sa.Column("record", sa.JSON, nullable=False))
 # What the latest model to look at each document made of it. Only a cache.
 doubts = sa.Table(
     "doubts",
     metadata,
     sa.Column("document", sa.ForeignKey("documents.id"), primary_key=True),
-    sa.Column("model", sa.Text, nullable=False),
+    sa.Column("model", Text, nullable=False),
     sa.Column("proposals", sa.Integer, nullable=False),
     sa.Column("mistakes", sa.Float, nullable=False),
 )
 people = sa.Table(
     "people",
     metadata,
-    sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("name", sa.Text, nullable=False, unique=True),
-    sa.Column("role", sa.Text, nullable=False),
+    sa.Column("id", Text, primary_key=True),
+    sa.Column("name", Text, nullable=False, unique=True),
+    sa.Column("role", Text, nullable=False),
     # The hash of their personal link's token.
     sa.Column("link", sa.String(64), unique=True),
     sa.Column("invited", sa.Boolean, nullable=False),
@@ -104,14 +116,14 @@ versions = sa.Table(
     metadata,
     sa.Column("document", sa.ForeignKey("documents.id"), primary_key=True),
     sa.Column("person", sa.ForeignKey("people.id"), primary_key=True),
-    sa.Column("location", sa.Text),
+    sa.Column("location", Text),
     sa.Column("content", sa.LargeBinary, nullable=False),
 )
 studies = sa.Table(
     "studies",
     metadata,
     sa.Column("id", sa.String(32), primary_key=True),
-    sa.Column("name", sa.Text, nullable=False, unique=True),
+    sa.Column("name", Text, nullable=False, unique=True),
     sa.Column("design", sa.JSON, nullable=False),
     sa.Column("created_at", sa.Float, nullable=False),
     sa.Column("withdrawn", sa.Integer, nullable=False),
@@ -123,10 +135,10 @@ participants = sa.Table(
     sa.Column("study", sa.ForeignKey("studies.id"), nullable=False),
     # The hash of their cookie, or of their recruiting platform's id.
     sa.Column("key", sa.String(64), nullable=False),
-    sa.Column("platform_id", sa.Text, nullable=False),
+    sa.Column("platform_id", Text, nullable=False),
     # The text that they agreed to, since the researcher may edit it later.
-    sa.Column("consent", sa.Text, nullable=False),
-    sa.Column("stage", sa.Text, nullable=False),
+    sa.Column("consent", Text, nullable=False),
+    sa.Column("stage", Text, nullable=False),
     sa.Column("native", sa.Boolean),
     sa.Column("questionnaire", sa.JSON, nullable=False),
     sa.Column("turns", sa.JSON, nullable=False),
@@ -140,7 +152,7 @@ responses = sa.Table(
     metadata,
     sa.Column("participant", sa.ForeignKey("participants.id"), primary_key=True),
     sa.Column("position", sa.Integer, primary_key=True),
-    sa.Column("marker", sa.Text, nullable=False),
+    sa.Column("marker", Text, nullable=False),
     sa.Column("milliseconds", sa.Integer, nullable=False),
     sa.Column("answered_at", sa.Float, nullable=False),
 )

@@ -16,6 +16,7 @@ from annotator.editing.edits import Edit
 from annotator.errors import WorkspaceError
 from annotator.files import as_unicode
 from annotator.timeml.document import Document, Kind
+from annotator.workspace.columns import ByCodePoint
 from annotator.workspace.database import Database
 from annotator.workspace.records import ADJUDICATION, Listing, Progress, Settings
 from annotator.workspace.records import SOLE_ANNOTATOR as SOLE_ANNOTATOR
@@ -105,14 +106,19 @@ class Shelf:
 
 
 class Workspace:
-    """A folder that holds people's work. It is made if it is missing."""
+    """People's work, in a folder that is made if it is missing, or in the PostgreSQL database at `url`.
 
-    def __init__(self, folder: Path) -> None:
+    With a `url`, the folder holds only copies of rounds' models.
+    """
+
+    def __init__(self, folder: Path, url: str | None = None) -> None:
         self.folder = folder
-        self.database = Database(folder)
+        self.database = Database(folder, url)
+        self.place = self.database.place
+        """Where the work is, fit to show: the folder, or the database's address without its password."""
 
     def close(self) -> None:
-        self.database.engine.dispose()
+        self.database.close()
 
     @cached_property
     def id(self) -> str:
@@ -133,7 +139,8 @@ class Workspace:
     ) -> list[Listing]:
         """By name, with the progress of one person's log. `search` keeps those that hold each of its words."""
         conditions = [documents.c.removed == removed]
-        for word in search.casefold().split():
+        # SQLite would end the pattern at a NUL.
+        for word in search.casefold().replace("\0", " ").split():
             holding = sa.select(contents.c.document).where(
                 contents.c.searchable.contains(word, autoescape=True)
             )
@@ -157,7 +164,7 @@ class Workspace:
         with self.database.reading() as connection:
             row = connection.execute(query).first()
         if row is None:
-            raise WorkspaceError(f"{self.folder}: the workspace has no document number {number}.")
+            raise WorkspaceError(f"{self.place}: the workspace has no document number {number}.")
         return row.name, row.content
 
     def logs(self) -> list[tuple[int, str]]:
@@ -186,7 +193,7 @@ class Workspace:
             sa.select(edits.c.document, edits.c.person, edits.c.made_at, edits.c.record)
             .select_from(edits.join(documents).join(progress, theirs))
             .where(progress.c.finished, ~documents.c.removed, edits.c.person != ADJUDICATION, ~imported)
-            .order_by(edits.c.document, edits.c.person, edits.c.position)
+            .order_by(edits.c.document, ByCodePoint(edits.c.person), edits.c.position)
         )
         with self.database.reading() as connection:
             for _, rows in groupby(connection.execute(query), key=lambda row: row[:2]):
@@ -226,7 +233,7 @@ def _listings(
         sa.select(*own, *counts, progress.c.edited_at)
         .join(progress)
         .where(progress.c.person == person, *conditions)
-        .order_by(documents.c.name)
+        .order_by(ByCodePoint(documents.c.name))
     )
     return [
         Listing(*row[: len(own)], Progress(*row[len(own) : -1]), row[-1])  # type: ignore[call-arg]

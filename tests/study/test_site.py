@@ -13,16 +13,18 @@ from annotator.markers.pairs import MARKERS
 from annotator.study.design import default_items
 from annotator.study.responses import write_responses
 from annotator.study_site.serving import Previews
+from annotator.workflows.opening import open_workspace
 from annotator.workflows.studies.making import from_defaults
 from annotator.workspace.store import Workspace
 from annotator.workspace.studies import Studies
+from tests.support.database import stored_bytes
 from tests.support.documents import store, story
 from tests.support.study import Client, study_server
 
 
 class Site:
     def __init__(self, folder):
-        self.folder, self.workspace = folder, Workspace(folder)
+        self.folder, self.workspace = folder, open_workspace(folder)
         self.studies = Studies(self.workspace.database)
         self.study = self.studies.add("study", replace(from_defaults(), completion_code="C0DE"))
         self.server = study_server(folder).start()
@@ -39,6 +41,7 @@ class Site:
 
 @pytest.fixture
 def site(tmp_path):
+    """It is on both databases for a test that asks for `database` first."""
     site = Site(tmp_path)
     yield site
     site.server.kill()
@@ -72,7 +75,7 @@ def test_each_participant_has_their_own_stored_order_and_the_code_comes_last(sit
             )
 
 
-def test_repeated_stale_and_faulty_forms_store_nothing_more_and_a_restart_resumes(site):
+def test_repeated_stale_and_faulty_forms_store_nothing_more_and_a_restart_resumes(database, site):
     client = site.client()
     client.send()
     with ThreadPoolExecutor(6) as pool:
@@ -103,14 +106,15 @@ def test_a_platform_id_resumes_on_another_device_but_an_unfilled_placeholder_doe
     assert "cookie" in site.client().send(step="consent")
 
 
-def test_withdrawing_leaves_no_trace_and_no_address_is_ever_stored(site):
-    site.client().begin().answer("as")
+def test_withdrawing_leaves_no_trace_and_no_address_is_ever_stored(database, site):
+    site.client("?PROLIFIC_PID=stayer").begin().answer("as")
     client = site.client("?PROLIFIC_PID=leaver").begin(**{"Native language": "Faroese"})
     client.answer("when")
     assert "cannot be undone" in client.send(step="leave") and len(site.people()) == 2
     assert "has been deleted" in client.send(step="withdraw")
     assert (len(site.people()), site.studies.turnout(site.study).withdrawn) == (1, 1)
-    stored = b"".join(path.read_bytes() for path in site.folder.iterdir())
+    stored = stored_bytes(site.workspace)
+    assert b"stayer" in stored
     assert not re.search(rb"leaver|Faroese|127\.0\.0\.1", stored)
     reloaded = site.client().send(step="withdraw")
     assert "If you have just withdrawn" in reloaded

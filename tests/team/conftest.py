@@ -5,5 +5,5 @@ from tests.support.team import Team
 
 
 @pytest.fixture
-def team(tmp_path):
-    return Team(Workspace(tmp_path / "workspace"))
+def team(tmp_path, database):
+    return Team(Workspace(tmp_path / "workspace", database))

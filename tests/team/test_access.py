@@ -13,6 +13,7 @@ from annotator.workspace.assignments import standings
 from annotator.workspace.people import Role
 from annotator.workspace.records import ADJUDICATION
 from annotator.workspace.store import Workspace
+from tests.support.database import stored_bytes
 from tests.support.documents import claims, store, story, tlink
 
 
@@ -28,7 +29,7 @@ def test_a_link_signs_in_until_it_is_revoked_and_is_not_stored(team):
     token = team.people.new_link(ana)
     cookie = team.people.sign_in(token)
     assert admit(team.desk, cookie, local=False).id == ana.id
-    stored = b"".join(each.read_bytes() for each in team.workspace.folder.glob("workspace.*"))
+    stored = stored_bytes(team.workspace)
     assert b"Ana" in stored and token.encode() not in stored and cookie.encode() not in stored
     team.people.revoke(ana)
     assert team.people.sign_in(token) is None

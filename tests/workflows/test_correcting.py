@@ -11,7 +11,8 @@ from annotator.relations.estimates import Estimate
 from annotator.timeml.links import Origin
 from annotator.workflows.correcting import Desk, load_draft
 from annotator.workflows.estimating import Estimation
-from annotator.workspace.store import Log, Workspace
+from annotator.workflows.opening import open_workspace
+from annotator.workspace.store import Log
 from tests.support.documents import MENTIONS, ask, claims, store, story
 
 ESTIMATES = [
@@ -21,13 +22,13 @@ ESTIMATES = [
 
 
 def open_desk(folder):
-    desk, estimation = Desk(Workspace(folder)), Estimation("made-up", rank(ESTIMATES))
+    desk, estimation = Desk(open_workspace(folder)), Estimation("made-up", rank(ESTIMATES))
     desk.estimates.get = lambda *_, **__: estimation
     return desk
 
 
 @pytest.fixture
-def desk(tmp_path):
+def desk(tmp_path, database):
     return open_desk(tmp_path)
 
 

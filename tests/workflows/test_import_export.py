@@ -26,8 +26,8 @@ CHAIN = story("ei1 BEFORE ei2", "ei2 BEFORE ei3")
 
 
 @pytest.fixture
-def workspace(tmp_path):
-    workspace = Workspace(tmp_path / "workspace")
+def workspace(tmp_path, database):
+    workspace = Workspace(tmp_path / "workspace", database)
     workspace.change_settings(model="")
     return workspace
 

@@ -17,8 +17,8 @@ from annotator.workspace.store import Workspace
 from tests.support.documents import claims, store, story
 
 
-def test_the_migrations_build_the_schema(tmp_path):
-    with Database(tmp_path).reading() as connection:
+def test_the_migrations_build_the_schema(tmp_path, database):
+    with Database(tmp_path, database).reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
     assert ScriptDirectory(str(Path(migrations.__file__).parent)).get_current_head() == schema.REVISION
 
@@ -41,24 +41,24 @@ def test_a_workspace_that_cannot_be_opened_says_why(tmp_path):
         Workspace(tmp_path / FILE_NAME)
 
 
-def test_settings_and_identity_last_whatever_the_folder_is_called(tmp_path):
+def test_settings_and_identity_last_whatever_the_folder_is_called(tmp_path, database):
     folder = tmp_path / "50% of #1 é"
-    first = Workspace(folder)
+    first = Workspace(folder, database)
     first.change_settings(algebra="bruce")
-    second = Workspace(folder)
+    second = Workspace(folder, database)
     assert second.settings() == Settings(algebra="bruce")
     assert first.id == second.id != Workspace(tmp_path / "other").id
 
 
-def test_search_needs_every_word_and_takes_them_literally(tmp_path):
-    workspace = Workspace(tmp_path)
+def test_search_needs_every_word_and_takes_them_literally(tmp_path, database):
+    workspace = Workspace(tmp_path, database)
     store(workspace, story(), "first.tml")
     store(workspace, story().replace("café", "5% bond"), "second.tml")
     found = {
         words: [each.name for each in workspace.listings(search=words)]
-        for words in ("CAFÉ opened", "%", "second", "café bond")
+        for words in ("CAFÉ opened", "%", "second", "café bond", "_", "\\", "/", "\0zebra")
     }
-    assert list(found.values()) == [["first.tml"], ["second.tml"], ["second.tml"], []]
+    assert list(found.values()) == [["first.tml"], ["second.tml"], ["second.tml"], *[[]] * 5]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import shlex
 
 import streamlit as st
 
-from annotator.app.session import as_text, desk, page_width
+from annotator.app.session import access, as_text, desk, page_width
 from annotator.app.study import items, report, wording
 from annotator.study_site.serving import Previews
 from annotator.timeml.wording import count
@@ -44,7 +44,12 @@ def show() -> None:
         study = by_name[name]
         turnout = studies.turnout(study)
         st.caption(_in_words(turnout, study), width="stretch")
-        st.link_button("Preview", _previews().address(study.design), help="Go through it. Nothing is kept.")
+        if access().may_use_paths:
+            st.link_button(
+                "Preview", _previews().address(study.design), help="Go through it. Nothing is kept."
+            )
+        else:
+            st.button("Preview", disabled=True, help="It opens only on the machine that runs tlinker.")
         if st.button("New study"):
             items.new_study_dialog()
     tabs = st.tabs(["Run", "Items", "Wording", "Report"], key="study tab", on_change="rerun")
@@ -72,10 +77,10 @@ def _run(study: Study) -> None:
     st.markdown(
         "Participants use a server of their own, which shows them this study and nothing else. Start it with:"
     )
-    st.code(
-        shlex.join(["tlinker", "study", "serve", "--name", study.name, "--workspace", str(workspace.folder)]),
-        "shell",
-    )
+    folder = str(workspace.folder) if access().may_use_paths else "THE-WORKSPACE"
+    st.code(shlex.join(["tlinker", "study", "serve", "--name", study.name, "--workspace", folder]), "shell")
+    if workspace.database.url:
+        st.markdown("Set `TLINKER_DATABASE` for it as you did for this app.")
     st.markdown(
         "To put it online, run an HTTPS proxy in front of it, on a machine that has a domain name. With Caddy:"
     )

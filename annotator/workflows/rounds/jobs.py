@@ -1,6 +1,6 @@
 """One round at a time, in a process of its own, with its progress where any other process can read it."""
 
-import json
+import os
 import subprocess
 import sys
 import threading
@@ -10,14 +10,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
-from annotator.errors import OutputError, TlinkerError, WorkspaceError
-from annotator.files import write_atomically
+from annotator.errors import TlinkerError, WorkspaceError
+from annotator.resources import DATABASE_VARIABLE
 from annotator.workspace.rounds import Rounds
 from annotator.workspace.store import Workspace
 
-_LOCK, _STATUS = "lock", "status.json"
 _REPORT_SECONDS = 0.3
 # Whoever looks to see if a round is running holds the lock for an instant.
 _LOCK_WAIT_SECONDS = 1
@@ -39,8 +36,8 @@ class Status:
 class Job:
     """The running round's side of its status."""
 
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / _STATUS
+    def __init__(self, rounds: Rounds) -> None:
+        self._rounds = rounds
         self.stage, self._written = "", 0.0
         self.notes: list[str] = []
 
@@ -51,38 +48,31 @@ class Job:
 
     def write(self, status: Status) -> None:
         # A round is not abandoned for want of a progress report.
-        with suppress(OutputError):
-            write_atomically(self._path, json.dumps(asdict(status)).encode())
+        with suppress(WorkspaceError):
+            self._rounds.note_status(asdict(status))
 
 
 @contextmanager
 def one_round_at_a_time(workspace: Workspace) -> Iterator[Job]:
-    """The operating system lets go of the lock when the process ends, however it ends."""
-    folder = Rounds(workspace).folder
-    lock = FileLock(folder / _LOCK)
-    try:
-        lock.acquire(_LOCK_WAIT_SECONDS)
-    except Timeout:
-        raise WorkspaceError(f"{workspace.folder}: a round is already running. Wait for it to end.") from None
-    except OSError as error:
-        raise WorkspaceError(f"{folder}: cannot be written ({error.strerror}). Make it writable.") from error
-    job = Job(folder)
-    try:
-        job.report("Loading the models", 0, 1)
-        yield job
-        job.write(Status(notes=job.notes))
-    except TlinkerError as error:
-        job.write(Status(problem=str(error)))
-        raise
-    finally:
-        lock.release()
+    """On any host. The lock is let go when the process ends, however it ends."""
+    with workspace.database.round_lock(_LOCK_WAIT_SECONDS) as held:
+        if not held:
+            raise WorkspaceError(f"{workspace.place}: a round is already running. Wait for it to end.")
+        job = Job(Rounds(workspace))
+        try:
+            job.report("Loading the models", 0, 1)
+            yield job
+            job.write(Status(notes=job.notes))
+        except TlinkerError as error:
+            job.write(Status(problem=str(error)))
+            raise
 
 
 class Launcher:
     """Starts rounds for the app. A separate process neither slows the keys nor takes the app down with it."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._folder = workspace, Rounds(workspace).folder
+        self._workspace, self._rounds = workspace, Rounds(workspace)
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = threading.Lock()
 
@@ -91,7 +81,7 @@ class Launcher:
         with self._lock:
             if self.status().stage:
                 return
-            write_atomically(self._folder / _STATUS, json.dumps(asdict(Status("Starting"))).encode())
+            self._rounds.note_status(asdict(Status("Starting")))
             words = [
                 "retrain",
                 f"--workspace={self._workspace.folder}",
@@ -101,6 +91,7 @@ class Launcher:
                 [sys.executable, "-m", "annotator", *words, "--", *paths],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
+                env={**os.environ, DATABASE_VARIABLE: self._workspace.database.url or ""},
             )
 
     def status(self) -> Status:
@@ -112,18 +103,11 @@ class Launcher:
         return status
 
     def _read(self) -> Status:
-        try:
-            return Status(**json.loads((self._folder / _STATUS).read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return Status()
+        return Status(**self._rounds.status())
 
     def _is_running(self) -> bool:
         if self._process and self._process.poll() is None:
             return True
-        try:
-            with FileLock(self._folder / _LOCK, timeout=0):
-                return False
-        except Timeout:
-            return True
-        except OSError:
-            return False
+        with suppress(WorkspaceError), self._workspace.database.round_lock() as held:
+            return not held
+        return False

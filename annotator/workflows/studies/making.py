@@ -65,7 +65,7 @@ def find_study(workspace: Workspace, name: str | None) -> Study:
     if len(matching) == 1:
         return matching[0]
     if not studies:
-        raise StudyError(f"{workspace.folder}: there is no study here. Make one with `tlinker study create`.")
+        raise StudyError(f"{workspace.place}: there is no study here. Make one with `tlinker study create`.")
     names = ", ".join(f"“{each.name}”" for each in studies)
     missing = "" if name is None else f"There is no study called “{name}”. "
     raise StudyError(f"{missing}Say which study with --name. This workspace has {names}.")

@@ -1,0 +1,40 @@
+"""Text that is stored and ordered alike on both databases."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+
+# A noncharacter, which Unicode reserves for such private use.
+_ESCAPE = "\uffff"
+
+
+class Text(sa.TypeDecorator[str]):
+    """Any string. PostgreSQL cannot hold NUL, so there it is escaped."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> str | None:
+        if value is None or dialect.name != "postgresql":
+            return value
+        return value.replace(_ESCAPE, f"{_ESCAPE}1").replace("\0", f"{_ESCAPE}0")
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> str | None:
+        if value is None or dialect.name != "postgresql":
+            return value
+        return value.replace(f"{_ESCAPE}0", "\0").replace(f"{_ESCAPE}1", _ESCAPE)
+
+
+class ByCodePoint(FunctionElement[str]):
+    """Orders a column as Python and SQLite do, whatever the server's language."""
+
+    inherit_cache = True
+
+
+@compiles(ByCodePoint)
+def _by_code_point(element: ByCodePoint, compiler: SQLCompiler, **options: Any) -> str:
+    column = compiler.process(element.clauses, **options)
+    return f'{column} COLLATE "C"' if compiler.dialect.name == "postgresql" else column

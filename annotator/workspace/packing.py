@@ -1,0 +1,47 @@
+"""A model's folder as bytes that a database can hold, and back."""
+
+import io
+import tempfile
+import zipfile
+import zlib
+from pathlib import Path
+
+from annotator.errors import ModelError, OutputError
+
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
+"""What reading a damaged archive can raise."""
+
+
+def pack(folder: Path) -> bytes:
+    buffer = io.BytesIO()
+    try:
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            for path in sorted(folder.rglob("*")):
+                archive.write(path, path.relative_to(folder))
+    except OSError as error:
+        raise ModelError(
+            f"{folder}: this model cannot be read ({error.strerror}). Check its permissions."
+        ) from error
+    return buffer.getvalue()
+
+
+def unpack(packed: bytes, target: Path) -> None:
+    """The folder appears whole or not at all, however many processes unpack it at once."""
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with (
+            tempfile.TemporaryDirectory(dir=target.parent) as scratch,
+            zipfile.ZipFile(io.BytesIO(packed)) as archive,
+        ):
+            archive.extractall(draft := Path(scratch, target.name))
+            draft.rename(target)
+    except ZIP_ERRORS as error:
+        raise ModelError(
+            f"The stored model of {target.name} is damaged ({error}). Use another round."
+        ) from error
+    except OSError as error:
+        if not target.is_dir():
+            raise OutputError(
+                f"{target}: the model cannot be unpacked here ({error.strerror}). "
+                "Free some space, or name a writable folder with --workspace."
+            ) from error
