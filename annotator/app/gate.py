@@ -121,4 +121,4 @@ def _reload() -> bytes:
     """What `st.logout` sends. An empty address is the tab's own, where it now finds the signed-out page."""
     message = ForwardMsg()
     message.auth_redirect.SetInParent()
-    return message.SerializeToString()
+    return bytes(message.SerializeToString())

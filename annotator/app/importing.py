@@ -8,7 +8,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from annotator.app.session import as_text, desk, go_to_document, show_error, typed_path
+from annotator.app.session import access, as_text, desk, go_to_document, show_error, typed_path
 from annotator.errors import InputError
 from annotator.resources import SAMPLE_CORPUS
 from annotator.text.dates import in_words, read_date
@@ -82,6 +82,13 @@ def paste_dialog() -> None:
     paste_form()
 
 
+def path_field() -> list[Path]:
+    """Someone who may not use the server's files is not offered it."""
+    label = "Or the path of a file, folder or archive on this computer"
+    typed = st.text_input(label).strip() if access().may_use_paths else ""
+    return [typed_path(typed)] if typed else []
+
+
 def import_form() -> None:
     with st.form("import", border=False):
         uploads = st.file_uploader(
@@ -89,13 +96,15 @@ def import_form() -> None:
             accept_multiple_files=True,
             help="A table has a column called text, and may have others called id and date.",
         )
-        typed = st.text_input("Or the path of a file, folder or archive on this computer").strip()
+        paths = path_field()
         typed_date = st.text_input(
             "The date of stories that have none of their own", placeholder="YYYY-MM-DD"
         )
         submitted = st.form_submit_button("Import", type="primary")
-    if submitted and not uploads and not typed:
-        st.warning("Choose a file or type a path first.")
+    if submitted and not uploads and not paths:
+        st.warning(
+            "Choose a file or type a path first." if access().may_use_paths else "Choose a file first."
+        )
     elif submitted:
         try:
             dating = Dating(_day(typed_date))
@@ -103,7 +112,7 @@ def import_form() -> None:
             show_error(error)
             return
         files = [(each.name, each.getvalue()) for each in uploads]
-        _import(_Request(files, [typed_path(typed)] if typed else [], dating))
+        _import(_Request(files, paths, dating))
 
 
 @st.dialog("Import documents")

@@ -1,18 +1,38 @@
 """The screens, and which one an address shows."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from annotator.app import correction, documents
-from annotator.app.session import requested_document, show_error
+from annotator.app.session import access, page_width, requested_document, show_error
+from annotator.app.team import own
+from annotator.app.team import screen as team
 from annotator.errors import TlinkerError
+from annotator.workflows.team.access import Access
+from annotator.workflows.team.inviting import people_of
+from annotator.workspace.people import Role
+
+_VISITOR = "visitor"
 
 
-def _documents() -> None:
-    number = requested_document()
-    if number is None:
-        documents.show()
-    else:
-        correction.show(number, st.query_params.get("work"))
+def _opening(screen: Callable[[], None]) -> Callable[[], None]:
+    """A document opens in place of the screen that listed it, so closing it leads back there."""
+
+    def show() -> None:
+        number = requested_document()
+        if number is None:
+            screen()
+        else:
+            correction.show(number, st.query_params.get("work"))
+
+    return show
+
+
+def _agreement() -> None:
+    page_width(1500)
+    st.subheader("Agreement", anchor=False)
+    team.show_agreement()
 
 
 def _sentence() -> None:
@@ -34,18 +54,40 @@ def _study() -> None:
     screen.show()
 
 
+def _screens(visitor: Access) -> list[tuple[str, str, Callable[[], None]]]:
+    """The first is the home screen. Leaving one out is a courtesy: the workflows decide what is allowed."""
+    mine = "mine", "My documents", _opening(own.documents)
+    ready = "adjudicate", "To adjudicate", _opening(own.to_adjudicate)
+    leaving = [("sign-out", "Sign out", own.signing_out)] if visitor.person else []
+    if visitor.role is Role.ANNOTATOR:
+        return [mine, *leaving]
+    if visitor.role is Role.ADJUDICATOR:
+        return [ready, mine, ("agreement", "Agreement", _opening(_agreement)), *leaving]
+    teamwork = [("team", "Team", _opening(team.show)), ready, mine] if people_of(visitor).all() else []
+    return [
+        ("documents", "Documents", _opening(documents.show)),
+        *teamwork,
+        ("rounds", "Rounds", _rounds),
+        ("study", "Study", _study),
+        ("sentence", "Try a sentence", _sentence),
+        *leaving,
+    ]
+
+
 def run() -> None:
     # A "material" or emoji icon would be fetched from another site.
     icon = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8">'
     icon += '<path d="M0 2h5M3 6h5" stroke="#1f5fbf" stroke-width="2"/></svg>'
     st.set_page_config(page_title="tlinker", page_icon=icon, layout="wide")
-    pages = [
-        st.Page(_documents, title="Documents", default=True),
-        st.Page(_rounds, title="Rounds", url_path="rounds"),
-        st.Page(_study, title="Study", url_path="study"),
-        st.Page(_sentence, title="Try a sentence", url_path="sentence"),
-    ]
     try:
+        visitor = access()
+        # A tab that reconnects keeps its state, even if someone else has signed in meanwhile.
+        if st.session_state.setdefault(_VISITOR, (visitor.id, visitor.role)) != (visitor.id, visitor.role):
+            st.session_state.clear()
+        pages = [
+            st.Page(show, title=title, url_path=path, default=not at)
+            for at, (path, title, show) in enumerate(_screens(visitor))
+        ]
         st.navigation(pages, position="top").run()
     except TlinkerError as error:
         show_error(error)

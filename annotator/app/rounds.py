@@ -3,17 +3,28 @@
 import time
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
 from annotator.app import round_charts
-from annotator.app.session import as_text, desk, launcher, page_width, show_error, typed_path
+from annotator.app.session import (
+    access,
+    as_text,
+    desk,
+    discreet,
+    launcher,
+    page_width,
+    show_error,
+    typed_path,
+)
 from annotator.errors import TlinkerError
 from annotator.proposals.catalogue import model_cautions, shipped_models
 from annotator.timeml.wording import count
 from annotator.workflows.rounds import overview
 from annotator.workflows.rounds.jobs import INTERRUPTED
+from annotator.workflows.rounds.material import finished_documents
 from annotator.workspace.rounds import ENOUGH_DOCUMENTS, Round, Rounds, Verdict
 
 _PROBLEM = "round problem"
@@ -35,16 +46,16 @@ def show() -> None:
         show_error(opening + status.problem)
     if not status.stage:
         for note in status.notes[:_NOTES_SHOWN]:
-            st.warning(as_text(note))
+            st.warning(as_text(discreet(note)))
         if rest := status.notes[_NOTES_SHOWN:]:
-            st.expander(count(len(rest), "other message")).text("\n".join(rest))
+            st.expander(count(len(rest), "other message")).text(discreet("\n".join(rest)))
     if rounds:
         _details(rounds, current)
     else:
         st.info(
             "No round has been run. Correct and finish some documents, then retrain: the model learns from your "
-            "spans, links and rejections while you go on correcting. A fifth of the documents are held out to judge it, "
-            f"and from {ENOUGH_DOCUMENTS} on it takes over if it is no worse."
+            "spans, links and rejections while you go on correcting. A fifth of the documents are held out to "
+            f"judge it, and from {ENOUGH_DOCUMENTS} on it takes over if it is no worse."
         )
     work = overview.work_by_round(workspace)
     if rounds or work:
@@ -52,7 +63,7 @@ def show() -> None:
 
 
 def _heading(rounds: Sequence[Round], current: str, *, running: bool) -> None:
-    finished = sum(each.progress.finished for each in desk().workspace.listings())
+    finished = finished_documents(desk().workspace)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Rounds", anchor=False, width="content")
         model = (
@@ -69,17 +80,27 @@ def _heading(rounds: Sequence[Round], current: str, *, running: bool) -> None:
                 help="Each round adds all the corrections so far to this model. "
                 "The marker models have seen no annotated link.",
             )
-            typed = st.text_area(
-                "Corrected TimeML to learn from too: a path on this computer on each line",
-                "\n".join(rounds[-1].paths) if rounds else "",
-            )
-        paths = [typed_path(line) for line in typed.splitlines() if line.strip()]
+            paths = _other_files(rounds[-1].paths if rounds else ())
         if st.button("Retrain", type="primary", disabled=running):
             try:
                 launcher().launch(paths, start)
             except TlinkerError as error:
                 st.session_state[_PROBLEM] = str(error)
             st.rerun()
+
+
+def _other_files(earlier: Sequence[str]) -> list[Path]:
+    if not access().may_use_paths:
+        st.caption("To learn from other TimeML too, upload it on the Team screen, under Import work.")
+        if earlier:
+            st.warning(
+                "The last round also read files on the server. One that is started here leaves them out."
+            )
+        return []
+    typed = st.text_area(
+        "Corrected TimeML to learn from too: a path on this computer on each line", "\n".join(earlier)
+    )
+    return [typed_path(line) for line in typed.splitlines() if line.strip()]
 
 
 @st.fragment(run_every=1)
@@ -118,7 +139,7 @@ def _details(rounds: Sequence[Round], current: str) -> None:
             )
             made = by_number.get(number)
             if missing := overview.missing_model(Rounds(desk().workspace), names[number]):
-                st.markdown(f":red[{as_text(missing)}]", width="stretch")
+                st.markdown(f":red[{as_text(discreet(missing))}]", width="stretch")
             elif names[number] == current:
                 st.markdown(":green[✓ In use]", width="stretch")
             else:
@@ -144,7 +165,7 @@ def _details(rounds: Sequence[Round], current: str) -> None:
         if made is None:
             st.markdown("The model from before the first round.")
             return
-        st.markdown(as_text(overview.outcome_in_words(made)))
+        st.markdown(as_text(discreet(overview.outcome_in_words(made))))
         confusion, documents = st.columns(2, gap="large")
         with confusion:
             round_charts.confusion(made.marks)
@@ -155,7 +176,7 @@ def _details(rounds: Sequence[Round], current: str) -> None:
 def _documents(made: Round) -> None:
     rows = [
         {
-            "Document": each.name,
+            "Document": discreet(each.name) if each.from_file else each.name,
             "Use": ("held out" if each.held_out else "learned from") + (", file" if each.from_file else ""),
             "Links": each.links,
             "In bulk": each.in_bulk,

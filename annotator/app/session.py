@@ -10,13 +10,14 @@ from pathlib import Path
 
 import streamlit as st
 
-from annotator.app.visitors import cookie_name, is_local
+from annotator.app.visitors import cookie_name, is_local, without_paths
 from annotator.workflows.correcting import Desk
 from annotator.workflows.opening import open_workspace, workspace_folder
 from annotator.workflows.rounds.jobs import Launcher
 from annotator.workflows.suggesting import Survey
 from annotator.workflows.team.access import Access, admit
 from annotator.workflows.team.addresses import URL_VARIABLE
+from annotator.workspace.people import People
 
 OWN_LINK = "own-link"
 _OPENING = threading.Lock()
@@ -29,7 +30,7 @@ def _desk(folder: Path) -> Desk:
 
 
 def shared_desk() -> Desk:
-    """With no check of who is asking, so only for signing in."""
+    """With no check of who is asking, so only for signing in and out."""
     with _OPENING:
         return _desk(workspace_folder())
 
@@ -43,9 +44,18 @@ def admitted(cookies: Mapping[str, str], *, local: bool) -> Access:
     return admit(desk, cookies.get(cookie_name(desk.workspace.id)), local=local)
 
 
+def is_remote() -> bool:
+    return not is_at_this_machine(st.context.headers, st.context.ip_address)
+
+
 def access() -> Access:
     """What this visitor may do, as of now."""
-    return admitted(st.context.cookies, local=is_at_this_machine(st.context.headers, st.context.ip_address))
+    return admitted(st.context.cookies, local=not is_remote())
+
+
+def sign_out() -> None:
+    workspace = shared_desk().workspace
+    People(workspace.database).sign_out(st.context.cookies.get(cookie_name(workspace.id), ""))
 
 
 def home() -> str:
@@ -106,13 +116,18 @@ def as_text(text: str) -> str:
     return re.sub(r"(?<=\\[:@])(?=\S)|(?<=www)(?=\\\.)", "\u2060", escaped)
 
 
+def discreet(message: object) -> str:
+    """A message as this visitor may read it."""
+    return without_paths(str(message), workspace_folder()) if is_remote() else str(message)
+
+
 def show_error(error: object) -> None:
-    st.error("  \n".join(map(as_text, str(error).splitlines())))
+    st.error("  \n".join(map(as_text, discreet(error).splitlines())))
 
 
 def typed_path(typed: str) -> Path:
     """Windows puts quotation marks around a path that is copied."""
-    return Path(typed.strip().strip("\"'")).expanduser()
+    return access().server_path(Path(typed.strip().strip("\"'"))).expanduser()
 
 
 def page_width(pixels: int) -> None:

@@ -10,7 +10,8 @@ from starlette.middleware import Middleware
 
 from annotator.app.gate import Gate
 from annotator.app.navigation import run
-from annotator.app.session import home
+from annotator.app.session import home, is_remote, show_error
+from annotator.errors import TlinkerError
 from annotator.workflows.team.addresses import own_address
 
 
@@ -24,4 +25,15 @@ async def _open_browser(_: object) -> AsyncIterator[None]:
     yield
 
 
-app = st.App(run, middleware=[Middleware(Gate)], lifespan=_open_browser)
+def _show_failure(error: Exception) -> bool:
+    """Also hears of a callback's errors. A traceback names the server's files, so it is for this machine only."""
+    if isinstance(error, TlinkerError):
+        show_error(error)
+    elif is_remote():
+        st.error("tlinker failed to show this. What was saved is safe; the server's log has the details.")
+    else:
+        return False
+    return True
+
+
+app = st.App(run, middleware=[Middleware(Gate)], lifespan=_open_browser, on_script_error=_show_failure)

@@ -1,22 +1,18 @@
 """Where a request comes from: this machine or anywhere, the app's own page or another site's."""
 
+import re
 from collections.abc import Mapping
-from ipaddress import ip_address
-from urllib.parse import urlsplit
+from pathlib import Path
+
+from annotator.workflows.team.addresses import host_of, is_loopback
 
 _FORWARDING = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
+_FOLDERS = re.compile(r"""(?<![^\s("'“])(?:[A-Za-z]:\\|/)(?:[^\s/\\]+[/\\])+""")
 
 
 def cookie_name(workspace: str) -> str:
     """A host's ports share their cookies, so each workspace has a name of its own."""
     return f"tlinker-team-{workspace[:12]}"
-
-
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ip_address(host or "").is_loopback
-    except ValueError:
-        return False
 
 
 def is_local(address: str | None, headers: Mapping[str, str], peer: str | None = None) -> bool:
@@ -38,8 +34,10 @@ def is_cross_site(headers: Mapping[str, str]) -> bool:
     return "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host")
 
 
-def host_of(url: str) -> str | None:
-    try:
-        return urlsplit(url).hostname
-    except ValueError:
-        return None
+def without_paths(message: str, workspace: Path) -> str:
+    """Cut the server's paths down to their last names.
+
+    >>> without_paths("/srv/our work/rounds/1: gone, like /home/ada/a.tml and news/b.tml", Path("/srv/our work"))
+    'workspace/rounds/1: gone, like a.tml and news/b.tml'
+    """
+    return _FOLDERS.sub("", message.replace(str(workspace), "workspace"))

@@ -1,16 +1,19 @@
 """Choosing a study's items, for a new study or in place of the old ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 import streamlit as st
 
-from annotator.app.session import as_text, desk, show_error, typed_path
+from annotator.app.session import access, as_text, desk, show_error, typed_path
 from annotator.errors import StudyError, TlinkerError
+from annotator.files import write_atomically
 from annotator.markers.mining import Summary
 from annotator.study.design import Design
 from annotator.study.responses import write_items
+from annotator.timeml.names import safe_name
 from annotator.workflows.studies import making
 from annotator.workspace.studies import Studies, Study
 
@@ -64,7 +67,9 @@ def show(study: Study, *, frozen: bool) -> None:
 
 def _source(key: str) -> Callable[[], Design]:
     """Shows the choices, and returns what carries out the one that is made."""
-    kind = st.radio("Items", [_DEFAULT, _TABLE, _TEXT, _PAIRS], horizontal=True, key=f"{key} source")
+    may_use_paths = access().may_use_paths
+    kinds = [_DEFAULT, _TABLE, _TEXT, *([_PAIRS] if may_use_paths else [])]
+    kind = st.radio("Items", kinds, horizontal=True, key=f"{key} source")
     if kind == _DEFAULT:
         st.caption("Five for each marker, model-written in the manner of financial news.")
         return making.from_defaults
@@ -76,6 +81,14 @@ def _source(key: str) -> Callable[[], Design]:
             if upload
             else _from_table("the pasted table", pasted.encode())
         )
+    if not may_use_paths:
+        uploads = st.file_uploader(
+            "Text files, JSON lines or trees, or an archive of them",
+            accept_multiple_files=True,
+            key=f"{key} texts",
+        )
+        seed = _seed(key)
+        return lambda: _from_uploads([(each.name, each.getvalue()) for each in uploads], seed)
     question = (
         "text files, JSON lines or trees" if kind == _TEXT else "the folder that `tlinker markers mine` wrote"
     )
@@ -85,10 +98,24 @@ def _source(key: str) -> Callable[[], Design]:
         model = st.text_input(
             "The model that was trained on them: its name or folder", model, key=f"{key} model"
         )
-    seed = st.number_input("Seed", 0, key=f"{key} seed", width=160)
+    seed = _seed(key)
     return lambda: _drawn(
-        typed_path(typed) if typed.strip() else None, model if kind == _PAIRS else None, seed
+        [typed_path(typed)] if typed.strip() else [], model if kind == _PAIRS else None, seed
     )
+
+
+def _seed(key: str) -> int:
+    return st.number_input("Seed", 0, key=f"{key} seed", width=160)
+
+
+def _from_uploads(uploads: Sequence[tuple[str, bytes]], seed: int) -> Design:
+    if not uploads:
+        raise StudyError("Choose a file first.")
+    with TemporaryDirectory() as folder:
+        paths = [Path(folder, str(at), safe_name(name)) for at, (name, _) in enumerate(uploads)]
+        for path, (_, content) in zip(paths, uploads, strict=True):
+            write_atomically(path, content)
+        return _drawn(paths, None, seed)
 
 
 def _from_table(name: str, content: bytes) -> Design:
@@ -97,15 +124,15 @@ def _from_table(name: str, content: bytes) -> Design:
     return making.from_table(content, name)
 
 
-def _drawn(path: Path | None, model: str | None, seed: int) -> Design:
-    if path is None:
+def _drawn(paths: Sequence[Path], model: str | None, seed: int) -> Design:
+    if not paths:
         raise StudyError("Type a path first.")
     with st.spinner("Looking for sentences…"):
         if model is not None:
-            return making.from_held_out_pairs(path, model.strip(), seed)
+            return making.from_held_out_pairs(paths[0], model.strip(), seed)
         status = st.empty()
 
         def report(summary: Summary) -> None:
             status.caption(f"{summary.counts['words']:,} words read")
 
-        return making.from_text([path], seed, jobs=1, report=report)
+        return making.from_text(paths, seed, jobs=1, report=report)

@@ -1,8 +1,10 @@
 """A study's report, with its switches."""
 
+from pathlib import Path
+
 import streamlit as st
 
-from annotator.app.session import as_text, desk, show_error
+from annotator.app.session import access, as_text, desk, show_error
 from annotator.errors import TlinkerError
 from annotator.study.analysis import COMPATIBLE
 from annotator.study.exclusions import FASTEST_SECONDS, TITLES, Exclusion
@@ -66,16 +68,21 @@ def show(study: Study) -> None:
 
 def _options(exclusions: frozenset[Exclusion]) -> Options:
     models = marker_models(desk().workspace.settings().model)
+    may_use_paths = access().may_use_paths
     model = st.selectbox(
         "Model",
         models,
         models.index(PAPERS_MODEL),
         format_func=model_title,
-        help=f"{PAPERS_MODEL} is the paper's. Type a path for a model of your own.",
-        accept_new_options=True,
+        help=f"{PAPERS_MODEL} is the paper's."
+        + (" Type a path for a model of your own." if may_use_paths else ""),
+        accept_new_options=may_use_paths,
         key="report model",
         persist_state="session",
     )
+    model = model or PAPERS_MODEL
+    if model not in models:
+        access().server_path(Path(model))
     uniform = st.toggle(
         "It takes the markers to be equally common", key="report prior", persist_state="session"
     )

@@ -90,15 +90,15 @@ class Access:
             )
         return path
 
-    def assigned(self) -> list[Listing]:
+    def assigned(self, search: str = "") -> list[Listing]:
         """The visitor's own documents, with their own progress."""
         mine = {number for number, each in standings(self._workspace.database).items() if each.of(self.id)}
-        return [each for each in self._workspace.listings(person=self.id) if each.id in mine]
+        return [each for each in self._workspace.listings(search=search, person=self.id) if each.id in mine]
 
-    def to_adjudicate(self) -> list[tuple[Listing, Standing]]:
+    def to_adjudicate(self, search: str = "") -> list[tuple[Listing, Standing]]:
         """The documents that everyone has finished, and those whose adjudication has begun."""
         known = standings(self.as_adjudicator().database)
-        found = ((each, known.get(each.id, Standing())) for each in self._workspace.listings())
+        found = ((each, known.get(each.id, Standing())) for each in self._workspace.listings(search=search))
         return [(listing, each) for listing, each in found if each.is_ready or each.adjudication]
 
     def seat(self, number: int, log: str | None = None) -> Seat:

@@ -1,11 +1,13 @@
 """Giving documents to people."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from annotator.editing.draft import Draft
 from annotator.errors import TeamError
+from annotator.timeml.names import story_name
 from annotator.timeml.reader import read_document
 from annotator.timeml.wording import count
 from annotator.workflows.review import Review
@@ -70,6 +72,34 @@ def assign_evenly(
             held.append(person.id)
             given.append((number, person, proposals))
     return _assign(workspace, given)
+
+
+def set_proposals(lead: Access, numbers: Iterable[int], proposals: bool) -> None:
+    """For everyone who has these documents."""
+    database = lead.as_lead().workspace.database
+    known = standings(database)
+    with database.writing() as connection:
+        for number in numbers:
+            for each in known.get(number, Standing()).assignments:
+                if each.proposals != proposals:
+                    Roster(connection).assign(number, each.person, each.progress, proposals=proposals)
+
+
+def documents_named(lead: Access, patterns: Sequence[str]) -> list[int]:
+    """With no pattern, all. One may match a whole name, or the name without its folder or its extension."""
+    listings = lead.as_lead().workspace.listings()
+    if not listings:
+        raise TeamError("This workspace has no documents. Import some first.")
+    forms = {each.id: (each.name, each.name.rpartition("/")[2], story_name(each.name)) for each in listings}
+    chosen: set[int] = set()
+    for pattern in patterns or ["*"]:
+        # Only "*" is special, as brackets and question marks turn up in files' names.
+        matches = re.compile(".*".join(map(re.escape, pattern.split("*"))), re.IGNORECASE).fullmatch
+        found = [number for number, names in forms.items() if any(map(matches, names))]
+        if not found:
+            raise TeamError(f"No document is called “{pattern}”. Their names are like {listings[0].name}.")
+        chosen.update(found)
+    return sorted(chosen)
 
 
 def unassign(lead: Access, numbers: Iterable[int], people: Sequence[Person]) -> None:

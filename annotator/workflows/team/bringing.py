@@ -2,7 +2,7 @@
 
 import uuid
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -13,6 +13,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.names import Names, story_name
 from annotator.timeml.reader import read_document
 from annotator.timeml.sources import Found, SourceFile, read_all
+from annotator.timeml.wording import count
 from annotator.workflows.review import Review
 from annotator.workflows.team.access import Access
 from annotator.workflows.team.assigning import assign, owner_of
@@ -70,6 +71,14 @@ def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[Bro
             number = match.id if match else shelf.add(stored, document, source.location, untouched)
             report = _store(shelf, number, stored, person, source, finish, finished)
         yield report
+
+
+def outcome_in_words(name: str, brought: Sequence[BroughtIn], unusable: int) -> str:
+    new = sum(each.is_new for each in brought)
+    return (
+        f"{count(new, 'document')} imported as the work of {name}; "
+        f"{len(brought) - new:,} already there, {unusable:,} unusable."
+    )
 
 
 def _store(

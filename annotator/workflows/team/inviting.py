@@ -9,6 +9,10 @@ def people_of(lead: Access) -> People:
     return People(lead.as_lead().workspace.database)
 
 
+def link_state(person: Person) -> str:
+    return "works" if person.has_link else "revoked" if person.invited else "not invited"
+
+
 def invite(lead: Access, name: str, role: Role) -> tuple[Person, str]:
     """The person, and their link's token. Someone known only from imported files keeps that work."""
     people = people_of(lead)

@@ -1,0 +1,136 @@
+"""The parts that every list of documents is made of."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from annotator.app.session import as_text, go_to_document
+from annotator.timeml.wording import count
+from annotator.workflows.team.progress import Stage
+from annotator.workspace.assignments import Standing
+from annotator.workspace.records import Listing
+
+T = TypeVar("T")
+_PAGE = 11
+_STAGE_MARKS = {
+    Stage.UNASSIGNED: ":gray[{}]",
+    Stage.FINISHED: ":green[✓ {}]",
+    Stage.ADJUDICATED: ":green[✓ {}]",
+    Stage.READY: ":blue[{}]",
+    Stage.STALE: ":orange[⚠ {}]",
+}
+STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding: 4rem 3rem 1rem; max-width: 1500px; }
+.st-key-rows { gap: 0; }
+.st-key-rows [data-testid="stHorizontalBlock"] { border-top: 1px solid #8883; min-height: 44px; }
+.st-key-rows [data-testid="stColumn"] [data-testid="stHorizontalBlock"] { border: 0; }
+.st-key-rows button { justify-content: start; }
+.st-key-rows button p { text-align: left; }
+.st-key-rows [data-testid="stProgress"] { display: flex; align-items: center; gap: 10px; white-space: nowrap; }
+.st-key-rows [data-testid="stProgress"] > :first-child { flex: 0 0 135px; padding: 0; }
+.st-key-rows [data-testid="stProgress"] > :last-child { flex: 1; }
+</style>"""
+
+
+def search_bar(filters: Sequence[str], key: str = "") -> tuple[str, str]:
+    """The words searched for, and the filter that is chosen."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        search = st.text_input(
+            "Search",
+            placeholder="Search names and text",
+            label_visibility="collapsed",
+            key=f"{key}search",
+            persist_state="session",
+        )
+        shown = st.segmented_control(
+            "Show",
+            filters,
+            default=filters[0],
+            label_visibility="collapsed",
+            key=f"{key}filter",
+            persist_state="session",
+        )
+    return search, shown or filters[0]
+
+
+def page_of(items: Sequence[T], key: str, size: int = _PAGE) -> Sequence[T]:
+    pages = -(-len(items) // size)
+    page = st.pagination(pages, width=340, key=f"page {key} {pages}") if pages > 1 else 1
+    return items[(page - 1) * size : page * size]
+
+
+def table(
+    items: Sequence[T], columns: dict[str, float], key: str, size: int = _PAGE
+) -> list[tuple[T, Sequence[DeltaGenerator]]]:
+    """One page of the items, each with its empty cells. `columns` are the titles and their widths."""
+    if not items:
+        st.info("No document matches.")
+        return []
+    rows = st.container(key="rows")
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        shown = page_of(items, key, size)
+    with rows:
+        titles(columns)
+        return [(each, cells(columns)) for each in shown]
+
+
+def cells(columns: dict[str, float]) -> Sequence[DeltaGenerator]:
+    return st.columns(list(columns.values()), vertical_alignment="center")
+
+
+def titles(columns: dict[str, float]) -> None:
+    for cell, title in zip(cells(columns), columns, strict=True):
+        cell.caption(title)
+
+
+def continue_button(listing: Listing) -> None:
+    label = f"Continue {as_text(listing.name.rpartition('/')[2])}"
+    st.button(label, type="primary", on_click=go_to_document, args=(listing.id,))
+
+
+def name_cell(cell: DeltaGenerator, listing: Listing, log: str | None = None, *, room: int = 76) -> None:
+    title = listing.title
+    if len(listing.name + title) >= room:
+        title = title[: max(0, room - 3 - len(listing.name))] + "…"
+    cell.button(
+        f"**{as_text(listing.name)}** &nbsp; {as_text(title)}",
+        key=f"open {listing.id}" + (f" {log}" if log is not None else ""),
+        type="tertiary",
+        disabled=listing.removed,
+        on_click=go_to_document,
+        args=(listing.id, log),
+    )
+
+
+def progress_cell(cell: DeltaGenerator, listing: Listing) -> None:
+    state = listing.progress
+    if state.finished:
+        cell.markdown(":green[✓ Finished]")
+    elif state.open is None or not state.answered + state.open:
+        cell.caption(
+            f"{state.answered} answered"
+            if state.answered
+            else f"Not started, {count(listing.events, 'event')}"
+        )
+    else:
+        total = state.answered + state.open
+        cell.progress(state.answered / total, f"{state.answered} of {total} answered", width=230)
+
+
+def stage_cell(cell: DeltaGenerator, stage: Stage, standing: Standing) -> None:
+    words, given = stage.value, standing.assignments
+    if stage is Stage.ANNOTATING and len(given) > 1:
+        words = f"{sum(each.progress.finished for each in given)} of {len(given)} people finished"
+    elif stage is Stage.ANNOTATING:
+        words = f"With {as_text(given[0].name)}"
+    elif stage is Stage.FINISHED:
+        words = f"Finished by {as_text(given[0].name)}"
+    elif stage is Stage.ADJUDICATING and standing.adjudication:
+        words = f"Adjudicating, {count(standing.adjudication.open or 0, 'dispute')} left"
+    cell.markdown(_STAGE_MARKS.get(stage, "{}").format(words))
+
+
+def conflicts_cell(cell: DeltaGenerator, conflicts: int) -> None:
+    cell.markdown(f":red[**✕ {count(conflicts, 'conflict')}**]" if conflicts else ":gray[none]")

@@ -1,0 +1,149 @@
+"""Giving documents to people, and taking people off them."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from annotator.app import rows
+from annotator.app.session import access, as_text, show_error
+from annotator.errors import TlinkerError
+from annotator.timeml.wording import count
+from annotator.workflows.team import assigning
+from annotator.workflows.team.inviting import people_of
+from annotator.workflows.team.progress import Overview, holdings_in_words, overviews
+from annotator.workspace.people import Person
+
+_NOTES = "assignment notes"
+_FILTERS: dict[str, Callable[[int], bool]] = {
+    "All": lambda _: True,
+    "With nobody": lambda people: people == 0,
+    "With one": lambda people: people == 1,
+    "With several": lambda people: people > 1,
+}
+_EVENLY, _BY_HAND, _PROPOSALS, _TAKE_OFF = "Evenly", "By hand", "Proposals", "Take off"
+
+
+def show() -> None:
+    left, right = st.columns((7, 4), gap="large")
+    with left:
+        chosen = _choose_documents()
+    with right:
+        way = st.segmented_control(
+            "What to do",
+            (_EVENLY, _BY_HAND, _PROPOSALS, _TAKE_OFF),
+            default=_EVENLY,
+            required=True,
+            label_visibility="collapsed",
+        )
+        numbers = [each.listing.id for each in chosen]
+        if way == _PROPOSALS:
+            _proposals([each.listing.id for each in chosen if each.standing.assignments])
+        elif way == _TAKE_OFF:
+            _take_off(chosen, _choose_people())
+        else:
+            (_evenly if way == _EVENLY else _by_hand)(numbers, _choose_people())
+        for note in st.session_state.pop(_NOTES, ()):
+            st.success(as_text(note))
+
+
+def _choose_documents() -> list[Overview]:
+    search, shown = rows.search_bar(list(_FILTERS), "assigning ")
+    found = overviews(access(), search=search)
+    matching = [each for each in found if _FILTERS[shown](len(each.standing.assignments))]
+    if not matching:
+        st.info("No document matches." if found or search else "Import some documents first.")
+        return []
+    table = {
+        "Document": [each.listing.name for each in matching],
+        "Events": [each.listing.events for each in matching],
+        "Given to": [", ".join(one.name for one in each.standing.assignments) for each in matching],
+        "Proposals": list(map(_proposals_in_words, matching)),
+    }
+    # Ticks are positions, so they must not outlive the list that they were made in.
+    key = f"to assign {hash(tuple(each.listing.id for each in matching))}"
+    height = min(600, 35 * len(matching) + 38)
+    ticked = st.dataframe(table, hide_index=True, height=height, on_select="rerun", key=key).selection.rows
+    st.caption(
+        f"{len(ticked):,} ticked." if ticked else f"With none ticked, all {len(matching):,} are meant."
+    )
+    return [matching[at] for at in ticked] or matching
+
+
+def _proposals_in_words(document: Overview) -> str:
+    given = document.standing.assignments
+    unaided = [each.name for each in given if not each.proposals]
+    if not unaided:
+        return "on" if given else ""
+    return "off" if len(unaided) == len(given) else f"off for {', '.join(unaided)}"
+
+
+def _choose_people() -> list[Person]:
+    everyone = {each.name: each for each in people_of(access()).all()}
+    names = st.multiselect(
+        "People", everyone, placeholder="Choose people", key="assignees", persist_state="session"
+    )
+    return [everyone[name] for name in names]
+
+
+def _evenly(numbers: Sequence[int], people: Sequence[Person]) -> None:
+    each = st.number_input("People for each document", 1, 20, 2, help="Those who have it already count.")
+    share = st.slider(
+        "Without proposals",
+        0,
+        100,
+        0,
+        5,
+        "%d%%",
+        help="A random share of the documents that nobody has yet, to see what proposals save and how they sway.",
+    )
+    if st.button(
+        f"Share out {count(len(numbers), 'document')}", type="primary", disabled=not (numbers and people)
+    ):
+        _carry_out(
+            lambda: assigning.assign_evenly(
+                access(), numbers, people, each=each, without_proposals=share / 100
+            ),
+            people,
+        )
+
+
+def _by_hand(numbers: Sequence[int], people: Sequence[Person]) -> None:
+    proposals = st.toggle("With the model's proposals", True)
+    label = f"Give {count(len(numbers), 'document')} to {'each of ' if len(people) > 1 else ''}them"
+    if st.button(label, type="primary", disabled=not (numbers and people)):
+        _carry_out(lambda: assigning.assign(access(), numbers, people, proposals=proposals), people)
+
+
+def _proposals(numbers: Sequence[int]) -> None:
+    st.markdown(
+        f"For everyone who has {'this' if len(numbers) == 1 else 'these'} {count(len(numbers), 'assigned document')}. "
+        "Answers already given stay, so decide before people begin."
+    )
+    with st.container(horizontal=True):
+        off, on = (st.button(f"Switch proposals {state}", disabled=not numbers) for state in ("off", "on"))
+    if off or on:
+        _carry_out(lambda: assigning.set_proposals(access(), numbers, on), [])
+
+
+def _take_off(chosen: Sequence[Overview], people: Sequence[Person]) -> None:
+    held = [(each.listing.id, own) for each in chosen for one in people if (own := each.standing.of(one.id))]
+    numbers, begun = {number for number, _ in held}, {number for number, own in held if own.edited_at}
+    st.markdown(
+        "Their work is kept, but no longer counts in agreement, new merges, export or retraining. "
+        "It comes back if you give them the document again."
+    )
+    if begun:
+        st.warning(f"They have worked on {len(begun):,} of these.")
+    if st.button(f"Take them off {count(len(numbers), 'document')}", type="primary", disabled=not numbers):
+        _carry_out(lambda: assigning.unassign(access(), numbers, people), people)
+
+
+def _carry_out(operation: Callable[[], list[str] | None], people: Sequence[Person]) -> None:
+    try:
+        with st.spinner("Saving…"):
+            notes = operation() or []
+    except TlinkerError as error:
+        show_error(error)
+        return
+    st.session_state[_NOTES] = [holdings_in_words(access(), people), *notes] if people else notes
+    st.rerun()

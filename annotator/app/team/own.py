@@ -1,0 +1,88 @@
+"""The screens of someone's own part in a team: their documents, those to adjudicate, and signing out."""
+
+import streamlit as st
+
+from annotator.app import rows
+from annotator.app.session import access, as_text, go_to_document, leave_for, page_width, sign_out
+from annotator.workflows.team.progress import Stage, stage_of
+from annotator.workspace.records import ADJUDICATION
+
+
+def documents() -> None:
+    st.html(rows.STYLE)
+    visitor = access()
+    given = visitor.assigned()
+    waiting = [each for each in given if not each.progress.finished]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("My documents", anchor=False, width="content")
+        name = f"{as_text(visitor.person.name)}: " if visitor.person else ""
+        st.caption(f"{name}{len(given) - len(waiting):,} of {len(given):,} finished", width="stretch")
+        if begun := [each for each in waiting if each.edited_at]:
+            rows.continue_button(max(begun, key=lambda each: each.edited_at or 0))
+        elif waiting:
+            st.button("Start the next", type="primary", on_click=go_to_document, args=(waiting[0].id,))
+    if not given:
+        st.info("Nothing has been given to you yet. Your documents will be here once a lead assigns them.")
+        return
+    search, shown = rows.search_bar(["All", "Unfinished", "Finished"], "own ")
+    matching = [
+        each
+        for each in (visitor.assigned(search) if search else given)
+        if shown == "All" or each.progress.finished == (shown == "Finished")
+    ]
+    columns = {"Document": 5.5, "Progress": 2.6, "Links": 1, "Conflicts": 1.5}
+    for listing, (title, progress, links, conflicts) in rows.table(
+        matching, columns, f"own {shown} {search}"
+    ):
+        rows.name_cell(title, listing)
+        rows.progress_cell(progress, listing)
+        links.markdown(f"{listing.progress.links:,}")
+        rows.conflicts_cell(conflicts, listing.progress.conflicts)
+    st.caption("Your work is saved as you go.")
+    visitor.warm_up()
+
+
+def to_adjudicate() -> None:
+    st.html(rows.STYLE)
+    visitor = access()
+    found = visitor.to_adjudicate()
+    waiting = [listing for listing, standing in found if stage_of(standing) is not Stage.ADJUDICATED]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("To adjudicate", anchor=False, width="content")
+        st.caption(f"{len(found) - len(waiting):,} of {len(found):,} adjudicated", width="stretch")
+        if waiting:
+            st.button(
+                "Adjudicate the next",
+                type="primary",
+                on_click=go_to_document,
+                args=(waiting[0].id, ADJUDICATION),
+            )
+    if not found:
+        st.info("Nothing is ready yet. A document comes here once two people or more have all finished it.")
+        return
+    search, shown = rows.search_bar(["All", "Waiting", "Adjudicated"], "adjudicating ")
+    matching = [
+        (listing, standing)
+        for listing, standing in (visitor.to_adjudicate(search) if search else found)
+        if shown == "All" or (stage_of(standing) is Stage.ADJUDICATED) == (shown == "Adjudicated")
+    ]
+    columns = {"Document": 5.5, "Annotated by": 2.2, "State": 2.4, "Conflicts": 1.3}
+    for (listing, standing), cells in rows.table(matching, columns, f"adjudicating {shown} {search}"):
+        rows.name_cell(cells[0], listing, ADJUDICATION, room=70)
+        cells[1].markdown(as_text(", ".join(each.name for each in standing.assignments)))
+        rows.stage_cell(cells[2], stage_of(standing), standing)
+        if standing.adjudication:
+            rows.conflicts_cell(cells[3], standing.adjudication.conflicts)
+    visitor.warm_up()
+
+
+def signing_out() -> None:
+    page_width(800)
+    if (person := access().person) is None:
+        return
+    st.subheader("Sign out", anchor=False)
+    st.markdown(f"You are signed in as **{as_text(person.name)}** ({person.role}).")
+    st.markdown("To sign in again you will need your personal link.")
+    if st.button("Sign out", type="primary"):
+        sign_out()
+        leave_for("")

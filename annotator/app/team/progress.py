@@ -1,0 +1,117 @@
+"""Who has done what, and what they have said about it."""
+
+import time
+from collections.abc import Sequence
+
+import streamlit as st
+
+from annotator.app import rows
+from annotator.app.session import access, as_text, go_to_document
+from annotator.timeml.names import safe_name
+from annotator.timeml.wording import count
+from annotator.workflows.exporting import as_zip
+from annotator.workflows.team import progress
+from annotator.workflows.team.inviting import people_of
+from annotator.workflows.team.progress import TALLY_COLUMNS, Overview, Stage, Tally
+from annotator.workspace.assignments import Assignment
+
+_FILTERS = {
+    "All": set(Stage) - {Stage.UNASSIGNED},
+    "Annotating": {Stage.ANNOTATING},
+    "To adjudicate": {Stage.READY, Stage.ADJUDICATING},
+    "Changed": {Stage.STALE},
+    "Done": {Stage.FINISHED, Stage.ADJUDICATED},
+}
+
+
+def show() -> None:
+    lead = access()
+    documents = progress.overviews(lead)
+    _people(progress.tallies(people_of(lead).all(), documents))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        counts = (
+            f"{name}: {sum(each.stage in _FILTERS[name] for each in documents):,}" for name in [*_FILTERS][1:]
+        )
+        unassigned = sum(each.stage is Stage.UNASSIGNED for each in documents)
+        st.markdown(" · ".join([f"Not assigned: {unassigned:,}", *counts]), width="stretch")
+        export_button()
+    search, shown = rows.search_bar(list(_FILTERS), "progress ")
+    found = progress.overviews(lead, search=search) if search else documents
+    matching = [each for each in found if each.stage in _FILTERS[shown]]
+    columns = {"Document": 4, "Whose work to read": 4.5, "State": 2.4}
+    for document, (name, people, state) in rows.table(matching, columns, f"progress {shown} {search}", 8):
+        rows.name_cell(name, document.listing, document.log_for(lead.id), room=54)
+        with people, st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            for each in document.standing.assignments:
+                _work_button(document, each)
+        rows.stage_cell(state, document.stage, document.standing)
+
+
+def _people(tallies: Sequence[Tally]) -> None:
+    table = {title: [getattr(each, name) for each in tallies] for name, title in TALLY_COLUMNS.items()}
+    table["Last edit"] = [
+        time.strftime("%Y-%m-%d %H:%M", time.localtime(each.edited_at)) if each.edited_at else ""
+        for each in tallies
+    ]
+    st.dataframe(table, hide_index=True, height=min(400, 35 * len(tallies) + 38))
+
+
+def _work_button(document: Overview, work: Assignment) -> None:
+    if work.progress.finished:
+        state = ":green[✓ finished]"
+    else:
+        state = f":gray[{f'{work.progress.answered:,} answered' if work.edited_at else 'not begun'}]"
+    st.button(
+        f"{as_text(work.name)} {state}"
+        + (" :red[✕ conflict]" if work.edited_at and work.progress.conflicts else ""),
+        key=f"work {document.listing.id} {work.person}",
+        type="tertiary",
+        on_click=go_to_document,
+        args=(document.listing.id, work.person),
+    )
+
+
+def comments() -> None:
+    lead = access()
+    versions = list(progress.commented(lead, progress.overviews(lead)))
+    if not versions:
+        st.info("There are no comments to show. Others' are hidden on documents that you have yet to finish.")
+        return
+    for version, (name, author, said) in rows.table(
+        versions, {"Document": 3, "By": 1.5, "Comments": 6}, "comments"
+    ):
+        rows.name_cell(name, version.listing, version.log, room=40)
+        author.markdown(as_text(version.author))
+        lines = (
+            f":gray[{as_text(' and '.join(f'“{each}”' for each in words) or 'The document')}:] {as_text(text)}"
+            for words, text in progress.read_comments(lead, version)
+        )
+        said.markdown("  \n".join(lines))
+
+
+def export_button() -> None:
+    if st.button("Export one person's work"):
+        _export_dialog()
+
+
+@st.dialog("Export one person's work")
+def _export_dialog() -> None:
+    everyone = {each.name: each for each in people_of(access()).all()}
+    name = st.selectbox("Whose", everyone, None, placeholder="Choose someone")
+    if name is None:
+        return
+    with st.spinner("Checking…"):
+        exports, withheld = progress.work_of(access(), everyone[name])
+    conflicted = sum(each.conflicts > 0 for each in exports)
+    st.markdown(f"{count(len(exports), 'document')} begun or finished, {conflicted:,} with conflicts.")
+    if withheld:
+        st.warning(f"Left out: {count(withheld, 'document')} that you have yet to finish yourself.")
+    st.download_button(
+        "Download a zip of TimeML",
+        lambda: as_zip(exports),
+        f"{safe_name(name)}.zip",
+        "application/zip",
+        on_click="ignore",
+        type="primary",
+        disabled=not exports,
+    )

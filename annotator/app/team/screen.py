@@ -1,0 +1,35 @@
+"""The Team screen, which only a lead has."""
+
+import streamlit as st
+
+from annotator.app import rows
+from annotator.app.session import desk
+from annotator.app.team import assigning, bringing, people, progress
+
+
+def show_agreement() -> None:
+    # Imported here so that the other tabs do not wait for the charting libraries.
+    from annotator.app.team import agreement
+
+    agreement.show()
+
+
+_TABS = {
+    "People": people.show,
+    "Assign": assigning.show,
+    "Progress": progress.show,
+    "Comments": progress.comments,
+    "Agreement": show_agreement,
+    "Import work": bringing.show,
+}
+
+
+def show() -> None:
+    desk()
+    st.html(rows.STYLE)
+    # The address holds the tab, so that closing a document or reloading comes back to it.
+    tabs = st.tabs(list(_TABS), key="tab", on_change="rerun", bind="query-params")
+    for tab, draw in zip(tabs, _TABS.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()

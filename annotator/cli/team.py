@@ -1,0 +1,249 @@
+"""`tlinker team`. Whoever has the command line is a lead."""
+
+from collections import Counter
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from annotator.cli.app import DEFAULT_ADDRESS, PublicAddress
+from annotator.cli.options import Json, Paths, Seed, WorkspaceFolder
+from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
+from annotator.timeml.wording import count
+from annotator.workflows.experiments.tables import Table
+from annotator.workflows.team.addresses import link_address
+
+if TYPE_CHECKING:
+    from annotator.workflows.team.access import Access
+    from annotator.workspace.people import Person
+
+commands = typer.Typer(no_args_is_help=True, help="Invite people, give them documents and merge their work.")
+
+
+class _Role(StrEnum):
+    """Repeats the workspace's roles, so that `--help` need not load the database."""
+
+    LEAD = "lead"
+    ADJUDICATOR = "adjudicator"
+    ANNOTATOR = "annotator"
+
+
+_Name = Annotated[str, typer.Argument(help="The person's name.")]
+_Names = Annotated[list[str], typer.Argument(help="The people's names.")]
+_Documents = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--document",
+        metavar="NAME",
+        help="A document's name, or a pattern with `*`. Repeat it for more. By default, all.",
+    ),
+]
+
+
+@commands.command()
+def invite(
+    name: _Name,
+    role: Annotated[_Role, typer.Option(help="The first person invited must be a lead.")] = _Role.ANNOTATOR,
+    url: PublicAddress = None,
+    workspace: WorkspaceFolder = None,
+) -> None:
+    """Add someone, and print their personal link. From the first invitation on, everyone must sign in."""
+    from annotator.workflows.team import inviting
+    from annotator.workspace.people import Role
+
+    _print_link(*inviting.invite(_lead(workspace), name, Role(role)), url)
+
+
+@commands.command()
+def link(name: _Name, url: PublicAddress = None, workspace: WorkspaceFolder = None) -> None:
+    """Print a new link for someone. Their old one stops working, and they are signed out."""
+    from annotator.workflows.team import inviting
+
+    lead = _lead(workspace)
+    (person,) = _named(lead, [name])
+    _print_link(person, inviting.new_link(lead, person), url)
+
+
+@commands.command()
+def revoke(name: _Name, workspace: WorkspaceFolder = None) -> None:
+    """Stop someone's link from working, and sign them out. Their work is kept."""
+    from annotator.workflows.team import inviting
+
+    lead = _lead(workspace)
+    (person,) = _named(lead, [name])
+    inviting.revoke(lead, person)
+    print(f"{person.name} can no longer sign in. Their work and their documents are kept.")
+
+
+@commands.command("list")
+def list_(workspace: WorkspaceFolder = None, json: Json = False) -> None:
+    """List the people, their roles and whether they can sign in."""
+    from annotator.workflows.team.inviting import link_state, people_of
+
+    rows = [(each.name, each.role.value, link_state(each)) for each in people_of(_lead(workspace)).all()]
+    if json:
+        print_json({"people": [{"name": name, "role": role, "link": state} for name, role, state in rows]})
+    elif rows:
+        print_table(Table("people", "People", ("Name", "Role", "Link"), rows))
+    else:
+        print("This workspace has no team. Start one with: tlinker team invite YOUR-NAME --role lead")
+
+
+@commands.command()
+def assign(
+    names: _Names,
+    documents: _Documents = None,
+    each: Annotated[
+        int | None, typer.Option(min=1, help="Share the documents out evenly, to this many people each.")
+    ] = None,
+    proposals: Annotated[bool, typer.Option(help="Whether they get the model's proposals.")] = True,
+    without_proposals: Annotated[
+        float,
+        typer.Option(
+            min=0,
+            max=1,
+            metavar="SHARE",
+            help="With --each, the random share of new documents that get no proposals.",
+        ),
+    ] = 0.0,
+    seed: Seed = 0,
+    workspace: WorkspaceFolder = None,
+) -> None:
+    """Give every one of the documents to every one of the people, or with `--each` share them out evenly."""
+    from annotator.workflows.team import assigning
+
+    if without_proposals and each is None:
+        raise typer.BadParameter(
+            "it needs --each. By hand, use --no-proposals.", param_hint="--without-proposals"
+        )
+    lead = _lead(workspace)
+    people, numbers = _named(lead, names), assigning.documents_named(lead, documents or [])
+    if each is None:
+        notes = assigning.assign(lead, numbers, people, proposals=proposals)
+    else:
+        share = without_proposals if proposals else 1.0
+        notes = assigning.assign_evenly(lead, numbers, people, each=each, without_proposals=share, seed=seed)
+    for note in notes:
+        tell(note)
+    _print_holdings(lead, people)
+
+
+@commands.command()
+def unassign(names: _Names, documents: _Documents = None, workspace: WorkspaceFolder = None) -> None:
+    """Take people off documents. Their work is kept, and counts again if they get the document back."""
+    from annotator.workflows.team import assigning
+
+    lead = _lead(workspace)
+    people = _named(lead, names)
+    assigning.unassign(lead, assigning.documents_named(lead, documents or []), people)
+    _print_holdings(lead, people)
+
+
+@commands.command()
+def progress(workspace: WorkspaceFolder = None, json: Json = False) -> None:
+    """Say how far each person has got, and how many documents are at each stage."""
+    from annotator.workflows.team.inviting import people_of
+    from annotator.workflows.team.progress import TALLY_COLUMNS, Stage, overviews, tallies
+
+    lead = _lead(workspace)
+    documents = overviews(lead)
+    people = tallies(people_of(lead).all(), documents)
+    if json:
+        listed = [
+            {
+                "name": each.listing.name,
+                "stage": each.stage.name.lower(),
+                "people": [
+                    {"name": one.name, "proposals": one.proposals, "finished": one.progress.finished}
+                    for one in each.standing.assignments
+                ],
+            }
+            for each in documents
+        ]
+        print_json({"people": [*map(asdict, people)], "documents": listed})
+        return
+    rows = [[getattr(each, name) for name in TALLY_COLUMNS] for each in people]
+    print_table(Table("people", "People", [*TALLY_COLUMNS.values()], rows))
+    stages = Counter(each.stage for each in documents)
+    counted = [(each.value, stages[each]) for each in Stage if stages[each]]
+    print_table(Table("stages", "\nDocuments", ("Stage", "Documents"), counted))
+
+
+@commands.command("import")
+def import_(name: _Name, paths: Paths, workspace: WorkspaceFolder = None) -> None:
+    """Import TimeML as one person's finished work. A file joins the document that has its name and text."""
+    from annotator.timeml.sources import find_files
+    from annotator.workflows.team.bringing import import_work, outcome_in_words
+
+    failures, brought = Failures(), []
+    for each in failures.sift(
+        with_progress(import_work(_lead(workspace), name, find_files(paths)), "Importing")
+    ):
+        print(f"{each.path}: {'added to' if each.is_new else 'already in'} {each.name}")
+        brought.append(each)
+    print(outcome_in_words(name, brought, len(failures.errors)))
+    failures.exit_if_any()
+
+
+@commands.command()
+def adjudicate(
+    follow: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Decide every open dispute as this person did.")
+    ] = None,
+    workspace: WorkspaceFolder = None,
+    json: Json = False,
+) -> None:
+    """Merge each document that everyone has finished, and finish those with no dispute or conflict left.
+
+    Where following someone would make a conflict, another person's answer is taken, or the pair gets no link.
+    """
+    from annotator.workflows.team.settling import settle
+
+    lead = _lead(workspace)
+    results = list(with_progress(settle(lead, _named(lead, [follow])[0] if follow else None), "Merging"))
+    if json:
+        print_json({"documents": [*map(asdict, results)]})
+        return
+    for each in results:
+        parts = [
+            f"{count(each.followed, 'dispute')} decided" if each.followed else "",
+            f"{count(each.disputes, 'dispute')} open" if each.disputes else "",
+            count(each.conflicts, "conflict") if each.conflicts else "",
+            *each.notes,
+            "finished" if each.finished else "",
+        ]
+        print(f"{each.name}: {', '.join(filter(None, parts))}")
+    finished = sum(each.finished for each in results)
+    if results:
+        print(f"{count(finished, 'document')} finished; {len(results) - finished:,} left for an adjudicator.")
+    else:
+        print("Nothing is waiting. A document is ready once two people or more have all finished it.")
+
+
+def _lead(workspace: Path | None) -> "Access":
+    from annotator.workflows.correcting import Desk
+    from annotator.workflows.opening import open_workspace
+    from annotator.workflows.team.access import Access
+
+    return Access(Desk(open_workspace(workspace)), None, local=True)
+
+
+def _named(lead: "Access", names: list[str]) -> list["Person"]:
+    from annotator.workflows.team.inviting import people_of
+
+    return list(dict.fromkeys(map(people_of(lead).named, names)))
+
+
+def _print_link(person: "Person", token: str, url: str | None) -> None:
+    tell(f"The link of {person.name} ({person.role}) is shown only now. Whoever has it can sign in as them.")
+    print(link_address(url or DEFAULT_ADDRESS, token))
+    if not url:
+        tell("If they reach the app at another address, change the link's beginning, or give --url.")
+
+
+def _print_holdings(lead: "Access", people: list["Person"]) -> None:
+    from annotator.workflows.team.progress import holdings_in_words
+
+    print(holdings_in_words(lead, people))

@@ -1,0 +1,200 @@
+"""Who has done what, as a lead sees it."""
+
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+
+from annotator.editing.edits import Action
+from annotator.editing.requests import Request
+from annotator.errors import AccessError
+from annotator.timeml.wording import count, mention_name
+from annotator.workflows.drafts import load_draft
+from annotator.workflows.exporting import Export
+from annotator.workflows.team.access import Access
+from annotator.workspace.assignments import Assignment, Standing, standings
+from annotator.workspace.people import Person
+from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing, Progress
+
+
+class Stage(StrEnum):
+    UNASSIGNED = "Not assigned"
+    ANNOTATING = "Being annotated"
+    FINISHED = "Finished"
+    """By the only person who has it."""
+    READY = "Ready to adjudicate"
+    ADJUDICATING = "Being adjudicated"
+    ADJUDICATED = "Adjudicated"
+    STALE = "Changed since merged"
+
+
+def stage_of(standing: Standing) -> Stage:
+    if standing.is_adjudicated or (standing.adjudication and len(standing.assignments) > 1):
+        if standing.is_stale:
+            return Stage.STALE
+        return Stage.ADJUDICATED if standing.is_adjudicated else Stage.ADJUDICATING
+    if not standing.assignments:
+        return Stage.UNASSIGNED
+    if all(each.progress.finished for each in standing.assignments):
+        return Stage.READY if standing.is_ready else Stage.FINISHED
+    return Stage.ANNOTATING
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """One document, whether a team has it or not."""
+
+    listing: Listing
+    standing: Standing
+    stage: Stage
+
+    @property
+    def is_merged(self) -> bool:
+        return self.stage in (Stage.ADJUDICATING, Stage.ADJUDICATED, Stage.STALE)
+
+    @property
+    def versions(self) -> list[Progress]:
+        """Those that count: the adjudication, else each person's, else the workspace's own."""
+        if self.is_merged and self.standing.adjudication:
+            return [self.standing.adjudication]
+        return [each.progress for each in self.standing.assignments] or [self.listing.progress]
+
+    @property
+    def finished(self) -> bool:
+        return len(self.versions) == 1 and self.versions[0].finished
+
+    @property
+    def has_conflicts(self) -> bool:
+        return any(each.conflicts for each in self.versions)
+
+    def left_at(self, person: str) -> float | None:
+        """When this lead last edited it, if that work is unfinished."""
+        own = self.listing if self.stage is Stage.UNASSIGNED else self.standing.of(person)
+        return own.edited_at if own and not own.progress.finished else None
+
+    def log_for(self, person: str) -> str | None:
+        """What this lead most likely wants to open. None is their own work."""
+        own = self.standing.of(person)
+        if self.stage is Stage.UNASSIGNED or (own and not own.progress.finished):
+            return None
+        if self.is_merged or self.stage is Stage.READY:
+            return ADJUDICATION
+        return None if own else (self.standing.begun or self.standing.assignments)[0].person
+
+    def may_reopen(self, person: str) -> bool:
+        """Someone else's work is theirs to reopen."""
+        return self.finished and self.log_for(person) == (ADJUDICATION if self.is_merged else None)
+
+
+def overviews(lead: Access, *, search: str = "", removed: bool = False) -> list[Overview]:
+    workspace = lead.as_lead().workspace
+    known, alone = standings(workspace.database), Standing()
+    found = ((each, known.get(each.id, alone)) for each in workspace.listings(search=search, removed=removed))
+    return [Overview(listing, standing, stage_of(standing)) for listing, standing in found]
+
+
+def reopen(lead: Access, documents: Iterable[Overview]) -> None:
+    for each in documents:
+        lead.submit(each.listing.id, each.log_for(lead.id), [Request(uuid.uuid4().hex, Action.REOPEN)])
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    name: str
+    assigned: int
+    begun: int
+    """And not finished."""
+    finished: int
+    without_proposals: int
+    links: int
+    conflicts: int
+    """Both in the documents that they have begun or finished."""
+    comments: int
+    edited_at: float | None
+
+
+TALLY_COLUMNS = {
+    "name": "Person",
+    "assigned": "Assigned",
+    "begun": "In progress",
+    "finished": "Finished",
+    "without_proposals": "Without proposals",
+    "links": "Links",
+    "conflicts": "Conflicts",
+    "comments": "Comments",
+}
+
+
+def holdings_in_words(lead: Access, people: Sequence[Person]) -> str:
+    held = (
+        f"{each.name} has {count(each.assigned, 'document')}" for each in tallies(people, overviews(lead))
+    )
+    return f"Now {', '.join(held)}."
+
+
+def tallies(people: Sequence[Person], documents: Sequence[Overview]) -> list[Tally]:
+    given: dict[str, list[Assignment]] = {each.id: [] for each in people}
+    for document in documents:
+        for each in document.standing.assignments:
+            given.setdefault(each.person, []).append(each)
+    return [_tally(each.name, given[each.id]) for each in people]
+
+
+def _tally(name: str, given: Sequence[Assignment]) -> Tally:
+    worked = [each.progress for each in given if each.edited_at]
+    finished = sum(each.finished for each in worked)
+    return Tally(
+        name,
+        len(given),
+        len(worked) - finished,
+        finished,
+        sum(not each.proposals for each in given),
+        sum(each.links for each in worked),
+        sum(each.conflicts for each in worked),
+        sum(each.comments for each in worked),
+        max(filter(None, (each.edited_at for each in given)), default=None),
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Commented:
+    """A version of a document that has comments."""
+
+    listing: Listing
+    log: str
+    author: str
+
+
+def commented(lead: Access, documents: Iterable[Overview]) -> Iterator[Commented]:
+    """Nobody else's are listed on a document that the lead has yet to finish annotating."""
+    for document in documents:
+        listing, standing = document.listing, document.standing
+        logs = [(each.person, each.name, each.progress) for each in standing.assignments]
+        logs = logs or [(SOLE_ANNOTATOR, "A lead", listing.progress)]
+        logs += [(ADJUDICATION, "Adjudication", standing.adjudication)] if standing.adjudication else []
+        own = standing.of(lead.id)
+        for log, author, progress in logs:
+            if progress.comments and (log == lead.id or not own or own.progress.finished):
+                yield Commented(listing, log, author)
+
+
+def read_comments(lead: Access, version: Commented) -> list[tuple[tuple[str, ...], str]]:
+    """Each with the words of the two mentions that it is about, or with none if it is about the document."""
+    seat = lead.seat(version.listing.id, version.log)
+    draft = load_draft(lead.as_lead().workspace, seat.listing.id, seat.log)
+    return [
+        (tuple(mention_name(draft.document, end) for end in pair or ()), text)
+        for pair, text in draft.comments.items()
+    ]
+
+
+def work_of(lead: Access, person: Person, *, inferred: bool = False) -> tuple[list[Export], int]:
+    """All that they have begun, and how many are withheld because the lead is still annotating them too."""
+    theirs = ((each.listing.id, each.standing.of(person.id)) for each in overviews(lead))
+    numbers = [number for number, assignment in theirs if assignment and assignment.edited_at]
+    exports = []
+    for number in numbers:
+        with suppress(AccessError):
+            exports.append(lead.export(number, person.id, inferred=inferred))
+    return exports, len(numbers) - len(exports)
