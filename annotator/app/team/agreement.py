@@ -7,8 +7,9 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from annotator.app import rows
 from annotator.app.charts import heat_map
-from annotator.app.session import access, as_text, home
+from annotator.app.session import access, as_text, go_to_document
 from annotator.app.team import influence
 from annotator.timeml.wording import count
 from annotator.workflows.comparing import Report
@@ -19,6 +20,7 @@ from annotator.workspace.records import ADJUDICATION
 
 
 def show() -> None:
+    st.html(rows.STYLE)
     _between_people()
     influence.show()
 
@@ -57,7 +59,7 @@ def _between_people() -> None:
     with st.expander("All the figures"):
         figures = tables.figures_table(report)
         st.dataframe(
-            _frame(figures),
+            pd.DataFrame(figures.rows, columns=figures.columns),
             hide_index=True,
             height="content",
             column_config=_formats(figures),
@@ -131,29 +133,28 @@ def _confusion(report: Report) -> None:
     heat_map(figures["confusion"], names, names, *report["people"])
     st.caption(
         f"Kappa {tables.with_interval(figures, 'kappa')} on {count(figures['pairs'], 'pair')}, each read from "
-        "its earlier mention. A cell is shaded by its share of the row."
+        "its earlier mention. Shading is the share of the row."
     )
 
 
 def _documents(report: Report, documents: list[Finished]) -> None:
-    table = tables.documents_table(report)
-    st.markdown(f"**{table.title}**")
+    st.markdown("**Most disputed documents.** Choose one to adjudicate it.")
     ready = {each.number for each in documents if each.standing.is_ready or each.standing.adjudication}
-    frame = _frame(table).drop(columns="Same label")
-    frame.insert(
-        1,
-        "Adjudicate",
-        [
-            f"{home()}?document={each['number']}&work={ADJUDICATION}" if each["number"] in ready else None
-            for each in report["by_document"]
-        ],
-    )
-    formats = {**_formats(table), "Adjudicate": st.column_config.LinkColumn(display_text="Open")}
-    st.dataframe(frame, hide_index=True, column_config=formats, placeholder="–", row_height=28)
-
-
-def _frame(table: Table) -> pd.DataFrame:
-    return pd.DataFrame(table.rows, columns=table.columns)
+    columns = {"Document": 4, "Disputed pairs": 2.2, "Spans": 1, "Kappa": 1}
+    for each, (name, pairs, spans, kappa) in rows.table(report["by_document"], columns, "disputed", size=7):
+        is_ready = each["number"] in ready
+        name.button(
+            f"**{as_text(each['name'])}**",
+            key=f"adjudicate {each['number']}",
+            type="tertiary",
+            disabled=not is_ready,
+            help=None if is_ready else "Someone else has yet to finish it.",
+            on_click=go_to_document,
+            args=(each["number"], ADJUDICATION),
+        )
+        pairs.text(f"{each['disputed_pairs']:,} of {each['linked_pairs']:,}")
+        spans.text(f"{each['disputed_spans']:,}")
+        kappa.text("–" if each["kappa"] is None else f"{each['kappa']:z.2f}")
 
 
 def _formats(table: Table) -> dict[str, Any]:

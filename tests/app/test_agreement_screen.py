@@ -1,0 +1,44 @@
+import json
+import re
+
+from playwright.sync_api import expect
+
+from annotator.timeml.sources import find_uploads
+from annotator.workflows.correcting import Desk
+from annotator.workflows.team.access import Access
+from annotator.workflows.team.bringing import import_work
+from annotator.workspace.people import People, Role
+from tests.support.documents import story
+
+
+def test_a_lead_reads_agreement_and_goes_on_to_the_most_disputed_document(new_app, page):
+    with new_app() as app:
+        app.workspace.change_settings(model="")
+        People(app.workspace.database).add("*Ana*", Role.ANNOTATOR)
+        page.goto(f"{app.url}/team?tab=Agreement")
+        expect(page.get_by_text("There is nothing to compare yet")).to_be_visible()
+
+        lead = Access(Desk(app.workspace), None, local=True)
+        cycle = "ei1 INCLUDES ei2", "ei1 BEFORE ei5", "ei5 BEFORE ei1"
+        for name, claims in (("*Ana*", cycle), ("Ben", ["ei1 BEFORE ei2"])):
+            files = {
+                "calm.tml": story("ei1 BEFORE ei2", "ei3 AFTER ei4"),
+                "hot.tml": story(*claims, "ei3 AFTER ei4"),
+            }
+            list(import_work(lead, name, find_uploads((file, text.encode()) for file, text in files.items())))
+        page.reload()
+        expect(page.get_by_test_id("stMetricValue").first).to_have_text("0.60")
+        expect(page.get_by_text("*Ana* has a conflict in hot.tml")).to_be_visible()
+
+        page.get_by_role("button", name="Compare").click()
+        expect(page.get_by_text("Left out: 4 imported annotations")).to_be_visible()
+
+        page.get_by_role("button", name="Download").click()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Everything (JSON)").click()
+        assert json.loads(download.value.path().read_bytes())["labels"]["pairs"] == 4
+        page.keyboard.press("Escape")
+
+        page.get_by_role("button", name=".tml").first.click()
+        expect(page).to_have_url(re.compile("work=adjudication"))
+        expect(page.locator(".screen")).to_contain_text("hot.tml")
