@@ -117,7 +117,11 @@ def _iso(found: Match, context: Context) -> Timex:
     return Timex(f"{_day_named(found[1], context)}T{clock}", Type.TIME)
 
 
-@RULES.add(rf"(?P<day>{DAY}|christmas) (?P<part>{DAY_PART})", _PART_CUE)
+@RULES.add(
+    rf"(?P<day>{DAY}|christmas) (?P<part>{DAY_PART})",
+    _PART_CUE,
+    lambda context: not (context.written.istitle() and context.followed_by(" (?:live|football|fever)")),
+)
 @RULES.add(rf"the (?P<part>{DAY_PART}) of (?P<day>{DAY})", _PART_CUE)
 @RULES.add(rf"the (?P<part>early) hours of (?P<day>{DAY}|this morning)(?: morning)?", "hours")
 @RULES.add(rf"(?P<day>this (?P<part>{DAY_PART}))", _PART_CUE)

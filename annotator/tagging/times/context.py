@@ -10,7 +10,7 @@ from functools import cached_property
 from annotator.nlp.tokens import Sentence, Token
 from annotator.tagging.times.folding import Folded
 from annotator.tagging.times.periods import Unit
-from annotator.tagging.times.tense import UNKNOWN, direction_at
+from annotator.tagging.times.tense import FUTURE, PAST, UNKNOWN, dates_the_saying, direction_at
 from annotator.tagging.times.words import FULL_MONTH
 from annotator.timeml.values import period_of
 
@@ -54,7 +54,8 @@ class Context:
         """The quarter that a business story is about, which "the quarter" and "a year earlier" start from."""
         self._day = day
         self._tokens = sorted((token for each in sentences for token in each), key=lambda token: token.start)
-        self._latest: dict[Unit, Antecedent] = {}
+        self._latest: dict[tuple[Unit, bool], Antecedent] = {}
+        """By precision, and by whether its clause looks ahead."""
 
     def move_to(self, start: int, end: int) -> None:
         self.start, self.end, self.follows_date = start, end, False
@@ -95,18 +96,31 @@ class Context:
 
     @property
     def direction(self) -> int:
+        words = self.folded.text.count(" ", self.start, self.end) + 1
+        if dates_the_saying(self.token(-words - bool(self.preceded_by("on "))), self.token(1)):
+            return PAST
         return direction_at(token) if (token := self.token()) else UNKNOWN
 
     def remember(self, value: str) -> Antecedent | None:
         precision = next((unit for pattern, unit in _PRECISIONS if pattern.fullmatch(value)), None)
         if precision is None:
             return None
-        self._latest[precision] = Antecedent(value, precision, self.follows_date, self.end)
-        return self._latest[precision]
+        latest = Antecedent(value, precision, self.follows_date, self.end)
+        self._latest[precision, self.direction == FUTURE] = latest
+        return latest
 
     def antecedent(self, unit: Unit) -> Antecedent | None:
-        """The latest time that is precise enough to say which such unit it is in."""
-        precise = (each for each in self._latest.values() if not max(unit, Unit.DAY) < each.precision)
+        """The latest time that is precise enough to say which such unit it is in.
+
+        What has happened is not counted from a plan, unless the plan stands just before it.
+        """
+        looks_back = self.direction == PAST
+        precise = (
+            each
+            for (precision, is_ahead), each in self._latest.items()
+            if not max(unit, Unit.DAY) < precision
+            and not (looks_back and is_ahead and self.start - each.end > _SIGHT)
+        )
         return max(precise, key=lambda each: each.end, default=None)
 
     def day_of(self, antecedent: Antecedent | None) -> date | None:

@@ -24,6 +24,8 @@ def _is_a_length(context: Context) -> bool:
     words = context.written.lower()
     if context.followed_by("[ -](?:olds?|older|younger|of age)") or context.preceded_by("aged? "):
         return False
+    if re.match(rf"an? {PLURAL_UNIT}\b", words):
+        return False
     if words.startswith("last ") and context.preceded_by("(?:will|would|could|should|may|might|can|to|not) "):
         return False
     if re.search(rf"\b{YEAR} year$", words):
@@ -96,6 +98,15 @@ def _fortnight(found: Match, context: Context) -> Timex:
     return _duration(Fraction(2), Unit.WEEK)
 
 
+@RULES.add(
+    "a (?:little |long |short )?while|(?:quite )?some time|a long time",
+    "while|time",
+    lambda context: context.preceded_by("(?:for|after|in) ") and not context.followed_by(" ago"),
+)
+def _some_while(found: Match, context: Context) -> Timex:
+    return Timex("PXX", Type.DURATION)
+
+
 def _is_some_time(context: Context) -> bool:
     """A bare plural is a length in "for years" and "weeks of talks", but not in "his school days"."""
     if (
@@ -113,8 +124,12 @@ def _is_some_time(context: Context) -> bool:
 @RULES.add(
     rf"the ({PLURAL_UNIT})(?: ahead| to come)?",
     UNIT_CUE,
-    lambda context: "quarters" not in context.written and not context.followed_by(" (?:of|when)"),
+    lambda context: (
+        "quarters" not in context.written and not context.followed_by(rf" (?:of|when|{YEAR})|-(?:old|long)")
+    ),
 )
-@RULES.add(rf"({PLURAL_UNIT})(?:-long)?", UNIT_CUE, _is_some_time)
+@RULES.add(rf"({PLURAL_UNIT})-(?:old|long)", UNIT_CUE, lambda context: not context.preceded_by(r"\w+-|\d+ "))
+@RULES.add(rf"({PLURAL_UNIT})long", "long")
+@RULES.add(f"({PLURAL_UNIT})", UNIT_CUE, _is_some_time)
 def _uncounted(found: Match, context: Context) -> Timex:
     return _duration(None, UNITS[found[1]])

@@ -18,7 +18,7 @@ from annotator.timeml.markables import Kind, Markable
 _ADDRESS = re.compile(
     r"://|www\.|\w@\w|\w\.(?:com|org|net|gov|edu|io|co\.uk|html?|pdf|jpe?g|png|txt|csv|docx?|xlsx?)\b"
 )
-_MODIFIER = re.compile(rf"the \S+-(?:{UNIT}|ago|earlier)")
+_MODIFIER = re.compile(rf"the \S+-(?:{UNIT}|ago|earlier|old)")
 _CHUNK = re.compile(r"\S+")
 
 
@@ -71,6 +71,8 @@ def _can_widen(context: Context, start: int, end: int, taken: set[int]) -> bool:
     context.move_to(start, end)
     # In "over five years" only the parse tells "more than" from "during".
     if context.written.lower().startswith("over ") and context.starts_with_preposition:
+        return False
+    if context.written.lower().startswith("around ") and context.followed_by("'s"):
         return False
     if not taken.isdisjoint(added) or not read(context.folded.text[start:end], context):
         return False

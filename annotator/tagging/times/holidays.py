@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 
 from dateutil.easter import easter
-from dateutil.relativedelta import MO, TH, relativedelta, weekday
+from dateutil.relativedelta import FR, MO, TH, relativedelta, weekday
 
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.days import year_by_tense
@@ -57,6 +57,8 @@ _MOVING = {
     "columbus day": _first_from(10, 8, MO),
     "thanksgiving": _first_from(11, 22, TH),
     "thanksgiving day": _first_from(11, 22, TH),
+    "black friday": _first_from(11, 23, FR),
+    "cyber monday": _first_from(11, 26, MO),
 }
 
 
@@ -64,7 +66,7 @@ _MOVING = {
     rf"(?:({DEICTIC}) )?({any_of(_FIXED | _MOVING)})( week(?:end)?)?(?:(?:,? | of )({YEAR_PHRASE}))?",
     "day|christmas|easter|thanksg|hallow|juneteenth|'s eve",
     lambda context: (
-        not context.written.islower() and not context.followed_by(" (?:island|trees?|cards?|eggs?)")
+        not context.written.islower() and not context.followed_by(" (?:island|trees?|cards?|eggs?)|-themed")
     ),
 )
 def _holiday(found: Match, context: Context) -> Timex:

@@ -3,7 +3,7 @@
 from datetime import date
 from fractions import Fraction
 
-from annotator.tagging.times.context import Context
+from annotator.tagging.times.context import Antecedent, Context
 from annotator.tagging.times.numbers import AMOUNT, amount_of
 from annotator.tagging.times.periods import Unit, duration_value, shift, value_of
 from annotator.tagging.times.rules import Match, Rules, Timex, Type, is_not_a_name
@@ -25,6 +25,16 @@ def _moved(day: date | None, unit: Unit, steps: int) -> Timex:
     return Timex(value_of(shift(day, unit, steps), unit))
 
 
+def _weekday(context: Context) -> int | None:
+    return today.isoweekday() if (today := context.today) else None
+
+
+def _from_now(unit: Unit, steps: int, context: Context) -> Timex:
+    """What will happen "this week" is, on a Sunday, in the next ISO week."""
+    is_coming = unit is Unit.WEEK and not steps and _weekday(context) == 7 and context.direction == FUTURE
+    return _moved(context.today, unit, steps + is_coming)
+
+
 @RULES.add(
     rf"(last|this past|this coming|this|next) {_FISCAL}({CALENDAR_UNIT})",
     UNIT_CUE,
@@ -41,7 +51,7 @@ def _from_today(found: Match, context: Context) -> Timex | None:
         return None
     if unit is Unit.DAY and found[1] == "next":
         return _moved(context.day_of(context.antecedent(unit)), unit, 1)
-    return _moved(context.today, unit, DIRECTIONS[found[1]])
+    return _from_now(unit, DIRECTIONS[found[1]], context)
 
 
 @RULES.add(rf"the (?:(?:latest|most recent) {_FISCAL}(year|month|week))", UNIT_CUE)
@@ -82,7 +92,9 @@ def _from_antecedent(found: Match, context: Context) -> Timex | None:
 
 
 def _is_the_current_one(context: Context) -> bool:
-    is_qualified = context.followed_by(" (?:of|after|before|when|that|he|she|they|it|i|we|the)|-[a-z]+")
+    is_qualified = context.followed_by(
+        " (?:of|after|before|following|leading|when|that|he|she|they|it|i|we|the)|-[a-z]+"
+    )
     return not is_qualified and context.written[1:].islower()
 
 
@@ -97,7 +109,8 @@ def _current(found: Match, context: Context) -> Timex:
         return Timex(duration_value(Fraction(1), UNITS.get(found[1], Unit.YEAR)), Type.DURATION)
     if found[1] == "new year":
         return _moved(shift(context.today, Unit.MONTH, 9), Unit.YEAR, 0)
-    return _moved(context.today, UNITS[found[1]], 0)
+    is_over = found[1] == "week" and _weekday(context) == 1 and context.direction == PAST
+    return _from_now(UNITS[found[1]], -is_over, context)
 
 
 @RULES.add("mid-?(year|month|week)", UNIT_CUE)
@@ -130,6 +143,14 @@ def _weekend(found: Match, context: Context) -> Timex:
     return Timex(value_of(shift(today, Unit.WEEK, steps), Unit.WEEK) + "-WE")
 
 
+def _compared_month(context: Context) -> Antecedent | None:
+    """The month of "prices rose in May from a year earlier"."""
+    month = context.antecedent(Unit.MONTH)
+    if not month or month.precision is not Unit.MONTH or not context.preceded_by("(?:from|than|with|on) "):
+        return None
+    return None if ". " in context.folded.text[month.end : context.start] else month
+
+
 @RULES.add(
     rf"(?:(?P<amount>{AMOUNT}) (?:(?:or|to) {AMOUNT} )?|(?={PLURAL_UNIT}))(?P<unit>{UNIT}|fortnight)"
     r"(?P<half> and a half)?"
@@ -151,6 +172,8 @@ def _offset(found: Match, context: Context) -> Timex:
     if unit < Unit.DAY:
         return Timex(f"{value_of(shift(context.today, unit, sign * amount), unit)}TXX:XX", Type.TIME)
     precision = min(unit, Unit.YEAR)
+    if unit is Unit.YEAR and amount == 1 and sign < 0 and (month := _compared_month(context)):
+        return Timex(value_of(shift(context.day_of(month), unit, -1), Unit.MONTH))
     start = context.day_of(context.antecedent(precision)) if is_anaphor else context.today
     return Timex(
         value_of(shift(start, unit, sign * amount), precision), mod="APPROX" if found["about"] else ""

@@ -3,7 +3,7 @@
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.periods import Unit, year_value
 from annotator.tagging.times.rules import Match, Rules, Timex
-from annotator.tagging.times.words import DEICTIC, SEASON, SEASONS, YEAR_PHRASE
+from annotator.tagging.times.words import DEICTIC, SEASON, SEASONS, YEAR, YEAR_PHRASE
 from annotator.tagging.times.years import steps_to, year_of
 
 RULES = Rules()
@@ -28,6 +28,12 @@ def _is_a_season(context: Context) -> bool:
 @RULES.add(rf"(?:the )?({SEASON})(?: of)? ({YEAR_PHRASE})", SEASON)
 def _season_of_year(found: Match, context: Context) -> Timex:
     return Timex(f"{year_value(year_of(found[2], context))}-{SEASONS[found[1]]}")
+
+
+@RULES.add(rf"(?:the )?(winter|summer)(?: of)? ({YEAR})[-/](?:\d\d)?(\d\d)", SEASON)
+def _season_across_years(found: Match, context: Context) -> Timex | None:
+    later = int(found[2]) + 1
+    return Timex(f"{year_value(later)}-{SEASONS[found[1]]}") if later % 100 == int(found[3]) else None
 
 
 @RULES.add(

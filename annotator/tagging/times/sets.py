@@ -67,7 +67,8 @@ def _says_how_often(context: Context) -> bool:
     if context.written.lower() == "quarterly" and context.tag() == "JJ":
         return False
     is_name = context.written.istitle() and "NNP" in (context.tag(-1), context.tag(), context.tag(1))
-    return not is_name and context.tag() != "NN"
+    is_paper = context.tag(1) == "NNP" and context.tag(-1) in ("NNP", "JJ")
+    return not is_name and not is_paper and context.tag() != "NN"
 
 
 @RULES.add(

@@ -17,10 +17,20 @@ _TIMETABLED = frozenset(
     "begin start open resume continue end close expire mature run meet play face host leave arrive visit travel "
     "head return go come take vote".split()
 )
+# Nobody dates these before they happen, so "Friday's crash" is past whatever its clause says.
+_UNFORESEEN = frozenset(
+    "accident agreement arrest attack blast bombing collapse collision comment crash death defeat disaster "
+    "earthquake explosion fire incident killing loss massacre murder plea quake raid remark ruling shooting "
+    "stabbing tragedy victory violence win".split()
+)
+_BLAMING = frozenset("accuse charge suspect convict blame".split())
+_SAID = frozenset("said announced confirmed warned reported added acknowledged".split())
 
 
 def direction_at(token: Token) -> int:
     """From the nearest verb above a token that has a tense, unless a word on the way speaks of plans."""
+    if token.head and token.dep in ("poss", "compound", "nmod") and token.head.lemma in _UNFORESEEN:
+        return PAST
     limit = purpose = infinitive = False
     for above in token.ancestors():
         if above.word == "since":
@@ -42,12 +52,21 @@ def direction_at(token: Token) -> int:
         if group.tense == "modal":
             return UNKNOWN if group.modality == "ability" else FUTURE
         if group.tense == "present":
+            if above.lemma in _BLAMING and group.voice == "passive":
+                return PAST
             is_ahead = infinitive or limit or group.aspect == "progressive" or above.lemma in _TIMETABLED
             return FUTURE if is_ahead or _is_set_for(above, token) else UNKNOWN
         if group.tense == "en-form" and above.dep != "conj":
             return PAST
         infinitive |= group.tense == "infinitive"
     return FUTURE if infinitive else UNKNOWN
+
+
+def dates_the_saying(before: Token | None, after: Token | None) -> bool:
+    """As in "said Monday the bridge would open", where the parser often gives the day to the wrong clause."""
+    if before is None or after is None or before.word not in _SAID or before.dependents("auxpass"):
+        return False
+    return after.tag in ("DT", "PRP", "PRP$", "EX", "NNP", "NNS", "JJ") or after.word == "that"
 
 
 def _is_set_for(verb: Token, time: Token) -> bool:

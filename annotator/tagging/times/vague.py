@@ -11,7 +11,7 @@ RULES = Rules(is_not_a_name)
     r"right now|now|currently|at present|presently|nowadays|these days|the present",
     "now|current|present|days",
     lambda context: (
-        not context.followed_by(r" that|-\w+")
+        not context.followed_by(r"-\w+")
         and (context.written.lower() != "the present" or context.tag() == "NN")
     ),
 )
@@ -20,6 +20,7 @@ RULES = Rules(is_not_a_name)
     "moment",
     lambda context: context.preceded_by("(?:at|for) ") and not context.followed_by(" (?:of|when)"),
 )
+@RULES.add("the time being", "being")
 @RULES.add(
     "current",
     "current",
@@ -30,6 +31,13 @@ def _present(found: Match, context: Context) -> Timex:
 
 
 @RULES.add("(?:more |most )?recently|lately", "recent|lately")
+@RULES.add("recent", "recent", lambda context: not context.preceded_by("(?:most|more) "))
+@RULES.add(
+    "the time",
+    "time",
+    lambda context: context.preceded_by("at ") and context.followed_by(r"[.,;]\W*\w*|\Z"),
+)
+@RULES.add("(?:a while|some time|a long time) ago", "ago")
 @RULES.add("long ago", "ago", lambda context: not context.preceded_by("(?:as|how) "))
 @RULES.add("the (?:recent |distant )?past", "past", lambda context: context.tag() == "NN")
 def _past(found: Match, context: Context) -> Timex:
@@ -60,4 +68,5 @@ def _future(found: Match, context: Context) -> Timex:
 def _one_day(found: Match, context: Context) -> Timex | None:
     token = context.token()
     is_adverb = token and token.dep == "npadvmod" and not context.preceded_by("(?:for|than|in) ")
-    return Timex("FUTURE_REF") if is_adverb and context.direction == FUTURE else None
+    is_ahead = is_adverb and context.direction == FUTURE
+    return Timex("FUTURE_REF") if is_ahead or context.preceded_by("(?:will|would|could|may|might) ") else None

@@ -3,7 +3,7 @@
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.periods import Unit, shift, value_of, weekday_value
 from annotator.tagging.times.rules import Match, Rules, Timex
-from annotator.tagging.times.tense import FUTURE, PAST
+from annotator.tagging.times.tense import FUTURE, PAST, UNKNOWN
 from annotator.tagging.times.words import (
     DEICTIC,
     DIRECTIONS,
@@ -20,7 +20,9 @@ def _is_a_weekday(context: Context) -> bool:
     """Not the Sunday Times, and not with the conjunction of "said that Friday was"."""
     if context.written.startswith("that ") and context.tag(-1) == "IN":
         return False
-    return not context.followed_by(" (?:times|telegraph|mirror|express|herald|school)")
+    return not context.followed_by(
+        " (?:times|telegraph|mirror|express|herald|school|night (?:live|football|fever))"
+    )
 
 
 @RULES.add(rf"(?:({DEICTIC}|the (?:previous|following|next|coming)|that) )?({WEEKDAY})", "day", _is_a_weekday)
@@ -54,12 +56,32 @@ _NEAR_DAYS = {
     "tomorrow": 1,
     "the day after tomorrow": 2,
 }
-
-
-@RULES.add(
-    "|".join(_NEAR_DAYS),
-    "day|morrow",
-    lambda context: not context.preceded_by("(?:usa|russia|india) ") or context.written.islower(),
+_OF_AN_ERA = (
+    "world|society|youth|young|children|teenagers|generation|standards|money|dollars|technology|economy"
 )
+
+
+def _is_not_a_title(context: Context) -> bool:
+    """Not USA Today or the Today programme."""
+    if not context.written.istitle():
+        return True
+    is_name = context.preceded_by("(?:usa|russia|india|the|nbc's) ")
+    return not is_name and not context.followed_by(" (?:programme|program|show)")
+
+
+def _means_nowadays(context: Context) -> bool:
+    """As in "today's teenagers" and "Today, most people bank online"."""
+    if context.followed_by(f"'s (?:{_OF_AN_ERA})"):
+        return True
+    token = context.token()
+    if not (token and (verb := token.head) and token.index < verb.index and context.followed_by(r", \w+")):
+        return False
+    is_speech = any(each.word in ("i", "we") for each in verb.children)
+    return verb.tag in ("VBP", "VBZ") and context.direction == UNKNOWN and not is_speech
+
+
+@RULES.add("|".join(_NEAR_DAYS), "day|morrow", _is_not_a_title)
 def _near_day(found: Match, context: Context) -> Timex:
+    if found[0] == "today" and _means_nowadays(context):
+        return Timex("PRESENT_REF")
     return Timex(value_of(shift(context.today, Unit.DAY, _NEAR_DAYS[found[0]]), Unit.DAY))

@@ -47,7 +47,8 @@ DAY_NUMBER = rf"(?:{ORDINAL}|3[01]|[12]\d|0?[1-9])"
 YEAR = r"(?:[12]\d{3})"
 SPELLED_YEAR = rf"(?:(?:eighteen|nineteen) (?:oh[ -])?{BELOW_100}|two thousand(?: and)? {BELOW_100})"
 ZONE = (
-    r"(?:gmt|utc|bst|ces?t|[ecmp][sd]?t|a[ecw][sd]t|nz[sd]t|ist|jst|local(?: time)?"
+    r"(?:gmt|utc|bst|ces?t|[ecmp][sd]?t|a[ecw][sd]t|nz[sd]t|local(?: time)?"
+    r"|(?:a|ak|h|i|j|k|sa)st|(?:a|ak)dt|ees?t|hkt|msk"
     r"|(?:eastern|central|mountain|pacific)(?: standard| daylight)? time|eastern)"
 )
 COUNTED = (
@@ -65,7 +66,7 @@ DATE = (
     rf"(?:(?:{MONTH} ?(?:the )?{DAY_NUMBER}|(?:the (?={ORDINAL} of))?{DAY_NUMBER}(?: of)? {MONTH})"
     rf"(?:(?:, ?| | of ){YEAR_PHRASE})?)"
 )
-DAY = rf"(?:(?:{WEEKDAY},? )?{DATE}|(?:{DEICTIC} )?{WEEKDAY}|yesterday|today|tomorrow)"
+DAY = rf"(?:(?:(?:{WEEKDAY}|{SHORT_WEEKDAY}\.?),? )?{DATE}|(?:{DEICTIC} )?{WEEKDAY}|yesterday|today|tomorrow)"
 """A day as it stands beside a time of day."""
 THROUGH = "(?: ?- ?| (?:to|and|or|through|until|till) )"
 """What joins the ends of a range."""

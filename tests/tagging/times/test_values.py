@@ -74,6 +74,13 @@ It began [more than a decade ago|2014 BEFORE] and will stop at [the end of the m
 They meet [every Monday|XXXX-WXX-1 EVERY], train [twice a week|P1W 2X] and pay [annually|P1Y].
 It shut on [3\u00a0March\\r\\n  2020|2020-03-03], 😀 and İ saw it [today|2024-03-13].
 In [May|2023-05] 20 people left.
+The mayor said [Monday|2024-03-11] the bridge would open. Police will study [Friday|2024-03-08]'s crash.
+Prices rose in [January|2024-01] from [a year earlier|2023-01].
+It froze in [the winter of 1962-63|1963-WI] and sold out on [Black Friday 2023|2023-11-24].
+It shut for [a while|PXX] [some time ago|PAST_REF].
+The [decades-old|PXDE] ban stays for [the time being|PRESENT_REF].
+[Today|PRESENT_REF]'s teenagers watch Saturday Night Live and the Today programme.
+It struck at [0630 KST Mon., 4 March|2024-03-04T06:30].
 Order 2019 and order no. 1998 cost $2000 or £1999, so call 555-2020 about AB-2021-77.
 See https://example.org/2021/03/05/today or write to may2020@example.org.
 They may march 10 miles, and Theresa May may first watch prices fall.
@@ -97,6 +104,17 @@ It began in [1990|1990] and ended [a year later|1991], not [a year ago|XXXX].
 )
 def test_times_are_found_and_valued(line, day):
     marked = line.replace("\\r\\n", "\r\n")
+    assert mark(plain(marked), day) == marked
+
+
+@pytest.mark.parametrize(
+    ("marked", "day"),
+    [
+        ("They will vote [this week|2024-W12].", date(2024, 3, 17)),
+        ("Shares fell during [the week|2024-W11].", date(2024, 3, 18)),
+    ],
+)
+def test_at_the_turn_of_a_week_the_tense_says_which(marked, day):
     assert mark(plain(marked), day) == marked
 
 
