@@ -6,7 +6,6 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from annotator.app.visitors import is_local
-from annotator.workspace.people import Role
 from tests.app.conftest import App
 from tests.app.stories import CHAIN
 from tests.support.team import Team

@@ -119,7 +119,7 @@ def test_app_names_a_port_in_use(tlinker):
 
 def test_app_imports_its_paths_and_serves_on_loopback(tlinker, monkeypatch):
     commands = []
-    monkeypatch.setattr("annotator.cli.app._is_free", lambda _: True)
+    monkeypatch.setattr("annotator.cli.app._is_free", lambda *_: True)
     monkeypatch.setattr(os, "execv", lambda *_: None)
     monkeypatch.setattr(subprocess, "call", lambda command: commands.append(command) or 0)
     assert "added as good.tml" in tlinker("app", "good.tml", "--port", 8765)[1]

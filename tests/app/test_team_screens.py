@@ -1,0 +1,76 @@
+from playwright.sync_api import expect
+
+from annotator.editing.edits import Action
+from annotator.workflows.correcting import Desk
+from annotator.workflows.team.access import Access
+from annotator.workspace.people import People
+from tests.support.browser import Screen
+from tests.support.documents import ask, story
+from tests.support.team import Team
+
+
+def test_a_lead_starts_a_team_and_an_annotator_gets_their_own_work_only(new_app, browser, page):
+    with new_app() as app, browser.new_context() as elsewhere:
+        app.workspace.change_settings(model="")
+        number = app.add(story().encode(), "story.tml")
+        page.goto(app.url)
+        page.get_by_role("button", name="More").click()
+        expect(page.get_by_role("link", name="Team")).to_have_count(0)
+        page.get_by_role("button", name="Work as a team").click()
+        page.locator("input[name=name]").fill("Lea")
+        page.keyboard.press("Enter")
+        expect(page.locator("body")).to_contain_text("/join/")
+
+        page.goto(f"{app.url}/team")
+        links = {}
+        for name in ("Ana", "*Ben*"):
+            page.get_by_label("Name").fill(name)
+            page.get_by_role("button", name="Invite").click()
+            expect(page.get_by_text(f"Send this link to {name} alone")).to_be_visible()
+            expect(page.get_by_test_id("stCode")).not_to_have_text(links.get("Ana", ""))
+            links[name] = page.get_by_test_id("stCode").inner_text().strip()
+        page.get_by_role("tab", name="Assign").click()
+        for name in links:
+            page.get_by_role("combobox", name="People").click()
+            page.get_by_role("option", name=name).click()
+            page.keyboard.press("Escape")
+        page.get_by_role("button", name="Share out 1 document").click()
+        expect(page.get_by_text("Now Ana has 1 document, *Ben* has 1 document.")).to_be_visible()
+
+        ben = People(app.workspace.database).named("*Ben*")
+        requests = [ask("ei1 BEFORE ei2"), ask(Action.FINISH)]
+        Access(Desk(app.workspace), ben, local=False).submit(number, None, requests)
+        page.get_by_role("tab", name="Progress").click()
+        expect(page.get_by_text("1 of 2 people finished")).to_be_visible()
+        unassigned = app.add(story("ei1 AFTER ei2").encode(), "unassigned.tml")
+
+        ana = elsewhere.new_page()
+        ana.goto(links["Ana"])
+        ana.get_by_role("button", name="Start the next").click()
+        assert Screen(ana).ready().drawn() == []
+        for address in (
+            f"?document={number}&work={ben.id}",
+            f"?document={number}&work=adjudication",
+            f"?document={unassigned}",
+        ):
+            ana.goto(f"{app.url}/{address}")
+            expect(ana.get_by_text("This is not among your documents")).to_be_visible()
+            expect(ana.locator("#text")).to_have_count(0)
+        ana.goto(f"{app.url}/team?tab=Progress")
+        expect(ana.get_by_text("Ana: 0 of 1 finished")).to_be_visible()
+        expect(ana.locator("body")).not_to_contain_text("Ben")
+
+
+def test_through_a_proxy_even_a_lead_is_offered_none_of_the_servers_paths(new_app, page):
+    with new_app() as app:
+        team = Team(app.workspace)
+        page.set_extra_http_headers({"X-Forwarded-For": "192.0.2.7"})
+        page.goto(app.url)
+        expect(page.get_by_role("heading")).to_have_text("You are not signed in")
+        page.goto(f"{app.url}/join/{team.people.new_link(team.people.named('Lea'))}")
+        expect(page.get_by_text("Your work is saved as you go.")).to_be_visible()
+        expect(page.get_by_label("Or the path")).to_have_count(0)
+        page.get_by_role("link", name="Rounds").click()
+        page.get_by_role("button", name="Options").click()
+        expect(page.get_by_text("upload it on the Team screen")).to_be_visible()
+        expect(page.get_by_role("textbox")).to_have_count(0)

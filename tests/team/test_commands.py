@@ -1,0 +1,80 @@
+import pytest
+
+from annotator.timeml.graph import TemporalGraph
+from annotator.workspace.people import People
+from annotator.workspace.store import Workspace
+from tests.support.documents import claims, parse, store, story
+
+
+@pytest.fixture
+def team_command(run, tmp_path):
+    return lambda *words: run("team", *words, "--workspace", tmp_path / "workspace")
+
+
+def test_a_link_works_until_it_is_replaced_or_revoked(team_command, tmp_path):
+    refused = team_command("invite", "Ana")
+    assert refused.code == 2 and "must be a lead" in refused.err
+    team_command("invite", "Lea", "--role", "lead")
+    first = team_command("invite", "Ana", "--url", "https://corpus.example.org/time/").out.strip()
+    assert first.startswith("https://corpus.example.org/time/join/")
+    assert "invited already" in team_command("invite", "ana").err
+    people = People(Workspace(tmp_path / "workspace").database)
+
+    def works(link):
+        return people.sign_in(link.rpartition("/")[2]) is not None
+
+    assert works(first)
+    second = team_command("link", "Ana").out.strip()
+    assert works(second) and not works(first)
+    team_command("revoke", "Ana")
+    assert not works(second)
+    assert team_command("list", "--json").json()["people"] == [
+        {"name": "Lea", "role": "lead", "link": "works"},
+        {"name": "Ana", "role": "annotator", "link": "revoked"},
+    ]
+    unknown = team_command("revoke", "Anna")
+    assert unknown.code == 2 and "Anna" in unknown.err
+
+
+def test_documents_are_shared_out_and_taken_back_by_name(team_command, tmp_path):
+    workspace = Workspace(tmp_path / "workspace")
+    for name in ("news/a[1].tml", "news/b.tml", "blog/c.tml"):
+        store(workspace, story(), name)
+    for name, role in (("Lea", "lead"), ("Ana", "annotator"), ("Ben", "annotator")):
+        team_command("invite", name, "--role", role)
+    shared = team_command("assign", "Ana", "Ben", "--each", "1", "--document", "news/*")
+    assert shared.out == "Now Ana has 1 document, Ben has 1 document.\n"
+    team_command("assign", "Ana", "Ben", "--document", "c", "--no-proposals")
+    team_command("unassign", "Ana", "Ben", "--document", "a[1].tml")
+    found = {each["name"]: each for each in team_command("progress", "--json").json()["documents"]}
+    assert [each["stage"] for each in found.values()] == ["annotating", "unassigned", "annotating"]
+    assert [each["proposals"] for each in found["blog/c.tml"]["people"]] == [False, False]
+    assert "No document is called “d”" in team_command("assign", "Ana", "--document", "d").err
+    assert "at least that many" in team_command("assign", "Ana", "--each", "2").err
+
+
+def test_two_folders_are_merged_and_exported_only_once_nothing_is_in_dispute(team_command, run, tmp_path):
+    work = {
+        "Ana": {"same.tml": "ei1 BEFORE ei2", "other.tml": "ei1 BEFORE ei2"},
+        "Ben": {"same.tml": "ei2 AFTER ei1", "other.tml": "ei1 INCLUDES ei2"},
+    }
+    for name, files in work.items():
+        (tmp_path / name).mkdir()
+        for file, claim in files.items():
+            (tmp_path / name / file).write_text(story(claim))
+        assert team_command("import", name, tmp_path / name).code == 0
+
+    def export():
+        return run("export", "--workspace", tmp_path / "workspace", "--out", tmp_path / "out")
+
+    assert team_command("adjudicate").out.splitlines()[:2] == [
+        "other.tml: 1 dispute open",
+        "same.tml: finished",
+    ]
+    early = export()
+    assert early.code == 2 and "Ana and Ben each have a version" in early.err
+    assert [each.name for each in (tmp_path / "out").iterdir()] == ["same.tml"]
+    assert "1 dispute decided, finished" in team_command("adjudicate", "--follow", "Ben").out
+    assert export().code == 0
+    merged = parse((tmp_path / "out" / "other.tml").read_bytes())
+    assert claims(merged.links) == ["ei1 INCLUDES ei2"] and not TemporalGraph(merged).conflicts
