@@ -1,11 +1,17 @@
 """Files on disk: their names as text, and writing them whole or not at all."""
 
+import errno
 import os
 import uuid
 from contextlib import suppress
 from pathlib import Path
 
 from annotator.errors import InputError, OutputError
+
+_REMEDIES = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space or choose another disk."),
+    **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), "Make the folder writable, or choose another."),
+}
 
 
 def as_unicode(name: str | Path) -> str:
@@ -41,6 +47,9 @@ def write_atomically(path: Path, content: bytes) -> None:
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
-        raise OutputError(
-            f"{path}: cannot be written ({error.strerror}). Free some space or choose another folder."
-        ) from error
+        raise unwritable(path, error) from error
+
+
+def unwritable(path: Path, error: OSError) -> OutputError:
+    remedy = _REMEDIES.get(error.errno or 0, "Choose another name or folder.")
+    return OutputError(f"{path}: cannot be written ({error.strerror}). {remedy}")

@@ -83,10 +83,14 @@ def _plain(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
 
 
-def as_csv(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
+def as_csv(columns: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> bytes:
     """UTF-8 with a byte-order mark, as Excel needs. Text that a spreadsheet would run gets an apostrophe."""
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     for row in (columns, *rows):
-        writer.writerow("'" + cell if cell.lstrip().startswith(_FORMULA_STARTS) else cell for cell in row)
+        writer.writerow(map(_harmless, row))
     return buffer.getvalue().encode("utf-8-sig")
+
+
+def _harmless(cell: str | float | None) -> str | float | None:
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell

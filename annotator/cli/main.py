@@ -1,6 +1,7 @@
 """The entry point: gathers the commands, and turns errors into messages and exit codes."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -26,6 +27,8 @@ from annotator.cli import (
 from annotator.cli.options import WithDatabase
 from annotator.cli.output import BAD_INPUT, tell
 from annotator.errors import TlinkerError
+
+_INTERRUPTED = 130
 
 cli = typer.Typer(
     cls=WithDatabase,
@@ -78,7 +81,34 @@ def main() -> None:
             # A Windows pipe cannot encode every document's words.
             stream.reconfigure(errors="backslashreplace")
     try:
-        cli(prog_name="tlinker")
+        _run()
     except TlinkerError as error:
         tell(error)
-        sys.exit(BAD_INPUT)
+    except MemoryError:
+        tell("There is not enough memory. Close other programs, or give fewer files or fewer --jobs.")
+    except OSError as error:
+        tell(
+            f"{error.filename or 'A file or the output'}: {error.strerror or error}. "
+            "Check the disk's free space and the folder's permissions, and run the command again."
+        )
+        _drop_unwritten_output()
+    sys.exit(BAD_INPUT)
+
+
+def _run() -> None:
+    """Typer always leaves by `SystemExit`."""
+    try:
+        cli(prog_name="tlinker")
+    except SystemExit as stop:
+        if stop.code == _INTERRUPTED:
+            tell("Stopped. What was reported as done is saved, and nothing is half-written.")
+        # Left to the interpreter's exit, a full disk would cut the output short with hardly a word.
+        sys.stdout.flush()
+        raise
+
+
+def _drop_unwritten_output() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -58,6 +58,24 @@ def is_downloaded() -> bool:
     return isinstance(try_to_load_from_cache(NAME, "model.safetensors"), str)
 
 
+def _check_hub() -> None:
+    """With no network, transformers would retry for a minute."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    try:
+        get_hf_file_metadata(hf_hub_url(NAME, "config.json"))
+    except Exception as error:  # its HTTP library, and so its exceptions, differ between versions
+        raise _unavailable(NAME, error) from error
+
+
+def _unavailable(name: str, error: Exception) -> ModelError:
+    cause = (str(error).splitlines() or [type(error).__name__])[0]
+    return ModelError(
+        f"The encoder {name} cannot be loaded ({cause}). Check the network, "
+        f"or set {VARIABLE} to a folder that holds a copy of {NAME}."
+    )
+
+
 @cache
 def shared_encoder() -> "Encoder":
     if not is_installed():
@@ -81,6 +99,7 @@ class Encoder:
         transformers.logging.disable_progress_bar()
         local = is_downloaded()
         if not local:
+            _check_hub()
             print(f"Downloading {self.name} ({DOWNLOAD_MB} MB, once) ...", file=sys.stderr, flush=True)
         try:
             tokenizer = transformers.AutoTokenizer.from_pretrained(self.name, local_files_only=local)
@@ -88,10 +107,7 @@ class Encoder:
                 self.name, local_files_only=local, use_safetensors=True
             )
         except (OSError, ValueError) as error:
-            raise ModelError(
-                f"The encoder {self.name} cannot be loaded ({str(error).splitlines()[0]}). Check the network, "
-                f"or set {VARIABLE} to a folder that holds a copy of {NAME}."
-            ) from error
+            raise _unavailable(self.name, error) from error
         if (model.config.model_type, model.config.hidden_size) != ("roberta", WIDTH):
             raise ModelError(f"{self.name} is not a copy of {NAME}, for which the encoder model was trained.")
         device = (

@@ -11,7 +11,7 @@ from annotator.scoring.bootstrap import FEW_DOCUMENTS
 from annotator.scoring.comparison import Comparison, Version, compare
 from annotator.scoring.pooling import pool
 from annotator.timeml.wording import count
-from annotator.workflows.scoring import pair_files
+from annotator.workflows.scoring import SpareFileError, pair_files
 
 Report = dict[str, Any]
 _MOST_NAMED = 5
@@ -32,13 +32,11 @@ def compare_files(
     first: Path, second: Path, meanings: Mapping[str, Relation]
 ) -> Iterator[Comparison | Unpaired | InputError]:
     """Files are paired by name, as for scoring."""
-    are_read = False
     for each in pair_files(first, second):
         if isinstance(each, InputError):
-            # The files that cannot be read come before the pairs, and the second side's spare ones after.
-            yield Unpaired(each.path, first) if are_read else each
+            yield Unpaired(each.path, first) if isinstance(each, SpareFileError) else each
             continue
-        are_read, (own, other) = True, each
+        own, other = each
         if other is None:
             yield Unpaired(str(first / own.name if first.is_dir() else own.name), second)
         else:

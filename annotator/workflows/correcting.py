@@ -4,11 +4,13 @@ import threading
 import uuid
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import Request, to_edit
+from annotator.errors import WorkspaceError
 from annotator.timeml.document import Document
 from annotator.workflows.advising import TaggerAdvice
 from annotator.workflows.drafts import load_draft as load_draft
@@ -71,7 +73,9 @@ class Desk:
             review = opened.reviewed(draft, settings, estimation, proposals)
             is_news = review.ranked is not None and (previous is None or previous.ranked is not review.ranked)
             if is_news and proposals:
-                self._note_progress(number, person, review)
+                # Only a cache, so a full disk does not keep anyone from reading and exporting.
+                with suppress(WorkspaceError):
+                    self._note_progress(number, person, review)
         return review, estimation
 
     def submit(

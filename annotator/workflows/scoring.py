@@ -82,6 +82,10 @@ def score_document(gold: Document, system: Document | None) -> DocumentScore:
     )
 
 
+class SpareFileError(InputError):
+    """Only the second of two folders has this file."""
+
+
 def pair_files(gold: Path, system: Path) -> Iterator[tuple[Document, Document | None] | InputError]:
     """Each gold document with the system's of the same name, extensions aside, or None if there is none.
 
@@ -113,7 +117,7 @@ def pair_files(gold: Path, system: Path) -> Iterator[tuple[Document, Document | 
         partner = matched.get(source.name) or waiting.pop(key(source), None)
         yield document, partner[1] if partner else None
     for source, _ in waiting.values() if sides[0] else ():
-        yield InputError(
+        yield SpareFileError(
             source.path, f"{gold} has no file of this name, so it is not scored. Rename or remove it."
         )
 

@@ -18,6 +18,7 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from annotator.errors import InputError, OutputError, WorkspaceError
+from annotator.files import unwritable
 from annotator.workspace import schema
 from annotator.workspace.database import FILE_NAME, Database
 from annotator.workspace.packing import ZIP_ERRORS, pack
@@ -54,9 +55,7 @@ def back_up(workspace: Workspace, target: Path, *, replace: bool = False) -> Inv
             _check_target(target, replace)
             (scratch / "archive").replace(target)
     except OSError as error:
-        raise OutputError(
-            f"{target}: cannot be written ({error.strerror}). Free some space or choose another folder."
-        ) from error
+        raise unwritable(target, error) from error
     return inventory
 
 

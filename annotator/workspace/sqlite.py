@@ -14,8 +14,9 @@ FILE_NAME = "workspace.sqlite"
 _RESTORE = "Restore it from a backup into another folder, with `tlinker restore`."
 _REMEDIES = {
     "SQLITE_FULL": "The disk is full. Free some space; nothing that was saved is lost.",
+    "SQLITE_IOERR": "The disk may be full or failing. Free some space, and check it; what was saved is kept.",
     "SQLITE_READONLY": "The folder is read-only. Make it writable, or copy it elsewhere.",
-    "SQLITE_CANTOPEN": "Check that the folder exists and is writable.",
+    "SQLITE_CANTOPEN": "The folder may be read-only. Make it writable, or copy it elsewhere.",
     "SQLITE_BUSY": "Another program is keeping it locked. Close that and try again.",
     "SQLITE_NOTADB": f"Its {FILE_NAME} is not a database. {_RESTORE}",
     "SQLITE_CORRUPT": _RESTORE,

@@ -1,8 +1,10 @@
 """No key is lost, applied twice or applied to another pair, and "saved" means on disk."""
 
 import re
+import sys
 from itertools import combinations, cycle, islice
 
+import pytest
 from playwright.sync_api import expect
 
 import annotator
@@ -214,3 +216,22 @@ def test_an_open_tab_sends_its_keys_when_its_own_workspace_comes_back(app, new_a
     expect(page.locator("#progress")).to_contain_text("1 of")
     screen.saved()
     assert app.answers(number) == [("ei3", "BEFORE", "ei4")]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can cap a running process")
+def test_edits_wait_in_the_browser_while_the_disk_is_full(app, page, screen):
+    import resource
+
+    number = app.add(UNLINKED)
+    screen.open(app, number)
+    limits = resource.prlimit(app.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(app.process.pid, resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        given = [answer_with(screen, key) for key in "12"]
+        expect(page.locator("#saved")).to_contain_text("2 edits not saved yet")
+        expect(page.get_by_text("Free some space")).to_be_visible()
+        assert app.answers(number) == []
+    finally:
+        resource.prlimit(app.process.pid, resource.RLIMIT_FSIZE, limits)
+    screen.saved()
+    assert app.answers(number) == given

@@ -35,8 +35,7 @@ def percentage(share: float | None) -> float | None:
 
 
 def write_csv(table: Table, folder: Path) -> None:
-    rows = (["" if cell is None else str(cell) for cell in row] for row in table.rows)
-    write_atomically(folder / f"{table.name}.csv", as_csv(table.columns, rows))
+    write_atomically(folder / f"{table.name}.csv", as_csv(table.columns, table.rows))
 
 
 def write_plot(table: Table, folder: Path) -> None:

@@ -1,19 +1,16 @@
 """Reports on agreement as tables, for the terminal, the screen and spreadsheets."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from annotator.tables import as_csv
 from annotator.workflows.comparing import Report
-from annotator.workflows.experiments.tables import Cell, Table
+from annotator.workflows.experiments.tables import Table
 
 ALGEBRA_TITLES = {"allen": "Allen", "bruce": "Bruce", "tempeval": "TempEval"}
 _Row = tuple[str, str, str, int, Mapping[str, Any]]
 _STATISTICS = {"kappa": "kappa", "observed": "same", "f1": "F1"}
-# A negative kappa is no formula, and must stay a number.
-_GUARDED_NUMBER = re.compile(rb"(?<=,)'(?=-\d+\.\d+(?:e-\d+)?[,\r])")
 _INFLUENCE = {
     "documents": ("Documents", None),
     "minutes": ("Active minutes per 100 mentions", ".1f"),
@@ -137,12 +134,7 @@ def _count(figures: Report, key: str) -> str:
 
 def table_as_csv(table: Table) -> bytes:
     """With unrounded figures."""
-    content = as_csv(table.columns, ([_written(cell) for cell in row] for row in table.rows))
-    return _GUARDED_NUMBER.sub(b"", content)
-
-
-def _written(cell: Cell) -> str:
-    return "" if cell is None else str(cell)
+    return as_csv(table.columns, table.rows)
 
 
 def with_interval(figures: Mapping[str, Any], key: str, form: str = ".2f") -> str:
