@@ -1,6 +1,6 @@
 """The documents screen: what is in the workspace, how far each document has got, and what to do with them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -21,26 +21,21 @@ from annotator.app.team.people import start_button
 from annotator.app.team.progress import export_button
 from annotator.workflows.team.access import Access
 from annotator.workflows.team.progress import Overview, Stage, overviews, reopen
+from annotator.workspace.selections import State, Totals
 
 _COLUMNS = {"": 0.3, "Document": 5.2, "Progress": 2.6, "Links": 1, "Conflicts": 1.5, "Warnings": 1.2}
-_FILTERS: dict[str, Callable[[Overview], bool]] = {
-    "All": lambda _: True,
-    "Unfinished": lambda each: not each.finished,
-    "With conflicts": lambda each: each.has_conflicts,
-    "Finished": lambda each: each.finished,
-    "Removed": lambda _: True,
-}
+_REMOVED = "Removed"
 
 
 def show() -> None:
     st.html(rows.STYLE)
     lead = access()
-    workspace, documents = lead.as_lead().workspace, overviews(lead)
-    if documents or workspace.listings(removed=True):
-        _heading(lead, documents)
+    workspace, totals = lead.as_lead().workspace, lead.everything().totals()
+    if totals.documents or lead.everything(removed=True).totals().documents:
+        _heading(lead, totals)
         import_report()
         suggestions.show()
-        _browse(lead, documents)
+        _browse(lead, totals)
     else:
         _welcome()
     place = f", in {workspace.place}" if lead.may_use_paths else "."
@@ -71,22 +66,21 @@ def _welcome() -> None:
         import_form()
 
 
-def _heading(lead: Access, documents: Sequence[Overview]) -> None:
-    finished = sum(each.finished for each in documents)
-    conflicted = sum(each.has_conflicts for each in documents)
+def _heading(lead: Access, totals: Totals) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Documents", anchor=False, width="content")
         st.caption(
-            f"{finished:,} of {len(documents):,} finished, {conflicted:,} with conflicts", width="stretch"
+            f"{totals.finished:,} of {totals.documents:,} finished, {totals.conflicted:,} with conflicts",
+            width="stretch",
         )
-        if begun := [each for each in documents if each.left_at(lead.id)]:
-            rows.continue_button(max(begun, key=lambda each: each.left_at(lead.id) or 0).listing)
+        if begun := lead.last_left(or_unassigned=True):
+            rows.continue_button(begun)
         if st.button("Paste a story"):
             paste_dialog()
         if st.button("Import"):
             import_dialog()
-        if st.button("Export all", disabled=not documents):
-            export_dialog([each.listing.id for each in documents])
+        if st.button("Export all", disabled=not totals.documents):
+            export_dialog(lead.everything().numbers())
         with st.popover("More"):
             st.toggle(
                 "Read DURING as inclusion",
@@ -105,28 +99,34 @@ def _heading(lead: Access, documents: Sequence[Overview]) -> None:
             st.button("Add the sample corpus", on_click=open_sample, args=(None,))
             if lead.person is None:
                 start_button()
-            if any(each.standing.assignments for each in documents):
+            if totals.assigned:
                 export_button()
 
 
-def _browse(lead: Access, documents: list[Overview]) -> None:
-    search, shown = rows.search_bar(list(_FILTERS))
-    removed = shown == "Removed"
-    if search or removed:
-        documents = overviews(lead, search=search, removed=removed)
-    matching = list(filter(_FILTERS[shown], documents))
-    if not matching:
+def _browse(lead: Access, totals: Totals) -> None:
+    search, shown = rows.search_bar([*map(str, State), _REMOVED])
+    removed = shown == _REMOVED
+    selection, state = lead.everything(search, removed=removed), State.ANY if removed else State(shown)
+    total = (selection.totals() if search or removed else totals).of(state)
+    if not total:
         st.info("No document matches." if search else "There are none.")
         return
     table, footer = st.container(key="rows"), st.container(horizontal=True, vertical_alignment="center")
     ticked: set[int] = st.session_state.setdefault("ticked", set())
     with footer:
-        _actions(lead, [each for each in matching if each.listing.id in ticked], matching, removed)
+        if chosen := ticked and ticked.intersection(selection.numbers(state)):
+            _actions(lead, overviews(lead, removed=removed, among=chosen), removed)
+        else:
+            st.button(
+                f"Select all {total:,}",
+                type="tertiary",
+                on_click=lambda: ticked.update(selection.numbers(state)),
+            )
         st.space("stretch")
-        page = rows.page_of(matching, f"{shown} {search}")
+        page = selection.numbers(state, rows.choose_page(total, f"{shown} {search}"))
     with table:
         rows.titles(_COLUMNS)
-        for document in page:
+        for document in overviews(lead, removed=removed, among=page):
             _row(lead, document, ticked)
 
 
@@ -151,17 +151,9 @@ def _row(lead: Access, document: Overview, ticked: set[int]) -> None:
     warnings.markdown(f"{listing.warnings:,}" if listing.warnings else ":gray[none]")
 
 
-def _actions(lead: Access, chosen: Sequence[Overview], matching: Sequence[Overview], removed: bool) -> None:
+def _actions(lead: Access, chosen: Sequence[Overview], removed: bool) -> None:
     ticked: set[int] = st.session_state["ticked"]
     numbers = [each.listing.id for each in chosen]
-    if not chosen:
-        st.button(
-            f"Select all {len(matching):,}",
-            type="tertiary",
-            on_click=ticked.update,
-            args=([each.listing.id for each in matching],),
-        )
-        return
 
     def move() -> None:
         desk().set_removed(numbers, not removed)

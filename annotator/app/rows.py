@@ -1,6 +1,6 @@
 """The parts that every list of documents is made of."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import streamlit as st
@@ -55,22 +55,29 @@ def search_bar(filters: Sequence[str], key: str = "") -> tuple[str, str]:
     return search, shown or filters[0]
 
 
-def page_of(items: Sequence[T], key: str, size: int = _PAGE) -> Sequence[T]:
-    pages = -(-len(items) // size)
+def choose_page(total: int, key: str, size: int = _PAGE) -> slice:
+    pages = -(-total // size)
     page = st.pagination(pages, width=340, key=f"page {key} {pages}") if pages > 1 else 1
-    return items[(page - 1) * size : page * size]
+    return slice((page - 1) * size, page * size)
 
 
 def table(
     items: Sequence[T], columns: dict[str, float], key: str, size: int = _PAGE
 ) -> list[tuple[T, Sequence[DeltaGenerator]]]:
     """One page of the items, each with its empty cells. `columns` are the titles and their widths."""
-    if not items:
+    return fetched_table(len(items), lambda part: items[part], columns, key, size)
+
+
+def fetched_table(
+    total: int, fetch: Callable[[slice], Sequence[T]], columns: dict[str, float], key: str, size: int = _PAGE
+) -> list[tuple[T, Sequence[DeltaGenerator]]]:
+    """As `table`, for items that are only read a page at a time."""
+    if not total:
         st.info("No document matches.")
         return []
     rows = st.container(key="rows")
     with st.container(horizontal=True, horizontal_alignment="right"):
-        shown = page_of(items, key, size)
+        shown = fetch(choose_page(total, key, size))
     with rows:
         titles(columns)
         return [(each, cells(columns)) for each in shown]

@@ -9,12 +9,13 @@ _POLL_SECONDS = 2
 
 
 def show() -> None:
-    pending = survey().suggestions().pending
-    st.fragment(_line, run_every=_POLL_SECONDS if pending else None)()
-
-
-def _line() -> None:
     found = survey().suggestions()
+    st.fragment(_line, run_every=_POLL_SECONDS if found.pending else None)([found])
+
+
+def _line(fresh: list[Suggestions]) -> None:
+    """`fresh` is empty when only this line is drawn again."""
+    found = fresh.pop() if fresh else survey().suggestions()
     if found.best or found.pending:
         with st.container(
             horizontal=True, vertical_alignment="center", key="suggestions", height=42, border=False

@@ -8,7 +8,7 @@ from annotator.proposals.doubts import document_doubt, expected_mistakes
 from annotator.workflows.correcting import Desk, load_draft
 from annotator.workflows.estimating import guarded_estimate
 from annotator.workflows.review import Review
-from annotator.workspace.doubts import Outlook, note_outlook, outlooks
+from annotator.workspace.doubts import Outlook, count_read, most_doubted, note_outlook, unread
 from annotator.workspace.rounds import Rounds
 
 _SUGGESTED = 3
@@ -36,19 +36,18 @@ class Survey:
         self._failed: set[tuple[str, int]] = set()
 
     def suggestions(self) -> Suggestions:
-        model = self._desk.workspace.settings().model
-        known = outlooks(self._desk.workspace, model) if model else {}
-        read = [each for each in known.values() if each]
-        unread = [
-            number for number, each in known.items() if not each and (model, number) not in self._failed
-        ]
+        workspace = self._desk.workspace
+        if not (model := workspace.settings().model):
+            return Suggestions([], 0, 0, pending=False)
+        read, unfinished = count_read(workspace, model)
+        failed = {number for each, number in self._failed.copy() if each == model}
+        waiting = [each for each in unread(workspace, model, _BATCH + len(failed)) if each not in failed]
         # Failing on one document after another means that the model or spaCy is missing.
-        pending = bool(unread) and sum(each == model for each, _ in self._failed.copy()) <= len(read)
+        pending = bool(waiting) and len(failed) <= read
         if pending:
-            self._desk.estimates.when_idle(partial(self._try, model, each) for each in unread[:_BATCH])
-        read.sort(key=lambda each: -document_doubt(each.mistakes, each.proposals))
+            self._desk.estimates.when_idle(partial(self._try, model, each) for each in waiting[:_BATCH])
         return Suggestions(
-            [each for each in read if each.proposals][:_SUGGESTED], len(read), len(known), pending
+            most_doubted(workspace, model, document_doubt, _SUGGESTED), read, unfinished, pending
         )
 
     def _try(self, model: str, number: int) -> None:

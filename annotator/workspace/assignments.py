@@ -1,14 +1,14 @@
 """Who has been given which document, and how far each of them has got."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 import sqlalchemy as sa
 
 from annotator.files import as_unicode
-from annotator.workspace.columns import ByCodePoint
+from annotator.workspace.columns import ByCodePoint, one_of
 from annotator.workspace.database import Database
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Progress, joint_basis
 from annotator.workspace.schema import assignments, people, progress, versions
@@ -63,10 +63,10 @@ class Standing:
         return self.begun[0].person if self.begun else SOLE_ANNOTATOR
 
 
-def standings(database: Database, document: int | None = None) -> dict[int, Standing]:
-    """By document, for all that are assigned or adjudicated, or for just one."""
+def standings(database: Database, among: Collection[int] | None = None) -> dict[int, Standing]:
+    """By document, for those that are assigned or adjudicated."""
     counts = [progress.c[each.name] for each in fields(Progress)]
-    wanted = [] if document is None else [progress.c.document == document]
+    wanted = one_of(progress.c.document, among)
     theirs = sa.and_(progress.c.document == assignments.c.document, progress.c.person == assignments.c.person)
     query = (
         sa.select(
@@ -94,7 +94,7 @@ def standings(database: Database, document: int | None = None) -> dict[int, Stan
 
 
 def standing_of(database: Database, document: int) -> Standing:
-    return standings(database, document).get(document, Standing())
+    return standings(database, [document]).get(document, Standing())
 
 
 class Roster:

@@ -1,5 +1,6 @@
-"""Text that is stored and ordered alike on both databases."""
+"""Columns that are stored, ordered and searched alike on both databases."""
 
+from collections.abc import Collection
 from typing import Any
 
 import sqlalchemy as sa
@@ -26,6 +27,13 @@ class Text(sa.TypeDecorator[str]):
         if value is None or dialect.name != "postgresql":
             return value
         return value.replace(f"{_ESCAPE}0", "\0").replace(f"{_ESCAPE}1", _ESCAPE)
+
+
+def one_of(column: sa.ColumnElement[int], numbers: Collection[int] | None) -> list[sa.ColumnElement[bool]]:
+    """No condition for None. The numbers are written out, as there may be more than a query can have parameters."""
+    if numbers is None:
+        return []
+    return [column.in_(sa.bindparam(None, list(numbers), sa.Integer, expanding=True, literal_execute=True))]
 
 
 class ByCodePoint(FunctionElement[str]):

@@ -1,6 +1,8 @@
 """How unsure a model is of each unfinished document."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -25,15 +27,39 @@ def note_outlook(workspace: Workspace, model: str, outlook: Outlook) -> None:
         connection.execute(doubts.insert(), {"model": model, **asdict(outlook)})
 
 
-def outlooks(workspace: Workspace, model: str) -> dict[int, Outlook | None]:
-    """For each unfinished document that is not assigned; None where this model has not looked at it."""
-    by_model = sa.and_(doubts.c.document == documents.c.id, doubts.c.model == model)
+def count_read(workspace: Workspace, model: str) -> tuple[int, int]:
+    """Of the unfinished documents that are not assigned, how many this model has looked at, and how many there are."""
+    with workspace.database.reading() as connection:
+        read, total = connection.execute(
+            _unfinished(model, sa.func.count(doubts.c.document), sa.func.count())
+        ).one()
+    return read, total
+
+
+def unread(workspace: Workspace, model: str, most: int) -> list[int]:
+    """By their digests, so that those read first are a fair sample."""
+    query = _unfinished(model, documents.c.id).where(doubts.c.document.is_(None))
+    with workspace.database.reading() as connection:
+        return list(connection.scalars(query.order_by(documents.c.digest).limit(most)))
+
+
+def most_doubted(
+    workspace: Workspace, model: str, doubt: Callable[[Any, Any], Any], most: int
+) -> list[Outlook]:
+    """`doubt` is arithmetic on mistakes and proposals. It is given the columns, so the database sorts."""
     query = (
-        sa.select(documents.c.id, doubts.c.proposals, doubts.c.mistakes)
-        .select_from(documents.join(progress).outerjoin(doubts, by_model))
-        .where(*_UNFINISHED)
-        .order_by(documents.c.digest)
+        _unfinished(model, documents.c.id, doubts.c.proposals, doubts.c.mistakes)
+        .where(doubts.c.proposals > 0)
+        .order_by(doubt(doubts.c.mistakes, doubts.c.proposals).desc(), documents.c.digest)
     )
     with workspace.database.reading() as connection:
-        rows = connection.execute(query).all()
-    return {row.id: None if row.proposals is None else Outlook(*row) for row in rows}
+        return [Outlook(*row) for row in connection.execute(query.limit(most))]
+
+
+def _unfinished(model: str, *columns: sa.ColumnElement[Any]) -> sa.Select[*tuple[Any, ...]]:
+    by_model = sa.and_(doubts.c.document == documents.c.id, doubts.c.model == model)
+    return (
+        sa.select(*columns)
+        .select_from(documents.join(progress).outerjoin(doubts, by_model))
+        .where(*_UNFINISHED)
+    )

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, fields
 from functools import cached_property
@@ -16,7 +16,7 @@ from annotator.editing.edits import Edit
 from annotator.errors import WorkspaceError
 from annotator.files import as_unicode
 from annotator.timeml.document import Document, Kind
-from annotator.workspace.columns import ByCodePoint
+from annotator.workspace.columns import ByCodePoint, one_of
 from annotator.workspace.database import Database
 from annotator.workspace.records import ADJUDICATION, Listing, Progress, Settings
 from annotator.workspace.records import SOLE_ANNOTATOR as SOLE_ANNOTATOR
@@ -135,16 +135,15 @@ class Workspace:
             write_settings(connection, changed)
 
     def listings(
-        self, *, search: str = "", removed: bool = False, person: str = SOLE_ANNOTATOR
+        self,
+        *,
+        search: str = "",
+        removed: bool = False,
+        person: str = SOLE_ANNOTATOR,
+        among: Collection[int] | None = None,
     ) -> list[Listing]:
         """By name, with the progress of one person's log. `search` keeps those that hold each of its words."""
-        conditions = [documents.c.removed == removed]
-        # SQLite would end the pattern at a NUL.
-        for word in search.casefold().replace("\0", " ").split():
-            holding = sa.select(contents.c.document).where(
-                contents.c.searchable.contains(word, autoescape=True)
-            )
-            conditions.append(documents.c.id.in_(holding))
+        conditions = [documents.c.removed == removed, *holding_words(search), *one_of(documents.c.id, among)]
         with self.database.reading() as connection:
             return _listings(connection, *conditions, person=person)
 
@@ -208,6 +207,13 @@ class Workspace:
     def log(self, document: int, *, write: bool = False, person: str = SOLE_ANNOTATOR) -> Iterator[Log]:
         with self.database.writing() if write else self.database.reading() as connection:
             yield Log(connection, document, person)
+
+
+def holding_words(search: str) -> Iterator[sa.ColumnElement[bool]]:
+    # SQLite would end the pattern at a NUL.
+    for word in search.casefold().replace("\0", " ").split():
+        holding = sa.select(contents.c.document).where(contents.c.searchable.contains(word, autoescape=True))
+        yield documents.c.id.in_(holding)
 
 
 def _stored_settings(connection: sa.Connection) -> dict[str, Any]:

@@ -1,38 +1,36 @@
 """The screens of someone's own part in a team: their documents, those to adjudicate, and signing out."""
 
+from functools import partial
+
 import streamlit as st
 
 from annotator.app import rows
 from annotator.app.session import access, as_text, go_to_document, leave_for, page_width, sign_out
 from annotator.workflows.team.progress import Stage, stage_of
 from annotator.workspace.records import ADJUDICATION
+from annotator.workspace.selections import State
 
 
 def documents() -> None:
     st.html(rows.STYLE)
     visitor = access()
-    given = visitor.assigned()
-    waiting = [each for each in given if not each.progress.finished]
+    totals = visitor.own().totals()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("My documents", anchor=False, width="content")
         name = f"{as_text(visitor.person.name)}: " if visitor.person else ""
-        st.caption(f"{name}{len(given) - len(waiting):,} of {len(given):,} finished", width="stretch")
-        if begun := [each for each in waiting if each.edited_at]:
-            rows.continue_button(max(begun, key=lambda each: each.edited_at or 0))
-        elif waiting:
-            st.button("Start the next", type="primary", on_click=go_to_document, args=(waiting[0].id,))
-    if not given:
+        st.caption(f"{name}{totals.finished:,} of {totals.documents:,} finished", width="stretch")
+        if begun := visitor.last_left():
+            rows.continue_button(begun)
+        elif waiting := visitor.own().numbers(State.UNFINISHED, slice(0, 1)):
+            st.button("Start the next", type="primary", on_click=go_to_document, args=(waiting[0],))
+    if not totals.documents:
         st.info("Nothing has been given to you yet. Your documents will be here once a lead assigns them.")
         return
-    search, shown = rows.search_bar(["All", "Unfinished", "Finished"], "own ")
-    matching = [
-        each
-        for each in (visitor.assigned(search) if search else given)
-        if shown == "All" or each.progress.finished == (shown == "Finished")
-    ]
+    search, shown = rows.search_bar([*map(str, State)], "own ")
+    total = (visitor.own(search).totals() if search else totals).of(State(shown))
     columns = {"Document": 5.5, "Progress": 2.6, "Links": 1, "Conflicts": 1.5}
-    for listing, (title, progress, links, conflicts) in rows.table(
-        matching, columns, f"own {shown} {search}"
+    for listing, (title, progress, links, conflicts) in rows.fetched_table(
+        total, partial(visitor.assigned, search, State(shown)), columns, f"own {shown} {search}"
     ):
         rows.name_cell(title, listing)
         rows.progress_cell(progress, listing)

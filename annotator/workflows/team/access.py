@@ -16,6 +16,7 @@ from annotator.workflows.rounds.overview import selectable_models
 from annotator.workspace.assignments import Standing, standing_of, standings
 from annotator.workspace.people import People, Person, Role
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing
+from annotator.workspace.selections import Selection, State, last_left
 from annotator.workspace.store import Workspace
 
 SIGNED_OUT = "You are not signed in. Open your personal link, or ask your lead for a new one."
@@ -90,10 +91,22 @@ class Access:
             )
         return path
 
-    def assigned(self, search: str = "") -> list[Listing]:
+    def everything(self, search: str = "", *, removed: bool = False) -> Selection:
+        return Selection(self.as_lead().workspace.database, search=search, removed=removed)
+
+    def own(self, search: str = "") -> Selection:
+        return Selection(self._workspace.database, search=search, holder=self.id)
+
+    def assigned(
+        self, search: str = "", state: State = State.ANY, part: slice | None = None
+    ) -> list[Listing]:
         """The visitor's own documents, with their own progress."""
-        mine = {number for number, each in standings(self._workspace.database).items() if each.of(self.id)}
-        return [each for each in self._workspace.listings(search=search, person=self.id) if each.id in mine]
+        return self._workspace.listings(person=self.id, among=self.own(search).numbers(state, part))
+
+    def last_left(self, *, or_unassigned: bool = False) -> Listing | None:
+        or_unassigned = or_unassigned and self.role is Role.LEAD
+        number = last_left(self._workspace.database, self.id, or_unassigned=or_unassigned)
+        return None if number is None else self._workspace.listing(number)
 
     def to_adjudicate(self, search: str = "") -> list[tuple[Listing, Standing]]:
         """The documents that everyone has finished, and those whose adjudication has begun."""
@@ -159,7 +172,7 @@ class Access:
         if seat.log == ADJUDICATION:
             waiting = [listing for listing, standing in self.to_adjudicate() if not standing.is_adjudicated]
         elif seat.standing.assignments or self.role is not Role.LEAD:
-            waiting = [each for each in self.assigned() if not each.progress.finished]
+            waiting = self.assigned(state=State.UNFINISHED)
         else:
             given = {
                 number for number, each in standings(self._workspace.database).items() if each.assignments

@@ -63,7 +63,7 @@ def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[Bro
             match
             and match.edited_at
             and person.id != SOLE_ANNOTATOR
-            and match.id not in standings(workspace.database, match.id)
+            and match.id not in standings(workspace.database, [match.id])
         ):
             assign(lead, [match.id], [owner_of(workspace)])
         with workspace.shelf() as shelf:

@@ -1,7 +1,7 @@
 """Who has done what, as a lead sees it."""
 
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -64,15 +64,6 @@ class Overview:
     def finished(self) -> bool:
         return len(self.versions) == 1 and self.versions[0].finished
 
-    @property
-    def has_conflicts(self) -> bool:
-        return any(each.conflicts for each in self.versions)
-
-    def left_at(self, person: str) -> float | None:
-        """When this lead last edited it, if that work is unfinished."""
-        own = self.listing if self.stage is Stage.UNASSIGNED else self.standing.of(person)
-        return own.edited_at if own and not own.progress.finished else None
-
     def log_for(self, person: str) -> str | None:
         """What this lead most likely wants to open. None is their own work."""
         own = self.standing.of(person)
@@ -87,10 +78,13 @@ class Overview:
         return self.finished and self.log_for(person) == (ADJUDICATION if self.is_merged else None)
 
 
-def overviews(lead: Access, *, search: str = "", removed: bool = False) -> list[Overview]:
+def overviews(
+    lead: Access, *, search: str = "", removed: bool = False, among: Collection[int] | None = None
+) -> list[Overview]:
     workspace = lead.as_lead().workspace
-    known, alone = standings(workspace.database), Standing()
-    found = ((each, known.get(each.id, alone)) for each in workspace.listings(search=search, removed=removed))
+    known, alone = standings(workspace.database, among), Standing()
+    listings = workspace.listings(search=search, removed=removed, among=among)
+    found = ((each, known.get(each.id, alone)) for each in listings)
     return [Overview(listing, standing, stage_of(standing)) for listing, standing in found]
 
 

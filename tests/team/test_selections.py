@@ -1,0 +1,59 @@
+from annotator.editing.edits import Action
+from annotator.workflows.team.progress import overviews
+from annotator.workspace.doubts import Outlook, count_read, most_doubted, note_outlook, unread
+from annotator.workspace.selections import State, Totals
+from tests.support.documents import store, story
+
+CONFLICT = ("ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei3 BEFORE ei1")
+
+
+def test_the_database_counts_and_pages_documents_in_the_state_that_their_rows_show(team):
+    alone, _ = (store(team.workspace, story(*links), name) for name, links in (("a", ()), ("B", CONFLICT)))
+    single = team.give(story(), ["Ana"], "c")
+    waiting, merging, merged, removed = (team.give(story(), name=name) for name in "defg")
+    team.annotate("Lea", alone)
+    team.annotate("Ana", single)
+    for number in (waiting, merging, merged):
+        team.annotate("Ana", number, *CONFLICT)
+        team.annotate("Ben", number)
+    team.merged(merging), team.merged(merged)
+    team.decide(merged, Action.PREFER, person=team["Ben"].id)
+    team.decide(merged, Action.FINISH)
+    team.desk.set_removed([removed], True)
+
+    everything, rows = team["Lea"].everything(), overviews(team["Lea"])
+    assert everything.totals() == Totals(documents=6, finished=3, conflicted=2, assigned=4)
+    assert everything.numbers(part=slice(1, 4)) == [each.listing.id for each in rows[1:4]]
+    assert everything.numbers(State.FINISHED) == [each.listing.id for each in rows if each.finished]
+    assert everything.numbers(State.UNFINISHED) == [each.listing.id for each in rows if not each.finished]
+    assert everything.numbers(State.CONFLICTED) == [
+        each.listing.id for each in rows if any(version.conflicts for version in each.versions)
+    ]
+    assert team["Ben"].own().totals() == Totals(documents=3, finished=3, conflicted=0, assigned=3)
+    assert team["Lea"].everything("café", removed=True).numbers() == [removed]
+    assert overviews(team["Lea"], among=range(70_000)) == rows and overviews(team["Lea"], among=[]) == []
+
+
+def test_each_person_continues_with_their_own_latest_unfinished_work(team):
+    alone = store(team.workspace, story(), "alone")
+    first, second = (team.give(story(), name=name) for name in ("first", "second"))
+    for name, number in (("Ana", second), ("Ana", first), ("Ben", second), ("Lea", alone)):
+        team.do(name, number, "ei1 BEFORE ei2")
+    assert [team[name].last_left(or_unassigned=True).id for name in ("Ana", "Ben", "Lea")] == [
+        first,
+        second,
+        alone,
+    ]
+    assert team["Lea"].last_left() is None
+    team.annotate("Ana", first)
+    assert team["Ana"].last_left().id == second
+
+
+def test_only_unassigned_documents_are_read_and_ranked_for_the_model_in_use(team):
+    sure, unsure, stale = (store(team.workspace, story(), name) for name in "abc")
+    given = team.give(story())
+    for model, number, mistakes in (("m", sure, 1), ("m", unsure, 5), ("old", stale, 9), ("m", given, 9)):
+        note_outlook(team.workspace, model, Outlook(number, 10, mistakes))
+    ranked = most_doubted(team.workspace, "m", lambda mistakes, proposals: mistakes / proposals, 3)
+    assert [each.document for each in ranked] == [unsure, sure]
+    assert (count_read(team.workspace, "m"), unread(team.workspace, "m", 5)) == ((2, 3), [stale])
