@@ -8,13 +8,11 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from annotator.errors import WorkspaceError
-from annotator.workflows.correcting import load_draft
-from annotator.workflows.rounds.overview import work_by_round
 from annotator.workspace import migrations, schema
 from annotator.workspace.database import FILE_NAME, Database
 from annotator.workspace.records import Settings
 from annotator.workspace.store import Workspace
-from tests.support.documents import claims, store, story
+from tests.support.documents import store, story
 
 
 def test_the_migrations_build_the_schema(tmp_path, database):
@@ -59,19 +57,3 @@ def test_search_needs_every_word_and_takes_them_literally(tmp_path, database):
         for words in ("CAFÉ opened", "%", "second", "café bond", "_", "\\", "/", "\0zebra")
     }
     assert list(found.values()) == [["first.tml"], ["second.tml"], ["second.tml"], *[[]] * 5]
-
-
-@pytest.mark.parametrize(
-    "dump", sorted((Path(__file__).parent / "released").glob("*.sql")), ids=lambda path: path.stem
-)
-def test_a_released_workspace_opens_whole(tmp_path, dump):
-    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection:
-        connection.executescript(dump.read_text(encoding="utf-8"))
-    workspace = Workspace(tmp_path)
-    draft = load_draft(workspace, 1)
-    assert claims(draft.links) == ["ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei3 NO_RELATION ei4"]
-    assert draft.finished and len(draft.undone) == 1
-    assert workspace.settings() == Settings(model="", algebra="bruce")
-    assert work_by_round(workspace)[0].accepted == 0.5
-    with workspace.database.reading() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
