@@ -139,7 +139,7 @@ def _parameters(url: str) -> dict[str, Any]:
         from psycopg.conninfo import conninfo_to_dict
     except ImportError as error:
         raise WorkspaceError(
-            "A database URL needs the PostgreSQL driver. Install it with: pip install 'tlinker[postgres]'"
+            "A database URL needs the PostgreSQL driver. In tlinker's folder, run: pip install '.[postgres]'"
         ) from error
     who = f"{parts['who'].replace('@', '%40')}@" if parts["who"] else ""
     with suppress(Error, UnicodeError):

@@ -72,7 +72,7 @@ def test_a_bad_url_or_an_absent_server_is_explained_without_the_password(refusal
 
 def test_a_missing_driver_says_what_to_install(refusal, closed_port, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    assert "tlinker[postgres]" in refusal(f"postgres://ana:s3cret@{closed_port}/work")
+    assert ".[postgres]" in refusal(f"postgres://ana:s3cret@{closed_port}/work")
 
 
 def test_a_url_becomes_neither_a_folder_nor_part_of_a_manifest(run, tmp_path, monkeypatch):
