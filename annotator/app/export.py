@@ -10,9 +10,10 @@ import streamlit as st
 
 from annotator.app.drawings import FORMATS, drawing
 from annotator.app.filters import Filters
-from annotator.app.session import access, as_text, desk
+from annotator.app.session import access, as_text
+from annotator.tables import as_csv
 from annotator.timeml.wording import count
-from annotator.workflows.exporting import CSV_COLUMNS, Export, as_csv, as_zip, link_rows, try_exports
+from annotator.workflows.exporting import CSV_COLUMNS, Export, as_zip, link_rows
 
 _NAMES_SHOWN = 5
 
@@ -27,12 +28,13 @@ def export_dialog(
     )
     with st.spinner("Checking…"):
         found = (
-            list(try_exports(desk().workspace, numbers, inferred=inferred))
+            list(access().exports(numbers, inferred=inferred))
             if log is None
             else [access().export(numbers[0], log, inferred=inferred)]
         )
     exports = [each for each in found if isinstance(each, Export)]
-    if waiting := [each for each in found if not isinstance(each, Export)]:
+    for reason in dict.fromkeys(type(each) for each in found if not isinstance(each, Export)):
+        waiting = [each for each in found if isinstance(each, reason)]
         more = f" The same goes for {count(len(waiting) - 1, 'other document')}." if len(waiting) > 1 else ""
         st.warning(as_text(f"Left out: {waiting[0]}{more}"))
     if not exports:

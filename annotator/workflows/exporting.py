@@ -10,7 +10,6 @@ from pathlib import Path
 from annotator.editing.draft import Draft
 from annotator.errors import OutputError
 from annotator.files import as_unicode, write_atomically
-from annotator.tables import as_csv as as_csv
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import Link
@@ -110,7 +109,8 @@ def try_exports(
     workspace: Workspace, numbers: Iterable[int], *, inferred: bool = False, person: str | None = None
 ) -> Iterator[Export | UnadjudicatedError]:
     """One person's version of each document; by default the adjudicated one, or else the only one."""
-    settings, known = workspace.settings(), standings(workspace.database)
+    numbers = list(numbers)
+    settings, known = workspace.settings(), standings(workspace.database, numbers)
     for number in numbers:
         standing = known.get(number, Standing())
         log = standing.final if person is None else person

@@ -73,6 +73,33 @@ def test_a_lead_reads_anyones_work_but_cannot_change_it_nor_peek_while_annotatin
         team["Lea"].review(number, team["Ana"].id)
 
 
+def test_a_second_lead_cannot_peek_at_the_first_leads_work_while_annotating(team):
+    team.people.add("Max", Role.LEAD)
+    number = team.give(story(), ["Lea", "Max"])
+    team.annotate("Lea", number, "ei1 BEFORE ei2")
+    with pytest.raises(AccessError, match="Finish your own"):
+        team["Max"].review(number, team["Lea"].id)
+    team.annotate("Max", number)
+    seat, review, _ = team["Max"].review(number, team["Lea"].id)
+    assert not seat.writable and claims(review.graph.links) == ["ei1 BEFORE ei2"]
+
+
+def test_exporting_everything_withholds_others_work_from_a_lead_who_has_yet_to_annotate(team):
+    numbers = [team.give(story(), ["Lea", "Ana"]), team.give(story(), ["Ana"], "other.tml")]
+    for number in numbers:
+        team.annotate("Ana", number, "ei1 BEFORE ei2")
+    withheld, exported = team["Lea"].exports(numbers)
+    assert isinstance(withheld, AccessError) and "story.tml: Finish your own" in str(withheld)
+    assert claims(exported.links) == ["ei1 BEFORE ei2"]
+
+
+def test_a_new_annotators_count_of_links_is_not_that_of_the_leads_imported_version(team):
+    number = store(team.workspace, story())
+    team.bring("Lea", story("ei1 BEFORE ei2"))
+    assign(team["Lea"], [number], [team.people.named("Ana")])
+    assert team["Ana"].assigned()[0].progress.links == 0
+
+
 def test_with_proposals_off_not_even_the_files_are_shown(team):
     content = story(tail=tlink("ei1 BEFORE ei2", extra=' origin="tlinker:proposed"'))
     aided, unaided = team.give(content), team.give(content, name="other.tml", proposals=False)

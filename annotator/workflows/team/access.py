@@ -1,7 +1,7 @@
 """What one visitor may do. The app reaches a workspace only through this, whichever screens it shows."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from annotator.editing.requests import Request
 from annotator.errors import AccessError
 from annotator.workflows.correcting import Desk
 from annotator.workflows.estimating import Estimation
-from annotator.workflows.exporting import Export, prepare_exports
+from annotator.workflows.exporting import Export, UnadjudicatedError, prepare_exports, try_exports
 from annotator.workflows.review import Review
 from annotator.workflows.rounds.overview import selectable_models
 from annotator.workspace.assignments import Standing, standing_of, standings
@@ -21,6 +21,7 @@ from annotator.workspace.store import Workspace
 
 SIGNED_OUT = "You are not signed in. Open your personal link, or ask your lead for a new one."
 _NOT_YOURS = "This is not among your documents. Ask your lead if it should be."
+_FINISH_FIRST = "Finish your own annotation of this document before you see anyone else's."
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,13 +129,14 @@ class Access:
             log = SOLE_ANNOTATOR if is_lead and not standing.of(self.id) else self.id
         if log == self.id and standing.of(log):
             return Seat(listing, log, standing, writable=True)
-        if log == SOLE_ANNOTATOR and is_lead:
+        # Once the first lead is assigned, the workspace's own log is an annotator's like any other.
+        if log == SOLE_ANNOTATOR and is_lead and not standing.of(log):
             return Seat(listing, log, standing, writable=not standing.assignments)
         if self.role is Role.ANNOTATOR:
             raise AccessError(_NOT_YOURS)
         own = standing.of(self.id)
         if own and not own.progress.finished:
-            raise AccessError("Finish your own annotation of this document before you see anyone else's.")
+            raise AccessError(_FINISH_FIRST)
         if log == ADJUDICATION:
             if not (standing.is_ready or standing.adjudication):
                 raise AccessError(
@@ -166,6 +168,21 @@ class Access:
             self._workspace, [number], inferred=inferred, person=self.seat(number, log).log
         )
         return export
+
+    def exports(
+        self, numbers: Sequence[int], *, inferred: bool = False
+    ) -> Iterator[Export | UnadjudicatedError | AccessError]:
+        """The version of each document that counts, unless it is others' work that this lead may not see yet."""
+        workspace = self.as_lead().workspace
+        known = standings(workspace.database, numbers)
+        for number, each in zip(numbers, try_exports(workspace, numbers, inferred=inferred), strict=True):
+            standing = known.get(number, Standing())
+            own = standing.of(self.id)
+            is_others = standing.is_adjudicated or any(one is not own for one in standing.begun)
+            if isinstance(each, Export) and is_others and own and not own.progress.finished:
+                yield AccessError(f"{each.name}: {_FINISH_FIRST}")
+            else:
+                yield each
 
     def next_unfinished(self, seat: Seat) -> int | None:
         """The next document of the same kind of work, going round to the start."""
