@@ -28,7 +28,7 @@ _REMOVED = "Removed"
 
 
 def show() -> None:
-    st.html(rows.STYLE)
+    rows.style_page()
     lead = access()
     workspace, totals = lead.as_lead().workspace, lead.everything().totals()
     if totals.documents or lead.everything(removed=True).totals().documents:

@@ -9,7 +9,8 @@ from typing import Any
 
 from annotator.algebra.algebras import ALGEBRAS
 from annotator.app.filters import Filters
-from annotator.app.review_view import Json, review_view
+from annotator.app.link_view import Json
+from annotator.app.review_view import review_view
 from annotator.app.span_view import span_links, text_news
 from annotator.app.team_view import team_view
 from annotator.editing.edits import Action, Edit

@@ -9,8 +9,7 @@ from annotator.algebra.algebras import Algebra
 from annotator.algebra.conflicts import MAX_CONFLICTS
 from annotator.algebra.relations import ANYTHING, converse
 from annotator.app.filters import Filters
-from annotator.app.link_view import Json as Json
-from annotator.app.link_view import link_view, origin_words, phrase_for
+from annotator.app.link_view import Json, link_view, origin_words, phrase_for
 from annotator.app.picture import picture
 from annotator.app.reasoning_view import conflicts_view, why_view
 from annotator.app.span_view import other_link_view

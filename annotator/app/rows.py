@@ -6,7 +6,7 @@ from typing import TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from annotator.app.session import as_text, go_to_document
+from annotator.app.session import as_text, go_to_document, page_width
 from annotator.timeml.wording import count
 from annotator.workflows.team.progress import Stage
 from annotator.workspace.assignments import Standing
@@ -21,8 +21,7 @@ _STAGE_MARKS = {
     Stage.READY: ":blue[{}]",
     Stage.STALE: ":orange[⚠ {}]",
 }
-STYLE = """<style>
-[data-testid="stMainBlockContainer"] { padding: 4rem 3rem 1rem; max-width: 1500px; }
+_STYLE = """<style>
 .st-key-rows { gap: 0; }
 .st-key-rows [data-testid="stHorizontalBlock"] { border-top: 1px solid #8883; min-height: 44px; }
 .st-key-rows [data-testid="stColumn"] [data-testid="stHorizontalBlock"] { border: 0; }
@@ -32,6 +31,11 @@ STYLE = """<style>
 .st-key-rows [data-testid="stProgress"] > :first-child { flex: 0 0 135px; padding: 0; }
 .st-key-rows [data-testid="stProgress"] > :last-child { flex: 1; }
 </style>"""
+
+
+def style_page() -> None:
+    page_width(1500)
+    st.html(_STYLE)
 
 
 def search_bar(filters: Sequence[str], key: str = "") -> tuple[str, str]:

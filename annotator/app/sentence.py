@@ -7,6 +7,7 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from annotator.app.charts import BLUE, GREY
 from annotator.app.session import as_text, desk, page_width
 from annotator.markers.items import with_one_gap
 from annotator.markers.mapping import relation_probabilities
@@ -117,9 +118,9 @@ def _bars(values: Sequence[tuple[str, float]], number_format: str, domain: tuple
     )
     bars = rows.mark_bar(size=18, tooltip=False).encode(
         x=alt.X("value:Q", axis=None, scale=alt.Scale(domain=domain)),
-        color=alt.when(alt.datum.value > 0).then(alt.value("#3d7fe0")).otherwise(alt.value("#d9822b")),
+        color=alt.when(alt.datum.value > 0).then(alt.value(BLUE)).otherwise(alt.value("#d9822b")),
     )
-    figures = rows.mark_text(align="left", dx=5, color="#808495", fontSize=13, tooltip=False).encode(
+    figures = rows.mark_text(align="left", dx=5, color=GREY, fontSize=13, tooltip=False).encode(
         x="end:Q", text=alt.Text("value:Q", format=number_format)
     )
     st.altair_chart(bars + figures, height=33 * len(values) + 20)

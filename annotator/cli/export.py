@@ -8,6 +8,7 @@ import typer
 from annotator.cli.options import OutFolder, WorkspaceFolder
 from annotator.cli.output import Failures, tell, with_progress
 from annotator.files import write_atomically
+from annotator.tables import as_csv
 from annotator.timeml.wording import count
 
 
@@ -26,7 +27,7 @@ def export(
 
     Of a document that several people have worked on, only the adjudicated version is written.
     """
-    from annotator.workflows.exporting import CSV_COLUMNS, as_csv, export_to_folder, link_rows
+    from annotator.workflows.exporting import CSV_COLUMNS, export_to_folder, link_rows
     from annotator.workflows.opening import open_workspace
     from annotator.workspace.people import People
 

@@ -1,12 +1,13 @@
 """`tlinker import`."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from annotator.cli.options import DayFirst, Paths, StoryDate, WorkspaceFolder, dating
 from annotator.cli.output import Failures, tell_undated, with_progress
-from annotator.timeml.inputs import UNDATED, Dating, find_inputs
+from annotator.timeml.inputs import Dating, find_inputs
 from annotator.timeml.wording import count
 
 if TYPE_CHECKING:
@@ -22,13 +23,15 @@ def import_(
     import_and_report(open_workspace(workspace), paths, dating(date, day_first)).exit_if_any()
 
 
-def import_and_report(workspace: "Workspace", paths: Sequence[Path], dates: Dating = UNDATED) -> Failures:
+def import_and_report(workspace: "Workspace", paths: Sequence[Path], dates: Dating) -> Failures:
     from annotator.workflows.importing import Outcome, import_documents
 
     failures = Failures()
     added = known = undated = 0
+    # Counting reads every file once more, which only a progress bar is worth.
+    total = sum(1 for _ in find_inputs(paths, dates)) if sys.stderr.isatty() else None
     reports = import_documents(workspace, find_inputs(paths, dates), dates.date)
-    for each in failures.sift(with_progress(reports, "Importing")):
+    for each in failures.sift(with_progress(reports, "Importing", total)):
         conflicts = f", {count(each.conflicts, 'conflict')}" if each.conflicts else ""
         print(f"{each.path}: {each.outcome} as {each.name}{conflicts}")
         for warning in each.warnings:

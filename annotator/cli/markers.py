@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from annotator.cli.options import Json, Lexicons, OutFolder, Seed, WorkspaceFolder
+from annotator.cli.options import Jobs, Json, Lexicons, OutFolder, Seed, WorkspaceFolder
 from annotator.cli.output import Failures, print_json, tell, this_command
 from annotator.errors import InputError, TlinkerError
 from annotator.files import read_file
@@ -46,7 +46,7 @@ def mine(
         typer.Argument(help="BLLIP or other Penn-style trees, .txt or .jsonl; files, folders or archives."),
     ],
     out: OutFolder,
-    jobs: Annotated[int | None, typer.Option(min=1, help="How many cores to use. By default, all.")] = None,
+    jobs: Jobs = None,
     dask: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Mine on this Dask cluster instead.")
     ] = None,

@@ -45,7 +45,6 @@ def retrain(
                 tell(f"{stage} ...")
             job.report(stage, done, total)
 
-        overview.check_current_round(opened)
         result = retraining.retrain(opened, paths or (), start=start, promote=promote, report=report)
         job.notes = [*map(str, result.errors), *result.notes]
     failures = Failures()

@@ -1,7 +1,6 @@
 """Applying people's requests to a workspace's documents, each once and in order."""
 
 import threading
-import uuid
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -128,10 +127,6 @@ class Desk:
                 opened.draft = opened.review = None
                 raise
             return [draft.by_id[request.id] for request in requests]
-
-    def reopen(self, numbers: Iterable[int]) -> None:
-        for number in numbers:
-            self.submit(number, [Request(uuid.uuid4().hex, Action.REOPEN)])
 
     def set_removed(self, numbers: Iterable[int], removed: bool) -> None:
         with self.workspace.shelf() as shelf:

@@ -14,8 +14,8 @@ from annotator.timeml.document import NO_DATE, Defect, Document
 from annotator.timeml.names import Names
 from annotator.timeml.plain import is_untagged
 from annotator.timeml.sources import Found, SourceFile
-from annotator.workflows.correcting import load_draft
 from annotator.workflows.drafting import confined_to, tagged_copy
+from annotator.workflows.drafts import load_draft
 from annotator.workflows.review import Review
 from annotator.workspace.records import Listing
 from annotator.workspace.rounds import Rounds

@@ -8,7 +8,7 @@ from platformdirs import user_data_path
 
 from annotator.errors import WorkspaceError
 from annotator.resources import DATABASE_VARIABLE
-from annotator.workspace.database import FILE_NAME
+from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Workspace
 
 

@@ -20,9 +20,10 @@ import sqlalchemy as sa
 from annotator.errors import InputError, OutputError, WorkspaceError
 from annotator.files import unwritable
 from annotator.workspace import schema
-from annotator.workspace.database import FILE_NAME, Database
+from annotator.workspace.database import Database
 from annotator.workspace.packing import ZIP_ERRORS, pack
 from annotator.workspace.rounds import Rounds, round_name, store_model
+from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Workspace
 
 FORMAT = 1

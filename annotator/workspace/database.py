@@ -12,7 +12,6 @@ from annotator.errors import OutputError, WorkspaceError
 from annotator.files import write_atomically
 from annotator.workspace.postgres import Postgres
 from annotator.workspace.schema import REVISION
-from annotator.workspace.sqlite import FILE_NAME as FILE_NAME
 from annotator.workspace.sqlite import Sqlite
 
 SIGNPOST = "on-postgresql.txt"

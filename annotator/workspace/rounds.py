@@ -124,12 +124,16 @@ class Rounds:
             return [Round.from_json(record) for record in records]
 
     def get(self, number: int) -> Round:
-        made = next((each for each in self.all() if each.number == number), None)
-        if made is None:
+        record = None
+        # A number that no round's name could have may be too large for the database.
+        if round_number(round_name(number)):
+            with self._workspace.database.reading() as connection:
+                record = connection.scalar(sa.select(rounds.c.record).where(rounds.c.number == number))
+        if record is None:
             raise WorkspaceError(
                 f"{self._workspace.place}: there is no round {number}. `tlinker rounds list` shows them."
             )
-        return made
+        return Round.from_json(record)
 
     def add(self, made: Round, *, promote: bool) -> None:
         """Record a round whose folder is complete. It is not promoted over a model that was chosen meanwhile."""

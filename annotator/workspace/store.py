@@ -151,8 +151,8 @@ class Workspace:
         with self.database.reading() as connection:
             return next(iter(_listings(connection, documents.c.id == number)), None)
 
-    def source(self, number: int, person: str = SOLE_ANNOTATOR) -> tuple[str, bytes]:
-        """A document's name and the imported bytes from which a person's log starts."""
+    def source(self, number: int, person: str | None = None) -> tuple[str, bytes]:
+        """A document's name, and its imported bytes or those from which a person's log starts."""
         theirs = sa.select(versions.c.content).filter_by(document=number, person=person).scalar_subquery()
         content = sa.func.coalesce(theirs, contents.c.content).label("content")
         query = (

@@ -5,7 +5,7 @@ import pytest
 
 from annotator.editing.edits import Action
 from annotator.timeml.sources import find_uploads
-from annotator.workflows.correcting import load_draft
+from annotator.workflows.drafts import load_draft
 from annotator.workflows.importing import import_documents
 from annotator.workspace.store import Workspace
 from tests.support.browser import WINDOW, Screen, Server, chromium, find_chromium

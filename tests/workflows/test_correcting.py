@@ -9,7 +9,8 @@ from annotator.errors import WorkspaceError
 from annotator.proposals.decoding import rank
 from annotator.relations.estimates import Estimate
 from annotator.timeml.links import Origin
-from annotator.workflows.correcting import Desk, load_draft
+from annotator.workflows.correcting import Desk
+from annotator.workflows.drafts import load_draft
 from annotator.workflows.estimating import Estimation
 from annotator.workflows.opening import open_workspace
 from annotator.workspace.store import Log
@@ -106,7 +107,7 @@ def test_desks_writing_at_once_lose_nothing(desk, number, tmp_path):
 def test_a_finished_document_can_be_reopened(desk, number):
     desk.submit(number, [ask(Action.FINISH)])
     assert desk.workspace.listing(number).progress.finished
-    desk.reopen([number])
+    desk.submit(number, [ask(Action.REOPEN)])
     assert not desk.workspace.listing(number).progress.finished
 
 

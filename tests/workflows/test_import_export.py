@@ -7,12 +7,13 @@ import pytest
 
 from annotator.editing.edits import Action
 from annotator.errors import InputError, OutputError
+from annotator.tables import as_csv
 from annotator.timeml.links import Origin
 from annotator.timeml.sources import find_files
-from annotator.workflows.correcting import Desk, load_draft
+from annotator.workflows.correcting import Desk
+from annotator.workflows.drafts import load_draft
 from annotator.workflows.exporting import (
     CSV_COLUMNS,
-    as_csv,
     as_zip,
     export_to_folder,
     link_rows,

@@ -21,9 +21,10 @@ from annotator.timeml.plain import is_untagged
 from annotator.timeml.reader import read_document
 from annotator.timeml.writer import write_document
 from annotator.workflows import annotating, importing
-from annotator.workflows.correcting import Desk, load_draft
+from annotator.workflows.correcting import Desk
+from annotator.workflows.drafts import load_draft
 from annotator.workflows.importing import OTHER_DATE, Outcome, import_documents
-from annotator.workspace.database import FILE_NAME
+from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Workspace
 from tests.support.documents import story
 from tests.support.stories import AWKWARD_TEXT, body_of

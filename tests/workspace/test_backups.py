@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from annotator.workflows.correcting import load_draft
+from annotator.workflows.drafts import load_draft
 from annotator.workflows.studies.making import from_defaults
 from annotator.workspace import backups, schema
 from annotator.workspace.attendance import Attendance
-from annotator.workspace.database import FILE_NAME
+from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Workspace
 from annotator.workspace.studies import Studies
 from tests.support.documents import store, story

@@ -10,7 +10,8 @@ from threading import Barrier
 import pytest
 
 from annotator.errors import WorkspaceError
-from annotator.workflows.correcting import Desk, load_draft
+from annotator.workflows.correcting import Desk
+from annotator.workflows.drafts import load_draft
 from annotator.workflows.rounds.jobs import INTERRUPTED, Launcher, one_round_at_a_time
 from annotator.workflows.studies.making import from_defaults
 from annotator.workspace import schema

@@ -9,8 +9,9 @@ from alembic.script import ScriptDirectory
 
 from annotator.errors import WorkspaceError
 from annotator.workspace import migrations, schema
-from annotator.workspace.database import FILE_NAME, Database
+from annotator.workspace.database import Database
 from annotator.workspace.records import Settings
+from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Workspace
 from tests.support.documents import store, story
 

@@ -15,9 +15,11 @@ from annotator.editing.edits import Action
 from annotator.errors import WorkspaceError
 from annotator.resources import SAMPLE_CORPUS
 from annotator.workflows import opening
-from annotator.workflows.correcting import Desk, load_draft
+from annotator.workflows.correcting import Desk
+from annotator.workflows.drafts import load_draft
 from annotator.workflows.rounds import jobs
-from annotator.workspace.database import FILE_NAME, SIGNPOST
+from annotator.workspace.database import SIGNPOST
+from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Log, Workspace
 from tests.support.database import SERVER, administer, drop_connections
 from tests.support.documents import ask, store, story

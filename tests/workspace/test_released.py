@@ -16,15 +16,16 @@ from alembic.migration import MigrationContext
 
 import annotator
 from annotator.editing.edits import Action
-from annotator.workflows.correcting import Desk, load_draft
+from annotator.workflows.correcting import Desk
+from annotator.workflows.drafts import load_draft
 from annotator.workflows.rounds.overview import work_by_round
 from annotator.workflows.team.progress import Stage, stage_of
 from annotator.workspace import schema
 from annotator.workspace.assignments import standing_of
-from annotator.workspace.database import FILE_NAME
 from annotator.workspace.people import People
 from annotator.workspace.records import Settings
 from annotator.workspace.rounds import Rounds
+from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Workspace
 from annotator.workspace.studies import Studies
 from tests.support.documents import ask, claims

@@ -53,7 +53,7 @@ def show(study: Study) -> None:
         show_error(error)
         return
     bar.download_button(
-        "Download the report", report_html(report), "report.html", "text/html", on_click="ignore"
+        "Download the report", lambda: report_html(report), "report.html", "text/html", on_click="ignore"
     )
     bar.download_button(
         "Download the responses",

@@ -20,7 +20,7 @@ from annotator.workspace.records import ADJUDICATION
 
 
 def show() -> None:
-    st.html(rows.STYLE)
+    rows.style_page()
     _between_people()
     influence.show()
 

@@ -12,7 +12,7 @@ from annotator.workspace.selections import State
 
 
 def documents() -> None:
-    st.html(rows.STYLE)
+    rows.style_page()
     visitor = access()
     totals = visitor.own().totals()
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -41,7 +41,7 @@ def documents() -> None:
 
 
 def to_adjudicate() -> None:
-    st.html(rows.STYLE)
+    rows.style_page()
     visitor = access()
     found = visitor.to_adjudicate()
     waiting = [listing for listing, standing in found if stage_of(standing) is not Stage.ADJUDICATED]

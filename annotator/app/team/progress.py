@@ -53,7 +53,9 @@ def _people(tallies: Sequence[Tally]) -> None:
         time.strftime("%Y-%m-%d %H:%M", time.localtime(each.edited_at)) if each.edited_at else ""
         for each in tallies
     ]
-    st.dataframe(table, hide_index=True, height=min(400, 35 * len(tallies) + 38))
+    counts = [title for name, title in TALLY_COLUMNS.items() if name != "name"]
+    formats = dict.fromkeys(counts, st.column_config.NumberColumn(format="%,d"))
+    st.dataframe(table, hide_index=True, height=min(400, 35 * len(tallies) + 38), column_config=formats)
 
 
 def _work_button(document: Overview, work: Assignment) -> None:

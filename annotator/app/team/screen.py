@@ -26,7 +26,7 @@ _TABS = {
 
 def show() -> None:
     desk()
-    st.html(rows.STYLE)
+    rows.style_page()
     # The address holds the tab, so that closing a document or reloading comes back to it.
     tabs = st.tabs(list(_TABS), key="tab", on_change="rerun", bind="query-params")
     for tab, draw in zip(tabs, _TABS.values(), strict=True):

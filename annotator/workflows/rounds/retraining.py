@@ -21,6 +21,7 @@ from annotator.tagging.tagger import load_tagger
 from annotator.timeml.labels import meanings
 from annotator.timeml.wording import count
 from annotator.workflows.rounds.material import Corrected, gather
+from annotator.workflows.rounds.overview import check_current_round
 from annotator.workflows.rounds.span_trial import lesson_of, try_spans
 from annotator.workflows.rounds.trial import Report, Trial, collection_paused, is_held_out, try_round
 from annotator.workspace.rounds import Round, RoundDocument, Rounds, Verdict, round_number
@@ -48,6 +49,7 @@ def retrain(
     The result becomes current if it is no worse, or if it is too early to tell and `promote` is set.
     The caller must hold `jobs.one_round_at_a_time`.
     """
+    check_current_round(workspace)
     rounds, settings = Rounds(workspace), workspace.settings()
     start_name, start_model = _starting_point(rounds, start, settings.model)
     base = load_start(start_model)

@@ -79,11 +79,11 @@ def _figures(report: Report) -> Iterator[_Row]:
             yield kind.capitalize(), name, "observed", spans["relaxed"]["both"], figures
 
 
-def confusion_table(report: Report, view: str = "relTypes") -> Table:
-    confusion, (first, second) = label_views(report)[view]["confusion"], report["people"]
+def confusion_table(report: Report) -> Table:
+    confusion, (first, second) = report["labels"]["confusion"], report["people"]
     names = categories(confusion)
     rows = [(row, *(confusion.get(row, {}).get(column, 0) for column in names)) for row in names]
-    return Table("confusion", f"Labels: {first} down, {second} across", (view, *names), rows)
+    return Table("confusion", f"Labels: {first} down, {second} across", ("relTypes", *names), rows)
 
 
 def documents_table(report: Report, most: int | None = None) -> Table:

@@ -183,12 +183,12 @@ def read_comments(lead: Access, version: Commented) -> list[tuple[tuple[str, ...
     ]
 
 
-def work_of(lead: Access, person: Person, *, inferred: bool = False) -> tuple[list[Export], int]:
+def work_of(lead: Access, person: Person) -> tuple[list[Export], int]:
     """All that they have begun, and how many are withheld because the lead is still annotating them too."""
     theirs = ((each.listing.id, each.standing.of(person.id)) for each in overviews(lead))
     numbers = [number for number, assignment in theirs if assignment and assignment.edited_at]
     exports = []
     for number in numbers:
         with suppress(AccessError):
-            exports.append(lead.export(number, person.id, inferred=inferred))
+            exports.append(lead.export(number, person.id))
     return exports, len(numbers) - len(exports)
