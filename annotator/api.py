@@ -8,7 +8,8 @@ from pathlib import Path
 
 from annotator.errors import InputError
 from annotator.files import read_file, write_atomically
-from annotator.proposals.catalogue import DEFAULT_MODEL, load_estimator
+from annotator.learning.shipped import DEFAULT_MODEL
+from annotator.proposals.catalogue import load_estimator
 from annotator.text.dates import read_date
 from annotator.timeml.document import Defect, Document
 from annotator.timeml.graph import Conflict, TemporalGraph

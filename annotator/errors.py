@@ -46,3 +46,8 @@ class AccessError(TlinkerError):
 
 class StudyError(TlinkerError):
     """A study cannot be made, changed or reported on as asked."""
+
+
+def first_line(error: Exception) -> str:
+    """Of a library's error, to quote in one of these."""
+    return (str(error).splitlines() or [type(error).__name__])[0]

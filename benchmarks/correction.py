@@ -12,7 +12,7 @@ from playwright.sync_api import Page
 
 from annotator.errors import InputError
 from annotator.timeml.sources import find_files, read_all
-from annotator.workflows.correcting import load_draft
+from annotator.workflows.drafts import load_draft
 from annotator.workflows.importing import import_documents
 from annotator.workflows.review import Review
 from annotator.workspace.records import Settings

@@ -11,6 +11,7 @@ from annotator.algebra.relations import Relation
 @dataclass(frozen=True, eq=False)
 class Algebra:
     name: str
+    title: str
     classes: Mapping[str, Relation]
     """The algebra's simple relations, each a set of Allen's."""
 
@@ -42,6 +43,7 @@ def _names(algebra: Algebra, relation: Relation) -> tuple[str, ...]:
 
 ALLEN = Algebra(
     "allen",
+    "Allen",
     {
         "before": allen.BEFORE,
         "after": allen.AFTER,
@@ -60,6 +62,7 @@ ALLEN = Algebra(
 )
 BRUCE = Algebra(
     "bruce",
+    "Bruce",
     {
         "before": allen.BEFORE | allen.MEETS,
         "after": allen.AFTER | allen.MET_BY,
@@ -73,6 +76,7 @@ BRUCE = Algebra(
 # TempEval's three relations, with equality split from *overlap* as in the paper's footnote 5.
 TEMPEVAL = Algebra(
     "tempeval",
+    "TempEval",
     {
         "before": BRUCE.classes["before"],
         "after": BRUCE.classes["after"],

@@ -12,10 +12,8 @@ from annotator.app.drawings import FORMATS, drawing
 from annotator.app.filters import Filters
 from annotator.app.session import access, as_text
 from annotator.tables import as_csv
-from annotator.timeml.wording import count
+from annotator.timeml.wording import count, some_of
 from annotator.workflows.exporting import CSV_COLUMNS, Export, as_zip, link_rows
-
-_NAMES_SHOWN = 5
 
 
 @st.dialog("Export")
@@ -90,9 +88,8 @@ def _summarise(exports: Sequence[Export]) -> None:
     )
     if inconsistent := [each for each in exports if each.conflicts]:
         conflicts = sum(each.conflicts for each in inconsistent)
-        names = ", ".join(as_text(each.name) for each in inconsistent[:_NAMES_SHOWN])
-        more = f" and {len(inconsistent) - _NAMES_SHOWN} more" if len(inconsistent) > _NAMES_SHOWN else ""
-        st.warning(f"Still to be resolved: {count(conflicts, 'conflict')}, in {names}{more}.")
+        names = as_text(some_of([each.name for each in inconsistent]))
+        st.warning(f"Still to be resolved: {count(conflicts, 'conflict')}, in {names}.")
     for remark, many in Counter(each.remark for each in exports if each.remark).items():
         st.warning(as_text(f"For {count(many, 'document')}, {remark}."))
     if unreviewed := sum(each.unreviewed for each in exports):

@@ -1,6 +1,5 @@
 """The Rounds screen: retraining, and what each round has brought."""
 
-import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -15,12 +14,15 @@ from annotator.app.session import (
     desk,
     discreet,
     launcher,
+    local_time,
     page_width,
     show_error,
+    table_height,
     typed_path,
 )
 from annotator.errors import TlinkerError
-from annotator.proposals.catalogue import model_cautions, shipped_models
+from annotator.learning.shipped import shipped_models
+from annotator.proposals.catalogue import model_cautions
 from annotator.timeml.wording import count
 from annotator.workflows.rounds import overview
 from annotator.workflows.rounds.jobs import INTERRUPTED
@@ -152,7 +154,7 @@ def _details(rounds: Sequence[Round], current: str) -> None:
                 )
                 st.space("stretch")
             if made:
-                st.caption(time.strftime("%Y-%m-%d %H:%M", time.localtime(made.made_at)), width="content")
+                st.caption(local_time(made.made_at), width="content")
                 st.download_button(
                     "Download the model",
                     partial(overview.round_as_zip, desk().workspace, number),
@@ -189,4 +191,4 @@ def _documents(made: Round) -> None:
     st.markdown(
         "**Its documents**", help="Links accepted in bulk count for less. Those in a conflict are left out."
     )
-    st.dataframe(pd.DataFrame(rows), hide_index=True, height=min(250, 35 * len(rows) + 38))
+    st.dataframe(pd.DataFrame(rows), hide_index=True, height=table_height(len(rows), 250))

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import threading
+import time
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -133,3 +134,12 @@ def typed_path(typed: str) -> Path:
 def page_width(pixels: int) -> None:
     selector = "[data-testid='stMainBlockContainer']"
     st.html(f"<style>{selector} {{ padding: 4rem 3rem 1rem; max-width: {pixels}px; }}</style>")
+
+
+def table_height(rows: int, most: int) -> int:
+    """In pixels, so that a short table has no empty rows."""
+    return min(most, 35 * rows + 38)
+
+
+def local_time(moment: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))

@@ -13,8 +13,8 @@ from annotator.app.filters import Filters, nearest_mentions
 from annotator.app.svg import Canvas, Element
 from annotator.app.whole_graph import fold
 from annotator.timeml.dates import definite_value
-from annotator.timeml.document import Kind
 from annotator.timeml.links import Pair
+from annotator.timeml.markables import Kind
 from annotator.timeml.wording import count, mention_name
 from annotator.workflows.review import Review
 

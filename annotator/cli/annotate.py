@@ -36,7 +36,8 @@ def annotate(
     jobs: Jobs = None,
 ) -> None:
     """Copy files with all that they have, and add links marked as proposed. Plain text gets events and times first."""
-    from annotator.proposals.catalogue import DEFAULT_MODEL, load_estimator
+    from annotator.learning.shipped import DEFAULT_MODEL
+    from annotator.proposals.catalogue import load_estimator
     from annotator.workflows.annotating import Annotator
 
     during = False

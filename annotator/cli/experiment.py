@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from annotator.cli.markers import MiningProgress
+from annotator.cli.mining_progress import MiningProgress
 from annotator.cli.options import Json, Lexicons, LinksFolder, Paths, Seed
 from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
 from annotator.markers.pairs import Example
@@ -16,7 +16,7 @@ from annotator.timeml.sources import find_files, read_all
 
 if TYPE_CHECKING:
     from annotator.relations.analysis import Analysis
-    from annotator.workflows.experiments.tables import Table
+    from annotator.workflows.results import Table
 
 commands = typer.Typer(no_args_is_help=True, help="Print a paper's tables, with our figures beside theirs.")
 Encoder = Annotated[
@@ -185,7 +185,7 @@ def _analyses(paths: Sequence[Path], failures: Failures) -> list["Analysis"]:
 
 
 def _report(tables: Iterable["Table"], csv: Path | None, plots: Path | None, json: bool) -> None:
-    from annotator.workflows.experiments.tables import write_csv, write_plot
+    from annotator.workflows.results import write_csv, write_plot
 
     tell("Running. On a full corpus this takes a few minutes.")
     records = []

@@ -1,11 +1,11 @@
 """`tlinker markers mine`, `train` and `predict`."""
 
-import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from annotator.cli.mining_progress import MiningProgress, amounts
 from annotator.cli.options import Jobs, Json, Lexicons, OutFolder, Seed, WorkspaceFolder
 from annotator.cli.output import Failures, print_json, tell, this_command
 from annotator.errors import InputError, TlinkerError
@@ -15,28 +15,7 @@ from annotator.markers.kinds import ModelKind
 from annotator.markers.pairs import MARKERS
 from annotator.timeml.wording import count
 
-if TYPE_CHECKING:
-    from annotator.markers.mining import Summary
-
 commands = typer.Typer(no_args_is_help=True, help="Build and use the marker model of Lapata & Lascarides.")
-_SECONDS_BETWEEN_REPORTS = 5
-
-
-class MiningProgress:
-    """A line now and then, which suits a log file as well as a terminal."""
-
-    def __init__(self) -> None:
-        self.last = time.monotonic()
-
-    def __call__(self, summary: "Summary") -> None:
-        if time.monotonic() - self.last > _SECONDS_BETWEEN_REPORTS:
-            self.last = time.monotonic()
-            tell(f"{_amounts(summary)} so far")
-
-
-def _amounts(summary: "Summary") -> str:
-    pairs = sum(summary.counts[marker] for marker in MARKERS)
-    return f"{count(pairs, 'pair')} from {count(summary.counts['words'], 'word')}"
 
 
 @commands.command()
@@ -56,9 +35,7 @@ def mine(
 
     summary = mining.mine(paths, out, jobs=jobs or -1, cluster=dask, report=MiningProgress())
     counts = summary.counts
-    print(
-        f"{_amounts(summary)}, in {out}: {', '.join(f'{marker} {counts[marker]:,}' for marker in MARKERS)}."
-    )
+    print(f"{amounts(summary)}, in {out}: {', '.join(f'{marker} {counts[marker]:,}' for marker in MARKERS)}.")
     if counts["not temporal"]:
         print(f"Marked as not temporal: {counts['not temporal']:,} more.")
     for name, noun in (("broken trees", "broken tree"), ("broken records", "JSON line")):

@@ -14,7 +14,7 @@ from annotator.errors import TlinkerError
 from annotator.timeml.plain import undated_caution
 
 if TYPE_CHECKING:
-    from annotator.workflows.experiments.tables import Table
+    from annotator.workflows.results import Table
 
 CONFLICT, BAD_INPUT = 1, 2
 T = TypeVar("T")

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from annotator.cli.mining_progress import MiningProgress
 from annotator.cli.options import Json, Seed, WorkspaceFolder
 from annotator.cli.output import Failures, print_json, print_table, tell
 from annotator.errors import OutputError, StudyError
@@ -59,7 +60,6 @@ def create(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Make a study. Without --items, --text or --pairs, it has 40 model-written sentences."""
-    from annotator.cli.markers import MiningProgress
     from annotator.workflows.opening import open_workspace
     from annotator.workflows.studies import making
     from annotator.workspace.studies import Studies

@@ -12,7 +12,7 @@ from annotator.cli.app import DEFAULT_ADDRESS, PublicAddress
 from annotator.cli.options import Json, Paths, Seed, WorkspaceFolder
 from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
 from annotator.timeml.wording import count
-from annotator.workflows.experiments.tables import Table
+from annotator.workflows.results import Table
 from annotator.workflows.team.addresses import link_address
 
 if TYPE_CHECKING:

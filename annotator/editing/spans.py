@@ -14,6 +14,7 @@ from annotator.timeml.extents import extent_problem, whole_characters
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.marking import Identifier, choices_in, with_markables
+from annotator.timeml.plain import date_attributes
 from annotator.timeml.subordination import other_links
 
 SpanChanges = tuple[SpanChange, ...]
@@ -86,13 +87,12 @@ def set_attributes(draft: Draft, key: str, values: Mapping[str, str], adviser: A
 def set_date(draft: Draft, value: str, adviser: Adviser) -> SpanChanges:
     """Date the document, or date it anew."""
     try:
-        datetime.date.fromisoformat(value[:10])
+        day = datetime.date.fromisoformat(value[:10])
     except ValueError:
         raise RefusedError(f"“{value}” is not a date. Write it like 2024-03-05.") from None
     if date := draft.document.creation_time:
         return set_attributes(draft, date.id, {"value": value}, adviser)
-    attributes = {"type": "DATE", "temporalFunction": "false", "functionInDocument": "CREATION_TIME"}
-    attributes |= _checked_values(draft.document, Kind.TIME, {"value": value})
+    attributes = date_attributes(day) | _checked_values(draft.document, Kind.TIME, {"value": value})
     key, new = _identifier(draft)(Markable(Kind.TIME, 0, 0, attributes, Origin.PERSON))
     return _redate(draft, key, new, adviser)
 

@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
-from annotator.errors import ModelError, OutputError
+from annotator.errors import ModelError, OutputError, first_line
 from annotator.files import write_atomically
 from annotator.text.sentences import Span
 
@@ -69,9 +69,8 @@ def _check_hub() -> None:
 
 
 def _unavailable(name: str, error: Exception) -> ModelError:
-    cause = (str(error).splitlines() or [type(error).__name__])[0]
     return ModelError(
-        f"The encoder {name} cannot be loaded ({cause}). Check the network, "
+        f"The encoder {name} cannot be loaded ({first_line(error)}). Check the network, "
         f"or set {VARIABLE} to a folder that holds a copy of {NAME}."
     )
 

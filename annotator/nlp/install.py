@@ -10,7 +10,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from annotator.errors import ModelError
+from annotator.errors import ModelError, first_line
 
 NAME = "en_core_web_sm"
 VERSION = "3.8.0"
@@ -55,9 +55,8 @@ def _fetch(destination: Path) -> None:
     except Exception as error:  # rattler's exceptions share no base class
         if destination.is_dir():  # another process fetched it meanwhile
             return
-        cause = (str(error).splitlines() or [type(error).__name__])[0]
         raise ModelError(
-            f"The spaCy pipeline {NAME} could not be fetched ({cause}). Install it with "
+            f"The spaCy pipeline {NAME} could not be fetched ({first_line(error)}). Install it with "
             f"`python -m spacy download {NAME}`, or set {VARIABLE} to a folder that holds it. "
             "Opening, correcting and exporting work without it."
         ) from error

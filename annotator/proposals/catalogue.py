@@ -6,16 +6,20 @@ from pathlib import Path
 
 from annotator.errors import ModelError
 from annotator.learning.folders import MANIFEST, ModelFolder
-from annotator.learning.shipped import DEFAULT_MODEL as DEFAULT_MODEL
-from annotator.learning.shipped import TAGGER
-from annotator.learning.shipped import find_model as find_model
-from annotator.learning.shipped import shipped_models as shipped_models
+from annotator.learning.shipped import (
+    ENCODER,
+    LINEAR,
+    ROUND,
+    START,
+    TAGGER,
+    find_model,
+)
 from annotator.markers.storage import load_marker_model
 from annotator.nlp import encoder
 from annotator.relations.estimates import Estimator
 from annotator.relations.linear import LinearEstimator, as_start
 from annotator.relations.marker_estimator import MarkerEstimator
-from annotator.relations.storage import ENCODER, LINEAR, ROUND, START, load_adjustment, load_linear
+from annotator.relations.storage import load_adjustment, load_linear
 
 
 def load_estimator(model: str) -> Estimator:

@@ -8,7 +8,8 @@ from functools import cached_property
 
 from annotator.nlp.parsing import parse_text
 from annotator.nlp.tokens import Sentence, Token
-from annotator.timeml.document import Document, Kind, Mention
+from annotator.timeml.document import Document, Mention
+from annotator.timeml.markables import Kind
 
 # A longer "sentence" is a table or a text without full stops. It is parsed in pieces.
 _MAX_SENTENCE_CHARACTERS = 2000

@@ -13,9 +13,10 @@ from annotator.algebra.relations import Constraint, Relation
 from annotator.learning.fitting import fit_logistic
 from annotator.learning.linear import LinearModel
 from annotator.relations.standoff import LinkTable
-from annotator.timeml.document import Document, Kind
+from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link, Pair
+from annotator.timeml.markables import Kind
 
 _ATTRIBUTES = {
     "aspect": "NONE",

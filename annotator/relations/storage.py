@@ -5,10 +5,7 @@ from typing import Any
 
 from annotator.learning.folders import Manifest, ModelFolder
 from annotator.learning.linear import LinearModel
-from annotator.learning.shipped import ENCODER as ENCODER
-from annotator.learning.shipped import LINEAR as LINEAR
-from annotator.learning.shipped import ROUND as ROUND
-from annotator.learning.shipped import START as START
+from annotator.learning.shipped import ENCODER, START
 from annotator.markers.lexicon import Lexicon
 from annotator.markers.storage import load_marker_model, save_marker_model
 from annotator.relations.adjustment import Adjustment

@@ -9,11 +9,12 @@ from annotator.tagging.events import CLASSES, EventModel, Job
 from annotator.tagging.features import word_features
 from annotator.tagging.grammar import grammar_of
 from annotator.tagging.lessons import roles
-from annotator.tagging.reading import Habits, Reading, day_of
+from annotator.tagging.reading import Habits, Reading
 from annotator.tagging.signals import find_cues
 from annotator.tagging.times import find_times
 from annotator.tagging.words import Word, candidates, covered, head_of
 from annotator.timeml.attributes import DEFAULTS
+from annotator.timeml.dates import day_of
 from annotator.timeml.document import Document
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable

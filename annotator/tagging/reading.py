@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
 
 from annotator.learning.linear import LinearModel, Row
 from annotator.nlp.tokens import Sentence
@@ -10,9 +9,9 @@ from annotator.tagging.events import Job, Scores
 from annotator.tagging.phrases import Phrases
 from annotator.tagging.times import resolve_times
 from annotator.tagging.words import Word
+from annotator.timeml.dates import day_of
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind, Markable
-from annotator.timeml.values import period_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +50,3 @@ class Habits:
             replace(each, attributes=read, computed=True) if read else each
             for each, read in zip(times, values, strict=True)
         ]
-
-
-def day_of(document: Document) -> date | None:
-    """None if the document has no date, or only a month or a year."""
-    period = period_of(document.creation_time.attributes.get("value", "")) if document.creation_time else None
-    return period[0].date() if period and period[1] - period[0] <= timedelta(1) else None

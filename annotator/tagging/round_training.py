@@ -13,9 +13,10 @@ from annotator.tagging.events import CLASSES, NO, YES, Job
 from annotator.tagging.lessons import Lesson
 from annotator.tagging.model import Tagger
 from annotator.tagging.phrases import Phrases, has_room, occurrences, phrase_of
-from annotator.tagging.reading import Habits, Reading, day_of
+from annotator.tagging.reading import Habits, Reading
 from annotator.tagging.words import covered
 from annotator.timeml.attributes import CHOICES, attribute_problem
+from annotator.timeml.dates import day_of
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.values import period_of

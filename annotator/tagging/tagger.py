@@ -9,9 +9,8 @@ from annotator.learning.folders import MANIFEST, ModelFolder
 from annotator.learning.shipped import DEFAULT_MODEL, ENCODER, LINEAR, ROUND, START, TAGGER, find_model
 from annotator.nlp import encoder
 from annotator.resources import MODELS
-from annotator.tagging.model import Tagger as Tagger
+from annotator.tagging.model import Tagger
 from annotator.tagging.storage import HABITS, read_habits, read_tagger
-from annotator.tagging.words import parse_body as parse_body
 
 SHIPPED = MODELS / "taggers"
 

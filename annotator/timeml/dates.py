@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from annotator.algebra import relations as allen
 from annotator.algebra.relations import Constraint
-from annotator.timeml.document import Document, Kind, Mention
+from annotator.timeml.document import Document, Mention
+from annotator.timeml.markables import Kind
 from annotator.timeml.values import Period, compare_values, period_of
 
 # Seasons have only conventional edges, and two digits may be a year as well as a century.

@@ -10,8 +10,7 @@ from annotator.text.sentences import Span
 from annotator.timeml.dialect import Dialect, detect_dialect
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link
-from annotator.timeml.markables import Kind as Kind
-from annotator.timeml.markables import Markable
+from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.markup import Element, Markup
 from annotator.timeml.segments import body_span, sentence_spans
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from annotator.errors import InputError
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, detect_dialect, fresh_ids
-from annotator.timeml.document import NO_DATE, Defect, Document, Kind, Mention
+from annotator.timeml.document import NO_DATE, Defect, Document, Mention
 from annotator.timeml.labels import REL_TYPES
 from annotator.timeml.links import Link
-from annotator.timeml.markables import Markable
+from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.markup import COMMENT, MAX_TEXT_CHARACTERS, Element, Markup, scan
 from annotator.timeml.provenance import (
     COMMENT_PREFIX,

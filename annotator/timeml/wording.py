@@ -1,5 +1,7 @@
 """Links and conflicts in plain words."""
 
+from collections.abc import Sequence
+
 from annotator.algebra.algebras import ALLEN, Algebra
 from annotator.algebra.relations import ANYTHING, Relation
 from annotator.timeml.document import Document
@@ -43,6 +45,14 @@ PHRASES = {
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some_of(names: Sequence[str], most: int = 5) -> str:
+    """
+    >>> some_of(["a", "b", "c"], 2)
+    'a, b and 1 more'
+    """
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def mention_name(document: Document, mention: str) -> str:

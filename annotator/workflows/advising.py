@@ -10,7 +10,8 @@ from annotator.nlp.parsing import parse_text, pipeline
 from annotator.nlp.tokens import Sentence
 from annotator.text.sentences import Span
 from annotator.timeml.dates import day_of
-from annotator.timeml.document import Document, Kind
+from annotator.timeml.document import Document
+from annotator.timeml.markables import Kind
 
 _ADVISED = frozenset({Action.ADD_SPAN, Action.MOVE_SPAN, Action.SET_DATE})
 _MOST_SENTENCE_CHARACTERS = 2000

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from annotator.errors import InputError, OutputError
 from annotator.files import write_atomically
+from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.nlp.install import locate_pipeline
 from annotator.nlp.tokens import Sentence
-from annotator.proposals.catalogue import DEFAULT_MODEL, load_estimator
+from annotator.proposals.catalogue import load_estimator
 from annotator.proposals.decoding import Proposal, decode, rank
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator

@@ -10,11 +10,10 @@ from annotator.errors import InputError
 from annotator.scoring.bootstrap import FEW_DOCUMENTS
 from annotator.scoring.comparison import Comparison, Version, compare
 from annotator.scoring.pooling import pool
-from annotator.timeml.wording import count
+from annotator.timeml.wording import count, some_of
 from annotator.workflows.scoring import SpareFileError, pair_files
 
 Report = dict[str, Any]
-_MOST_NAMED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,11 +70,6 @@ def _cautions(people: Sequence[str], pooled: Report) -> Iterator[str]:
         )
     for side, person in enumerate(people):
         if names := [each["name"] for each in documents if not each["consistent"][side]]:
-            yield f"{person} has a conflict in {_some(names)}. Its links count as answers, but imply nothing."
+            yield f"{person} has a conflict in {some_of(names)}. Its links count as answers, but imply nothing."
     if names := [each["name"] for each in documents if not each["same_text"]]:
-        yield f"The two texts differ in {_some(names)}. Mentions in a passage that one lacks count as disputed."
-
-
-def _some(names: Sequence[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")
+        yield f"The two texts differ in {some_of(names)}. Mentions in a passage that one lacks count as disputed."

@@ -12,7 +12,7 @@ from annotator.editing.requests import Request, to_edit
 from annotator.errors import WorkspaceError
 from annotator.timeml.document import Document
 from annotator.workflows.advising import TaggerAdvice
-from annotator.workflows.drafts import load_draft as load_draft
+from annotator.workflows.drafts import load_draft
 from annotator.workflows.estimating import BackgroundEstimates, Estimation
 from annotator.workflows.review import Review
 from annotator.workflows.team.adjudicating import adjudicate, finished_works

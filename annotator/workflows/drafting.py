@@ -24,7 +24,8 @@ def tag_document(document: Document, model: str, day: date | None = None) -> tup
         InputError: it is too long.
         ModelError: the model or the spaCy pipeline is missing or damaged.
     """
-    from annotator.tagging.tagger import load_tagger, parse_body
+    from annotator.tagging.tagger import load_tagger
+    from annotator.tagging.words import parse_body
 
     if document.body[1] - document.body[0] > MAX_STORY_CHARACTERS:
         raise InputError(document.name, TOO_LONG)

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from annotator.editing.draft import Draft
 from annotator.errors import InputError, ModelError
-from annotator.proposals.catalogue import DEFAULT_MODEL
+from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.timeml.document import NO_DATE, Defect, Document
 from annotator.timeml.names import Names
 from annotator.timeml.plain import is_untagged

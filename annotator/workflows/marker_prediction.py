@@ -9,14 +9,13 @@ import numpy as np
 
 from annotator.learning.folders import MANIFEST, ModelFolder
 from annotator.learning.linear import softmax
+from annotator.learning.shipped import ENCODER, find_model, shipped_models
 from annotator.markers.gaps import read_gaps
 from annotator.markers.masked import with_masked_guess
 from annotator.markers.model import MarkerModel
 from annotator.markers.pairs import ClausePair
 from annotator.markers.storage import KINDS, load_marker_model
 from annotator.nlp.encoder import NAME, is_downloaded, is_installed, shared_encoder
-from annotator.proposals.catalogue import find_model, shipped_models
-from annotator.relations.storage import ENCODER
 
 DEFAULT_MARKER_MODEL = "markers"
 

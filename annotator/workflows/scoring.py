@@ -20,9 +20,10 @@ from annotator.scoring.graphs import (
     strict_and_relaxed,
 )
 from annotator.scoring.spans import SpanTally, score_spans, summarise_spans
-from annotator.timeml.document import Document, Kind
+from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS, inverse
 from annotator.timeml.links import Link
+from annotator.timeml.markables import Kind
 from annotator.timeml.names import story_name
 from annotator.timeml.sources import SourceFile, find_files, read_all
 

@@ -5,7 +5,8 @@ from functools import partial
 
 from annotator.errors import ModelError, TlinkerError
 from annotator.proposals.doubts import document_doubt, expected_mistakes
-from annotator.workflows.correcting import Desk, load_draft
+from annotator.workflows.correcting import Desk
+from annotator.workflows.drafts import load_draft
 from annotator.workflows.estimating import guarded_estimate
 from annotator.workflows.review import Review
 from annotator.workspace.doubts import Outlook, count_read, most_doubted, note_outlook, unread

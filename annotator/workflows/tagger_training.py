@@ -11,10 +11,12 @@ from annotator.markers.lexicon import CREDITS
 from annotator.nlp import encoder
 from annotator.tagging.features import FEATURES_VERSION
 from annotator.tagging.lessons import Lesson
+from annotator.tagging.model import Tagger
 from annotator.tagging.storage import save_tagger
-from annotator.tagging.tagger import SHIPPED, Tagger, load_tagger, parse_body
+from annotator.tagging.tagger import SHIPPED, load_tagger
 from annotator.tagging.training import EventTrainer, train_signals
 from annotator.tagging.unannotated import read_openings
+from annotator.tagging.words import parse_body
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind
 from annotator.timeml.wording import count

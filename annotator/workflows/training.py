@@ -6,16 +6,16 @@ from pathlib import Path
 
 from annotator.errors import InputError, TlinkerError
 from annotator.learning.folders import Manifest, ModelFolder
+from annotator.learning.shipped import ENCODER, LINEAR, find_model
 from annotator.markers.lexicon import Lexicon
 from annotator.markers.storage import load_marker_model
 from annotator.nlp import encoder
-from annotator.proposals.catalogue import find_model
 from annotator.relations.analysis import Analysis
 from annotator.relations.examples import Lesson, Source
 from annotator.relations.features import FEATURES_VERSION
 from annotator.relations.linear import LinearEstimator
 from annotator.relations.standoff import LinkTable, read_dense, read_matres
-from annotator.relations.storage import ENCODER, LINEAR, save_estimator
+from annotator.relations.storage import save_estimator
 from annotator.relations.training import add_head, train_linear
 from annotator.timeml.names import story_name
 from annotator.workflows.credits import describe_sources

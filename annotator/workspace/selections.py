@@ -47,7 +47,7 @@ class Selection:
     def __init__(
         self, database: Database, *, search: str = "", removed: bool = False, holder: str | None = None
     ) -> None:
-        self._database, self._holder = database, holder
+        self._database = database
         query = _as_a_whole() if holder is None else _held_by(holder)
         self._rows = query.where(documents.c.removed == removed, *holding_words(search)).subquery()
 

@@ -15,11 +15,11 @@ import sqlalchemy as sa
 from annotator.editing.edits import Edit
 from annotator.errors import WorkspaceError
 from annotator.files import as_unicode
-from annotator.timeml.document import Document, Kind
+from annotator.timeml.document import Document
+from annotator.timeml.markables import Kind
 from annotator.workspace.columns import ByCodePoint, one_of
 from annotator.workspace.database import Database
-from annotator.workspace.records import ADJUDICATION, Listing, Progress, Settings
-from annotator.workspace.records import SOLE_ANNOTATOR as SOLE_ANNOTATOR
+from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing, Progress, Settings
 from annotator.workspace.schema import contents, documents, edits, progress, settings, versions
 
 

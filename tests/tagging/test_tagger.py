@@ -10,13 +10,14 @@ from annotator.learning.folders import ModelFolder
 from annotator.markers.lexicon import Lexicon
 from annotator.nlp import encoder
 from annotator.resources import MODELS
-from annotator.tagging.tagger import SHIPPED, load_tagger, parse_body
+from annotator.tagging.tagger import SHIPPED, load_tagger
+from annotator.tagging.words import parse_body
 from annotator.timeml.attributes import CHOICES, attribute_problem
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind
 from annotator.workflows import tagger_training
 from tests.support.rounds import write_corpus
-from tests.support.spans import tagged, untagged
+from tests.support.tagging import tagged, untagged
 
 NEWS = "The mayor said on Monday that two bridges collapsed after the explosion. Crews re-opened one and began to dig."
 

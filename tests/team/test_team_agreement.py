@@ -70,7 +70,7 @@ def test_the_command_compares_people_by_name_or_every_two(team, run):
 
 def test_a_spreadsheet_gets_names_as_text_and_a_negative_kappa_as_a_number(team):
     disagree(team, name="=sum.tml")
-    assert tables.table_as_csv(tables.documents_table(report(team))).endswith(b"'=sum.tml,2,2,0,0.0,-1.0\r\n")
+    assert tables.documents_table(report(team)).as_csv().endswith(b"'=sum.tml,2,2,0,0.0,-1.0\r\n")
 
 
 def test_work_with_proposals_is_set_against_work_without(team, run, monkeypatch):

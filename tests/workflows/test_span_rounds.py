@@ -11,7 +11,7 @@ from annotator.timeml.writer import write_document
 from annotator.workflows.rounds.trial import is_held_out
 from annotator.workspace.rounds import Round, Rounds
 from annotator.workspace.store import Workspace
-from tests.support.spans import tagged, untagged
+from tests.support.tagging import tagged, untagged
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 import streamlit as st
 
-from annotator.app.session import access, as_text, desk, show_error, typed_path
+from annotator.app.session import access, as_text, desk, show_error, table_height, typed_path
 from annotator.errors import StudyError, TlinkerError
 from annotator.files import write_atomically
 from annotator.markers.mining import Summary
@@ -62,7 +62,7 @@ def show(study: Study, *, frozen: bool) -> None:
         if st.button("Replace", disabled=frozen):
             _replace_dialog(study)
     rows = [{"Item": each.id, "Gold": each.gold, "Sentence": each.text} for each in items]
-    st.dataframe(pd.DataFrame(rows), hide_index=True, height=min(600, 35 * len(rows) + 38))
+    st.dataframe(pd.DataFrame(rows), hide_index=True, height=table_height(len(rows), 600))
 
 
 def _source(key: str) -> Callable[[], Design]:

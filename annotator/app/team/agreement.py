@@ -7,13 +7,14 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from annotator.algebra.algebras import ALGEBRAS
 from annotator.app import rows
 from annotator.app.charts import heat_map
 from annotator.app.session import access, as_text, go_to_document
 from annotator.app.team import influence
 from annotator.timeml.wording import count
 from annotator.workflows.comparing import Report
-from annotator.workflows.experiments.tables import Table
+from annotator.workflows.results import Table
 from annotator.workflows.team import agreement_tables as tables
 from annotator.workflows.team.agreement import Finished, agreement_between, shared_documents
 from annotator.workspace.records import ADJUDICATION
@@ -74,7 +75,7 @@ def _downloads(place: DeltaGenerator, report: Report) -> None:
         ("Confusion matrix", tables.confusion_table(report)),
         ("Documents", tables.documents_table(report)),
     ):
-        content = tables.table_as_csv(table)
+        content = table.as_csv()
         place.download_button(f"{title} (CSV)", content, f"{table.name}.csv", "text/csv", on_click="ignore")
     content = json.dumps(report, indent=2).encode()
     place.download_button(
@@ -100,7 +101,7 @@ def _headlines(report: Report) -> None:
             "Closures, F1",
             report["closures"][algebra],
             "f1",
-            f"The {tables.ALGEBRA_TITLES[algebra]} relations that each one's links imply.",
+            f"The {ALGEBRAS[algebra].title} relations that each one's links imply.",
         ),
         ("Events, F1", spans["events"]["strict"], "f1", extents),
         ("Times, F1", spans["times"]["strict"], "f1", extents),

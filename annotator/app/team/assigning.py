@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from annotator.app import rows
-from annotator.app.session import access, as_text, show_error
+from annotator.app.session import access, as_text, show_error, table_height
 from annotator.errors import TlinkerError
 from annotator.timeml.wording import count
 from annotator.workflows.team import assigning
@@ -61,7 +61,7 @@ def _choose_documents() -> list[Overview]:
     }
     # Ticks are positions, so they must not outlive the list that they were made in.
     key = f"to assign {hash(tuple(each.listing.id for each in matching))}"
-    height = min(600, 35 * len(matching) + 38)
+    height = table_height(len(matching), 600)
     ticked = st.dataframe(table, hide_index=True, height=height, on_select="rerun", key=key).selection.rows
     st.caption(
         f"{len(ticked):,} ticked." if ticked else f"With none ticked, all {len(matching):,} are meant."

@@ -51,7 +51,7 @@ def show() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(as_text(f"In brackets, 95% intervals. The model is {report['model']}."), width="stretch")
         for kind, content in (
-            ("csv", tables.table_as_csv(tables.influence_figures(report))),
+            ("csv", tables.influence_figures(report).as_csv()),
             ("json", json.dumps(report, indent=2).encode()),
         ):
             st.download_button(f"Download {kind.upper()}", content, f"proposals.{kind}", on_click="ignore")

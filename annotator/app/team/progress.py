@@ -1,12 +1,11 @@
 """Who has done what, and what they have said about it."""
 
-import time
 from collections.abc import Sequence
 
 import streamlit as st
 
 from annotator.app import rows
-from annotator.app.session import access, as_text, go_to_document
+from annotator.app.session import access, as_text, go_to_document, local_time, table_height
 from annotator.timeml.names import safe_name
 from annotator.timeml.wording import count
 from annotator.workflows.exporting import as_zip
@@ -49,13 +48,10 @@ def show() -> None:
 
 def _people(tallies: Sequence[Tally]) -> None:
     table = {title: [getattr(each, name) for each in tallies] for name, title in TALLY_COLUMNS.items()}
-    table["Last edit"] = [
-        time.strftime("%Y-%m-%d %H:%M", time.localtime(each.edited_at)) if each.edited_at else ""
-        for each in tallies
-    ]
+    table["Last edit"] = [local_time(each.edited_at) if each.edited_at else "" for each in tallies]
     counts = [title for name, title in TALLY_COLUMNS.items() if name != "name"]
     formats = dict.fromkeys(counts, st.column_config.NumberColumn(format="%,d"))
-    st.dataframe(table, hide_index=True, height=min(400, 35 * len(tallies) + 38), column_config=formats)
+    st.dataframe(table, hide_index=True, height=table_height(len(tallies), 400), column_config=formats)
 
 
 def _work_button(document: Overview, work: Assignment) -> None:

@@ -17,10 +17,9 @@ from annotator.relations.standoff import LinkTable
 from annotator.scoring.graphs import Reading, macro, micro, strict_and_relaxed
 from annotator.timeml.document import Document
 from annotator.timeml.links import Pair
-from annotator.workflows.experiments.tables import Cell, Plot, Table, percentage
+from annotator.workflows.results import Cell, Plot, Table, percentage
 
 FOLDS = 5
-_NAMES = {"allen": "Allen", "bruce": "Bruce", "tempeval": "TempEval"}
 _PAPER_TABLE_2 = {"allen": (47.0, 48.9), "bruce": (None, 49.3), "tempeval": (None, 54.0)}
 # F1, relaxed then strict, in Allen's terms and then in TempEval's.
 _PAPER_TABLE_3 = {
@@ -81,9 +80,9 @@ def algebra_tables(
     best = [max((system for system in systems if system[0] == name), key=own_accuracy) for name in ALGEBRAS]
     ours = proposer(stories, folds) if proposer else {}
     yield _table_2(stories, plain, best, ours)
-    graphs = {_NAMES[system[0]]: plain[system] for system in best}
+    graphs = {ALGEBRAS[system[0]].title: plain[system] for system in best}
     graphs |= {
-        f"{_NAMES[each[0]]} NRO": list(map(denis_muller.decode_in_reading_order, rankings[each]))
+        f"{ALGEBRAS[each[0]].title} NRO": list(map(denis_muller.decode_in_reading_order, rankings[each]))
         for each in best
     }
     yield from _table_3(stories, {**graphs, **ours})
@@ -144,7 +143,7 @@ def _table_2(
 
     rows = [
         row(
-            f"{_NAMES[name]}, {set_up}",
+            f"{ALGEBRAS[name].title}, {set_up}",
             predictions,
             name == ALLEN.name,
             _PAPER_TABLE_2[name] if (name, set_up) in best else (None, None),
@@ -189,7 +188,7 @@ def _table_3(stories: Sequence[Story], systems: Mapping[str, Predictions]) -> It
         parts = ("R", "P", "F1", "micro F1", "paper F1")
         yield Table(
             f"table-3-{algebra.name}",
-            f"Table 3: saturated event-event graphs, in {_NAMES[algebra.name]} terms",
+            f"Table 3: saturated event-event graphs, in {algebra.title} terms",
             [
                 "system",
                 *(f"{measure} {part}" for measure in ("relaxed", "strict") for part in parts),

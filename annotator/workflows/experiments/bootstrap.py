@@ -16,7 +16,7 @@ from annotator.relations.estimates import Estimator
 from annotator.timeml.names import story_name
 from annotator.workflows.experiments.corrector import correct
 from annotator.workflows.experiments.measures import awareness_of, proposals_of
-from annotator.workflows.experiments.tables import Cell, Plot, Table
+from annotator.workflows.results import Cell, Plot, Table
 from annotator.workflows.rounds.trial import try_round
 from annotator.workspace.rounds import Verdict
 

@@ -17,8 +17,8 @@ from annotator.markers.splits import resample, split_by_document
 from annotator.markers.training import Trainer
 from annotator.scoring.labels import LabelScores, chi_square
 from annotator.workflows.experiments.marker_corpus import corpus_tables
-from annotator.workflows.experiments.tables import Cell, Plot, Table, percentage
 from annotator.workflows.marker_training import evaluate
+from annotator.workflows.results import Cell, Plot, Table, percentage
 
 _CURVE = (0.02, 0.05, 0.1, 0.25, 0.5, 1.0)
 

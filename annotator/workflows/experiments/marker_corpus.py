@@ -7,7 +7,7 @@ from annotator.markers import paper
 from annotator.markers.features import clause_features
 from annotator.markers.lexicon import Lexicon
 from annotator.markers.pairs import MARKERS, Clause, Example
-from annotator.workflows.experiments.tables import Cell, Plot, Table, percentage
+from annotator.workflows.results import Cell, Plot, Table, percentage
 
 _SIDES = ("main", "subordinate")
 _PROPERTIES: dict[str, Callable[[Clause], bool]] = {

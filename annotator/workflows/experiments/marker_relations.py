@@ -23,8 +23,8 @@ from annotator.relations.analysis import Analysis, Node
 from annotator.relations.marker_estimator import clause_pair, main_first
 from annotator.scoring.labels import LabelScores, chi_square, score_labels
 from annotator.workflows.experiments.marker_choice import by_label
-from annotator.workflows.experiments.tables import Cell, Plot, Table, percentage
 from annotator.workflows.marker_training import evaluate
+from annotator.workflows.results import Cell, Plot, Table, percentage
 
 LABELS = tuple(paper.TABLE_14)
 NO_RELATION = "NO-TEMP-REL"

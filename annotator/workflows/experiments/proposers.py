@@ -15,7 +15,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.names import story_name
 from annotator.workflows.experiments.measures import awareness_of, calibration, decoded_links, estimates_for
-from annotator.workflows.experiments.tables import Cell, Plot, Table, percentage
+from annotator.workflows.results import Cell, Plot, Table, percentage
 from annotator.workflows.training import Recipe, extra_links, read_story_names
 
 _CAEVO = 50.7

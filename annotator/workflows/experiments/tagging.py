@@ -10,15 +10,16 @@ from annotator.scoring.graphs import micro
 from annotator.scoring.spans import ATTRIBUTES, RELAXED, STRICT, SpanTally
 from annotator.text.stories import Story
 from annotator.timeml.dates import day_of
-from annotator.timeml.document import Document, Kind
+from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.markables import Kind
 from annotator.timeml.plain import as_timeml
 from annotator.timeml.reader import read_document
 from annotator.timeml.writer import write_document
 from annotator.workflows.annotating import propose_links, with_proposals
 from annotator.workflows.drafting import tag_document
 from annotator.workflows.experiments.proposers import divide
-from annotator.workflows.experiments.tables import Table, percentage
+from annotator.workflows.results import Table, percentage
 from annotator.workflows.scoring import DocumentScore, score_document
 from annotator.workflows.training import Recipe, extra_links
 

@@ -12,6 +12,7 @@ from annotator.timeml.labels import UNLABELLED
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.names import story_name
 from annotator.timeml.sources import find_files, read_all
+from annotator.timeml.wording import some_of
 from annotator.workflows.drafts import load_draft
 from annotator.workspace.assignments import Standing, standings
 from annotator.workspace.store import Workspace
@@ -54,7 +55,7 @@ def gather(workspace: Workspace, paths: Sequence[Path]) -> Material:
     errors, notes, blank = [], [], []
     logs, disputed = _finished_logs(workspace)
     if disputed:
-        notes.append(f"Left out, for having several versions and no adjudication: {_some(disputed)}.")
+        notes.append(f"Left out, for having several versions and no adjudication: {some_of(disputed)}.")
     for each in _found(workspace, logs, paths):
         if isinstance(each, InputError):
             errors.append(each)
@@ -66,7 +67,7 @@ def gather(workspace: Workspace, paths: Sequence[Path]) -> Material:
                 used = first.path or f"the workspace's {first.document.name}"
                 notes.append(f"{each.path or each.document.name} is left out: {used} is the same story.")
     if blank:
-        notes.append(f"Left out, for having no asserted link, rejection or reviewed span: {_some(blank)}.")
+        notes.append(f"Left out, for having no asserted link, rejection or reviewed span: {some_of(blank)}.")
     return Material([kept[key] for key in sorted(kept)], errors, notes)
 
 
@@ -85,10 +86,6 @@ def _finished_logs(workspace: Workspace) -> tuple[dict[int, str], list[str]]:
         elif standing.is_adjudicated or (standing.of(standing.final) or listing).progress.finished:
             logs[listing.id] = standing.final
     return logs, disputed
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3:,} more" if len(names) > 3 else "")
 
 
 def _found(

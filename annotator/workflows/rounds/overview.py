@@ -12,7 +12,8 @@ from typing import Any
 from annotator.editing.effort import Effort, measure_effort
 from annotator.errors import ModelError, OutputError
 from annotator.learning.folders import ModelFolder
-from annotator.proposals.catalogue import DEFAULT_MODEL, load_estimator, shipped_models
+from annotator.learning.shipped import DEFAULT_MODEL, shipped_models
+from annotator.proposals.catalogue import load_estimator
 from annotator.scoring.marks import share
 from annotator.tagging.tagger import load_tagger
 from annotator.timeml.wording import count

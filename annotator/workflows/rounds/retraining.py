@@ -9,12 +9,12 @@ from pathlib import Path
 from annotator.errors import InputError, OutputError, TlinkerError
 from annotator.files import as_unicode
 from annotator.learning.folders import Manifest, ModelFolder
-from annotator.learning.shipped import TAGGER
-from annotator.proposals.catalogue import DEFAULT_MODEL, find_model, load_estimator, load_start
+from annotator.learning.shipped import DEFAULT_MODEL, ROUND, START, TAGGER, find_model
+from annotator.proposals.catalogue import load_estimator, load_start
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
 from annotator.relations.features import FEATURES_VERSION
-from annotator.relations.storage import ROUND, START, save_adjustment
+from annotator.relations.storage import save_adjustment
 from annotator.tagging.lessons import Lesson
 from annotator.tagging.storage import save_habits
 from annotator.tagging.tagger import load_tagger

@@ -7,10 +7,10 @@ from annotator.nlp.tokens import Token
 from annotator.relations.analysis import Analysis
 from annotator.scoring.marks import share
 from annotator.tagging.lessons import Lesson
+from annotator.tagging.model import Tagger
 from annotator.tagging.reading import Habits, Reading
 from annotator.tagging.round_training import learn_habits
-from annotator.tagging.tagger import Tagger, parse_body
-from annotator.tagging.words import covered
+from annotator.tagging.words import covered, parse_body
 from annotator.timeml.markables import Kind, Markable
 from annotator.workspace.rounds import SpanOutcome
 

@@ -28,9 +28,9 @@ def from_table(content: bytes, path: str) -> Design:
 
 def from_held_out_pairs(mined: Path, model: str, seed: int) -> Design:
     """From the tenth of the documents that training `model` on these pairs left out."""
+    from annotator.learning.shipped import find_model
     from annotator.markers.mining import read_mined
     from annotator.markers.splits import split_by_document
-    from annotator.proposals.catalogue import find_model
 
     folder = find_model(model)
     manifest = folder.manifest()

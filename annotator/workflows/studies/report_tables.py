@@ -9,7 +9,7 @@ from annotator.scoring.agreement import RESAMPLES, Agreement, Interval, landis_k
 from annotator.study.analysis import Counts, Group
 from annotator.study.exclusions import TITLES, Exclusion
 from annotator.timeml.wording import count
-from annotator.workflows.experiments.tables import Cell, Table
+from annotator.workflows.results import Cell, Table
 from annotator.workflows.studies.reporting import Report
 
 HEAT_MAPS = ("between-participants", "against-gold")

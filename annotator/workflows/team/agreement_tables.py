@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from annotator.tables import as_csv
+from annotator.algebra.algebras import ALGEBRAS
 from annotator.workflows.comparing import Report
-from annotator.workflows.experiments.tables import Table
+from annotator.workflows.results import Table
 
-ALGEBRA_TITLES = {"allen": "Allen", "bruce": "Bruce", "tempeval": "TempEval"}
+_ALGEBRAS = {name: each.title for name, each in ALGEBRAS.items()}
 _Row = tuple[str, str, str, int, Mapping[str, Any]]
 _STATISTICS = {"kappa": "kappa", "observed": "same", "f1": "F1"}
 _INFLUENCE = {
@@ -33,7 +33,7 @@ def label_views(report: Report) -> dict[str, Report]:
     return {
         "relTypes": labels,
         "relTypes without VAGUE": labels["without_vague"],
-        **{title: labels["algebras"][name] for name, title in ALGEBRA_TITLES.items()},
+        **{title: labels["algebras"][name] for name, title in _ALGEBRAS.items()},
     }
 
 
@@ -70,7 +70,7 @@ def _figures(report: Report) -> Iterator[_Row]:
             yield "Labels", title, key, figures["pairs"], figures
     yield f1("Pairs linked", "all", report["pairs"])
     yield f1("Pairs linked", "between mentions that both marked", report["pairs"]["on_shared_mentions"])
-    for name, title in {**ALGEBRA_TITLES, "awareness": "temporal awareness"}.items():
+    for name, title in {**_ALGEBRAS, "awareness": "temporal awareness"}.items():
         yield f1("Closures", title, report["closures"][name])
     for kind, spans in report["spans"].items():
         yield f1(kind.capitalize(), "same extent", spans["strict"])
@@ -130,11 +130,6 @@ def influence_figures(report: Report) -> Table:
 
 def _count(figures: Report, key: str) -> str:
     return f"{figures[key]:,}" if key in figures else ""
-
-
-def table_as_csv(table: Table) -> bytes:
-    """With unrounded figures."""
-    return as_csv(table.columns, table.rows)
 
 
 def with_interval(figures: Mapping[str, Any], key: str, form: str = ".2f") -> str:

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
 from annotator.errors import InputError
+from annotator.scoring.alignment import have_same_letters
 from annotator.timeml.document import Document
 from annotator.timeml.names import Names, story_name
 from annotator.timeml.reader import read_document
@@ -63,7 +64,7 @@ def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[Bro
             match
             and match.edited_at
             and person.id != SOLE_ANNOTATOR
-            and match.id not in standings(workspace.database, [match.id])
+            and not standings(workspace.database, [match.id])
         ):
             assign(lead, [match.id], [owner_of(workspace)])
         with workspace.shelf() as shelf:
@@ -111,7 +112,7 @@ def _is_same_story(workspace: Workspace, number: int, document: Document) -> boo
     name, content = workspace.source(number)
     known = read_document(content, name)
     ours, theirs = (each.text[slice(*each.body)] for each in (known, document))
-    if "".join(ours.split()) == "".join(theirs.split()):
+    if have_same_letters(ours, theirs):
         return True
     first, second = Counter(ours.split()), Counter(theirs.split())
     return (first & second).total() >= _SHARED_WORDS * max(first.total(), second.total())

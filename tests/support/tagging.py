@@ -2,7 +2,8 @@
 
 import datetime
 
-from annotator.tagging.tagger import load_tagger, parse_body
+from annotator.tagging.tagger import load_tagger
+from annotator.tagging.words import parse_body
 from annotator.text.stories import Story
 from annotator.timeml.plain import as_timeml
 from annotator.timeml.reader import read_document

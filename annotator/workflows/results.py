@@ -1,4 +1,4 @@
-"""An experiment's results, and writing them as CSV files and plots."""
+"""The tables of an experiment or a report, and writing them as CSV files and plots."""
 
 import io
 from collections.abc import Sequence
@@ -29,13 +29,16 @@ class Table:
     note: str = ""
     plot: Plot | None = None
 
+    def as_csv(self) -> bytes:
+        return as_csv(self.columns, self.rows)
+
 
 def percentage(share: float | None) -> float | None:
     return None if share is None else round(100 * share, 1)
 
 
 def write_csv(table: Table, folder: Path) -> None:
-    write_atomically(folder / f"{table.name}.csv", as_csv(table.columns, table.rows))
+    write_atomically(folder / f"{table.name}.csv", table.as_csv())
 
 
 def write_plot(table: Table, folder: Path) -> None:
