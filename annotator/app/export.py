@@ -24,7 +24,7 @@ def export_dialog(
     inferred = st.checkbox(
         "Add the links that follow from the others", help='Each is marked origin="tlinker:inferred".'
     )
-    with st.spinner("Checking…"):
+    with st.spinner(f"Checking {count(len(numbers), 'document')}…", show_time=True):
         found = (
             list(access().exports(numbers, inferred=inferred))
             if log is None

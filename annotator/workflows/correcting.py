@@ -122,6 +122,8 @@ class Desk:
                             draft.apply(edit)
                     if draft.revision > before and (draft.merge or person != ADJUDICATION):
                         log.note_progress(review().progress, edited=True)
+                    if any(edit.spans for edit in draft.log[before:]):
+                        log.note_spans(draft.document)
             except BaseException:
                 # The draft in memory is now ahead of the disk.
                 opened.draft = opened.review = None

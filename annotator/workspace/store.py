@@ -20,7 +20,7 @@ from annotator.timeml.markables import Kind
 from annotator.workspace.columns import ByCodePoint, one_of
 from annotator.workspace.database import Database
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing, Progress, Settings
-from annotator.workspace.schema import contents, documents, edits, progress, settings, versions
+from annotator.workspace.schema import assignments, contents, documents, edits, progress, settings, versions
 
 
 def digest_of(content: bytes) -> str:
@@ -50,6 +50,14 @@ class Log:
                 progress.insert(), {"document": self.document, "person": self.person, **values}
             )
 
+    def note_spans(self, document: Document) -> None:
+        """Count them anew for the list of documents, unless that would tell others about an annotator's work."""
+        if self.person == SOLE_ANNOTATOR:
+            unassigned = ~sa.exists().where(assignments.c.document == self.document)
+            self.connection.execute(
+                documents.update().where(documents.c.id == self.document, unassigned), _counts(document)
+            )
+
 
 class Shelf:
     """The documents, inside one transaction."""
@@ -77,15 +85,12 @@ class Shelf:
         untagged: bytes | None = None,
     ) -> int:
         """`with_content` will find it by `untagged`, if given, so that another tagger's draft is no new story."""
-        kinds = [mention.kind for mention in document.mentions.values()]
         row = {
             "name": name,
             "digest": digest_of(untagged or document.content),
             "location": as_unicode(location) if location else None,
             "title": document.title,
-            "events": kinds.count(Kind.EVENT),
-            "times": kinds.count(Kind.TIME),
-            "warnings": len(document.warnings),
+            **_counts(document),
             "imported_at": time.time(),
             "removed": False,
         }
@@ -214,6 +219,15 @@ def holding_words(search: str) -> Iterator[sa.ColumnElement[bool]]:
     for word in search.casefold().replace("\0", " ").split():
         holding = sa.select(contents.c.document).where(contents.c.searchable.contains(word, autoescape=True))
         yield documents.c.id.in_(holding)
+
+
+def _counts(document: Document) -> dict[str, int]:
+    kinds = [mention.kind for mention in document.mentions.values()]
+    return {
+        "events": kinds.count(Kind.EVENT),
+        "times": kinds.count(Kind.TIME),
+        "warnings": len(document.warnings),
+    }
 
 
 def _stored_settings(connection: sa.Connection) -> dict[str, Any]:

@@ -26,7 +26,7 @@ from annotator.workflows.drafts import load_draft
 from annotator.workflows.importing import OTHER_DATE, Outcome, import_documents
 from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Workspace
-from tests.support.documents import story
+from tests.support.documents import ask, story
 from tests.support.stories import AWKWARD_TEXT, body_of
 
 TEXT = "Ferry sails again\nCrews returned yesterday after talks ended. They had walked out on Friday."
@@ -214,3 +214,14 @@ def test_without_spacy_stories_are_refused_with_a_remedy_and_timeml_is_imported(
     first, second, tagged = import_documents(workspace, find_uploaded_inputs(uploads))
     assert ("Install it." in first.problem, "not imported" in second.problem) == (True, True)
     assert [each.id for each in workspace.listings()] == [tagged.id]
+
+
+def test_the_list_of_documents_follows_edits_to_the_spans(workspace):
+    (report,) = add(workspace, "story.txt", TEXT)
+    before, document = workspace.listing(report.id), load_draft(workspace, report.id).document
+    event = next(key for key, each in document.mentions.items() if each.text == "returned")
+    requests = [ask(Action.DELETE_SPAN, span=event), ask(Action.SET_DATE, attributes={"value": str(DAY)})]
+    Desk(workspace).submit(report.id, requests)
+    after = workspace.listing(report.id)
+    assert (after.events, after.times) == (before.events - 1, before.times + 1)
+    assert (before.warnings, after.warnings) == (1, 0)

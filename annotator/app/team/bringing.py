@@ -40,7 +40,7 @@ def show() -> None:
             st.warning("Say whose work it is, and choose their files.")
             return
         found = chain(find_uploads((each.name, each.getvalue()) for each in uploads), find_files(paths))
-        with st.spinner("Importing…"):
+        with st.spinner("Importing…", show_time=True):
             reports = list(import_work(lead, name, found))
         errors = [each for each in reports if isinstance(each, InputError)]
         brought = [each for each in reports if isinstance(each, BroughtIn)]
