@@ -29,7 +29,9 @@ def sentence_spans(markup: Markup) -> list[Span]:
     """Spans that cover all the visible text. None ends inside an event or a time."""
     text = markup.text
     cuts = {0, len(text)}
-    cuts.update(at for each in markup.elements if each.name in _BLOCKS for at in (each.start, each.end))
+    # Inside a sentence, HEAD is a noun phrase's head and no headline.
+    blocks = (each for each in markup.elements if each.name in _BLOCKS and not each.inside("S"))
+    cuts.update(at for each in blocks for at in (each.start, each.end))
     tagged = {(each.start, each.end) for each in markup.named("S")}
     split = split_plain_text if is_from_plain_text(markup) else split_sentences
     for start, end in pairwise(sorted(cuts)):

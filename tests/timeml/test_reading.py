@@ -121,3 +121,12 @@ def test_links_outside_a_conflict_still_yield_inferences():
     )
     assert [[link.id for link in each.links] for each in graph.conflicts] == [["l1", "l2"]]
     assert claims(dict(enumerate(graph.inferred_links()))) == ["ei3 BEFORE ei5"]
+
+
+def test_the_head_of_a_noun_phrase_does_not_end_a_sentence_as_a_headline_does():
+    document = parse(
+        "<TimeML><HEAD>Ferry sails</HEAD> By a reporter <TEXT><s><NG>The <HEAD>crews</HEAD></NG> "
+        '<EVENT eid="e1">returned</EVENT>.</s></TEXT></TimeML>'
+    )
+    sentences = [document.text[start:end] for start, end in document.sentences]
+    assert sentences == ["Ferry sails", "By a reporter", "The crews returned."]
