@@ -27,7 +27,7 @@ def lay_out(graph: nx.MultiDiGraph, order: Closure, positions: Mapping[str, int]
     rows = max(3, round(math.sqrt(len(graph))))
     columns: list[list[str]] = []
     for node in sorted(graph, key=lambda node: (order.place(node), positions[node])):
-        fits = columns and len(columns[-1]) < rows
+        fits = columns and len(columns[-1]) < rows and not _would_skip(graph, columns[-1], node)
         if fits and all(_may_stack(graph, order, other, node) for other in columns[-1]):
             columns[-1].append(node)
         else:
@@ -90,6 +90,12 @@ def _may_stack(graph: nx.MultiDiGraph, order: Closure, first: str, second: str) 
     if len(graph) > _MOST_NODES_UNSTACKED:
         return True
     return bool(graph.number_of_edges(first, second) + graph.number_of_edges(second, first) < 2)
+
+
+def _would_skip(graph: nx.MultiDiGraph, column: list[str], node: str) -> bool:
+    """In a column of three that are all joined, one edge passes the middle node, which hides its label."""
+    joined = set(nx.all_neighbors(graph, node)).intersection(column)
+    return len(graph) <= _MOST_NODES_UNSTACKED and bool(graph.subgraph(joined).number_of_edges())
 
 
 def half_width(graph: nx.MultiDiGraph, node: str) -> float:

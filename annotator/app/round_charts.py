@@ -13,6 +13,7 @@ from annotator.workflows.rounds.overview import Work
 from annotator.workspace.rounds import Round
 
 _OWN, _RIVAL = "new model", "previous"
+_MARGIN = 0.05
 
 
 def progress(rounds: Sequence[Round], work: Mapping[int, Work]) -> None:
@@ -67,6 +68,8 @@ def _line(frame: pd.DataFrame, last: int, number_format: str) -> None:
         return
     series = [_OWN, _RIVAL]
     legend = alt.Legend(orient="top", title=None, offset=2) if _RIVAL in set(frame["model"]) else None
+    # A scale that fitted the points would make any difference between two models look large.
+    around = [max(0, frame["value"].min() - _MARGIN), min(1, frame["value"].max() + _MARGIN)]
     base = alt.Chart(frame).encode(
         x=alt.X(
             "round:O",
@@ -76,8 +79,8 @@ def _line(frame: pd.DataFrame, last: int, number_format: str) -> None:
         y=alt.Y(
             "value:Q",
             title=None,
-            axis=alt.Axis(format=number_format, tickCount=4),
-            scale=alt.Scale(zero=not legend),
+            axis=alt.Axis(format="~%" if "%" in number_format else "~f", tickCount=4),
+            scale=alt.Scale(domain=around) if legend else alt.Scale(zero=True),
         ),
         color=alt.Color("model:N", scale=alt.Scale(domain=series, range=[BLUE, GREY]), legend=legend),
         tooltip=["round", alt.Tooltip("value:Q", format=number_format.replace(".0", ".1")), "documents"],

@@ -6,7 +6,7 @@ import typer
 
 from annotator.algebra.conflicts import MAX_CONFLICTS
 from annotator.cli.options import Dates, DuringAsInclusion, Json, Paths
-from annotator.cli.output import CONFLICT, Failures, print_json, with_progress
+from annotator.cli.output import CONFLICT, Failures, print_json, tell_dates_left_out, with_progress
 from annotator.errors import InputError
 from annotator.timeml.sources import find_files, read_all
 from annotator.timeml.wording import conflict_in_words, count, date_in_words, link_in_words
@@ -49,6 +49,8 @@ def check(
             f"{count(len(reports), 'document')} checked: {inconsistent} inconsistent, "
             f"{count(conflicts, 'conflict')}, {count(warnings, 'warning')}.{unread}"
         )
+        if not dates:
+            tell_dates_left_out()
     failures.exit_if_any()
     if inconsistent:
         raise typer.Exit(CONFLICT)

@@ -56,6 +56,12 @@ def tell_undated(number: int, remedy: str) -> None:
         tell(f"{undated_caution(number)} {remedy}")
 
 
+def tell_dates_left_out() -> None:
+    """To a person, who would wonder why the app counts more conflicts."""
+    if sys.stderr.isatty():
+        tell("The app also counts conflicts with the values of dates. Add --dates to do so here.")
+
+
 def with_progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Show a running count on a terminal, and nothing in a pipe."""
     if not sys.stderr.isatty():

@@ -6,7 +6,7 @@ import typer
 
 from annotator.algebra.removal import SECONDS
 from annotator.cli.options import Dates, DuringAsInclusion, Json, OutFolder, Paths
-from annotator.cli.output import Failures, print_json, tell, with_progress
+from annotator.cli.output import Failures, print_json, tell, tell_dates_left_out, with_progress
 from annotator.errors import ModelError
 from annotator.timeml.wording import count, link_in_words, link_phrase
 
@@ -62,6 +62,8 @@ def repair(
             f"{count(len(reports), 'document')} written to {out}: "
             f"{mended:,} repaired, by touching {count(touched, 'link')}.{verdict}"
         )
+        if not dates:
+            tell_dates_left_out()
     failures.exit_if_any()
 
 

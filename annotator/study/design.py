@@ -113,7 +113,8 @@ class Design:
             notes.append(f"The paper had {PER_MARKER} items for each marker. These have: {counts}.")
         if not self.contact and self.consent == CONSENT:
             notes.append(
-                "The consent page does not say who runs the study. Add a contact before you recruit."
+                "The consent page does not say who runs the study. Add a contact before you recruit: under "
+                "Wording in the app, or with `tlinker study create --update --contact`."
             )
         return notes
 

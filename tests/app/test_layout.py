@@ -36,3 +36,8 @@ def test_an_edge_bends_around_a_node_in_its_way():
     assert len({x for _, x in graph.nodes(data="x")}) == 1
     assert graph.edges["a", "b", 0]["bend"] == 0
     assert abs(graph.edges["a", "c", 0]["bend"]) > 0.4
+
+
+def test_three_nodes_that_are_all_joined_make_a_triangle():
+    graph = laid_out("abc", [("a", "b"), ("b", "c"), ("c", "a")], [])
+    assert len({x for _, x in graph.nodes(data="x")}) == 2
