@@ -12,7 +12,7 @@ _SPREADSHEET_CELL = re.compile(r'"([^"]*(?:""[^"]*)+)"')
 _FORMULA_STARTS = ("=", "+", "-", "@")
 DELIMITERS = "\t,;|"
 MOST_TITLE_ROWS = 10
-SURPLUS_CELLS = "this row has more cells than the header. Quote its text, or use tabs."
+SURPLUS_CELLS = "this row has more cells than the header. Quote its text, or take out the stray separator."
 
 
 @dataclass(frozen=True, slots=True)
