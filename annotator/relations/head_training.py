@@ -50,7 +50,8 @@ class _Network(nn.Module):  # type: ignore[misc]
     def forward(self, document: _Document) -> torch.Tensor:
         """The document's loss, summed over its pairs and tasks."""
         projected = torch.tanh(self.layers["project"](functional.dropout(document.vectors, _INPUT_DROPOUT)))
-        a, b = functional.dropout(projected, _DROPOUT)[document.ends]
+        # Plain indexing would sum its gradient in the order that threads finish, and no seed would repeat.
+        a, b = functional.embedding(document.ends, functional.dropout(projected, _DROPOUT))
         hidden = self.layers["hidden"](torch.cat([a, b, a * b, (a - b).abs()], 1))
         hidden = functional.dropout(
             torch.relu(hidden + self.cues(document.cues, document.cue_starts)), _DROPOUT

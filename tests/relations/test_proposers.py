@@ -82,6 +82,13 @@ def test_a_trained_folder_fits_what_it_was_taught(run, tmp_path, model):
     assert np.mean(marks) > 0.85
 
 
+@pytest.mark.usefixtures("_extra")
+def test_one_seed_trains_one_network(run, tmp_path):
+    for name in "ab":
+        assert run("train", LINKED, "--encoder", "--out", tmp_path / name).code == 0
+    assert (tmp_path / "a" / "head.npz").read_bytes() == (tmp_path / "b" / "head.npz").read_bytes()
+
+
 def test_calibration_marks_only_what_the_reference_settles():
     document = annotator.read(LINKED)
     right = next(link for link in document.links.values() if link.relation == "BEFORE")
