@@ -1,5 +1,6 @@
 """`tlinker import`."""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -28,8 +29,9 @@ def import_and_report(workspace: "Workspace", paths: Sequence[Path], dates: Dati
 
     failures = Failures()
     added = known = undated = 0
-    # Counting reads every file once more, which only a progress bar is worth.
-    total = sum(1 for _ in find_inputs(paths, dates)) if sys.stderr.isatty() else None
+    # Counting reads every file once more, which only a progress bar is worth. It would drain a pipe.
+    may_count = sys.stderr.isatty() and all(map(_is_on_disk, paths))
+    total = sum(1 for _ in find_inputs(paths, dates)) if may_count else None
     reports = import_documents(workspace, find_inputs(paths, dates), dates.date)
     for each in failures.sift(with_progress(reports, "Importing", total)):
         conflicts = f", {count(each.conflicts, 'conflict')}" if each.conflicts else ""
@@ -45,3 +47,8 @@ def import_and_report(workspace: "Workspace", paths: Sequence[Path], dates: Dati
     )
     tell_undated(undated, "You can set it on each document's screen.")
     return failures
+
+
+def _is_on_disk(path: Path) -> bool:
+    """Path's own methods raise where access is denied, which is for the import to report."""
+    return os.path.isfile(path) or os.path.isdir(path)  # noqa: PTH112, PTH113

@@ -134,3 +134,13 @@ def test_quick_commands_load_no_heavy_library(tmp_path, words):
     loaded = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"spacy", "sklearn", "streamlit"}
+
+
+def test_a_pipe_is_imported_whole_under_a_progress_bar(run, monkeypatch, tmp_path):
+    reading, writing = os.pipe()
+    os.write(writing, story("ei1 BEFORE ei2").encode())
+    os.close(writing)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    result = run("import", f"/dev/fd/{reading}", "--workspace", tmp_path)
+    os.close(reading)
+    assert result.code == 0 and "1 document added" in result.out
