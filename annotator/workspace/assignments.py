@@ -34,6 +34,11 @@ class Standing:
     def of(self, person: str) -> Assignment | None:
         return next((each for each in self.assignments if each.person == person), None)
 
+    def awaits(self, person: str) -> bool:
+        """Whether they have yet to finish their own annotation, and so may see nobody else's."""
+        own = self.of(person)
+        return own is not None and not own.progress.finished
+
     @property
     def is_ready(self) -> bool:
         """For adjudication."""

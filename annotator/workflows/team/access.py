@@ -134,8 +134,7 @@ class Access:
             return Seat(listing, log, standing, writable=not standing.assignments)
         if self.role is Role.ANNOTATOR:
             raise AccessError(_NOT_YOURS)
-        own = standing.of(self.id)
-        if own and not own.progress.finished:
+        if standing.awaits(self.id):
             raise AccessError(_FINISH_FIRST)
         if log == ADJUDICATION:
             if not (standing.is_ready or standing.adjudication):
@@ -177,9 +176,8 @@ class Access:
         known = standings(workspace.database, numbers)
         for number, each in zip(numbers, try_exports(workspace, numbers, inferred=inferred), strict=True):
             standing = known.get(number, Standing())
-            own = standing.of(self.id)
-            is_others = standing.is_adjudicated or any(one is not own for one in standing.begun)
-            if isinstance(each, Export) and is_others and own and not own.progress.finished:
+            is_others = standing.is_adjudicated or any(one.person != self.id for one in standing.begun)
+            if isinstance(each, Export) and is_others and standing.awaits(self.id):
                 yield AccessError(f"{each.name}: {_FINISH_FIRST}")
             else:
                 yield each

@@ -66,12 +66,13 @@ class Overview:
 
     def log_for(self, person: str) -> str | None:
         """What this lead most likely wants to open. None is their own work."""
-        own = self.standing.of(person)
-        if self.stage is Stage.UNASSIGNED or (own and not own.progress.finished):
+        if self.stage is Stage.UNASSIGNED or self.standing.awaits(person):
             return None
         if self.is_merged or self.stage is Stage.READY:
             return ADJUDICATION
-        return None if own else (self.standing.begun or self.standing.assignments)[0].person
+        if self.standing.of(person):
+            return None
+        return (self.standing.begun or self.standing.assignments)[0].person
 
     def may_reopen(self, person: str) -> bool:
         """Someone else's work is theirs to reopen."""
@@ -167,9 +168,8 @@ def commented(lead: Access, documents: Iterable[Overview]) -> Iterator[Commented
         logs = [(each.person, each.name, each.progress) for each in standing.assignments]
         logs = logs or [(SOLE_ANNOTATOR, "A lead", listing.progress)]
         logs += [(ADJUDICATION, "Adjudication", standing.adjudication)] if standing.adjudication else []
-        own = standing.of(lead.id)
         for log, author, progress in logs:
-            if progress.comments and (log == lead.id or not own or own.progress.finished):
+            if progress.comments and (log == lead.id or not standing.awaits(lead.id)):
                 yield Commented(listing, log, author)
 
 
