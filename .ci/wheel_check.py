@@ -10,6 +10,8 @@ from annotator.resources import APP_SCRIPT, PACKAGE, SAMPLE_CORPUS, STREAMLIT_SE
 assert Path(annotator.__file__).is_relative_to(sys.prefix), annotator.__file__
 for shipped in (
     STREAMLIT_SETTINGS,
+    PACKAGE / "Caddyfile",
+    PACKAGE / "app" / "study" / "table.html",
     PACKAGE / "study_site" / "templates" / "item.html",
     APP_SCRIPT.parent / "frontend" / "screen" / "main.js",
 ):

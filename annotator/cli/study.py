@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,12 +15,30 @@ from annotator.study.exclusions import FASTEST_SECONDS, Exclusion
 from annotator.tables import decode
 from annotator.timeml.wording import count
 
+if TYPE_CHECKING:
+    from annotator.workspace.studies import Studies, Study
+
 commands = typer.Typer(no_args_is_help=True, help="Run the online study of marker choice.")
 Name = Annotated[str | None, typer.Option(help="Which study, if the workspace has several.")]
 
 
 def _file(meaning: str) -> Any:
     return typer.Option(metavar="FILE", help=meaning)
+
+
+def _open(workspace: Path | None, name: str | None) -> tuple["Studies", "Study"]:
+    from annotator.workflows.opening import open_workspace
+    from annotator.workflows.studies.making import find_study
+    from annotator.workspace.studies import Studies
+
+    opened = open_workspace(workspace)
+    return Studies(opened.database), find_study(opened, name)
+
+
+def _describe(study: "Study") -> None:
+    for caution in study.design.cautions():
+        tell(caution)
+    print(f"“{study.name}” has {count(len(study.design.items), 'item')}, from {study.design.source}.")
 
 
 @commands.command()
@@ -45,7 +63,10 @@ def create(
     questionnaire: Annotated[
         Path | None, _file("A question on each line, as “Question: one | another”.")
     ] = None,
-    checks: Annotated[int | None, typer.Option(help="How many attention checks. By default, none.")] = None,
+    checks: Annotated[
+        int | None,
+        typer.Option(help="How many attention checks. By default, none. To reject on Prolific, two."),
+    ] = None,
     id_parameter: Annotated[
         str | None, typer.Option(help="The URL parameter with a platform's id. By default, PROLIFIC_PID.")
     ] = None,
@@ -90,9 +111,7 @@ def create(
         study = Studies(opened.database).change(making.find_study(opened, name), **given)
     else:
         study = Studies(opened.database).add(name or making.DEFAULT_NAME, replace(design, **given))
-    for caution in study.design.cautions():
-        tell(caution)
-    print(f"“{study.name}” has {count(len(study.design.items), 'item')}, from {study.design.source}.")
+    _describe(study)
     print("`tlinker study serve` runs it, and with --preview keeps nothing.")
 
 
@@ -161,22 +180,22 @@ def report(
     """Agreement among the participants, the gold markers and a model."""
     from annotator.study.analysis import COMPATIBLE
     from annotator.study.responses import read_responses
-    from annotator.workflows.opening import open_workspace
     from annotator.workflows.studies import making, report_page, report_tables, reporting
-    from annotator.workspace.studies import Studies
 
     if html and html.resolve() in [path.resolve() for path in (items, responses, compatible) if path]:
         raise OutputError(f"{html}: this is an input, so it is not overwritten. Choose another name.")
     if items:
         title, design, people = items.name, making.from_table(read_file(items), str(items)), []
     else:
-        opened = open_workspace(workspace)
-        study = making.find_study(opened, name)
-        title, design, people = study.name, study.design, Studies(opened.database).participants(study)
+        studies, study = _open(workspace, name)
+        title, design, people = study.name, study.design, studies.participants(study)
     failures = Failures()
     if responses:
-        people, errors = read_responses(read_file(responses), str(responses), design.items)
-        list(failures.sift(errors))
+        found = read_responses(read_file(responses), str(responses), design.items)
+        people = found.participants
+        list(failures.sift(found.errors))
+        for note in found.notes:
+            tell(note)
     table = decode(read_file(compatible)) if compatible else COMPATIBLE
     options = reporting.Options(model, uniform_prior, frozenset(exclude or ()), fastest, table, seed)
     made = reporting.make_report(title, design.source, design.items, people, options)
@@ -195,20 +214,79 @@ def report(
 
 @commands.command()
 def export(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for responses.csv and items.csv.")],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder for responses.csv, items.csv and consents.csv.")
+    ],
     name: Name = None,
     workspace: WorkspaceFolder = None,
 ) -> None:
-    """Write a study's raw responses and its items, as `study report` reads them."""
-    from annotator.study.responses import write_items, write_responses
-    from annotator.workflows.opening import open_workspace
-    from annotator.workflows.studies.making import find_study
-    from annotator.workspace.studies import Studies
+    """Write a study's raw responses and its items, as `study report` reads them, and what each person agreed to."""
+    from annotator.study.responses import write_consents, write_items, write_responses
 
-    opened = open_workspace(workspace)
-    study = find_study(opened, name)
-    people = Studies(opened.database).participants(study)
+    studies, study = _open(workspace, name)
+    everyone = studies.consenting(study)
+    people = [person for person in everyone if person.responses]
     write_atomically(out / "responses.csv", write_responses(people, study.design.items))
     write_atomically(out / "items.csv", write_items(study.design.items))
-    answers = count(sum(len(each.responses) for each in people), "answer")
+    write_atomically(out / "consents.csv", write_consents(everyone))
+    answers = count(sum(len(person.responses) for person in people), "answer")
     print(f"{answers} from {count(len(people), 'participant')} written to {out}.")
+
+
+@commands.command()
+def item(
+    item_id: Annotated[str, typer.Argument(metavar="ID", help="The item's id.")],
+    text: Annotated[str | None, typer.Option(help="Its new sentence, with ____ for the gap.")] = None,
+    gold: Annotated[str | None, typer.Option(help="Its new gold marker.")] = None,
+    drop: Annotated[bool, typer.Option("--drop", help="Take it out of the study.")] = False,
+    name: Name = None,
+    workspace: WorkspaceFolder = None,
+) -> None:
+    """Edit or drop one item. Once someone has answered, only its gold marker can change."""
+    from annotator.workflows.studies.making import drop_item, edit_item
+
+    if drop == (text is not None or gold is not None):
+        raise StudyError("Give --text or --gold to edit the item, or else --drop.")
+    studies, study = _open(workspace, name)
+    _describe(drop_item(studies, study, item_id) if drop else edit_item(studies, study, item_id, text, gold))
+
+
+@commands.command()
+def remove(
+    participant: Annotated[str, typer.Argument(help="Their id in an export, or their platform's id.")],
+    name: Name = None,
+    workspace: WorkspaceFolder = None,
+) -> None:
+    """Delete one participant and their answers for good."""
+    studies, study = _open(workspace, name)
+    studies.remove_participant(study, participant)
+    print(f"{participant} has been removed from “{study.name}”. Earlier exports and backups still hold them.")
+
+
+@commands.command()
+def rename(
+    new_name: Annotated[str, typer.Argument(help="Participants do not see it.")],
+    name: Name = None,
+    workspace: WorkspaceFolder = None,
+) -> None:
+    """Give a study another name. A server that is running it carries on."""
+    studies, study = _open(workspace, name)
+    print(f"“{study.name}” is now called “{studies.rename(study, new_name).name}”.")
+
+
+@commands.command()
+def delete(
+    name: Annotated[str, typer.Option(help="Which study.")],
+    with_participants: Annotated[
+        bool, typer.Option("--with-participants", help="Delete it even if people have taken part.")
+    ] = False,
+    workspace: WorkspaceFolder = None,
+) -> None:
+    """Delete a study for good."""
+    studies, study = _open(workspace, name)
+    consented = studies.turnout(study).consented
+    people = count(consented, "participant")
+    if consented and not with_participants:
+        raise StudyError(f"“{study.name}” has {people}. To delete their data too, add --with-participants.")
+    studies.delete(study, consented)
+    print(f"“{study.name}” has been deleted, with {people}.")

@@ -34,6 +34,9 @@ Each sentence has one word missing. Choose the word that you think the writer us
 Often more than one would fit: pick the one that sounds most natural. You cannot go back to an earlier sentence."""
 PRACTICE = "We waited under the bridge ____ the rain stopped."
 NATIVE_LANGUAGE = "Native language"
+PROLIFIC_RULE = (
+    "In a study of five minutes or more, Prolific allows a rejection only after two failed attention checks."
+)
 QUESTIONNAIRE = """\
 Age: 18–24 | 25–34 | 35–44 | 45–54 | 55–64 | 65 or older
 Gender: Woman | Man | Another
@@ -67,6 +70,16 @@ class Design:
     is_open: bool = True
 
     @property
+    def consent_record(self) -> str:
+        """The text of the consent page, as it is stored for each participant who agrees to it."""
+        return f"{self.consent}\n\nContact: {self.contact}" if self.contact else self.consent
+
+    @property
+    def task(self) -> tuple[dict[str, str], int]:
+        """The part of the design that answers depend on: each item's sentence, and the number of checks."""
+        return {item.id: item.text for item in self.items}, self.checks
+
+    @property
     def questions(self) -> list[Question]:
         """A line's options follow a colon, with bars between them."""
         questions = []
@@ -83,6 +96,11 @@ class Design:
             questions.append(Question(text.strip(), tuple(dict.fromkeys(options))))
         return questions
 
+    @property
+    def asked(self) -> list[str]:
+        """The questions under which a participant's answers are stored."""
+        return [NATIVE_LANGUAGE, *(question.text for question in self.questions)]
+
     def check(self) -> None:
         """Raises: StudyError, if the study could not be run like this."""
         check_items(self.items)
@@ -93,7 +111,7 @@ class Design:
             with_one_gap(self.practice)
         except ValueError as error:
             raise StudyError(f"The practice item cannot be used. {error}") from error
-        if repeated := _repeated([NATIVE_LANGUAGE, *(each.text for each in self.questions)]):
+        if repeated := _repeated(self.asked):
             raise StudyError(f"The questionnaire asks “{repeated}” twice. {NATIVE_LANGUAGE} is always asked.")
         if not 0 <= self.checks <= MOST_CHECKS:
             raise StudyError(f"A study can have from 0 to {MOST_CHECKS} attention checks.")
@@ -111,6 +129,8 @@ class Design:
         elif any(golds[marker] != PER_MARKER for marker in MARKERS):
             counts = ", ".join(f"{marker} {golds[marker]}" for marker in MARKERS)
             notes.append(f"The paper had {PER_MARKER} items for each marker. These have: {counts}.")
+        if self.checks == 1 and (self.completion_code or self.completion_url):
+            notes.append(f"{PROLIFIC_RULE} This study has one check.")
         if not self.contact and self.consent == CONSENT:
             notes.append(
                 "The consent page does not say who runs the study. Add a contact before you recruit: under "

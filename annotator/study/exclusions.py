@@ -63,5 +63,5 @@ def _applies(reason: Exclusion, participant: Participant, fastest: float) -> boo
             ]
             return median(times) < 1000 * fastest if times else None
         case Exclusion.FAILED_CHECK:
-            failures = [each.marker != each.turn.expected for each in responses if each.turn.expected]
+            failures = participant.check_failures
             return any(failures) if failures else None

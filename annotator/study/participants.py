@@ -44,6 +44,14 @@ class Participant:
     native: bool | None = None
     platform_id: str = ""
     questionnaire: Mapping[str, str] = field(default_factory=dict)
+    consent: str = ""
+    """The text that they agreed to."""
+    consented_at: float | None = None
+
+    @property
+    def check_failures(self) -> list[bool]:
+        """For each attention check that they answered, this says whether they failed it."""
+        return [answer.marker != answer.turn.expected for answer in self.responses if answer.turn.expected]
 
 
 def draw_turns(design: Design, chance: random.Random) -> list[Turn]:

@@ -1,9 +1,12 @@
 """Responses as a table: tlinker's own export, or one from elsewhere."""
 
 import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import lru_cache
 
 from annotator.errors import InputError
 from annotator.markers.items import Item
@@ -30,6 +33,15 @@ _NO_TIME = ("", "-", "na", "n/a", "nan", "null", "none")
 _WORDS = {True: "yes", False: "no", None: ""}
 
 
+@dataclass(frozen=True, slots=True)
+class ResponsesFile:
+    participants: list[Participant]
+    errors: list[InputError]
+    """The rows and cells that could not be used."""
+    notes: list[str]
+    """What was made of ids that are nearly the same."""
+
+
 def write_items(items: Sequence[Item]) -> bytes:
     return as_csv(("id", "text", "gold"), ((item.id, item.text, item.gold or "") for item in items))
 
@@ -43,7 +55,7 @@ def write_responses(participants: Sequence[Participant], items: Sequence[Item]) 
         about = [_WORDS[person.finished], _WORDS[person.native], person.platform_id]
         about += (person.questionnaire.get(question, "") for question in questions)
         for position, response in enumerate(person.responses, 1):
-            turn, at = response.turn, response.answered_at
+            turn = response.turn
             yield [
                 *(
                     person.name,
@@ -55,7 +67,7 @@ def write_responses(participants: Sequence[Participant], items: Sequence[Item]) 
                 ),
                 " ".join(turn.markers),
                 "" if response.milliseconds is None else str(response.milliseconds),
-                "" if at is None else datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds"),
+                _timestamp(response.answered_at),
                 *about,
             ]
 
@@ -63,14 +75,28 @@ def write_responses(participants: Sequence[Participant], items: Sequence[Item]) 
     return as_csv(columns, (row for each in participants for row in rows(each)))
 
 
-def read_responses(
-    content: bytes, path: str, items: Sequence[Item]
-) -> tuple[list[Participant], list[InputError]]:
-    """The participants, and the rows that could not be used. A blank marker is an item left unanswered."""
+def write_consents(participants: Sequence[Participant]) -> bytes:
+    """The table has a row for each participant, with the text that they agreed to and when."""
+    return as_csv(
+        ("participant", "platform_id", "consented_at", "consent"),
+        (
+            (person.name, person.platform_id, _timestamp(person.consented_at), person.consent)
+            for person in participants
+        ),
+    )
+
+
+def _timestamp(moment: float | None) -> str:
+    return "" if moment is None else datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
+
+
+def read_responses(content: bytes, path: str, items: Sequence[Item]) -> ResponsesFile:
+    """A blank marker is an item left unanswered."""
     rows = read_table(decode(content), path, _REQUIRED, _ALIASES)
     if rows is None:
         raise InputError(path, "no header row names the columns participant, item and marker. Add one.")
     known = {item.id for item in items}
+    usual, notes = _usual_spellings([row for row in rows if isinstance(row, Row)], path)
     people: dict[str, _Reader] = {}
     errors = []
     for row in rows:
@@ -86,19 +112,64 @@ def read_responses(
             except ValueError as error:
                 time = None
                 errors.append(InputError(path, f"{error}. The answer is kept without it.", line=row.line))
+            name = usual.get(name, name)
             try:
                 if name not in people:
                     people[name] = _Reader(name)
                 people[name].add(row, known, time)
             except ValueError as error:
                 errors.append(InputError(path, f"{error}. The row is left out.", line=row.line))
-    return [each.result(known) for each in people.values() if each.responses], errors
+    return ResponsesFile(
+        [reader.result(known) for reader in people.values() if reader.responses], errors, notes
+    )
+
+
+def _usual_spellings(rows: Sequence[Row], path: str) -> tuple[dict[str, str], list[str]]:
+    """Find ids that differ only in case, Unicode form, spacing or punctuation at their ends.
+
+    Such ids are one participant's, unless they answer an item differently. The result maps each spelling of a
+    participant's id to its commonest, and has a note for each group of ids, joined or not.
+    """
+    groups: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        if (name := row.cells.get("participant")) and row.cells.get("marker"):
+            groups[_bare_id(name)][name].append(row)
+    usual, notes = {}, []
+    for spellings in groups.values():
+        if len(spellings) == 1:
+            continue
+        # The first answer under each spelling is the one that counts.
+        answers = [
+            {
+                row.cells.get("item"): row.cells["marker"].lower()
+                for row in reversed(own)
+                if row.cells.get("item")
+            }
+            for own in spellings.values()
+        ]
+        distinct = {answer for own in answers for answer in own.items()}
+        listed = " and ".join(f"“{name}” (line {own[0].line})" for name, own in spellings.items())
+        if len(distinct) > len(dict(distinct)):
+            verdict = "are counted apart, as their answers to an item differ. If they are one person, correct the id"
+        else:
+            usual |= dict.fromkeys(spellings, max(spellings, key=lambda name: len(spellings[name])))
+            verdict = "are counted as one participant. If they are not, give them ids that differ more"
+        notes.append(f"{path}: the similar ids {listed} {verdict}.")
+    return usual, notes
+
+
+@lru_cache(maxsize=4096)
+def _bare_id(name: str) -> str:
+    letters = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(filter(str.isprintable, letters)).replace(" ", "").strip(".,;:!?'\"")
 
 
 def _milliseconds(cell: str) -> int | None:
     """Nobody answers in 1.2 ms, so 1.200 and 1,200 are both over a second."""
     if cell.lower() in _NO_TIME:
         return None
+    if re.fullmatch(r"\d(?:[.,]\d+)?[eE]\+?0*\d", cell):
+        return round(float(cell.replace(",", ".")))
     found = re.fullmatch(r"(\d{1,2}[.,]\d{3}|\d{1,9})(?:[.,]\d+)?", "".join(cell.split()))
     if not found:
         raise ValueError(f"“{cell}” is not a number of milliseconds")

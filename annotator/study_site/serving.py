@@ -56,7 +56,6 @@ class Previews:
         return study_site(Attendance(self._database, study.id), preview=True)
 
     def address(self, design: Design) -> str:
-        """Each address is a new participant's."""
         with self._lock:
             if not self._port:
                 listener = listen("127.0.0.1", 0)
@@ -65,6 +64,4 @@ class Previews:
             if design not in self._paths:
                 self._paths[design] = f"/{secrets.token_hex(8)}"
                 self._root.mount(self._paths[design], self.site(design))
-        return (
-            f"http://127.0.0.1:{self._port}{self._paths[design]}/?participant=preview-{secrets.token_hex(4)}"
-        )
+        return f"http://127.0.0.1:{self._port}{self._paths[design]}/"

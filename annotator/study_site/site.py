@@ -1,6 +1,7 @@
 """The site has one address, which shows whichever step a visitor has reached, and takes that step's form."""
 
 import logging
+import secrets
 from collections.abc import Mapping
 from urllib.parse import parse_qsl
 
@@ -10,11 +11,11 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from annotator.errors import TlinkerError
-from annotator.study.design import NATIVE_LANGUAGE, Design
+from annotator.errors import StudyError, TlinkerError
+from annotator.study.design import Design
 from annotator.study_site.pages import STATIC, Pages
-from annotator.study_site.visitors import Visitor, Visitors
-from annotator.workspace.attendance import Attendance
+from annotator.study_site.visitors import Visitor, Visitors, address_for
+from annotator.workspace.attendance import Attendance, Place
 
 _MOST_FORM_BYTES = 64_000
 _MOST_ANSWER_CHARACTERS = 500
@@ -23,7 +24,10 @@ _NO_COOKIE = (
     "Your browser did not keep the cookie that remembers your place. "
     "Allow cookies for this site, or open the link in another browser, and start again."
 )
-_NOT_TAKING_PART = "This browser is not taking part. If you have just withdrawn, your data has been deleted."
+_NOT_THEIRS = (
+    "Nothing was changed, because this browser no longer remembers the participant for whom that page was opened. "
+    "To withdraw, ask the researcher to remove participant {}."
+)
 _NOT_SAVED = (
     "That could not be saved just now. Your earlier answers are safe. Reload this page in a moment to go on."
 )
@@ -31,7 +35,7 @@ _NOT_SAVED = (
 
 def study_site(attendance: Attendance, *, preview: bool = False) -> Starlette:
     """Every address in its pages is relative, so a proxy can put it under any path."""
-    site = _Site(attendance, Pages(preview=preview))
+    site = _Site(attendance, Pages(attendance.study, preview=preview))
     assets = [
         Route(
             f"/{name}",
@@ -59,9 +63,13 @@ class _Site:
                     )
         except ClientDisconnect:
             return Response(status_code=400)
-        form = dict(parse_qsl(body.decode(errors="replace"))) if request.method == "POST" else None
+        fields = parse_qsl(body.decode(errors="replace"), keep_blank_values=True)
         try:
-            return await run_in_threadpool(self._respond, request, form)
+            return await run_in_threadpool(
+                self._respond, request, dict(fields) if request.method == "POST" else None
+            )
+        except StudyError:
+            return self.pages.notice("The study has ended", "All its answers have been deleted.", 410)
         except TlinkerError as error:
             # The cause names the workspace's folder, which is no business of a participant's.
             logging.getLogger(__name__).error("%s", error)
@@ -70,47 +78,57 @@ class _Site:
     def _respond(self, request: Request, form: Mapping[str, str] | None) -> Response:
         design = self.attendance.design()
         visitor = self.visitors.identify(request, design.id_parameter)
+        if self.pages.preview and not visitor.platform_id:
+            # Each opening of a preview is a new participant's, so it starts at the first page.
+            return RedirectResponse(address_for(f"preview-{secrets.token_hex(4)}"), 303)
+        place = self.attendance.place(visitor.key)
         if form is None:
-            place = self.attendance.place(visitor.key)
-            page = self.pages.step(design, place, anonymous=not visitor.platform_id)
+            page = self.pages.step(design, visitor, place)
             self.visitors.remember(visitor, request, page)
             return page
+        if (whose := form.get("whose")) and not (place and place.participant == whose):
+            if self.attendance.holds(whose):
+                return self.pages.notice(design.title, _NOT_THEIRS.format(whose), 409)
+            return self.pages.withdrawn(design, visitor)
         if visitor.is_new:
-            cause = _NOT_TAKING_PART if form.get("step") == "withdraw" else _NO_COOKIE
-            return self.pages.notice(design.title, cause, 400)
-        # Reloading the page that follows a form must not send the form again.
-        onward: Response = RedirectResponse(f"./?{request.url.query}".removesuffix("?"), 303)
-        match form.get("step"):
-            case "leave":
-                return self.pages.withdrawal(design)
-            case "withdraw":
-                self.attendance.withdraw(visitor.key)
-                onward = self.pages.notice(
-                    design.title, "You have withdrawn, and your data has been deleted."
-                )
-                self.visitors.forget(onward)
-            case "another":
-                self.visitors.forget(onward)
-            case _:
-                self._take_step(design, visitor, form)
-        return onward
+            return self.pages.notice(design.title, _NO_COOKIE, 400)
+        return self._take_step(design, visitor, place, form)
 
-    def _take_step(self, design: Design, visitor: Visitor, form: Mapping[str, str]) -> None:
-        """A form that is stale, repeated or incomplete does nothing, and the visitor is shown where they are."""
+    def _take_step(
+        self, design: Design, visitor: Visitor, place: Place | None, form: Mapping[str, str]
+    ) -> Response:
+        """A form that is repeated or incomplete does nothing, and the visitor is shown where they are."""
+        # Reloading the page that follows a form must not send the form again.
+        onward: Response = RedirectResponse(address_for(visitor.platform_id), 303)
         match form.get("step"):
-            case "consent":
-                self.attendance.consent(visitor.key, visitor.platform_id)
+            case "consent" if place is None:
+                if form.get("seal") != self.pages.seal([design.consent_record]):
+                    return self.pages.step(design, visitor, place, changed=True)
+                self.attendance.consent(visitor.key, visitor.platform_id, design)
             case "practice":
                 self.attendance.finish_practice(visitor.key)
             case "questionnaire" if form.get("native") in ("yes", "no"):
-                asked = [NATIVE_LANGUAGE, *(each.text for each in design.questions)]
-                answers = {
-                    text: form.get(f"about {text}", "").strip()[:_MOST_ANSWER_CHARACTERS] for text in asked
-                }
-                self.attendance.describe(visitor.key, form["native"] == "yes", answers)
-            case "answer":
-                time = form.get("milliseconds", "")
+                self.attendance.describe(visitor.key, form["native"] == "yes", self._answers(design, form))
+            case "answer" if place:
+                ticket, time = form.get("ticket", ""), form.get("milliseconds", "")
+                # Before the first answer, a ticket is out of date only if the items have been changed.
+                if not place.answered and ticket != place.ticket:
+                    return self.pages.step(design, visitor, place, changed=True)
                 milliseconds = int(time) if time.isdecimal() and len(time) < 12 else None
-                self.attendance.answer(
-                    visitor.key, form.get("ticket", ""), form.get("marker", ""), milliseconds
-                )
+                self.attendance.answer(visitor.key, ticket, form.get("marker", ""), milliseconds)
+            case "leave" if place:
+                return self.pages.withdrawal(design, visitor, place)
+            case "withdraw" if place:
+                self.attendance.withdraw(visitor.key)
+                onward = self.pages.withdrawn(design, visitor)
+                self.visitors.forget(visitor, onward)
+            case "another":
+                self.visitors.forget(visitor, onward)
+        return onward
+
+    def _answers(self, design: Design, form: Mapping[str, str]) -> dict[str, str]:
+        """Each answer is kept under its question as the page worded it, which the page's seal vouches for."""
+        asked = [name.removeprefix("about ") for name in form if name.startswith("about ")]
+        if form.get("seal") != self.pages.seal(asked):
+            asked = design.asked
+        return {text: form.get(f"about {text}", "").strip()[:_MOST_ANSWER_CHARACTERS] for text in asked}

@@ -12,7 +12,7 @@ from annotator.study.design import Design
 from annotator.study.participants import Stage, Turn
 from annotator.workspace.database import Database
 from annotator.workspace.schema import participants, responses, studies
-from annotator.workspace.studies import new_turns, read_design, stored_turn
+from annotator.workspace.studies import delete_participants, new_turns, read_study, stored_turn
 
 _DAY_MILLISECONDS = 86_400_000
 
@@ -40,15 +40,22 @@ class Attendance:
 
     def design(self) -> Design:
         with self._database.reading() as connection:
-            return read_design(connection, self.study)
+            return read_study(connection, self.study).design
 
     def place(self, key: str) -> Place | None:
         with self._database.reading() as connection:
             return self._place(connection, key)
 
-    def consent(self, key: str, platform_id: str) -> None:
+    def holds(self, participant: str) -> bool:
+        """Whether the participant with this id still has a record."""
+        with self._database.reading() as connection:
+            query = sa.select(participants.c.id).where(participants.c.study == self.study)
+            return participant in connection.scalars(query).all()
+
+    def consent(self, key: str, platform_id: str, read: Design | None = None) -> None:
+        """`read` is the design whose consent page they read, if it may be older than the stored one."""
         with self._database.writing() as connection:
-            design = read_design(connection, self.study)
+            design = read_study(connection, self.study).design
             if design.is_open and self._place(connection, key) is None:
                 now = time.time()
                 row = {
@@ -56,7 +63,7 @@ class Attendance:
                     "study": self.study,
                     "key": self._hashed(key),
                     "platform_id": platform_id,
-                    "consent": design.consent,
+                    "consent": (read or design).consent_record,
                     "stage": Stage.INSTRUCTIONS,
                     "questionnaire": {},
                     "turns": new_turns(design),
@@ -101,10 +108,8 @@ class Attendance:
     def withdraw(self, key: str) -> None:
         """Delete all that is held about a participant. Only the number who withdrew is kept."""
         with self._database.writing() as connection:
-            if (place := self._place(connection, key)) is None:
+            if not delete_participants(connection, *self._whose(key)):
                 return
-            connection.execute(responses.delete().where(responses.c.participant == place.participant))
-            connection.execute(participants.delete().where(participants.c.id == place.participant))
             connection.execute(
                 studies.update().where(studies.c.id == self.study).values(withdrawn=studies.c.withdrawn + 1)
             )

@@ -14,7 +14,7 @@ def button(page, name):
 
 
 def take_part(phone, address):
-    """Chooses each gold marker: by touch up to a reload at item 23, and by keyboard after it."""
+    """Chooses each gold marker: by touch up to a reload at item 4, and by keyboard after it."""
     golds = {item.text.replace("____", "(gap)"): item.gold for item in default_items()}
     phone.goto(address)
     button(phone, "I agree to take part").click()
@@ -27,13 +27,13 @@ def take_part(phone, address):
         expect(phone.get_by_role("heading")).to_have_text(f"Sentence {number} of 40")
         phone.wait_for_load_state()
         sentence = phone.locator("#sentence").text_content()
-        if number == 23:
+        if number == 4:
             phone.reload()
             assert phone.locator("#sentence").text_content() == sentence
             assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
             expect(button(phone, "Next")).to_be_in_viewport()
             phone.keyboard.press("Enter")
-        if number < 23:
+        if number < 4:
             phone.locator(f"[value={golds[sentence]}]").check()
             button(phone, "Next").click()
         else:

@@ -122,13 +122,35 @@ def test_the_participants_figures_survive_a_missing_model(report):
     assert result.json()["human_human"]["percent"] > 0 and result.json()["model_gold"]["kappa"] is None
 
 
-def test_times_are_read_however_their_thousands_are_marked():
-    times = ["1,200", "1.200", "1 200", "1200.4", "850.125", "NA", "quick"]
-    rows = "".join(f"a;{at};when;{time}\n" for at, time in enumerate(times, 1))
-    content = f"participant;item;marker;milliseconds\n{rows}".encode()
-    (person,), (error,) = read_responses(content, "r.csv", default_items())
-    assert [each.milliseconds for each in person.responses] == [1200, 1200, 1200, 1200, 850, None, None]
-    assert "line 8: “quick” is not a number" in str(error)
+@pytest.mark.parametrize(
+    ("cell", "milliseconds"),
+    [
+        *((cell, 1200) for cell in ("1,200", "1.200", "1 200", "1200.4", "1.200E+03", "1.2e3")),
+        *((cell, 700) for cell in ("7.00E+02", "7,00E+02")),
+        ("850.125", 850),
+        ("NA", None),
+    ],
+)
+def test_times_are_read_as_spreadsheets_write_them(cell, milliseconds):
+    content = f"participant;item;marker;milliseconds\na;1;when;{cell}\na;2;when;quick".encode()
+    found = read_responses(content, "r.csv", default_items())
+    assert [answer.milliseconds for answer in found.participants[0].responses] == [milliseconds, None]
+    (error,) = found.errors
+    assert "line 3: “quick” is not a number" in str(error)
+
+
+@pytest.mark.parametrize("stray", ["ZOÉ", "Zoe\u0301", "Zoé.", "Zo\u200bé", "Z oé"])
+def test_an_id_typed_in_another_way_is_the_same_participant_and_is_named(report, stray):
+    clean = table().replace("\na,", "\nZoé,")
+    result = report(clean.replace("Zoé,1,", f"{stray},1,"), "--json")
+    assert (result.code, result.json()) == (0, report(clean, "--json").json())
+    assert f"“{stray}” (line 2) and “Zoé” (line 3) are counted as one participant" in result.err
+
+
+def test_similar_ids_that_answer_differently_stay_apart_and_are_named(report):
+    result = report(table().replace("\nb,", "\nA,"), "--json")
+    assert (result.code, result.json()["participants"]) == (0, 3)
+    assert "“a” (line 2) and “A” (line 5) are counted apart" in result.err
 
 
 def test_rows_without_gold_or_a_model_say_so(report):

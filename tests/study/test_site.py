@@ -36,7 +36,7 @@ class Site:
         return self.studies.participants(self.study)
 
     def change(self, **changed):
-        self.studies.change(self.study, **changed)
+        self.study = self.studies.change(self.study, **changed)
 
 
 @pytest.fixture
@@ -98,7 +98,7 @@ def test_repeated_stale_and_faulty_forms_store_nothing_more_and_a_restart_resume
 def test_a_platform_id_resumes_on_another_device_but_an_unfilled_placeholder_does_not(site):
     site.client("?PROLIFIC_PID=abc123&STUDY_ID=9").begin().answer("when")
     elsewhere = site.client("?prolific_pid=abc123")
-    assert "Sentence 2 of" in elsewhere.send() and "Sentence 2 of" in elsewhere.send("/")
+    assert "Sentence 2 of" in elsewhere.send()
     assert "I agree" in elsewhere.send("/?PROLIFIC_PID=someone-else")
     for _ in range(2):
         site.client("?PROLIFIC_PID=%7B%7B%25PROLIFIC_PID%25%7D%7D").begin().answer("when")
@@ -111,13 +111,14 @@ def test_withdrawing_leaves_no_trace_and_no_address_is_ever_stored(database, sit
     client = site.client("?PROLIFIC_PID=leaver").begin(**{"Native language": "Faroese"})
     client.answer("when")
     assert "cannot be undone" in client.send(step="leave") and len(site.people()) == 2
-    assert "has been deleted" in client.send(step="withdraw")
+    confirmation = copy(client)
+    assert "has been deleted" in client.send(step="withdraw") and "return your submission" in client.page
     assert (len(site.people()), site.studies.turnout(site.study).withdrawn) == (1, 1)
     stored = stored_bytes(site.workspace)
     assert b"stayer" in stored
     assert not re.search(rb"leaver|Faroese|127\.0\.0\.1", stored)
-    reloaded = site.client().send(step="withdraw")
-    assert "If you have just withdrawn" in reloaded
+    assert confirmation.send(step="withdraw") == client.page
+    assert site.studies.turnout(site.study).withdrawn == 1
 
 
 def test_nothing_but_the_study_is_served_and_a_page_does_not_depend_on_the_gold_marker(site):
@@ -146,7 +147,7 @@ def test_nothing_but_the_study_is_served_and_a_page_does_not_depend_on_the_gold_
 def test_items_freeze_at_the_first_answer_and_closing_stops_only_newcomers(site):
     client = site.client().begin()
     site.change(items=default_items()[:3])
-    assert "1 of 3" in client.answer("when") and not site.people()
+    assert "1 of 3" in client.answer("when") and "was not kept" in client.page and not site.people()
     client.answer("when")
     with pytest.raises(StudyError, match="frozen"):
         site.change(items=default_items())
@@ -163,9 +164,93 @@ def test_a_participants_text_stays_text_in_a_spreadsheet(site):
     assert (row["platform_id"], row["asked: Native language"], row["marker"]) == ("'-1", "'=1+1", "when")
 
 
-def test_a_preview_leaves_no_data(tmp_path):
+def test_the_stored_consent_is_the_text_that_was_read(site):
+    early, late = site.client(), site.client()
+    site.change(consent="The first text.", contact="The lab")
+    early.send(), late.send()
+    early.send(step="consent")
+    site.change(consent="The second text.")
+    assert "was changed while you were reading" in late.send(step="consent") and "second text" in late.page
+    assert site.studies.turnout(site.study).consented == 1
+    assert "Instructions" in late.send(step="consent")
+    assert [person.consent for person in site.studies.consenting(site.study)] == [
+        "The first text.\n\nContact: The lab",
+        "The second text.\n\nContact: The lab",
+    ]
+
+
+def test_an_answer_is_kept_under_its_question_as_it_was_asked(site):
+    site.change(questionnaire='Your "town" & <county>?\nHand: left | right')
+    client = site.client()
+    for step in ({}, {"step": "consent"}, {"step": "practice"}):
+        client.send(**step)
+    site.change(questionnaire="Where do you live?\nAge")
+    answers = {"Native language": "", 'Your "town" & <county>?': "Hull", "Hand": "left"}
+    client.describe(**answers).answer("when")
+    assert site.people()[0].questionnaire == answers
+
+
+def test_a_form_cannot_add_a_question_that_was_never_asked(site):
+    site.change(questionnaire="Age")
+    client = site.client()
+    for step in ({}, {"step": "consent"}, {"step": "practice"}):
+        client.send(**step)
+    client.send(step="questionnaire", native="no", **{"about Age": "30", "about Shoes": "9"})
+    assert site.studies.consenting(site.study)[0].questionnaire == {"Native language": "", "Age": "30"}
+
+
+def test_an_id_and_the_plain_link_are_two_participants_in_one_browser(site):
+    browser = site.client().begin()
+    browser.answer("as")
+    browser.send("/?PROLIFIC_PID=abc")
+    browser.begin()
+    site.change(id_parameter="workerId")
+    assert "Sentence 2 of" in browser.answer("when")
+    browser.send(step="withdraw")
+    assert "Sentence 2 of" in browser.send("/")
+    assert [answer.marker for person in site.people() for answer in person.responses] == ["as"]
+
+    other = site.client("?workerId=def").begin()
+    other.answer("when")
+    assert "I agree" in other.send("/")
+
+
+def test_a_page_left_open_cannot_withdraw_the_next_participant(site):
+    site.change(items=default_items()[:1])
+    browser = site.client().begin()
+    browser.answer("as")
+    old_tab = copy(browser)
+    assert "Prolific" not in old_tab.send(step="leave")
+    browser.send(step="another")
+    browser.begin().answer("when")
+    old_tab.cookie = browser.cookie
+    assert f"remove participant {site.people()[0].name}" in old_tab.send(step="withdraw")
+    assert len(site.people()) == 2
+
+
+def test_a_removed_participant_and_a_deleted_studys_visitors_are_told_and_leave_no_trace(database, site):
+    removed, other = (site.client(f"?participant={name}").begin() for name in ("removed-one", "other-one"))
+    removed.answer("as"), other.answer("as")
+    site.studies.remove_participant(site.study, "removed-one")
+    assert "your data has been deleted" in removed.answer("as")
+    assert re.findall(rb"(removed|other)-one", stored_bytes(site.workspace)) == [b"other"]
+    site.studies.rename(site.study, "renamed")
+    assert "Sentence 3 of" in other.answer("as")
+    with pytest.raises(StudyError, match="now has 1 participant"):
+        site.studies.delete(site.study, 0)
+    assert len(site.people()[0].responses) == 2
+    site.studies.delete(site.study, 1)
+    assert "The study has ended" in other.answer("as") and other.status == 410
+    assert b"other-one" not in stored_bytes(site.workspace)
+
+
+def test_a_preview_leaves_no_data_and_always_starts_at_the_first_page(tmp_path):
     with study_server(tmp_path, "--preview") as server:
-        assert "Nothing that you enter" in Client(server.port).begin().answer("when")
+        browser = Client(server.port).begin()
+        assert "Nothing that you enter" in browser.answer("when")
+        assert "I agree" in browser.send("/")
     assert Studies(Workspace(tmp_path).database).all() == []
     port, _, path = Previews().address(from_defaults()).rpartition(":")[2].partition("/")
-    assert "Sentence 2 of 40" in Client(int(port), path).begin().answer("when")
+    browser = Client(int(port), path).begin()
+    assert "Sentence 2 of 40" in browser.answer("when")
+    assert "I agree" in browser.send(f"/{path}")

@@ -3,12 +3,13 @@
 import html
 import re
 from http.client import HTTPConnection
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urljoin
 
 import numpy as np
 
 from annotator.markers.pairs import MARKERS
 from annotator.study.participants import Participant, Response, Turn
+from annotator.workspace.attendance import Attendance
 from tests.support.browser import Server
 
 
@@ -19,35 +20,38 @@ def study_server(workspace, *flags):
 
 
 class Client:
-    """Keeps a cookie and follows redirects, as a browser does."""
+    """Keeps a cookie, follows redirects and sends a page's hidden fields, as a browser does."""
 
     def __init__(self, port, query=""):
         self.port, self.path, self.cookie = port, f"/{query}", ""
         self.page, self.status = "", 0
 
     def send(self, path=None, **form):
+        hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', self.page))
+        self.path, body = path or self.path, urlencode(hidden | form) if form else None
         connection = HTTPConnection("127.0.0.1", self.port, timeout=60)
         try:
-            for body in (urlencode(form) or None, None):
-                connection.request(
-                    "POST" if body else "GET", path or self.path, body, {"Cookie": self.cookie}
-                )
+            while True:
+                connection.request("POST" if body else "GET", self.path, body, {"Cookie": self.cookie})
                 response = connection.getresponse()
                 self.page, self.status = response.read().decode(), response.status
                 self.cookie = response.getheader("set-cookie", self.cookie).partition(";")[0]
                 if self.status != 303:
-                    break
+                    return self.page
+                self.path, body = urljoin(self.path, response.getheader("location")), None
         finally:
             connection.close()
-        return self.page
 
     def begin(self, native="yes", **about):
         self.send()
         self.send(step="consent")
         self.send(step="practice")
-        self.send(
-            step="questionnaire", native=native, **{f"about {name}": value for name, value in about.items()}
-        )
+        return self.describe(native, **about)
+
+    def describe(self, native="yes", **about):
+        questions = map(html.unescape, re.findall(r'name="about ([^"]+)"', self.page))
+        answers = {f"about {question}": about.get(question, "") for question in questions}
+        self.send(step="questionnaire", native=native, **answers)
         return self
 
     @property
@@ -66,6 +70,17 @@ class Client:
 
     def answer(self, marker, milliseconds=3000):
         return self.send(step="answer", ticket=self.ticket, marker=marker, milliseconds=milliseconds)
+
+
+def take_part(database, study, platform_id, *markers):
+    """Stores a made-up participant who gives these answers, and returns what withdraws them."""
+    attendance, key = Attendance(database, study.id), f"id.{platform_id}"
+    attendance.consent(key, platform_id)
+    attendance.finish_practice(key)
+    attendance.describe(key, True, {})
+    for marker in markers:
+        attendance.answer(key, attendance.place(key).ticket, marker, 3000)
+    return lambda: attendance.withdraw(key)
 
 
 def simulated(items, people, accuracy=0.5):

@@ -1,38 +1,34 @@
-"""Choosing a study's items, for a new study or in place of the old ones."""
+"""Choosing a study's items, reading them and editing them."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import pandas as pd
 import streamlit as st
 
-from annotator.app.session import access, as_text, desk, show_error, table_height, typed_path
-from annotator.errors import StudyError, TlinkerError
+from annotator.app.session import access, as_text, typed_path
+from annotator.app.study.shared import changing, open_studies, show_table
+from annotator.errors import StudyError
 from annotator.files import write_atomically
 from annotator.markers.mining import Summary
+from annotator.markers.pairs import MARKERS
 from annotator.study.design import Design
 from annotator.study.responses import write_items
 from annotator.timeml.names import safe_name
 from annotator.workflows.studies import making
-from annotator.workspace.studies import Studies, Study
+from annotator.workspace.studies import Study
 
 _DEFAULT, _TABLE, _TEXT, _PAIRS = "The default 40", "A table", "My own text", "A model's held-out pairs"
 
 
 def new_study_form() -> None:
-    studies = Studies(desk().workspace.database)
     name = st.text_input(
-        "Name", "" if studies.all() else making.DEFAULT_NAME, help="Participants do not see it."
+        "Name", "" if open_studies().all() else making.DEFAULT_NAME, help="Participants do not see it."
     )
     design = _source("new")
     if st.button("Create the study", type="primary"):
-        try:
+        with changing() as studies:
             st.query_params["study"] = studies.add(name, design()).name
-        except TlinkerError as error:
-            show_error(error)
-        else:
-            st.rerun()
 
 
 @st.dialog("New study", width="medium")
@@ -44,13 +40,42 @@ def new_study_dialog() -> None:
 def _replace_dialog(study: Study) -> None:
     design = _source("replace")
     if st.button("Replace them", type="primary"):
-        try:
+        with changing() as studies:
             made = design()
-            Studies(desk().workspace.database).change(study, items=made.items, source=made.source)
-        except TlinkerError as error:
-            show_error(error)
-        else:
-            st.rerun()
+            studies.change(study, items=made.items, source=made.source)
+
+
+@st.dialog("Edit or drop an item", width="medium")
+def _edit_dialog(study: Study, frozen: bool) -> None:
+    item = st.selectbox(
+        "Item",
+        study.design.items,
+        None,
+        format_func=lambda item: f"{item.id}: {item.text}",
+        placeholder="Type its id or some of its words",
+        filter_mode="contains",
+    )
+    if item is None:
+        return
+    text = st.text_area("Sentence", item.text, key=f"sentence of {item}", disabled=frozen)
+    golds = [*MARKERS, ""]
+    gold = st.radio(
+        "Gold marker",
+        golds,
+        golds.index(item.gold or ""),
+        format_func=lambda marker: marker or "none",
+        key=f"gold of {item}",
+        horizontal=True,
+    )
+    if frozen:
+        st.caption("Someone has answered, so only the gold marker can change.")
+    buttons = st.container(horizontal=True)
+    if buttons.button("Save the item", type="primary", key=f"save {item}"):
+        with changing() as studies:
+            making.edit_item(studies, study, item.id, text, gold)
+    if buttons.button("Drop the item", key=f"drop {item}", disabled=frozen):
+        with changing() as studies:
+            making.drop_item(studies, study, item.id)
 
 
 def show(study: Study, *, frozen: bool) -> None:
@@ -59,10 +84,11 @@ def show(study: Study, *, frozen: bool) -> None:
         state = " They are frozen, because someone has answered." if frozen else ""
         st.markdown(f"From {as_text(study.design.source)}.{state}", width="stretch")
         st.download_button("Download as CSV", write_items(items), "items.csv", "text/csv", on_click="ignore")
-        if st.button("Replace", disabled=frozen):
+        if st.button("Edit or drop an item", key=f"edit an item of {study.id}"):
+            _edit_dialog(study, frozen)
+        if st.button("Replace", key=f"replace the items of {study.id}", disabled=frozen):
             _replace_dialog(study)
-    rows = [{"Item": each.id, "Gold": each.gold, "Sentence": each.text} for each in items]
-    st.dataframe(pd.DataFrame(rows), hide_index=True, height=table_height(len(rows), 600))
+    show_table(["Item", "Gold", "Sentence"], [(item.id, item.gold or "", item.text) for item in items])
 
 
 def _source(key: str) -> Callable[[], Design]:

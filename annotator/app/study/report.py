@@ -5,21 +5,23 @@ from pathlib import Path
 import streamlit as st
 
 from annotator.app.session import access, as_text, desk, show_error
+from annotator.app.study.shared import open_studies
 from annotator.errors import TlinkerError
 from annotator.study.analysis import COMPATIBLE
 from annotator.study.exclusions import FASTEST_SECONDS, TITLES, Exclusion
+from annotator.study.participants import Participant
 from annotator.study.responses import read_responses, write_responses
 from annotator.timeml.wording import count
 from annotator.workflows.marker_prediction import marker_models
 from annotator.workflows.rounds.overview import model_title
 from annotator.workflows.studies.making import PAPERS_MODEL
 from annotator.workflows.studies.report_page import report_html
-from annotator.workflows.studies.reporting import Options, make_report
-from annotator.workspace.studies import Studies, Study
+from annotator.workflows.studies.reporting import Options, Report, make_report
+from annotator.workspace.studies import Study
 
 
 def show(study: Study) -> None:
-    workspace, design = desk().workspace, study.design
+    studies = open_studies()
     bar = st.container(horizontal=True, vertical_alignment="center")
     with bar:
         st.markdown("**Exclude**")
@@ -36,34 +38,50 @@ def show(study: Study) -> None:
                 key=f"responses {study.id}",
             )
     try:
-        if upload:
-            people, errors = read_responses(upload.getvalue(), upload.name, design.items)
-            st.info(
-                as_text(f"This report is on {upload.name}, which is not stored. Remove it under Options.")
-            )
-            if errors:
-                st.expander(f":red[{count(len(errors), 'row')} left out]").text(
-                    "\n".join(map(str, errors[:200]))
-                )
-        else:
-            people = Studies(workspace.database).participants(study)
+        uploaded = _read_upload(upload.getvalue(), upload.name, study) if upload else None
+
+        # A download calls these when it is clicked, by which time someone may have withdrawn.
+        def current_report() -> Report:
+            now = studies.current(study)
+            people = studies.participants(now) if uploaded is None else uploaded
+            return make_report(now.name, now.design.source, now.design.items, people, options)
+
+        def current_responses() -> bytes:
+            return write_responses(studies.participants(study), studies.current(study).design.items)
+
         with st.spinner("Working out the report…"):
-            report = make_report(study.name, design.source, design.items, people, options)
+            report = current_report()
     except TlinkerError as error:
         show_error(error)
         return
     bar.download_button(
-        "Download the report", lambda: report_html(report), "report.html", "text/html", on_click="ignore"
+        "Download the report",
+        lambda: report_html(current_report()),
+        "report.html",
+        "text/html",
+        on_click="ignore",
     )
     bar.download_button(
         "Download the responses",
-        lambda: write_responses(people, design.items),
+        current_responses,
         "responses.csv",
         "text/csv",
         on_click="ignore",
-        disabled=bool(upload) or not people,
+        disabled=bool(upload) or not report.answering,
     )
     st.html(report_html(report, standalone=False))
+
+
+def _read_upload(content: bytes, name: str, study: Study) -> list[Participant]:
+    found = read_responses(content, name, study.design.items)
+    st.info(as_text(f"This report is on {name}, which is not stored. Remove it under Options."))
+    for title, lines in (
+        (f":red[{count(len(found.errors), 'row')} with a fault]", found.errors),
+        (f":orange[{count(len(found.notes), 'group')} of similar ids]", found.notes),
+    ):
+        if lines:
+            st.expander(title).text("\n".join(map(str, lines[:200])))
+    return found.participants
 
 
 def _options(exclusions: frozenset[Exclusion]) -> Options:

@@ -1,14 +1,17 @@
 """The Study screen: choosing a study, and how to run it."""
 
-import shlex
-
 import streamlit as st
 
-from annotator.app.session import access, as_text, desk, page_width
-from annotator.app.study import items, report, wording
+from annotator.app.session import access, as_text, desk, page_width, show_error
+from annotator.app.study import items, participants, report, wording
+from annotator.app.study.shared import changing, open_studies
+from annotator.errors import TlinkerError
+from annotator.resources import PACKAGE
+from annotator.study.design import PROLIFIC_RULE
 from annotator.study_site.serving import Previews
+from annotator.text.commands import command_line
 from annotator.timeml.wording import count
-from annotator.workspace.studies import Studies, Study, Turnout
+from annotator.workspace.studies import Study, Turnout
 
 
 @st.cache_resource(show_spinner=False)
@@ -18,8 +21,8 @@ def _previews() -> Previews:
 
 def show() -> None:
     page_width(1400)
-    studies = Studies(desk().workspace.database)
-    by_name = {each.name: each for each in studies.all()}
+    studies = open_studies()
+    by_name = {study.name: study for study in studies.all()}
     if not by_name:
         st.subheader("A study of marker choice", anchor=False)
         st.markdown(
@@ -38,7 +41,7 @@ def show() -> None:
             names.index(wanted) if wanted in names else 0,
             label_visibility="collapsed",
             width=240,
-            key=f"study of {len(names)}",
+            key=f"study among {names}",
         )
         st.query_params["study"] = name
         study = by_name[name]
@@ -50,18 +53,44 @@ def show() -> None:
             )
         else:
             st.button("Preview", disabled=True, help="It opens only on the machine that runs tlinker.")
+        if st.button("Rename", key=f"rename {study.id}"):
+            _rename_dialog(study)
+        if st.button("Delete", key=f"delete {study.id}"):
+            _delete_dialog(study, turnout.consented)
         if st.button("New study"):
             items.new_study_dialog()
-    tabs = st.tabs(["Run", "Items", "Wording", "Report"], key="study tab", on_change="rerun")
+    tabs = st.tabs(["Run", "Items", "Wording", "Participants", "Report"], key="study tab", on_change="rerun")
     with tabs[0]:
         _run(study)
     with tabs[1]:
         items.show(study, frozen=turnout.answering > 0)
     with tabs[2]:
         wording.show(study, frozen=turnout.answering > 0)
-    if tabs[3].open:
-        with tabs[3]:
-            report.show(study)
+    for tab, show_tab in zip(tabs[3:], (participants.show, report.show), strict=True):
+        if tab.open:
+            with tab:
+                show_tab(study)
+
+
+@st.dialog("Rename the study")
+def _rename_dialog(study: Study) -> None:
+    with st.form(f"name of {study.id}", border=False):
+        name = st.text_input("Name", study.name, help="Participants do not see it.")
+        renaming = st.form_submit_button("Rename it", type="primary")
+    if renaming:
+        with changing() as studies:
+            st.query_params["study"] = studies.rename(study, name).name
+
+
+@st.dialog("Delete the study")
+def _delete_dialog(study: Study, consented: int) -> None:
+    people = f", with the answers and consent of {count(consented, 'participant')}" if consented else ""
+    st.markdown(as_text(f"“{study.name}” will be deleted{people}. This cannot be undone."))
+    is_sure = not consented or st.checkbox("Delete the participants' data too")
+    if st.button("Delete it", type="primary", disabled=not is_sure):
+        with changing() as studies:
+            studies.delete(study, consented)
+            wording.unsaved_edits(study).clear()
 
 
 def _in_words(turnout: Turnout, study: Study) -> str:
@@ -78,15 +107,20 @@ def _run(study: Study) -> None:
         "Participants use a server of their own, which shows them this study and nothing else. Start it with:"
     )
     folder = str(workspace.folder) if access().may_use_paths else "THE-WORKSPACE"
-    st.code(shlex.join(["tlinker", "study", "serve", "--name", study.name, "--workspace", folder]), "shell")
+    st.code(command_line(["tlinker", "study", "serve", "--name", study.name, "--workspace", folder]), "shell")
     if workspace.database.url:
         st.markdown("Set `TLINKER_DATABASE` for it as you did for this app.")
-    st.markdown(
-        "To put it online, run an HTTPS proxy in front of it, on a machine that has a domain name. With Caddy:"
-    )
-    st.code("caddy reverse-proxy --from study.example.org --to 127.0.0.1:8600", "shell")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            "To put it online, write your domain name into this file for the Caddy proxy, and run it:"
+        )
+        st.download_button(
+            "Download the Caddyfile", (PACKAGE / "Caddyfile").read_bytes(), "Caddyfile", on_click="ignore"
+        )
+    st.code("caddy run --config Caddyfile", "shell")
     st.markdown("Send that address to a mailing list as it is. On Prolific, give it as:")
     st.code(f"https://study.example.org/?{design.id_parameter}={{{{%PROLIFIC_PID%}}}}", None)
+    st.caption(f"{PROLIFIC_RULE} Someone who withdraws is asked to return their submission.")
     st.toggle(
         "Open to new participants",
         design.is_open,
@@ -98,4 +132,7 @@ def _run(study: Study) -> None:
 
 
 def _open_or_close(study: Study) -> None:
-    Studies(desk().workspace.database).change(study, is_open=not study.design.is_open)
+    try:
+        open_studies().change(study, is_open=not study.design.is_open)
+    except TlinkerError as error:
+        show_error(error)

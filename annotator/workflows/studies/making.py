@@ -1,11 +1,14 @@
 """Where a study's items come from, and finding the study that a user means."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from annotator.errors import StudyError
 from annotator.files import as_unicode
+from annotator.markers.items import Item, with_one_gap
+from annotator.markers.pairs import MARKERS
 from annotator.study.design import DEFAULT_SOURCE, Design, default_items, whole_table
 from annotator.study.drawing import draw_items
 from annotator.workspace.store import Workspace
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 
 DEFAULT_NAME = "study"
 PAPERS_MODEL = "markers-ensemble"
+_EDITED = ", then edited"
 
 
 def from_defaults() -> Design:
@@ -56,6 +60,38 @@ def from_text(
         " and others" if paths[3:] else ""
     )
     return Design(draw_items(examples, seed), f"{names}, drawn with seed {seed}")
+
+
+def edit_item(studies: Studies, study: Study, item_id: str, text: str | None, gold: str | None) -> Study:
+    """Give an item another sentence or gold marker. None keeps what it has, and an empty gold marker is none."""
+    item = _find_item(study, item_id)
+    marker = item.gold if gold is None else gold.strip().lower() or None
+    if marker and marker not in MARKERS:
+        raise StudyError(f"The gold marker “{gold}” is none of {', '.join(MARKERS)}.")
+    try:
+        edited = replace(item, text=item.text if text is None else with_one_gap(text), gold=marker)
+    except ValueError as error:
+        raise StudyError(str(error)) from error
+    return _with_items(studies, study, tuple(edited if old is item else old for old in study.design.items))
+
+
+def drop_item(studies: Studies, study: Study, item_id: str) -> Study:
+    item = _find_item(study, item_id)
+    return _with_items(studies, study, tuple(other for other in study.design.items if other is not item))
+
+
+def _find_item(study: Study, item_id: str) -> Item:
+    for item in study.design.items:
+        if item.id == item_id:
+            return item
+    raise StudyError(f"“{study.name}” has no item “{item_id}”.")
+
+
+def _with_items(studies: Studies, study: Study, items: tuple[Item, ...]) -> Study:
+    """The report names the items' source, so it must say that they are no longer as they came."""
+    if items == study.design.items:
+        return study
+    return studies.change(study, items=items, source=study.design.source.removesuffix(_EDITED) + _EDITED)
 
 
 def find_study(workspace: Workspace, name: str | None) -> Study:
