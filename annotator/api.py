@@ -15,10 +15,11 @@ from annotator.timeml.document import Defect, Document
 from annotator.timeml.graph import Conflict, TemporalGraph
 from annotator.timeml.inputs import from_text
 from annotator.timeml.links import Link
+from annotator.timeml.plain import is_untagged, missing_kinds, unsought_note
 from annotator.timeml.reader import read_document
 from annotator.timeml.writer import write_document
 from annotator.workflows.annotating import propose_links, with_proposals
-from annotator.workflows.drafting import tagged_copy
+from annotator.workflows.drafting import as_if_read, tag_document
 
 
 def read(path: str | PathLike[str]) -> Document:
@@ -52,8 +53,12 @@ def tag(
     source = from_text(text, name, day)
     if isinstance(source, InputError):
         raise source
-    document = tagged_copy(source.read(), str(model), day)
-    return replace(document, warnings=(*(Defect(None, note) for note in source.notes), *document.warnings))
+    document, notes = source.read(), source.notes
+    if is_untagged(document):
+        document = as_if_read(tag_document(document, str(model), day)[0])
+    elif kinds := missing_kinds(document):
+        notes = (*notes, unsought_note(kinds))
+    return replace(document, warnings=(*(Defect(None, note) for note in notes), *document.warnings))
 
 
 def check(document: Document, *, during_as_inclusion: bool = False, dates: bool = False) -> list[Conflict]:
@@ -64,13 +69,18 @@ def check(document: Document, *, during_as_inclusion: bool = False, dates: bool 
     return TemporalGraph(document, during_as_inclusion=during_as_inclusion, dates=dates).conflicts
 
 
-def propose(document: Document, *, model: str | PathLike[str] = DEFAULT_MODEL) -> list[Link]:
+def propose(
+    document: Document, *, model: str | PathLike[str] = DEFAULT_MODEL, dates: bool = True
+) -> list[Link]:
     """New links that agree with the document's and with each other. `model` is a name or a folder.
+
+    With `dates`, they also agree with the values of its time expressions, as the app's proposals do.
 
     Raises:
         ModelError: the model or the spaCy pipeline is missing or damaged.
     """
-    return [each.link for each in propose_links(TemporalGraph(document), load_estimator(str(model)))]
+    graph = TemporalGraph(document, dates=dates)
+    return [proposal.link for proposal in propose_links(graph, load_estimator(str(model)))]
 
 
 def write(document: Document, path: str | PathLike[str], *, add: Iterable[Link] = ()) -> None:

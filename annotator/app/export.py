@@ -12,8 +12,9 @@ from annotator.app.drawings import FORMATS, drawing
 from annotator.app.filters import Filters
 from annotator.app.session import access, as_text
 from annotator.tables import as_csv
+from annotator.timeml.links import Origin
 from annotator.timeml.wording import count, some_of
-from annotator.workflows.exporting import CSV_COLUMNS, Export, as_zip, link_rows
+from annotator.workflows.exporting import CSV_COLUMNS, Export, as_zip, link_rows, tlinks_in_words
 
 
 @st.dialog("Export")
@@ -21,32 +22,50 @@ def export_dialog(
     numbers: Sequence[int], view: Mapping[str, Any] | None = None, log: str | None = None
 ) -> None:
     """From the correction screen come its `view`, whose filters the pictures follow, and whose `log` it shows."""
-    inferred = st.checkbox(
-        "Add the links that follow from the others", help='Each is marked origin="tlinker:inferred".'
-    )
+    options = export_options()
     with st.spinner(f"Checking {count(len(numbers), 'document')}…", show_time=True):
         found = (
-            list(access().exports(numbers, inferred=inferred))
+            list(access().exports(numbers, **options))
             if log is None
-            else [access().export(numbers[0], log, inferred=inferred)]
+            else [access().export(numbers[0], log, **options)]
         )
     exports = [each for each in found if isinstance(each, Export)]
     for reason in dict.fromkeys(type(each) for each in found if not isinstance(each, Export)):
         waiting = [each for each in found if isinstance(each, reason)]
         more = f" The same goes for {count(len(waiting) - 1, 'other document')}." if len(waiting) > 1 else ""
         st.warning(as_text(f"Left out: {waiting[0]}{more}"))
-    if not exports:
-        return
+    if exports:
+        offer_exports(exports, "tlinker-export.zip")
+    if exports and len(numbers) == 1:
+        _pictures(numbers[0], exports[0].log, PurePosixPath(exports[0].name).stem, view or {})
+
+
+def export_options() -> dict[str, bool]:
+    """Ask which links to write, and return the answers as keywords for `Access.export`."""
+    return {
+        "reviewed_only": st.checkbox(
+            "Reviewed links only",
+            help="Leave out imported files' proposed and inferred links that nobody has reviewed.",
+        ),
+        "inferred": st.checkbox(
+            "Add the links that follow from the others", help='Each is marked origin="tlinker:inferred".'
+        ),
+    }
+
+
+def offer_exports(exports: Sequence[Export], zip_name: str) -> None:
+    """Say what the files hold, and offer them for download."""
     _summarise(exports)
     single = PurePosixPath(exports[0].name) if len(exports) == 1 else None
     with st.container(horizontal=True):
         st.download_button(
             "Download TimeML" if single else "Download a zip of TimeML",
             exports[0].timeml if single else lambda: as_zip(exports),
-            single.name if single else "tlinker-export.zip",
+            single.name if single else zip_name,
             "application/xml" if single else "application/zip",
             on_click="ignore",
             type="primary",
+            disabled=not exports,
         )
         st.download_button(
             "Download the links as CSV",
@@ -54,9 +73,8 @@ def export_dialog(
             f"{single.stem}-links.csv" if single else "links.csv",
             "text/csv",
             on_click="ignore",
+            disabled=not exports,
         )
-    if single and len(numbers) == 1:
-        _pictures(numbers[0], exports[0].log, single.stem, view or {})
 
 
 def _pictures(number: int, log: str, stem: str, view: Mapping[str, Any]) -> None:
@@ -79,13 +97,15 @@ def _pictures(number: int, log: str, stem: str, view: Mapping[str, Any]) -> None
 
 
 def _summarise(exports: Sequence[Export]) -> None:
-    links = sum(link.asserted and link.claims_relation for each in exports for link in each.links.values())
-    added = sum(each.inferred for each in exports)
-    extra = f" and {count(added, 'inferred link')}" if added else ""
-    st.write(
-        f"{count(len(exports), 'document')} with {count(links, 'asserted link')}{extra}. "
-        "Open proposals are not exported."
-    )
+    tlinks = sum((export.tlinks for export in exports), Counter[Origin]())
+    st.write(f"{count(len(exports), 'document')} with {tlinks_in_words(tlinks)}.")
+    if proposed := tlinks[Origin.PROPOSED]:
+        st.warning(
+            f"Nobody has reviewed {count(proposed, 'proposed link')} that came with the import. Other tools will "
+            "read them like any other link. Tick “Reviewed links only” to leave them out."
+        )
+    if withheld := sum(export.withheld for export in exports):
+        st.info(f"Left out: {count(withheld, 'proposed or inferred link')} that nobody has reviewed.")
     if inconsistent := [each for each in exports if each.conflicts]:
         conflicts = sum(each.conflicts for each in inconsistent)
         names = as_text(some_of([each.name for each in inconsistent]))
@@ -106,3 +126,4 @@ def _summarise(exports: Sequence[Export]) -> None:
         st.info(
             f"Left out: {count(dropped, 'inferred or proposed link')} of the imported file that your edits outdated."
         )
+    st.caption("The proposals that the model makes here are exported only once you accept them.")

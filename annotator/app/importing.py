@@ -1,28 +1,41 @@
 """Bringing documents in through the app, and the report on each file."""
 
 import datetime
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
 import streamlit as st
 
+from annotator.app.import_job import (
+    ImportJob,
+    ImportSlot,
+    show_failure,
+    show_lines,
+    show_problems,
+    show_progress,
+    split_problems,
+)
 from annotator.app.session import access, as_text, desk, go_to_document, show_error, typed_path
 from annotator.errors import InputError
 from annotator.resources import SAMPLE_CORPUS
 from annotator.text.dates import in_words, read_date
 from annotator.text.stories import AmbiguousDatesError
-from annotator.timeml.inputs import Dating, find_inputs, find_uploaded_inputs, from_text
-from annotator.timeml.plain import undated_caution
+from annotator.timeml.inputs import Dating, Tagging, find_inputs, find_uploaded_inputs, from_text
+from annotator.timeml.plain import undated_caution, unsought_caution
 from annotator.timeml.sources import Found, find_files
 from annotator.timeml.walking import TIMEML_SUFFIXES
 from annotator.timeml.wording import count
-from annotator.workflows.importing import Imported, Outcome, import_documents
+from annotator.workflows.importing import Imported, Outcome, import_documents, twins_caution
 
-_REPORT, _UNSETTLED, _PASTES = "import report", "unsettled import", "stories pasted"
-_ERRORS_SHOWN = 10
+_PASTES = "stories pasted"
 _SET_DATE = "You can set the date on the document's screen."
+_TAGGING = {
+    Tagging.RAW_TEXT: "In raw text",
+    Tagging.ALL_MISSING: "Also in TimeML that has no events or no times",
+    Tagging.NOTHING: "Nowhere",
+}
 FIRST_STORY, CONTRADICTORY_STORY = "ferry-strike.tml", "bridge-closure.tml"
 
 
@@ -31,6 +44,13 @@ class _Request:
     uploads: Sequence[tuple[str, bytes]]
     paths: Sequence[Path]
     dating: Dating
+    tagging: Tagging
+
+    def find(self) -> Iterable[Found]:
+        return chain(find_uploaded_inputs(self.uploads, self.dating), find_inputs(self.paths, self.dating))
+
+
+_IMPORTS: ImportSlot[_Request, Imported] = ImportSlot()
 
 
 def open_sample(name: str | None) -> None:
@@ -100,6 +120,12 @@ def import_form() -> None:
         typed_date = st.text_input(
             "The date of stories that have none of their own", placeholder="YYYY-MM-DD"
         )
+        tagging = st.selectbox(
+            "Find events and times",
+            _TAGGING,
+            format_func=_TAGGING.__getitem__,
+            help="Raw text is plain text, and TimeML without events or times unless other files have some.",
+        )
         submitted = st.form_submit_button("Import", type="primary")
     if submitted and not uploads and not paths:
         st.warning(
@@ -112,7 +138,7 @@ def import_form() -> None:
             show_error(error)
             return
         files = [(each.name, each.getvalue()) for each in uploads]
-        _import(_Request(files, paths, dating))
+        _import(_Request(files, paths, dating, tagging))
 
 
 @st.dialog("Import documents")
@@ -125,74 +151,81 @@ def _day(typed: str) -> datetime.date | None:
 
 
 def _import(request: _Request, earlier: Iterable[Imported] = ()) -> None:
-    """`earlier` is what the same request imported before it had to ask about its dates."""
-    dating = request.dating
+    """`earlier` is what the same files gave before the user answered a question about them."""
+    workspace = desk().workspace
+    first = {(report.path, report.id): report for report in earlier}
 
-    def found() -> Iterable[Found]:
-        return chain(find_uploaded_inputs(request.uploads, dating), find_inputs(request.paths, dating))
+    def run() -> Iterator[Imported | InputError]:
+        for report in import_documents(workspace, request.find(), request.dating.date, request.tagging):
+            if isinstance(report, Imported) and (before := first.get((report.path, report.id))):
+                is_tagged_now = before.unsought and request.tagging is Tagging.ALL_MISSING
+                report = (
+                    replace(before, unsought=False, warnings=report.warnings, spans_added=report.spans_added)
+                    if is_tagged_now
+                    else before
+                )
+            yield report
 
-    bar = st.progress(0.0, "Reading…")
-    total = sum(1 for _ in found())
-    bar.progress(0.0, f"Importing {count(total, 'document')}…")
-    first = {(each.path, each.id): each for each in earlier}
-    # In the session from the start, so that an import which a click cuts short still says how far it got.
-    reports = st.session_state[_REPORT] = []
-    for done, report in enumerate(import_documents(desk().workspace, found(), dating.date), 1):
-        reports.append(
-            first.get((report.path, report.id), report) if isinstance(report, Imported) else report
-        )
-        if isinstance(report, AmbiguousDatesError):
-            st.session_state[_UNSETTLED] = request
-        if done % (total // 200 + 1) == 0:
-            bar.progress(min(1.0, done / total), f"Importing… {done:,} of {total:,}")
-    st.rerun()
+    _IMPORTS.start(ImportJob(request, request.find, run))
 
 
 def import_report() -> None:
-    """What the last import did, until it is dismissed."""
-    reports = st.session_state.get(_REPORT, [])
-    unsettled = [each for each in reports if isinstance(each, AmbiguousDatesError)]
-    if not unsettled:
-        st.session_state.pop(_UNSETTLED, None)
-    if not reports:
+    """How far the last import has got and then what it did, until it is dismissed."""
+    job = _IMPORTS.latest()
+    if job is None:
         return
-    errors = [each for each in reports if isinstance(each, InputError) and each not in unsettled]
-    imported = [each for each in reports if isinstance(each, Imported)]
-    present = sum(each.outcome is Outcome.PRESENT for each in imported)
+    if job.thread.is_alive():
+        show_progress(job)
+        return
+    imported = [report for report in job.reports if isinstance(report, Imported)]
+    refused, passed_over = split_problems(job.reports)
+    unsettled = [error for error in refused if isinstance(error, AmbiguousDatesError)]
+    errors = [error for error in refused if error not in unsettled]
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
-            kept = f" {present:,} already there, with any corrections kept." if present else ""
-            unit = (
-                "file"
-                if all(each.line is None or each.path.endswith(TIMEML_SUFFIXES) for each in errors)
-                else "item"
-            )
-            failed = f" {count(len(errors), unit)} could not be used." if errors else ""
-            st.markdown(
-                f"**{count(len(imported) - present, 'document')} imported.**{kept}{failed}", width="stretch"
-            )
-            st.button("Dismiss", on_click=st.session_state.pop, args=(_REPORT, None), type="tertiary")
+            st.markdown(_outcome(imported, errors), width="stretch")
+            st.button("Dismiss", on_click=_IMPORTS.dismiss, args=(job,), type="tertiary")
+        show_failure(job)
         if unsettled:
-            _ask_order(unsettled, imported)
-        if undated := sum(each.undated for each in imported):
+            _ask_order(job.request, unsettled, imported)
+        if unsought := sum(report.unsought for report in imported):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.info(unsought_caution(unsought))
+                is_wanted = st.button("Find and add them")
+            if is_wanted:
+                _import(replace(job.request, tagging=Tagging.ALL_MISSING), imported)
+        if twins := sum(report.twin is not None for report in imported):
+            st.warning(twins_caution(twins))
+        if undated := sum(report.undated for report in imported):
             st.info(f"{undated_caution(undated)} {_SET_DATE}")
-        for error in errors[:_ERRORS_SHOWN]:
-            st.error(as_text(str(error)))
-        lines = [str(error) for error in errors[_ERRORS_SHOWN:]]
-        lines += [warning.in_file(each.name) for each in imported for warning in each.warnings]
-        if lines:
-            with (
-                st.expander(count(len(lines), "other message" if errors else "warning")),
-                st.container(height=220, border=False),
-            ):
-                st.text("\n".join(lines))
+        show_problems(errors, passed_over)
+        notes = [warning.in_file(report.name) for report in imported for warning in report.warnings]
+        show_lines(count(len(notes), "note"), notes)
 
 
-def _ask_order(unsettled: Sequence[AmbiguousDatesError], imported: Sequence[Imported]) -> None:
-    example, tables = unsettled[0], ", ".join(dict.fromkeys(each.path for each in unsettled))
+def _outcome(imported: Sequence[Imported], errors: Sequence[InputError]) -> str:
+    present = sum(report.outcome is Outcome.PRESENT for report in imported)
+    finished, spans = (
+        sum(report.finished for report in imported),
+        sum(report.spans_added for report in imported),
+    )
+    are_files = all(error.line is None or error.path.endswith(TIMEML_SUFFIXES) for error in errors)
+    remarks = [
+        (finished, f"{finished:,} marked as finished."),
+        (present, f"{present:,} already there, with any corrections kept."),
+        (spans, f"{count(spans, 'span')} added."),
+        (len(errors), f"{count(len(errors), 'file' if are_files else 'item')} could not be used."),
+    ]
+    heading = f"**{count(len(imported) - present, 'document')} imported.**"
+    return " ".join([heading, *(remark for number, remark in remarks if number)])
+
+
+def _ask_order(
+    request: _Request, unsettled: Sequence[AmbiguousDatesError], imported: Sequence[Imported]
+) -> None:
+    example, tables = unsettled[0], ", ".join(dict.fromkeys(error.path for error in unsettled))
     st.warning(as_text(f"Rows of {tables} are waiting for your answer. Which day is “{example.written}”?"))
     with st.container(horizontal=True):
         chosen = [order for order, day in example.readings.items() if st.button(f"{in_words(day)} ({order})")]
     if chosen:
-        request = st.session_state[_UNSETTLED]
         _import(replace(request, dating=replace(request.dating, order=chosen[0])), imported)

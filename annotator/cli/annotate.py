@@ -7,10 +7,21 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from annotator.cli.options import WORKSPACE_VARIABLE, DayFirst, Jobs, OutFolder, Paths, StoryDate, dating
-from annotator.cli.output import Failures, tell, tell_undated, with_progress
+from annotator.cli.options import (
+    WORKSPACE_VARIABLE,
+    DayFirst,
+    Jobs,
+    OutFolder,
+    Paths,
+    StoryDate,
+    Tag,
+    dating,
+    tagging,
+)
+from annotator.cli.output import Failures, tell, tell_undated, tell_unsought, with_progress
 from annotator.resources import DATABASE_VARIABLE
 from annotator.timeml.markables import Kind
+from annotator.timeml.plain import unsought_note
 from annotator.timeml.wording import count
 
 if TYPE_CHECKING:
@@ -33,6 +44,7 @@ def annotate(
     ] = None,
     date: StoryDate = None,
     day_first: DayFirst = None,
+    tag: Tag = None,
     jobs: Jobs = None,
 ) -> None:
     """Copy files with all that they have, and add links marked as proposed. Plain text gets events and times first."""
@@ -40,24 +52,29 @@ def annotate(
     from annotator.proposals.catalogue import load_estimator
     from annotator.workflows.annotating import Annotator
 
-    during = False
+    during, dates = False, True
     if workspace or os.environ.get(DATABASE_VARIABLE):
         from annotator.workflows.opening import open_workspace
         from annotator.workspace.rounds import Rounds
 
         opened = open_workspace(workspace)
         settings = opened.settings()
-        model, during = Rounds(opened).locate(model or settings.model), settings.during_as_inclusion
-    annotator = Annotator(model or DEFAULT_MODEL, given_pairs, during, dating(date, day_first))
+        model = Rounds(opened).locate(model or settings.model)
+        during, dates = settings.during_as_inclusion, settings.dates
+    annotator = Annotator(
+        model or DEFAULT_MODEL, given_pairs, during, dating(date, day_first), tagging(tag), dates
+    )
     name = load_estimator(annotator.model).name
     batch, failures = annotator.batch(paths, out), Failures()
-    documents = proposed = undated = 0
+    documents = proposed = undated = unsought = 0
     with closing(annotator.run(batch, jobs)) as results:
         for each in failures.sift(with_progress(results, "Annotating", batch.total)):
             documents, proposed, undated = documents + 1, proposed + each.proposed, undated + each.undated
+            unsought += bool(each.unsought)
             _report(each)
     print(f"{count(proposed, 'link')} proposed by {name} in {count(documents, 'document')}.")
     tell_undated(undated, "Give --date, or a date column.")
+    tell_unsought(unsought)
     failures.exit_if_any()
 
 
@@ -66,5 +83,5 @@ def _report(each: "Report") -> None:
     left = f", {each.unlabelled} left unlabelled" if each.unlabelled else ""
     conflicts = f"; its own links have {count(each.conflicts, 'conflict')}" if each.conflicts else ""
     print(f"{each.target}: {found}{count(each.proposed, 'link')} proposed{left}{conflicts}")
-    for note in each.notes:
+    for note in (*each.notes, *([unsought_note(each.unsought)] if each.unsought else [])):
         tell(f"{each.path}: {note}")

@@ -2,20 +2,30 @@
 
 import errno
 import os
-import shlex
+import re
 import socket
 import sys
 import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlsplit
 
 import typer
 
 from annotator.cli.import_ import import_and_report
-from annotator.cli.options import WORKSPACE_VARIABLE, DayFirst, StoryDate, WorkspaceFolder, dating
+from annotator.cli.options import (
+    WORKSPACE_VARIABLE,
+    DayFirst,
+    StoryDate,
+    Tag,
+    WorkspaceFolder,
+    dating,
+    tagging,
+)
 from annotator.cli.output import tell
 from annotator.errors import TlinkerError
 from annotator.resources import APP_SCRIPT, STREAMLIT_SETTINGS
+from annotator.text.commands import command_line
 from annotator.workflows.team.addresses import (
     EVERY_INTERFACE,
     URL_VARIABLE,
@@ -35,6 +45,10 @@ DEFAULT_ADDRESS = own_address(_LOOPBACK, _DEFAULT_PORTS[0])
 def _url(written: str) -> str:
     if not (written.startswith(("http://", "https://")) and host_of(written)):
         raise typer.BadParameter("give it whole, like https://corpus.example.org.")
+    if not re.fullmatch(r"https?://[^/?#]+(/[\w~-][\w.~-]*)*/?", written, re.ASCII):
+        raise typer.BadParameter(
+            "after the host it can have only a plain path, like https://example.org/corpus."
+        )
     return written
 
 
@@ -61,6 +75,7 @@ def app(
     browser: Annotated[bool, typer.Option(help="Open the app in a browser, where there is a screen.")] = True,
     date: StoryDate = None,
     day_first: DayFirst = None,
+    tag: Tag = None,
     host: Annotated[
         str,
         typer.Option(
@@ -80,7 +95,7 @@ def app(
         )
     opened = open_workspace(workspace)
     if paths:
-        import_and_report(opened, paths, dating(date, day_first))
+        import_and_report(opened, paths, dating(date, day_first), tagging(tag))
     public = url or own_address(socket.gethostname() if host in EVERY_INTERFACE else host, free)
     if url or not is_loopback(host):
         _advise(opened, public)
@@ -94,6 +109,8 @@ def app(
         flags += [f"--browser.serverAddress={host_of(public)}"]
     if url:
         os.environ[URL_VARIABLE] = url
+        if path := urlsplit(url).path.strip("/"):
+            flags += [f"--server.baseUrlPath={path}"]
     command = [sys.executable, "-m", "streamlit", "run", str(APP_SCRIPT), *flags]
     sys.stdout.flush()
     if os.name == "posix":
@@ -108,7 +125,7 @@ def _advise(workspace: "Workspace", public: str) -> None:
     from annotator.workspace.people import People, Role
 
     if not any(each.role is Role.LEAD and each.has_link for each in People(workspace.database).all()):
-        place = shlex.join(["--workspace", str(workspace.folder), "--url", public])
+        place = command_line(["--workspace", str(workspace.folder), "--url", public])
         tell(
             "Served to others, the app demands a sign-in, and no lead has a link yet. Make yourself one, "
             f"adding --database if you gave it here:\n    tlinker team invite YOUR-NAME --role lead {place}"

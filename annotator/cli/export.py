@@ -1,5 +1,6 @@
 """`tlinker export`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from annotator.cli.options import OutFolder, WorkspaceFolder
 from annotator.cli.output import Failures, tell, with_progress
 from annotator.files import write_atomically
 from annotator.tables import as_csv
+from annotator.timeml.links import Origin
 from annotator.timeml.wording import count
 
 
@@ -18,28 +20,41 @@ def export(
     inferred: Annotated[
         bool, typer.Option("--inferred", help="Add the links that follow from the others.")
     ] = False,
+    reviewed_only: Annotated[
+        bool,
+        typer.Option(
+            "--reviewed-only",
+            help="Leave out imported files' proposed and inferred links that nobody has reviewed.",
+        ),
+    ] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Also write every link to links.csv.")] = False,
     person: Annotated[
         str | None, typer.Option(metavar="NAME", help="In a team, write this person's own work.")
     ] = None,
 ) -> None:
-    """Write every document of a workspace as TimeML. An unedited one is written byte for byte.
+    """Write every document of a workspace as TimeML. An unedited, unfinished one is written byte for byte.
 
     Of a document that several people have worked on, only the adjudicated version is written.
     """
-    from annotator.workflows.exporting import CSV_COLUMNS, export_to_folder, link_rows
+    from annotator.workflows.exporting import CSV_COLUMNS, export_to_folder, link_rows, tlinks_in_words
     from annotator.workflows.opening import open_workspace
     from annotator.workspace.people import People
 
     failures = Failures()
     written = 0
+    tlinks: Counter[Origin] = Counter()
     rows: list[Sequence[str]] = []
     opened = open_workspace(workspace)
     exports = export_to_folder(
-        opened, out, inferred=inferred, person=People(opened.database).named(person).id if person else None
+        opened,
+        out,
+        inferred=inferred,
+        reviewed_only=reviewed_only,
+        person=People(opened.database).named(person).id if person else None,
     )
     for each in failures.sift(with_progress(exports, "Exporting")):
         written += 1
+        tlinks += each.tlinks
         if csv:
             rows += link_rows(each)
         if cautions := each.cautions():
@@ -49,4 +64,8 @@ def export(
     elif csv:
         write_atomically(out / "links.csv", as_csv(CSV_COLUMNS, rows))
     print(f"{count(written, 'document')} written to {out}.")
+    if written:
+        print(f"{'It holds' if written == 1 else 'They hold'} {tlinks_in_words(tlinks)}.")
+    if tlinks[Origin.PROPOSED]:
+        tell("Other tools will read the proposed links like any other. --reviewed-only leaves them out.")
     failures.exit_if_any()

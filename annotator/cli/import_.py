@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from annotator.cli.options import DayFirst, Paths, StoryDate, WorkspaceFolder, dating
-from annotator.cli.output import Failures, tell_undated, with_progress
-from annotator.timeml.inputs import Dating, find_inputs
+from annotator.cli.options import DayFirst, Paths, StoryDate, Tag, WorkspaceFolder, dating, tagging
+from annotator.cli.output import Failures, tell, tell_undated, tell_unsought, with_progress
+from annotator.timeml.inputs import Dating, Tagging, find_inputs
 from annotator.timeml.wording import count
 
 if TYPE_CHECKING:
@@ -16,36 +16,48 @@ if TYPE_CHECKING:
 
 
 def import_(
-    paths: Paths, workspace: WorkspaceFolder = None, date: StoryDate = None, day_first: DayFirst = None
+    paths: Paths,
+    workspace: WorkspaceFolder = None,
+    date: StoryDate = None,
+    day_first: DayFirst = None,
+    tag: Tag = None,
 ) -> None:
     """Add TimeML or plain text to a workspace. Importing a file again never discards its corrections."""
     from annotator.workflows.opening import open_workspace
 
-    import_and_report(open_workspace(workspace), paths, dating(date, day_first)).exit_if_any()
+    import_and_report(open_workspace(workspace), paths, dating(date, day_first), tagging(tag)).exit_if_any()
 
 
-def import_and_report(workspace: "Workspace", paths: Sequence[Path], dates: Dating) -> Failures:
-    from annotator.workflows.importing import Outcome, import_documents
+def import_and_report(
+    workspace: "Workspace", paths: Sequence[Path], dates: Dating, wanted: Tagging
+) -> Failures:
+    from annotator.workflows.importing import Outcome, import_documents, twins_caution
 
     failures = Failures()
-    added = known = undated = 0
+    added = known = undated = unsought = twins = 0
     # Counting reads every file once more, which only a progress bar is worth. It would drain a pipe.
     may_count = sys.stderr.isatty() and all(map(_is_on_disk, paths))
     total = sum(1 for _ in find_inputs(paths, dates)) if may_count else None
-    reports = import_documents(workspace, find_inputs(paths, dates), dates.date)
+    reports = import_documents(workspace, find_inputs(paths, dates), dates.date, wanted)
     for each in failures.sift(with_progress(reports, "Importing", total)):
         conflicts = f", {count(each.conflicts, 'conflict')}" if each.conflicts else ""
-        print(f"{each.path}: {each.outcome} as {each.name}{conflicts}")
+        print(f"{each.path}: {each.outcome} as {each.name}{', finished' * each.finished}{conflicts}")
         for warning in each.warnings:
             print(f"    {warning}")
         added += each.outcome is not Outcome.PRESENT
         known += each.outcome is Outcome.PRESENT
         undated += each.undated
+        unsought += each.unsought
+        twins += each.twin is not None
+    passed_over = f", {len(failures.passed_over)} passed over" if failures.passed_over else ""
     print(
         f"{count(added, 'document')} added to {workspace.place}; "
-        f"{known} already there, {len(failures.errors)} unusable."
+        f"{known} already there, {len(failures.errors)} unusable{passed_over}."
     )
     tell_undated(undated, "You can set it on each document's screen.")
+    tell_unsought(unsought)
+    if twins:
+        tell(twins_caution(twins))
     return failures
 
 

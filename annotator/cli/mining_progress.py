@@ -14,12 +14,16 @@ _SECONDS_BETWEEN_REPORTS = 5
 
 
 class MiningProgress:
-    """A line now and then, which suits a log file as well as a terminal."""
+    """A line now and then, which suits a log file as well as a terminal. It also names the files passed over."""
 
     def __init__(self) -> None:
         self.last = time.monotonic()
+        self.told = 0
 
     def __call__(self, summary: "Summary") -> None:
+        for message in summary.passed_over[self.told :]:
+            tell(message)
+            self.told += 1
         if time.monotonic() - self.last > _SECONDS_BETWEEN_REPORTS:
             self.last = time.monotonic()
             tell(f"{amounts(summary)} so far")

@@ -10,7 +10,7 @@ from typer.core import TyperGroup
 
 from annotator.resources import DATABASE_VARIABLE
 from annotator.text.dates import Order, read_date
-from annotator.timeml.inputs import Dating
+from annotator.timeml.inputs import Dating, Tagging
 
 WORKSPACE_VARIABLE = "TLINKER_WORKSPACE"
 
@@ -116,6 +116,18 @@ DayFirst = Annotated[
         help="How to read 05/03/2024 in a table whose date column does not settle it.",
     ),
 ]
+Tag = Annotated[
+    bool | None,
+    typer.Option(
+        "--tag/--no-tag",
+        show_default=False,
+        help="Also find the events or times of TimeML that has none; or find none at all, even in plain text.",
+    ),
+]
+
+
+def tagging(tag: bool | None) -> Tagging:
+    return Tagging.RAW_TEXT if tag is None else Tagging.ALL_MISSING if tag else Tagging.NOTHING
 
 
 def dating(day: date | None, day_first: bool | None) -> Dating:

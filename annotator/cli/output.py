@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -11,7 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import typer
 
 from annotator.errors import TlinkerError
-from annotator.timeml.plain import undated_caution
+from annotator.text.commands import command_line
+from annotator.timeml.plain import undated_caution, unsought_caution
+from annotator.timeml.walking import PassedOver
 
 if TYPE_CHECKING:
     from annotator.workflows.results import Table
@@ -56,6 +57,11 @@ def tell_undated(number: int, remedy: str) -> None:
         tell(f"{undated_caution(number)} {remedy}")
 
 
+def tell_unsought(number: int) -> None:
+    if number:
+        tell(f"{unsought_caution(number)} Run this again with --tag to add them.")
+
+
 def tell_dates_left_out() -> None:
     """To a person, who would wonder why the app counts more conflicts."""
     if sys.stderr.isatty():
@@ -81,18 +87,25 @@ def this_command() -> str:
     """The command line for a manifest, with paths cut to their names so that it says nothing of the machine."""
     # A database's URL may hold a password.
     words = (re.sub(r"[\w+]+://.*", "URL", word) for word in sys.argv[1:])
-    return shlex.join(["tlinker", *(Path(word).name or word for word in words)])
+    return command_line(["tlinker", *(Path(word).name or word for word in words)])
 
 
 class Failures:
-    """Reports a batch's errors as they come, and ends the command with code 2 if there were any."""
+    """Reports a batch's errors as they come, and ends the command with code 2 if there were any.
+
+    Files that were passed over are reported too, but they are not errors.
+    """
 
     def __init__(self) -> None:
         self.errors: list[TlinkerError] = []
+        self.passed_over: list[PassedOver] = []
 
     def sift(self, results: Iterable[T | TlinkerError]) -> Iterator[T]:
         for result in results:
-            if isinstance(result, TlinkerError):
+            if isinstance(result, PassedOver):
+                tell(result)
+                self.passed_over.append(result)
+            elif isinstance(result, TlinkerError):
                 tell(result)
                 self.errors.append(result)
             else:

@@ -6,7 +6,7 @@ import json
 import re
 import tarfile
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain, dropwhile, islice
@@ -23,6 +23,11 @@ _NOT_CORPUS = re.compile(r"(^|/)(\.|__MACOSX/|docs?/|0?readme|licen[cs]e|copyrig
 _TREE_OPENING = re.compile(r"\s*\(\s*([A-Z][\w=#-]*\s*)?\(")
 _ROOT = re.compile(r"\((\s*\(|\s*$|(S1|ROOT|TOP)\b)")
 _BRACKET = re.compile(r"[()]")
+_PAPER = "{}: passed over, as it is hidden, or its name or its folder suggests notes on the corpus."
+_OTHER = "{}: passed over, as it is not trees, JSON lines or text in a .txt file."
+
+Note = Callable[[str], None]
+"""It is called with a message for each file that is passed over."""
 
 
 class Content(StrEnum):
@@ -52,7 +57,9 @@ class CorpusFile:
     """Whether the user named it, rather than its folder."""
 
 
-def corpus_files(paths: Sequence[Path], *, outside: Path | None = None) -> list[CorpusFile]:
+def corpus_files(
+    paths: Sequence[Path], *, outside: Path | None = None, note: Note = lambda _: None
+) -> list[CorpusFile]:
     """The files under `paths`, in a fixed order, leaving out documentation and the folder `outside`."""
     files = []
     for path in paths:
@@ -60,7 +67,13 @@ def corpus_files(paths: Sequence[Path], *, outside: Path | None = None) -> list[
             for file in sorted(path.rglob("*")):
                 name = file.relative_to(path).as_posix()
                 is_output = outside is not None and file.resolve().is_relative_to(outside.resolve())
-                if file.is_file() and not _NOT_CORPUS.search(name) and not is_output:
+                if file.is_dir() or is_output:
+                    continue
+                if _NOT_CORPUS.search(name):
+                    note(_PAPER.format(name))
+                elif not file.is_file():
+                    note(_OTHER.format(name))
+                else:
                     files.append(CorpusFile(file, name, named=False))
         elif path.exists():
             files.append(CorpusFile(path, path.name, named=True))
@@ -69,15 +82,17 @@ def corpus_files(paths: Sequence[Path], *, outside: Path | None = None) -> list[
     return files
 
 
-def read_passages(file: CorpusFile) -> Iterator[Passage]:
+def read_passages(file: CorpusFile, note: Note = lambda _: None) -> Iterator[Passage]:
     try:
         with file.path.open("rb") as stream:
             if file.name.lower().endswith(ARCHIVE_SUFFIXES):
                 for name, member in _members(file.name, stream):
-                    if not _NOT_CORPUS.search(name.removeprefix("./")):
-                        yield from _passages(name, member, named=False)
+                    if _NOT_CORPUS.search(name.removeprefix("./")):
+                        note(_PAPER.format(name))
+                    else:
+                        yield from _passages(name, member, note, named=False)
             else:
-                yield from _passages(file.name, stream, named=file.named)
+                yield from _passages(file.name, stream, note, named=file.named)
     except UNREADABLE as error:
         cause = cause_of(error)
         yield Passage(file.name, Content.UNREADABLE, f"{file.path}: it cannot be read to its end ({cause}).")
@@ -96,7 +111,7 @@ def _members(name: str, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
                 yield info.name, content
 
 
-def _passages(name: str, stream: IO[bytes], *, named: bool) -> Iterator[Passage]:
+def _passages(name: str, stream: IO[bytes], note: Note, *, named: bool) -> Iterator[Passage]:
     lines = _lines(gzip.GzipFile(fileobj=stream) if name.endswith(".gz") else stream)  # type: ignore[arg-type]
     name = name.removesuffix(".gz")
     # The Penn Treebank opens its files with a notice, each line of which starts with "*x*".
@@ -106,10 +121,11 @@ def _passages(name: str, stream: IO[bytes], *, named: bool) -> Iterator[Passage]
         yield from _records(name, lines)
     elif _TREE_OPENING.match(head):
         yield from _batches(name, Content.TREES, split_trees(lines))
-    elif "\0" in head:
-        if named:
-            yield Passage(name, Content.UNREADABLE, f"{name}: this is not text, JSON lines or trees.")
-    elif named or PurePosixPath(name).suffix.lower() in (".txt", ".text"):
+    elif "\0" in head and named:
+        yield Passage(name, Content.UNREADABLE, f"{name}: this is not text, JSON lines or trees.")
+    elif "\0" in head or not (named or PurePosixPath(name).suffix.lower() in (".txt", ".text")):
+        note(_OTHER.format(name))
+    else:
         for part, passage in enumerate(_batches(name, Content.TEXT, _paragraphs(lines))):
             # One long file must still give documents to split by.
             yield Passage(f"{name}#{part}" if part else name, Content.TEXT, passage.text)

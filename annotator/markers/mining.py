@@ -38,6 +38,8 @@ class Summary:
     counts: Counter[str] = field(default_factory=Counter)
     """Of words, trees, each marker's pairs, and what was skipped."""
     problems: list[str] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    """A message for each file that is no part of the corpus."""
     shards: int = 0
     resumed: int = 0
     """How many of the shards an earlier run had finished."""
@@ -53,11 +55,13 @@ def mine(
     report: Callable[[Summary], None] = lambda _: None,
 ) -> Summary:
     """Mine `paths` into `folder`, on `jobs` cores (-1 for all) or on the Dask cluster at an address."""
-    files = corpus_files(paths, outside=folder)
+    passed_over: list[str] = []
+    files = corpus_files(paths, outside=folder, note=passed_over.append)
     if not files:
-        raise InputError(str(paths[0]), "there are no files here to mine.")
+        raise InputError(str(paths[0]), "\n".join(["there are no files here to mine.", *passed_over]))
     few = len(files) <= 10
-    summary = Summary([file.path.name for file in files] if few else [path.resolve().name for path in paths])
+    sources = [file.path.name for file in files] if few else [path.resolve().name for path in paths]
+    summary = Summary(sources, passed_over=passed_over)
     _claim(folder, files, shard_characters)
     if not cluster:
         # Fetch it once here, rather than once in each worker.
@@ -65,7 +69,7 @@ def mine(
     finished: list[Path] = []
 
     def unfinished() -> Iterator[Shard]:
-        for number, passages in enumerate(_shards(files, shard_characters, summary.problems)):
+        for number, passages in enumerate(_shards(files, shard_characters, summary)):
             if (path := _shard_path(folder, number)).exists():
                 finished.append(path)
             else:
@@ -83,6 +87,7 @@ def mine(
     write_atomically(
         folder / _SUMMARY, json.dumps(asdict(summary) | {"counts": dict(summary.counts)}, indent=2).encode()
     )
+    report(summary)
     return summary
 
 
@@ -118,12 +123,12 @@ def _claim(folder: Path, files: Sequence[CorpusFile], shard_characters: int) -> 
     write_atomically(folder / _CORPUS, content)
 
 
-def _shards(files: Iterable[CorpusFile], size: int, problems: list[str]) -> Iterator[list[Passage]]:
+def _shards(files: Iterable[CorpusFile], size: int, summary: Summary) -> Iterator[list[Passage]]:
     shard: list[Passage] = []
     filled = 0
-    for passage in (passage for file in files for passage in read_passages(file)):
+    for passage in (passage for file in files for passage in read_passages(file, summary.passed_over.append)):
         if passage.content is Content.UNREADABLE:
-            problems.append(passage.text)
+            summary.problems.append(passage.text)
             continue
         shard.append(passage)
         filled += len(passage.text) + 20
@@ -154,7 +159,7 @@ def _on_cluster(shards: Iterator[Shard], address: str) -> Iterator[Mined]:
         import distributed
     except ImportError as error:
         raise TlinkerError(
-            "Mining on a cluster needs Dask. Install it with: pip install '.[dask]'"
+            'Mining on a cluster needs Dask. Install it with: pip install ".[dask]"'
         ) from error
     dask: Any = distributed
     try:

@@ -23,6 +23,7 @@ COLUMNS = {
     "published publishedat publishedon creationtime created createdat datetime timestamp",
     "title": "title headline",
 }
+_ANNOTATION = frozenset("spans entities relations events links label labels annotations".split())
 _ROWS_SAMPLED = 100
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _NO_TEXT = "is called text (or body, content, story or article). Rename the one that holds the story."
@@ -32,6 +33,10 @@ class NotStoriesError(InputError):
     """A table of something else."""
 
 
+class _NotObjectError(InputError):
+    """A JSON value is valid, but has no fields."""
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
     line: int
@@ -39,6 +44,8 @@ class Record:
     id: str = ""
     date: str = ""
     title: str = ""
+    annotated: tuple[str, ...] = ()
+    """The names of the fields in which it has another tool's annotation, which is not read."""
 
 
 def locate_columns(names: Sequence[str]) -> dict[str, int]:
@@ -53,6 +60,12 @@ def locate_columns(names: Sequence[str]) -> dict[str, int]:
         if named:
             found[column] = named[0]
     return found
+
+
+def _annotated(fields: Iterable[tuple[str, object]]) -> tuple[str, ...]:
+    return tuple(
+        name for name, value in fields if name.strip().casefold() in _ANNOTATION and value and value != "[]"
+    )
 
 
 def is_header(line: str) -> bool:
@@ -87,21 +100,22 @@ class Table:
         self.quoted = True
         if self.delimiter in "\t|" and '"' not in lines[self.skipped]:
             # Spreadsheets quote between tabs as in CSV, and scripts do not. Only the whole file tells which.
-            self.quoted = not any(isinstance(cells, csv.Error) for _, cells in self._rows())
+            self.quoted = not any(isinstance(cells, csv.Error) for *_, cells in self._rows())
 
     def __iter__(self) -> Iterator[Record | InputError]:
-        for line, cells in self._rows():
+        for line, last, cells in self._rows():
+            lost = f" It runs on to line {last}, so no row on those lines was read." if last > line else ""
             if isinstance(cells, csv.Error):
                 problem = f"this row cannot be read ({cells}). Close its quotes, and double any inside them."
-                yield InputError(self.file.path, problem, line=line)
+                yield InputError(self.file.path, problem + lost, line=line)
             elif "".join(cells[len(self.names) :]).strip():
-                yield InputError(self.file.path, SURPLUS_CELLS, line=line)
+                yield InputError(self.file.path, SURPLUS_CELLS + lost, line=line)
             elif "".join(cells).strip() and cells != self.names:
-                yield Record(
-                    line, **{name: cells[at] for name, at in self.columns.items() if at < len(cells)}
-                )
+                known = {name: cells[at] for name, at in self.columns.items() if at < len(cells)}
+                yield Record(line, **known, annotated=_annotated(zip(self.names, cells, strict=False)))
 
-    def _rows(self) -> Iterator[tuple[int, list[str] | csv.Error]]:
+    def _rows(self) -> Iterator[tuple[int, int, list[str] | csv.Error]]:
+        """Yield each row with its first and last lines."""
         with self.file.open() as stream:
             rows = csv.reader(
                 islice(stream, self.skipped + 1, None),
@@ -113,11 +127,12 @@ class Table:
             while True:
                 line = self.skipped + rows.line_num + 2
                 try:
-                    yield line, next(rows)
+                    cells: list[str] | csv.Error = next(rows)
                 except csv.Error as error:
-                    yield line, error
+                    cells = error
                 except StopIteration:
                     return
+                yield line, self.skipped + rows.line_num + 1, cells
 
 
 class JsonRecords:
@@ -137,8 +152,10 @@ class JsonRecords:
                 has_objects = True
         if has_objects:
             raise NotStoriesError(file.path, f"no field {_NO_TEXT}")
-        if fault:
+        if isinstance(fault, _NotObjectError):
             raise NotStoriesError(file.path, fault.problem, line=fault.line)
+        if fault:
+            raise fault
 
     def __iter__(self) -> Iterator[Record | InputError]:
         for each in self._objects():
@@ -152,7 +169,7 @@ class JsonRecords:
                 cells[column] = value
             elif value is not None and column != "title":
                 return InputError(self.file.path, f"its {names[at]} is not a string. Make it one.", line=line)
-        return Record(line, **cells)
+        return Record(line, **cells, annotated=_annotated(fields.items()))
 
     def _objects(self) -> Iterator[tuple[int, dict[str, object]] | InputError]:
         with self.file.open() as stream:
@@ -170,7 +187,7 @@ class JsonRecords:
                     yield (
                         (line, each)
                         if isinstance(each, dict)
-                        else InputError(self.file.path, problem, line=line)
+                        else _NotObjectError(self.file.path, problem, line=line)
                     )
 
 

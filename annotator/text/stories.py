@@ -20,6 +20,7 @@ _WEB_PAGE = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)?<(?:!doctype html|html|head|body)\b", re.I | re.S
 )
 _NO_DATE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n"})
+_UNREAD = "The field “{}” was left out of every row, as tlinker reads annotation only from TimeML."
 _SHORT_YEARS = f"Years of two digits were read as {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99}."
 
 
@@ -94,7 +95,8 @@ def _rows(
             yield record
             continue
         written, line = record.date.strip(), record.line
-        story = Story(record.text, record.id.strip(), None, record.title.strip(), row, line)
+        unread = tuple(_UNREAD.format(name) for name in record.annotated)
+        story = Story(record.text, record.id.strip(), None, record.title.strip(), row, line, unread)
         if not record.text.strip():
             yield InputError(path, "this row has no text. Give it some, or delete it.", line=line)
         elif written.casefold() in _NO_DATE:
@@ -108,7 +110,9 @@ def _rows(
             problem = f"“{written[:60]}” is {cause}. Write it as YYYY-MM-DD, or leave it empty."
             yield InputError(path, problem, line=line)
         elif chosen := next(iter(readings)) if len(set(readings.values())) == 1 else settled():
-            yield replace(story, date=readings[chosen], notes=(_SHORT_YEARS,) * has_short_year(written))
+            yield replace(
+                story, date=readings[chosen], notes=unread + (_SHORT_YEARS,) * has_short_year(written)
+            )
         elif not asked:
             asked = True
             yield AmbiguousDatesError(path, written, readings, line)

@@ -12,6 +12,7 @@ from annotator.timeml.offsets import Offsets
 _JOINER = "\u200d"
 _SKIN_TONES = range(0x1F3FB, 0x1F400)
 _PARTS = frozenset({"TEXT", "S", "P", "DCT", "TITLE", "HEADLINE", "DOCID", "EXTRAINFO"})
+_IDENTIFIERS = frozenset({"DOCID", "DOCNO", "FILEID"})
 _MARKABLES = frozenset({"EVENT", "TIMEX3", "SIGNAL"})
 
 
@@ -52,6 +53,8 @@ def markup_problem(document: Document, start: int, end: int) -> str | None:
         touches = element.start < end and start < element.end
         holds = element.start <= start and end <= element.end
         is_held = start <= element.start and element.end <= end
+        if holds and element.name in _IDENTIFIERS:
+            return "That is the document's id, which is no part of its story. Select words of the story."
         if touches and (
             element.name in _MARKABLES or not (holds or (is_held and element.name not in _PARTS))
         ):

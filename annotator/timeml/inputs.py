@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from pathlib import Path, PurePosixPath
 
 from annotator.archives import UNREADABLE
@@ -16,7 +17,7 @@ from annotator.text.stories import MAX_STORY_CHARACTERS, TABLE_SUFFIXES, TOO_LON
 from annotator.timeml.names import safe_name
 from annotator.timeml.plain import as_timeml, replacement_notes
 from annotator.timeml.sources import Found, SourceFile, read_timeml
-from annotator.timeml.walking import Entry, Given, unreadable, walk_files, walk_uploads
+from annotator.timeml.walking import Entry, Given, PassedOver, unreadable, walk_files, walk_uploads
 
 _TEXT_SUFFIXES = (".txt", ".text")
 _XML = re.compile(r"\s*<(?:\?xml|[A-Za-z!].*<(?:EVENT|TIMEX3)\s)", re.DOTALL)
@@ -25,9 +26,25 @@ _PAPERS = (
     "licen[cs]e|copying|copyright|notice|changes|changelog|authors|credits|citation|manifest|notes|terms|version|"
     "install|requirements|guidelines"
 )
+# "notes.txt" and "CORPUS-NOTES.txt" are papers, and "pension-changes.txt" is a story.
 _ABOUT_A_CORPUS = re.compile(
-    rf"(?<![a-z])(?:read[-_ ]?me|(?:docs?|documentation)/|(?:{_PAPERS})[^a-z/]*\.te?xt$)"
+    r"(?i:(?<![a-z])read[-_ ]?me(?![a-z])|(?:^|/)(?:docs?|documentation)/)"
+    rf"|(?:(?:^|/)(?i:{_PAPERS})|(?<![A-Z])(?:{_PAPERS.upper()}))[^A-Za-z/]*\.(?i:te?xt)$"
 )
+_BY_ITSELF = "Give it by itself to read it."
+_BRAT = "it is brat annotation, which tlinker does not read. The text beside it comes without its spans and links."
+_ADVICE = {
+    (".xlsx", ".xls", ".ods", ".numbers"): "it is a spreadsheet's own file. Save it as CSV.",
+    (
+        ".docx",
+        ".doc",
+        ".odt",
+        ".rtf",
+        ".pages",
+    ): "it is a word processor's own file. Save it as plain text (.txt).",
+    (".pdf", ".html", ".htm"): "it is a PDF or a web page. Save its story as plain text (.txt).",
+    (".ann",): _BRAT,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +58,16 @@ class Dating:
 
 
 UNDATED = Dating()
+
+
+class Tagging(StrEnum):
+    """Where the user wants events and times to be looked for."""
+
+    RAW_TEXT = "raw text"
+    """In plain text, and in TimeML that has none unless another file of its batch has some."""
+    ALL_MISSING = "all that is missing"
+    """Also the events of TimeML that has no events, and the times of TimeML that has no times."""
+    NOTHING = "nothing"
 
 
 def find_inputs(paths: Iterable[Path], dating: Dating = UNDATED) -> Iterator[Found]:
@@ -73,8 +100,8 @@ def _inputs_in(given: Given, dating: Dating) -> Iterator[Found]:
 
 
 def _without_papers(given: Given, dating: Dating) -> Iterator[Found]:
-    """What may be a corpus's notes, lists or statistics waits until the end, and is dropped if there was TimeML."""
-    doubtful: list[Found] = []
+    """What may be a corpus's notes, lists or statistics waits until the end, and is passed over beside TimeML."""
+    doubtful: list[tuple[Found, str]] = []
     has_timeml = False
     for entry in given.entries:
         if isinstance(entry, InputError):
@@ -83,28 +110,37 @@ def _without_papers(given: Given, dating: Dating) -> Iterator[Found]:
         for found in _read(entry, dating):
             if isinstance(found, SourceFile) and found.identity is None:
                 has_timeml = True
-            elif not entry.chosen and _is_doubtful(entry, found):
-                doubtful.append(found)
+            elif not entry.chosen and (doubt := _doubt(entry, found)):
+                doubtful.append((found, doubt))
                 continue
             yield found
-    yield from () if has_timeml else doubtful
+    for found, doubt in doubtful:
+        yield PassedOver(found.path, doubt) if has_timeml else found
 
 
-def _is_doubtful(entry: Entry, found: Found) -> bool:
-    name = entry.name.lower()
-    if name.endswith(_TEXT_SUFFIXES):
-        is_list = isinstance(found, SourceFile) and re.search(rb"<TEXT>[^ <]*<", found.content)
-        return bool(is_list or _ABOUT_A_CORPUS.search(name))
-    return isinstance(found, NotStoriesError) or (isinstance(found, InputError) and found.line is None)
+def _doubt(entry: Entry, found: Found) -> str | None:
+    """Say why this may be one of a corpus's papers rather than a story."""
+    if isinstance(found, NotStoriesError):
+        return found.problem
+    if isinstance(found, PassedOver) or not entry.name.lower().endswith(_TEXT_SUFFIXES):
+        return None
+    if _ABOUT_A_CORPUS.search(entry.name):
+        return f"its name or its folder suggests notes on the corpus. {_BY_ITSELF}"
+    if isinstance(found, SourceFile) and re.search(rb"<TEXT>[^ <]*<", found.content):
+        return f"it has no spaces, like a list of names. {_BY_ITSELF}"
+    return None
 
 
 def _read(entry: Entry, dating: Dating) -> Iterator[Found]:
     name = entry.name.lower()
-    is_text = name.endswith(_TEXT_SUFFIXES + TABLE_SUFFIXES)
     timeml = read_timeml(replace(entry, chosen=False))
-    if timeml:
+    if not isinstance(timeml, PassedOver):
         yield timeml
-    elif entry.chosen or (is_text and not _NEVER_A_STORY.fullmatch(PurePosixPath(name).stem)):
+    elif not entry.chosen and (reason := _reason_to_pass_over(name)):
+        yield PassedOver(entry.path, reason)
+    elif name.endswith(".ann"):
+        yield InputError(entry.path, _BRAT)
+    else:
         try:
             yield from _stories(entry, dating)
         except InputError as error:
@@ -113,10 +149,19 @@ def _read(entry: Entry, dating: Dating) -> Iterator[Found]:
             yield unreadable(entry.path, error)
 
 
+def _reason_to_pass_over(name: str) -> str | None:
+    if _NEVER_A_STORY.fullmatch(PurePosixPath(name).stem):
+        return "it is a README or a licence."
+    if name.endswith(_TEXT_SUFFIXES + TABLE_SUFFIXES):
+        return None
+    advice = (words for suffixes, words in _ADVICE.items() if name.endswith(suffixes))
+    return next(advice, f"it is not TimeML, and its name does not end in .txt, .csv or .jsonl. {_BY_ITSELF}")
+
+
 def _stories(entry: Entry, dating: Dating) -> Iterator[Found]:
     file = text_file(entry.path, entry.open)
-    if _XML.match(file.head()) and (timeml := read_timeml(replace(entry, chosen=True))):
-        yield timeml
+    if _XML.match(file.head()):
+        yield read_timeml(replace(entry, chosen=True))
         return
     relative = PurePosixPath(entry.name)
     # What follows the dot in "wsj.0006" is part of the name.

@@ -2,14 +2,17 @@
 
 import json
 import re
+from collections.abc import Sequence
 from datetime import date
 from xml.sax.saxutils import escape
 
 from annotator.text.stories import Story
 from annotator.timeml.document import Document
+from annotator.timeml.markables import Kind
 from annotator.timeml.segments import FROM_PLAIN_TEXT
 from annotator.timeml.wording import count
 
+_ELEMENTS = {Kind.EVENT: "EVENT", Kind.TIME: "TIMEX3"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -56,13 +59,41 @@ def undated_caution(number: int) -> str:
     return f"{stories} no date, so relative times such as “yesterday” stay unresolved."
 
 
+def kinds_in(document: Document) -> set[Kind]:
+    """Tell whether the story has events, and whether it has times. The document's own date does not count."""
+    start, end = document.body
+    own_id = document.creation_time.id if document.creation_time else ""
+    own_tag = document.tags.get(own_id)
+    # A tag without an id is no mention, and a mention that an edit added has no tag.
+    places = [
+        (kind, tag.start)
+        for kind, name in _ELEMENTS.items()
+        for tag in document.markup.named(name)
+        if tag is not own_tag
+    ]
+    places += [(mention.kind, mention.start) for key, mention in document.mentions.items() if key != own_id]
+    return {kind for kind, place in places if start <= place < end}
+
+
+def missing_kinds(document: Document) -> tuple[Kind, ...]:
+    """Tell whether the story lacks events, times or both. A document without a story lacks neither."""
+    present = kinds_in(document)
+    has_story = document.text[slice(*document.body)].strip()
+    return tuple(kind for kind in _ELEMENTS if has_story and kind not in present)
+
+
 def is_untagged(document: Document) -> bool:
     """Whether it has a story with no event or time in it, the document's own date aside."""
-    start, end = document.body
-    own_date = document.tags.get(document.creation_time.id) if document.creation_time else None
-    tags = (*document.markup.named("EVENT"), *document.markup.named("TIMEX3"))
-    is_tagged = any(start <= each.start < end and each is not own_date for each in tags)
-    return not is_tagged and bool(document.text[start:end].strip())
+    return len(missing_kinds(document)) == len(_ELEMENTS)
+
+
+def unsought_note(kinds: Sequence[Kind]) -> str:
+    return f"It has no {' or '.join(f'{kind}s' for kind in kinds)}, and none were looked for."
+
+
+def unsought_caution(number: int) -> str:
+    documents = "1 document has" if number == 1 else f"{number:,} documents have"
+    return f"{documents} no events or no times, and none were looked for."
 
 
 def _replaced(text: str) -> dict[int, str]:

@@ -9,7 +9,15 @@ from annotator.archives import UNREADABLE
 from annotator.errors import InputError
 from annotator.timeml.document import Document
 from annotator.timeml.reader import read_document
-from annotator.timeml.walking import TIMEML_SUFFIXES, Entry, Given, unreadable, walk_files, walk_uploads
+from annotator.timeml.walking import (
+    TIMEML_SUFFIXES,
+    Entry,
+    Given,
+    PassedOver,
+    unreadable,
+    walk_files,
+    walk_uploads,
+)
 
 MAX_FILE_BYTES = 50 * 2**20
 
@@ -32,6 +40,8 @@ class SourceFile:
     """Only for plain text, whose `content` tlinker wrote: what makes it the same story another time."""
     notes: tuple[str, ...] = ()
     """What the user should be told about how it was read."""
+    among_annotated: bool = False
+    """Whether its batch has TimeML with events or times. A file that has none is then no raw text."""
 
     def read(self) -> Document:
         return read_document(self.content, self.name, path=self.path)
@@ -65,11 +75,11 @@ def read_all(found: Iterable[Found]) -> Iterator[tuple[SourceFile, Document] | I
 
 def _timeml_in(given: Given) -> Iterator[Found]:
     found = (each if isinstance(each, InputError) else read_timeml(each) for each in given.entries)
-    return given.or_complain(filter(None, found), "TimeML files (such as .tml or .xml)")
+    return given.or_complain(found, "TimeML files (such as .tml or .xml)")
 
 
-def read_timeml(entry: Entry) -> Found | None:
-    """None if it was not chosen, and neither its name nor its opening says that it is TimeML."""
+def read_timeml(entry: Entry) -> Found:
+    """The file is passed over unless it was chosen, or its name or its opening says that it is TimeML."""
     name = entry.name.lower()
     wanted = entry.chosen or name.endswith(TIMEML_SUFFIXES)
     try:
@@ -77,10 +87,10 @@ def read_timeml(entry: Entry) -> Found | None:
             head = stream.read(4096)
             sniffed = _LOOKS_LIKE_TIMEML.match(head.replace(b"\0", b""))
             if not wanted and (name.endswith(_NEVER_TIMEML) or not sniffed):
-                return None
+                return PassedOver(entry.path, "it is not TimeML.")
             content = head + stream.read(MAX_FILE_BYTES)
     except UNREADABLE as error:
-        return unreadable(entry.path, error) if wanted else None
+        return unreadable(entry.path, error, is_wanted=wanted)
     if len(content) > MAX_FILE_BYTES:
         return InputError(entry.path, f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
     return SourceFile(entry.path, entry.name, content, entry.folder, entry.location)

@@ -21,7 +21,17 @@ MAX_ARCHIVE_BYTES = 2 * 2**30
 MAX_ARCHIVE_MEMBERS = 100_000
 TIMEML_SUFFIXES = (".tml", ".xml", ".timeml", ".ttk")
 
+_HIDDEN = "it is hidden."
+_NO_FILE = "it is a link, a pipe or a device rather than a file."
+
 T = TypeVar("T")
+
+
+class PassedOver(InputError):
+    """A file in a folder or an archive is not used. The user is told why, but it does not count as a failure."""
+
+    def __str__(self) -> str:
+        return f"{self.path}: passed over, as {self.problem}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +60,13 @@ class Given:
     entries: Entries
 
     def or_complain(self, found: Iterator[T], wanted: str) -> Iterator[T | InputError]:
-        yield next(found, InputError(self.path, f"this {self.kind} holds no {wanted}."))
-        yield from found
+        """Pass on all that was found, and add an error if every file was passed over."""
+        holds_any = False
+        for result in found:
+            holds_any |= not isinstance(result, PassedOver)
+            yield result
+        if not holds_any:
+            yield InputError(self.path, f"this {self.kind} holds no {wanted}.")
 
 
 def walk_files(paths: Iterable[Path]) -> Iterator[Given]:
@@ -81,28 +96,35 @@ def _chosen(entry: Entry) -> Given:
     return Given(entry.path, kind, _file(replace(entry, chosen=True)))
 
 
-def _is_clutter(name: str) -> bool:
-    return any(part == "__MACOSX" or part.startswith(".") for part in PurePosixPath(name).parts)
+def _is_hidden(name: str) -> bool:
+    return name == "__MACOSX" or name.startswith(".")
 
 
 def _folder(top: Path, folder: Path, above: tuple[Path, ...] = ()) -> Entries:
     """`rglob` would pass over linked and unreadable folders without a word."""
     try:
-        paths = sorted(path for path in folder.iterdir() if not _is_clutter(path.name))
+        paths = sorted(folder.iterdir())
     except OSError as error:
         yield unreadable(str(folder), error)
         return
     above = (*above, folder.resolve())
     for path in paths:
+        if _is_hidden(path.name):
+            yield PassedOver(str(path), _HIDDEN)
+            continue
         try:
             mode = path.stat().st_mode
         except OSError as error:
-            if path.name.lower().endswith((*TIMEML_SUFFIXES, *ARCHIVE_SUFFIXES)):
-                yield unreadable(str(path), error)
+            is_wanted = path.name.lower().endswith((*TIMEML_SUFFIXES, *ARCHIVE_SUFFIXES))
+            yield unreadable(str(path), error, is_wanted=is_wanted)
             continue
         if stat.S_ISREG(mode):
             yield from _file(_on_disk(path, path.relative_to(top).as_posix(), above[0].name))
-        elif stat.S_ISDIR(mode) and not any(each.is_relative_to(path.resolve()) for each in above):
+        elif not stat.S_ISDIR(mode):
+            yield PassedOver(str(path), _NO_FILE)
+        elif any(parent.is_relative_to(path.resolve()) for parent in above):
+            yield PassedOver(str(path), "it is a link to a folder that holds it.")
+        else:
             yield from _folder(top, path, above)
 
 
@@ -135,6 +157,7 @@ class _Gunzipped(gzip.GzipFile):
 def _archive(place: Entry) -> Entries:
     outer = PurePosixPath(place.name)
     total = 0
+    told: set[PurePosixPath] = set()
     try:
         with place.open() as stream:
             members = (
@@ -151,9 +174,20 @@ def _archive(place: Entry) -> Entries:
                     return
                 inner = PurePosixPath(written.replace("\\", "/"))
                 path = f"{place.path}/{written}"
+                hidden = next(
+                    (part for part in (*reversed(inner.parents), inner) if _is_hidden(part.name)), None
+                )
                 if inner.is_absolute() or ".." in inner.parts or re.match(r"\w:", written):
                     yield InputError(path, "its path leads outside the archive. Pack the files again.")
-                elif not _is_clutter(str(inner)):
+                elif hidden:
+                    if hidden not in told:
+                        told.add(hidden)
+                        yield PassedOver(f"{place.path}/{hidden}", _HIDDEN)
+                elif open_member is None:
+                    yield PassedOver(path, _NO_FILE)
+                elif inner.name.lower().endswith(ARCHIVE_SUFFIXES):
+                    yield PassedOver(path, "it is an archive inside an archive. Unpack the outer one.")
+                else:
                     name, folder = str(outer.parent / inner), outer.name.split(".")[0]
                     yield _unzipped(Entry(path, name, open_member, folder, place.location))
     except UNREADABLE as error:
@@ -169,14 +203,16 @@ def _zip_members(stream: IO[bytes]) -> Iterator[tuple[str, int, Opener]]:
                 yield info.filename, info.file_size, partial(archive.open, info)
 
 
-def _tar_members(stream: IO[bytes]) -> Iterator[tuple[str, int, Opener]]:
+def _tar_members(stream: IO[bytes]) -> Iterator[tuple[str, int, Opener | None]]:
     with tarfile.open(fileobj=stream) as archive:
         for info in archive:
             if info.isfile():
                 yield as_unicode(info.name), info.size, cast(Opener, partial(archive.extractfile, info))
+            elif not info.isdir():
+                yield as_unicode(info.name), 0, None
 
 
-def unreadable(path: str, error: Exception) -> InputError:
-    return InputError(
+def unreadable(path: str, error: Exception, *, is_wanted: bool = True) -> InputError:
+    return (InputError if is_wanted else PassedOver)(
         path, f"it cannot be read ({cause_of(error)}). Check its permissions, or copy it again."
     )

@@ -17,15 +17,15 @@ from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
-from annotator.timeml.inputs import UNDATED, Dating, find_inputs
+from annotator.timeml.inputs import UNDATED, Dating, Tagging, find_inputs
 from annotator.timeml.labels import UNLABELLED
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Kind
-from annotator.timeml.plain import is_untagged
+from annotator.timeml.plain import missing_kinds
 from annotator.timeml.sources import SourceFile, find_files
 from annotator.timeml.writer import write_document
 from annotator.workflows.copying import Batch, Placed
-from annotator.workflows.drafting import confined_to, tag_document
+from annotator.workflows.drafting import as_one_batch, confined_to, kinds_to_find, tag_document
 from annotator.workflows.parallel import in_order
 
 # About as much text as a worker could annotate in the time that it takes to load its models.
@@ -40,12 +40,14 @@ class Annotated:
     unlabelled: int
     """With given pairs, how many the model could not label."""
     conflicts: int
-    """Among the file's own links."""
+    """Among the file's own links and, if they count, its dates."""
     tagged: Counter[Kind] | None = None
-    """What the tagger found, if the input was plain text or untagged."""
+    """What the tagger found, if it was used."""
     undated: bool = False
     """Whether it was tagged without a date, so that its relative times are unresolved."""
     notes: tuple[str, ...] = ()
+    unsought: tuple[Kind, ...] = ()
+    """The kinds of mention that it lacks, and that `Tagging.ALL_MISSING` would look for."""
 
 
 _Result = tuple[Annotated, bytes] | InputError | OutputError
@@ -102,10 +104,14 @@ class Annotator:
     given_pairs: bool = False
     during_as_inclusion: bool = False
     dating: Dating = UNDATED
+    tagging: Tagging = Tagging.RAW_TEXT
+    dates: bool = True
+    """Whether proposals must agree with the values of the time expressions."""
 
     def batch(self, paths: Sequence[Path], folder: Path) -> Batch:
         return Batch(
-            lambda: find_files(paths) if self.given_pairs else find_inputs(paths, self.dating), folder
+            lambda: find_files(paths) if self.given_pairs else as_one_batch(find_inputs(paths, self.dating)),
+            folder,
         )
 
     def run(
@@ -139,9 +145,10 @@ class Annotator:
     def _annotate(self, source: SourceFile, target: Path) -> tuple[Annotated, bytes]:
         document, estimator = source.read(), load_estimator(self.model)
         parsed: list[Sentence] = []
-        if is_new := not self.given_pairs and is_untagged(document):
-            document, parsed = tag_document(document, self.model, self.dating.date)
-        graph = TemporalGraph(document, during_as_inclusion=self.during_as_inclusion)
+        tagging = Tagging.NOTHING if self.given_pairs else self.tagging
+        if kinds := kinds_to_find(source, document, tagging):
+            document, parsed = tag_document(document, self.model, self.dating.date, kinds)
+        graph = TemporalGraph(document, during_as_inclusion=self.during_as_inclusion, dates=self.dates)
         if self.given_pairs:
             labelled = label_given_pairs(graph, estimator)
             links, proposed = {**document.links, **labelled}, len(labelled)
@@ -150,13 +157,20 @@ class Annotator:
             links, proposed = with_proposals(document, proposals), len(proposals)
         unlabelled = sum(link.relation == UNLABELLED for link in links.values()) if self.given_pairs else 0
         found = (
-            Counter(each.kind for each in document.markables.values() if not each.reviewed)
-            if is_new
-            else None
+            Counter(each.kind for each in document.markables.values() if not each.reviewed) if kinds else None
         )
-        undated = is_new and document.creation_time is None
+        undated = bool(kinds) and document.creation_time is None
+        unsought = missing_kinds(document) if tagging is Tagging.RAW_TEXT and not kinds else ()
         report = Annotated(
-            source.path, target, proposed, unlabelled, len(graph.conflicts), found, undated, source.notes
+            source.path,
+            target,
+            proposed,
+            unlabelled,
+            len(graph.conflicts),
+            found,
+            undated,
+            source.notes,
+            unsought,
         )
         return report, write_document(document, links)
 

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -11,8 +12,9 @@ from annotator.editing.draft import Draft
 from annotator.errors import OutputError
 from annotator.files import as_unicode, write_atomically
 from annotator.timeml.document import Document
+from annotator.timeml.finished import is_marked_finished, with_finished_mark
 from annotator.timeml.graph import TemporalGraph
-from annotator.timeml.links import Link
+from annotator.timeml.links import Link, Origin
 from annotator.timeml.wording import count
 from annotator.timeml.writer import is_visible_to_other_tools, write_document
 from annotator.workflows.drafts import load_draft
@@ -45,6 +47,9 @@ class Export:
     """How many inferred links were added."""
     dropped: int
     """How many of the file's own inferred or proposed links were left out, as edits have outdated them."""
+    withheld: int = 0
+    """How many of the file's own inferred or proposed links were left out, as only reviewed ones were wanted."""
+    finished: bool = False
     log: str = SOLE_ANNOTATOR
     remark: str = ""
     """Which of a team's versions this is, and what to know about that."""
@@ -63,14 +68,29 @@ class Export:
     def unreviewed(self) -> int:
         return sum(not each.reviewed for each in self.document.markables.values())
 
+    @property
+    def tlinks(self) -> Counter[Origin]:
+        """The number of TLINK elements of each origin. They are all that other tools will read as links."""
+        return Counter(
+            link.origin
+            for link in self.links.values()
+            if link.origin is Origin.FILE or is_visible_to_other_tools(link)
+        )
+
     def timeml(self) -> bytes:
-        return write_document(self.document, self.links)
+        content = write_document(self.document, self.links)
+        if self.finished == is_marked_finished(self.document.markup):
+            return content
+        return with_finished_mark(content, self.name, finished=self.finished)
 
     def cautions(self) -> list[str]:
         """What the user should know before passing the file on."""
+        proposed = self.tlinks[Origin.PROPOSED]
         notes = [
             (len(self.remark), self.remark),
             (self.conflicts, f"it still has {count(self.conflicts, 'conflict')}"),
+            (proposed, f"it holds {count(proposed, 'proposed link')} that nobody has reviewed"),
+            (self.withheld, f"{count(self.withheld, 'unreviewed link')} left out"),
             (self.unreviewed, f"{count(self.unreviewed, 'machine-made span')} still unreviewed"),
             (
                 self.hidden,
@@ -84,31 +104,64 @@ class Export:
         return [note for number, note in notes if number]
 
 
+def tlinks_in_words(tlinks: Counter[Origin]) -> str:
+    """Say how many TLINKs there are, and who stands behind them.
+
+    >>> tlinks_in_words(Counter({Origin.FILE: 2, Origin.PROPOSED: 1}))
+    '3 TLINKs: 2 as imported, 1 proposed and not reviewed'
+    """
+    kinds = {
+        "as imported": tlinks[Origin.FILE],
+        "chosen or accepted by a person": tlinks[Origin.PERSON] + tlinks[Origin.ACCEPTED],
+        "accepted in bulk": tlinks[Origin.BULK],
+        "inferred": tlinks[Origin.INFERRED],
+        "proposed and not reviewed": tlinks[Origin.PROPOSED],
+    }
+    parts = ", ".join(f"{number:,} {kind}" for kind, number in kinds.items() if number)
+    return f"{count(tlinks.total(), 'TLINK')}: {parts}" if parts else "no TLINKs"
+
+
 class UnadjudicatedError(OutputError):
     """Several people have a version of a document, and nobody has decided between them."""
 
     def __init__(self, name: str, standing: Standing) -> None:
         names = " and ".join(each.name for each in standing.begun)
-        state = "its adjudication is unfinished" if standing.adjudication else "it has not been adjudicated"
-        super().__init__(
-            f"{name}: {names} each have a version, and {state}. Adjudicate it, or export one person's work."
-        )
+        if standing.adjudication:
+            problem = "its adjudication is unfinished. Finish it"
+        else:
+            problem = f"{names} each have a version, and it has not been adjudicated. Adjudicate it"
+        super().__init__(f"{name}: {problem}, or export one person's work.")
 
 
 def prepare_exports(
-    workspace: Workspace, numbers: Iterable[int], *, inferred: bool = False, person: str | None = None
+    workspace: Workspace,
+    numbers: Iterable[int],
+    *,
+    inferred: bool = False,
+    reviewed_only: bool = False,
+    person: str | None = None,
 ) -> Iterator[Export]:
     """As `try_exports`, raising its errors."""
-    for each in try_exports(workspace, numbers, inferred=inferred, person=person):
+    for each in try_exports(
+        workspace, numbers, inferred=inferred, reviewed_only=reviewed_only, person=person
+    ):
         if isinstance(each, UnadjudicatedError):
             raise each
         yield each
 
 
 def try_exports(
-    workspace: Workspace, numbers: Iterable[int], *, inferred: bool = False, person: str | None = None
+    workspace: Workspace,
+    numbers: Iterable[int],
+    *,
+    inferred: bool = False,
+    reviewed_only: bool = False,
+    person: str | None = None,
 ) -> Iterator[Export | UnadjudicatedError]:
-    """One person's version of each document; by default the adjudicated one, or else the only one."""
+    """One person's version of each document; by default the adjudicated one, or else the only one.
+
+    `reviewed_only` leaves out the proposed and inferred links that came in an imported file.
+    """
     numbers = list(numbers)
     settings, known = workspace.settings(), standings(workspace.database, numbers)
     for number in numbers:
@@ -117,23 +170,33 @@ def try_exports(
         if log is None:
             yield UnadjudicatedError(workspace.source(number)[0], standing)
         else:
-            export = _prepare(load_draft(workspace, number, log), settings, inferred)
+            export = _prepare(load_draft(workspace, number, log), settings, inferred, reviewed_only)
             yield replace(export, log=log, remark=_remark(standing, log, person is None))
 
 
-def _prepare(draft: Draft, settings: Settings, inferred: bool) -> Export:
+def _prepare(draft: Draft, settings: Settings, inferred: bool, reviewed_only: bool) -> Export:
     """Conflicts are counted as in the app. Inferred links rest on links alone, so that any reader can check them."""
     document, during = draft.document, settings.during_as_inclusion
     undated = cache(lambda: TemporalGraph(document, draft.links, during_as_inclusion=during))
     is_edited = draft.links != document.links or document.as_read
-    has_unasserted = not all(link.asserted for link in draft.links.values())
-    outdated = set(undated().outdated() if is_edited and has_unasserted else ())
-    links = {key: link for key, link in draft.links.items() if key not in outdated}
-    found = (undated().with_links(links) if outdated else undated()).inferred_links() if inferred else ()
+    unasserted = {key for key, link in draft.links.items() if not link.asserted}
+    withheld = unasserted if reviewed_only else set()
+    outdated = set(undated().outdated() if is_edited and unasserted - withheld else ())
+    left_out = withheld | outdated
+    links = {key: link for key, link in draft.links.items() if key not in left_out}
+    found = (undated().with_links(links) if left_out else undated()).inferred_links() if inferred else ()
     extra = {f"inferred {at}": link for at, link in enumerate(found)}
-    graph = TemporalGraph(document, links, during_as_inclusion=during, dates=settings.dates)
+    own = {key for key, link in links.items() if link.by_person}
+    graph = TemporalGraph(document, links, during_as_inclusion=during, watch=own, dates=settings.dates)
     return Export(
-        document, links | extra, len(graph.conflicts), frozenset(graph.conflicting), len(extra), len(outdated)
+        document,
+        links | extra,
+        len(graph.conflicts),
+        frozenset(graph.conflicting),
+        len(extra),
+        len(outdated),
+        len(withheld),
+        draft.finished,
     )
 
 
@@ -148,12 +211,19 @@ def _remark(standing: Standing, log: str, is_default: bool) -> str:
 
 
 def export_to_folder(
-    workspace: Workspace, folder: Path, *, inferred: bool = False, person: str | None = None
+    workspace: Workspace,
+    folder: Path,
+    *,
+    inferred: bool = False,
+    reviewed_only: bool = False,
+    person: str | None = None,
 ) -> Iterator[Export | OutputError]:
     """Write every document, or all of one person's, under `folder`, except over a file from which one was imported."""
     sources = workspace.locations()
     numbers = [each.id for each in workspace.listings(person=person or SOLE_ANNOTATOR)]
-    for export in try_exports(workspace, numbers, inferred=inferred, person=person):
+    for export in try_exports(
+        workspace, numbers, inferred=inferred, reviewed_only=reviewed_only, person=person
+    ):
         if isinstance(export, UnadjudicatedError):
             yield export
             continue

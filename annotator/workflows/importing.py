@@ -1,31 +1,41 @@
 """Adding documents to a workspace. Plain text and untagged TimeML are tagged on the way in."""
 
 import time
+import uuid
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 from pathlib import Path, PurePosixPath
 
 from annotator.editing.draft import Draft
+from annotator.editing.edits import Action, Edit, SpanChange
 from annotator.errors import InputError, ModelError
 from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.timeml.document import NO_DATE, Defect, Document
+from annotator.timeml.finished import is_marked_finished
+from annotator.timeml.inputs import Tagging
+from annotator.timeml.markables import Kind
 from annotator.timeml.names import Names
-from annotator.timeml.plain import is_untagged
+from annotator.timeml.plain import is_untagged, missing_kinds, unsought_note
 from annotator.timeml.sources import Found, SourceFile
-from annotator.workflows.drafting import confined_to, tagged_copy
+from annotator.timeml.wording import count
+from annotator.workflows.drafting import as_if_read, as_one_batch, confined_to, kinds_to_find, tag_document
 from annotator.workflows.drafts import load_draft
 from annotator.workflows.review import Review
-from annotator.workspace.records import Listing
+from annotator.workflows.versions import Versions
+from annotator.workspace.assignments import standing_of
+from annotator.workspace.records import SOLE_ANNOTATOR, Listing
 from annotator.workspace.rounds import Rounds
-from annotator.workspace.store import Shelf, Workspace
+from annotator.workspace.store import Log, Shelf, Workspace
 
 # Documents in one transaction: few enough that someone correcting never waits on an import.
 _BATCH = 25
 # Tagging is slow, and neither the progress shown nor the work saved should lag far behind it.
 _BATCH_SECONDS = 0.5
 OTHER_DATE = Defect(None, "It keeps the date that it has. You can change that on the document's screen.")
+_LEFT_ALONE = Defect(None, "It is finished or assigned to someone, so the tagger added nothing to it.")
+_TWIN = "The workspace has another version of this story, {}. Both are kept."
 
 
 class Outcome(StrEnum):
@@ -44,6 +54,14 @@ class Imported:
     warnings: tuple[Defect, ...]
     undated: bool = False
     """Whether it was tagged without a date, so that its relative times are unresolved."""
+    unsought: bool = False
+    """Whether it has no events or no times, and `Tagging.ALL_MISSING` would look for them."""
+    twin: str | None = None
+    """The name of a document that the workspace already had, of which this is another version."""
+    finished: bool = False
+    """Whether it was added as finished, because its file says so."""
+    spans_added: int = 0
+    """How many spans the tagger added to a document that was already there."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,24 +69,28 @@ class _Ready:
     source: SourceFile
     document: Document
     warnings: tuple[Defect, ...]
+    known: Listing | None = None
     undated: bool = False
+    unsought: bool = False
+    twin: str | None = None
+    spans_added: int = 0
 
 
 def import_documents(
-    workspace: Workspace, found: Iterable[Found], day: date | None = None
+    workspace: Workspace, found: Iterable[Found], day: date | None = None, tagging: Tagging = Tagging.RAW_TEXT
 ) -> Iterator[Imported | InputError]:
     """Store each readable file, and report on it once it is on disk. `day` dates what is tagged without one.
 
     A file that the workspace already has, under the same file name with the same bytes, is left as it is with
-    its corrections. So is the same story, whatever tagged it. Anything else is a new document, so nothing is
-    ever overwritten.
+    its corrections. So is the same story, whatever tagged it, and a document's own current export. Anything
+    else is a new document, so nothing is ever overwritten.
     """
-    importer = _Importer(workspace, day)
+    importer = _Importer(workspace, day, tagging)
     batch: list[_Ready | InputError] = []
     begun = time.monotonic()
-    for each in found:
+    for source in as_one_batch(found):
         try:
-            batch.append(each if isinstance(each, InputError) else importer.prepare(each))
+            batch.append(source if isinstance(source, InputError) else importer.prepare(source))
         except InputError as error:
             batch.append(error.kept())
         if len(batch) == _BATCH or time.monotonic() - begun > _BATCH_SECONDS:
@@ -77,43 +99,106 @@ def import_documents(
     yield from importer.store(batch) if batch else ()
 
 
+def twins_caution(number: int) -> str:
+    stories = "1 story is" if number == 1 else f"{number:,} stories are"
+    return (
+        f"{stories} now in the workspace in two versions. Remove those that you do not need, under Documents."
+    )
+
+
 class _Importer:
-    def __init__(self, workspace: Workspace, day: date | None) -> None:
-        self.workspace, self.day, self.settings = workspace, day, workspace.settings()
+    def __init__(self, workspace: Workspace, day: date | None, tagging: Tagging) -> None:
+        self.workspace, self.day, self.tagging = workspace, day, tagging
+        self.settings, self.versions = workspace.settings(), Versions(workspace)
         self.places: dict[int, Path] = {}
         self.has_no_tagger = False
 
     def prepare(self, source: SourceFile) -> _Ready:
         """All that is slow, which is done outside the transaction."""
-        document = source.read()
-        if not is_untagged(document):
-            return _Ready(source, document, document.warnings)
-        notes = tuple(Defect(None, note) for note in source.notes)
+        with confined_to(source.path):
+            document = source.read()
         with self.workspace.shelf(write=False) as shelf:
             known = self._known(shelf, source)
+        version = None if known else self.versions.of(document)
+        if version and version.is_current:
+            known = version.listing
         if known:
-            is_other = self.day and _date_of(load_draft(self.workspace, known.id).document) != (
-                _date_of(document) or str(self.day)
-            )
-            return _Ready(source, document, (OTHER_DATE,) if is_other else ())
-        draft = self._tagged(source, document)
-        warnings = (*notes, *(each for each in draft.warnings if each != NO_DATE))
-        return _Ready(source, draft, warnings, undated=draft.creation_time is None)
+            return self._prepare_known(source, document, known)
+        ready = _Ready(source, document, document.warnings)
+        if kinds := kinds_to_find(source, document, self.tagging):
+            with confined_to(source.path):
+                tagged = as_if_read(self._tagged(source, document, kinds))
+            warnings = tuple(warning for warning in tagged.warnings if warning != NO_DATE)
+            ready = _Ready(source, tagged, warnings, undated=tagged.creation_time is None)
+        elif not is_marked_finished(document.markup):
+            ready = self._noting_unsought(ready)
+        notes = (*source.notes, *([_TWIN.format(version.listing.name)] if version else []))
+        return replace(
+            ready,
+            warnings=(*(Defect(None, note) for note in notes), *ready.warnings),
+            twin=version.listing.name if version else None,
+        )
 
     def store(self, batch: Iterable[_Ready | InputError]) -> list[Imported | InputError]:
         with self.workspace.shelf() as shelf:
             names = Names(shelf.names())
             return [
-                each if isinstance(each, InputError) else self._store(shelf, names, each) for each in batch
+                ready if isinstance(ready, InputError) else self._store(shelf, names, ready)
+                for ready in batch
             ]
 
-    def _tagged(self, source: SourceFile, document: Document) -> Document:
+    def _prepare_known(self, source: SourceFile, document: Document, known: Listing) -> _Ready:
+        """Only a user who asks for what is missing can change a document by importing it again."""
+        ready = _Ready(source, document, () if is_untagged(document) else document.warnings, known)
+        if not missing_kinds(document):
+            return ready
+        draft = load_draft(self.workspace, known.id)
+        if self.tagging is Tagging.ALL_MISSING and missing_kinds(draft.document):
+            return self._add_missing(ready, known.id, draft)
+        if (
+            is_untagged(document)
+            and self.day
+            and _date_of(draft.document) != (_date_of(document) or str(self.day))
+        ):
+            return replace(ready, warnings=(OTHER_DATE,))
+        return ready
+
+    def _add_missing(self, ready: _Ready, number: int, draft: Draft) -> _Ready:
+        """Add the spans as one edit, so that the corrections stay and it can be undone."""
+        source, before = ready.source, draft.document
+        kinds = kinds_to_find(source, before, self.tagging)
+        if not kinds or draft.finished or standing_of(self.workspace.database, number).assignments:
+            return replace(ready, warnings=(_LEFT_ALONE,))
+        tagged = self._tagged(source, before, kinds)
+        added = [key for key in tagged.markables if key not in before.markables]
+        if added:
+            spans = tuple(SpanChange(key, None, tagged.markables[key]) for key in added)
+            with self.workspace.log(number, write=True) as log:
+                if log.since(draft.revision):
+                    raise InputError(source.path, "its document was edited meanwhile. Import it again.")
+                self._append(log, draft, Edit(uuid.uuid4().hex, Action.ADD_SPAN, spans=spans))
+                log.note_spans(draft.document)
+        note = Defect(None, f"The tagger added {count(len(added), 'span')} to it.")
+        return replace(ready, warnings=(note,), spans_added=len(added))
+
+    def _noting_unsought(self, ready: _Ready) -> _Ready:
+        kinds = missing_kinds(ready.document)
+        if not kinds or self.tagging is Tagging.NOTHING:
+            return ready
+        return replace(ready, warnings=(Defect(None, unsought_note(kinds)), *ready.warnings), unsought=True)
+
+    def _append(self, log: Log, draft: Draft, edit: Edit) -> None:
+        log.append(edit, draft.revision)
+        draft.apply(edit)
+        log.note_progress(Review(draft, self.settings).progress, edited=True)
+
+    def _tagged(self, source: SourceFile, document: Document, kinds: tuple[Kind, ...]) -> Document:
         if self.has_no_tagger:
             raise InputError(source.path, "it cannot be tagged either, so it was not imported.")
         model = Rounds(self.workspace).locate(self.settings.model) or DEFAULT_MODEL
         try:
             with confined_to(source.path):
-                return tagged_copy(document, model, self.day)
+                return tag_document(document, model, self.day, kinds)[0]
         except ModelError as error:
             self.has_no_tagger = True
             raise InputError(source.path, f"it cannot be tagged, so it was not imported. {error}") from error
@@ -133,19 +218,38 @@ class _Importer:
 
     def _store(self, shelf: Shelf, names: Names, ready: _Ready) -> Imported:
         source = ready.source
-        if known := self._known(shelf, source):
+        if known := ready.known or self._known(shelf, source):
             if known.removed:
                 shelf.set_removed([known.id], False)
             outcome = Outcome.RESTORED if known.removed else Outcome.PRESENT
             return Imported(
-                source.path, known.name, known.id, outcome, known.progress.conflicts, ready.warnings
+                source.path,
+                known.name,
+                known.id,
+                outcome,
+                known.progress.conflicts,
+                ready.warnings,
+                spans_added=ready.spans_added,
             )
-        name = names.claim(source.name, source.folder)
-        progress = Review(Draft(ready.document), self.settings).progress
+        name, draft = names.claim(source.name, source.folder), Draft(ready.document)
+        progress = Review(draft, self.settings).progress
         number = shelf.add(name, ready.document, source.location, progress, source.identity or source.content)
+        if is_marked_finished(ready.document.markup):
+            self._append(
+                Log(shelf.connection, number, SOLE_ANNOTATOR), draft, Edit(uuid.uuid4().hex, Action.FINISH)
+            )
         self.places[number] = _place(source)
         return Imported(
-            source.path, name, number, Outcome.ADDED, progress.conflicts, ready.warnings, ready.undated
+            source.path,
+            name,
+            number,
+            Outcome.ADDED,
+            progress.conflicts,
+            ready.warnings,
+            ready.undated,
+            ready.unsought,
+            ready.twin,
+            draft.finished,
         )
 
 

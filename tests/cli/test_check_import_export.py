@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from annotator.cli.main import main
-from tests.support.documents import story
+from tests.support.documents import story, tlink
 
 CORPORA = ("timebank-1.1", "aquaint-1.0", "tbaq-cleaned")
 
@@ -144,3 +144,15 @@ def test_a_pipe_is_imported_whole_under_a_progress_bar(run, monkeypatch, tmp_pat
     result = run("import", f"/dev/fd/{reading}", "--workspace", tmp_path)
     os.close(reading)
     assert result.code == 0 and "1 document added" in result.out
+
+
+def test_export_says_what_the_files_hold_and_offers_reviewed_links_only(tlinker, tmp_path):
+    proposed = tlink("ei2 BEFORE ei3", 9, ' origin="tlinker:proposed model=linear confidence=0.60"')
+    (tmp_path / "draft.tml").write_text(story("ei1 BEFORE ei2", tail=proposed))
+    tlinker("import", "draft.tml")
+    _, output, messages = tlinker("export", "--out", "all")
+    assert "It holds 2 TLINKs: 1 as imported, 1 proposed and not reviewed." in output
+    assert "--reviewed-only leaves them out" in messages
+    _, output, _ = tlinker("export", "--out", "reviewed", "--reviewed-only")
+    assert "It holds 1 TLINK: 1 as imported." in output
+    assert (tmp_path / "reviewed" / "draft.tml").read_text() == story("ei1 BEFORE ei2")

@@ -72,6 +72,20 @@ def test_text_and_json_lines_give_the_same_pair(tmp_path):
     assert (first.pair, first.marker, summary.counts["broken records"]) == (second.pair, "before", 3)
 
 
+@pytest.mark.parametrize("packing", [None, "zip"])
+def test_files_that_are_not_mined_are_named_with_the_reason(run, tmp_path, packing):
+    corpus = tmp_path / "corpus"
+    corpus.mkdir()
+    for name, text in {"a.mrg": tree_with("until"), "README": "Trees.", "news.csv": "text\nIt fell."}.items():
+        (corpus / name).write_text(text)
+    source = shutil.make_archive(corpus, packing, corpus) if packing else corpus
+    result = run("markers", "mine", source, "--out", tmp_path / "pairs", "--jobs", 1)
+    readme, table = sorted(line for line in result.err.splitlines() if "passed over" in line)
+    assert readme.startswith("README: passed over, as it is hidden, or its name")
+    assert table.startswith("news.csv: passed over, as it is not trees")
+    assert (result.code, "until 1" in result.out) == (0, True)
+
+
 def test_an_interrupted_run_resumes_without_redoing_its_shards(bllip, tmp_path):
     def interrupt(summary):
         if summary.shards == 2:

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -28,6 +29,25 @@ def decoded(links, *estimates):
         (each.link.source, each.link.relation, each.link.target)
         for each in decode(graph, rank(estimates), "test").proposals
     ]
+
+
+def test_proposals_agree_with_the_values_of_the_times(run, tmp_path):
+    stories = [annotator.read(path) for path in sorted(SAMPLE_CORPUS.glob("*/*.tml"))]
+    drafts = [annotator.tag(story.text[slice(*story.body)], date="2024-03-05") for story in stories]
+
+    def conflicts(draft, links):
+        accepted = {str(at): replace(link, origin=Origin.ACCEPTED) for at, link in enumerate(links)}
+        return TemporalGraph(draft, accepted, dates=True).conflicts
+
+    at_risk = [draft for draft in drafts if conflicts(draft, annotator.propose(draft, dates=False))]
+    assert at_risk
+    for draft in at_risk:
+        assert conflicts(draft, annotator.propose(draft)) == []
+        annotator.write(draft, tmp_path / "draft.tml")
+        assert run("annotate", tmp_path / "draft.tml", "--out", tmp_path / "out").code == 0
+        written = annotator.read(tmp_path / "out" / "draft.tml").links.values()
+        assert written
+        assert conflicts(draft, written) == []
 
 
 def test_the_least_confident_proposal_gives_way():

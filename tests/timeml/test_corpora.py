@@ -111,7 +111,7 @@ def test_a_stand_off_format_is_named(data, name, tool):
 
 
 def test_the_sample_corpus_has_a_dozen_sound_stories_and_two_contradictions():
-    stories = [each.read() for each in find_files([SAMPLE_CORPUS])]
+    stories = [source.read() for source in find_files(SAMPLE_CORPUS.glob("*/"))]
     assert len(stories) >= 12
     for each in stories:
         assert 150 <= len(each.text[slice(*each.body)].split()) <= 500, each.name

@@ -19,7 +19,7 @@ from annotator.timeml.plain import is_untagged
 from annotator.timeml.sources import find_files
 from tests.support.documents import parse, story
 from tests.support.stories import AWKWARD_TEXT, body_of
-from tests.timeml.test_sources import STORY, lay_out, tarred, zipped
+from tests.timeml.test_sources import STORY, lay_out, outcomes, passed_over, tarred, zipped
 
 PROSE = "The café’s roof fell in.\r\n"
 
@@ -152,6 +152,7 @@ def test_a_bad_row_is_named_by_its_line_and_hides_no_other(name, content, proble
         ("a.xlsx", zipped({"a": b""}), "spreadsheet"),
         ("a.txt.gz", b"no", "cannot be read"),
         ("a.tml", "It rained.", "not XML"),
+        ("a.ann", "T1\tEvent 0 4\tRain", "brat annotation"),
         ("t.csv", "id,words\na,b\n", "no column is called text"),
         ("t.csv", "text,Text\na,b\n", "two columns"),
         ("t.csv", "id,text\n", "no rows"),
@@ -193,6 +194,33 @@ def test_any_jumble_is_read_or_refused(name, data):
     assert read(name, "".join(data.draw(st.lists(st.sampled_from(pieces)))))
 
 
+@pytest.mark.parametrize(
+    ("rows", "last", "kept"),
+    [("b,Fine\nc,Fine\nd,Fine\n", 5, []), ('b,Fine\nc,"Fine"\nd,Fine\n', 4, [("d.tml", "Fine", None)])],
+    ids=["to the end", "to the next quote"],
+)
+def test_an_unclosed_quote_names_the_rows_that_it_swallows(rows, last, kept):
+    error, *rest = read("t.csv", f'id,text\na,"Cut\n{rows}')
+    assert error.startswith("2: this row cannot be read")
+    assert error.endswith(f"It runs on to line {last}, so no row on those lines was read.")
+    assert rest == kept
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "t.jsonl",
+            '{"text": "It fell.", "spans": []}\n' + '{"text": "It fell.", "spans": [[3, 7, "EVENT"]]}\n' * 2,
+        ),
+        ("t.csv", "text,spans\nIt fell.,[]\n" + 'It fell.,"[[3, 7]]"\n' * 2),
+    ],
+)
+def test_another_tools_spans_are_said_once_to_be_left_out(name, content):
+    note = "The field “spans” was left out of every row, as tlinker reads annotation only from TimeML."
+    assert [found.notes for found in find_uploaded_inputs([(name, content.encode())])] == [(), (note,), ()]
+
+
 def test_a_text_file_that_holds_timeml_is_timeml():
     assert [each.content for each in find_uploaded_inputs([("a.txt", STORY)])] == [STORY]
     assert read("a.txt", "<5% of crews struck.") == [("a.tml", "<5% of crews struck.", None)]
@@ -212,19 +240,21 @@ def test_a_corpus_papers_are_no_stories(tmp_path, pack):
     files["more/t.csv"] = b"text,date\nOne,01/02/2024\nTwo,20/02/2024\n"
     path = tmp_path / {None: "", zipped: "all.zip", tarred: "all.tgz"}[pack]
     lay_out(tmp_path, {path.name: pack(files)} if pack else files)
-    assert sorted(each.name for each in find_inputs([path])) == [
+    assert sorted(outcomes(find_inputs([path]))) == [
         "a.tml",
         "b.tml",
         "more/t-1.tml",
         "more/t-2.tml",
         "terms-agreed.tml",
     ]
-    assert [each.name for each in find_files([path])] == ["a.tml"]
+    assert set(passed_over(find_inputs([path]), path)) == {*papers, "links.csv", "train.txt", "splits.json"}
+    assert outcomes(find_files([path])) == ["a.tml"]
+    assert set(passed_over(find_files([path]), path)) == files.keys() - {"a.tml"}
 
 
 def test_without_timeml_a_story_may_be_about_a_licence(tmp_path):
     lay_out(tmp_path, dict.fromkeys(["README.txt", "pilot-loses-licence.txt"], PROSE.encode()))
-    assert [each.name for each in find_inputs([tmp_path])] == ["pilot-loses-licence.tml"]
+    assert outcomes(find_inputs([tmp_path])) == ["pilot-loses-licence.tml"]
 
 
 @pytest.mark.parametrize("name", ["t.csv", "t.jsonl", "t.json"])

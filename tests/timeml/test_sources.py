@@ -4,6 +4,7 @@ import os
 import sys
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 from annotator.errors import InputError
 from annotator.timeml import sources, walking
 from annotator.timeml.sources import find_files, find_uploads, read_all
+from annotator.timeml.walking import PassedOver
 from tests.support.documents import story
 
 STORY = story().encode()
@@ -25,6 +27,11 @@ FILES = {
     "deep/.hidden.tml": b"\0",
 }
 NAMES = ["a.tml", "deep/b.TML.XML", "deep/c.txt", "deep/d.tml"]
+CLUTTER = {
+    "README.txt": "it is not TimeML.",
+    "__MACOSX": "it is hidden.",
+    "deep/.hidden.tml": "it is hidden.",
+}
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links and POSIX permissions")
 
 
@@ -53,12 +60,20 @@ def lay_out(folder, files):
 
 
 def outcomes(found):
-    return [each.problem if isinstance(each, InputError) else each[0].name for each in read_all(found)]
+    results = (result for result in read_all(found) if not isinstance(result, PassedOver))
+    return [result.problem if isinstance(result, InputError) else result[0].name for result in results]
+
+
+def passed_over(found, under):
+    reports = (report for report in found if isinstance(report, PassedOver))
+    return {Path(report.path).relative_to(under).as_posix(): report.problem for report in reports}
 
 
 def test_a_folder_yields_its_timeml_and_no_clutter(tmp_path):
     lay_out(tmp_path, FILES)
-    assert [(each.name, each.content) for each in find_files([tmp_path])] == [(name, STORY) for name in NAMES]
+    files = [found for found in find_files([tmp_path]) if not isinstance(found, PassedOver)]
+    assert [(file.name, file.content) for file in files] == [(name, STORY) for name in NAMES]
+    assert passed_over(find_files([tmp_path]), tmp_path) == CLUTTER
 
 
 @pytest.mark.parametrize(("name", "pack"), [("all.zip", zipped), ("all.tar.gz", tarred)])
@@ -66,6 +81,18 @@ def test_an_archive_reads_like_its_folder_from_disk_or_upload(tmp_path, name, pa
     (tmp_path / name).write_bytes(pack(FILES))
     assert outcomes(find_files([tmp_path / name])) == NAMES
     assert outcomes(find_uploads([(name, pack(FILES))])) == NAMES
+    assert passed_over(find_uploads([(name, pack(FILES))]), name) == CLUTTER
+
+
+def test_a_link_and_an_archive_inside_an_archive_are_listed():
+    buffer, link = io.BytesIO(), tarfile.TarInfo("b.tml")
+    link.type, link.linkname = tarfile.SYMTYPE, "a.tml"
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        archive.addfile(link)
+        archive.addfile(tarfile.TarInfo("more.zip"))
+    reasons = passed_over(find_uploads([("all.tar", buffer.getvalue())]), "all.tar")
+    assert reasons["b.tml"].startswith("it is a link")
+    assert reasons["more.zip"].startswith("it is an archive inside an archive")
 
 
 def test_a_bad_path_does_not_hide_the_others(tmp_path):
@@ -130,6 +157,9 @@ def test_linked_folders_are_followed_but_not_in_circles(tmp_path):
     *names, dangling = outcomes(find_files([tmp_path / "corpus"]))
     assert names == ["a.tml", "more/b.tml"]
     assert "cannot be read" in dangling
+    assert passed_over(find_files([tmp_path / "corpus"]), tmp_path) == {
+        "corpus/up": "it is a link to a folder that holds it."
+    }
 
 
 @posix_only

@@ -18,10 +18,11 @@ from annotator.workflows.exporting import (
     export_to_folder,
     link_rows,
     prepare_exports,
+    tlinks_in_words,
 )
 from annotator.workflows.importing import Outcome, import_documents
 from annotator.workspace.store import Workspace
-from tests.support.documents import ask, claims, parse, store, story
+from tests.support.documents import ask, claims, parse, store, story, tlink
 
 CHAIN = story("ei1 BEFORE ei2", "ei2 BEFORE ei3")
 
@@ -121,6 +122,51 @@ def test_inferred_links_come_on_request_and_go_when_they_no_longer_follow(worksp
     Desk(workspace).submit(again, [ask(Action.DELETE, key=next(iter(links)))])
     export = exported(workspace, again)
     assert (claims(parse(export.timeml()).links), export.dropped) == (["ei2 BEFORE ei3"], 1)
+
+
+def test_an_export_says_which_links_nobody_reviewed_and_can_leave_them_out(workspace):
+    proposed = tlink("ei1 BEFORE ei3", 9, ' origin="tlinker:proposed model=linear confidence=0.60"')
+    number = store(workspace, story("ei1 BEFORE ei2", "ei2 BEFORE ei3", tail=proposed))
+    whole, reviewed = exported(workspace, number), exported(workspace, number, reviewed_only=True)
+    assert tlinks_in_words(whole.tlinks) == "3 TLINKs: 2 as imported, 1 proposed and not reviewed"
+    assert whole.cautions() == ["it holds 1 proposed link that nobody has reviewed"]
+    assert (reviewed.timeml(), reviewed.cautions()) == (CHAIN.encode(), ["1 unreviewed link left out"])
+    both = exported(workspace, number, reviewed_only=True, inferred=True)
+    assert tlinks_in_words(both.tlinks) == "3 TLINKs: 2 as imported, 1 inferred"
+
+
+@pytest.mark.parametrize("answers", [[], ["ei4 BEFORE ei5"]], ids=["unedited", "edited"])
+def test_a_finished_mark_goes_to_another_workspace_until_it_is_reopened(workspace, tmp_path, answers):
+    number = store(workspace, CHAIN, "a.tml")
+    store(workspace, CHAIN, "b.tml")
+    Desk(workspace).submit(number, [ask(answer) for answer in answers])
+    unfinished = exported(workspace, number).timeml()
+    Desk(workspace).submit(number, [ask(Action.FINISH)])
+    list(export_to_folder(workspace, tmp_path / "out"))
+    assert (tmp_path / "out" / "b.tml").read_text() == CHAIN
+
+    other = Workspace(tmp_path / "other")
+    first, second = add(other, tmp_path / "out")
+    assert (first.finished, second.finished) == (True, False)
+    assert [listing.progress.finished for listing in other.listings()] == [True, False]
+    assert exported(other, first.id).timeml() == (tmp_path / "out" / "a.tml").read_bytes()
+    Desk(other).submit(first.id, [ask(Action.REOPEN)])
+    assert exported(other, first.id).timeml() == unfinished
+
+
+def test_a_workspaces_own_export_is_already_there_and_an_older_one_is_named_as_a_twin(workspace, tmp_path):
+    number, desk = store(workspace, CHAIN, "a.tml"), Desk(workspace)
+    desk.submit(number, [ask("ei4 BEFORE ei5"), ask(Action.FINISH)])
+    list(export_to_folder(workspace, tmp_path / "out"))
+    (same,) = add(workspace, tmp_path / "out")
+    assert (same.id, same.outcome, same.twin) == (number, Outcome.PRESENT, None)
+
+    desk.submit(number, [ask("ei3 BEFORE ei4")])
+    (older,) = add(workspace, tmp_path / "out")
+    assert (older.name, older.outcome, older.twin) == ("out/a.tml", Outcome.ADDED, "a.tml")
+    assert "another version of this story, a.tml" in str(older.warnings[0])
+    (namesake,) = add(workspace, put(tmp_path / "in" / "a.tml", CHAIN.replace("café", "mill")))
+    assert (namesake.outcome, namesake.twin) == (Outcome.ADDED, None)
 
 
 def test_csv_cells_stay_text(workspace):

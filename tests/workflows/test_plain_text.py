@@ -17,6 +17,7 @@ from annotator.editing.requests import Request
 from annotator.errors import InputError, ModelError
 from annotator.relations import analysis
 from annotator.timeml.inputs import find_uploaded_inputs, from_text
+from annotator.timeml.markables import Kind
 from annotator.timeml.plain import is_untagged
 from annotator.timeml.reader import read_document
 from annotator.timeml.writer import write_document
@@ -83,7 +84,8 @@ def test_a_draft_is_valid_has_exactly_the_text_and_reads_back_equal(schema, tmp_
     expected = re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", " ", f"{text}.")
     again = read_document(content, source.name)
     assert "".join(tree.find("TEXT").xpath(".//text()")) == body_of(again) == expected
-    assert (tree.find("DCT") is None) == report.undated == (day is None)
+    assert tree.find("DCT/TIMEX3").get("value") == str(day or "XXXX-XX-XX")
+    assert (again.creation_time is None) == report.undated == (day is None)
     assert len(again.links) == report.proposed
     draft, _ = annotating.tag_document(source.read(), "linear")
     assert again.markables == draft.markables
@@ -154,7 +156,9 @@ def test_a_models_fault_on_one_story_does_not_stop_the_rest(run, tmp_path, monke
         annotating, "tag_document", lambda each, *rest: 1 / 0 if each.name == "a.tml" else tag(each, *rest)
     )
     result = run("annotate", tmp_path, "--out", tmp_path / "out")
-    assert (result.code, "a.txt: the model failed" in result.err) == (2, True)
+    assert result.code == 2
+    assert "a.txt: tlinker failed on it with an internal error (ZeroDivisionError" in result.err
+    assert "The fault is tlinker's" in result.err
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["b.tml"]
 
 
@@ -178,7 +182,7 @@ def test_a_story_imported_again_is_not_tagged_again_and_keeps_its_work(
 ):
     (added,) = add(workspace, name, first)
     Desk(workspace).submit(added.id, [Request("one", Action.FINISH)])
-    monkeypatch.delattr(importing, "tagged_copy")
+    monkeypatch.delattr(importing, "tag_document")
     (again,) = add(workspace, name, second, DAY)
     (exported,) = add(workspace, added.name, workspace.source(added.id)[1].decode())
     assert (added.undated, again.outcome, again.warnings) == (True, Outcome.PRESENT, (OTHER_DATE,))
@@ -193,14 +197,14 @@ def test_rows_added_above_others_leave_those_as_they_were(workspace):
 
 
 def test_tagging_holds_no_lock_on_the_workspace(workspace, monkeypatch):
-    tag = importing.tagged_copy
+    tag = importing.tag_document
 
     def while_writing(*arguments):
         with closing(sqlite3.connect(workspace.folder / FILE_NAME, timeout=0)) as other:
             other.execute("BEGIN IMMEDIATE")
         return tag(*arguments)
 
-    monkeypatch.setattr(importing, "tagged_copy", while_writing)
+    monkeypatch.setattr(importing, "tag_document", while_writing)
     reports = add(workspace, "t.csv", "text\nIt rained.\nIt sank.")
     assert [is_untagged(load_draft(workspace, each.id).document) for each in reports] == [False, False]
 
@@ -214,6 +218,14 @@ def test_without_spacy_stories_are_refused_with_a_remedy_and_timeml_is_imported(
     first, second, tagged = import_documents(workspace, find_uploaded_inputs(uploads))
     assert ("Install it." in first.problem, "not imported" in second.problem) == (True, True)
     assert [each.id for each in workspace.listings()] == [tagged.id]
+
+
+def test_the_id_above_a_story_cannot_be_tagged(workspace):
+    (report,) = import_documents(workspace, [from_text(TEXT, title="Strike ends")])
+    start = load_draft(workspace, report.id).document.text.index("Strike-ends")
+    request = ask(Action.ADD_SPAN, kind=Kind.EVENT, extent=(start, start + 6), quote="Strike")
+    (edit,) = Desk(workspace).submit(report.id, [request])
+    assert (edit.action, edit.spans, "the document's id" in edit.note) == (Action.REFUSED, (), True)
 
 
 def test_the_list_of_documents_follows_edits_to_the_spans(workspace):

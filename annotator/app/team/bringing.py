@@ -1,17 +1,25 @@
 """Importing TimeML as a named person's work."""
 
+from collections.abc import Iterable
 from itertools import chain
 
 import streamlit as st
 
+from annotator.app.import_job import (
+    ImportJob,
+    ImportSlot,
+    show_failure,
+    show_problems,
+    show_progress,
+    split_problems,
+)
 from annotator.app.importing import path_field
-from annotator.app.session import access, as_text, show_error
-from annotator.errors import InputError
-from annotator.timeml.sources import find_files, find_uploads
+from annotator.app.session import access, as_text
+from annotator.timeml.sources import Found, find_files, find_uploads
 from annotator.workflows.team.bringing import BroughtIn, import_work, outcome_in_words
 from annotator.workflows.team.inviting import people_of
 
-_ERRORS_SHOWN = 10
+_IMPORTS: ImportSlot[str, BroughtIn] = ImportSlot()
 
 
 def show() -> None:
@@ -34,18 +42,26 @@ def show() -> None:
             )
             paths = path_field()
             submitted = st.form_submit_button("Import", type="primary")
-        if not submitted:
-            return
-        if not name or not (uploads or paths):
+        if submitted and not (name and (uploads or paths)):
             st.warning("Say whose work it is, and choose their files.")
-            return
-        found = chain(find_uploads((each.name, each.getvalue()) for each in uploads), find_files(paths))
-        with st.spinner("Importing…", show_time=True):
-            reports = list(import_work(lead, name, found))
-        errors = [each for each in reports if isinstance(each, InputError)]
-        brought = [each for each in reports if isinstance(each, BroughtIn)]
-        (st.warning if errors else st.success)(as_text(outcome_in_words(name, brought, len(errors))))
-        for error in errors[:_ERRORS_SHOWN]:
-            show_error(error)
-        if rest := errors[_ERRORS_SHOWN:]:
-            st.expander("The other messages").text("\n".join(map(str, rest)))
+        elif submitted and name:
+            files = [(upload.name, upload.getvalue()) for upload in uploads]
+
+            def find() -> Iterable[Found]:
+                return chain(find_uploads(files), find_files(paths))
+
+            _IMPORTS.start(ImportJob(name, find, lambda: import_work(lead, name, find())))
+        if job := _IMPORTS.latest():
+            _report(job)
+
+
+def _report(job: ImportJob[str, BroughtIn]) -> None:
+    if job.thread.is_alive():
+        show_progress(job)
+        return
+    errors, passed_over = split_problems(job.reports)
+    brought = [report for report in job.reports if isinstance(report, BroughtIn)]
+    (st.warning if errors else st.success)(as_text(outcome_in_words(job.request, brought, len(errors))))
+    show_failure(job)
+    show_problems(errors, passed_over)
+    st.button("Dismiss", on_click=_IMPORTS.dismiss, args=(job,), type="tertiary")

@@ -1,0 +1,24 @@
+"""The comment by which an exported file says that its annotator had finished it."""
+
+from annotator.timeml.markup import COMMENT, Element, Markup, scan
+from annotator.timeml.splicing import Splicer
+
+_MARK = "tlinker-finished"
+
+
+def is_marked_finished(markup: Markup) -> bool:
+    return bool(_marks(markup))
+
+
+def with_finished_mark(content: bytes, name: str, *, finished: bool) -> bytes:
+    """Add the comment to a file that lacks it, or take it out of one that is no longer finished."""
+    markup = scan(content, name)
+    splicer = Splicer(markup)
+    for mark in _marks(markup):
+        splicer.remove(mark)
+    splicer.append([f"<!-- {_MARK} -->"] if finished else [])
+    return splicer.result()
+
+
+def _marks(markup: Markup) -> list[Element]:
+    return [comment for comment in markup.named(COMMENT) if comment.attributes["text"].strip() == _MARK]
