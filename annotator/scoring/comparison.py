@@ -11,6 +11,7 @@ from annotator.scoring.alignment import align, have_same_letters
 from annotator.scoring.bootstrap import Confusion
 from annotator.scoring.graphs import Reading, Tally, awareness, strict_and_relaxed
 from annotator.scoring.spans import STRICT, SpanTally, score_spans
+from annotator.timeml.attributes import stated_attributes
 from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS, UNLABELLED, inverse
 from annotator.timeml.links import Link, Origin, Pair
@@ -58,11 +59,16 @@ class Comparison:
     """Those on which one person claims something that the other neither gave nor implies."""
     consistent: tuple[bool, bool]
     same_text: bool
+    disputed_attributes: int = 0
+    """Events and times that both marked on the same words, with another class, value or other attribute."""
 
     @property
     def disputed_spans(self) -> int:
-        """Those that the other person lacks, or marked with another extent."""
-        return sum(each.gold + each.system - 2 * each.matches[STRICT] for each in self.spans.values())
+        """Those that the other person lacks, or marked with another extent or other attributes."""
+        unmatched = sum(
+            tally.gold + tally.system - 2 * tally.matches[STRICT] for tally in self.spans.values()
+        )
+        return unmatched + self.disputed_attributes
 
 
 def labels_by_pair(
@@ -154,4 +160,17 @@ def compare(
         len(a.unconfirmed_by(b) | b.unconfirmed_by(a)),
         (a.consistent, b.consistent),
         have_same_letters(*(each.document.text[slice(*each.document.body)] for each in (first, second))),
+        _disputed_attributes(first.document, second.document, matched),
     )
+
+
+def _disputed_attributes(first: Document, second: Document, matched: Mapping[str, str]) -> int:
+    """The document's date counts too, and an event counts once however many instances it has."""
+    extents = set()
+    for second_id, first_id in matched.items():
+        mention = first.mentions[first_id]
+        has_same_words = have_same_letters(mention.text, second.mentions[second_id].text)
+        said = stated_attributes(first.markables[first_id]), stated_attributes(second.markables[second_id])
+        if (has_same_words or mention is first.creation_time) and said[0] != said[1]:
+            extents.add((mention.start, mention.end))
+    return len(extents)

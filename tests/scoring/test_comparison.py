@@ -144,4 +144,4 @@ def test_spans_and_the_links_of_a_mention_that_one_lacks():
     assert events["attributes"]["class"]["observed"] == 0.75
     assert report["spans"]["signals"]["strict"]["f1"] is None
     assert (report["pairs"]["f1"], report["pairs"]["on_shared_mentions"]["f1"]) == (pytest.approx(2 / 3), 1)
-    assert report["by_document"][0]["disputed_spans"] == 1
+    assert report["by_document"][0]["disputed_spans"] == 2
