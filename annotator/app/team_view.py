@@ -2,7 +2,7 @@
 
 from annotator.app.link_view import Json, phrase_for
 from annotator.app.text_view import span_details
-from annotator.editing.disputes import LinkDispute, Marking, SpanDispute
+from annotator.editing.disputes import LinkDispute, Marking, Merge, SpanDispute
 from annotator.timeml.labels import CANNOT_TELL, NO_RELATION
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Markable
@@ -19,7 +19,9 @@ def team_view(access: Access, seat: Seat, review: Review) -> Json | None:
         return None
     names, merge = access.names(seat), review.merge
     owner = names.get(seat.log) if not seat.writable else None
-    comments = [(None, pair, text) for pair, text in review.comments.items()]
+    comments = [
+        (names[said.person], said.pair, said.text) for said in access.annotators_comments(seat, review)
+    ]
     mentions = review.document.mentions
     return {
         "readOnly": not seat.writable,
@@ -27,17 +29,32 @@ def team_view(access: Access, seat: Seat, review: Review) -> Json | None:
         "canConfigure": access.role is Role.LEAD,
         "proposalsOff": seat.writable and not seat.proposals,
         "names": names if merge is None else {person: names[person] for person in merge.bases},
-        "merge": merge
-        and {"agreed": merge.agreed, "leftOut": merge.left_out, "stale": seat.standing.is_stale},
+        "merge": merge and _merge_view(seat, review, merge),
         "spanDisputes": {
             key: [_marking(review, each, dispute) for each in dispute.markings]
             for dispute in review.span_disputes
             for key in dispute.ids
         },
         "comments": [
-            {"by": owner if person is None else names[person], "pair": pair, "text": text}
-            for person, pair, text in (*(merge.comments if merge else ()), *comments)
+            {"by": author, "pair": pair, "text": text}
+            for author, pair, text in (*comments, *((owner, *own) for own in review.comments.items()))
             if pair is None or all(end in mentions for end in pair)
+        ],
+    }
+
+
+def _merge_view(seat: Seat, review: Review, merge: Merge) -> Json:
+    shown = review.document.markables
+    return {
+        "agreed": merge.agreed,
+        "leftOut": merge.left_out,
+        "stale": seat.standing.is_stale,
+        "awaited": [work.name for work in seat.standing.assignments if not work.progress.finished],
+        "reopenedPairs": [pair for pair, dispute in review.disputes.items() if dispute.reopened],
+        "reopenedSpans": [
+            next(key for key in dispute.ids if key in shown and not shown[key].reviewed)
+            for dispute in review.span_disputes
+            if dispute.reopened
         ],
     }
 

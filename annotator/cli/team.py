@@ -98,7 +98,12 @@ def assign(
     each: Annotated[
         int | None, typer.Option(min=1, help="Share the documents out evenly, to this many people each.")
     ] = None,
-    proposals: Annotated[bool, typer.Option(help="Whether they get the model's proposals.")] = True,
+    proposals: Annotated[
+        bool | None,
+        typer.Option(
+            help="Whether they get the model's proposals. By default they do, unless theirs are switched off already."
+        ),
+    ] = None,
     without_proposals: Annotated[
         float,
         typer.Option(
@@ -123,7 +128,7 @@ def assign(
     if each is None:
         notes = assigning.assign(lead, numbers, people, proposals=proposals)
     else:
-        share = without_proposals if proposals else 1.0
+        share = 1.0 if proposals is False else without_proposals
         notes = assigning.assign_evenly(lead, numbers, people, each=each, without_proposals=share, seed=seed)
     for note in notes:
         tell(note)
@@ -137,7 +142,8 @@ def unassign(names: _Names, documents: _Documents = None, workspace: WorkspaceFo
 
     lead = _lead(workspace)
     people = _named(lead, names)
-    assigning.unassign(lead, assigning.documents_named(lead, documents or []), people)
+    for note in assigning.unassign(lead, assigning.documents_named(lead, documents or []), people):
+        tell(note)
     _print_holdings(lead, people)
 
 

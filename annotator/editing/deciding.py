@@ -39,7 +39,7 @@ def open_links(merge: Merge, graph: TemporalGraph) -> list[LinkDispute]:
 
 def decide_span(draft: Draft, key: str, choice: int) -> tuple[SpanChanges, Changes]:
     """Take one of the markings of the dispute in which a span is."""
-    dispute = next((each for each in (draft.merge.spans if draft.merge else ()) if key in each.ids), None)
+    dispute = draft.merge.by_span.get(key) if draft.merge else None
     if dispute is None or not 0 <= choice < len(dispute.markings):
         raise RefusedError("That dispute no longer stands.")
     marking = dispute.markings[choice]
@@ -94,6 +94,9 @@ def prefer(draft: Draft, person: str, graph: TemporalGraph) -> tuple[SpanChanges
 
 def _is_undecided(dispute: LinkDispute, graph: TemporalGraph, closure: Closure) -> bool:
     possible = closure.relation(dispute.source, dispute.target)
+    if dispute.reopened:
+        # The adjudicator's own answer was taken out, so they are asked even if other links imply one.
+        return any(graph.meanings[opinion.relation] & possible for opinion in dispute.opinions)
     claims = [meaning for each in dispute.opinions if (meaning := graph.meanings[each.relation]) != ANYTHING]
     fitting = [each for each in claims if each & possible]
     # A coarse opinion that follows does not settle a finer one.

@@ -1,17 +1,18 @@
 """What is left to decide after several people's work on a document has been merged."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from annotator.timeml.links import Pair, pair_of
+from annotator.timeml.links import Link, Pair, pair_of
 from annotator.timeml.markables import Markable
 
 
 @dataclass(frozen=True, slots=True)
 class Opinion:
     people: tuple[str, ...]
+    """Empty for what the adjudicator had decided before the dispute was reopened."""
     relation: str
     linked: bool = True
     """False if they gave the pair nothing, so that this is what their other links imply, or NO_RELATION."""
@@ -29,10 +30,15 @@ class LinkDispute:
     def pair(self) -> Pair:
         return pair_of(self.source, self.target)
 
+    @property
+    def reopened(self) -> bool:
+        return not self.opinions[-1].people
+
 
 @dataclass(frozen=True, slots=True)
 class Marking:
     people: tuple[str, ...]
+    """Empty for what the adjudicator had before the dispute was reopened."""
     markables: Mapping[str, Markable]
     """Empty if they tagged nothing here."""
 
@@ -45,7 +51,14 @@ class SpanDispute:
 
     @property
     def ids(self) -> list[str]:
-        return list(dict.fromkeys(key for each in self.markings for key in each.markables))
+        return list(dict.fromkeys(key for marking in self.markings for key in marking.markables))
+
+    @property
+    def reopened(self) -> bool:
+        return not self.markings[-1].people
+
+    def marking_of(self, person: str) -> Mapping[str, Markable]:
+        return next(marking.markables for marking in self.markings if person in marking.people)
 
 
 @dataclass(frozen=True)
@@ -58,12 +71,17 @@ class Merge:
     """Pairs whose links merged without a question."""
     left_out: int = 0
     """Spans that have no place in the shared text, or would overlap there. Their links are left out too."""
-    comments: tuple[tuple[str, Pair | None, str], ...] = ()
-    """Who said it, of which pair, and what."""
+    overridden_links: Mapping[str, Link | None] = field(default_factory=dict)
+    overridden_spans: Mapping[str, Markable | None] = field(default_factory=dict)
+    """By key, what people's work merged to wherever the adjudicator's earlier work was kept in its place."""
 
     @cached_property
     def by_pair(self) -> dict[Pair, LinkDispute]:
-        return {each.pair: each for each in self.links}
+        return {dispute.pair: dispute for dispute in self.links}
+
+    @cached_property
+    def by_span(self) -> dict[str, SpanDispute]:
+        return {key: dispute for dispute in self.spans for key in dispute.ids}
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Merge":
@@ -79,8 +97,34 @@ class Merge:
             for each in record["links"]
         )
         spans = tuple(SpanDispute(tuple(map(_marking, each["markings"]))) for each in record["spans"])
-        comments = tuple((person, pair and tuple(pair), text) for person, pair, text in record["comments"])
-        return cls(record["bases"], links, spans, record["agreed"], record["left_out"], comments)
+        overridden_links, overridden_spans = (
+            record.get(f"overridden_{name}", {}) for name in ("links", "spans")
+        )
+        return cls(
+            record["bases"],
+            links,
+            spans,
+            record["agreed"],
+            record["left_out"],
+            {key: link and Link.from_json(link) for key, link in overridden_links.items()},
+            {key: span and Markable.from_json(span) for key, span in overridden_spans.items()},
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Merged:
+    """A merge with the links and the spans that it gives."""
+
+    merge: Merge
+    links: Mapping[str, Link]
+    markables: Mapping[str, Markable]
+
+    def every_span(self) -> Iterator[tuple[str, Markable]]:
+        """Each version of each span, with its id. The sides of disputes are included."""
+        for dispute in self.merge.spans:
+            for marking in dispute.markings:
+                yield from marking.markables.items()
+        yield from self.markables.items()
 
 
 def _marking(record: dict[str, Any]) -> Marking:

@@ -1,9 +1,8 @@
 """A document's links and markables after a log of edits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from annotator.editing.disputes import Merge
 from annotator.editing.edits import Action, Edit
 from annotator.editing.history import History
 from annotator.timeml.document import Document
@@ -18,8 +17,6 @@ class Draft(History):
         self._is_stale = False
         self.markables: dict[str, Markable] = dict(document.markables)
         self.links: dict[str, Link] = dict(document.links)
-        self.merge: Merge | None = None
-        """The latest, in an adjudication."""
         self.comments: dict[Pair | None, str] = {}
         """By pair, and under None for the document."""
         self.alterations = 0
@@ -43,7 +40,6 @@ class Draft(History):
         super().apply(edit)
         self._is_stale |= bool(edit.spans) or self.finished != was_finished
         self.alterations += bool(edit.changes or edit.spans)
-        self.merge = edit.merge or self.merge
         if edit.action is Action.COMMENT:
             about = pair_of(*edit.pair) if edit.pair else None
             self.comments = {
@@ -65,6 +61,16 @@ class Draft(History):
         """Changes whenever the links or the markables do."""
         return str(self.alterations or "")
 
+    def used_ids(self) -> Iterator[str]:
+        """The ids that a new span must not get, as undo or a dispute's decision can bring their spans back."""
+        for edit in self.log:
+            spans = [(change.key, change.after) for change in edit.spans]
+            for dispute in edit.merge.spans if edit.merge else ():
+                spans += [item for marking in dispute.markings for item in marking.markables.items()]
+            for key, span in spans:
+                yield key
+                yield span.attributes.get("eid", key) if span else key
+
     def links_on(self, pair: Pair) -> dict[str, Link]:
         """Every link between two mentions, whoever made it."""
         first, second = pair
@@ -76,6 +82,7 @@ class Draft(History):
         }
 
     def skipped(self) -> dict[Pair, int]:
-        """The pairs put off for later, each with how recently."""
-        skips = (edit.pair for edit in self.done if edit.action is Action.SKIP and edit.pair)
+        """The pairs put off for later, each with how recently. A merge asks everything afresh."""
+        start = max((at for at, edit in enumerate(self.done) if edit.merge), default=0) if self.merge else 0
+        skips = (edit.pair for edit in self.done[start:] if edit.action is Action.SKIP and edit.pair)
         return {pair_of(*pair): turn for turn, pair in enumerate(skips, 1)}

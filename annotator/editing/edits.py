@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from annotator.editing.disputes import Merge
-from annotator.timeml.links import Link, Origin, Pair
+from annotator.timeml.links import Link, Pair
 from annotator.timeml.markables import Markable
 
 
@@ -117,8 +117,4 @@ def _markable(record: dict[str, Any] | None) -> Markable | None:
 
 
 def _link(record: dict[str, Any] | None) -> Link | None:
-    if record is None:
-        return None
-    # A defective link of the source file can lack any of these.
-    fields: dict[str, Any] = {"source": "", "relation": "", "target": "", **record}
-    return Link(**{**fields, "origin": Origin(record["origin"])})
+    return None if record is None else Link.from_json(record)

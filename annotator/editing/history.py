@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from annotator.editing.disputes import Merge
 from annotator.editing.edits import Action, Edit
 
 
@@ -13,6 +14,9 @@ class History:
         """The edits in force, the next to be undone last."""
         self.undone: list[Edit] = []
         self.finished = False
+        self.merge: Merge | None = None
+        """In an adjudication, the latest that is in force."""
+        self._first_merge: Merge | None = None
         for edit in edits:
             self.apply(edit)
 
@@ -26,7 +30,9 @@ class History:
         match edit.action:
             case Action.REFUSED | Action.COMMENT:
                 return
-            case Action.MERGE:
+            case Action.MERGE if self._first_merge is None:
+                # An adjudication starts here, so this one cannot be undone.
+                self._first_merge = edit.merge
                 self.done.clear()
                 self.undone.clear()
             case Action.UNDO:
@@ -39,3 +45,5 @@ class History:
                 self.done.append(edit)
                 self.undone.clear()
         self.finished = edit.action is Action.FINISH
+        if self._first_merge and edit.action in (Action.MERGE, Action.UNDO, Action.REDO):
+            self.merge = next((done.merge for done in reversed(self.done) if done.merge), self._first_merge)

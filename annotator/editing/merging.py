@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from annotator.algebra.relations import ANYTHING, Relation
 from annotator.editing.changes import Changes
-from annotator.editing.disputes import LinkDispute, Merge, Opinion
+from annotator.editing.disputes import LinkDispute, Merge, Merged, Opinion
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Change, SpanChange
+from annotator.editing.remerging import carry_over, last_merged
 from annotator.editing.span_merging import Work, care, merge_spans
 from annotator.editing.spans import SpanChanges
 from annotator.timeml.document import Document
@@ -53,10 +54,13 @@ def merge(
     """The disputes, and what turns the adjudication's draft into all that is agreed.
 
     A link is agreed if everyone gave it, in either direction, or has a graph that implies it. When merging
-    again, a decision stands if its dispute is as it was.
+    again, the adjudicator's work is carried over.
     """
-    source = draft.document.source
-    spans = merge_spans(source, works, (each.key for edit in draft.log for each in edit.spans))
+    source, old = draft.document.source, last_merged(draft)
+    earlier = list(old.every_span()) if old else []
+    merged_ids = {key for key, _ in earlier}
+    earlier += [(key, span) for key, span in draft.markables.items() if key not in merged_ids]
+    spans = merge_spans(source, works, earlier, draft.used_ids())
     voices = [_Voice(work, spans.ids[work.person], during_as_inclusion, dates) for work in works]
     in_file: dict[Pair, dict[str, Link]] = defaultdict(dict)
     for key, link in source.links.items():
@@ -71,36 +75,25 @@ def merge(
             links |= _placed(verdict, in_file[pair])
         elif verdict:
             disputes.append(LinkDispute(*pair, verdict, next(iter(in_file[pair]), None)))
-    if earlier := draft.merge:
-        same = {each.pair for each in disputes if earlier.by_pair.get(each.pair) == each}
-        links |= {
-            key: link
-            for key, link in draft.links.items()
-            if link.pair in same and {*link.pair} <= spans.markables.keys()
-        }
     bases = {work.person: work.basis for work in works}
-    comments = tuple(
-        (work.person, _renamed(pair, spans.ids[work.person]), text)
-        for work in works
-        for pair, text in work.comments.items()
+    new = Merged(
+        Merge(bases, tuple(disputes), tuple(spans.disputes), agreed, spans.left_out), links, spans.markables
     )
+    if old:
+        new = carry_over(draft, old, new)
     return (
-        Merge(bases, tuple(disputes), tuple(spans.disputes), agreed, spans.left_out, comments),
+        new.merge,
         tuple(
-            Change(key, draft.links.get(key), links.get(key))
-            for key in {**draft.links, **links}
-            if draft.links.get(key) != links.get(key)
+            Change(key, draft.links.get(key), new.links.get(key))
+            for key in {**draft.links, **new.links}
+            if draft.links.get(key) != new.links.get(key)
         ),
         tuple(
-            SpanChange(key, draft.markables.get(key), spans.markables.get(key))
-            for key in {**draft.markables, **spans.markables}
-            if draft.markables.get(key) != spans.markables.get(key)
+            SpanChange(key, draft.markables.get(key), new.markables.get(key))
+            for key in {**draft.markables, **new.markables}
+            if draft.markables.get(key) != new.markables.get(key)
         ),
     )
-
-
-def _renamed(pair: Pair | None, ids: Mapping[str, str]) -> Pair | None:
-    return pair_of(ids[pair[0]], ids[pair[1]]) if pair and pair[0] in ids and pair[1] in ids else None
 
 
 def _verdict(source: Document, pair: Pair, voices: Sequence[_Voice]) -> Link | tuple[Opinion, ...]:

@@ -1,20 +1,22 @@
 """Merging several people's events, times and signals by where they stand in the text, whatever their ids."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from annotator.editing.disputes import Marking, SpanDispute
 from annotator.text.sentences import Span
-from annotator.timeml.attributes import CHOICES
+from annotator.timeml.attributes import stated_attributes
 from annotator.timeml.document import Document
 from annotator.timeml.extents import markup_problem
-from annotator.timeml.links import Link, Origin, Pair
+from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.marking import Identifier, choices_in
 
+T = TypeVar("T")
 _DATE = (-1, -1)
+_IDS = ("eid", "eventID", "eiid", "tid", "sid")
 _CARE = (Origin.PROPOSED, Origin.BULK, Origin.FILE, Origin.ACCEPTED, Origin.PERSON)
-_UNSAID = {"polarity": "POS", "mod": "NONE", "modality": "NONE"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +29,6 @@ class Work:
     basis: str = ""
     carry: Callable[[int, int], Span | None] = lambda start, end: (start, end)
     """From an extent in their text to the same words in the shared one."""
-    comments: Mapping[Pair | None, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -54,29 +55,78 @@ def care(origin: Origin) -> int:
     return _CARE.index(origin)
 
 
-def merge_spans(source: Document, works: Sequence[Work], used: Iterable[str] = ()) -> MergedSpans:
-    """The result has the ids and the offsets of `source`. New spans get none of the ids in `used`."""
-    merger = _Merger(source, works, Identifier(source, used))
-    for cluster in _clusters([*merger.place(None, source, lambda *extent: extent), *merger.everyones()]):
+def signature(markables: Mapping[str, Markable]) -> Hashable:
+    """Two taggings have the same one if they say the same, whoever made them."""
+    return frozenset((key, span.start, span.end, stated_attributes(span)) for key, span in markables.items())
+
+
+def standing_in(markings: Iterable[Marking]) -> dict[str, Markable]:
+    """The spans that are shown while a dispute is open: the first side that has any, marked as unreviewed."""
+    shown = next(marking.markables for marking in markings if marking.markables)
+    return {key: replace(span, origin=Origin.PROPOSED) for key, span in shown.items()}
+
+
+def merge_spans(
+    source: Document,
+    works: Sequence[Work],
+    earlier: Iterable[tuple[str, Markable]] = (),
+    used: Iterable[str] = (),
+) -> MergedSpans:
+    """The result has the ids and the offsets of `source`.
+
+    A span that `source` lacks keeps the id of the `earlier` span on its words, or else gets one that is not `used`.
+    """
+    merger = _Merger(source, works, _Namer(source, earlier, used))
+    placed = [*merger.place(None, source, lambda *extent: extent), *merger.everyones()]
+    for cluster in overlapping_runs(placed, lambda span: span.extent):
         merger.merge(cluster)
     return merger.result
 
 
-def _clusters(placed: Iterable[_Placed]) -> Iterator[list[_Placed]]:
-    """Runs of spans that overlap. Those that cover no text go together only if they are at one place."""
-    cluster: list[_Placed] = []
+def overlapping_runs(items: Iterable[T], extent_of: Callable[[T], Span]) -> Iterator[list[T]]:
+    """Runs of items that overlap, in text order. Those that cover no text go together only if they are at one place."""
+    run: list[T] = []
     reach = 0
-    for each in sorted(placed, key=lambda each: each.extent):
-        if cluster and each.extent[0] >= reach and each.extent != cluster[-1].extent:
-            yield cluster
-            cluster = []
-        reach = max(reach if cluster else -1, each.extent[1])
-        cluster.append(each)
-    yield from [cluster] if cluster else []
+    for item in sorted(items, key=extent_of):
+        start, end = extent_of(item)
+        if run and start >= reach and (start, end) != extent_of(run[-1]):
+            yield run
+            run = []
+        reach = max(reach if run else -1, end)
+        run.append(item)
+    yield from [run] if run else []
+
+
+class _Namer:
+    """Gives added spans their ids, which stay the same from one merge to the next."""
+
+    def __init__(
+        self, source: Document, earlier: Iterable[tuple[str, Markable]], used: Iterable[str]
+    ) -> None:
+        self._identify = Identifier(source, used)
+        self._earlier = [(key, span) for key, span in earlier if key not in source.markables]
+        # In older logs, an event that the adjudicator added can have the eid of one that they rejected.
+        self._holders = {
+            span.attributes["eid"]: key for key, span in self._earlier if "eid" in span.attributes
+        }
+
+    def __call__(self, markable: Markable) -> tuple[str, Markable]:
+        new_key, new = self._identify(markable)
+        alike = [(key, span) for key, span in self._earlier if span.kind is new.kind]
+        found = [(key, span) for key, span in alike if (span.start, span.end) == (new.start, new.end)]
+        found += [(key, span) for key, span in alike if span.overlaps(new.start, new.end)]
+        if not found:
+            return new_key, new
+        key, known = found[0]
+        self._earlier = [item for item in self._earlier if item[0] != key]
+        has_own_eid = self._holders.get(known.attributes.get("eid", ""), key) == key
+        names = _IDS if has_own_eid else ("eiid",)
+        ids = {name: known.attributes[name] for name in names if name in known.attributes}
+        return key, replace(new, attributes={**new.attributes, **ids})
 
 
 class _Merger:
-    def __init__(self, source: Document, works: Sequence[Work], identify: Identifier) -> None:
+    def __init__(self, source: Document, works: Sequence[Work], identify: _Namer) -> None:
         self.source, self.works, self.identify = source, works, identify
         self.editable = {kind: choices_in(source, kind) for kind in Kind}
         self.result = MergedSpans(ids={work.person: {} for work in works})
@@ -102,19 +152,17 @@ class _Merger:
             theirs = self._marking(
                 work.person, [each for each in cluster if each.person == work.person], slots
             )
-            signature = frozenset((key, each.start, each.end, _said(each)) for key, each in theirs.items())
-            known = groups.get(signature, Marking((), theirs))
+            known = groups.get(signature(theirs), Marking((), theirs))
             best = {
                 key: max(each, theirs[key], key=lambda one: care(one.origin))
                 for key, each in known.markables.items()
             }
-            groups[signature] = Marking((*known.people, work.person), best)
+            groups[signature(theirs)] = Marking((*known.people, work.person), best)
         markings = tuple(groups.values())
         if len(markings) == 1:
             self.result.markables |= markings[0].markables
             return
-        shown = next(each.markables for each in markings if each.markables)
-        self.result.markables |= {key: replace(each, origin=Origin.PROPOSED) for key, each in shown.items()}
+        self.result.markables |= standing_in(markings)
         self.result.disputes.append(SpanDispute(markings))
 
     def _marking(self, person: str, theirs: list[_Placed], slots: dict[str, Markable]) -> dict[str, Markable]:
@@ -179,8 +227,3 @@ class _Merger:
             if name in theirs.attributes or name not in editable or name in required
         }
         return replace(theirs, start=start, end=end, attributes=attributes)
-
-
-def _said(markable: Markable) -> frozenset[tuple[str, str]]:
-    values = ((name, markable.attributes.get(name, "").strip().upper()) for name in CHOICES[markable.kind])
-    return frozenset((name, value) for name, value in values if value not in ("", _UNSAID.get(name)))

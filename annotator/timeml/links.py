@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 from annotator.timeml.labels import NON_ANSWERS, inverse
 
@@ -38,6 +39,12 @@ class Link:
     confidence: float | None = None
     id: str | None = None
     """The `lid` that it has in its file."""
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "Link":
+        # A defective link of the source file can lack any of these.
+        fields: dict[str, Any] = {"source": "", "relation": "", "target": "", **record}
+        return cls(**{**fields, "origin": Origin(record["origin"])})
 
     @property
     def pair(self) -> Pair:

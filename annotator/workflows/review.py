@@ -6,7 +6,6 @@ from itertools import islice
 
 from annotator.algebra.algebras import ALGEBRAS, ALLEN
 from annotator.algebra.closure import Closure
-from annotator.algebra.relations import Relation
 from annotator.editing import changes, deciding
 from annotator.editing.disputes import LinkDispute, SpanDispute
 from annotator.editing.draft import Draft
@@ -56,7 +55,6 @@ class Review:
         self.ranked, self.model = ranked, model
         self.beliefs = beliefs or Beliefs()
         self._repairs: dict[Conflict, list[Repair]] = {}
-        self._possible: dict[Pair, Relation] = {}
         if (
             previous
             and previous.document is not self.document
@@ -117,11 +115,11 @@ class Review:
     @cached_property
     def doubts(self) -> dict[Pair, Doubt]:
         ranked = _NOT_YET if self.merge else self.ranked or _NOT_YET
-        return {each.link.pair: each for each in find_doubts(self.graph, ranked)}
+        return {each.link.pair: each for each in find_doubts(self.graph, ranked, self.algebra)}
 
     @cached_property
     def disputes(self) -> dict[Pair, LinkDispute]:
-        """The open ones, nearest pairs first: deciding those settles many of the distant ones."""
+        """The open ones. Reopened ones come first, then the nearest pairs, which settle many distant ones."""
         found = deciding.open_links(self.merge, self.graph) if self.merge else []
         sentences = {
             key: self.document.sentence_at(each.start)
@@ -131,7 +129,8 @@ class Review:
 
         def turn(dispute: LinkDispute) -> tuple[int, ...]:
             apart = abs(sentences[dispute.source] - sentences[dispute.target])
-            return self._skipped.get(dispute.pair, 0), max(apart, 1), *self._reading_turn(dispute.pair)
+            skipped = self._skipped.get(dispute.pair, 0)
+            return skipped, not dispute.reopened, max(apart, 1), *self._reading_turn(dispute.pair)
 
         return {each.pair: each for each in sorted(found, key=turn)}
 
@@ -208,15 +207,6 @@ class Review:
         if conflict not in self._repairs:
             self._repairs[conflict] = find_repairs(self.graph, conflict, self.beliefs, self.algebra)
         return self._repairs[conflict]
-
-    def possible(self, source: str, target: str) -> Relation:
-        """What an answer for this pair could say without contradicting the links on other pairs."""
-        if (source, target) not in self._possible:
-            own = [
-                key for key in self.graph.by_pair.get(pair_of(source, target), ()) if key in self.graph.claims
-            ]
-            self._possible[source, target] = self.graph.closure_without(own).relation(source, target)
-        return self._possible[source, target]
 
     def was_skipped(self, first: str, second: str) -> bool:
         return pair_of(first, second) in self._skipped

@@ -41,8 +41,9 @@ class Standing:
 
     @property
     def is_ready(self) -> bool:
-        """For adjudication."""
-        return len(self.assignments) > 1 and all(each.progress.finished for each in self.assignments)
+        """Whether the work can be merged. That takes two people, but one is enough for merging again."""
+        fewest = 1 if self.adjudication else 2
+        return len(self.assignments) >= fewest and all(work.progress.finished for work in self.assignments)
 
     @property
     def is_adjudicated(self) -> bool:
@@ -50,9 +51,12 @@ class Standing:
 
     @property
     def is_stale(self) -> bool:
-        """Whether the people, or their links or spans, have changed since their work was merged."""
+        """Whether the people, or their links or spans, have changed since their work was merged.
+
+        With nobody left on the document there is nothing to merge, and the adjudication stands.
+        """
         now = joint_basis({each.person: each.progress.basis for each in self.assignments})
-        return self.adjudication is not None and self.adjudication.basis != now
+        return bool(self.assignments and self.adjudication and self.adjudication.basis != now)
 
     @property
     def begun(self) -> list[Assignment]:
@@ -60,12 +64,13 @@ class Standing:
 
     @property
     def final(self) -> str | None:
-        """The log that export and retraining use. None if that would mean choosing between people."""
+        """The log that export and retraining use. None if that would mean choosing between versions."""
         if self.is_adjudicated:
             return ADJUDICATION
-        if len(self.begun) > 1:
+        if self.adjudication or len(self.begun) > 1:
             return None
-        return self.begun[0].person if self.begun else SOLE_ANNOTATOR
+        # If nobody has begun, a holder's empty log gives the imported file without anyone else's edits.
+        return next((work.person for work in (*self.begun, *self.assignments)), SOLE_ANNOTATOR)
 
 
 def standings(database: Database, among: Collection[int] | None = None) -> dict[int, Standing]:
@@ -108,10 +113,19 @@ class Roster:
     def __init__(self, connection: sa.Connection) -> None:
         self.connection = connection
 
-    def assign(self, document: int, person: str, untouched: Progress, *, proposals: bool = True) -> None:
-        """`untouched` is the document's progress before any edit. Work that they did on it earlier comes back."""
-        self.unassign([document], person)
+    def assign(
+        self, document: int, person: str, untouched: Progress, *, proposals: bool | None = None
+    ) -> None:
+        """`untouched` is the document's progress before any edit. Work that they did on it earlier comes back.
+
+        Unless `proposals` says otherwise, they are on for someone new to the document and unchanged for others.
+        """
         key = {"document": document, "person": person}
+        if proposals is None:
+            proposals = (
+                self.connection.scalar(sa.select(assignments.c.proposals).filter_by(**key)) is not False
+            )
+        self.unassign([document], person)
         self.connection.execute(assignments.insert(), {**key, "proposals": proposals})
         known = sa.select(progress.c.document).filter_by(**key)
         if self.connection.scalar(known) is None:

@@ -17,6 +17,10 @@ from annotator.workspace.schema import people, sign_ins
 
 SIGN_IN_SECONDS = 90 * 86_400
 MOST_NAME_CHARACTERS = 60
+UNNAMED_LEAD = "Own work"
+"""Stands for someone who works alone, when their work is set beside other people's imported files."""
+_UNNAMED = (UNNAMED_LEAD, "Lead")
+"""Older workspaces have the second."""
 
 
 class Role(StrEnum):
@@ -72,6 +76,10 @@ class People:
                 if exist_ok:
                     return known
                 raise TeamError(f"There is already someone called “{known.name}”. Choose another name.")
+            is_unnamed = any(person.id == SOLE_ANNOTATOR and person.name in _UNNAMED for person in everyone)
+            if role is Role.LEAD and is_unnamed and not any(person.invited for person in everyone):
+                connection.execute(people.update().where(people.c.id == SOLE_ANNOTATOR), {"name": name})
+                return Person(SOLE_ANNOTATOR, name, role)
             is_first_lead = role is Role.LEAD and all(each.id != SOLE_ANNOTATOR for each in everyone)
             person = Person(SOLE_ANNOTATOR if is_first_lead else secrets.token_hex(8), name, role)
             row = {"id": person.id, "name": name, "role": role.value, "invited": False}

@@ -113,7 +113,7 @@ def _as_a_whole() -> sa.Select[int, str, bool, int, bool]:
         .subquery()
     )
     is_assigned = team.c.people.is_not(None)
-    is_merged = merged.c.finished | (merged.c.document.is_not(None) & (team.c.people > 1))
+    is_merged = merged.c.document.is_not(None)
     is_done_alone = (team.c.people == 1) & (team.c.finished == 1)
     return sa.select(
         documents.c.id,

@@ -1,16 +1,20 @@
 """A workspace with a team, used through the workflows as the app uses it."""
 
 from annotator.editing.edits import Action
+from annotator.timeml.markables import Kind
 from annotator.timeml.sources import find_uploads
 from annotator.workflows.correcting import Desk
+from annotator.workflows.drafts import load_draft
 from annotator.workflows.team.access import Access
 from annotator.workflows.team.assigning import assign
 from annotator.workflows.team.bringing import import_work
 from annotator.workspace.people import People, Role
 from annotator.workspace.records import ADJUDICATION
-from tests.support.documents import ask, store
+from tests.support.documents import ask, dated, store
+from tests.support.editing import selecting
 
 ROLES = {"Lea": Role.LEAD, "Ana": Role.ANNOTATOR, "Ben": Role.ANNOTATOR, "Jo": Role.ADJUDICATOR}
+WEATHER = dated(["2024"]).replace("</TEXT>", " Rain fell and winds rose.</TEXT>")
 
 
 class Team:
@@ -24,6 +28,9 @@ class Team:
 
     def __getitem__(self, name):
         return Access(self.desk, self.people.named(name), local=False)
+
+    def sign_in(self, page, app, name):
+        page.goto(f"{app.url}/join/{self.people.new_link(self.people.named(name))}")
 
     def give(self, content, names=("Ana", "Ben"), name="story.tml", **options):
         number = store(self.workspace, content, name)
@@ -46,3 +53,29 @@ class Team:
 
     def merged(self, number):
         return self["Jo"].review(number, ADJUDICATION)[1]
+
+    def annotate_weather(self):
+        """Both add "fell", as ei6. They differ on "rose", on t1's value, on ei2 and ei3, and on ei5 and ei6."""
+        number = self.give(WEATHER)
+        draft = load_draft(self.workspace, number)
+        for name, words in (("Ana", "fell"), ("Ben", "fell"), ("Ben", "rose")):
+            self.do(name, number, Action.ADD_SPAN, kind=Kind.EVENT, **selecting(draft, words))
+        self.do("Ben", number, Action.CHANGE_SPAN, span="t1", attributes={"value": "2023"})
+        self.annotate("Ana", number, "ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei5 BEFORE ei6")
+        self.annotate("Ben", number, "ei1 BEFORE ei2", "ei2 AFTER ei3", "ei5 AFTER ei6")
+        return number
+
+    def adjudicate_weather(self):
+        """Jo decides every dispute, changes the agreed link, adds one, and finishes."""
+        number = self.annotate_weather()
+        for dispute in self.merged(number).span_disputes:
+            self.decide(number, Action.DECIDE_SPAN, span=dispute.ids[0], choice=1)
+        for what in (
+            "ei2 SIMULTANEOUS ei3",
+            "ei5 AFTER ei6",
+            "ei1 AFTER ei2",
+            "ei3 BEFORE t1",
+            Action.FINISH,
+        ):
+            assert self.decide(number, what).action is not Action.REFUSED
+        return number

@@ -10,6 +10,7 @@ from annotator.timeml.sources import find_files
 from annotator.workflows.drafts import load_draft
 from annotator.workflows.exporting import UnadjudicatedError, export_to_folder, prepare_exports
 from annotator.workflows.rounds.material import gather
+from annotator.workflows.team.agreement import agreement_between
 from annotator.workflows.team.bringing import import_work
 from annotator.workspace.records import ADJUDICATION
 from tests.support.documents import claims, dated, parse, story
@@ -86,7 +87,7 @@ def test_the_files_own_element_survives_agreement_and_a_decision(team):
     number, _ = merged_from(team, ["ei2 INCLUDES ei3"], [], content)
     team.decide(number, "ei3 IS_INCLUDED ei2")
     team.decide(number, Action.FINISH)
-    assert exported(team, number).decode() == content.replace(
+    assert exported(team, number).decode().replace("<!-- tlinker-finished -->\n", "") == content.replace(
         '"l2" relType="BEFORE"', '"l2" relType="INCLUDES"'
     ).replace('"kept"', '"kept" origin="tlinker:person"')
 
@@ -103,7 +104,7 @@ def test_export_and_retraining_never_pick_between_two_versions(team, tmp_path):
     (error,) = export_to_folder(team.workspace, tmp_path / "out")
     assert (
         isinstance(error, UnadjudicatedError)
-        and "Ana and Ben" in str(error)
+        and "adjudication is unfinished" in str(error)
         and not (tmp_path / "out").exists()
     )
     material = gather(team.workspace, [])
@@ -128,7 +129,6 @@ def test_later_changes_are_flagged_and_merging_again_keeps_decisions(team):
     team.decide(number, Action.MERGE)
     review = team.merged(number)
     assert claims(review.graph.links) == ["ei1 INCLUDES ei2"] and list(disputes(review)) == ["ei4 ei5"]
-    assert review.merge.comments == ((team["Ana"].id, None, "Still sure."),)
 
 
 def test_spans_merge_by_their_words_whatever_their_ids(team):
@@ -201,3 +201,32 @@ def test_narrativetime_is_adjudicated_to_a_consistent_export(team, data):
         read = parse(exported(team, number))
         assert read.links and not TemporalGraph(read, dates=True).conflicts
         assert load_draft(team.workspace, number, ADJUDICATION).finished
+
+
+def test_the_adjudicator_reads_the_comments_as_they_stand_now(team):
+    number = team.annotate_weather()
+    team.do("Ana", number, Action.COMMENT, comment="Unsure.")
+    team.merged(number)
+    team.decide(number, Action.DECIDE_SPAN, span="ei7", choice=0)
+
+    def comments():
+        seat, review, _ = team["Jo"].review(number, ADJUDICATION)
+        return [(said.pair, said.text) for said in team["Jo"].annotators_comments(seat, review)]
+
+    assert comments() == [(None, "Unsure.")]
+    team.do("Ana", number, Action.COMMENT, comment="")
+    team.do("Ben", number, Action.COMMENT, source="ei6", target="ei5", comment="See the verb.")
+    team.do("Ben", number, Action.COMMENT, source="ei7", target="ei5", comment="Later.")
+    assert comments() == [(("ei5", "ei6"), "See the verb."), (None, "(about “reopened” and “rose”) Later.")]
+
+
+@pytest.mark.parametrize(
+    ("span", "attributes"),
+    [("ei1", {"class": "STATE"}), ("t1", {"mod": "START"}), ("t0", {"value": "2024-05-03"})],
+)
+def test_agreement_counts_the_attribute_disputes_that_adjudication_asks(team, span, attributes):
+    number = team.give(dated(["2024"]))
+    team.do("Ben", number, Action.CHANGE_SPAN, span=span, attributes=attributes)
+    team.annotate("Ana", number), team.annotate("Ben", number)
+    (document,) = agreement_between(team["Jo"], team["Ana"].person, team["Ben"].person)["by_document"]
+    assert document["disputed_spans"] == len(team.merged(number).span_disputes) == 1

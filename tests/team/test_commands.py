@@ -1,9 +1,11 @@
 import pytest
 
 from annotator.timeml.graph import TemporalGraph
+from annotator.workflows.correcting import Desk
+from annotator.workflows.team.access import Access
 from annotator.workspace.people import People
 from annotator.workspace.store import Workspace
-from tests.support.documents import claims, parse, store, story
+from tests.support.documents import ask, claims, parse, store, story
 
 
 @pytest.fixture
@@ -67,14 +69,36 @@ def test_two_folders_are_merged_and_exported_only_once_nothing_is_in_dispute(tea
     def export():
         return run("export", "--workspace", tmp_path / "workspace", "--out", tmp_path / "out")
 
+    assert "Ana and Ben each have a version" in export().err
     assert team_command("adjudicate").out.splitlines()[:2] == [
         "other.tml: 1 dispute open",
         "same.tml: finished",
     ]
     early = export()
-    assert early.code == 2 and "Ana and Ben each have a version" in early.err
+    assert early.code == 2 and "its adjudication is unfinished" in early.err
     assert [each.name for each in (tmp_path / "out").iterdir()] == ["same.tml"]
     assert "1 dispute decided, finished" in team_command("adjudicate", "--follow", "Ben").out
     assert export().code == 0
     merged = parse((tmp_path / "out" / "other.tml").read_bytes())
     assert claims(merged.links) == ["ei1 INCLUDES ei2"] and not TemporalGraph(merged).conflicts
+
+
+def test_work_done_alone_goes_to_the_first_lead_even_after_an_import(team_command, tmp_path):
+    workspace = Workspace(tmp_path / "workspace")
+    number = store(workspace, story())
+    Desk(workspace).submit(number, [ask("ei1 BEFORE ei2")])
+    (tmp_path / "story.tml").write_text(story("ei1 AFTER ei2"), encoding="utf-8")
+    assert "You had already worked on 1 document" in team_command("import", "Ana", tmp_path / "story.tml").out
+    team_command("invite", "Lea", "--role", "lead")
+    people = People(workspace.database)
+    assert sorted(person.name for person in people.all()) == ["Ana", "Lea"]
+    _, review, _ = Access(Desk(workspace), people.named("Lea"), local=False).review(number)
+    assert claims(review.graph.links) == ["ei1 BEFORE ei2"]
+
+
+def test_assigning_again_leaves_proposals_off(team_command, tmp_path):
+    store(Workspace(tmp_path / "workspace"), story())
+    team_command("invite", "Lea", "--role", "lead")
+    for flags, wanted in ((["--no-proposals"], False), ([], False), (["--proposals"], True)):
+        team_command("assign", "Lea", *flags)
+        assert team_command("progress", "--json").json()["documents"][0]["people"][0]["proposals"] is wanted

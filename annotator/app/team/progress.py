@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import streamlit as st
 
 from annotator.app import rows
+from annotator.app.export import export_options, offer_exports
 from annotator.app.session import access, as_text, go_to_document, local_time, table_height
 from annotator.timeml.names import safe_name
 from annotator.timeml.wording import count
-from annotator.workflows.exporting import as_zip
 from annotator.workflows.team import progress
 from annotator.workflows.team.inviting import people_of
 from annotator.workflows.team.progress import TALLY_COLUMNS, Overview, Stage, Tally
@@ -98,18 +98,9 @@ def _export_dialog() -> None:
     name = st.selectbox("Whose", everyone, None, placeholder="Choose someone")
     if name is None:
         return
+    options = export_options()
     with st.spinner("Checking…"):
-        exports, withheld = progress.work_of(access(), everyone[name])
-    conflicted = sum(each.conflicts > 0 for each in exports)
-    st.markdown(f"{count(len(exports), 'document')} begun or finished, {conflicted:,} with conflicts.")
+        exports, withheld = progress.work_of(access(), everyone[name], **options)
     if withheld:
         st.warning(f"Left out: {count(withheld, 'document')} that you have yet to finish yourself.")
-    st.download_button(
-        "Download a zip of TimeML",
-        lambda: as_zip(exports),
-        f"{safe_name(name)}.zip",
-        "application/zip",
-        on_click="ignore",
-        type="primary",
-        disabled=not exports,
-    )
+    offer_exports(exports, f"{safe_name(name)}.zip")

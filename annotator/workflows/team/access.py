@@ -13,6 +13,7 @@ from annotator.workflows.estimating import Estimation
 from annotator.workflows.exporting import Export, UnadjudicatedError, prepare_exports, try_exports
 from annotator.workflows.review import Review
 from annotator.workflows.rounds.overview import selectable_models
+from annotator.workflows.team.adjudicating import Comment, comments_of
 from annotator.workspace.assignments import Standing, standing_of, standings
 from annotator.workspace.people import People, Person, Role
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing
@@ -147,8 +148,14 @@ class Access:
         raise AccessError(_NOT_YOURS)
 
     def review(self, number: int, log: str | None = None) -> tuple[Seat, Review, Estimation]:
-        """Opening an adjudication for the first time merges the work."""
+        """Opening an adjudication for the first time merges the work.
+
+        Raises:
+            AccessError: as `seat` does, or the document has been removed.
+        """
         seat = self.seat(number, log)
+        if seat.listing.removed:
+            raise AccessError("This document has been removed. Your work on it is kept.")
         if seat.log == ADJUDICATION and seat.standing.adjudication is None:
             self.submit(number, seat.log, [Request(uuid.uuid4().hex, Action.MERGE)])
             seat = self.seat(number, log)
@@ -161,20 +168,27 @@ class Access:
         author = self.id if seat.log != self.id else None
         return self._desk.submit(number, requests, person=seat.log, proposals=seat.proposals, author=author)
 
-    def export(self, number: int, log: str | None = None, *, inferred: bool = False) -> Export:
+    def export(
+        self, number: int, log: str | None = None, *, inferred: bool = False, reviewed_only: bool = False
+    ) -> Export:
         """Whoever can see a version can download it."""
         (export,) = prepare_exports(
-            self._workspace, [number], inferred=inferred, person=self.seat(number, log).log
+            self._workspace,
+            [number],
+            inferred=inferred,
+            reviewed_only=reviewed_only,
+            person=self.seat(number, log).log,
         )
         return export
 
     def exports(
-        self, numbers: Sequence[int], *, inferred: bool = False
+        self, numbers: Sequence[int], *, inferred: bool = False, reviewed_only: bool = False
     ) -> Iterator[Export | UnadjudicatedError | AccessError]:
         """The version of each document that counts, unless it is others' work that this lead may not see yet."""
         workspace = self.as_lead().workspace
         known = standings(workspace.database, numbers)
-        for number, each in zip(numbers, try_exports(workspace, numbers, inferred=inferred), strict=True):
+        exports = try_exports(workspace, numbers, inferred=inferred, reviewed_only=reviewed_only)
+        for number, each in zip(numbers, exports, strict=True):
             standing = known.get(number, Standing())
             is_others = standing.is_adjudicated or any(one.person != self.id for one in standing.begun)
             if isinstance(each, Export) and is_others and standing.awaits(self.id):
@@ -205,6 +219,16 @@ class Access:
         if seat.log != ADJUDICATION:
             return {each.person: each.name for each in seat.standing.assignments if each.person == seat.log}
         return {each.id: each.name for each in People(self._workspace.database).all()}
+
+    def annotators_comments(self, seat: Seat, review: Review) -> list[Comment]:
+        """Only an adjudication shows them. They are read as they stand, whether made before its merge or after."""
+        works = seat.standing.assignments if seat.log == ADJUDICATION else ()
+        return [
+            comment
+            for work in works
+            if work.progress.comments
+            for comment in comments_of(self._workspace, seat.listing.id, work, review.document)
+        ]
 
     def selectable_models(self) -> list[str]:
         return selectable_models(self._workspace) if self.role is Role.LEAD else []

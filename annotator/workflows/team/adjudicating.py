@@ -1,6 +1,8 @@
 """Carrying out the requests that only an adjudication has, and holding it to its rules."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
 from annotator.editing import deciding
 from annotator.editing.draft import Draft
@@ -8,34 +10,54 @@ from annotator.editing.edits import Action, Edit, RefusedError
 from annotator.editing.merging import merge
 from annotator.editing.requests import Request
 from annotator.editing.span_merging import Work
+from annotator.scoring.alignment import align
 from annotator.scoring.carrying import carrier
-from annotator.timeml.wording import count
+from annotator.timeml.document import Document
+from annotator.timeml.links import Pair, pair_of
+from annotator.timeml.wording import count, mention_name
 from annotator.workflows.drafts import load_draft
 from annotator.workflows.review import Review
-from annotator.workspace.assignments import standing_of
+from annotator.workspace.assignments import Assignment, standing_of
 from annotator.workspace.records import Settings
 from annotator.workspace.store import Workspace
 
 _UNSAID = (Action.ACCEPT_ALL, Action.CONFIRM_ALL, Action.SET_ASIDE, Action.BRING_BACK)
 
 
+@dataclass(frozen=True, slots=True)
+class Comment:
+    person: str
+    pair: Pair | None
+    """None if it is about the document, or about words that the adjudication does not tag."""
+    text: str
+
+
 def finished_works(workspace: Workspace, number: int, shared_text: str) -> list[Work]:
-    """Everyone's version of a document; nobody's unless there are several and all are finished."""
-    people = [each.person for each in standing_of(workspace.database, number).assignments]
-    drafts = {person: load_draft(workspace, number, person) for person in people}
-    if len(drafts) < 2 or not all(each.finished for each in drafts.values()):
+    """Everyone's version of a document, or nobody's if it is not ready to be merged."""
+    standing = standing_of(workspace.database, number)
+    drafts = {given.person: load_draft(workspace, number, given.person) for given in standing.assignments}
+    if not (standing.is_ready and all(draft.finished for draft in drafts.values())):
         return []
     return [
-        Work(
-            person,
-            each.document,
-            each.links,
-            each.basis,
-            carrier(each.document.text, shared_text),
-            each.comments,
-        )
-        for person, each in drafts.items()
+        Work(person, draft.document, draft.links, draft.basis, carrier(draft.document.text, shared_text))
+        for person, draft in drafts.items()
     ]
+
+
+@lru_cache(maxsize=32)
+def comments_of(workspace: Workspace, number: int, work: Assignment, merged: Document) -> list[Comment]:
+    """What an annotator says now, in the adjudication's ids. `work` differs after any edit, and so renews the cache."""
+    draft = load_draft(workspace, number, work.person)
+    ids, comments = align(merged, draft.document), []
+    for pair, text in draft.comments.items():
+        if pair is None:
+            comments.append(Comment(work.person, None, text))
+        elif pair[0] in ids and pair[1] in ids:
+            comments.append(Comment(work.person, pair_of(ids[pair[0]], ids[pair[1]]), text))
+        else:
+            words = " and ".join(f"“{mention_name(draft.document, end)}”" for end in pair)
+            comments.append(Comment(work.person, None, f"(about {words}) {text}"))
+    return comments
 
 
 def adjudicate(
@@ -43,6 +65,7 @@ def adjudicate(
 ) -> Edit | None:
     """The edit for a request, or None if it is to be treated as in any other draft."""
     try:
+        _check_seen(draft, request)
         if request.action is Action.MERGE:
             return _merge(draft, request, works, settings)
         if request.action is Action.PREFER:
@@ -57,7 +80,21 @@ def adjudicate(
     return None
 
 
+def _check_seen(draft: Draft, request: Request) -> None:
+    """Any edit can change what a bulk action does, and another merge can change a dispute's sides."""
+    unseen = [] if request.seen is None else draft.log[request.seen :]
+    foreign = {edit.action for edit in unseen if edit.tab != request.tab} - {Action.REFUSED, Action.COMMENT}
+    if (request.action in (Action.MERGE, Action.PREFER) and foreign) or (
+        request.action is Action.DECIDE_SPAN and foreign & {Action.MERGE, Action.UNDO, Action.REDO}
+    ):
+        raise RefusedError(
+            "Another tab has edited this adjudication. It is now up to date; try again if you meant to."
+        )
+
+
 def _merge(draft: Draft, request: Request, works: Sequence[Work], settings: Settings) -> Edit:
+    if not works and draft.merge:
+        raise RefusedError("Merging again must wait until everyone who has this document has finished it.")
     if not works:
         raise RefusedError("Merging needs the work of two people or more, and each must have finished.")
     if draft.merge and draft.merge.bases == {each.person: each.basis for each in works}:

@@ -13,15 +13,18 @@ from annotator.timeml.wording import count
 from annotator.workflows.review import Review
 from annotator.workflows.team.access import Access
 from annotator.workspace.assignments import Roster, Standing, standings
-from annotator.workspace.people import People, Person, Role
+from annotator.workspace.people import UNNAMED_LEAD, People, Person, Role
 from annotator.workspace.records import SOLE_ANNOTATOR, Progress
 from annotator.workspace.store import Workspace
 
 
 def assign(
-    lead: Access, numbers: Iterable[int], people: Sequence[Person], *, proposals: bool = True
+    lead: Access, numbers: Iterable[int], people: Sequence[Person], *, proposals: bool | None = None
 ) -> list[str]:
-    """Give each document to each of the people, or change whether they get proposals. Returns what to tell the lead."""
+    """Give each document to each of the people, and return what to tell the lead.
+
+    Unless `proposals` says otherwise, they are on for someone new to a document and unchanged for others.
+    """
     return _assign(
         lead.as_lead().workspace, [(number, person, proposals) for number in numbers for person in people]
     )
@@ -102,15 +105,48 @@ def documents_named(lead: Access, patterns: Sequence[str]) -> list[int]:
     return sorted(chosen)
 
 
-def unassign(lead: Access, numbers: Iterable[int], people: Sequence[Person]) -> None:
-    """Their work is kept, and counts again if they are given the document again."""
-    numbers = list(numbers)
-    with lead.as_lead().workspace.database.writing() as connection:
-        for person in people:
-            Roster(connection).unassign(numbers, person.id)
+def unassign(lead: Access, numbers: Iterable[int], people: Sequence[Person]) -> list[str]:
+    """Take people off documents, and return what to tell the lead.
+
+    Their work is kept, and counts again if they are given the document again. A document that nobody has is exported
+    with the first lead's edits, so if there are any, that lead is shown as having it.
+    """
+    workspace, numbers = lead.as_lead().workspace, list(numbers)
+    leaving = {person.id for person in people}
+    held = {
+        number: standing
+        for number, standing in standings(workspace.database, numbers).items()
+        if any(map(standing.of, leaving))
+    }
+    returning = [
+        listing
+        for listing in workspace.listings(among=held)
+        if listing.edited_at
+        and not held[listing.id].adjudication
+        and all(work.person in leaving for work in held[listing.id].assignments)
+    ]
+    owner = owner_of(workspace) if returning else None
+    with workspace.database.writing() as connection:
+        roster = Roster(connection)
+        for listing in returning:
+            roster.assign(listing.id, SOLE_ANNOTATOR, listing.progress)
+        for person in leaving:
+            staying = {listing.id for listing in returning if person == SOLE_ANNOTATOR}
+            roster.unassign(set(numbers) - staying, person)
+    notes = []
+    if owner:
+        notes.append(
+            f"{owner.name} now has {count(len(returning), 'document')} that nobody else has, as that work is the only "
+            "version and is exported. To leave it out, give the document to someone else first."
+        )
+    if merged := sum(standing.adjudication is not None for standing in held.values()):
+        notes.append(
+            f"Their work stays in the adjudication of {count(merged, 'document')} until it is merged again."
+        )
+    return notes
 
 
-def _assign(workspace: Workspace, given: Sequence[tuple[int, Person, bool]]) -> list[str]:
+def _assign(workspace: Workspace, given: Sequence[tuple[int, Person, bool | None]]) -> list[str]:
     known, listings = standings(workspace.database), {each.id: each for each in workspace.listings()}
     numbers = {number for number, _, _ in given}
     if missing := numbers - listings.keys():
@@ -135,17 +171,26 @@ def _assign(workspace: Workspace, given: Sequence[tuple[int, Person, bool]]) -> 
             roster.assign(number, person.id, untouched[number], proposals=proposals)
     if owner is None:
         return []
-    return [
-        f"{owner.name} had already worked on {count(len(kept), 'document')}, and so counts as one more annotator "
+    return [kept_work_in_words(owner, count(len(kept), "document"))]
+
+
+def kept_work_in_words(owner: Person, documents: str) -> str:
+    if owner.name == UNNAMED_LEAD:
+        return (
+            f"You had already worked on {documents}. That counts as one more version, listed as “{owner.name}” "
+            "until you give your name with: tlinker team invite YOUR-NAME --role lead"
+        )
+    return (
+        f"{owner.name} had already worked on {documents}, and so counts as one more annotator "
         "there. Take them off any where that work should not count."
-    ]
+    )
 
 
 def owner_of(workspace: Workspace) -> Person:
-    """The lead whose log the workspace's own is. Someone who has worked alone is given a name."""
+    """The lead whose log the workspace's own is. Someone who works alone has no name until they invite themselves."""
     people = People(workspace.database)
     return next((each for each in people.all() if each.id == SOLE_ANNOTATOR), None) or people.add(
-        "Lead", Role.LEAD
+        UNNAMED_LEAD, Role.LEAD
     )
 
 

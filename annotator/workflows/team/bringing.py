@@ -3,7 +3,7 @@
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from annotator.editing.draft import Draft
@@ -17,7 +17,7 @@ from annotator.timeml.sources import Found, SourceFile, read_all
 from annotator.timeml.wording import count
 from annotator.workflows.review import Review
 from annotator.workflows.team.access import Access
-from annotator.workflows.team.assigning import assign, owner_of
+from annotator.workflows.team.assigning import assign, kept_work_in_words, owner_of
 from annotator.workspace.assignments import Roster, standings
 from annotator.workspace.people import People, Person, Role
 from annotator.workspace.records import SOLE_ANNOTATOR, Progress
@@ -33,6 +33,8 @@ class BroughtIn:
     name: str
     is_new: bool
     """False if the person already had just these bytes."""
+    beside: Person | None = None
+    """The lead who had worked on the document before anyone had it, and who now counts as an annotator."""
 
 
 def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[BroughtIn | InputError]:
@@ -60,25 +62,29 @@ def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[Bro
         untouched = Review(draft, settings).progress
         draft.apply(finish := Edit(uuid.uuid4().hex, Action.FINISH))
         finished = Review(draft, settings).progress
+        beside = None
         if (
             match
             and match.edited_at
             and person.id != SOLE_ANNOTATOR
             and not standings(workspace.database, [match.id])
         ):
-            assign(lead, [match.id], [owner_of(workspace)])
+            beside = owner_of(workspace)
+            assign(lead, [match.id], [beside])
         with workspace.shelf() as shelf:
             stored = match.name if match else Names(shelf.names()).claim(source.name, source.folder)
             number = match.id if match else shelf.add(stored, document, source.location, untouched)
             report = _store(shelf, number, stored, person, source, finish, finished)
-        yield report
+        yield report if isinstance(report, InputError) else replace(report, beside=beside)
 
 
 def outcome_in_words(name: str, brought: Sequence[BroughtIn], unusable: int) -> str:
     new = sum(each.is_new for each in brought)
+    owners = [report.beside for report in brought if report.beside]
+    kept = f" {kept_work_in_words(owners[0], count(len(owners), 'document'))}" if owners else ""
     return (
         f"{count(new, 'document')} imported as the work of {name}; "
-        f"{len(brought) - new:,} already there, {unusable:,} unusable."
+        f"{len(brought) - new:,} already there, {unusable:,} unusable.{kept}"
     )
 
 

@@ -30,7 +30,7 @@ class Stage(StrEnum):
 
 
 def stage_of(standing: Standing) -> Stage:
-    if standing.is_adjudicated or (standing.adjudication and len(standing.assignments) > 1):
+    if standing.adjudication:
         if standing.is_stale:
             return Stage.STALE
         return Stage.ADJUDICATED if standing.is_adjudicated else Stage.ADJUDICATING
@@ -183,12 +183,14 @@ def read_comments(lead: Access, version: Commented) -> list[tuple[tuple[str, ...
     ]
 
 
-def work_of(lead: Access, person: Person) -> tuple[list[Export], int]:
+def work_of(
+    lead: Access, person: Person, *, inferred: bool = False, reviewed_only: bool = False
+) -> tuple[list[Export], int]:
     """All that they have begun, and how many are withheld because the lead is still annotating them too."""
     theirs = ((each.listing.id, each.standing.of(person.id)) for each in overviews(lead))
     numbers = [number for number, assignment in theirs if assignment and assignment.edited_at]
     exports = []
     for number in numbers:
         with suppress(AccessError):
-            exports.append(lead.export(number, person.id))
+            exports.append(lead.export(number, person.id, inferred=inferred, reviewed_only=reviewed_only))
     return exports, len(numbers) - len(exports)

@@ -4,7 +4,19 @@ import { count, el, refill, samePair } from "./dom.js";
 /** One for each side of a dispute, under the right hand. */
 const KEYS = ["J", "K", "L", "H"];
 
-const who = ({ team }, people) => people.map((person) => team.names[person]).join(", ");
+const NAME_START = 8;
+const NAME_END = 5;
+
+/** A long name keeps both its ends, which tell people apart, and leaves room for what they said. */
+function shortName(name) {
+  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
+  if (letters.length <= NAME_START + 1 + NAME_END) return name;
+  return [...letters.slice(0, NAME_START), "…", ...letters.slice(-NAME_END)].join("");
+}
+
+/** A side without people is what the adjudicator had before merging again. */
+const who = ({ team }, people) =>
+  people.map((person) => shortName(team.names[person])).join(", ") || "Earlier decision";
 
 /** A row of actions for each side of the dispute on screen. */
 export function sides(session, options, words = () => "") {
@@ -35,7 +47,10 @@ export function teamCommands(session, dialog, text) {
   return {
     ...Object.fromEntries(KEYS.map((_, at) => [`take-${at}`, take(at)])),
     comment: () => session.team.readOnly || writeComment(dialog, session, text),
-    merge: () => session.bulk("merge"),
+    merge: () => {
+      if (session.finished) session.setFinished(false);
+      session.bulk("merge");
+    },
   };
 }
 
@@ -46,9 +61,19 @@ export function renderTeam(root, session, text) {
   const [banner, list] = ["#banner", "#comments"].map((id) => root.querySelector(id));
   const words = team && bannerWords(team);
   banner.hidden = !words;
-  refill(banner, words, () => [
+  const reopened = team?.merge && !team.merge.stale ? reopenedItems(session, text) : [];
+  refill(banner, [words, reopened], () => [
     words,
-    team?.merge?.stale && el("button", { "data-command": "merge" }, "Merge again"),
+    team?.merge?.stale &&
+      !team.merge.awaited.length &&
+      el("button", { "data-command": "merge" }, "Merge again"),
+    reopened.length > 0 &&
+      el(
+        "span",
+        { id: "reopened" },
+        el("b", {}, "Reopened:"),
+        reopened.map(({ label, show }) => el("button", { class: "quiet", onclick: show }, label)),
+      ),
   ]);
   const isOnView = ({ pair }) => Boolean(pair) && samePair({ source: pair[0], target: pair[1] }, focus);
   const comments = (team?.comments ?? [])
@@ -77,7 +102,8 @@ export function renderTeam(root, session, text) {
 
 /** In an adjudication, what stands in for accepting proposals in bulk. */
 export function showPreference(dialog, session) {
-  const left = session.state.progress.open;
+  const { progress, revision: seen } = session.state;
+  const left = progress.open;
   open(
     dialog,
     el("h2", {}, left ? `Decide ${count(left, "dispute")} at once` : "No disputes are left"),
@@ -91,7 +117,7 @@ export function showPreference(dialog, session) {
       { class: "buttons" },
       left > 0 &&
         Object.entries(session.team.names).map(([person, name]) =>
-          button(dialog, `Follow ${name}`, () => session.bulk("prefer", { person })),
+          button(dialog, `Follow ${name}`, () => session.bulk("prefer", { person, seen })),
         ),
       button(dialog, "Cancel", null, { autofocus: "" }),
     ),
@@ -104,15 +130,33 @@ function bannerWords({ merge, readOnly, owner, names, proposalsOff }) {
       ? `The work of ${owner}. You can read it, but not change it.`
       : "This document is assigned to others. This is the version from before, to read only.";
   if (!merge) return proposalsOff && "Your lead has switched proposals off for this document.";
-  if (merge.stale)
-    return "The annotators' work has changed since it was merged. Your decisions on unchanged links will stay.";
+  const list = (people) => new Intl.ListFormat("en-GB").format(people);
+  if (merge.stale) {
+    const next = merge.awaited.length
+      ? `You can merge again once it is finished by ${list(merge.awaited)}.`
+      : "Merging again keeps your decisions and edits, and asks again where the work under one has changed.";
+    return `The annotators or their work have changed since the merge. ${next}`;
+  }
   const lost = merge.leftOut
     ? ` ${count(merge.leftOut, "span")} had no place in this text, nor their links.`
     : "";
-  return `Adjudicating ${new Intl.ListFormat("en-GB").format(Object.values(names))}. ${count(merge.agreed, "link")} merged without a question.${lost}`;
+  return `Adjudicating ${list(Object.values(names))}. ${count(merge.agreed, "link")} merged without a question.${lost}`;
 }
 
 const pairWords = (pair, text) => pair.map((id) => `“${text.name(id)}”`).join(" and ");
+
+/** The decisions that merging again has reopened, and that are still open. */
+function reopenedItems(session, text) {
+  const { reopenedSpans, reopenedPairs } = session.team.merge;
+  return [
+    ...reopenedSpans.map((id) => ({ id, label: `“${text.name(id)}”`, show: () => session.spans.show(id) })),
+    ...reopenedPairs.map(([source, target]) => ({
+      id: [source, target],
+      label: pairWords([source, target], text),
+      show: () => session.look({ source, target }),
+    })),
+  ];
+}
 
 function writeComment(dialog, session, text) {
   const { focus, team } = session;
@@ -153,4 +197,17 @@ function writeComment(dialog, session, text) {
     ),
     el("div", { class: "buttons" }, save, button(dialog, "Cancel")),
   );
+}
+
+/** Say what merging again did, and turn to the first thing that it asks. */
+export function merged(session) {
+  const { reopenedSpans, reopenedPairs } = session.team.merge;
+  const reopened = reopenedPairs.length + reopenedSpans.length;
+  const left = session.state.progress.open;
+  const kept = reopened
+    ? `${count(reopened, "decision")} reopened, as the work under ${reopened === 1 ? "it" : "them"} changed; the rest stay`
+    : "All your decisions and edits stay";
+  session.notify(`Merged again. ${kept}. ${count(left, "dispute")} to decide. U undoes the merge.`);
+  const spansFirst = reopenedSpans.length || (session.spans.unreviewed.length && !reopenedPairs.length);
+  session.ask(spansFirst ? "spans" : "review");
 }
