@@ -82,10 +82,16 @@ def _in_several_units(found: Match, context: Context) -> Timex:
     UNIT_CUE,
     lambda context: not context.followed_by(" of"),
 )
-@RULES.add("all (day|night|week|month|year)()", UNIT_CUE)
+@RULES.add("all (day|week|month|year)()", UNIT_CUE)
 @RULES.add(rf"(?:an? )?(hour|{CALENDAR_UNIT})()-?long", "long")
 def _one(found: Match, context: Context) -> Timex:
     return _duration(Fraction(3, 2) if found[2] else Fraction(1), UNITS[found[1]])
+
+
+@RULES.add("all night", "night")
+def _one_night(found: Match, context: Context) -> Timex:
+    """A night counts as a day, as it does in "three nights"."""
+    return _duration(Fraction(1), UNITS["nights"])
 
 
 @RULES.add(r"(?:a |the )?(half|quarter)[ -](hour|day|year|decade|century)", "half|quarter")

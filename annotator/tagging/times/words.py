@@ -1,5 +1,6 @@
 """The words that times are made of, and patterns for them. No pattern here captures."""
 
+import re
 from collections.abc import Iterable
 
 from dateutil.parser import parserinfo
@@ -9,7 +10,9 @@ from annotator.tagging.times.periods import Unit
 
 
 def any_of(words: Iterable[str]) -> str:
-    return f"(?:{'|'.join(sorted(words, key=lambda word: (-len(word), word)))})"
+    """A pattern that matches exactly these words, so that a match can be looked up among them."""
+    longest_first = sorted(words, key=lambda word: (-len(word), word))
+    return f"(?:{'|'.join(map(re.escape, longest_first))})"
 
 
 def _numbered(names: Iterable[Iterable[str]]) -> dict[str, int]:

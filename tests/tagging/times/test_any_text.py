@@ -2,14 +2,16 @@
 
 import re
 from itertools import pairwise
+from string import ascii_lowercase, digits, punctuation
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
 from annotator.nlp.tokens import Token
 from annotator.tagging.times import find_times, resolve_times
+from annotator.tagging.times.resolving import RULES
 from annotator.timeml.attributes import is_valid_value
 
 AMOUNTS = "0|00|1|3rd|0th|29|30|31|99|0000|0001|1999|9999|999999999|999,999,999 billion|0.0001|2½|٣|٢٠٢٠|a|half a|few"
@@ -69,6 +71,22 @@ def test_any_selection_is_refused_or_given_a_valid_value(text, choices, day):
     edges = st.sampled_from([at for word in re.finditer(r"\S+|$", text) for at in word.span()])
     (found,) = resolve_times(text, [], [tuple(sorted((choices.draw(edges), choices.draw(edges))))], day)
     assert found is None or is_valid_value(found["value"])
+
+
+LETTERS = ascii_lowercase + digits + punctuation + " ½¼¾"
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.read.__name__)
+@settings(max_examples=40)
+@given(choices=st.data(), day=st.none() | st.dates())
+def test_whatever_a_rule_matches_is_refused_or_given_a_valid_value(rule, choices, day):
+    # Hypothesis would spell out a lookahead as well as the words that it looks at, so each is made optional.
+    pattern = rule.source.replace("(?=", "(?:|")
+    words = choices.draw(st.from_regex(pattern, fullmatch=True, alphabet=LETTERS))
+    text = f"They met for {words}."
+    found = [time.attributes for time in find_times(text, sentences_of(text), day)]
+    found += filter(None, resolve_times(words, [], [(0, len(words))], day))
+    assert all(is_valid_value(attributes["value"]) for attributes in found)
 
 
 def test_a_pile_of_modifiers_is_cut_short():

@@ -57,6 +57,8 @@ It expects losses in [fiscal 2025|2025], [Q2 2026|2026-Q2] and [the first half o
 It closed [last summer|2023-SU] and will reopen [this autumn|2024-FA].
 It grew in [the late 1980s|198 END], [the nineties|199] and [the 19th century|18].
 It was built in [44 BC|BC0044] and sold in ['45|1945] and [nineteen ninety-six|1996].
+They danced [all night|P1D] and slept [all day|P1D].
+It shut on [St. Patrick's Day 2020|2020-03-17], not Sts Patrick's Day.
 The war of [1914|1914]–[18|1918] came first.
 The fair ran [March 3|2023-03-03]-[5, 2023|2023-03-05].
 It was shut from [November|2019-11] to [February 2020|2020-02].
