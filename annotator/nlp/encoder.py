@@ -25,15 +25,26 @@ from annotator.files import write_atomically
 from annotator.text.sentences import Span
 
 NAME = "FacebookAI/roberta-base"
+REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+"""The commit of its repository whose vectors the shipped models were trained on."""
 VARIABLE = "TLINKER_ENCODER"
 DOWNLOAD_MB = 500
 HOW_TO_INSTALL = (
-    "The encoder model needs PyTorch and transformers. In tlinker's folder, run: pip install '.[encoder]'"
+    'The encoder model needs PyTorch and transformers. In tlinker\'s folder, run: pip install ".[encoder]"'
 )
 # The middle layers carry more of syntax and tense than the last, which serves the masked-word task.
 LAYER = 9
 WIDTH = 768
+_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 _MAX_PIECES = 512
+# Where a text is too long for one pass, each pass sees this many pieces of its neighbours' shares.
+_MARGIN = 64
+# A sentence, its pieces, and the score that REVISION gives each piece at its own place. transformers fills in
+# for a missing vocabulary or missing weights without an error, and these tell such a model from the real one.
+_SAMPLE = "Ferries sailed after noon."
+_SAMPLE_PIECES = [0, 42594, 4458, 24318, 71, 5996, 4, 2]
+_SAMPLE_SCORES = [33.87, 34.81, 32.72, 28.99, 32.80, 27.51, 26.21, 30.25]
+_TOLERANCE = 0.1
 
 Vectors = NDArray[np.float16]
 Window = tuple[str, Sequence[Span]]
@@ -55,7 +66,7 @@ def is_downloaded() -> bool:
         return True
     from huggingface_hub import try_to_load_from_cache
 
-    return isinstance(try_to_load_from_cache(NAME, "model.safetensors"), str)
+    return all(isinstance(try_to_load_from_cache(NAME, file, revision=REVISION), str) for file in _FILES)
 
 
 def _check_hub() -> None:
@@ -63,7 +74,7 @@ def _check_hub() -> None:
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
     try:
-        get_hf_file_metadata(hf_hub_url(NAME, "config.json"))
+        get_hf_file_metadata(hf_hub_url(NAME, "config.json", revision=REVISION))
     except Exception as error:  # its HTTP library, and so its exceptions, differ between versions
         raise _unavailable(NAME, error) from error
 
@@ -75,11 +86,54 @@ def _unavailable(name: str, error: Exception) -> ModelError:
     )
 
 
+def _check_copy(name: str, tokenizer: Any, model: Any) -> None:
+    """Refuse anything but REVISION, since the models would read other vectors wrongly and say nothing."""
+    import torch
+
+    def has_the_weights() -> bool:
+        with torch.inference_mode():
+            logits = model(torch.tensor([_SAMPLE_PIECES])).logits[0]
+        return np.allclose(logits[:, _SAMPLE_PIECES].diagonal().numpy(), _SAMPLE_SCORES, atol=_TOLERANCE)
+
+    if (model.config.model_type, model.config.hidden_size) != ("roberta", WIDTH):
+        fault = "it is another kind of model"
+    elif tokenizer.encode(_SAMPLE) != _SAMPLE_PIECES:
+        fault = "its tokenizer files are missing or differ"
+    elif model.config.vocab_size != len(tokenizer) or not has_the_weights():
+        fault = "its weights are incomplete or differ"
+    else:
+        return
+    remedy = (
+        "Delete it from your Hugging Face cache, and it will be downloaded again."
+        if name == NAME
+        else f"The folder needs {', '.join(_FILES)} from there. Or unset {VARIABLE} to have them downloaded."
+    )
+    raise ModelError(
+        f"{name} is not a copy of {NAME} at revision {REVISION[:7]}, for which the encoder model was trained: "
+        f"{fault}. {remedy}"
+    )
+
+
 @cache
 def shared_encoder() -> "Encoder":
     if not is_installed():
         raise ModelError(HOW_TO_INSTALL)
     return Encoder(source(), user_cache_path("tlinker") / "vectors")
+
+
+def _piece_states(model: Any, ids: list[int]) -> NDArray[np.float32]:
+    """A row for each piece between the opening and the closing mark. A long text takes overlapping passes."""
+    import torch
+
+    opening, *pieces, closing = ids
+    share = _MAX_PIECES if len(ids) <= _MAX_PIECES else _MAX_PIECES - 2 - 2 * _MARGIN
+    states = [np.zeros((0, WIDTH), np.float32)]
+    for start in range(0, len(pieces), share):
+        first = max(0, start - _MARGIN)
+        seen = [opening, *pieces[first : start + share + _MARGIN], closing]
+        state = model.roberta(torch.tensor([seen], device=model.device))[0][0, 1:-1]
+        states.append(state[start - first :][:share].cpu().numpy())
+    return np.vstack(states)
 
 
 class Encoder:
@@ -101,23 +155,30 @@ class Encoder:
             _check_hub()
             print(f"Downloading {self.name} ({DOWNLOAD_MB} MB, once) ...", file=sys.stderr, flush=True)
         try:
-            tokenizer = transformers.AutoTokenizer.from_pretrained(self.name, local_files_only=local)
-            model = transformers.AutoModelForMaskedLM.from_pretrained(
-                self.name, local_files_only=local, use_safetensors=True
+            tokenizer = transformers.AutoTokenizer.from_pretrained(
+                self.name, revision=REVISION, local_files_only=local
             )
-        except (OSError, ValueError) as error:
+            model = transformers.AutoModelForMaskedLM.from_pretrained(
+                self.name,
+                revision=REVISION,
+                local_files_only=local,
+                use_safetensors=True,
+                dtype=torch.float32,
+            )
+        except (
+            Exception
+        ) as error:  # the readers of a damaged tokenizer or of damaged weights share no base class
             raise _unavailable(self.name, error) from error
-        if (model.config.model_type, model.config.hidden_size) != ("roberta", WIDTH):
-            raise ModelError(f"{self.name} is not a copy of {NAME}, for which the encoder model was trained.")
+        _check_copy(self.name, tokenizer, model.eval())
         device = (
             "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
         )
-        return tokenizer, model.to(device).eval()
+        return tokenizer, model.to(device)
 
     def encode(self, windows: Sequence[Window]) -> Vectors:
         """A row for each span, in order. The result is kept on disk, so a text is encoded once."""
         key = hashlib.sha256(
-            ascii((self.name, LAYER, [(text, list(spans)) for text, spans in windows])).encode()
+            ascii((NAME, REVISION, LAYER, [(text, list(spans)) for text, spans in windows])).encode()
         )
         path = self.cache_folder / f"{key.hexdigest()}.npy"
         with suppress(OSError, ValueError, EOFError):
@@ -138,20 +199,12 @@ class Encoder:
 
         with self._lock, torch.inference_mode():
             tokenizer, model = self._loaded
-            pieces = tokenizer(
-                [text for text, _ in windows],
-                truncation=True,
-                max_length=_MAX_PIECES,
-                return_offsets_mapping=True,
-            )
+            pieces = tokenizer([text for text, _ in windows], return_offsets_mapping=True)
             layers = model.roberta.encoder.layer
             model.roberta.encoder.layer = layers[:LAYER]
             try:
                 # One at a time: on a CPU, padding costs more than batching saves.
-                states = [
-                    model.roberta(torch.tensor([ids], device=model.device))[0][0].cpu().numpy()
-                    for ids in pieces["input_ids"]
-                ]
+                states = [_piece_states(model, ids) for ids in pieces["input_ids"]]
             finally:
                 model.roberta.encoder.layer = layers
         rows = []
@@ -160,7 +213,7 @@ class Encoder:
             for start, end in spans:
                 first = min(bisect_right(ends, start), len(ends) - 1)
                 last = max(first, min(bisect_right(ends, end - 1), len(ends) - 1))
-                rows.append(state[first + 1 : last + 2].mean(axis=0))
+                rows.append(state[first : last + 1].mean(axis=0))
         return rows
 
     def whole_words(self) -> set[str]:

@@ -6,7 +6,7 @@ from annotator.nlp.encoder import Vectors, shared_encoder
 from annotator.nlp.tokens import Sentence, Token
 from annotator.text.sentences import Span
 
-# Short enough that a window of ordinary words stays within the encoder's limit.
+# Short enough that the encoder reads a window of ordinary words in one pass.
 _WINDOW_WORDS = 128
 
 

@@ -120,7 +120,7 @@ def test_the_encoder_chooses_markers(run, tmp_path):
 
 def test_without_the_extra_the_user_is_told_how_to_get_it(run, tmp_path, monkeypatch):
     monkeypatch.setattr(encoder, "is_installed", lambda: False)
-    with pytest.raises(ModelError, match=r"pip install '\.\[encoder\]'"):
+    with pytest.raises(ModelError, match=r'pip install "\.\[encoder\]"'):
         load_estimator("encoder")
     assert model_cautions()["encoder"]["usable"] is False
     assert run("annotate", FERRY, "--out", tmp_path).code == 0
