@@ -1,16 +1,19 @@
 """Choosing one relation for each pair so that the whole graph stays consistent."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from annotator.algebra.algebras import TEMPEVAL
 from annotator.algebra.closure import Closure
 from annotator.algebra.conflicts import suspects
 from annotator.algebra.points import PointGraph
 from annotator.algebra.relations import Constraint, Relation
-from annotator.relations.estimates import Estimate
+from annotator.relations.estimates import USUAL, Estimate, likeliest
+from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link, Origin, Pair, pair_of
+from annotator.timeml.wording import link_phrase, mention_name
 
 # A fallback less likely than this is not worth a person's time.
 _LEAST_FALLBACK = 0.1
@@ -56,8 +59,16 @@ class Decoding:
 
 def rank(estimates: Iterable[Estimate], meanings: Mapping[str, Relation] = MEANINGS) -> list[Ranked]:
     """The estimates in the order of decoding: the most confident first."""
-    ranked = [Ranked(each, _options(each, meanings)) for each in estimates]
+    ranked = [_ranked(estimate, meanings) for estimate in estimates]
     return sorted(ranked, key=lambda each: -each.options[0].probability)
+
+
+def _ranked(estimate: Estimate, meanings: Mapping[str, Relation]) -> Ranked:
+    options = _options(estimate, meanings)
+    # Where DURING is read as inclusion, another label can come first than the one that the model explained.
+    if estimate.reason and options[0].label != likeliest(estimate.probabilities):
+        estimate = replace(estimate, reason=USUAL)
+    return Ranked(estimate, options)
 
 
 def _options(estimate: Estimate, meanings: Mapping[str, Relation]) -> tuple[Option, ...]:
@@ -130,10 +141,23 @@ def decode(
                     model,
                     option.probability,
                 )
-                fallback = f"the likelier {each.options[0].label} would contradict other links or proposals"
-                proposals.append(Proposal(link, each.estimate.reason if is_first else fallback, each))
+                reason = (
+                    each.estimate.reason if is_first else _why_not(graph.document, each.options[0], option)
+                )
+                proposals.append(Proposal(link, reason, each))
                 break
     return Decoding(proposals, closure, backlog)
+
+
+def _why_not(document: Document, first: Option, fallback: Option) -> str:
+    """The reason for a fallback. A coarser algebra words close relations alike, so such a one is not named."""
+    if TEMPEVAL.coarsen(first.constraint.relation) & fallback.constraint.relation:
+        return "a close relation was likelier, but would contradict other links or proposals"
+    source, target = (
+        mention_name(document, end) for end in (first.constraint.source, first.constraint.target)
+    )
+    claim = f"“{source}” {link_phrase(first.label)} “{target}”"
+    return f"the likelier reading, that {claim}, would contradict other links or proposals"
 
 
 def _still_standing(

@@ -16,7 +16,7 @@ from annotator.markers.model import MarkerModel
 from annotator.relations.adjustment import CHOICES, Adjustment
 from annotator.relations.analysis import Analysis
 from annotator.relations.candidates import NodePair, PairKind, kind_of, orient
-from annotator.relations.estimates import Estimate
+from annotator.relations.estimates import Estimate, likeliest
 from annotator.relations.examples import Source
 from annotator.relations.head import PairHead
 from annotator.relations.marker_estimator import MarkerEstimator
@@ -74,9 +74,7 @@ class LinearEstimator:
         for pair, row, probabilities, chosen in self._judge(
             reading, wanted, reading.candidates() if choose else {}
         ):
-            label, signal = max(probabilities, key=probabilities.__getitem__), reading.signal(pair)
-            is_stated = signal and label in self._allowed_by(signal)
-            reason = signal.reason if signal and is_stated else self._reason(pair, row, label)
+            reason = self._reason(pair, row, likeliest(probabilities), reading.signal(pair))
             estimates.append(Estimate(pair[0].id, pair[1].id, probabilities, reason, chosen))
         return estimates
 
@@ -128,13 +126,17 @@ class LinearEstimator:
         )
         return next(readings, signal.labels)
 
-    def _reason(self, pair: NodePair, row: Row, label: str) -> str:
+    def _reason(self, pair: NodePair, row: Row, label: str, signal: Signal | None) -> str:
+        if signal and label in signal.labels:
+            return signal.reason
+        if signal and label in self._allowed_by(signal):
+            return f"{signal.reason}, which earlier corrections have read this way"
         kind = kind_of(*pair)
         weights: Counter[str] = Counter()
         for labellers in (self.labellers, *(each.labellers for each in self.adjustments)):
             if kind in labellers and label in labellers[kind].labels:
                 weights.update(dict(labellers[kind].evidence(row, label)))
-        return explain(weights.most_common(), *pair)
+        return explain(weights.most_common(), pair[0], label, pair[1])
 
 
 def as_start(model: LinearEstimator | MarkerEstimator) -> LinearEstimator:
@@ -157,7 +159,7 @@ def _constant(labels: tuple[str, ...], odds: Sequence[float]) -> LinearModel:
 
 def _obeying(allowed: Sequence[str], probabilities: dict[str, float]) -> dict[str, float]:
     """If the model's choice is not one that the text allows, the text wins, but only by half."""
-    if max(probabilities, key=probabilities.__getitem__) in allowed:
+    if likeliest(probabilities) in allowed:
         return probabilities
     stated = max(allowed, key=lambda label: probabilities.get(label, 0.0))
     halved = {label: p / 2 for label, p in probabilities.items()}

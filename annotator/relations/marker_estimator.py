@@ -11,7 +11,8 @@ from annotator.markers.uses import Use, is_temporal, use_of
 from annotator.nlp.tokens import Token
 from annotator.relations.analysis import Analysis, Node
 from annotator.relations.candidates import NodePair
-from annotator.relations.estimates import Estimate
+from annotator.relations.estimates import Estimate, likeliest
+from annotator.relations.signals import quote_signal
 from annotator.timeml.links import Pair
 
 # A marker in the text outweighs the model's guess, but the parse or the temporal reading may be wrong.
@@ -40,15 +41,27 @@ class MarkerEstimator:
         """For each main and subordinate event, the probability of each relation, and the reason."""
         described = [clause_pair(*pair) for pair in pairs]
         spreads = self.model.probabilities([clauses for clauses, _ in described])
-        for (_, overt), spread in zip(described, spreads.tolist(), strict=True):
+        for (main, subordinate), (_, overt), spread in zip(pairs, described, spreads.tolist(), strict=True):
             markers = dict(zip(self.model.labels, spread, strict=True))
             if overt:
                 markers = {each: p * (1 - _TRUST_IN_OVERT_MARKER) for each, p in markers.items()}
                 markers[overt] += _TRUST_IN_OVERT_MARKER
             relations = relation_probabilities(markers)
-            likeliest = max(relations, key=relations.__getitem__)
-            behind = max((each for each in markers if likeliest in RELATIONS[each]), key=markers.__getitem__)
-            yield relations, f"joined by “{behind}”" if behind == overt else f"reads like “{behind}”"
+            label = likeliest(relations)
+            behind = max(
+                (marker for marker in markers if label in RELATIONS[marker]), key=markers.__getitem__
+            )
+            reason = (
+                quote_signal(behind, subordinate)
+                if behind == overt
+                else reads_like(main, behind, subordinate)
+            )
+            yield relations, reason
+
+
+def reads_like(main: Node, marker: str, subordinate: Node) -> str:
+    """The reason for a relation that rests on a marker which the text does not have."""
+    return f"reads like “{main.mention.text} {marker} {subordinate.mention.text}”"
 
 
 def main_first(a: Node, b: Node) -> NodePair:

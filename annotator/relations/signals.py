@@ -8,7 +8,7 @@ from annotator.nlp.tokens import Token
 from annotator.relations.analysis import Node
 from annotator.timeml.values import compare_values
 
-_WORDS = {
+SIGNAL_WORDS = {
     "after": ("AFTER", "IAFTER"),
     "following": ("AFTER", "IAFTER"),
     "once": ("AFTER", "IAFTER"),
@@ -19,7 +19,7 @@ _WORDS = {
     "during": ("IS_INCLUDED", "SIMULTANEOUS"),
     "while": ("IS_INCLUDED", "SIMULTANEOUS"),
 }
-_LOCATING = ("on", "in", "at")
+LOCATING = ("on", "in", "at")
 # TimeBank's custom: Monday is BEFORE Tuesday and January IS_INCLUDED in its year, though their ends touch.
 _CALENDAR = {
     "before": "BEFORE",
@@ -48,12 +48,12 @@ def read_signal(source: Node, target: Node) -> Signal | None:
     word = _joining_word(source.token, target)
     if word is None or kind in ("DURATION", "SET"):
         return None
-    if word in _WORDS:
+    if word in SIGNAL_WORDS:
         # "Did not leave until noon" says that the leaving comes after, not that it ends.
         if word in ("until", "till") and source.token.dependents("neg"):
             return None
-        return Signal(word, _WORDS[word], f"the text says “{word}”")
-    if kind != "EVENT" and word in (*_LOCATING, "") and source.token.is_verb:
+        return Signal(word, SIGNAL_WORDS[word], quote_signal(word, target))
+    if kind != "EVENT" and word in (*LOCATING, "") and source.token.is_verb:
         is_dated = not target.mention.attributes.get("value", "").endswith("_REF")
         phrase = f"{word} {target.mention.text}".strip()
         return (
@@ -62,6 +62,12 @@ def read_signal(source: Node, target: Node) -> Signal | None:
             else None
         )
     return None
+
+
+def quote_signal(word: str, node: Node) -> str:
+    """A reason that quotes a signal with the mention that it introduces, which shows which way it points."""
+    earlier = [token.word for token in node.sentence if token.end <= node.mention.start]
+    return f"the text says “{word}{' ' if earlier[-1:] == [word] else ' … '}{node.mention.text}”"
 
 
 def _joining_word(governor: Token, target: Node) -> str | None:
