@@ -12,24 +12,12 @@ from annotator.app.session import as_text, desk, page_width
 from annotator.markers.items import with_one_gap
 from annotator.markers.mapping import relation_probabilities
 from annotator.markers.pairs import GAP, ClausePair
+from annotator.markers.wording import evidence_in_words
 from annotator.timeml.wording import PHRASES
 from annotator.workflows.marker_prediction import Choice, MarkerChooser, load_chooser, marker_models
 
 _EXAMPLE = f"The harbour will stay closed {GAP} the storm has passed."
 _FEATURES_SHOWN = (7, 3)
-_CLASS_NAMES = {
-    "T": "tense",
-    "V": "verb",
-    "V_W": "verb sense",
-    "V_L": "verb class",
-    "N": "noun",
-    "N_W": "noun sense",
-    "A": "adjective",
-    "S": "phrases",
-    "R": "arguments",
-    "P": "position",
-    "W": "word",
-}
 
 
 def show() -> None:
@@ -72,7 +60,8 @@ def show() -> None:
 
 def _result(chooser: MarkerChooser, sentence: str, choice: Choice, pair: ClausePair) -> None:
     before, after = (as_text(side) for side in sentence.split(GAP))
-    st.markdown(f"#### {before} :blue-background[{choice.marker}] {after}", anchors=False)
+    word = choice.marker.capitalize() if sentence.startswith(GAP) else choice.marker
+    st.markdown(f"#### {before} :blue-background[{word}] {after}", anchors=False)
     main, subordinate = (f"**{as_text(clause.verbs[0])}**" for clause in (pair.main, pair.subordinate))
     relations = sorted(relation_probabilities(choice.probabilities).items(), key=lambda item: -item[1])
     readings = ", or ".join(f"{PHRASES[label]} ({chance:.0%})" for label, chance in relations[:2])
@@ -85,36 +74,41 @@ def _result(chooser: MarkerChooser, sentence: str, choice: Choice, pair: ClauseP
     with right:
         markers = [marker for marker, _ in ranked]
         about = st.segmented_control(
-            "**Evidence for**", markers, default=markers[0], required=True, key=f"about {markers[0]}"
+            "**Evidence for**",
+            markers,
+            default=markers[0],
+            required=True,
+            key=f"about {markers} in {sentence}",
         )
-        evidence = chooser.model.evidence(pair, about)
+        evidence = evidence_in_words(chooser.model.evidence(pair, about))
         shown = [each for each in evidence[: _FEATURES_SHOWN[0]] if each[1] > 0]
         shown += [each for each in evidence[-_FEATURES_SHOWN[1] :] if each[1] < 0]
         if shown:
             weights = [weight for _, weight in shown]
             _bars(
-                [(_in_words(feature), weight) for feature, weight in shown],
+                shown,
                 "+.2f",
                 (min(0, *weights) * 1.05, max(0.01, *weights) * 1.2),
             )
             st.caption(
                 "Each bar is how much a feature raises or lowers this marker's log-odds against the others."
+                + (
+                    " They are the second model's, as the encoder gives no evidence."
+                    if chooser.masked
+                    else ""
+                )
             )
         else:
             st.caption("This model knows none of the sentence's features.")
 
 
-def _in_words(feature: str) -> str:
-    name, _, value = feature.partition("=")
-    code, _, side = name.partition(" ")
-    return f"{f'{side} {_CLASS_NAMES[code]}' if code in _CLASS_NAMES else name}: {value}"
-
-
 def _bars(values: Sequence[tuple[str, float]], number_format: str, domain: tuple[float, float]) -> None:
     frame = pd.DataFrame(values, columns=["name", "value"])
     frame["end"] = frame["value"].clip(lower=0)
+    # The order is spelled out, since a chart that only gets new data keeps the order of its old rows.
+    order = [name for name, _ in values]
     rows = alt.Chart(frame).encode(
-        y=alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelLimit=430, labelFontSize=14))
+        y=alt.Y("name:N", sort=order, title=None, axis=alt.Axis(labelLimit=430, labelFontSize=14))
     )
     bars = rows.mark_bar(size=18, tooltip=False).encode(
         x=alt.X("value:Q", axis=None, scale=alt.Scale(domain=domain)),
@@ -123,4 +117,5 @@ def _bars(values: Sequence[tuple[str, float]], number_format: str, domain: tuple
     figures = rows.mark_text(align="left", dx=5, color=GREY, fontSize=13, tooltip=False).encode(
         x="end:Q", text=alt.Text("value:Q", format=number_format)
     )
-    st.altair_chart(bars + figures, height=33 * len(values) + 20)
+    chart = (bars + figures).properties(padding={"right": 30, "bottom": 20})
+    st.altair_chart(chart, height=33 * len(values) + 20)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from annotator.markers.clauses import describe_pair
+from annotator.markers.mending import mend_clause
 from annotator.markers.pairs import GAP, ClausePair
 from annotator.nlp.parsing import parse_sentences
 from annotator.nlp.tokens import Sentence, Token
@@ -36,11 +37,14 @@ def open_gap(sentence: str, start: int, end: int) -> str:
     return sentence[:start] + GAP + sentence[end:]
 
 
-def read_gaps(sentences: Sequence[str]) -> list[ClausePair | None]:
-    """The clauses around each sentence's gap, or None where it has no verb after the gap, or only one."""
+def read_gaps(sentences: Sequence[str], *, mend: bool = False) -> list[ClausePair | None]:
+    """The clauses around each sentence's gap, or None where it has no verb after the gap, or only one.
+
+    With `mend`, a person has said that the gap opens a clause, and a parse that disagrees is corrected.
+    """
     filled = [_fill(sentence) for sentence in sentences]
     parses = parse_sentences(text for text, _ in filled)
-    pairs = (_pair(parse, at) for parse, (_, at) in zip(parses, filled, strict=True))
+    pairs = (_pair(parse, at, mend=mend) for parse, (_, at) in zip(parses, filled, strict=True))
     return [
         pair and replace(pair, context=context_of(text)) for pair, text in zip(pairs, sentences, strict=True)
     ]
@@ -74,10 +78,12 @@ def _fill(sentence: str) -> tuple[str, int]:
     return before + filler + after, len(before)
 
 
-def _pair(sentence: Sentence, at: int) -> ClausePair | None:
+def _pair(sentence: Sentence, at: int, *, mend: bool) -> ClausePair | None:
     filler = next((token for token in sentence if token.end > at), None)
     if filler is None:
         return None
+    if mend:
+        mend_clause(sentence, filler)
     verbs = [t for t in sentence if t.is_verb and t.dep not in ("aux", "auxpass", "amod")]
     subordinate = filler.head
     if subordinate is None or subordinate.index < filler.index or not subordinate.is_verb:

@@ -4,6 +4,7 @@ import annotator
 from annotator.nlp.encoder import is_installed
 from annotator.resources import SAMPLE_CORPUS
 from annotator.timeml.links import Link, Origin
+from annotator.workflows.marker_prediction import load_chooser
 
 
 def test_a_sentence_gets_its_markers_and_evidence_and_stays_text(app, page):
@@ -17,11 +18,31 @@ def test_a_sentence_gets_its_markers_and_evidence_and_stays_text(app, page):
     expect(charts).to_have_count(2)
     for marker in ("after", "as", "before", "once", "since", "until", "when", "while"):
         expect(charts.first).to_contain_text(marker)
-    expect(charts.last).to_contain_text("perfective")
+    expect(charts.last).to_contain_text("main: present perfect")
     expect(page.get_by_text("stand in for the paper's BLLIP corpus")).to_be_visible()
     box.fill("There is no gap here.")
     box.press("Enter")
     expect(page.get_by_text("needs exactly one gap")).to_be_visible()
+
+
+def test_each_sentence_is_read_with_its_own_clauses_and_charted_in_its_own_order(app, page):
+    page.goto(app.url)
+    page.get_by_role("link", name="Try a sentence").click()
+    box = page.get_by_role("textbox", name="A sentence of two clauses")
+    labels = page.get_by_test_id("stVegaLiteChart").first.locator(".role-axis-label text")
+    for sentence, main in (
+        ("Prices have doubled ____ the war began.", "double"),
+        ("____ the bell rang, the children ran outside.", "run"),
+        ("____ the phone rang, I was cooking dinner.", "cook"),
+    ):
+        box.fill(sentence)
+        box.press("Enter")
+        expect(page.get_by_text("Read as time")).to_contain_text(f"the main clause's {main} ")
+        (choice,) = load_chooser("markers").choose([sentence])
+        ranked = sorted(choice.probabilities, key=choice.probabilities.get, reverse=True)
+        expect(labels).to_have_text(ranked)
+        heights = [label.bounding_box()["y"] for label in labels.all()]
+        assert heights == sorted(heights)
 
 
 def test_the_encoder_says_what_it_needs_before_anything_is_fetched(new_app, screen, tmp_path):

@@ -94,6 +94,42 @@ def test_features_of_trees_do_not_depend_on_the_marker(marker, premodifier):
     assert (example.marker, example.pair) == (marker, original.pair)
 
 
+@pytest.mark.parametrize(
+    ("sentence", "main", "subordinate", "first"),
+    [
+        ("____ the bell rang, the children ran outside.", "run", "ring", True),
+        ("____ the phone rang, I was cooking dinner.", "cook", "ring", True),
+        ("I was cooking dinner ____ the phone rang.", "cook", "ring", False),
+        ("____ the doorbell rang, the dog barked.", "bark", "ring", True),
+        ("____ the telephone rings, I jump.", "jump", "ring", True),
+        ("____ the sun set, the birds sang.", "sing", "set", True),
+        ("____ leaving school, she worked in a bank.", "work", "leave", True),
+        ("____ the guests arrived we ate.", "eat", "arrive", True),
+        ("He said that ____ the bell rang, the children ran outside.", "run", "ring", True),
+    ],
+)
+def test_the_clause_after_a_persons_gap_is_the_subordinate_one(sentence, main, subordinate, first):
+    (pair,) = read_gaps([sentence], mend=True)
+    assert (pair.main.verbs, pair.subordinate.verbs, pair.subordinate_first) == (
+        (main,),
+        (subordinate,),
+        first,
+    )
+
+
+def test_a_mended_clause_has_its_tense_and_its_subject_and_a_noun_phrase_stays_one():
+    mended, parsed, *nouns = read_gaps(
+        [
+            f"I was cooking ____ the {words}."
+            for words in ("phone rang", "war ended", "party", "birthday party")
+        ],
+        mend=True,
+    )
+    assert mended.subordinate.roles == ("group:VBD", "nsubj:phone")
+    assert mended.subordinate.signature == parsed.subordinate.signature
+    assert nouns == [None, None]
+
+
 def test_a_premodifier_in_text_does_not_give_the_marker_away():
     plain, *modified = read_gaps(
         [f"The firm closed {words}____ the owner died." for words in ("", "shortly ", "two days ")]
