@@ -63,6 +63,17 @@ def test_each_set_up_gives_its_own_training_pairs(tmp_path, algebra, set_up, lab
     assert sorted(label for _, label in instances(story, algebra, set_up).elements()) == labels
 
 
+def test_the_papers_figures_stand_beside_the_set_ups_that_it_reports(run, tmp_path):
+    (tmp_path / "timebank-verb-clause.txt").write_text("ferry-strike ei5 ei4 OVERLAP\n")
+    tables = run("experiment", "algebras", SAMPLE_CORPUS, "--links", tmp_path, "--json").json()["tables"]
+    assert {row[0]: row[-1] for row in tables[1]["rows"] if row[-1]} == {
+        "Allen, OTC": 48.9,
+        "Bruce, OTC": 49.3,
+        "TempEval, OTC + Bethard": 54.0,
+    }
+    assert {row[0]: row[-2] for row in tables[3]["rows"]}["TempEval"] == 29.1
+
+
 def test_the_experiment_prints_both_tables_with_our_model_beside_the_papers(run):
     tables = {
         each["name"]: each
@@ -79,4 +90,5 @@ def test_the_experiment_prints_both_tables_with_our_model_beside_the_papers(run)
         0,
         0,
     ]
+    assert graphs["TempEval without Bethard"]["strict paper F1"] is None
     assert graphs["tlinker linear"]["strict F1"] > graphs["Bruce"]["strict F1"]

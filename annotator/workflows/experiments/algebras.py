@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean
 
 from joblib import Parallel, delayed
@@ -20,7 +21,12 @@ from annotator.timeml.links import Pair
 from annotator.workflows.results import Cell, Plot, Table, percentage
 
 FOLDS = 5
-_PAPER_TABLE_2 = {"allen": (47.0, 48.9), "bruce": (None, 49.3), "tempeval": (None, 54.0)}
+# The paper reports one set-up for each classifier, the one that did best for its authors (its section 6.2).
+_PAPER_TABLE_2 = {
+    ("allen", SetUp(bethard=False, saturated=False)): (47.0, 48.9),
+    ("bruce", SetUp(bethard=False, saturated=False)): (None, 49.3),
+    ("tempeval", SetUp(bethard=True, saturated=False)): (None, 54.0),
+}
 # F1, relaxed then strict, in Allen's terms and then in TempEval's.
 _PAPER_TABLE_3 = {
     "Allen": (51.5, 52.7, 55.5, 53.6),
@@ -73,17 +79,19 @@ def algebra_tables(
     plain = {
         system: [denis_muller.decode_plainly(each) for each in ranked] for system, ranked in rankings.items()
     }
-
-    def own_accuracy(system: tuple[str, SetUp]) -> float:
-        return _accuracy(stories, plain[system], ALGEBRAS[system[0]], consistent_only=True)[0]
-
-    best = [max((system for system in systems if system[0] == name), key=own_accuracy) for name in ALGEBRAS]
     ours = proposer(stories, folds) if proposer else {}
-    yield _table_2(stories, plain, best, ours)
-    graphs = {ALGEBRAS[system[0]].title: plain[system] for system in best}
+    yield _table_2(stories, plain, ours)
+    reported = {}
+    for name, set_up in _PAPER_TABLE_2:
+        if (name, set_up) in rankings:
+            reported[ALGEBRAS[name].title] = name, set_up
+        else:
+            # Under another title, so that the paper's figure does not stand beside a set-up that it did not use.
+            reported[f"{ALGEBRAS[name].title} without Bethard"] = name, replace(set_up, bethard=False)
+    graphs = {title: plain[system] for title, system in reported.items()}
     graphs |= {
-        f"{ALGEBRAS[each[0]].title} NRO": list(map(denis_muller.decode_in_reading_order, rankings[each]))
-        for each in best
+        f"{title} NRO": list(map(denis_muller.decode_in_reading_order, rankings[system]))
+        for title, system in reported.items()
     }
     yield from _table_3(stories, {**graphs, **ours})
 
@@ -125,7 +133,6 @@ def _accuracy(
 def _table_2(
     stories: Sequence[Story],
     plain: Mapping[tuple[str, SetUp], Predictions],
-    best: Sequence[tuple[str, SetUp]],
     ours: Mapping[str, Predictions],
 ) -> Table:
     def row(title: str, predictions: Predictions, in_allen: bool, paper: Sequence[Cell]) -> list[Cell]:
@@ -146,7 +153,7 @@ def _table_2(
             f"{ALGEBRAS[name].title}, {set_up}",
             predictions,
             name == ALLEN.name,
-            _PAPER_TABLE_2[name] if (name, set_up) in best else (None, None),
+            _PAPER_TABLE_2.get((name, set_up), (None, None)),
         )
         for (name, set_up), predictions in plain.items()
     ]
@@ -158,7 +165,7 @@ def _table_2(
         ["classifier", *(f"{terms} {part}" for terms in ("Allen", "TempEval") for part in parts)],
         rows,
         "Means over the consistent documents and over all of them. The paper's figure stands beside the set-up "
-        "that did best here, which Table 3 uses.",
+        "that it reports, which Table 3 uses too.",
         Plot(["TempEval consistent", "TempEval paper"], "accuracy (%)"),
     )
 
