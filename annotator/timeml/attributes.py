@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from annotator.timeml.markables import Kind
+from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.values import period_of
 
 Choices = Mapping[str, tuple[str, ...] | None]
@@ -40,6 +40,8 @@ TENSES_OF_1_1 = ("NONE", "PAST", "PRESENT", "FUTURE")
 REFERENCES = ("signalID", "anchorTimeID", "beginPoint", "endPoint", "magnitude")
 """Attributes that point at a markable, and that their element can do without."""
 
+_UNSAID = {"polarity": "POS", "mod": "NONE", "modality": "NONE"}
+
 _YEAR, _PART = "[0-9X]{1,4}", "[0-9X]{1,2}"
 _HOUR = "T(?:[0-9X]{2}(?::[0-9X]{2}){0,2}Z?|MO|MI|AF|EV|NI|DT)"
 _AMOUNT = r"(?:[0-9]+(?:\.[0-9]+)?|XX?)"
@@ -62,6 +64,12 @@ _VALUE = re.compile(
 _FREQUENCY = re.compile("(?:[0-9]+|X)(?:[CYXWDHS]|SP|SU|FA|WI)")
 _CALENDAR = re.compile(r"(?!0000|9999)\d{4}-(?:\d\d?(?:-\d\d?)?(?![\dX-])|W\d\d?(?![\dX]))")
 _CLOCK = re.compile(r".*[\dX]T(?:2[5-9]|[3-9]\d|\d\d(?::\d\d)?:[6-9]\d)")
+
+
+def stated_attributes(markable: Markable) -> frozenset[tuple[str, str]]:
+    """The attributes that people can edit, in a form that is equal when two spans say the same."""
+    values = ((name, markable.attributes.get(name, "").strip().upper()) for name in CHOICES[markable.kind])
+    return frozenset((name, value) for name, value in values if value not in ("", _UNSAID.get(name)))
 
 
 def is_valid_value(value: str) -> bool:
@@ -93,3 +101,49 @@ def attribute_problem(name: str, value: str, choices: Choices) -> str | None:
     if not value.isprintable():
         return f"The {name} holds an invisible character. Type it again."
     return None
+
+
+def type_of(value: str) -> str:
+    """The type that a valid value has, unless it is a SET's.
+
+    >>> [type_of(value) for value in ("P1M", "2024-03-05TEV", "2024-T1", "PAST_REF")]
+    ['DURATION', 'TIME', 'DATE', 'DATE']
+    """
+    if value.endswith("_REF"):
+        return "DATE"
+    return "DURATION" if value.startswith("P") else "TIME" if re.search(f"{_HOUR}$", value) else "DATE"
+
+
+def type_problem(attributes: Mapping[str, str], *, is_document_date: bool = False) -> str | None:
+    """Why a time's value and its type cannot both be right, if they cannot. A SET takes any value.
+
+    >>> type_problem({"type": "DATE", "value": "P1M"})
+    'P1M is a length of time, but the type is DATE. Make the type DURATION or SET, or the value a date.'
+    """
+    time_type, value = (attributes.get(name, "").strip().upper() for name in ("type", "value"))
+    if not is_valid_value(value):
+        return None
+    is_length = type_of(value) == "DURATION"
+    if is_document_date and not period_of(value):
+        return (
+            f"{value} cannot be the document's date, as it is not on the calendar. Write it like 2024-03-05."
+        )
+    if is_document_date and time_type in ("DURATION", "SET"):
+        return f"The document's date cannot be a {time_type}. Make the type DATE or TIME."
+    if is_length and time_type in ("DATE", "TIME"):
+        remedy = "Make the type DURATION or SET, or the value a date."
+        return f"{value} is a length of time, but the type is {time_type}. {remedy}"
+    if not is_length and time_type == "DURATION":
+        remedy = "Make the type DATE or TIME, or the value a length such as P3D."
+        return f"{value} is not a length of time, but the type is DURATION. {remedy}"
+    return None
+
+
+def time_problem(attributes: Mapping[str, str], *, is_document_date: bool = False) -> str | None:
+    """What is wrong with the value of a time in a file, if anything."""
+    value = attributes.get("value", "").strip().upper()
+    if not value:
+        return "It has no value. Give it one, with X for what is unknown."
+    # A file may use forms of ISO 8601 that the schema lacks, such as a time zone.
+    malformed = None if period_of(value) else attribute_problem("value", value, CHOICES[Kind.TIME])
+    return malformed or type_problem(attributes, is_document_date=is_document_date)

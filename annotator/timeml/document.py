@@ -68,6 +68,8 @@ class Document:
     tags: Mapping[str, Element] = field(repr=False, default_factory=dict)
     instances: Mapping[str, Element] = field(repr=False, default_factory=dict)
     """For the file's markables, the element around the words, and the MAKEINSTANCE."""
+    former_ids: Mapping[str, str] = field(repr=False, default_factory=dict)
+    """Maps the id by which an old log knows an event to its instance, which the reader then passed over."""
     as_read: "Document | None" = field(repr=False, default=None)
     """Set where the markables are not the file's. The bytes, the markup and the links still are."""
 

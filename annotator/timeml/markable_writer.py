@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from html import escape
 
 from annotator.timeml.attributes import REFERENCES
+from annotator.timeml.date_writer import add_date
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.marking import is_creation_time
@@ -76,15 +77,9 @@ class MarkableWriter:
             )
         opening, closing = self.splicer.tag(name, attributes, ">"), f"</{self.splicer.prefix}{name}>"
         if is_creation_time(markable):
-            self._add_date(f"{opening}{escape(attributes['value'])}{closing}")
+            add_date(self.splicer, attributes)
         else:
             self._wraps.append((markable, opening, closing))
-
-    def _add_date(self, time: str) -> None:
-        root, splicer = self.markup.root, self.splicer
-        story = next((each for each in self.markup.named("TEXT") if each.parent is root), None)
-        at = story.first_byte if story else root.first_byte + len(self.markup.start_tag(root))
-        splicer.splice(at, at, f"{splicer.tag('DCT', {}, '>')}{time}</{splicer.prefix}DCT>{splicer.newline}")
 
     def _change(self, key: str, old: Markable, new: Markable, changed_tags: set[Element]) -> None:
         tag, instance = self.source.tags[key], self.source.instances.get(key)

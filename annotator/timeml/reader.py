@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from annotator.errors import InputError
+from annotator.timeml.date_writer import unknown_date
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, detect_dialect, fresh_ids
 from annotator.timeml.document import NO_DATE, Defect, Document, Mention
 from annotator.timeml.labels import REL_TYPES
@@ -55,6 +56,7 @@ def read_document(content: bytes, name: str, *, path: str | None = None) -> Docu
         markables=markables,
         tags=reader.tags,
         instances=reader.instances,
+        former_ids=reader.former_ids,
     )
 
 
@@ -63,6 +65,10 @@ def _refuse_other_formats(markup: Markup, path: str) -> None:
         if markup.named(element):
             raise InputError(path, f"this is stand-off annotation from {tool}. Export it as inline TimeML.")
     if not any(markup.named(name) for name in ("TIMEML", "TEMPEVAL", "EVENT", "TIMEX3")):
+        if markup.named("TIMEX2"):
+            raise InputError(
+                path, "this is TIMEX2 annotation, which is not read. Convert it to TimeML's TIMEX3 first."
+            )
         raise InputError(path, "this XML is not TimeML: it has no TimeML, EVENT or TIMEX3 element.")
 
 
@@ -81,6 +87,7 @@ class _Reader:
         self.tags: dict[str, Element] = {}
         self.instances: dict[str, Element] = {}
         self.first_instances: dict[str, str] = {}
+        self.former_ids: dict[str, str] = {}
         self.links: dict[str, Link] = {}
         self.link_elements: dict[str, Element] = {}
         self.warnings: list[Defect] = []
@@ -89,11 +96,18 @@ class _Reader:
         self.warnings.append(Defect(element.line if element else None, message))
 
     def read_mentions(self) -> None:
+        placeholder = unknown_date(self.markup)
         for time, element in self._identified("TIMEX3", "tid"):
-            self._add(time, Kind.TIME, element, element.attributes)
+            if element is not placeholder:
+                self._add(time, Kind.TIME, element, element.attributes)
+        if older_times := self.markup.named("TIMEX2"):
+            self.warn(
+                older_times[0], "TIMEX2 tags are kept but ignored. Convert them to TIMEX3 to link them."
+            )
         events = dict(self._identified("EVENT", "eid"))
-        for instance, element in self._identified("MAKEINSTANCE", "eiid"):
-            event = _value(element, "eventID")
+        instances = dict(self._identified("MAKEINSTANCE", "eiid"))
+        for instance, element in instances.items():
+            event = _value(element, "eventID", "eid")
             if event in events:
                 if instance not in self.mentions:
                     self.instances[instance] = element
@@ -105,7 +119,8 @@ class _Reader:
                     f"MAKEINSTANCE {instance} points at the event {event or '(none)'}, which this file does "
                     "not define. Links to it are ignored.",
                 )
-        if bare := {event: each for event, each in events.items() if event not in self.first_instances}:
+        named = {_value(element, "eventID") for element in instances.values()}
+        if bare := {event: element for event, element in events.items() if event not in named}:
             self._add_bare_events(bare)
 
     def _add_bare_events(self, events: dict[str, Element]) -> None:
@@ -113,10 +128,14 @@ class _Reader:
         fresh = fresh_ids(self.markup, "ei")
         for event, element in events.items():
             own = _value(element, "eiid") or (event if names_events else "")
-            self.first_instances[event] = own or next(fresh)
-            self._add(
-                self.first_instances[event], Kind.EVENT, element, element.attributes, declared=bool(own)
-            )
+            identifier = own or next(fresh)
+            if event in self.first_instances:
+                # Its MAKEINSTANCE says `eid` for `eventID`, and old logs know it by the id of a bare event.
+                if identifier not in self.mentions:
+                    self.former_ids[identifier] = self.first_instances[event]
+                continue
+            self.first_instances[event] = identifier
+            self._add(identifier, Kind.EVENT, element, element.attributes, declared=bool(own))
             if not own and self.markup.named("MAKEINSTANCE"):
                 self.warn(element, f"EVENT {event} has no MAKEINSTANCE. One is added if you link it.")
 
@@ -233,7 +252,7 @@ class _Reader:
         candidates = [
             *(each for each in times if _value(each, "functionInDocument").upper() == "CREATION_TIME"),
             *(each for each in times if _value(each, "functionInDocument").upper() == "PUBLICATION_TIME"),
-            *(each for each in times if each.inside("DCT", "DATE_TIME")),
+            *(each for each in times if each.inside("DCT", "DATE_TIME", "DATETIME")),
         ]
         if candidates:
             return self.mentions[_value(candidates[0], "tid")]

@@ -90,6 +90,18 @@ class Splicer:
                 return
         self.splice(root.closing_byte, root.closing_byte, "".join(line + self.newline for line in lines))
 
+    def prepend(self, parent: Element, markup: str) -> None:
+        """Put markup at the start of an element, which may be an empty tag."""
+        tag = self.markup.start_tag(parent).decode()
+        opened = parent.first_byte + len(tag.encode())
+        if tag.endswith("/>"):
+            self.splice(opened - 2, opened, f">{markup}</{tag[1:-2].split()[0]}>")
+        else:
+            self.splice(opened, opened, markup)
+
+    def element(self, name: str, attributes: Mapping[str, str], content: str) -> str:
+        return f"{self.tag(name, attributes, '>')}{content}</{self.prefix}{name}>"
+
     def tag(self, name: str, attributes: Mapping[str, str], ending: str = "/>") -> str:
         return f"<{self.prefix}{name}{''.join(f' {k}={_quoted(v)}' for k, v in attributes.items())}{ending}"
 

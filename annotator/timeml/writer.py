@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from annotator.timeml.date_writer import add_unknown_date, lacks_dct
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, fresh_ids
 from annotator.timeml.document import Document, Mention
 from annotator.timeml.labels import REL_TYPES
@@ -19,9 +20,10 @@ _INSTANCE_DEFAULTS = {"tense": "NONE", "aspect": "NONE", "polarity": "POS", "pos
 def write_document(document: Document, links: Mapping[str, Link]) -> bytes:
     """The file with `links` in place of its own. A key that the file has stands for that link's element.
 
-    With the document's own links and markables, these are the bytes that were read.
+    With the document's own links and markables, these are the bytes that were read. Only a story that was made
+    from plain text and has no DCT always gets one.
     """
-    if links == document.links and document.as_read is None:
+    if links == document.links and document.as_read is None and not lacks_dct(document):
         return document.content
     writer = _Writer(document)
     added = [link for key, link in links.items() if key not in document.links]
@@ -76,6 +78,8 @@ class _Writer:
 
     def finish(self, added: Iterable[Link]) -> bytes:
         lines = [self._render(link) for link in added]
+        if lacks_dct(self.document):
+            add_unknown_date(self.splicer, self.document.markables)
         self.markables.write()
         self.undeclared |= {key: self.document.mentions[key] for key in self.markables.to_declare}
         instances = [*map(self._instance, self.undeclared.values()), *self.markables.new_instances]

@@ -1,14 +1,17 @@
 """Finding the conflicts and defects in files, without a workspace."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from annotator.algebra.conflicts import MAX_CONFLICTS
+from annotator.timeml.attributes import time_problem
 from annotator.timeml.dates import dates_to_json
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES
 from annotator.timeml.document import Defect, Document
 from annotator.timeml.graph import Conflict, TemporalGraph
 from annotator.timeml.links import Link
+from annotator.timeml.markables import Kind
 from annotator.timeml.wording import count
 
 
@@ -61,7 +64,7 @@ def check_document(
     document: Document, *, during_as_inclusion: bool = False, limit: int = MAX_CONFLICTS, dates: bool = False
 ) -> Check:
     graph = TemporalGraph(document, during_as_inclusion=during_as_inclusion, limit=limit, dates=dates)
-    warnings = list(document.warnings)
+    warnings = sorted([*document.warnings, *_value_defects(document)], key=lambda defect: defect.line or 0)
     if outdated := graph.outdated():
         warnings.append(
             Defect(
@@ -71,3 +74,12 @@ def check_document(
             )
         )
     return Check(document, graph.conflicts, graph.truncated, warnings)
+
+
+def _value_defects(document: Document) -> Iterator[Defect]:
+    for time in document.mentions.values():
+        if time.kind is not Kind.TIME:
+            continue
+        if problem := time_problem(time.attributes, is_document_date=time is document.creation_time):
+            tag = document.tags.get(time.id)
+            yield Defect(tag.line if tag else None, f"TIMEX3 {time.id}: {problem}")

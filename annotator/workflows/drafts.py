@@ -1,6 +1,7 @@
 """Reading drafts back from a workspace."""
 
 from annotator.editing.draft import Draft
+from annotator.editing.former_ids import with_current_ids
 from annotator.timeml.reader import read_document
 from annotator.workspace.records import SOLE_ANNOTATOR
 from annotator.workspace.store import Workspace
@@ -8,5 +9,6 @@ from annotator.workspace.store import Workspace
 
 def load_draft(workspace: Workspace, number: int, person: str = SOLE_ANNOTATOR) -> Draft:
     name, content = workspace.source(number, person)
+    document = read_document(content, name)
     with workspace.log(number, person=person) as log:
-        return Draft(read_document(content, name), log.since(0))
+        return Draft(document, (with_current_ids(edit, document) for edit in log.since(0)))

@@ -130,3 +130,28 @@ def test_the_head_of_a_noun_phrase_does_not_end_a_sentence_as_a_headline_does():
     )
     sentences = [document.text[start:end] for start, end in document.sentences]
     assert sentences == ["Ferry sails", "By a reporter", "The crews returned."]
+
+
+def test_an_instance_may_name_its_event_with_eid(data, run):
+    path = data / "formats" / "other" / "makeinstance-eid.tml"
+    result = run("check", path, "--json")
+    (report,) = result.json()["documents"]
+    assert (result.code, report["warnings"]) == (1, [])
+    assert [{link["id"] for link in conflict["links"]} for conflict in report["conflicts"]] == [
+        {"l2", "l3", "l4"}
+    ]
+    draft = Draft(parse(path.read_bytes()))
+    do(draft, "ei2 BEFORE t0")
+    assert written(draft).count(b"<MAKEINSTANCE") == 3
+
+
+def test_a_datetime_header_is_the_documents_date(data):
+    document = parse((data / "formats" / "other" / "datetime-header.tml").read_bytes())
+    assert (document.creation_time.attributes["value"], document.warnings) == ("2024-03-13T12:00:00", ())
+
+
+def test_timex2_is_refused_by_name_and_never_ignored_in_silence(data, run):
+    result = run("check", data / "formats" / "other" / "timex2.xml")
+    assert result.code == 2 and "this is TIMEX2 annotation" in result.err
+    mixed = parse(PLAIN.replace("</TEXT>", '<TIMEX2 val="2024">This year</TIMEX2>.</TEXT>'))
+    assert [str(warning)[:41] for warning in mixed.warnings] == ["line 10: TIMEX2 tags are kept but ignored"]
