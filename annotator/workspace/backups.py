@@ -9,20 +9,22 @@ import os
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
-from annotator.errors import InputError, OutputError, WorkspaceError
+from annotator.errors import InputError, OutputError, TlinkerError, WorkspaceError
 from annotator.files import unwritable
 from annotator.workspace import schema
 from annotator.workspace.database import Database
 from annotator.workspace.packing import ZIP_ERRORS, pack
 from annotator.workspace.rounds import Rounds, round_name, store_model
+from annotator.workspace.scratch import scratch_folder
 from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Workspace
 
@@ -44,14 +46,28 @@ class Inventory:
     """The rounds whose folders had been deleted."""
 
 
+class _Copy(Database):
+    """The database that becomes a backup. A fault of its disk is no fault of the workspace."""
+
+    def __init__(self, scratch: Path, backup: Path) -> None:
+        self._backup = backup
+        super().__init__(scratch)
+
+    def _failure(self, error: BaseException | None) -> TlinkerError:
+        return OutputError(
+            f"{self._backup}: cannot be written ({error}). Free some space or choose another disk: "
+            "it needs room for an uncompressed copy. The workspace is unharmed."
+        )
+
+
 def back_up(workspace: Workspace, target: Path, *, replace: bool = False) -> Inventory:
     """Copy the workspace as it is at one moment, while others go on writing. The file is whole or absent."""
     try:
         _check_target(target, replace)
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".tlinker-", dir=target.parent) as name:
-            scratch = Path(name)
-            inventory = _copy_out(workspace, scratch)
+        with scratch_folder(target.parent, "tlinker-unfinished-backup-") as scratch:
+            with closing(_Copy(scratch, target)) as copy:
+                inventory = _copy_out(workspace, copy)
             _write_archive(scratch / FILE_NAME, scratch / "archive")
             _check_target(target, replace)
             (scratch / "archive").replace(target)
@@ -63,10 +79,10 @@ def back_up(workspace: Workspace, target: Path, *, replace: bool = False) -> Inv
 @contextmanager
 def opened_backup(path: Path) -> Iterator[Database]:
     """A temporary copy of a backup's database, checked and brought up to today's schema."""
-    with tempfile.TemporaryDirectory(prefix="tlinker-") as scratch:
-        _extract(path, Path(scratch))
+    with scratch_folder(Path(tempfile.gettempdir()), "tlinker-unfinished-restore-") as scratch:
+        _extract(path, scratch)
         try:
-            database = Database(Path(scratch))
+            database = Database(scratch)
         except WorkspaceError as error:
             raise InputError(str(path), _DAMAGED) from error
         with closing(database):
@@ -78,13 +94,13 @@ def opened_backup(path: Path) -> Iterator[Database]:
 
 def restore(backup: Database, workspace: Workspace) -> Inventory:
     """Fill an empty workspace, in one transaction."""
-    with backup.snapshot() as source, workspace.database.writing() as target:
+    with workspace.database.writing() as target:
         if _holds_work(target):
             raise WorkspaceError(
                 f"{workspace.place}: there is already work here, so nothing was restored. "
                 "Restore into a new folder or an empty database."
             )
-        _copy(source, target)
+        _copy(backup, target)
         for table in _TABLES:
             if table.autoincrement_column is not None:
                 workspace.database.backend.continue_numbering(target, table.autoincrement_column)
@@ -109,15 +125,14 @@ def _is_backup(path: Path) -> bool:
     return start.startswith(b"PK") and MANIFEST.encode() in start
 
 
-def _copy_out(workspace: Workspace, scratch: Path) -> Inventory:
-    with closing(Database(scratch)) as copy, copy.writing() as target:
-        with workspace.database.snapshot() as source:
-            if not _holds_work(source):
-                raise WorkspaceError(
-                    f"{workspace.place}: this workspace is empty, so no backup was made. "
-                    "Name another with --workspace or --database."
-                )
-            _copy(source, target)
+def _copy_out(workspace: Workspace, copy: Database) -> Inventory:
+    with copy.writing() as target:
+        _copy(workspace.database, target)
+        if not _holds_work(target):
+            raise WorkspaceError(
+                f"{workspace.place}: this workspace is empty, so no backup was made. "
+                "Name another with --workspace or --database."
+            )
         # A round's folder is complete before the round is recorded, and never changes.
         for number in _without_models(target):
             if (folder := Rounds(workspace).folder / round_name(number)).is_dir():
@@ -169,13 +184,21 @@ def _holds_work(connection: sa.Connection) -> bool:
     )
 
 
-def _copy(source: sa.Connection, target: sa.Connection) -> None:
+def _copy(source: Database, target: sa.Connection) -> None:
     target.execute(schema.settings.delete())
-    for table in _TABLES:
-        size = 1 if table is schema.round_models else _ROWS_AT_ONCE
-        with source.execute(table.select().execution_options(yield_per=size)) as result:
-            for rows in result.mappings().partitions():
-                target.execute(table.insert(), [dict(row) for row in rows])
+    with closing(_batches(source)) as batches:
+        for table, rows in batches:
+            target.execute(table.insert(), rows)
+
+
+def _batches(source: Database) -> Generator[tuple[sa.Table, list[dict[str, Any]]], None, None]:
+    """Every row at one moment. As this is a generator, the source is never blamed for the target's errors."""
+    with source.snapshot() as connection:
+        for table in _TABLES:
+            size = 1 if table is schema.round_models else _ROWS_AT_ONCE
+            with connection.execute(table.select().execution_options(yield_per=size)) as result:
+                for rows in result.mappings().partitions():
+                    yield table, [dict(row) for row in rows]
 
 
 def _without_models(connection: sa.Connection) -> tuple[int, ...]:

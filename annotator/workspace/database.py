@@ -8,7 +8,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from annotator.errors import OutputError, WorkspaceError
+from annotator.errors import OutputError, TlinkerError, WorkspaceError
 from annotator.files import write_atomically
 from annotator.workspace.postgres import Postgres
 from annotator.workspace.schema import REVISION
@@ -17,6 +17,10 @@ from annotator.workspace.sqlite import Sqlite
 SIGNPOST = "on-postgresql.txt"
 """Left in a folder that is used with a server, so that forgetting the URL does not start a second workspace."""
 _WAIT_SECONDS = 30
+
+
+class OutageError(WorkspaceError):
+    """The database's server cannot be reached now. The same request may succeed later."""
 
 
 class Database:
@@ -31,8 +35,11 @@ class Database:
         # Writers that collide in SQLite sleep and retry, and in PostgreSQL each would hold a connection.
         self._queue = threading.Lock()
         try:
+            if isinstance(self.backend, Sqlite):
+                with self._explaining():
+                    self.backend.prepare()
             self._migrate()
-        except WorkspaceError:
+        except TlinkerError:
             self.close()
             raise
         if url:
@@ -85,10 +92,14 @@ class Database:
         try:
             yield
         except sa.exc.DBAPIError as error:
-            cause, remedy = self.backend.explain(error.orig)
-            raise WorkspaceError(f"{self.place}: the workspace cannot be used ({cause}). {remedy}") from error
+            raise self._failure(error.orig) from error
         except sa.exc.TimeoutError as error:
             raise self._busy() from error
+
+    def _failure(self, error: BaseException | None) -> TlinkerError:
+        cause, remedy = self.backend.explain(error)
+        kind = OutageError if self.backend.is_outage(error) else WorkspaceError
+        return kind(f"{self.place}: the workspace cannot be used ({cause}). {remedy}")
 
     def _busy(self) -> WorkspaceError:
         return WorkspaceError(

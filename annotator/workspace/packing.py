@@ -1,12 +1,12 @@
 """A model's folder as bytes that a database can hold, and back."""
 
 import io
-import tempfile
 import zipfile
 import zlib
 from pathlib import Path
 
 from annotator.errors import ModelError, OutputError
+from annotator.workspace.scratch import scratch_folder
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
 """What reading a damaged archive can raise."""
@@ -30,10 +30,10 @@ def unpack(packed: bytes, target: Path) -> None:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with (
-            tempfile.TemporaryDirectory(dir=target.parent) as scratch,
+            scratch_folder(target.parent, "unfinished-") as scratch,
             zipfile.ZipFile(io.BytesIO(packed)) as archive,
         ):
-            archive.extractall(draft := Path(scratch, target.name))
+            archive.extractall(draft := scratch / target.name)
             draft.rename(target)
     except ZIP_ERRORS as error:
         raise ModelError(

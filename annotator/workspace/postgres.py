@@ -22,11 +22,15 @@ _BAD_URL = (
     "The database URL cannot be read. Write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with %2F for "
     "a / in the password, %25 for a % and %40 for an @. For SQLite, give no URL."
 )
+_POOLER = "Connect directly, or through a pooler in session mode; transaction mode does not work."
 # Advisory locks are the whole database's, and each of its schemas can hold a workspace.
 _WRITER_LOCK, _ROUND_LOCK = (f"{0x746C6B00 + each}, hashtext(current_schema())" for each in range(2))
+# The lock's connection is idle for a whole round. Servers before version 14 do not have this setting.
+_IDLE_LIMIT = "SELECT set_config(name, {}, false) FROM pg_settings WHERE name = 'idle_session_timeout'"
 _SERVER_DOWN = (
     "Check that the server is running, and the URL's host and port. Nothing that was saved is lost."
 )
+_SERVER_FULL = "The server has no connection to spare. Try again, or raise its max_connections."
 _RIGHTS = "Ask the server's administrator to make this user the database's owner."
 # A failure to connect comes with no code.
 _REMEDIES_BY_WORDS = {
@@ -34,7 +38,7 @@ _REMEDIES_BY_WORDS = {
     "role .* does not exist": "Check the user in the URL.",
     "database .* does not exist": "Check its name in the URL, or make it with `createdb`.",
     "pg_hba": "Ask the server's administrator to let this user connect from this machine.",
-    "too many|connection slots": "The server has no connection to spare. Try again, or raise its max_connections.",
+    "too many|connection slots": _SERVER_FULL,
     "permission denied": _RIGHTS,
     "ssl": "Check the URL's sslmode and the server's certificate.",
 }
@@ -85,6 +89,10 @@ class Postgres:
         fitting = (remedy for words, remedy in _REMEDIES_BY_WORDS.items() if re.search(words, cause, re.I))
         return cause, next(fitting, _SERVER_DOWN)
 
+    def is_outage(self, error: BaseException | None) -> bool:
+        """Whether the server is away or full, so that the same request may succeed later."""
+        return self.explain(error)[1] in (_SERVER_DOWN, _SERVER_FULL)
+
     def purge_deleted(self, connection: sa.Connection, tables: tuple[sa.Table, ...]) -> None:
         """Rewrite the tables' files and statistics, unless that would keep others waiting behind a backup."""
         connection.exec_driver_sql("SET lock_timeout = '500ms'")
@@ -107,12 +115,15 @@ class Postgres:
             while not (held := bool(connection.scalar(attempt))) and time.monotonic() < deadline:
                 time.sleep(0.05)
             try:
+                if held:
+                    connection.exec_driver_sql(_IDLE_LIMIT.format("'0'"))
                 yield held
             finally:
-                if held:
+                if held and not connection.invalidated:
                     # This fails only if the connection has gone, and the lock with it.
                     with suppress(sa.exc.DBAPIError):
                         connection.execute(sa.text(f"SELECT pg_advisory_unlock({_ROUND_LOCK})"))
+                        connection.exec_driver_sql(_IDLE_LIMIT.format("reset_val"))
 
     def _configure(self, wait_seconds: int, connection: "Connection[Any]", _record: object) -> None:
         if (encoding := connection.info.parameter_status("server_encoding")) not in ("UTF8", "SQL_ASCII"):
@@ -137,13 +148,23 @@ def _parameters(url: str) -> dict[str, Any]:
     try:
         from psycopg import Error
         from psycopg.conninfo import conninfo_to_dict
+        from psycopg.pq import Conninfo
     except ImportError as error:
         raise WorkspaceError(
-            "A database URL needs the PostgreSQL driver. In tlinker's folder, run: pip install '.[postgres]'"
+            'A database URL needs the PostgreSQL driver. In tlinker\'s folder, run: pip install ".[postgres]"'
         ) from error
     who = f"{parts['who'].replace('@', '%40')}@" if parts["who"] else ""
     with suppress(Error, UnicodeError):
         return conninfo_to_dict(f"postgresql://{who}{parts['where']}")
+    known = {option.keyword.decode() for option in Conninfo.get_defaults()}
+    # Whatever follows a password may be part of it.
+    query = parts["where"].partition("?")[2].partition("password=")[0]
+    for name in re.findall(r"(?:^|&)([\w-]+)=", query):
+        if name not in known:
+            remedy = f"Remove it. {_POOLER}" if name == "pgbouncer" else "Correct it or remove it."
+            raise WorkspaceError(
+                f"The database URL has the parameter {name}, which PostgreSQL does not know. {remedy}"
+            )
     raise WorkspaceError(_BAD_URL)
 
 

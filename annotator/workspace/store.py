@@ -94,7 +94,10 @@ class Shelf:
             "imported_at": time.time(),
             "removed": False,
         }
-        number: int = self.connection.execute(documents.insert().returning(documents.c.id), row).scalar_one()
+        # SQLite has RETURNING only since 3.35.
+        key = self.connection.execute(documents.insert(), row).inserted_primary_key
+        assert key is not None
+        number: int = key.id
         searchable = " ".join([name, *document.text.split()]).casefold()
         self.connection.execute(
             contents.insert(), {"document": number, "searchable": searchable, "content": document.content}

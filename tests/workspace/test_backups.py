@@ -1,5 +1,8 @@
 import json
+import os
 import sqlite3
+import subprocess
+import sys
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -8,7 +11,7 @@ import pytest
 
 from annotator.workflows.drafts import load_draft
 from annotator.workflows.studies.making import from_defaults
-from annotator.workspace import backups, schema
+from annotator.workspace import backups, schema, sqlite
 from annotator.workspace.attendance import Attendance
 from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Workspace
@@ -64,15 +67,17 @@ def test_every_row_survives_the_way_there_and_back(run, tmp_path, backup, databa
 
 
 def test_a_backup_is_of_one_moment_and_nobody_waits_for_it(tmp_path, database, monkeypatch):
-    team, copy = busy_team(tmp_path / "first", database), backups._copy
+    team, batches = busy_team(tmp_path / "first", database), backups._batches
     before = rows(team.workspace)
 
-    def copy_while_people_work(source, target):
+    def read_while_people_work(source):
+        remaining = batches(source)
+        yield next(remaining)
         team.annotate("Ben", team.give(story(), name="late.tml"), "ei1 AFTER ei2")
-        copy(source, target)
+        yield from remaining
 
     with monkeypatch.context() as patch:
-        patch.setattr(backups, "_copy", copy_while_people_work)
+        patch.setattr(backups, "_batches", read_while_people_work)
         backups.back_up(team.workspace, tmp_path / "backup.zip")
     with backups.opened_backup(tmp_path / "backup.zip") as opened:
         backups.restore(opened, restored := Workspace(tmp_path / "second"))
@@ -128,8 +133,50 @@ def test_a_backup_covers_only_an_earlier_one_and_only_whole(run, tmp_path, backu
     with monkeypatch.context() as patch:
         patch.setattr(backups.os, "fsync", full)
         assert "No space left" in run("backup", backup, "--replace", *first).err
-    assert backup.read_bytes() == earlier and not list(tmp_path.glob(".*"))
+    assert backup.read_bytes() == earlier and not list(tmp_path.glob("tlinker-*"))
     assert run("backup", backup, "--replace", *first).code == 0
+
+
+@pytest.mark.parametrize("pages", [3, 60])
+def test_a_backup_to_a_full_disk_blames_that_disk(run, tmp_path, database, monkeypatch, pages):
+    """The disk fills while the copy's tables are made, or while their rows are copied."""
+    store(Workspace(tmp_path / "first", database), story(tail=f"<!-- {'x' * 500_000} -->"))
+    target, configure = tmp_path / "stick" / "backup.zip", sqlite._configure
+
+    def on_a_small_disk(connection, record):
+        configure(connection, record)
+        if "stick" in connection.execute("PRAGMA database_list").fetchone()[2]:
+            connection.execute(f"PRAGMA max_page_count = {pages}")
+
+    monkeypatch.setattr(sqlite, "_configure", on_a_small_disk)
+    result = run("backup", target, "--workspace", tmp_path / "first")
+    assert result.code == 2 and not any(target.parent.iterdir())
+    assert result.err.startswith(f"{target}: cannot be written (database or disk is full). Free some space")
+
+
+@pytest.mark.parametrize(
+    ("command", "file", "folder"), [("backup", "scratch/new.zip", "first"), ("restore", "backup.zip", "new")]
+)
+def test_a_killed_backup_or_restore_leaves_no_copy_behind(tmp_path, backup, command, file, folder):
+    pausing = (
+        "from annotator.cli.main import main\n"
+        "from annotator.workspace import backups\n"
+        "backups._inventory = lambda _: input('copied\\n')\n"
+        "main()"
+    )
+    (scratch := tmp_path / "scratch").mkdir()
+    with subprocess.Popen(
+        [sys.executable, "-u", "-c", pausing, command, tmp_path / file, "--workspace", tmp_path / folder],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env={**os.environ, "TMPDIR": str(scratch)},
+    ) as process:
+        assert process.stdout.readline().strip() == b"copied"
+        assert len(list(scratch.glob(f"tlinker-unfinished-{command}-*/{FILE_NAME}"))) == 1
+        process.kill()
+        # The process that cleans up has the same output, which ends when it does.
+        process.stdout.read()
+    assert not any(scratch.iterdir())
 
 
 def test_a_backup_of_an_older_schema_is_migrated(run, tmp_path, database):

@@ -63,7 +63,12 @@ def test_every_command_with_a_workspace_takes_a_database():
         ("postgresql://{}/work?user=ana&password=s3cret", "server is running"),
         ("postgresql://ana:12/s3cret@{}/work", "cannot be read"),
         ("postgresql://ana:%s3cret@{}/work", "cannot be read"),
-        ("postgresql://ana:s3cret@{}/work?colour=red", "cannot be read"),
+        (
+            "postgresql://ana:s3cret@{}/work?colour=red",
+            "the parameter colour, which PostgreSQL does not know",
+        ),
+        ("postgresql://ana:s3cret@{}/work?sslmode=require&pgbouncer=true", "pooler in session mode"),
+        ("postgresql://{}/work?password=a&s3cret=b", "cannot be read"),
         ("postgresql://127.0.0.1:s3cret/work", "cannot be read"),
         ("mysql://ana:s3cret@{}/work", "cannot be read"),
     ],
@@ -126,6 +131,19 @@ def test_a_round_gets_the_url_from_its_environment(tmp_path, postgres, monkeypat
     jobs.Launcher(Workspace(tmp_path, postgres)).launch()
     ((words, environment),) = started
     assert environment["TLINKER_DATABASE"] == postgres and "://" not in " ".join(words)
+
+
+def test_a_rounds_lock_outlasts_the_servers_limit_on_idle_sessions(tmp_path, postgres):
+    impatient = postgres.replace("options=", "options=-cidle_session_timeout%3D300%20")
+    database = Workspace(tmp_path, impatient).database
+    with database.round_lock() as held, psycopg.connect(impatient, autocommit=True) as witness:
+        # The server has now ended a session that has been idle for less time than the lock's.
+        while administer("SELECT FROM pg_stat_activity WHERE pid = %s", witness.info.backend_pid):
+            pass
+        with Workspace(tmp_path, postgres).database.round_lock() as held_twice:
+            assert (held, held_twice) == (True, False)
+    with database.reading() as connection:
+        assert connection.exec_driver_sql("SHOW idle_session_timeout").scalar() == "300ms"
 
 
 def test_work_goes_on_after_the_connections_are_dropped_even_within_an_edit(tmp_path, postgres, monkeypatch):

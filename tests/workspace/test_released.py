@@ -32,6 +32,7 @@ from tests.support.documents import ask, claims
 from tests.support.rounds import report
 
 RELEASED = Path(__file__).parent / "released"
+FINISHED = b"<!-- tlinker-finished -->\n"
 
 
 @pytest.fixture
@@ -65,7 +66,9 @@ def test_the_documents_the_team_and_the_study_are_all_there(facts, run, folder):
         assert run("restore", "backup.zip", "--workspace", folder).code == 0
     for whose, flags, files in (("final", (), 9), ("Ana", ("--person", "Ana"), 2)):
         assert run("export", "--workspace", folder, "--out", whose, *flags).code == 0
-        assert files_in(whose) == files_in(f"exported/{whose}") and len(files_in(whose)) == files
+        # That version did not write which documents were finished.
+        unmarked = {name: content.replace(FINISHED, b"") for name, content in files_in(whose).items()}
+        assert unmarked == files_in(f"exported/{whose}") and len(unmarked) == files
 
     workspace = Workspace(Path(folder))
     numbers = {each.name: each.id for each in workspace.listings()}
