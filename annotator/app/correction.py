@@ -11,6 +11,7 @@ from annotator.app.export import export_dialog
 from annotator.app.session import access, as_text, go_to_document
 from annotator.app.text_view import document_view
 from annotator.errors import AccessError, TlinkerError
+from annotator.workspace.database import OutageError
 from annotator.workspace.records import ADJUDICATION
 
 
@@ -61,6 +62,9 @@ def _channel(address: dict[str, Any], key: str) -> None:
     outcome = st.session_state.pop("outcome", {"receipts": [], "error": None})
     try:
         data = messages.reply(access(), address["document"], address["log"], _message(key)) | outcome
+    except OutageError as error:
+        # A tab that gets no answer has the whole page run again, which would take the screen away.
+        data = {"receipts": outcome["receipts"], "error": str(error), "answers": _message(key).get("id")}
     except TlinkerError as error:
         data = {"receipts": outcome["receipts"], "error": str(error)}
     except Exception as error:  # Streamlit's own report would be hidden behind the screen

@@ -1,5 +1,6 @@
 """The check that every request and every websocket message passes before Streamlit sees it."""
 
+import asyncio
 import logging
 from contextlib import suppress
 
@@ -14,8 +15,10 @@ from annotator.app.session import OWN_LINK, admitted, home, is_at_this_machine
 from annotator.app.visitors import is_cross_site
 from annotator.errors import AccessError, TlinkerError
 from annotator.workflows.team.access import Access
+from annotator.workspace.database import OutageError
 
 _REFUSED = 1008
+_OUTAGE_TRIES = 60
 # Streamlit's own scripts and fonts, and the "ok" that a host asks for.
 _PUBLIC = ("static/", "_stcore/health")
 _JOIN = "join/"
@@ -40,7 +43,7 @@ class Gate:
 
     async def _socket(self, socket: HTTPConnection, receive: Receive, send: Send) -> None:
         close = {"type": "websocket.close", "code": _REFUSED}
-        if is_cross_site(socket.headers) or not await run_in_threadpool(_may_go_on, socket):
+        if is_cross_site(socket.headers) or not await _may_go_on(socket):
             await send(close)
             return
         is_open = True
@@ -51,7 +54,7 @@ class Gate:
             message = await receive()
             if message["type"] != "websocket.receive":
                 return message
-            if verdict := await run_in_threadpool(_may_go_on, socket):
+            if verdict := await _may_go_on(socket, _OUTAGE_TRIES):
                 return message
             is_open = False
             with suppress(OSError):
@@ -98,14 +101,22 @@ async def _own_link(request: Request, visitor: Access) -> Response:
     return await run_in_threadpool(entrance.own_link, request, visitor, form)
 
 
-def _may_go_on(socket: HTTPConnection) -> bool | None:
-    """None if the workspace cannot say. At this machine, the screens are left to explain that."""
+async def _may_go_on(socket: HTTPConnection, tries: int = 1) -> bool | None:
+    """None if the workspace cannot say. At this machine, the screens are left to explain that.
+
+    While the database is away, it is asked once a second. A closed socket would cover the screen with a warning.
+    """
     try:
-        _visitor(socket)
+        await run_in_threadpool(_visitor, socket)
     except AccessError:
         return False
-    except TlinkerError:
-        return _is_local(socket) or None
+    except TlinkerError as error:
+        if _is_local(socket):
+            return True
+        if tries == 1 or not isinstance(error, OutageError):
+            return None
+        await asyncio.sleep(1)
+        return await _may_go_on(socket, tries - 1)
     return True
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from annotator.app import correction, documents
-from annotator.app.session import access, page_width, requested_document, show_error
+from annotator.app import components, correction, documents
+from annotator.app.outage import announce_return, show_failure
+from annotator.app.session import access, page_width, requested_document
 from annotator.app.team import own
 from annotator.app.team import screen as team
 from annotator.errors import TlinkerError
@@ -79,6 +80,7 @@ def run() -> None:
     icon = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8">'
     icon += '<path d="M0 2h5M3 6h5" stroke="#1f5fbf" stroke-width="2"/></svg>'
     st.set_page_config(page_title="tlinker", page_icon=icon, layout="wide")
+    components.ignore_double_clicks()
     try:
         visitor = access()
         # A tab that reconnects keeps its state, even if someone else has signed in meanwhile.
@@ -88,6 +90,7 @@ def run() -> None:
             st.Page(show, title=title, url_path=path, default=not at)
             for at, (path, title, show) in enumerate(_screens(visitor))
         ]
+        announce_return()
         st.navigation(pages, position="top").run()
     except TlinkerError as error:
-        show_error(error)
+        show_failure(error)

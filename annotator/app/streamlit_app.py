@@ -10,7 +10,8 @@ from starlette.middleware import Middleware
 
 from annotator.app.gate import Gate
 from annotator.app.navigation import run
-from annotator.app.session import home, is_remote, show_error
+from annotator.app.outage import show_failure
+from annotator.app.session import home, is_remote
 from annotator.errors import TlinkerError
 from annotator.workflows.team.addresses import own_address
 
@@ -28,7 +29,7 @@ async def _open_browser(_: object) -> AsyncIterator[None]:
 def _show_failure(error: Exception) -> bool:
     """Also hears of a callback's errors. A traceback names the server's files, so it is for this machine only."""
     if isinstance(error, TlinkerError):
-        show_error(error)
+        show_failure(error)
     elif is_remote():
         st.error("tlinker failed to show this. What was saved is safe; the server's log has the details.")
     else:
