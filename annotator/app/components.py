@@ -1,7 +1,7 @@
-"""The three browser components of the correction screen.
+"""The app's code that runs in the browser.
 
-They are apart so that an edit sends only what changed: the drawing library and the text are mounted once,
-and only the invisible channel is mounted again.
+The three components of the correction screen are apart so that an edit sends only what changed: the drawing library
+and the text are mounted once, and only the invisible channel is mounted again.
 """
 
 import json
@@ -41,3 +41,10 @@ def screen() -> ComponentRenderer:
 @cache
 def channel() -> ComponentRenderer:
     return st.components.v2.component("tlinker_channel", js=_read(_FRONTEND / "channel.js"))
+
+
+def ignore_double_clicks() -> None:
+    """Make the second click of a double click do nothing, on whichever screen follows."""
+    st.html("<style>:has(> .st-key-double-clicks) { display: none; }</style>")
+    script = _read(_FRONTEND / "double-clicks.js")
+    st.container(key="double-clicks").html(f"<script>{script}</script>", unsafe_allow_javascript=True)

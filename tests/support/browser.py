@@ -27,6 +27,20 @@ def chromium():
         browser.close()
 
 
+def double_click(control, gap=200):
+    """Click a control, and `gap` milliseconds later whatever is then in its place."""
+    control.click(trial=True)
+    box, devtools = control.bounding_box(), control.page.context.new_cdp_session(control.page)
+    place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left"}
+    # The times are given with the events, since a busy machine may deliver them further apart.
+    first = time.time()
+    for number, moment in enumerate((first, first + gap / 1000), 1):
+        time.sleep(max(0, moment - time.time()))
+        for kind in ("mousePressed", "mouseReleased"):
+            event = {"type": kind, "clickCount": number, "timestamp": moment}
+            devtools.send("Input.dispatchMouseEvent", place | event)
+
+
 class Server:
     """`tlinker app` on a free loopback port, or any other command that takes that port."""
 

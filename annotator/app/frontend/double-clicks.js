@@ -1,0 +1,51 @@
+// The first click of a double click may take its control away, and the second would act on whatever is under the
+// pointer by then, which nobody has read. So on every screen the second does nothing.
+(() => {
+  if (window.tlinkerIgnoresDoubleClicks) return;
+  window.tlinkerIgnoresDoubleClicks = true;
+
+  const DOUBLE_CLICK_MS = 500;
+  const SLIP_PIXELS = { mouse: 6, pen: 12, touch: 24 };
+  const CONTROLS = "button, a, label, summary, tr, [role=option], [role=menuitem], [role=tab]";
+  const FIELDS = "input:not([type=checkbox], [type=radio]), textarea, select";
+  const REPEATABLE = "[data-repeatable], [data-testid^=stNumberInputStep], [data-testid=stPagination] button";
+
+  let previous = null;
+  let ignoring = false;
+
+  function press(event) {
+    const path = event.composedPath();
+    const control = path[0].matches?.(FIELDS) ? null : path.find((node) => node.matches?.(CONTROLS));
+    ignoring =
+      Boolean(previous) &&
+      event.timeStamp - previous.time < DOUBLE_CLICK_MS &&
+      Math.hypot(event.clientX - previous.x, event.clientY - previous.y) <=
+        (SLIP_PIXELS[event.pointerType] ?? 0) &&
+      !(control === previous.control && control?.matches(REPEATABLE));
+    previous = (control || ignoring) && {
+      control,
+      time: event.timeStamp,
+      x: event.clientX,
+      y: event.clientY,
+    };
+  }
+
+  function ignore(event) {
+    // A download starts with a click that a script makes, some time after the person's own.
+    if (!ignoring || !event.isTrusted) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (event.type === "click") ignoring = false;
+  }
+
+  function type() {
+    previous = null;
+    ignoring = false;
+  }
+
+  const capture = { capture: true };
+  window.addEventListener("pointerdown", press, capture);
+  window.addEventListener("keydown", type, capture);
+  for (const name of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
+    window.addEventListener(name, ignore, capture);
+})();
