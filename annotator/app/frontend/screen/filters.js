@@ -1,4 +1,5 @@
 import { el, fill } from "./dom.js";
+import { leaveField } from "./keys.js";
 
 const SWITCHES = [
   ["events", "Events"],
@@ -26,7 +27,6 @@ export function defaultFilters() {
   return {
     whole: {
       ...shared,
-
       proposed: true,
       implied: false,
     },
@@ -44,8 +44,8 @@ export function renderFilters(node, session) {
     (name, read) =>
     ({ target }) => {
       filters[name] = read(target);
-      // The keys belong to the questions.
-      target.blur();
+      // The keys belong to the questions, but someone in a number's box may have more to type.
+      if (target.type === "checkbox") target.blur();
       session.show({});
     };
   const bound = (name, placeholder) =>
@@ -57,6 +57,7 @@ export function renderFilters(node, session) {
         value: filters[name] || null,
         "aria-label": `The ${name} sentence`,
       },
+      onkeydown: leaveField,
       onchange: change(name, (input) => Math.max(0, Math.trunc(input.value))),
     });
   fill(

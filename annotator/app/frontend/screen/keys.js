@@ -18,6 +18,10 @@ const COMMANDS = {
 
 const ABOUT_PAIRS = new Set(["accept", "reject", "unsure", "skip", "remove"]);
 
+const OTHER_SCRIPT = /^(?!\p{sc=Latin})[\p{L}\p{M}]+$/u;
+// The Greek and Hebrew layouts have these where English has Q and W.
+const STRAY_PUNCTUATION = { KeyQ: [";", "/"], KeyW: ["'"] };
+
 export const KEY_HELP = [
   ["Enter", "Accept the proposal, or keep the link"],
   ["X", "No relation: this pair needs no link"],
@@ -41,6 +45,19 @@ export const TEAM_KEY_HELP = [
   ["J K", "In a dispute, take one side or the other"],
 ];
 
+/** Enter and Esc give the keyboard back to the questions. */
+export function leaveField({ key, target }) {
+  if (key === "Escape" || key === "Enter") target.blur();
+}
+
+/** A key's name in capitals. On a layout without Latin letters, it is the letter that has that place in English. */
+function keyOf({ key, code }) {
+  const place = /^Key([A-Z])$/.exec(code)?.[1];
+  return place && (OTHER_SCRIPT.test(key) || STRAY_PUNCTUATION[code]?.includes(key))
+    ? place
+    : key.toUpperCase();
+}
+
 /**
  * What a key press asks for: { command }, { relation }, or nothing if the key is not ours.
  * On the span card, `onCard` gives a key's command, and no key answers for a pair. `inTeam` likewise
@@ -49,7 +66,7 @@ export const TEAM_KEY_HELP = [
 export function interpret(event, choices, onCard, inTeam) {
   const [target] = event.composedPath();
   if (event.altKey || event.isComposing || target.matches?.("input, textarea, #fields select")) return null;
-  const key = event.key.toUpperCase();
+  const key = keyOf(event);
   if (event.ctrlKey || event.metaKey) {
     if (key === "Z") return { command: event.shiftKey ? "redo" : "undo" };
     return key === "Y" ? { command: "redo" } : null;

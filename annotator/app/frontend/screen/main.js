@@ -5,7 +5,7 @@ import { el, refill } from "./dom.js";
 import { renderFilters } from "./filters.js";
 import { Graph } from "./graph.js";
 import { renderHeader, renderSaved } from "./header.js";
-import { interpret } from "./keys.js";
+import { interpret, leaveField } from "./keys.js";
 import { renderLinks } from "./links.js";
 import { showNotice } from "./notices.js";
 import { renderPalette } from "./palette.js";
@@ -87,9 +87,7 @@ class Screen {
       session.ask(target.value);
     });
     this.find("#search").addEventListener("input", ({ target }) => session.show({ search: target.value }));
-    this.find("#search").addEventListener("keydown", (event) => {
-      if (event.key === "Escape" || event.key === "Enter") event.target.blur();
-    });
+    this.find("#search").addEventListener("keydown", leaveField);
     window.addEventListener("keydown", (event) => this.press(event), { signal, capture: true });
     window.addEventListener("tlinker-library", () => this.render(), { signal });
     window.addEventListener("tlinker-silence", () => root.command("wake"), { signal });

@@ -3,20 +3,26 @@ const LETTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\
 
 /** The browser's selection in `pane` as a range, if there is one. Inside a component it must be asked for so. */
 export function selectedRange(pane) {
-  const shadow = pane.getRootNode();
-  const selection = document.getSelection();
-  let found;
-  try {
-    [found] = selection.getComposedRanges({ shadowRoots: [shadow] });
-  } catch {
-    const own = shadow.getSelection?.() ?? selection;
-    found = own.rangeCount ? own.getRangeAt(0) : null;
-  }
+  const found = rangeWithin(pane.getRootNode());
   if (!found || !pane.contains(found.startContainer) || !pane.contains(found.endContainer)) return null;
   const range = new Range();
   range.setStart(found.startContainer, found.startOffset);
   range.setEnd(found.endContainer, found.endOffset);
   return range.collapsed ? null : range;
+}
+
+function rangeWithin(shadow) {
+  const selection = document.getSelection();
+  if (!selection.getComposedRanges) {
+    const own = shadow.getSelection?.() ?? selection;
+    return own.rangeCount ? own.getRangeAt(0) : null;
+  }
+  try {
+    return selection.getComposedRanges({ shadowRoots: [shadow] })[0];
+  } catch {
+    // Safari 17 takes the shadow root itself.
+    return selection.getComposedRanges(shadow)[0];
+  }
 }
 
 /**
