@@ -8,18 +8,20 @@ from annotator.editing.changes import Changes
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Change, RefusedError, SpanChange
 from annotator.text.sentences import Span
-from annotator.timeml.attributes import DEFAULTS, REFERENCES, attribute_problem
+from annotator.timeml.attributes import DEFAULTS, REFERENCES, attribute_problem, type_of, type_problem
 from annotator.timeml.document import Document
 from annotator.timeml.extents import extent_problem, whole_characters
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
-from annotator.timeml.marking import Identifier, choices_in, with_markables
+from annotator.timeml.marking import Identifier, choices_in, suited_attributes, with_markables
 from annotator.timeml.plain import date_attributes
 from annotator.timeml.subordination import other_links
 
 SpanChanges = tuple[SpanChange, ...]
 HAS_LINKS = "Links would go with it that you have not been shown, so it is not deleted."
-_NORMALISED = ("type", "value", "mod", "quant", "freq", "temporalFunction")
+_QUALIFIERS = ("type", "mod", "quant", "freq")
+_NORMALISED = (*_QUALIFIERS, "value", "temporalFunction")
+_OF_THE_WORDS = (*_NORMALISED, "anchorTimeID", "beginPoint", "endPoint")
 
 
 class Adviser:
@@ -53,29 +55,46 @@ def add(draft: Draft, kind: Kind, extent: Span, quote: str, adviser: Adviser) ->
 
 
 def move(draft: Draft, key: str, extent: Span, quote: str, adviser: Adviser) -> SpanChanges:
-    """All the instances of an event move together, and keep their links."""
+    """All the instances of an event move together, and keep their links.
+
+    A span that keeps some of its words keeps what a person or the file has said of it. One that moves to other
+    words is described afresh, as a new one would be.
+    """
     document, siblings = draft.document, _instances(draft, key)
     if document.creation_time and key == document.creation_time.id:
         raise RefusedError("The document's date stays where it is. You can change its value.")
     start, end = checked_extent(document, extent, quote, siblings)
-    changes = []
-    for each, old in siblings.items():
-        new = replace(old, start=start, end=end, origin=Origin.PERSON)
-        changes.append(
-            SpanChange(each, old, _normalised(document, each, new, adviser) if old.computed else new)
-        )
-    return tuple(changes)
+    old = siblings[key]
+    # An empty tag has no words, so whichever it is given are the ones that it was about.
+    is_elsewhere = old.start < old.end and not old.overlaps(start, end)
+    moved = {
+        own: replace(markable, start=start, end=end, origin=Origin.PERSON)
+        for own, markable in siblings.items()
+    }
+    if old.kind is Kind.EVENT and is_elsewhere:
+        moved = _described_afresh(document, moved, adviser.describe_event(document, (start, end)))
+    elif old.kind is Kind.TIME and is_elsewhere:
+        blank = _with(moved[key], {name: DEFAULTS[Kind.TIME].get(name, "") for name in _OF_THE_WORDS})
+        moved[key] = _normalised(document, key, blank, adviser)
+    elif old.computed or old.attributes.get("value") == DEFAULTS[Kind.TIME]["value"]:
+        reread = _normalised(document, key, moved[key], adviser)
+        moved[key] = _with_fitting_type(_with(reread, _corrections(document, key, adviser)))
+    return tuple(SpanChange(own, siblings[own], new) for own, new in moved.items())
 
 
 def set_attributes(draft: Draft, key: str, values: Mapping[str, str], adviser: Adviser) -> SpanChanges:
-    """An empty value removes the attribute."""
+    """An empty value removes the attribute. A time's new value brings its type along, if the old does not fit."""
     siblings, date = _instances(draft, key), draft.document.creation_time
     old = siblings.pop(key)
     values = _checked_values(draft.document, old.kind, values)
-    new = _with(old, values)
+    new, is_date = _with(old, values), date is not None and key == date.id
     if "value" in values:
-        new = replace(new, computed=False)
-    if date and key == date.id:
+        new = replace(new if "type" in values else _with_fitting_type(new), computed=False)
+    if values.keys() & {"type", "value"} and (
+        problem := type_problem(new.attributes, is_document_date=is_date)
+    ):
+        raise RefusedError(problem)
+    if is_date:
         return _redate(draft, key, new, adviser)
     # What is written on the EVENT holds for each of its instances.
     tag = draft.document.tags.get(key)
@@ -142,7 +161,7 @@ def _instances(draft: Draft, key: str) -> dict[str, Markable]:
 
 
 def _identifier(draft: Draft) -> Identifier:
-    return Identifier(draft.document, (change.key for edit in draft.log for change in edit.spans))
+    return Identifier(draft.document, draft.used_ids())
 
 
 def _checked_values(document: Document, kind: Kind, values: Mapping[str, str]) -> dict[str, str]:
@@ -168,6 +187,30 @@ def _normalised(document: Document, key: str, time: Markable, adviser: Adviser) 
         return time
     kept = {name: value for name, value in time.attributes.items() if name not in _NORMALISED}
     return replace(time, attributes={**kept, **found}, computed=True)
+
+
+def _with_fitting_type(time: Markable) -> Markable:
+    return _with(time, {"type": type_of(time.attributes["value"])}) if type_problem(time.attributes) else time
+
+
+def _corrections(document: Document, key: str, adviser: Adviser) -> dict[str, str]:
+    """The attributes in which a time differs from the normaliser's reading of its words. Empty means removed."""
+    own = document.markables[key].attributes
+    found = adviser.resolve_times(document).get(key, DEFAULTS[Kind.TIME])
+    return {name: own.get(name, "") for name in _QUALIFIERS if own.get(name) != found.get(name)}
+
+
+def _described_afresh(
+    document: Document, instances: Mapping[str, Markable], advice: Mapping[str, str]
+) -> dict[str, Markable]:
+    """An attribute that tells an event's instances apart stays as it is."""
+    fresh = suited_attributes(choices_in(document, Kind.EVENT), {**DEFAULTS[Kind.EVENT], **advice})
+    shared = {
+        name: fresh.get(name, "")
+        for name in choices_in(document, Kind.EVENT)
+        if len({instance.attributes.get(name) for instance in instances.values()} - {None}) <= 1
+    }
+    return {key: _with(instance, shared) for key, instance in instances.items()}
 
 
 def _redate(draft: Draft, key: str, date: Markable, adviser: Adviser) -> SpanChanges:

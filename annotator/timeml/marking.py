@@ -23,8 +23,9 @@ def with_markables(document: Document, markables: Mapping[str, Markable]) -> Doc
         for key, each in ordered.items()
         if each.kind is not Kind.SIGNAL
     }
-    dated = (key for key, each in ordered.items() if is_creation_time(each))
-    date = mentions.get(source.creation_time.id if source.creation_time else next(dated, ""))
+    # A date that a person added wins over one that is only read from the header, as it does in the export.
+    added = (key for key, time in ordered.items() if is_creation_time(time) and key not in source.markables)
+    date = mentions.get(next(added, source.creation_time.id if source.creation_time else ""))
     warnings = tuple(each for each in source.warnings if not (date and each == NO_DATE))
     return replace(
         source, mentions=mentions, markables=ordered, creation_time=date, warnings=warnings, as_read=source
@@ -56,13 +57,19 @@ def choices_in(document: Document, kind: Kind) -> Choices:
     return {name: each for name, each in CHOICES[kind].items() if name != "pos"} | {"tense": TENSES_OF_1_1}
 
 
+def suited_attributes(choices: Choices, attributes: Mapping[str, str]) -> dict[str, str]:
+    """Of an event's attributes, those that a document's dialect has, with a tense that it knows."""
+    suited = {name: value for name, value in attributes.items() if name in choices}
+    return suited if suited.get("tense") in (choices["tense"] or ()) else suited | {"tense": "NONE"}
+
+
 class Identifier:
     """Gives new markables the ids, and only the attributes, that suit a document's dialect."""
 
     def __init__(self, document: Document, used: Iterable[str] = ()) -> None:
         """`used` are further ids that must not come back."""
         events = (each.attributes.get("eid", "") for each in document.markables.values())
-        taken = [*document.source.markables, *document.markables, *events, *used]
+        taken = [*document.source.markables, *document.markables, *document.former_ids, *events, *used]
         self._ids = {prefix: _unused(document, prefix, taken) for prefix in ("e", "ei", "t", "s")}
         self._choices = choices_in(document, Kind.EVENT)
         self._style = instance_style(document)
@@ -74,9 +81,7 @@ class Identifier:
             key = instance if self._style else event
             ids = {"eid": event, "eventID": event, "eiid": instance}
             ids = {name: ids[name] for name in ("eid", *self._style)}
-            attributes = {name: value for name, value in attributes.items() if name in self._choices}
-            if attributes.get("tense") not in (self._choices["tense"] or ()):
-                attributes["tense"] = "NONE"
+            attributes = suited_attributes(self._choices, attributes)
         else:
             prefix = "t" if markable.kind is Kind.TIME else "s"
             key = next(self._ids[prefix])

@@ -241,3 +241,22 @@ def test_a_valid_file_stays_valid_under_any_edits(data, corpus, schema):
             any_edit(draft, choose)
         validator.assertValid(etree.fromstring(written(draft)))
         check_round_trip(draft)
+
+
+@pytest.mark.parametrize(
+    ("key", "change", "cause"),
+    [
+        ("t1", {"type": "DURATION"}, "2024 is not a length of time"),
+        ("t1", {"type": "DATE", "value": "P1M"}, "P1M is a length of time"),
+        ("t0", {"value": "P3D"}, "P3D cannot be the document's date"),
+    ],
+)
+def test_a_value_and_a_type_that_do_not_fit_are_refused(draft, key, change, cause):
+    assert cause in do(draft, Action.CHANGE_SPAN, span=key, attributes=change).note
+    assert text_of(draft) == AWKWARD
+
+
+def test_a_new_value_brings_its_type_along(draft):
+    for value, expected in (("P1M", "DURATION"), ("2024-03-05T14:30", "TIME"), ("2024-03-05", "TIME")):
+        do(draft, Action.CHANGE_SPAN, span="t1", attributes={"value": value})
+        assert draft.markables["t1"].attributes["type"] == expected

@@ -113,7 +113,9 @@ export class Spans {
   advance(from) {
     const waiting = this.session.mode === "spans" ? this.unreviewed : [];
     this.close();
-    this.open = (waiting.find((each) => each.start > (from?.start ?? -1)) ?? waiting[0])?.id ?? null;
+    const reopened = waiting.find(({ id }) => this.session.team?.merge?.reopenedSpans.includes(id));
+    this.open =
+      (reopened ?? waiting.find((each) => each.start > (from?.start ?? -1)) ?? waiting[0])?.id ?? null;
   }
 
   step(by) {
@@ -129,12 +131,15 @@ export class Spans {
 
   move() {
     const { extent, quote } = this.selection;
-    const { id } = this.movable;
-    if (this.#send({ action: "move-span", span: id, extent, quote }, id)) this.show(id);
+    const { id, kind, attributes } = this.movable;
+    const afresh = !this.touched.length && kind !== "signal";
+    if (this.#send({ action: "move-span", span: id, extent, quote, afresh, type: attributes.type }, id))
+      this.show(id);
   }
 
   change(span, attributes) {
-    if (this.#send({ action: "change-span", span, attributes }, span)) this.session.show({});
+    const type = attributes.type ?? this.find(span).attributes.type;
+    if (this.#send({ action: "change-span", span, attributes, type }, span)) this.session.show({});
   }
 
   setDate(value) {
@@ -182,6 +187,10 @@ export class Spans {
     } else if (span && span.id === session.source.date) {
       if (receipt.spans.length > 1 && request.attributes)
         session.notify(`${count(receipt.spans.length - 1, "relative value")} recomputed.`);
+    } else if (request.afresh && span) {
+      session.notify(`Its attributes are now those of “${span.name}”. U undoes the move.`);
+    } else if (request.type && span && request.type !== span.attributes.type) {
+      session.notify(`The type is now ${span.attributes.type}, to fit the value.`);
     } else if (request.action === "add-span" && span && idle && !this.open) {
       this.show(span.id, span.attributes.value?.includes("X") ? "value" : null);
     } else if (["undo", "redo"].includes(request.action) && span && idle && !this.current) {
