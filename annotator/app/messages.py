@@ -89,6 +89,7 @@ def reply(access: Access, number: int, log: str, message: Mapping[str, Any]) -> 
         search=str(view.get("search", "")),
         completing=view.get("mode") == "complete",
         filters=Filters.from_view(view, panel),
+        key=str(view["key"]) if focus and view.get("key") else None,
     )
     shown |= text_news(review.document, message.get("held") or {})
     return shown | {
@@ -118,12 +119,13 @@ def _request(record: Mapping[str, Any]) -> Request:
     texts: dict[str, Any] = {name: str(record[name]) for name in _TEXT_FIELDS if record.get(name) is not None}
     if about := record.get("about"):
         texts["source"], texts["target"] = map(str, about)
-    confidence, seen = record.get("confidence"), record.get("seen")
+    confidence, seen, number = (record.get(name) for name in ("confidence", "seen", "count"))
     return Request(
         str(record["id"]),
         Action(record["action"]),
         confidence=None if confidence is None else float(confidence) / 100,
         seen=None if seen is None else int(seen),
+        count=None if number is None else int(number),
         keys=tuple(map(str, record.get("keys") or ())),
         kind=Kind(record.get("kind", Kind.EVENT)),
         choice=int(record.get("choice", 0)),

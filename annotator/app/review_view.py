@@ -10,11 +10,13 @@ from annotator.algebra.conflicts import MAX_CONFLICTS
 from annotator.algebra.relations import ANYTHING, converse
 from annotator.app.filters import Filters
 from annotator.app.link_view import Json, link_view, origin_words, phrase_for
+from annotator.app.palette import palette
 from annotator.app.picture import picture
 from annotator.app.reasoning_view import conflicts_view, why_view
 from annotator.app.span_view import other_link_view
 from annotator.app.team_view import opinions_view
 from annotator.app.timeline import timeline_view
+from annotator.editing.clashes import clashing_labels
 from annotator.editing.disputes import LinkDispute
 from annotator.proposals.decoding import Proposal, Ranked
 from annotator.proposals.probing import Probe
@@ -37,8 +39,11 @@ def review_view(
     search: str,
     completing: bool = False,
     filters: Filters | None = None,
+    key: str | None = None,
 ) -> Json:
     """With no focus, the picture is of the first question, which the browser is about to show.
+
+    `key` names one of the links of the pair in focus, if the person has chosen one.
 
     When `completing` the timeline or adjudicating there is one question at a time, as its answer may settle the next.
     """
@@ -53,7 +58,7 @@ def review_view(
     firsts = [(each["source"], each["target"]) for each in questions[:1]]
     firsts += [(each.links[0].source, each.links[0].target) for each in review.graph.conflicts[:1]]
     focus = focus or next(iter(firsts), None)
-    about = _focus(review, *focus, completing) if focus else None
+    about = _focus(review, *focus, key, completing) if focus else None
     grounds = about["why"]["links"] if about and about["why"] else []
     chain = [link[end] for link in grounds for end in ("source", "target")]
     confidences = Counter(percent(link.confidence or 0) for link in review.open_proposals)
@@ -104,6 +109,7 @@ def _question(review: Review, question: Question, source: str) -> Json:
     rival = max(chances, key=chances.__getitem__)
     return shared | {
         "kind": "doubt",
+        "key": question.key,
         "rival": link_phrase(rival, review.algebra),
         "confidence": chances[rival],
         "reason": question.ranked.estimate.reason,
@@ -161,9 +167,10 @@ def _chances(ranked: Ranked, source: str, algebra: Algebra, dialect: Dialect) ->
     return {dialect.spell(label_in(algebra, name)): percent(p) for name, p in totals.items() if p >= 0.05}
 
 
-def _focus(review: Review, source: str, target: str, completing: bool) -> Json:
+def _focus(review: Review, source: str, target: str, key: str | None, completing: bool) -> Json:
     pair, question = pair_of(source, target), None
-    if not completing and (found := review.proposals.get(pair) or review.doubts.get(pair)):
+    found = review.proposals.get(pair) or review.doubts.get(pair)
+    if not completing and found and (isinstance(found, Proposal) or key in (None, found.key)):
         question = _question(review, found, source)
     elif not completing and pair in review.disputes:
         question = _dispute(review, review.disputes[pair], source)
@@ -173,16 +180,25 @@ def _focus(review: Review, source: str, target: str, completing: bool) -> Json:
     follows = review.graph.closure.relation(source, target)
     name, phrase = review.algebra.simple(follows), relation_phrase(follows, review.algebra)
     label = review.document.dialect.spell(label_in(review.algebra, name)) if name else None
-    possible = review.possible(source, target)
+    offered = [choice["label"] for choice in palette(review.algebra, review.document.dialect)]
+    offered += [opinion["relation"] for opinion in (question or {}).get("opinions", ())]
     return {
         "source": source,
         "target": target,
-        "clashing": [each for each, meaning in review.graph.meanings.items() if not meaning & possible],
+        "key": key,
+        "clashing": _clashing(review, source, target, tuple(offered), key),
         "why": why_view(review, source, target) if follows != ANYTHING and not (links or question) else None,
         "question": question,
-        "links": [link_view(review, key, link.seen_from(source)) for key, link in links.items()],
+        "links": [link_view(review, own, link.seen_from(source)) for own, link in links.items()],
         "inferred": {"relation": label, "phrase": phrase} if phrase else None,
     }
+
+
+@lru_cache(maxsize=8)
+def _clashing(
+    review: Review, source: str, target: str, labels: tuple[str, ...], key: str | None
+) -> list[str]:
+    return clashing_labels(review.graph, source, target, labels, key)
 
 
 def _table(review: Review, search: str) -> Json:

@@ -15,11 +15,17 @@ def answer(draft: Draft, link: Link, key: str | None = None) -> Changes:
 
     Links that are already there keep their place, id and direction.
     """
-    existing = draft.links_on(link.pair)
-    if key in existing:
-        existing = {key: existing[key]}
-    if not existing:
-        return (fresh_change(draft, link),)
+    existing = chosen_links(draft.links_on(link.pair), key)
+    return overwrite(existing, link) if existing else (fresh_change(draft, link),)
+
+
+def chosen_links(on_pair: dict[str, Link], key: str | None) -> dict[str, Link]:
+    """Those of a pair's links that an answer is about: the one with this key, or else all."""
+    return {key: on_pair[key]} if key is not None and key in on_pair else on_pair
+
+
+def overwrite(existing: dict[str, Link], link: Link) -> Changes:
+    """Make each of a pair's links say what `link` says. One "no relation" or "cannot tell" replaces them all."""
     changes = []
     for position, (old_key, old) in enumerate(existing.items()):
         new = replace(link.seen_from(old.source), id=old.id)

@@ -12,6 +12,18 @@ from annotator.timeml.markables import Kind
 
 OVERTAKEN = "Another tab changed this first, so that was kept."
 MOST_COMMENT_CHARACTERS = 5000
+# What these do depends on all of a document, so any edit that the person has not seen may change it.
+_ABOUT_THE_WHOLE = frozenset(
+    {
+        Action.UNDO,
+        Action.REDO,
+        Action.REPAIR,
+        Action.ACCEPT_ALL,
+        Action.CONFIRM_ALL,
+        Action.SET_ASIDE,
+        Action.BRING_BACK,
+    }
+)
 _NO_ADVICE = spans.Adviser()
 
 
@@ -46,6 +58,8 @@ class Request:
     """Which of a span dispute's markings is taken."""
     person: str = ""
     """Whose opinions are preferred."""
+    count: int | None = None
+    """How many proposals the person was told that they were accepting."""
 
     @property
     def pair(self) -> Pair | None:
@@ -110,7 +124,12 @@ def _carry_out(
                 raise RefusedError("That repair no longer applies.")
             return changes.repair(draft, dict.fromkeys(request.keys), link), request.pair
         case Action.ACCEPT_ALL:
-            return changes.accept_all(draft, proposals(request.confidence or 0.0)), None
+            accepted = list(proposals(request.confidence or 0.0))
+            if request.count not in (None, len(accepted)):
+                raise RefusedError(
+                    "The proposals have changed since you were shown them, so none was accepted."
+                )
+            return changes.accept_all(draft, accepted), None
         case Action.SET_ASIDE:
             return changes.set_aside(draft), None
         case Action.BRING_BACK:
@@ -167,7 +186,7 @@ def _check_not_overtaken(
     ]
     if not foreign:
         return
-    if request.action in (Action.UNDO, Action.REDO, Action.REPAIR):
+    if request.action in _ABOUT_THE_WHOLE:
         raise RefusedError(
             "Another tab has edited this document. It is now up to date; try again if you meant to."
         )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from annotator.algebra.algebras import BRUCE
+from annotator.algebra.algebras import ALLEN, BRUCE, Algebra
 from annotator.algebra.relations import converse
 from annotator.proposals.decoding import Ranked
 from annotator.timeml.graph import TemporalGraph
@@ -24,8 +24,11 @@ class Doubt:
     ranked: Ranked
 
 
-def find_doubts(graph: TemporalGraph, ranked: Iterable[Ranked]) -> list[Doubt]:
-    """At most one for each pair, and none where a person has had their say. `ranked` is most confident first."""
+def find_doubts(graph: TemporalGraph, ranked: Iterable[Ranked], algebra: Algebra = ALLEN) -> list[Doubt]:
+    """At most one for each pair, and none where a person has had their say. `ranked` is most confident first.
+
+    The model does not disagree with a link if `algebra` has one name for both their relations.
+    """
     doubts = []
     for each in ranked:
         if each.options[0].probability < FIRM:
@@ -38,7 +41,7 @@ def find_doubts(graph: TemporalGraph, ranked: Iterable[Ranked]) -> list[Doubt]:
             continue
         for key, link in links.items():
             meaning = graph.meaning(link) if link.source == source else converse(graph.meaning(link))
-            if each.chance(BRUCE.coarsen(meaning)) < IMPLAUSIBLE:
+            if each.chance(algebra.coarsen(BRUCE.coarsen(meaning))) < IMPLAUSIBLE:
                 doubts.append(Doubt(key, link, each))
                 break
     return doubts

@@ -81,6 +81,7 @@ class TemporalGraph:
         self._trusted_keys = [key for at, key in enumerate(keys) if at not in diagnosis.excluded]
         self._all_points = None if diagnosis.excluded else points
         self._options = during_as_inclusion, dates
+        self.watch = watch
 
     @cached_property
     def points(self) -> PointGraph:
@@ -91,10 +92,19 @@ class TemporalGraph:
     def closure(self) -> Closure:
         return Closure(self.points)
 
-    def with_links(self, links: Mapping[str, Link], document: Document | None = None) -> "TemporalGraph":
-        """Another graph, read in the same way, by default of the same document."""
+    def with_links(
+        self,
+        links: Mapping[str, Link],
+        document: Document | None = None,
+        *,
+        watch: Collection[str] | None = None,
+    ) -> "TemporalGraph":
+        """Another graph, read in the same way. By default it has the same document and watches the same keys."""
         during, dates = self._options
-        return TemporalGraph(document or self.document, links, during_as_inclusion=during, dates=dates)
+        watch = self.watch if watch is None else watch
+        return TemporalGraph(
+            document or self.document, links, during_as_inclusion=during, dates=dates, watch=watch
+        )
 
     def without(self, keys: Collection[str]) -> "TemporalGraph":
         return self.with_links({key: link for key, link in self.links.items() if key not in keys})

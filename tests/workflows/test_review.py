@@ -116,3 +116,12 @@ def test_a_very_long_documents_proposals_come_a_batch_at_a_time(monkeypatch):
     do(draft, "ei1 BEFORE t0")
     second = Review(draft, Settings(), ranked, previous=first)
     assert ([link.source for link in second.open_proposals], second.progress.open) == (["ei2", "ei3"], 4)
+
+
+def test_the_model_does_not_disagree_with_a_link_that_the_algebra_calls_the_same():
+    draft, ranked = (
+        Draft(parse(story("ei1 INCLUDES ei2"))),
+        rank([estimate("ei1 IS_INCLUDED ei2", 0.95, "BEFORE")]),
+    )
+    assert asked(Review(draft, Settings(), ranked)) == ["ei1 INCLUDES ei2"]
+    assert asked(Review(draft, Settings(algebra="tempeval"), ranked)) == []

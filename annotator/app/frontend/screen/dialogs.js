@@ -69,7 +69,8 @@ export function showHelp(dialog, session) {
 }
 
 export function showBulk(dialog, session) {
-  const { confidences, fileLinks, setAside } = session.state;
+  const { confidences, fileLinks, setAside, revision: seen } = session.state;
+  const bulk = (action, fields) => session.bulk(action, { ...fields, seen });
   const unreviewed = session.spans.unreviewed.length;
   const slider = el("input", {
     type: "range",
@@ -79,14 +80,14 @@ export function showBulk(dialog, session) {
     value: USUAL_THRESHOLD,
     "aria-label": "Least confidence",
   });
-  const accept = button(dialog, "", () => session.bulk("accept-all", { confidence: Number(slider.value) }), {
-    class: "primary",
-  });
+  const chosen = () => {
+    const confidence = Number(slider.value);
+    const count = confidences.reduce((sum, [percent, many]) => sum + (percent >= confidence ? many : 0), 0);
+    return { confidence, count };
+  };
+  const accept = button(dialog, "", () => bulk("accept-all", chosen()), { class: "primary" });
   const update = () => {
-    const number = confidences.reduce(
-      (sum, [percent, many]) => sum + (percent >= Number(slider.value) ? many : 0),
-      0,
-    );
+    const number = chosen().count;
     accept.textContent = `Accept ${count(number, "proposal")} of ${slider.value}% or more`;
     accept.disabled = !number;
   };
@@ -109,7 +110,7 @@ export function showBulk(dialog, session) {
       el(
         "div",
         { class: "buttons" },
-        button(dialog, `Confirm all ${count(unreviewed, "span")}`, () => session.bulk("confirm-all")),
+        button(dialog, `Confirm all ${count(unreviewed, "span")}`, () => bulk("confirm-all")),
       ),
     ],
     fileLinks + setAside > 0 && [
@@ -124,9 +125,8 @@ export function showBulk(dialog, session) {
         "div",
         { class: "buttons" },
         fileLinks > 0 &&
-          button(dialog, `Set aside the file's ${count(fileLinks, "link")}`, () => session.bulk("set-aside")),
-        setAside > 0 &&
-          button(dialog, `Bring back ${count(setAside, "link")}`, () => session.bulk("bring-back")),
+          button(dialog, `Set aside the file's ${count(fileLinks, "link")}`, () => bulk("set-aside")),
+        setAside > 0 && button(dialog, `Bring back ${count(setAside, "link")}`, () => bulk("bring-back")),
       ),
     ],
   );

@@ -11,7 +11,8 @@ export function renderQuestion(root, session, text, run) {
   const side = (id, name) =>
     el("span", { class: `side ${name}`, title: text.mentions.get(id).details }, text.name(id));
   const first = focus?.source ?? session.firstPick;
-  refill(card, [words, first, focus?.target], () => [
+  const several = focus?.links?.length > 1 && [focus.links, focus.key];
+  refill(card, [words, first, focus?.target, several], () => [
     el("p", { class: words.alert ? "kicker alert" : "kicker" }, words.kicker),
     el(
       "p",
@@ -27,6 +28,7 @@ export function renderQuestion(root, session, text, run) {
         ),
     ),
     el("p", { class: focus && "reason", title: focus && words.reason }, words.reason),
+    several && everyLink(session),
     focus && text.context(focus.source, focus.target),
   ]);
   Object.assign(card.dataset, {
@@ -37,6 +39,25 @@ export function renderQuestion(root, session, text, run) {
     kind: focus?.question?.kind ?? (session.link ? "link" : ""),
   });
   renderActions(root, actionsFor(session), run);
+}
+
+/** The links of a pair that has several. A click on one makes the next answer apply to that one alone. */
+function everyLink(session) {
+  const { source, target, key, links } = session.focus;
+  const choice = (label, own) =>
+    el(
+      "button",
+      { "aria-pressed": String(own === key), onclick: () => session.look({ source, target, key: own }) },
+      label,
+    );
+  return el(
+    "p",
+    { class: "pair-links" },
+    "A relation key changes",
+    choice(links.length === 2 ? "both links" : `all ${links.length} links`, undefined),
+    "or only",
+    links.map((link) => choice(`${link.conflict ? "✕ " : ""}A ${link.phrase} B`, link.key)),
+  );
 }
 
 export function renderActions(root, actions, run) {
@@ -89,14 +110,12 @@ function aboutPair({ focus, link }) {
       reason,
     };
   }
-  if (link) {
-    const others = links.length > 1 ? `This pair has ${links.length} links. ` : "";
+  if (link)
     return {
       kicker: sentence(link.origin).slice(0, -1),
       phrase: link.phrase,
-      reason: `${others}Choose a relation to change it.`,
+      reason: links.length > 1 ? `This pair has ${links.length} links.` : "Choose a relation to change it.",
     };
-  }
   if (inferred)
     return {
       kicker: "Inferred",

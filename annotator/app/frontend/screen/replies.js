@@ -1,6 +1,8 @@
 import { count, samePair } from "./dom.js";
+import { merged } from "./team.js";
 
 const RETRY_MS = 2000;
+const IDLE_MS = 10000;
 const REPORTS = {
   "accept-all": (changed) => `${count(changed, "proposal")} accepted. U undoes them all.`,
   "confirm-all": (_, spans) => `${count(spans.length, "span")} confirmed. U undoes that.`,
@@ -35,6 +37,8 @@ export function receive(session, reply, latest) {
   else if (session.outbox.requests.length || (session.focus && !describes(session, session.focus)))
     session.connection.poll(0);
   else if (reply.estimating) session.connection.poll();
+  // This is how an open tab learns that its document was removed, or that the work which it merges has changed.
+  else if (!document.hidden) session.connection.poll(IDLE_MS);
   return session.changed();
 }
 
@@ -57,6 +61,8 @@ function settle(session, receipt) {
       );
   } else if (request.action === "repair" && !session.focus) {
     turnToConflict(session);
+  } else if (request.action === "merge" && request.document === session.source.id) {
+    merged(session);
   } else if (request.action in REPORTS) {
     session.notify(REPORTS[request.action](receipt.changed, receipt.spans));
   } else if (request.action === "undo" && request.document === session.source.id) {
@@ -80,7 +86,8 @@ function undone(session, request, pair) {
 }
 
 function describes(session, focus) {
-  return session.state.focus?.source === focus.source && session.state.focus.target === focus.target;
+  const described = session.state.focus;
+  return ["source", "target", "key"].every((name) => described?.[name] === (focus[name] ?? null));
 }
 
 /** Bring the pair on screen up to date with a reply that reflects every request. */

@@ -93,7 +93,7 @@ export class Session {
   /** The asserted link that Enter would keep and Delete would remove. */
   get link() {
     const links = this.focus?.links ?? [];
-    return links.find((link) => link.key === this.focus.key) ?? links[0];
+    return links.find(({ key }) => key === (this.focus.key ?? this.focus.question?.key)) ?? links[0];
   }
 
   /** What is said of the pair on screen, and what Enter would assert. */
@@ -101,17 +101,18 @@ export class Session {
     return this.focus?.question ?? this.link ?? this.focus?.inferred;
   }
 
-  answer(relation) {
+  /** Without the `key` of one link, the answer is for every link of the pair. */
+  answer(relation, key = this.focus?.key) {
     if (this.finished) return this.#refuse();
     if (!this.focus) return this.notify("No pair is on screen, so that key did nothing.");
-    const { source, target, key, question } = this.focus;
+    const { source, target, question } = this.focus;
     const offer = question?.kind === "proposal" ? question : {};
     const { relation: proposed, model, confidence } = offer;
     return this.#edit({ action: "answer", source, target, key, relation, proposed, model, confidence });
   }
 
   accept() {
-    if (this.claim?.relation) this.answer(this.claim.relation);
+    if (this.claim?.relation) this.answer(this.claim.relation, this.claim.key);
     else if (this.focus?.queued && !this.focus.question) this.leave();
     else if (this.focus)
       this.notify("There is nothing to accept for this pair. Choose a relation, or skip it.");
@@ -155,6 +156,7 @@ export class Session {
     return true;
   }
 
+  /** `fields` may say which revision was `seen`, as a dialog's counts can be older than the screen behind it. */
   bulk(action, fields) {
     if (this.finished) return this.#refuse();
     this.#edit({ action, ...fields }, { about: null, stay: true });
@@ -232,7 +234,7 @@ export class Session {
 
   #edit(fields, { about = this.focus, stay = false } = {}) {
     this.trail.push(about && { ...about, queued: Boolean(about.queued) });
-    this.#request({ ...fields, seen: about?.seen ?? this.state.revision });
+    this.#request({ seen: about?.seen ?? this.state.revision, ...fields });
     if (!stay) this.advance();
     else if (this.focus) this.focus.why = null;
     this.#update();
@@ -275,6 +277,7 @@ export class Session {
       held: this.spans.held,
       view: {
         focus,
+        key: this.focus?.key,
         span: this.spans.open,
         panel: this.panel,
         search: this.search,
