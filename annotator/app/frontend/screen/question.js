@@ -27,7 +27,8 @@ export function renderQuestion(root, session, text, run) {
           words.confidence,
         ),
     ),
-    el("p", { class: focus && "reason", title: focus && words.reason }, words.reason),
+    (!several || focus.question) &&
+      el("p", { class: focus && "reason", title: focus && words.reason }, words.reason),
     several && everyLink(session),
     focus && text.context(focus.source, focus.target),
   ]);
@@ -114,7 +115,7 @@ function aboutPair({ focus, link }) {
     return {
       kicker: sentence(link.origin).slice(0, -1),
       phrase: link.phrase,
-      reason: links.length > 1 ? `This pair has ${links.length} links.` : "Choose a relation to change it.",
+      reason: "Choose a relation to change it.",
     };
   if (inferred)
     return {
