@@ -164,13 +164,22 @@ def _bare_id(name: str) -> str:
     return "".join(filter(str.isprintable, letters)).replace(" ", "").strip(".,;:!?'\"")
 
 
+def _without_exponent(cell: str) -> str:
+    """Write out a number in scientific notation, to one decimal place. Any other cell stays as it is.
+
+    >>> _without_exponent("7,00E+02")
+    '700.0'
+    """
+    if re.fullmatch(r"\d(?:[.,]\d+)?[eE]\+?0*\d", cell):
+        return f"{float(cell.replace(',', '.')):.1f}"
+    return cell
+
+
 def _milliseconds(cell: str) -> int | None:
     """Nobody answers in 1.2 ms, so 1.200 and 1,200 are both over a second."""
     if cell.lower() in _NO_TIME:
         return None
-    if re.fullmatch(r"\d(?:[.,]\d+)?[eE]\+?0*\d", cell):
-        return round(float(cell.replace(",", ".")))
-    found = re.fullmatch(r"(\d{1,2}[.,]\d{3}|\d{1,9})(?:[.,]\d+)?", "".join(cell.split()))
+    found = re.fullmatch(r"(\d{1,2}[.,]\d{3}|\d{1,9})(?:[.,]\d+)?", _without_exponent("".join(cell.split())))
     if not found:
         raise ValueError(f"“{cell}” is not a number of milliseconds")
     return int(re.sub("[.,]", "", found[1]))
@@ -195,8 +204,8 @@ class _Reader:
         if marker not in MARKERS:
             raise ValueError(f"“{cells['marker']}” is none of {', '.join(MARKERS)}")
         if not expected:
-            # A spreadsheet turns the id 7 into 7.0 as readily as not.
-            item = item if item in known else item.removesuffix(".0")
+            # A spreadsheet turns the id 7 into 7.0 or 7.00E+00 as readily as not.
+            item = item if item in known else _without_exponent(item).removesuffix(".0")
             if item not in known:
                 raise ValueError(f"there is no item “{item}”")
             first, line = self.answers.setdefault(item, (marker, row.line))

@@ -139,6 +139,11 @@ def test_times_are_read_as_spreadsheets_write_them(cell, milliseconds):
     assert "line 3: “quick” is not a number" in str(error)
 
 
+def test_an_items_number_is_read_as_spreadsheets_write_it():
+    found = read_responses(b"participant,item,marker\na,7.0,as\na,1.0E+01,as", "r.csv", default_items())
+    assert [answer.turn.item for answer in found.participants[0].responses] == ["7", "10"]
+
+
 @pytest.mark.parametrize("stray", ["ZOÉ", "Zoe\u0301", "Zoé.", "Zo\u200bé", "Z oé"])
 def test_an_id_typed_in_another_way_is_the_same_participant_and_is_named(report, stray):
     clean = table().replace("\na,", "\nZoé,")

@@ -121,18 +121,21 @@ def _run(study: Study) -> None:
     st.markdown("Send that address to a mailing list as it is. On Prolific, give it as:")
     st.code(f"https://study.example.org/?{design.id_parameter}={{{{%PROLIFIC_PID%}}}}", None)
     st.caption(f"{PROLIFIC_RULE} Someone who withdraws is asked to return their submission.")
+    key = f"open {study.id} {design.is_open}"
     st.toggle(
         "Open to new participants",
         design.is_open,
         help="When it is closed, those who have begun can still finish or withdraw.",
-        key=f"open {study.id} {design.is_open}",
+        key=key,
         on_change=_open_or_close,
-        args=(study,),
+        args=(study, key),
     )
 
 
-def _open_or_close(study: Study) -> None:
-    try:
-        open_studies().change(study, is_open=not study.design.is_open)
-    except TlinkerError as error:
-        show_error(error)
+def _open_or_close(study: Study, key: str) -> None:
+    """Streamlit can call this without a click, when a run is interrupted, so it reads the switch."""
+    if (is_open := st.session_state[key]) != study.design.is_open:
+        try:
+            open_studies().change(study, is_open=is_open)
+        except TlinkerError as error:
+            show_error(error)
