@@ -134,7 +134,8 @@ def _usual_spellings(rows: Sequence[Row], path: str) -> tuple[dict[str, str], li
     for row in rows:
         if (name := row.cells.get("participant")) and row.cells.get("marker"):
             groups[_bare_id(name)][name].append(row)
-    usual, notes = {}, []
+    usual: dict[str, str] = {}
+    notes = []
     for spellings in groups.values():
         if len(spellings) == 1:
             continue

@@ -74,8 +74,13 @@ class Pages:
             )
             sentence = next((item.text for item in design.items if item.id == turn.item), check)
             return page("item", parts=sentence.split(GAP), markers=turn.markers)
-        ending = {"code": design.completion_code, "link": design.completion_url, "contact": design.contact}
-        return page("finished", anonymous=not visitor.platform_id, **ending)
+        return page(
+            "finished",
+            anonymous=not visitor.platform_id,
+            code=design.completion_code,
+            link=design.completion_url,
+            contact=design.contact,
+        )
 
     def withdrawal(self, design: Design, visitor: Visitor, place: Place) -> HTMLResponse:
         return self._page("withdraw", design.title, place, recruited=bool(visitor.platform_id))

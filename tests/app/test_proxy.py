@@ -105,3 +105,9 @@ def test_one_caddy_serves_both_sites_and_logs_nobody(caddy, new_app, browser, pa
         log = caddy.later_log()
     assert "shutting down" in log
     assert [private for private in (token, "abc123", "remote_ip", "127.0.0.1") if private in log] == []
+
+
+@pytest.mark.parametrize("ending", ["/corpus?page=1", "/#corpus", "/our corpus", "/../corpus"])
+def test_an_address_under_which_the_app_cannot_be_served_is_refused(run, tmp_path, ending):
+    result = run("team", "invite", "Lea", "--url", f"https://example.org{ending}", "--workspace", tmp_path)
+    assert result.code == 2 and "plain" in result.err
