@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from annotator.app.downloads import renew_downloads_on_reconnect
 from annotator.app.session import access, as_text, desk, page_width, show_error
 from annotator.app.study import items, participants, report, wording
 from annotator.app.study.shared import changing, open_studies
@@ -70,6 +71,7 @@ def show() -> None:
         if tab.open:
             with tab:
                 show_tab(study)
+    renew_downloads_on_reconnect()
 
 
 @st.dialog("Rename the study")
