@@ -3,9 +3,10 @@ from playwright.sync_api import expect
 from annotator.editing.edits import Action
 from annotator.workflows.correcting import Desk
 from annotator.workflows.team.access import Access
+from annotator.workspace.assignments import standings
 from annotator.workspace.people import People
 from tests.support.browser import Screen
-from tests.support.documents import ask, story
+from tests.support.documents import ask, claims, parse, story
 from tests.support.team import Team
 
 
@@ -27,13 +28,14 @@ def test_a_lead_starts_a_team_and_an_annotator_gets_their_own_work_only(new_app,
             page.get_by_label("Name").fill(name)
             page.get_by_role("button", name="Invite").click()
             expect(page.get_by_text(f"Send this link to {name} alone")).to_be_visible()
-            expect(page.get_by_test_id("stCode")).not_to_have_text(links.get("Ana", ""))
-            links[name] = page.get_by_test_id("stCode").inner_text().strip()
+            expect(page.get_by_test_id("stCode")).to_have_count(len(links) + 1)
+            links[name] = page.get_by_test_id("stCode").first.inner_text().strip()
         page.get_by_role("tab", name="Assign").click()
         for name in links:
             page.get_by_role("combobox", name="People").click()
             page.get_by_role("option", name=name).click()
             page.keyboard.press("Escape")
+        page.get_by_text("All in this list (1)").click()
         page.get_by_role("button", name="Share out 1 document").click()
         expect(page.get_by_text("Now Ana has 1 document, *Ben* has 1 document.")).to_be_visible()
 
@@ -67,10 +69,76 @@ def test_through_a_proxy_even_a_lead_is_offered_none_of_the_servers_paths(new_ap
         page.set_extra_http_headers({"X-Forwarded-For": "192.0.2.7"})
         page.goto(app.url)
         expect(page.get_by_role("heading")).to_have_text("You are not signed in")
-        page.goto(f"{app.url}/join/{team.people.new_link(team.people.named('Lea'))}")
+        team.sign_in(page, app, "Lea")
         expect(page.get_by_text("Your work is saved as you go.")).to_be_visible()
         expect(page.get_by_label("Or the path")).to_have_count(0)
         page.get_by_role("link", name="Rounds").click()
         page.get_by_role("button", name="Options").click()
         expect(page.get_by_text("upload it on the Team screen")).to_be_visible()
         expect(page.get_by_role("textbox")).to_have_count(0)
+
+
+def test_giving_by_hand_gives_only_what_was_ticked_and_leaves_proposals_off(new_app, page):
+    with new_app() as app:
+        team = Team(app.workspace)
+        unaided = team.give(story(), ["Ana"], "a.tml", proposals=False)
+        first, *others = (app.add(story(f"ei{n} BEFORE t0").encode(), f"b{n}.tml") for n in (1, 2, 3))
+
+        def held():
+            found = standings(app.workspace.database).items()
+            return {number: standing.of(team["Ana"].id).proposals for number, standing in found}
+
+        team.sign_in(page, app, "Lea")
+        page.goto(f"{app.url}/team?tab=Assign")
+        page.get_by_text("With nobody").click()
+        page.get_by_text("By hand").click()
+        page.get_by_role("combobox", name="People").click()
+        page.get_by_role("option", name="Ana").click()
+        page.keyboard.press("Escape")
+        expect(page.get_by_text("All in this list (3)")).to_be_visible()
+        expect(page.get_by_role("button", name="Give 0 documents")).to_be_disabled()
+        page.get_by_test_id("stDataFrame").click(position={"x": 16, "y": 52})
+        give = page.get_by_role("button", name="Give 1 document")
+        expect(give).to_be_enabled()
+        give.click()
+        expect(page.get_by_text("Now Ana has 2 documents.")).to_be_visible()
+        expect(page.get_by_role("button", name="Give 0 documents")).to_be_disabled()
+        assert held() == {unaided: False, first: True}
+
+        page.get_by_text("All", exact=True).click()
+        page.get_by_text("All in this list (4)").click()
+        page.get_by_role("button", name="Give 4 documents").click()
+        expect(page.get_by_text("Now Ana has 4 documents.")).to_be_visible()
+        assert held() == {unaided: False, **dict.fromkeys([first, *others], True)}
+
+
+def test_a_new_link_stays_on_show_while_someone_else_is_revoked(new_app, page):
+    with new_app() as app:
+        team = Team(app.workspace)
+        team.people.new_link(team.people.named("Jo"))
+        team.sign_in(page, app, "Lea")
+        page.goto(f"{app.url}/team")
+        page.get_by_role("button", name="Make a link").first.click()
+        link = page.get_by_test_id("stCode").inner_text().strip()
+        expect(page.get_by_role("button", name="Revoke", exact=False)).to_have_count(3)
+        page.get_by_role("button", name="Revoke").last.click()
+        page.get_by_role("button", name="Revoke the link").last.click()
+        expect(page.get_by_text("revoked", exact=True)).to_be_visible()
+        assert not team.people.named("Jo").has_link
+        expect(page.get_by_test_id("stCode")).to_have_text(link)
+        page.get_by_role("button", name="Done").click()
+        expect(page.get_by_test_id("stCode")).to_have_count(0)
+
+
+def test_a_lead_downloads_one_persons_work(new_app, page):
+    with new_app() as app:
+        team = Team(app.workspace)
+        team.annotate("Ana", team.give(story()), "ei1 BEFORE ei2")
+        team.sign_in(page, app, "Lea")
+        page.goto(f"{app.url}/team?tab=Progress")
+        page.get_by_role("button", name="Export one person's work").click()
+        page.get_by_role("combobox", name="Whose").click()
+        page.get_by_role("option", name="Ana").click()
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download TimeML").click()
+        assert claims(parse(download.value.path().read_bytes()).links) == ["ei1 BEFORE ei2"]

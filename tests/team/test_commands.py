@@ -3,7 +3,7 @@ import pytest
 from annotator.timeml.graph import TemporalGraph
 from annotator.workflows.correcting import Desk
 from annotator.workflows.team.access import Access
-from annotator.workspace.people import People
+from annotator.workspace.people import People, Role
 from annotator.workspace.store import Workspace
 from tests.support.documents import ask, claims, parse, store, story
 
@@ -94,6 +94,13 @@ def test_work_done_alone_goes_to_the_first_lead_even_after_an_import(team_comman
     assert sorted(person.name for person in people.all()) == ["Ana", "Lea"]
     _, review, _ = Access(Desk(workspace), people.named("Lea"), local=False).review(number)
     assert claims(review.graph.links) == ["ei1 BEFORE ei2"]
+
+
+def test_the_first_lead_takes_the_place_of_the_lead_that_an_older_version_made_up(team_command, tmp_path):
+    people = People(Workspace(tmp_path / "workspace").database)
+    made_up = people.add("Lead", Role.LEAD)
+    team_command("invite", "Lea", "--role", "lead")
+    assert [(person.id, person.name) for person in people.all()] == [(made_up.id, "Lea")]
 
 
 def test_assigning_again_leaves_proposals_off(team_command, tmp_path):

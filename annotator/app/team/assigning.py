@@ -1,6 +1,6 @@
 """Giving documents to people, and taking people off them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import streamlit as st
 
@@ -21,6 +21,7 @@ _FILTERS: dict[str, Callable[[int], bool]] = {
     "With several": lambda people: people > 1,
 }
 _EVENLY, _BY_HAND, _PROPOSALS, _TAKE_OFF = "Evenly", "By hand", "Proposals", "Take off"
+_PROPOSAL_CHOICES = {"As they are": None, "On": True, "Off": False}
 
 
 def show() -> None:
@@ -59,14 +60,22 @@ def _choose_documents() -> list[Overview]:
         "Given to": [", ".join(one.name for one in each.standing.assignments) for each in matching],
         "Proposals": list(map(_proposals_in_words, matching)),
     }
-    # Ticks are positions, so they must not outlive the list that they were made in.
+    # Ticks must not outlive the list that they were made in.
     key = f"to assign {hash(tuple(each.listing.id for each in matching))}"
+    is_all = st.checkbox(f"All in this list ({len(matching):,})", key=f"{key} all")
     height = table_height(len(matching), 600)
+    if is_all:
+        st.dataframe(table, hide_index=True, height=height)
+        return matching
     ticked = st.dataframe(table, hide_index=True, height=height, on_select="rerun", key=key).selection.rows
-    st.caption(
-        f"{len(ticked):,} ticked." if ticked else f"With none ticked, all {len(matching):,} are meant."
-    )
-    return [matching[at] for at in ticked] or matching
+    st.caption(f"{len(ticked):,} ticked." if ticked else "Tick the documents that you mean.")
+    return [matching[at] for at in ticked]
+
+
+def _button(label: str, numbers: Collection[int], people: Sequence[Person]) -> bool:
+    """Its key names the documents and the people, so a click counts only for those that were shown with it."""
+    key = f"{label} {hash((*sorted(numbers), *(person.id for person in people)))}"
+    return st.button(label, key=key, type="primary", disabled=not (numbers and people))
 
 
 def _proposals_in_words(document: Overview) -> str:
@@ -96,9 +105,7 @@ def _evenly(numbers: Sequence[int], people: Sequence[Person]) -> None:
         "%d%%",
         help="A random share of the documents that nobody has yet, to see what proposals save and how they sway.",
     )
-    if st.button(
-        f"Share out {count(len(numbers), 'document')}", type="primary", disabled=not (numbers and people)
-    ):
+    if _button(f"Share out {count(len(numbers), 'document')}", numbers, people):
         _carry_out(
             lambda: assigning.assign_evenly(
                 access(), numbers, people, each=each, without_proposals=share / 100
@@ -108,9 +115,15 @@ def _evenly(numbers: Sequence[int], people: Sequence[Person]) -> None:
 
 
 def _by_hand(numbers: Sequence[int], people: Sequence[Person]) -> None:
-    proposals = st.toggle("With the model's proposals", True)
+    choice = st.radio(
+        "The model's proposals",
+        _PROPOSAL_CHOICES,
+        horizontal=True,
+        help="As they are: on for someone who is new to a document, and unchanged for someone who has it.",
+    )
+    proposals = _PROPOSAL_CHOICES[choice]
     label = f"Give {count(len(numbers), 'document')} to {'each of ' if len(people) > 1 else ''}them"
-    if st.button(label, type="primary", disabled=not (numbers and people)):
+    if _button(label, numbers, people):
         _carry_out(lambda: assigning.assign(access(), numbers, people, proposals=proposals), people)
 
 
@@ -120,7 +133,12 @@ def _proposals(numbers: Sequence[int]) -> None:
         "Answers already given stay, so decide before people begin."
     )
     with st.container(horizontal=True):
-        off, on = (st.button(f"Switch proposals {state}", disabled=not numbers) for state in ("off", "on"))
+        off, on = (
+            st.button(
+                f"Switch proposals {state}", key=f"{state} {hash(tuple(numbers))}", disabled=not numbers
+            )
+            for state in ("off", "on")
+        )
     if off or on:
         _carry_out(lambda: assigning.set_proposals(access(), numbers, on), [])
 
@@ -134,7 +152,7 @@ def _take_off(chosen: Sequence[Overview], people: Sequence[Person]) -> None:
     )
     if begun:
         st.warning(f"They have worked on {len(begun):,} of these.")
-    if st.button(f"Take them off {count(len(numbers), 'document')}", type="primary", disabled=not numbers):
+    if _button(f"Take them off {count(len(numbers), 'document')}", numbers, people):
         _carry_out(lambda: assigning.unassign(access(), numbers, people), people)
 
 

@@ -11,7 +11,7 @@ from annotator.workflows.team import inviting
 from annotator.workflows.team.addresses import host_of, is_loopback, link_address
 from annotator.workspace.people import MOST_NAME_CHARACTERS, Person, Role
 
-_LINK, _PROBLEM, _TURN = "new link", "people problem", "people changed"
+_LINKS, _PROBLEM, _TURN = "new links", "people problem", "people changed"
 _ROLES = (Role.ANNOTATOR, Role.ADJUDICATOR, Role.LEAD)
 _COLUMNS = {"Name": 3, "Role": 2, "Link": 1.5, "": 2.5}
 _ROLES_IN_WORDS = (
@@ -30,8 +30,8 @@ def show() -> None:
         start_button()
     if problem := st.session_state.pop(_PROBLEM, ""):
         show_error(problem)
-    if _LINK in st.session_state:
-        _link(*st.session_state[_LINK])
+    for person, token in reversed(_new_links().values()):
+        _link(person, token)
     with st.container(key="rows"):
         rows.titles(_COLUMNS)
         for person in inviting.people_of(lead).all():
@@ -41,6 +41,16 @@ def show() -> None:
 def start_button() -> None:
     if st.button("Work as a team…"):
         leave_for(OWN_LINK)
+
+
+def _new_links() -> dict[str, tuple[Person, str]]:
+    """By person's id, the links that were made in this tab. Each is shown until the lead has done with it."""
+    links: dict[str, tuple[Person, str]] = st.session_state.setdefault(_LINKS, {})
+    return links
+
+
+def _forget_link(person: Person) -> None:
+    _new_links().pop(person.id, None)
 
 
 def _change(operation: Callable[[], object]) -> None:
@@ -55,7 +65,8 @@ def _change(operation: Callable[[], object]) -> None:
 def _invitation(turn: int) -> None:
     def invite() -> None:
         name, role = st.session_state[f"invitee {turn}"], st.session_state["invitee's role"]
-        st.session_state[_LINK] = inviting.invite(access(), name, role)
+        person, token = inviting.invite(access(), name, role)
+        _new_links()[person.id] = person, token
 
     with st.form("invite", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input("Name", max_chars=MOST_NAME_CHARACTERS, width=340, key=f"invitee {turn}")
@@ -74,7 +85,7 @@ def _link(person: Person, token: str) -> None:
                 "It is shown only now.",
                 width="stretch",
             )
-            st.button("Done", on_click=st.session_state.pop, args=(_LINK, None))
+            st.button("Done", key=f"done {person.id}", on_click=_forget_link, args=(person,))
         st.code(link_address(address, token), None, wrap_lines=True)
         if is_loopback(host_of(address)):
             st.caption(
@@ -88,11 +99,11 @@ def _row(person: Person, turn: int, *, is_self: bool, may_change: bool) -> None:
     key = f"{person.id} {person.role} {turn}"
 
     def renew() -> None:
-        st.session_state[_LINK] = person, inviting.new_link(access(), person)
+        _new_links()[person.id] = person, inviting.new_link(access(), person)
 
     def revoke() -> None:
         inviting.revoke(access(), person)
-        st.session_state.pop(_LINK, None)
+        _forget_link(person)
 
     name.markdown(f"**{as_text(person.name)}**" + (" :gray[(you)]" if is_self else ""))
     role.selectbox(
