@@ -94,8 +94,8 @@ def prefer(draft: Draft, person: str, graph: TemporalGraph) -> tuple[SpanChanges
 
 def _is_undecided(dispute: LinkDispute, graph: TemporalGraph, closure: Closure) -> bool:
     possible = closure.relation(dispute.source, dispute.target)
-    if dispute.reopened:
-        # The adjudicator's own answer was taken out, so they are asked even if other links imply one.
+    if dispute.reopened or len(dispute.opinions) == 1:
+        # A decision or an agreed link was taken out, so the pair is asked even if other links imply an answer.
         return any(graph.meanings[opinion.relation] & possible for opinion in dispute.opinions)
     claims = [meaning for each in dispute.opinions if (meaning := graph.meanings[each.relation]) != ANYTHING]
     fitting = [each for each in claims if each & possible]

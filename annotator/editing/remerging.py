@@ -47,9 +47,10 @@ def carry_over(draft: Draft, old: Merged, new: Merged) -> Merged:
     """`new` with the work that the draft has done on `old`."""
     own_links = _own(draft.links, old.links, old.merge.overridden_links)
     own_spans = _own(draft.markables, old.markables, old.merge.overridden_spans)
-    linked = {end for link in own_links.values() for end in link.pair}
-    linked |= {end for dispute in old.merge.links if dispute.reopened for end in dispute.pair}
-    markables, span_disputes = _carry_spans(draft, old, new, own_spans, linked & draft.markables.keys())
+    pairs = [link.pair for link in own_links.values()]
+    pairs += [dispute.pair for dispute in old.merge.links if dispute.reopened]
+    linked = {end for pair in pairs if draft.markables.keys() >= {*pair} for end in pair}
+    markables, span_disputes = _carry_spans(draft, old, new, own_spans, linked)
     absent = {key for merged in (old, new) for key, _ in merged.every_span()} - markables.keys()
     undecided = {key for dispute in span_disputes if dispute.reopened for key in dispute.ids}
     links, link_disputes = _carry_links(draft, old, new, own_links, absent, undecided)
@@ -88,7 +89,10 @@ def _have_changed(before: _Answers, now: _Answers) -> bool:
 def _carry_spans(
     draft: Draft, old: Merged, new: Merged, edited: Mapping[str, Markable], linked: set[str]
 ) -> tuple[dict[str, Markable], list[SpanDispute]]:
-    """`edited` are the adjudicator's own spans, and `linked` are those at which their own links end."""
+    """`edited` are the adjudicator's own spans, and `linked` are those at which their own links end.
+
+    A stretch is waiting if an earlier merge reopened it and it is still undecided.
+    """
     old_disputes, new_disputes = old.merge.by_span, {dispute.ids[0]: dispute for dispute in new.merge.spans}
     markables: dict[str, Markable] = {}
     disputes: list[SpanDispute] = []
@@ -102,6 +106,7 @@ def _carry_spans(
             for key, span in own.items()
             if not span.reviewed and key in old_disputes and old_disputes[key].reopened
         ]
+        # If the adjudicator had tagged nothing, the spans on show only stand in for another side.
         if waiting and not waiting[0].markings[-1].markables and linked.isdisjoint(keys):
             own = {key: span for key, span in own.items() if span.reviewed}
         if not waiting and not (is_worked_on and has_changed):
@@ -166,11 +171,12 @@ def _carry_links(
     for pair in sorted({*owns, *bases, *freshes, *old.merge.by_pair, *new.merge.by_pair}):
         own, base, fresh = owns[pair], bases[pair], freshes[pair]
         before, now = _opinions(source, old.merge, pair, base), _opinions(source, new.merge, pair, fresh)
-        earlier, is_waiting = _said(source, (), pair, own), False
-        if not own and (asked := old.merge.by_pair.get(pair)) and asked.reopened:
-            earlier, is_waiting = tuple(opinion for opinion in asked.opinions if not opinion.people), True
         # A link that went with its span was not edited, and comes back if the span does.
-        is_worked_on = (own != base or not edited.keys().isdisjoint(own)) and deleted.isdisjoint(pair)
+        has_ends = deleted.isdisjoint(pair)
+        earlier, is_waiting = _said(source, (), pair, own), False
+        if has_ends and not own and (asked := old.merge.by_pair.get(pair)) and asked.reopened:
+            earlier, is_waiting = tuple(opinion for opinion in asked.opinions if not opinion.people), True
+        is_worked_on = has_ends and (own != base or not edited.keys().isdisjoint(own))
         has_changed = is_waiting or (is_worked_on and _have_changed(_relations(before), _relations(now)))
         kept, dispute = own if is_worked_on else fresh, new.merge.by_pair.get(pair)
         if has_changed and {side.relation for side in now} != {side.relation for side in earlier}:
@@ -178,6 +184,7 @@ def _carry_links(
         elif is_waiting:
             kept = fresh
         if kept and (missing := absent.intersection(pair)):
+            # The link is held as a dispute, which is asked if its span comes back.
             kept, dispute = {}, LinkDispute(*pair, now, file_keys.get(pair)) if missing <= undecided else None
         links |= kept
         disputes += [dispute] if dispute else []

@@ -57,7 +57,7 @@ def _cautions(people: Sequence[str], pooled: Report) -> Iterator[str]:
     elif 1 < len(documents) < FEW_DOCUMENTS:
         yield f"With only {len(documents)} documents the intervals are too narrow. Treat them as rough."
     if documents and not any(each["disputed_spans"] for each in documents):
-        yield "Every span has the same extent and attributes in both. If people were given the spans, that shows nothing."
+        yield "Every span is the same in both. If people were given the spans, that shows nothing."
     if labels["inherited"]:
         yield (
             f"On {count(labels['inherited'], 'pair')}, both people have the link from one and the same file. "

@@ -2,7 +2,9 @@ from playwright.sync_api import expect
 
 from annotator.editing.edits import Action
 from annotator.timeml.graph import TemporalGraph
-from tests.support.documents import claims, dated, parse
+from annotator.workflows.team.assigning import assign, unassign
+from annotator.workspace.people import Role
+from tests.support.documents import claims, dated, parse, story
 from tests.support.team import Team
 
 
@@ -13,7 +15,7 @@ def test_two_annotators_and_an_adjudicator_reach_one_consistent_export(new_app, 
         team.workspace.change_settings(model="linear")
 
         def sign_in(name, address):
-            page.goto(f"{app.url}/join/{team.people.new_link(team.people.named(name))}")
+            team.sign_in(page, app, name)
             page.goto(f"{app.url}/?document={number}{address}")
             screen.ready()
 
@@ -74,7 +76,6 @@ def test_two_annotators_and_an_adjudicator_reach_one_consistent_export(new_app, 
         team.annotate("Ben", number, Action.REOPEN, "ei3 BEFORE ei4")
         page.reload()
         screen.ready()
-        page.locator("#finish").click()
         page.get_by_role("button", name="Merge again").click()
         expect(page.locator("#actions")).to_contain_text("Ana: no link")
 
@@ -87,3 +88,75 @@ def test_two_annotators_and_an_adjudicator_reach_one_consistent_export(new_app, 
             "ei2 BEFORE ei3",
             "ei4 BEFORE ei5",
         ]
+
+
+def open_adjudication(app, team, screen, number):
+    team.sign_in(screen.page, app, "Jo")
+    screen.page.goto(f"{app.url}/?document={number}&work=adjudication")
+    screen.ready()
+
+
+def test_an_open_tab_is_told_of_changes_and_merging_again_asks_only_what_changed(new_app, page, screen):
+    with new_app() as app:
+        team = Team(app.workspace)
+        number = team.adjudicate_weather()
+        decided = claims(team.merged(number).graph.links)
+        open_adjudication(app, team, screen, number)
+        banner, actions = page.locator("#banner"), page.locator("#actions")
+
+        team.do("Ben", number, Action.COMMENT, comment="On second thoughts.")
+        team.do("Ben", number, Action.REOPEN)
+        team.do("Ben", number, "ei1 BEFORE t0")
+        team.do("Ben", number, "ei2 INCLUDES ei3")
+        team.do("Ben", number, Action.DELETE_SPAN, span="ei7")
+        expect(banner).to_contain_text("once it is finished by Ben")
+        expect(page.locator("#comments")).to_contain_text("Ben on the document: On second thoughts.")
+        team.annotate("Ben", number)
+        expect(page.get_by_role("button", name="Merge again")).to_be_visible()
+        page.get_by_role("button", name="Merge again").click()
+        expect(page.locator("#notices")).to_contain_text("2 decisions reopened")
+        expect(page.locator("#reopened button")).to_have_text(["“rose”", "“flooded” and “closed”"])
+        expect(screen.card).to_contain_text("Earlier decision: event “rose”")
+
+        screen.press("u")
+        expect(banner).to_contain_text("have changed since the merge")
+        assert claims(team.merged(number).graph.links) == decided
+        screen.press("y")
+        page.locator("#reopened button").first.click()
+        screen.press("k")
+        expect(page.locator("#reopened button")).to_have_count(1)
+        page.keyboard.press("l")
+        expect(actions).to_contain_text("Earlier decision: is simultaneous with")
+        screen.press("l")
+        expect(actions).to_contain_text("Ana: no link")
+        screen.press("k")
+        expect(screen.card).to_contain_text("No disputes left")
+        review = team.merged(number)
+        assert claims(review.graph.links) == sorted([*decided, "ei1 BEFORE t0"])
+        assert review.document.mentions["ei7"].text == "rose"
+
+        unassign(team["Lea"], [number], [team["Ben"].person])
+        page.get_by_role("button", name="Merge again").click()
+        expect(banner).to_contain_text("Adjudicating Ana.")
+
+        team.desk.set_removed([number], True)
+        expect(page.get_by_role("button", name="Back to the documents")).to_be_visible()
+        expect(page.get_by_text("This document has been removed")).to_be_visible()
+
+
+def test_long_names_leave_both_opinions_in_view(new_app, page, screen):
+    with new_app() as app:
+        team = Team(app.workspace)
+        names = [f"Wilhelmina Maximiliane von Hohenzollern-Sigmaringen {end}" for end in ("Elder", "Young")]
+        people = [team.people.add(name, Role.ANNOTATOR) for name in names]
+        number = app.add(story().encode())
+        assign(team["Lea"], [number], people)
+        team.annotate(names[0], number, "ei1 SIMULTANEOUS ei2")
+        team.annotate(names[1], number, "ei1 IS_INCLUDED ei2")
+        page.set_viewport_size({"width": 1280, "height": 720})
+        open_adjudication(app, team, screen, number)
+        sides = page.locator("#actions [data-action^=take-]")
+        expect(sides).to_contain_text(["Wilhelmi…Elder: is simultaneous with", "Wilhelmi…Young: is"])
+        assert page.locator("#actions, #actions button").evaluate_all(
+            "nodes => nodes.every((node) => node.scrollWidth <= node.clientWidth)"
+        )

@@ -123,6 +123,19 @@ def test_a_span_that_everyone_deleted_is_asked_about_if_the_adjudicator_linked_i
     assert "ei4 BEFORE t0" in claims(review.graph.links)
 
 
+def test_an_agreed_link_comes_back_with_its_deleted_span(team):
+    number = team.give(story("ei4 BEFORE ei5"))
+    team.annotate("Ana", number), team.annotate("Ben", number)
+    team.decide(number, Action.DELETE_SPAN, span="ei4", keys=tuple(team.merged(number).graph.links))
+    team.do("Ben", number, Action.CHANGE_SPAN, span="ei4", attributes={"class": "STATE"})
+    team.annotate("Ben", number)
+    team.decide(number, Action.MERGE)
+    (dispute,) = team.merged(number).span_disputes
+    assert [len(side.markables) for side in dispute.markings] == [1, 1, 0]
+    team.decide(number, Action.DECIDE_SPAN, span="ei4", choice=1)
+    assert claims(team.merged(number).graph.links) == ["ei4 BEFORE ei5"]
+
+
 def test_an_added_span_keeps_its_id_and_its_links_when_its_extent_changes(team):
     number = team.adjudicate_weather()
     before, draft = team.merged(number), load_draft(team.workspace, number)
@@ -260,7 +273,9 @@ def labels(links, pair):
 
 def asked(draft):
     links, spans = open_disputes(draft)
-    return {dispute.pair for dispute in links}, {frozenset(dispute.ids) for dispute in spans}
+    return {dispute.pair for dispute in links if len(dispute.opinions) > 1}, {
+        frozenset(dispute.ids) for dispute in spans
+    }
 
 
 def adjudications(choose):
@@ -286,17 +301,26 @@ def change_anything(drafts, choose):
 def test_an_unrelated_answer_changes_nothing_else_and_reopens_nothing(chance):
     for drafts, adjudication, _ in adjudications(chance.choice):
         links, spans, questions = dict(adjudication.links), dict(adjudication.markables), asked(adjudication)
-        used = {link.pair for draft in (adjudication, *drafts.values()) for link in draft.links.values()}
+        used_here = {link.pair for link in links.values()}
+        used = used_here | {link.pair for draft in drafts.values() for link in draft.links.values()}
         free = (
             {pair_of(*ends) for ends in combinations(SOURCE.mentions, 2)}
             - used
             - {*adjudication.merge.by_pair}
         )
-        source, target = pair = min(free)
+        source, target = min(free)
+        # An agreed link that was held back for a reopened span may now go in as well.
+        held = {
+            dispute.pair for dispute in adjudication.merge.links if len(dispute.opinions) == 1
+        } - used_here
         do(drafts["Ben"], f"{source} CANNOT_TELL {target}")
         do(drafts["Ben"], Action.FINISH)
         merge_into(adjudication, drafts)
-        assert {key: link for key, link in adjudication.links.items() if link.pair != pair} == links
+        assert {
+            key: link
+            for key, link in adjudication.links.items()
+            if link.pair not in {(source, target), *held}
+        } == links
         assert adjudication.markables == spans and asked(adjudication) == questions
         change_anything(drafts, chance.choice)
         merge_into(adjudication, drafts)

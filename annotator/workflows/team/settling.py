@@ -55,7 +55,8 @@ def _settle(
         merge = do(Action.MERGE).merge
         if merge is None:
             return Settled(name, False, 0, 0, 0, tuple(notes))
-        if reopened := sum(dispute.reopened for dispute in (*merge.links, *merge.spans)):
+        reopened = sum(link.reopened for link in merge.links) + sum(span.reopened for span in merge.spans)
+        if reopened:
             notes.append(f"{count(reopened, 'earlier decision')} reopened by merging again")
         if merge.left_out:
             notes.append(f"{count(merge.left_out, 'span')} with no place in the shared text left out")

@@ -15,8 +15,11 @@ function shortName(name) {
 }
 
 /** A side without people is what the adjudicator had before merging again. */
-const who = ({ team }, people) =>
-  people.map((person) => shortName(team.names[person])).join(", ") || "Earlier decision";
+function who({ team }, people) {
+  const everyone = Object.values(team.names);
+  const shown = new Set(everyone.map(shortName)).size === everyone.length ? shortName : String;
+  return people.map((person) => shown(team.names[person])).join(", ") || "Earlier decision";
+}
 
 /** A row of actions for each side of the dispute on screen. */
 export function sides(session, options, words = () => "") {
@@ -61,9 +64,10 @@ export function renderTeam(root, session, text) {
   const [banner, list] = ["#banner", "#comments"].map((id) => root.querySelector(id));
   const words = team && bannerWords(team);
   banner.hidden = !words;
+  root.querySelector("#actions").classList.toggle("adjudicating", Boolean(team?.merge));
   const reopened = team?.merge && !team.merge.stale ? reopenedItems(session, text) : [];
   refill(banner, [words, reopened], () => [
-    words,
+    el("span", { class: "words" }, words),
     team?.merge?.stale &&
       !team.merge.awaited.length &&
       el("button", { "data-command": "merge" }, "Merge again"),
