@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from annotator.algebra.algebras import ALGEBRAS
 from annotator.app import rows
 from annotator.app.charts import heat_map
+from annotator.app.downloads import renew_downloads_on_reconnect
 from annotator.app.session import access, as_text, go_to_document
 from annotator.app.team import influence
 from annotator.timeml.wording import count
@@ -24,6 +25,7 @@ def show() -> None:
     rows.style_page()
     _between_people()
     influence.show()
+    renew_downloads_on_reconnect()
 
 
 def _between_people() -> None:
