@@ -146,8 +146,8 @@ def _row(lead: Access, document: Overview, ticked: set[int]) -> None:
         listing.id in ticked,
         key=f"tick {listing.id} {listing.id in ticked}",
         label_visibility="collapsed",
-        on_change=ticked.symmetric_difference_update,
-        args=({listing.id},),
+        on_change=ticked.discard if listing.id in ticked else ticked.add,
+        args=(listing.id,),
     )
     rows.name_cell(name, listing, document.log_for(lead.id))
     if document.stage is Stage.UNASSIGNED:

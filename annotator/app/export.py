@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from annotator.app.downloads import keep_focus_in_dialog, renew_downloads_on_reconnect
 from annotator.app.drawings import FORMATS, drawing
 from annotator.app.filters import Filters
 from annotator.app.session import access, as_text
@@ -55,6 +56,8 @@ def export_options() -> dict[str, bool]:
 
 def offer_exports(exports: Sequence[Export], zip_name: str) -> None:
     """Say what the files hold, and offer them for download."""
+    renew_downloads_on_reconnect()
+    keep_focus_in_dialog()
     _summarise(exports)
     single = PurePosixPath(exports[0].name) if len(exports) == 1 else None
     with st.container(horizontal=True):
@@ -102,7 +105,7 @@ def _summarise(exports: Sequence[Export]) -> None:
     if proposed := tlinks[Origin.PROPOSED]:
         st.warning(
             f"Nobody has reviewed {count(proposed, 'proposed link')} that came with the import. Other tools will "
-            "read them like any other link. Tick “Reviewed links only” to leave them out."
+            "read such links like any other. Tick “Reviewed links only” to leave them out."
         )
     if withheld := sum(export.withheld for export in exports):
         st.info(f"Left out: {count(withheld, 'proposed or inferred link')} that nobody has reviewed.")

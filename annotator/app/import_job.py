@@ -33,6 +33,8 @@ class ImportJob(Generic[Request, Report]):
         self.total: int | None = None
         self.reports: list[Report | InputError] = []
         self.failure: str | None = None
+        self.is_over = False
+        """It is set between the job's end and a new run of the page, so the page shows all that was imported."""
         self.thread = threading.Thread(target=self._work, name="import", daemon=True)
 
     def _work(self) -> None:
@@ -80,6 +82,7 @@ class ImportSlot(Generic[Request, Report]):
 def show_progress(job: ImportJob[Any, Any]) -> None:
     """Show how far the job has got, and the whole page afresh when it ends."""
     if not job.thread.is_alive():
+        job.is_over = True
         st.rerun()
     done, total = len(job.reports), job.total
     words = f"Importing… {done:,} of {total:,}" if total else "Reading…"

@@ -174,7 +174,7 @@ def import_report() -> None:
     job = _IMPORTS.latest()
     if job is None:
         return
-    if job.thread.is_alive():
+    if not job.is_over:
         show_progress(job)
         return
     imported = [report for report in job.reports if isinstance(report, Imported)]

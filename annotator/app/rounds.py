@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from annotator.app import round_charts
+from annotator.app.downloads import renew_downloads_on_reconnect
 from annotator.app.session import (
     access,
     as_text,
@@ -164,6 +165,7 @@ def _details(rounds: Sequence[Round], current: str) -> None:
                     disabled=bool(missing),
                     help="Unpack it, and give the folder to `--model` anywhere.",
                 )
+        renew_downloads_on_reconnect()
         if made is None:
             st.markdown("The model from before the first round.")
             return

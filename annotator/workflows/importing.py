@@ -131,7 +131,7 @@ class _Importer:
             warnings = tuple(warning for warning in tagged.warnings if warning != NO_DATE)
             ready = _Ready(source, tagged, warnings, undated=tagged.creation_time is None)
         elif not is_marked_finished(document.markup):
-            ready = self._noting_unsought(ready)
+            ready = self._noting_unsought(ready, document)
         notes = (*source.notes, *([_TWIN.format(version.listing.name)] if version else []))
         return replace(
             ready,
@@ -153,22 +153,22 @@ class _Importer:
         if not missing_kinds(document):
             return ready
         draft = load_draft(self.workspace, known.id)
-        if self.tagging is Tagging.ALL_MISSING and missing_kinds(draft.document):
+        stored, wanted_date = draft.document, _date_of(document) or str(self.day)
+        if is_untagged(document) and self.day and _date_of(stored) != wanted_date:
+            ready = replace(ready, warnings=(OTHER_DATE,))
+        was_tagged = stored.content != source.content and not is_untagged(stored)
+        if was_tagged or not missing_kinds(stored):
+            return ready
+        if self.tagging is Tagging.ALL_MISSING:
             return self._add_missing(ready, known.id, draft)
-        if (
-            is_untagged(document)
-            and self.day
-            and _date_of(draft.document) != (_date_of(document) or str(self.day))
-        ):
-            return replace(ready, warnings=(OTHER_DATE,))
-        return ready
+        return ready if draft.finished else self._noting_unsought(ready, stored)
 
     def _add_missing(self, ready: _Ready, number: int, draft: Draft) -> _Ready:
         """Add the spans as one edit, so that the corrections stay and it can be undone."""
         source, before = ready.source, draft.document
         kinds = kinds_to_find(source, before, self.tagging)
         if not kinds or draft.finished or standing_of(self.workspace.database, number).assignments:
-            return replace(ready, warnings=(_LEFT_ALONE,))
+            return replace(ready, warnings=(_LEFT_ALONE, *ready.warnings))
         tagged = self._tagged(source, before, kinds)
         added = [key for key in tagged.markables if key not in before.markables]
         if added:
@@ -179,10 +179,14 @@ class _Importer:
                 self._append(log, draft, Edit(uuid.uuid4().hex, Action.ADD_SPAN, spans=spans))
                 log.note_spans(draft.document)
         note = Defect(None, f"The tagger added {count(len(added), 'span')} to it.")
-        return replace(ready, warnings=(note,), spans_added=len(added))
+        is_dated_now = tagged.creation_time and not before.creation_time
+        others = (
+            warning for warning in ready.warnings if warning not in (NO_DATE, OTHER_DATE) or not is_dated_now
+        )
+        return replace(ready, warnings=(note, *others), spans_added=len(added))
 
-    def _noting_unsought(self, ready: _Ready) -> _Ready:
-        kinds = missing_kinds(ready.document)
+    def _noting_unsought(self, ready: _Ready, document: Document) -> _Ready:
+        kinds = missing_kinds(document)
         if not kinds or self.tagging is Tagging.NOTHING:
             return ready
         return replace(ready, warnings=(Defect(None, unsought_note(kinds)), *ready.warnings), unsought=True)
@@ -229,6 +233,7 @@ class _Importer:
                 outcome,
                 known.progress.conflicts,
                 ready.warnings,
+                unsought=ready.unsought,
                 spans_added=ready.spans_added,
             )
         name, draft = names.claim(source.name, source.folder), Draft(ready.document)

@@ -18,6 +18,7 @@ def test_a_story_is_pasted_and_a_table_is_asked_about_its_dates(app, page, scree
     button(page, "Tag and open").click()
     expect(page.get_by_role("alert")).to_contain_text("not a whole date")
     page.get_by_label("Date", exact=True).fill("5 March 2024")
+    page.keyboard.press("Tab")  # Without a key between them, the two clicks would count as a double click.
     button(page, "Tag and open").click()
     screen.ready()
     (listing,) = app.workspace.listings(search="Shares-slip.tml")
@@ -39,6 +40,8 @@ def test_a_story_is_pasted_and_a_table_is_asked_about_its_dates(app, page, scree
     expect(page.get_by_text("1 story has no date")).to_be_visible()
     (listing,) = app.workspace.listings(search="flood.tml")
     assert app.draft(listing.id).document.creation_time.text == "2024-05-03"
+    button(page, "Dismiss").click()
+    expect(button(page, "Dismiss")).to_have_count(0)
 
 
 def test_pasted_text_is_kept_when_spacy_is_missing(new_app, page, tmp_path):

@@ -56,6 +56,7 @@ def test_a_missing_kind_is_named_and_added_only_on_request(
             f"It has no {lacks}, and none were looked for.",
         )
         assert words(stored(workspace, first)) == own
+        assert add(workspace, {"a.tml": text})["a.tml"].unsought
     report = add(workspace, {"a.tml": text}, Tagging.ALL_MISSING)["a.tml"]
     document = stored(workspace, report)
     assert (words(document), report.unsought, len(workspace.listings())) == (filled, False, 1)
@@ -75,6 +76,15 @@ def test_spans_added_later_keep_the_corrections_and_can_be_undone(workspace):
     desk.submit(number, [ask(Action.UNDO)])
     draft = load_draft(workspace, number)
     assert (words(draft.document), claims(draft.links)) == ({"Monday"}, ["t1 BEFORE t0"])
+
+
+def test_a_story_that_the_tagger_has_seen_is_not_given_to_it_again(workspace):
+    files = {"a.txt": "The mill shut."}
+    reports = [
+        add(workspace, files, tagging)["a.tml"]
+        for tagging in (Tagging.RAW_TEXT, Tagging.RAW_TEXT, Tagging.ALL_MISSING)
+    ]
+    assert [(report.unsought, report.warnings) for report in reports] == [(False, ())] * 3
 
 
 def test_a_finished_document_gets_no_spans(workspace):

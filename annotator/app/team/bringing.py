@@ -56,7 +56,7 @@ def show() -> None:
 
 
 def _report(job: ImportJob[str, BroughtIn]) -> None:
-    if job.thread.is_alive():
+    if not job.is_over:
         show_progress(job)
         return
     errors, passed_over = split_problems(job.reports)
