@@ -43,8 +43,8 @@ def channel() -> ComponentRenderer:
     return st.components.v2.component("tlinker_channel", js=_read(_FRONTEND / "channel.js"))
 
 
-def ignore_double_clicks() -> None:
-    """Make the second click of a double click do nothing, on whichever screen follows."""
-    st.html("<style>:has(> .st-key-double-clicks) { display: none; }</style>")
-    script = _read(_FRONTEND / "double-clicks.js")
-    st.container(key="double-clicks").html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+def run_script(name: str) -> None:
+    """Run one of the frontend's plain scripts on the page, where it takes no room."""
+    st.html(f"<style>:has(> .st-key-script-{name}) {{ display: none; }}</style>")
+    script = _read(_FRONTEND / f"{name}.js")
+    st.container(key=f"script-{name}").html(f"<script>{script}</script>", unsafe_allow_javascript=True)

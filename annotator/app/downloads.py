@@ -1,8 +1,8 @@
 """What Streamlit's download buttons need in order to keep working."""
 
-from pathlib import Path
-
 import streamlit as st
+
+from annotator.app.components import run_script
 
 
 @st.fragment(run_every="1d")
@@ -15,6 +15,4 @@ def renew_downloads_on_reconnect() -> None:
 
 def keep_focus_in_dialog() -> None:
     """Let Esc close a dialog after a download from it."""
-    script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-    st.html("<style>:has(> .st-key-dialog-focus) { display: none; }</style>")
-    st.container(key="dialog-focus").html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    run_script("downloads")

@@ -80,7 +80,7 @@ def run() -> None:
     icon = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8">'
     icon += '<path d="M0 2h5M3 6h5" stroke="#1f5fbf" stroke-width="2"/></svg>'
     st.set_page_config(page_title="tlinker", page_icon=icon, layout="wide")
-    components.ignore_double_clicks()
+    components.run_script("double-clicks")
     try:
         visitor = access()
         # A tab that reconnects keeps its state, even if someone else has signed in meanwhile.

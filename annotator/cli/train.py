@@ -85,6 +85,7 @@ def train_tagger(
         tagger_training.TaggerRecipe(encoder, imitate or [], words, seed),
         out,
         this_command(),
+        tell,
     )
     print(f"{manifest.description} Written to {out}.")
     failures.exit_if_any()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from annotator.errors import InputError
-from annotator.markers.corpus import Content, corpus_files, read_passages
+from annotator.markers.corpus import Content, Note, corpus_files, read_passages
 from annotator.nlp.tokens import Sentence
 from annotator.tagging.words import parse_spans
 from annotator.text.sentences import split_sentences
@@ -14,10 +14,11 @@ _OPENING_SENTENCES = 12
 _LEAST_WORDS = 8
 
 
-def read_openings(path: Path, words: int) -> Iterator[list[Sentence]]:
+def read_openings(path: Path, words: int, note: Note) -> Iterator[list[Sentence]]:
     """The first full sentences of each text under `path`, parsed, until there are `words` tokens."""
     left = words
-    for passage in (each for file in corpus_files([path]) for each in read_passages(file)):
+    files = corpus_files([path], note=note)
+    for passage in (passage for file in files for passage in read_passages(file, note)):
         if passage.content is Content.UNREADABLE:
             raise InputError(str(path), f"{passage.text} Copy it again.")
         text = passage.text.replace("\n", "\n\n") if passage.content is Content.TEXT else ""

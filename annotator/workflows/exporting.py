@@ -207,6 +207,8 @@ def _remark(standing: Standing, log: str, is_default: bool) -> str:
         return "the annotators' work has changed since it was adjudicated"
     if is_default and len(standing.assignments) > 1 and (theirs := standing.of(log)) and theirs.edited_at:
         return f"this is the work of {theirs.name} alone, as nobody else has begun"
+    if not is_default and log != ADJUDICATION and standing.assignments and not standing.of(log):
+        return "this version is by someone who is not assigned to it"
     return ""
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from annotator.learning.folders import Manifest, ModelFolder
 from annotator.learning.shipped import TAGGER
-from annotator.markers.corpus import corpus_files
+from annotator.markers.corpus import Note, corpus_files
 from annotator.markers.lexicon import CREDITS
 from annotator.nlp import encoder
 from annotator.tagging.features import FEATURES_VERSION
@@ -49,6 +49,7 @@ def train_tagger(
     recipe: TaggerRecipe,
     folder: Path,
     command: str,
+    note: Note,
 ) -> Manifest:
     """`for_signals` teach only signals. If no document has one, the shipped model of signals is taken."""
     recipe.check()
@@ -61,7 +62,7 @@ def train_tagger(
         method += f" and a network over a frozen {encoder.NAME}"
     elif recipe.texts:
         events = trainer.distilled(
-            each for path in recipe.texts for each in read_openings(path, recipe.words)
+            each for path in recipe.texts for each in read_openings(path, recipe.words, note)
         )
         method += " that imitates the encoder tagger"
     else:

@@ -11,6 +11,7 @@ from annotator.markers.lexicon import Lexicon
 from annotator.nlp import encoder
 from annotator.resources import MODELS
 from annotator.tagging.tagger import SHIPPED, load_tagger
+from annotator.tagging.unannotated import read_openings
 from annotator.tagging.words import parse_body
 from annotator.timeml.attributes import CHOICES, attribute_problem
 from annotator.timeml.links import Origin
@@ -146,3 +147,13 @@ def test_training_needs_events(run, tmp_path):
     result = run("train-tagger", tmp_path / "bare.tml", "--out", tmp_path / "out")
     assert result.code == 2 and "no reviewed events" in result.err
     assert not (tmp_path / "out").exists()
+
+
+def test_a_file_that_is_passed_over_among_the_texts_to_imitate_is_named(tmp_path):
+    (tmp_path / "notes.docx").write_bytes(b"PK")
+    (tmp_path / "story.txt").write_text(
+        "The crews walked out of the yard when the talks broke down on the pay offer."
+    )
+    notes = []
+    assert len(list(read_openings(tmp_path, 1000, notes.append))) == 1
+    assert len(notes) == 1 and "notes.docx: passed over" in notes[0]

@@ -45,7 +45,7 @@
 
   const capture = { capture: true };
   window.addEventListener("pointerdown", press, capture);
-  window.addEventListener("keydown", type, capture);
+  for (const name of ["keydown", "beforeinput"]) window.addEventListener(name, type, capture);
   for (const name of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
     window.addEventListener(name, ignore, capture);
 })();

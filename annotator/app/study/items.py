@@ -15,6 +15,7 @@ from annotator.markers.pairs import MARKERS
 from annotator.study.design import Design
 from annotator.study.responses import write_items
 from annotator.timeml.names import safe_name
+from annotator.timeml.wording import some_of
 from annotator.workflows.studies import making
 from annotator.workspace.studies import Study
 
@@ -157,8 +158,13 @@ def _drawn(paths: Sequence[Path], model: str | None, seed: int) -> Design:
         if model is not None:
             return making.from_held_out_pairs(paths[0], model.strip(), seed)
         status = st.empty()
+        passed_over: list[str] = []
 
         def report(summary: Summary) -> None:
             status.caption(f"{summary.counts['words']:,} words read")
+            passed_over[:] = summary.passed_over
 
-        return making.from_text(paths, seed, jobs=1, report=report)
+        design = making.from_text(paths, seed, jobs=1, report=report)
+    if passed_over:
+        st.toast(as_text(some_of(passed_over)), duration="infinite")
+    return design
