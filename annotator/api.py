@@ -17,6 +17,7 @@ from annotator.timeml.inputs import from_text
 from annotator.timeml.links import Link
 from annotator.timeml.plain import is_untagged, missing_kinds, unsought_note
 from annotator.timeml.reader import read_document
+from annotator.timeml.scheme import Scheme
 from annotator.timeml.writer import write_document
 from annotator.workflows.annotating import propose_links, with_proposals
 from annotator.workflows.drafting import as_if_read, tag_document
@@ -66,7 +67,7 @@ def check(document: Document, *, during_as_inclusion: bool = False, dates: bool 
 
     With `dates`, the values of its time expressions constrain the links too.
     """
-    return TemporalGraph(document, during_as_inclusion=during_as_inclusion, dates=dates).conflicts
+    return TemporalGraph(document, Scheme(dates=dates, during_as_inclusion=during_as_inclusion)).conflicts
 
 
 def propose(
@@ -79,7 +80,7 @@ def propose(
     Raises:
         ModelError: the model or the spaCy pipeline is missing or damaged.
     """
-    graph = TemporalGraph(document, dates=dates)
+    graph = TemporalGraph(document, Scheme(dates=dates))
     return [proposal.link for proposal in propose_links(graph, load_estimator(str(model)))]
 
 

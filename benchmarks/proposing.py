@@ -9,6 +9,7 @@ import spacy
 from annotator.nlp.install import locate_pipeline
 from annotator.proposals.catalogue import load_estimator
 from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.annotating import propose_links
 from benchmarks.support import data_folder, documents_in, seconds
 
@@ -23,7 +24,7 @@ def main() -> None:
         "without NER": spacy.load(locate_pipeline(), exclude=["ner"]),
     }
     jobs = {
-        "proposing": lambda document: propose_links(TemporalGraph(document, {}), estimator),
+        "proposing": lambda document: propose_links(TemporalGraph(document, LINKS_ONLY, {}), estimator),
         **{
             name: lambda document, nlp=nlp: nlp(" ".join(document.text[slice(*document.body)].split()))
             for name, nlp in parsers.items()

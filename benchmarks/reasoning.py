@@ -17,6 +17,7 @@ from annotator.algebra.points import PointGraph
 from annotator.algebra.relations import ANYTHING, EQUALS, Constraint, compose, converse
 from annotator.algebra.saturation import InconsistentError, saturate
 from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.scheme import LINKS_ONLY
 from benchmarks.support import documents_in, otc_folders, seconds
 
 
@@ -71,7 +72,7 @@ def sparse(constraints: Sequence[Constraint]) -> None:
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    graphs = [TemporalGraph(each) for each in documents_in(*otc_folders())]
+    graphs = [TemporalGraph(each, LINKS_ONLY) for each in documents_in(*otc_folders())]
     totals: dict[str, float] = {}
     for graph in graphs:
         constraints = list(graph.claims.values())

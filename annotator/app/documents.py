@@ -1,6 +1,6 @@
 """The documents screen: what is in the workspace, how far each document has got, and what to do with them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -19,7 +19,6 @@ from annotator.app.importing import (
 from annotator.app.session import access, as_text, desk
 from annotator.app.team.people import start_button
 from annotator.app.team.progress import export_button
-from annotator.workflows.correcting import Desk
 from annotator.workflows.team.access import Access
 from annotator.workflows.team.progress import Overview, Stage, overviews, reopen
 from annotator.workspace.selections import State, Totals
@@ -86,18 +85,18 @@ def _heading(lead: Access, totals: Totals) -> None:
             st.toggle(
                 "Read DURING as inclusion",
                 desk().workspace.settings().during_as_inclusion,
-                key="during",
+                key="during_as_inclusion",
                 help="By default it is read as SIMULTANEOUS, as the TempEval-3 scorer does.",
-                on_change=_read_anew,
-                args=(Desk.read_during_as_inclusion, "during"),
+                on_change=_change_scheme,
+                args=("during_as_inclusion",),
             )
             st.toggle(
                 "Dates constrain the graph",
                 desk().workspace.settings().dates,
                 key="dates",
                 help="So that 1998 before 1997 is a conflict. Vague and partial values never do.",
-                on_change=_read_anew,
-                args=(Desk.count_dates, "dates"),
+                on_change=_change_scheme,
+                args=("dates",),
             )
             st.button("Add the sample corpus", on_click=open_sample, args=(None,))
             if lead.person is None:
@@ -106,9 +105,9 @@ def _heading(lead: Access, totals: Totals) -> None:
                 export_button()
 
 
-def _read_anew(change: Callable[[Desk, bool], None], key: str) -> None:
+def _change_scheme(setting: str) -> None:
     with st.spinner("Counting each document's conflicts again…", show_time=True):
-        change(desk(), st.session_state[key])
+        desk().change_scheme(**{setting: st.session_state[setting]})
 
 
 def _browse(lead: Access, totals: Totals) -> None:

@@ -11,7 +11,7 @@ import typer
 from annotator.cli.options import WORKSPACE_VARIABLE, DuringAsInclusion, Json, Seed
 from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
 from annotator.errors import TeamError, TlinkerError
-from annotator.timeml.labels import meanings
+from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 
 if TYPE_CHECKING:
@@ -69,7 +69,13 @@ def agreement(
     if model and not proposals:
         raise TlinkerError("--model is for --proposals. Add that, or leave it out.")
     if names and _are_paths(context, names):
-        _folders(Path(names[0]), Path(names[1]), json, during_as_inclusion, seed)
+        _folders(
+            Path(names[0]),
+            Path(names[1]),
+            json,
+            Scheme(dates=False, during_as_inclusion=during_as_inclusion),
+            seed,
+        )
         return
     if during_as_inclusion:
         raise TlinkerError("A workspace has its own setting for DURING. Change it in the app.")
@@ -94,19 +100,19 @@ def _are_paths(context: typer.Context, names: list[str]) -> bool:
     return "ENVIRONMENT" not in sources or any(map(os.path.exists, names))
 
 
-def _folders(first: Path, second: Path, json: bool, during_as_inclusion: bool, seed: int) -> None:
+def _folders(first: Path, second: Path, json: bool, scheme: Scheme, seed: int) -> None:
     from annotator.scoring.comparison import Comparison
     from annotator.workflows.comparing import Unpaired, compare_files, make_report
 
-    failures, reading = Failures(), meanings(during_as_inclusion=during_as_inclusion)
+    failures = Failures()
     comparisons, unpaired = [], []
-    for each in failures.sift(with_progress(compare_files(first, second, reading), "Comparing")):
+    for each in failures.sift(with_progress(compare_files(first, second, scheme.meanings), "Comparing")):
         if isinstance(each, Unpaired):
             tell(each)
             unpaired.append(each.path)
         elif isinstance(each, Comparison):
             comparisons.append(each)
-    report = make_report([str(first), str(second)], comparisons, reading, seed)
+    report = make_report([str(first), str(second)], comparisons, scheme.meanings, seed)
     if json:
         print_json({**report, "unpaired": unpaired})
     elif comparisons:

@@ -50,9 +50,9 @@ def annotate(
     """Copy files with all that they have, and add links marked as proposed. Plain text gets events and times first."""
     from annotator.learning.shipped import DEFAULT_MODEL
     from annotator.proposals.catalogue import load_estimator
-    from annotator.workflows.annotating import Annotator
+    from annotator.workflows.annotating import BATCH_SCHEME, Annotator
 
-    during, dates = False, True
+    scheme = BATCH_SCHEME
     if workspace or os.environ.get(DATABASE_VARIABLE):
         from annotator.workflows.opening import open_workspace
         from annotator.workspace.rounds import Rounds
@@ -60,10 +60,8 @@ def annotate(
         opened = open_workspace(workspace)
         settings = opened.settings()
         model = Rounds(opened).locate(model or settings.model)
-        during, dates = settings.during_as_inclusion, settings.dates
-    annotator = Annotator(
-        model or DEFAULT_MODEL, given_pairs, during, dating(date, day_first), tagging(tag), dates
-    )
+        scheme = settings.scheme
+    annotator = Annotator(model or DEFAULT_MODEL, given_pairs, scheme, dating(date, day_first), tagging(tag))
     name = load_estimator(annotator.model).name
     batch, failures = annotator.batch(paths, out), Failures()
     documents = proposed = undated = unsought = 0

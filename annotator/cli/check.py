@@ -8,6 +8,7 @@ from annotator.algebra.conflicts import MAX_CONFLICTS
 from annotator.cli.options import Dates, DuringAsInclusion, Json, Paths
 from annotator.cli.output import CONFLICT, Failures, print_json, tell_dates_left_out, with_progress
 from annotator.errors import InputError
+from annotator.timeml.scheme import Scheme
 from annotator.timeml.sources import find_files, read_all
 from annotator.timeml.wording import conflict_in_words, count, date_in_words, link_in_words
 from annotator.workflows.checking import Check, check_document
@@ -23,12 +24,10 @@ def check(
     dates: Dates = False,
 ) -> None:
     """Report the conflicts and defects in TimeML files. Exits with 1 if there is a conflict."""
-    failures = Failures()
+    failures, scheme = Failures(), Scheme(dates=dates, during_as_inclusion=during_as_inclusion)
     reports = []
     for source, document in failures.sift(with_progress(read_all(find_files(paths)), "Checking")):
-        result = check_document(
-            document, during_as_inclusion=during_as_inclusion, limit=max_conflicts, dates=dates
-        )
+        result = check_document(document, scheme, max_conflicts)
         reports.append(result.to_json(source.path))
         if not json:
             _print(source.path, result)

@@ -8,6 +8,7 @@ from annotator.algebra.removal import SECONDS
 from annotator.cli.options import Dates, DuringAsInclusion, Json, OutFolder, Paths
 from annotator.cli.output import Failures, print_json, tell, tell_dates_left_out, with_progress
 from annotator.errors import ModelError
+from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count, link_in_words, link_phrase
 
 if TYPE_CHECKING:
@@ -39,7 +40,8 @@ def repair(
     """Write consistent copies with the fewest links changed or removed, and list them."""
     from annotator.workflows.repairing import Method, repair_files
 
-    method = Method(_estimator(model), dates, during_as_inclusion, remove_only, seconds)
+    scheme = Scheme(dates=dates, during_as_inclusion=during_as_inclusion)
+    method = Method(scheme, _estimator(model), remove_only, seconds)
     failures = Failures()
     reports = []
     for path, repaired in failures.sift(with_progress(repair_files(paths, out, method), "Repairing")):

@@ -16,16 +16,15 @@ from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import NO_RELATION, label_for
 from annotator.timeml.links import Link, Pair, pair_of
+from annotator.timeml.scheme import Scheme
 
 
 class _Voice:
     """What one person says, in the merged document's ids."""
 
-    def __init__(self, work: Work, ids: Mapping[str, str], during_as_inclusion: bool, dates: bool) -> None:
+    def __init__(self, work: Work, ids: Mapping[str, str], scheme: Scheme) -> None:
         self.person = work.person
-        self.graph = TemporalGraph(
-            work.document, work.links, during_as_inclusion=during_as_inclusion, dates=dates
-        )
+        self.graph = TemporalGraph(work.document, scheme, work.links)
         self._own = {merged: own for own, merged in ids.items()}
         self.links: dict[Pair, list[Link]] = defaultdict(list)
         """Each from the first of its pair."""
@@ -48,9 +47,7 @@ class _Voice:
         return any(not each & ~claim for each in said)
 
 
-def merge(
-    draft: Draft, works: Sequence[Work], *, during_as_inclusion: bool = False, dates: bool = False
-) -> tuple[Merge, Changes, SpanChanges]:
+def merge(draft: Draft, works: Sequence[Work], scheme: Scheme) -> tuple[Merge, Changes, SpanChanges]:
     """The disputes, and what turns the adjudication's draft into all that is agreed.
 
     A link is agreed if everyone gave it, in either direction, or has a graph that implies it. When merging
@@ -61,7 +58,7 @@ def merge(
     merged_ids = {key for key, _ in earlier}
     earlier += [(key, span) for key, span in draft.markables.items() if key not in merged_ids]
     spans = merge_spans(source, works, earlier, draft.used_ids())
-    voices = [_Voice(work, spans.ids[work.person], during_as_inclusion, dates) for work in works]
+    voices = [_Voice(work, spans.ids[work.person], scheme) for work in works]
     in_file: dict[Pair, dict[str, Link]] = defaultdict(dict)
     for key, link in source.links.items():
         if link.asserted and source.is_sound(link):

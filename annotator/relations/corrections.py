@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from annotator.algebra.conflicts import suspects
 from annotator.algebra.points import PointGraph
-from annotator.algebra.relations import ANYTHING, Constraint, Relation
+from annotator.algebra.relations import ANYTHING, Constraint
 from annotator.relations.analysis import Analysis
 from annotator.relations.candidates import NodePair, orient
 from annotator.timeml.dates import calendar_facts
 from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS, UNLABELLED
 from annotator.timeml.links import Link, Origin
+from annotator.timeml.scheme import Scheme
 
 BULK_WEIGHT = 0.3
 """What a link accepted in bulk counts for, beside one that somebody looked at."""
@@ -38,15 +39,9 @@ class Corrections:
     """Pairs whose links are caught in a conflict. They teach nothing."""
 
 
-def read_corrections(
-    analysis: Analysis,
-    links: Mapping[str, Link],
-    meanings: Mapping[str, Relation] = MEANINGS,
-    *,
-    dates: bool = False,
-) -> Corrections:
+def read_corrections(analysis: Analysis, links: Mapping[str, Link], scheme: Scheme) -> Corrections:
     """Keep the asserted links and the rejections. Proposed and inferred links are as if they were not there."""
-    document, nodes = analysis.document, analysis.nodes
+    document, nodes, meanings = analysis.document, analysis.nodes, scheme.meanings
     asserted = [
         link
         for link in links.values()
@@ -55,7 +50,9 @@ def read_corrections(
     claims = [link for link in asserted if meanings[link.relation] != ANYTHING]
     # Every link on a cycle, because which of them `check` reports depends on their order in the file.
     constraints = [Constraint(each.source, meanings[each.relation], each.target) for each in claims]
-    tangled = suspects(PointGraph(enumerate([*constraints, *(calendar_facts(document) if dates else ())])))
+    tangled = suspects(
+        PointGraph(enumerate([*constraints, *(calendar_facts(document) if scheme.dates else ())]))
+    )
     disputed = frozenset(
         orient(nodes[claims[at].source], nodes[claims[at].target]) for at in tangled if at < len(claims)
     )

@@ -11,6 +11,7 @@ from annotator.relations.standoff import LinkTable
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import TIMEML
 from annotator.timeml.links import Link
+from annotator.timeml.scheme import LINKS_ONLY
 
 LINKED, IMPLIED, UNLINKED = "linked", "implied", "unlinked"
 
@@ -51,7 +52,7 @@ class Lesson:
     def choices(self) -> dict[NodePair, str]:
         """For each candidate, whether the file links it, implies its relation, or leaves it open."""
         linked = self.labels[Source.FILES]
-        closure = TemporalGraph(self.analysis.document).closure
+        closure = TemporalGraph(self.analysis.document, LINKS_ONLY).closure
         return {
             pair: LINKED
             if pair in linked

@@ -12,8 +12,9 @@ from annotator.algebra.points import PointGraph
 from annotator.algebra.relations import ANYTHING, Constraint, Relation
 from annotator.timeml.dates import calendar_facts
 from annotator.timeml.document import Document
-from annotator.timeml.labels import REL_TYPES, label_for, meanings
+from annotator.timeml.labels import REL_TYPES, label_for
 from annotator.timeml.links import Link, Origin, Pair, pair_of
+from annotator.timeml.scheme import Scheme
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,25 +41,21 @@ class TemporalGraph:
     def __init__(
         self,
         document: Document,
+        scheme: Scheme,
         links: Mapping[str, Link] | None = None,
         *,
-        during_as_inclusion: bool = False,
         limit: int = MAX_CONFLICTS,
         watch: Collection[str] = (),
-        dates: bool = False,
     ) -> None:
-        """`links` default to the file's own. For `limit` and the keys in `watch`, see `find_conflicts`.
-
-        With `dates`, the values of the time expressions constrain the graph too.
-        """
-        self.document = document
+        """`links` default to the file's own. For `limit` and the keys in `watch`, see `find_conflicts`."""
+        self.document, self.scheme = document, scheme
         self.links = document.links if links is None else links
-        self.meanings = meanings(during_as_inclusion=during_as_inclusion)
+        self.meanings = scheme.meanings
         self.by_pair: dict[Pair, list[str]] = {}
         """The keys of the links that join each two mentions, whoever made them."""
         self.claims: dict[str, Constraint] = {}
         """What each asserted link says, if it says anything."""
-        self.facts = calendar_facts(document) if dates else ()
+        self.facts = calendar_facts(document) if scheme.dates else ()
         mentions = document.mentions
         for key, link in self.links.items():
             if link.source != link.target and link.source in mentions and link.target in mentions:
@@ -80,7 +77,6 @@ class TemporalGraph:
         self.trusted = [each for at, each in enumerate(constraints) if at not in diagnosis.excluded]
         self._trusted_keys = [key for at, key in enumerate(keys) if at not in diagnosis.excluded]
         self._all_points = None if diagnosis.excluded else points
-        self._options = during_as_inclusion, dates
         self.watch = watch
 
     @cached_property
@@ -99,12 +95,9 @@ class TemporalGraph:
         *,
         watch: Collection[str] | None = None,
     ) -> "TemporalGraph":
-        """Another graph, read in the same way. By default it has the same document and watches the same keys."""
-        during, dates = self._options
+        """Another graph, under the same scheme. By default it has the same document and watches the same keys."""
         watch = self.watch if watch is None else watch
-        return TemporalGraph(
-            document or self.document, links, during_as_inclusion=during, dates=dates, watch=watch
-        )
+        return TemporalGraph(document or self.document, self.scheme, links, watch=watch)
 
     def without(self, keys: Collection[str]) -> "TemporalGraph":
         return self.with_links({key: link for key, link in self.links.items() if key not in keys})

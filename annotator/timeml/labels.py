@@ -58,12 +58,6 @@ MEANINGS: dict[str, Relation] = {
     **REL_TYPES,
     **dict.fromkeys(NON_ANSWERS, allen.ANYTHING),
 }
-_AS_INCLUSION = {**MEANINGS, "DURING": allen.DURING, "DURING_INV": allen.CONTAINS}
-
-
-def meanings(*, during_as_inclusion: bool = False) -> dict[str, Relation]:
-    """Each label's relation. DURING is read as SIMULTANEOUS, as in the TempEval-3 scorer, unless asked."""
-    return _AS_INCLUSION if during_as_inclusion else MEANINGS
 
 
 def label_for(relation: Relation) -> str | None:

@@ -1,6 +1,6 @@
 """Links and conflicts in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from annotator.algebra.algebras import ALLEN, Algebra
 from annotator.algebra.relations import ANYTHING, Relation
@@ -69,7 +69,7 @@ def relation_phrase(relation: Relation, algebra: Algebra) -> str | None:
     return " or ".join(PHRASES[label_in(algebra, name)] for name in names)
 
 
-def link_phrase(label: str, algebra: Algebra = ALLEN, meanings: dict[str, Relation] = MEANINGS) -> str:
+def link_phrase(label: str, algebra: Algebra = ALLEN, meanings: Mapping[str, Relation] = MEANINGS) -> str:
     """A label in words. In a coarser algebra than the label's own, the words are that algebra's."""
     relation = meanings.get(label, ANYTHING)
     if algebra is not ALLEN and relation != ANYTHING and (name := algebra.simple(relation)):

@@ -22,6 +22,7 @@ from annotator.timeml.labels import UNLABELLED
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Kind
 from annotator.timeml.plain import missing_kinds
+from annotator.timeml.scheme import Scheme
 from annotator.timeml.sources import SourceFile, find_files
 from annotator.timeml.writer import write_document
 from annotator.workflows.copying import Batch, Placed
@@ -30,6 +31,8 @@ from annotator.workflows.parallel import in_order
 
 # About as much text as a worker could annotate in the time that it takes to load its models.
 _BYTES_WORTH_A_WORKER = 75_000
+BATCH_SCHEME = Scheme(dates=True)
+"""Without a workspace, proposals agree with the values of the time expressions, as they do in a new one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,11 +105,9 @@ class Annotator:
 
     model: str = DEFAULT_MODEL
     given_pairs: bool = False
-    during_as_inclusion: bool = False
+    scheme: Scheme = BATCH_SCHEME
     dating: Dating = UNDATED
     tagging: Tagging = Tagging.RAW_TEXT
-    dates: bool = True
-    """Whether proposals must agree with the values of the time expressions."""
 
     def batch(self, paths: Sequence[Path], folder: Path) -> Batch:
         return Batch(
@@ -148,7 +149,7 @@ class Annotator:
         tagging = Tagging.NOTHING if self.given_pairs else self.tagging
         if kinds := kinds_to_find(source, document, tagging):
             document, parsed = tag_document(document, self.model, self.dating.date, kinds)
-        graph = TemporalGraph(document, during_as_inclusion=self.during_as_inclusion, dates=self.dates)
+        graph = TemporalGraph(document, self.scheme)
         if self.given_pairs:
             labelled = label_given_pairs(graph, estimator)
             links, proposed = {**document.links, **labelled}, len(labelled)

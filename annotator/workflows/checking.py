@@ -12,6 +12,7 @@ from annotator.timeml.document import Defect, Document
 from annotator.timeml.graph import Conflict, TemporalGraph
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Kind
+from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 
 
@@ -60,10 +61,8 @@ class Check:
         }
 
 
-def check_document(
-    document: Document, *, during_as_inclusion: bool = False, limit: int = MAX_CONFLICTS, dates: bool = False
-) -> Check:
-    graph = TemporalGraph(document, during_as_inclusion=during_as_inclusion, limit=limit, dates=dates)
+def check_document(document: Document, scheme: Scheme, limit: int = MAX_CONFLICTS) -> Check:
+    graph = TemporalGraph(document, scheme, limit=limit)
     warnings = sorted([*document.warnings, *_value_defects(document)], key=lambda defect: defect.line or 0)
     if outdated := graph.outdated():
         warnings.append(

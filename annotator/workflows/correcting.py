@@ -134,14 +134,8 @@ class Desk:
         with self.workspace.shelf() as shelf:
             shelf.set_removed(numbers, removed)
 
-    def read_during_as_inclusion(self, wanted: bool) -> None:
-        self._read_anew(during_as_inclusion=wanted)
-
-    def count_dates(self, wanted: bool) -> None:
-        self._read_anew(dates=wanted)
-
-    def _read_anew(self, **changed: bool) -> None:
-        """Change a setting, and count each draft's conflicts again."""
+    def change_scheme(self, **changed: bool) -> None:
+        """Change how the workspace's links are read, and count each draft's conflicts again."""
         self.workspace.change_settings(**changed)
         settings = self.workspace.settings()
         for number, person in self.workspace.logs():
@@ -155,14 +149,7 @@ class Desk:
         self, number: int, person: str, document: Document, settings: Settings, wait: bool, start: bool = True
     ) -> Estimation:
         model = Rounds(self.workspace).locate(settings.model)
-        return self.estimates.get(
-            (number, person),
-            document,
-            model,
-            wait=wait,
-            start=start,
-            during_as_inclusion=settings.during_as_inclusion,
-        )
+        return self.estimates.get((number, person), document, model, settings.scheme, wait=wait, start=start)
 
     def _note_progress(self, number: int, person: str, review: Review) -> None:
         with self.workspace.log(number, write=True, person=person) as log:

@@ -16,10 +16,10 @@ from annotator.proposals.catalogue import load_estimator
 from annotator.proposals.decoding import Ranked, rank
 from annotator.relations.analysis import Analysis
 from annotator.timeml.document import Document
-from annotator.timeml.labels import meanings
+from annotator.timeml.scheme import Scheme
 
 _KEPT = 32
-_Key = tuple[Hashable, str, bool, str]
+_Key = tuple[Hashable, str, Hashable, str]
 # Beyond this many, a file's links are so dense that a model trained on TimeBank has no useful second opinion.
 _MOST_LINKS_CHECKED = 3000
 
@@ -47,12 +47,12 @@ class Estimation:
 _NO_MODEL = Estimation(ranked=[])
 
 
-def estimate(document: Document, model: str, during_as_inclusion: bool = False) -> Estimation:
+def estimate(document: Document, model: str, scheme: Scheme) -> Estimation:
     """The pairs that the model would link, and its view of the pairs that the file links."""
     estimator = load_estimator(model)
     linked = [link.pair for link in document.links.values() if document.is_sound(link)]
     asked = linked if len(linked) <= _MOST_LINKS_CHECKED else []
-    analysis, reading = Analysis(document), meanings(during_as_inclusion=during_as_inclusion)
+    analysis, reading = Analysis(document), scheme.meanings
     ranked = rank(estimator.estimate(analysis, asked), reading)
     return Estimation(
         estimator.name, ranked, beliefs=Beliefs(estimator, analysis, reading), shape=document.shape
@@ -79,15 +79,15 @@ class BackgroundEstimates:
         number: Hashable,
         document: Document,
         model: str,
+        scheme: Scheme,
         *,
         wait: bool = False,
-        during_as_inclusion: bool = False,
         start: bool = True,
     ) -> Estimation:
         """`number` names the draft. Without `start` or `wait`, the model is not set to work if it has not been."""
         if not model:
             return _NO_MODEL
-        key = number, model, during_as_inclusion, document.shape
+        key = number, model, tuple(scheme.meanings.items()), document.shape
         with self._lock:
             if key not in self._futures:
                 if not (start or wait):
@@ -98,7 +98,7 @@ class BackgroundEstimates:
                 for other in [each for each in self._futures if each[:-1] == key[:-1]]:
                     if other not in self._awaited and self._futures[other].cancel():
                         del self._futures[other]
-                self._futures[key] = self._pool.submit(guarded_estimate, document, model, during_as_inclusion)
+                self._futures[key] = self._pool.submit(guarded_estimate, document, model, scheme)
             self._futures.move_to_end(key)
             future = self._futures[key]
             if len(self._futures) > _KEPT:
@@ -133,11 +133,11 @@ def _load_pipeline() -> None:
     gc.set_threshold(50_000)
 
 
-def guarded_estimate(document: Document, model: str, during_as_inclusion: bool) -> Estimation:
+def guarded_estimate(document: Document, model: str, scheme: Scheme) -> Estimation:
     """As `estimate`, but a failure is the result's `problem`."""
     try:
         _load_pipeline()
-        return estimate(document, model, during_as_inclusion)
+        return estimate(document, model, scheme)
     except TlinkerError as error:
         return Estimation(problem=str(error))
     except Exception as error:  # a fault in a model must not stop anyone correcting by hand

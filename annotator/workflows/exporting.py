@@ -15,11 +15,12 @@ from annotator.timeml.document import Document
 from annotator.timeml.finished import is_marked_finished, with_finished_mark
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import Link, Origin
+from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 from annotator.timeml.writer import is_visible_to_other_tools, write_document
 from annotator.workflows.drafts import load_draft
 from annotator.workspace.assignments import Standing, standings
-from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Settings
+from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR
 from annotator.workspace.store import Workspace
 
 CSV_COLUMNS = (
@@ -170,14 +171,14 @@ def try_exports(
         if log is None:
             yield UnadjudicatedError(workspace.source(number)[0], standing)
         else:
-            export = _prepare(load_draft(workspace, number, log), settings, inferred, reviewed_only)
+            export = _prepare(load_draft(workspace, number, log), settings.scheme, inferred, reviewed_only)
             yield replace(export, log=log, remark=_remark(standing, log, person is None))
 
 
-def _prepare(draft: Draft, settings: Settings, inferred: bool, reviewed_only: bool) -> Export:
+def _prepare(draft: Draft, scheme: Scheme, inferred: bool, reviewed_only: bool) -> Export:
     """Conflicts are counted as in the app. Inferred links rest on links alone, so that any reader can check them."""
-    document, during = draft.document, settings.during_as_inclusion
-    undated = cache(lambda: TemporalGraph(document, draft.links, during_as_inclusion=during))
+    document = draft.document
+    undated = cache(lambda: TemporalGraph(document, replace(scheme, dates=False), draft.links))
     is_edited = draft.links != document.links or document.as_read
     unasserted = {key for key, link in draft.links.items() if not link.asserted}
     withheld = unasserted if reviewed_only else set()
@@ -187,7 +188,7 @@ def _prepare(draft: Draft, settings: Settings, inferred: bool, reviewed_only: bo
     found = (undated().with_links(links) if left_out else undated()).inferred_links() if inferred else ()
     extra = {f"inferred {at}": link for at, link in enumerate(found)}
     own = {key for key, link in links.items() if link.by_person}
-    graph = TemporalGraph(document, links, during_as_inclusion=during, watch=own, dates=settings.dates)
+    graph = TemporalGraph(document, scheme, links, watch=own)
     return Export(
         document,
         links | extra,

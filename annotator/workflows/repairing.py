@@ -19,6 +19,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import TIMEML, label_for
 from annotator.timeml.links import Link, Origin
+from annotator.timeml.scheme import Scheme
 from annotator.timeml.writer import write_document
 from annotator.workflows.copying import copies
 
@@ -64,18 +65,15 @@ class Repaired:
 
 @dataclass(frozen=True, slots=True)
 class Method:
+    scheme: Scheme
     estimator: Estimator | None = None
     """It chooses among equally small repairs, and may offer a relation in place of a link's."""
-    dates: bool = False
-    during_as_inclusion: bool = False
     remove_only: bool = False
     seconds: float = SECONDS
 
 
 def repair_document(document: Document, method: Method) -> Repaired:
-    graph = TemporalGraph(
-        document, during_as_inclusion=method.during_as_inclusion, dates=method.dates, limit=1
-    )
+    graph = TemporalGraph(document, method.scheme, limit=1)
     mends, at_least = _mend(graph, method) if graph.conflicts else ([], 0)
     if mends:
         graph = graph.without({each.key for each in mends})

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 
-from annotator.algebra.algebras import ALGEBRAS, ALLEN
+from annotator.algebra.algebras import ALLEN
 from annotator.algebra.closure import Closure
 from annotator.editing import changes, deciding
 from annotator.editing.disputes import LinkDispute, SpanDispute
@@ -49,7 +49,7 @@ class Review:
         self._basis = joint_basis(draft.merge.bases) if draft.merge else draft.basis
         self.document = draft.document
         self.settings = settings
-        self.algebra = ALGEBRAS[settings.algebra]
+        self.algebra = settings.scheme.algebra
         self.revision: int = draft.revision
         self.finished = draft.finished
         self.ranked, self.model = ranked, model
@@ -74,13 +74,7 @@ class Review:
         """In an adjudication, the pairs that have been edited one by one."""
         links = dict(draft.links)
         self.own_keys = {key for key, link in links.items() if link.by_person}
-        self.graph = TemporalGraph(
-            self.document,
-            links,
-            during_as_inclusion=settings.during_as_inclusion,
-            watch=self.own_keys,
-            dates=settings.dates,
-        )
+        self.graph = TemporalGraph(self.document, settings.scheme, links, watch=self.own_keys)
         # A link that drops out of the conflicts is trusted again, and the earlier proposals may not fit it.
         alike = previous and (previous.settings, previous.graph.conflicting) == (
             settings,

@@ -61,9 +61,7 @@ class Survey:
     def _read(self, model: str, number: int) -> Outlook:
         workspace = self._desk.workspace
         draft, settings = load_draft(workspace, number), workspace.settings()
-        estimation = guarded_estimate(
-            draft.document, Rounds(workspace).locate(model), settings.during_as_inclusion
-        )
+        estimation = guarded_estimate(draft.document, Rounds(workspace).locate(model), settings.scheme)
         if estimation.problem:
             raise ModelError(estimation.problem)
         proposals = Review(draft, settings, estimation.ranked, estimation.model).open_proposals

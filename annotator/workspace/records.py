@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from annotator.algebra.algebras import ALGEBRAS
+from annotator.timeml.scheme import Scheme
+
 SOLE_ANNOTATOR = ""
 """Whose log the workspace's own is. In a team, that is the first lead."""
 ADJUDICATION = "adjudication"
@@ -43,9 +46,15 @@ class Listing:
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    """What a workspace's lead has chosen for all its documents, as it is stored."""
+
     model: str = "linear"
     """A shipped model's name, a round's name or a model's folder; empty for no proposals."""
     algebra: str = "allen"
     during_as_inclusion: bool = False
     dates: bool = True
-    """Whether the values of time expressions constrain the graph."""
+
+    @property
+    def scheme(self) -> Scheme:
+        algebra = ALGEBRAS[self.algebra]
+        return Scheme(dates=self.dates, during_as_inclusion=self.during_as_inclusion, algebra=algebra)

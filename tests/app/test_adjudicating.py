@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from annotator.editing.edits import Action
 from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.team.assigning import assign, unassign
 from annotator.workspace.people import Role
 from tests.support.documents import claims, dated, parse, story
@@ -71,7 +72,10 @@ def test_two_annotators_and_an_adjudicator_reach_one_consistent_export(new_app, 
         finish()
         exported = parse(screen.download())
         assert claims(exported.links) == ["ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei4 AFTER ei5"]
-        assert exported.mentions["t1"].attributes["value"] == "2023" and not TemporalGraph(exported).conflicts
+        assert (
+            exported.mentions["t1"].attributes["value"] == "2023"
+            and not TemporalGraph(exported, LINKS_ONLY).conflicts
+        )
 
         team.annotate("Ben", number, Action.REOPEN, "ei3 BEFORE ei4")
         page.reload()

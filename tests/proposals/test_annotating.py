@@ -13,6 +13,7 @@ from annotator.relations.estimates import Estimate
 from annotator.resources import SAMPLE_CORPUS
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import Link, Origin
+from annotator.timeml.scheme import LINKS_ONLY, Scheme
 from annotator.workflows.annotating import propose_links
 
 FERRY = SAMPLE_CORPUS / "timebank" / "ferry-strike.tml"
@@ -24,7 +25,9 @@ def guess(source, target, **probabilities):
 
 
 def decoded(links, *estimates):
-    graph = TemporalGraph(annotator.read(FERRY), {str(at): Link(*each) for at, each in enumerate(links)})
+    graph = TemporalGraph(
+        annotator.read(FERRY), LINKS_ONLY, {str(at): Link(*each) for at, each in enumerate(links)}
+    )
     return [
         (each.link.source, each.link.relation, each.link.target)
         for each in decode(graph, rank(estimates), "test").proposals
@@ -37,7 +40,7 @@ def test_proposals_agree_with_the_values_of_the_times(run, tmp_path):
 
     def conflicts(draft, links):
         accepted = {str(at): replace(link, origin=Origin.ACCEPTED) for at, link in enumerate(links)}
-        return TemporalGraph(draft, accepted, dates=True).conflicts
+        return TemporalGraph(draft, Scheme(dates=True), accepted).conflicts
 
     at_risk = [draft for draft in drafts if conflicts(draft, annotator.propose(draft, dates=False))]
     assert at_risk
@@ -69,7 +72,7 @@ def test_answered_and_implied_pairs_get_no_proposal():
     [(Origin.FILE, "AFTER", 1), (Origin.PERSON, "AFTER", 0), (Origin.FILE, "IBEFORE", 0)],
 )
 def test_only_a_files_link_far_from_the_models_view_is_doubted(origin, relation, flagged):
-    graph = TemporalGraph(annotator.read(FERRY), {"a": Link("ei1", relation, "ei2", origin)})
+    graph = TemporalGraph(annotator.read(FERRY), LINKS_ONLY, {"a": Link("ei1", relation, "ei2", origin)})
     assert len(find_doubts(graph, rank([guess("ei2", "ei1", AFTER=0.95, BEFORE=0.05)]))) == flagged
 
 
@@ -79,7 +82,7 @@ def test_annotate_keeps_the_file_and_adds_consistent_proposals(run, tmp_path, mo
     for source in (FERRY, LINKED):
         lines = (tmp_path / source.name).read_text().splitlines()
         assert [line for line in lines if "tlinker:proposed" not in line] == source.read_text().splitlines()
-        graph = TemporalGraph(annotator.read(tmp_path / source.name))
+        graph = TemporalGraph(annotator.read(tmp_path / source.name), LINKS_ONLY)
         assert is_consistent(map(graph.constraint, graph.links.values()))
         assert all(len(keys) == 1 for keys in graph.by_pair.values())
     proposed = annotator.read(tmp_path / FERRY.name).links.values()
@@ -93,7 +96,7 @@ def test_annotate_keeps_the_file_and_adds_consistent_proposals(run, tmp_path, mo
 @pytest.mark.parametrize("model", ["linear", "markers"])
 def test_an_explicit_marker_is_read(model):
     document = annotator.read(FERRY)
-    proposals = propose_links(TemporalGraph(document), load_estimator(model))
+    proposals = propose_links(TemporalGraph(document, LINKS_ONLY), load_estimator(model))
     named = {tuple(sorted(document.mentions[end].text for end in each.link.pair)): each for each in proposals}
     proposal = named["negotiated", "offered"]
     assert (proposal.link.relation, "before" in proposal.reason) == ("BEFORE", True)
@@ -137,7 +140,9 @@ def test_every_dialect_and_quirk_can_be_proposed_for(data):
         for model in ("linear", "markers"):
             assert all(
                 document.is_sound(each.link)
-                for each in propose_links(TemporalGraph(document), load_estimator(model), analysis)
+                for each in propose_links(
+                    TemporalGraph(document, LINKS_ONLY), load_estimator(model), analysis
+                )
             )
 
 

@@ -15,7 +15,8 @@ from annotator.relations.estimates import USUAL, Estimate
 from annotator.relations.reasons import explain
 from annotator.resources import SAMPLE_CORPUS
 from annotator.timeml.graph import TemporalGraph
-from annotator.timeml.labels import MEANINGS, meanings
+from annotator.timeml.labels import MEANINGS
+from annotator.timeml.scheme import LINKS_ONLY, Scheme
 from tests.support.documents import parse, story
 
 CODES = re.compile(r"[A-Z]{4,}|_|ing-form|en-form")
@@ -55,7 +56,7 @@ def test_no_reason_in_the_sample_corpus_names_a_marker_of_another_relation_or_a_
     guessed = 0
     for document in map(annotator.read, sorted(SAMPLE_CORPUS.rglob("*.tml"))):
         ranked = rank(load_estimator(model).estimate(Analysis(document)))
-        for proposal in decode(TemporalGraph(document, {}), ranked, model).proposals:
+        for proposal in decode(TemporalGraph(document, LINKS_ONLY, {}), ranked, model).proposals:
             assert not CODES.search(re.sub("“.*?”", "", proposal.reason))
             if found := re.fullmatch(rf"reads like “.* ({'|'.join(RELATIONS)}) .*”", proposal.reason):
                 guessed += 1
@@ -65,7 +66,7 @@ def test_no_reason_in_the_sample_corpus_names_a_marker_of_another_relation_or_a_
 
 def reason_for(probabilities, *claims, reading=MEANINGS):
     ranked = rank([Estimate("ei1", "ei2", probabilities, "the model's own", chosen=True)], reading)
-    (proposal,) = decode(TemporalGraph(parse(story(*claims))), ranked, "test").proposals
+    (proposal,) = decode(TemporalGraph(parse(story(*claims)), LINKS_ONLY), ranked, "test").proposals
     return proposal.link.relation, proposal.reason
 
 
@@ -86,7 +87,10 @@ def test_a_fallback_does_not_name_a_relation_that_a_coarser_algebra_words_like_i
 def test_a_reason_is_not_carried_over_to_a_label_that_another_reading_of_during_puts_first():
     chances = {"BEFORE": 0.4, "DURING": 0.25, "IS_INCLUDED": 0.35}
     assert reason_for(chances) == ("BEFORE", "the model's own")
-    assert reason_for(chances, reading=meanings(during_as_inclusion=True)) == ("IS_INCLUDED", USUAL)
+    assert reason_for(chances, reading=Scheme(dates=False, during_as_inclusion=True).meanings) == (
+        "IS_INCLUDED",
+        USUAL,
+    )
 
 
 def test_a_signal_that_people_read_in_their_own_way_is_said_to_be():

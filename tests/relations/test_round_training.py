@@ -8,6 +8,7 @@ from annotator.relations.corrections import read_corrections
 from annotator.relations.round_training import train_round
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import Origin
+from annotator.timeml.scheme import LINKS_ONLY, Scheme
 from tests.support.rounds import links, report
 
 
@@ -17,7 +18,7 @@ def analyses():
 
 
 def taught(analyses, given, start="linear"):
-    return train_round(load_start(start), [read_corrections(each, given) for each in analyses])
+    return train_round(load_start(start), [read_corrections(each, given, LINKS_ONLY) for each in analyses])
 
 
 def view(model, analysis, source, target):
@@ -34,7 +35,7 @@ def likeliest(estimate):
 
 
 def answers(analysis, given):
-    found = read_corrections(analysis, given).answers
+    found = read_corrections(analysis, given, LINKS_ONLY).answers
     return {(a.id, b.id): answer.label for (a, b), answer in found.items()}
 
 
@@ -87,7 +88,7 @@ def test_links_accepted_in_bulk_teach_less_and_judge_nothing(analyses):
         )
     ]
     assert chances[0] < chances[1] < chances[2]
-    bulk = read_corrections(analyses[0], links("ei2 AFTER t0", origin=Origin.BULK))
+    bulk = read_corrections(analyses[0], links("ei2 AFTER t0", origin=Origin.BULK), LINKS_ONLY)
     assert mark(load_estimator("linear"), [bulk]).accuracy is None
 
 
@@ -98,13 +99,13 @@ def test_a_coarse_answer_teaches_the_relations_that_it_covers(analyses):
 
 def test_a_learned_during_is_decoded_as_the_project_reads_it(analyses):
     model, unseen = taught(analyses[:-1], links("ei1 DURING t1")), analyses[-1]
-    graph = TemporalGraph(unseen.document, during_as_inclusion=True)
+    graph = TemporalGraph(unseen.document, Scheme(dates=False, during_as_inclusion=True))
     decoding = decode(graph, rank(model.estimate(unseen), graph.meanings), "")
     assert decoding.closure.relation("ei1", "t1") == graph.meanings["IS_INCLUDED"]
 
 
 def test_marks_count_choices_and_relations(analyses):
-    corrected = [read_corrections(analyses[0], links("ei1 BEGINS t1", "ei2 NO_RELATION ei1"))]
+    corrected = [read_corrections(analyses[0], links("ei1 BEGINS t1", "ei2 NO_RELATION ei1"), LINKS_ONLY)]
     marks = mark(load_estimator("linear"), corrected)
     assert (marks.pairs, marks.pairs_right, marks.relations, marks.relations_right) == (2, 1, 1, 0)
     assert marks.confusion == {"BEGINS": {"IS_INCLUDED": 1}}

@@ -8,8 +8,8 @@ from sklearn.metrics import cohen_kappa_score
 from annotator.scoring.bootstrap import Bootstrap
 from annotator.scoring.comparison import Version, compare
 from annotator.scoring.pooling import pool
-from annotator.timeml.labels import meanings
 from annotator.timeml.links import Link, Origin
+from annotator.timeml.scheme import Scheme
 from tests.support.documents import parse, story
 
 
@@ -115,7 +115,12 @@ def test_labels_agree_in_the_algebras_that_cannot_tell_them_apart(first, second,
 def test_during_can_be_read_as_inclusion():
     versions = version("ei1 DURING ei2"), version("ei1 IS_INCLUDED ei2")
     assert pooled(*versions)["closures"]["allen"]["f1"] == 0
-    assert pooled(*versions, meanings=meanings(during_as_inclusion=True))["closures"]["allen"]["f1"] == 1
+    assert (
+        pooled(*versions, meanings=Scheme(dates=False, during_as_inclusion=True).meanings)["closures"][
+            "allen"
+        ]["f1"]
+        == 1
+    )
 
 
 def test_different_links_with_one_meaning_have_the_same_closure_and_no_dispute():

@@ -6,6 +6,7 @@ from annotator.editing.edits import Action
 from annotator.errors import AccessError
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.markables import Kind
+from annotator.timeml.scheme import Scheme
 from annotator.timeml.sources import find_files
 from annotator.workflows.drafts import load_draft
 from annotator.workflows.exporting import UnadjudicatedError, export_to_folder, prepare_exports
@@ -199,7 +200,7 @@ def test_narrativetime_is_adjudicated_to_a_consistent_export(team, data):
         team.decide(number, Action.PREFER, person=team["Ana"].id)
         assert team.decide(number, Action.FINISH).action is Action.FINISH
         read = parse(exported(team, number))
-        assert read.links and not TemporalGraph(read, dates=True).conflicts
+        assert read.links and not TemporalGraph(read, Scheme(dates=True)).conflicts
         assert load_draft(team.workspace, number, ADJUDICATION).finished
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.correcting import Desk
 from annotator.workflows.team.access import Access
 from annotator.workspace.people import People, Role
@@ -80,7 +81,7 @@ def test_two_folders_are_merged_and_exported_only_once_nothing_is_in_dispute(tea
     assert "1 dispute decided, finished" in team_command("adjudicate", "--follow", "Ben").out
     assert export().code == 0
     merged = parse((tmp_path / "out" / "other.tml").read_bytes())
-    assert claims(merged.links) == ["ei1 INCLUDES ei2"] and not TemporalGraph(merged).conflicts
+    assert claims(merged.links) == ["ei1 INCLUDES ei2"] and not TemporalGraph(merged, LINKS_ONLY).conflicts
 
 
 def test_work_done_alone_goes_to_the_first_lead_even_after_an_import(team_command, tmp_path):

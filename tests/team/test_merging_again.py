@@ -16,6 +16,7 @@ from annotator.editing.span_merging import Work
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import pair_of
 from annotator.timeml.markables import Kind
+from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.drafts import load_draft
 from annotator.workflows.exporting import prepare_exports
 from annotator.workflows.team.assigning import assign
@@ -224,7 +225,7 @@ def test_a_released_log_is_merged_again_without_loss(team, history):
 def merge_into(adjudication, drafts):
     """The edit goes through JSON, as it does in a workspace."""
     works = [Work(name, draft.document, draft.links, draft.basis) for name, draft in drafts.items()]
-    found, linked, marked = merge(adjudication, works)
+    found, linked, marked = merge(adjudication, works, LINKS_ONLY)
     edit = Edit(ask(Action.MERGE).id, Action.MERGE, linked, spans=marked, merge=found)
     adjudication.apply(Edit.from_json(json.loads(json.dumps(edit.to_json()))))
     return edit
@@ -263,7 +264,7 @@ def adjudicate(draft, choose, edits):
 
 
 def open_disputes(draft):
-    graph = TemporalGraph(draft.document, draft.links)
+    graph = TemporalGraph(draft.document, LINKS_ONLY, draft.links)
     return deciding.open_links(draft.merge, graph), deciding.open_spans(draft.merge, draft.markables)
 
 

@@ -11,6 +11,7 @@ from annotator.errors import InputError
 from annotator.resources import SAMPLE_CORPUS
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import NON_ANSWERS, TIMEML
+from annotator.timeml.scheme import LINKS_ONLY
 from annotator.timeml.sources import find_files
 from annotator.timeml.writer import write_document
 from tests.support.documents import do, meaning, parse, story, written
@@ -61,7 +62,7 @@ def test_edits_keep_a_corpus_valid_and_read_back_equal(data, corpus, schema_name
         document = source.read()
         links = edit_thoroughly(document, labels).links
         if number % 25 == 0:
-            inferred = TemporalGraph(document, links).inferred_links()
+            inferred = TemporalGraph(document, LINKS_ONLY, links).inferred_links()
             links |= {f"inferred {at}": link for at, link in enumerate(inferred)}
         content = write_document(document, links)
         again = parse(content)
@@ -116,7 +117,7 @@ def test_the_sample_corpus_has_a_dozen_sound_stories_and_two_contradictions():
     for each in stories:
         assert 150 <= len(each.text[slice(*each.body)].split()) <= 500, each.name
         assert each.warnings == ()
-    assert sum(bool(TemporalGraph(each).conflicts) for each in stories) == 2
+    assert sum(bool(TemporalGraph(each, LINKS_ONLY).conflicts) for each in stories) == 2
     assert any(not each.links for each in stories)
 
 

@@ -4,12 +4,13 @@ import pytest
 
 from annotator.algebra.algebras import BRUCE
 from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.scheme import Scheme
 from annotator.timeml.values import compare_values
 from tests.support.documents import dated, parse
 
 
 def graph(values, *claims):
-    return TemporalGraph(parse(dated(values, *claims)), dates=True)
+    return TemporalGraph(parse(dated(values, *claims)), Scheme(dates=True))
 
 
 @pytest.mark.parametrize(

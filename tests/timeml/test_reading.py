@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from annotator.editing.draft import Draft
 from annotator.errors import InputError
 from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.scheme import LINKS_ONLY, Scheme
 from tests.support.documents import DECLARATION, MENTIONS, claims, do, parse, story, tlink, written
 
 PLAIN = story("ei1 BEFORE ei2")
@@ -63,7 +64,7 @@ def test_a_defect_is_a_warning_on_its_line_and_constrains_nothing(element, warni
     (defect,) = document.warnings
     assert warning in defect.message
     assert text.splitlines()[defect.line - 1] == element
-    assert len(TemporalGraph(document).trusted) == 1
+    assert len(TemporalGraph(document, LINKS_ONLY).trusted) == 1
 
 
 def test_a_missing_date_is_a_warning():
@@ -111,13 +112,13 @@ def test_damage_gives_a_document_or_a_refusal(at, length, noise):
 
 def test_during_reads_as_simultaneous_unless_asked():
     document = parse(story("ei1 DURING ei2", "ei1 IS_INCLUDED ei2"))
-    assert len(TemporalGraph(document).conflicts) == 1
-    assert TemporalGraph(document, during_as_inclusion=True).conflicts == []
+    assert len(TemporalGraph(document, LINKS_ONLY).conflicts) == 1
+    assert TemporalGraph(document, Scheme(dates=False, during_as_inclusion=True)).conflicts == []
 
 
 def test_links_outside_a_conflict_still_yield_inferences():
     graph = TemporalGraph(
-        parse(story("ei1 BEFORE ei2", "ei2 BEFORE ei1", "ei3 BEFORE ei4", "ei4 BEFORE ei5"))
+        parse(story("ei1 BEFORE ei2", "ei2 BEFORE ei1", "ei3 BEFORE ei4", "ei4 BEFORE ei5")), LINKS_ONLY
     )
     assert [[link.id for link in each.links] for each in graph.conflicts] == [["l1", "l2"]]
     assert claims(dict(enumerate(graph.inferred_links()))) == ["ei3 BEFORE ei5"]

@@ -115,5 +115,5 @@ def test_reading_during_as_inclusion_recounts_removed_documents_too(desk):
     number = store(desk.workspace, story("ei1 DURING ei2", "ei1 IS_INCLUDED ei2"))
     assert desk.workspace.listing(number).progress.conflicts == 1
     desk.set_removed([number], True)
-    desk.read_during_as_inclusion(True)
+    desk.change_scheme(during_as_inclusion=True)
     assert desk.workspace.listing(number).progress.conflicts == 0

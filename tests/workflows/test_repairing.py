@@ -9,6 +9,7 @@ from annotator.proposals.repairs import find_repairs
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import TIMEML
 from annotator.timeml.links import Origin
+from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.estimating import estimate
 from annotator.workflows.repairing import Method, repair_document
 from tests.support.documents import MENTIONS, claims, dated, do, parse, story, tlink
@@ -77,14 +78,14 @@ def test_a_search_that_runs_out_of_time_says_so(run, tmp_path):
 @given(any_claims)
 def test_a_repaired_file_is_consistent_even_for_tools_that_ignore_origins(given_claims):
     stale = tlink("ei1 BEFORE ei2", 99, ' origin="tlinker:proposed"')
-    content = repair_document(parse(story(*given_claims, tail=stale)), Method()).timeml()
+    content = repair_document(parse(story(*given_claims, tail=stale)), Method(LINKS_ONLY)).timeml()
     assert not annotator.check(parse(content.replace(b"tlinker:", b"other:")))
 
 
 @given(any_claims)
 def test_each_offered_repair_resolves_its_conflict_and_makes_no_other(given_claims):
     document = parse(story(*given_claims))
-    graph = TemporalGraph(document)
+    graph = TemporalGraph(document, LINKS_ONLY)
     for conflict in graph.conflicts[:1]:
         repairs = find_repairs(graph, conflict, Beliefs())
         costs = [len(each.keys) + each.conflicts_left for each in repairs]
@@ -92,7 +93,7 @@ def test_each_offered_repair_resolves_its_conflict_and_makes_no_other(given_clai
         for repair in repairs:
             draft = Draft(document)
             assert len(apply(draft, repair).changes) == len(repair.keys)
-            after = TemporalGraph(document, draft.links, watch=repair.keys)
+            after = TemporalGraph(document, LINKS_ONLY, draft.links, watch=repair.keys)
             assert after.conflicting.isdisjoint(repair.keys) and len(after.conflicts) == repair.conflicts_left
             do(draft, Action.UNDO)
             assert draft.links == document.links
@@ -101,8 +102,8 @@ def test_each_offered_repair_resolves_its_conflict_and_makes_no_other(given_clai
 def test_the_model_ranks_first_the_link_that_goes_against_the_text():
     document = report(1)
     given_links = links("ei1 BEFORE ei2", "ei2 IS_INCLUDED t1", "ei1 AFTER t1", origin=Origin.FILE)
-    graph = TemporalGraph(document, given_links)
-    best = find_repairs(graph, graph.conflicts[0], estimate(document, "linear").beliefs)[0]
+    graph = TemporalGraph(document, LINKS_ONLY, given_links)
+    best = find_repairs(graph, graph.conflicts[0], estimate(document, "linear", LINKS_ONLY).beliefs)[0]
     assert (best.remedy, best.keys, best.new.relation) == ("relabel", ("ei1 AFTER t1",), "IS_INCLUDED")
 
 

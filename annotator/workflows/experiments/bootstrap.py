@@ -14,6 +14,7 @@ from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
 from annotator.relations.estimates import Estimator
 from annotator.timeml.names import story_name
+from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.experiments.corrector import correct
 from annotator.workflows.experiments.measures import awareness_of, proposals_of
 from annotator.workflows.results import Cell, Plot, Table
@@ -108,7 +109,7 @@ def _simulate(
         ordered = pick(current, left)
         for analysis in ordered[: plan.documents]:
             sitting = correct(analysis.document, proposals_of(current, analysis))
-            corrected.append(read_corrections(analysis, sitting.links))
+            corrected.append(read_corrections(analysis, sitting.links, LINKS_ONLY))
             spent += sitting.corrections
         left = ordered[plan.documents :]
         trial = try_round(start, current, corrected)

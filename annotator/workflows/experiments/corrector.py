@@ -8,6 +8,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import NO_RELATION, label_for
 from annotator.timeml.links import Link, Origin
+from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.annotating import reading_order
 
 
@@ -33,7 +34,7 @@ def correct(document: Document, proposals: Sequence[Link]) -> Sitting:
     relation, and rejected if that graph leaves the pair open. As in the app, one whose pair the earlier
     answers have settled is not asked. Gold links that are in a conflict are ignored.
     """
-    gold = TemporalGraph(document)
+    gold = TemporalGraph(document, LINKS_ONLY)
     trusted = set(gold.trusted)
     stated = {link.pair: link for link in gold.links.values() if gold.constraint(link) in trusted}
     known = Closure()

@@ -14,6 +14,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link
+from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.annotating import reading_order
 from annotator.workflows.scoring import reading
 
@@ -28,7 +29,10 @@ def estimates_for(estimator: Estimator, analysis: Analysis, *, given: bool) -> l
 
 
 def decoded_links(document: Document, ranked: Sequence[Ranked], *, given: bool) -> list[Link]:
-    return [each.link for each in decode(TemporalGraph(document, {}), ranked, "", force=given).proposals]
+    return [
+        each.link
+        for each in decode(TemporalGraph(document, LINKS_ONLY, {}), ranked, "", force=given).proposals
+    ]
 
 
 def proposals_of(estimator: Estimator, analysis: Analysis, *, given: bool = False) -> list[Link]:

@@ -15,6 +15,7 @@ from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.markables import Kind
 from annotator.timeml.plain import as_timeml
 from annotator.timeml.reader import read_document
+from annotator.timeml.scheme import LINKS_ONLY
 from annotator.timeml.writer import write_document
 from annotator.workflows.annotating import propose_links, with_proposals
 from annotator.workflows.drafting import tag_document
@@ -63,7 +64,10 @@ def _from_plain_text(gold: Document, name: str, model: Estimator) -> Document:
     """The file that `annotate` would write, given only the story's words and its day."""
     story = Story(gold.text[slice(*gold.body)], date=day_of(gold))
     tagged, parsed = tag_document(read_document(as_timeml(story), gold.name), name)
-    proposals = [each.link for each in propose_links(TemporalGraph(tagged), model, Analysis(tagged, parsed))]
+    proposals = [
+        each.link
+        for each in propose_links(TemporalGraph(tagged, LINKS_ONLY), model, Analysis(tagged, parsed))
+    ]
     return read_document(write_document(tagged, with_proposals(tagged, proposals)), gold.name)
 
 

@@ -18,7 +18,6 @@ from annotator.relations.storage import save_adjustment
 from annotator.tagging.lessons import Lesson
 from annotator.tagging.storage import save_habits
 from annotator.tagging.tagger import load_tagger
-from annotator.timeml.labels import meanings
 from annotator.timeml.wording import count
 from annotator.workflows.rounds.material import Corrected, gather
 from annotator.workflows.rounds.overview import check_current_round
@@ -63,10 +62,9 @@ def retrain(
         raise TlinkerError("\n".join([*map(str, material.errors), *material.notes, advice]))
     corrected: list[Corrections] = []
     lessons: list[Lesson] = []
-    reading = meanings(during_as_inclusion=settings.during_as_inclusion)
     for each in material.documents:
         report("Parsing", len(corrected), len(material.documents))
-        corrected.append(read_corrections(Analysis(each.document), each.links, reading, dates=settings.dates))
+        corrected.append(read_corrections(Analysis(each.document), each.links, settings.scheme))
         lessons.append(lesson_of(corrected[-1].analysis))
     report("Learning events, times and signals", 0, 1)
     held = [each for each in lessons if is_held_out(each.document)]

@@ -99,7 +99,5 @@ def _merge(draft: Draft, request: Request, works: Sequence[Work], settings: Sett
         raise RefusedError("Merging needs the work of two people or more, and each must have finished.")
     if draft.merge and draft.merge.bases == {each.person: each.basis for each in works}:
         raise RefusedError("Nobody's work has changed since it was merged.")
-    found, linked, marked = merge(
-        draft, works, during_as_inclusion=settings.during_as_inclusion, dates=settings.dates
-    )
+    found, linked, marked = merge(draft, works, settings.scheme)
     return Edit(request.id, request.action, linked, tab=request.tab, spans=marked, merge=found)

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from annotator.errors import TeamError
 from annotator.scoring.comparison import Comparison, Version, compare
-from annotator.timeml.labels import meanings
+from annotator.timeml.scheme import Scheme
 from annotator.workflows.comparing import Report, make_report
 from annotator.workflows.drafts import load_draft
 from annotator.workflows.team.access import Access
@@ -63,7 +63,7 @@ def agreement_between(access: Access, first: Person, second: Person, seed: int =
     documents = tuple(
         each for each in finished_documents(access) if {first.id, second.id} <= {w.person for w in each.works}
     )
-    return _report(workspace, documents, (first, second), workspace.settings().during_as_inclusion, seed)
+    return _report(workspace, documents, (first, second), workspace.settings().scheme, seed)
 
 
 @lru_cache(maxsize=32)
@@ -71,14 +71,14 @@ def _report(
     workspace: Workspace,
     documents: tuple[Finished, ...],
     people: tuple[Person, Person],
-    during: bool,
+    scheme: Scheme,
     seed: int,
 ) -> Report:
     first, second = people
     comparisons = [
-        each for document in documents for each in compared(workspace, document, first.id, second.id, during)
+        each for document in documents for each in compared(workspace, document, first.id, second.id, scheme)
     ]
-    report = make_report([first.name, second.name], comparisons, meanings(during_as_inclusion=during), seed)
+    report = make_report([first.name, second.name], comparisons, scheme.meanings, seed)
     numbers = {each.name: each.number for each in documents}
     for each in report["by_document"]:
         each["number"] = numbers[each["name"]]
@@ -86,21 +86,21 @@ def _report(
 
 
 def compared(
-    workspace: Workspace, document: Finished, first: str, second: str, during_as_inclusion: bool
+    workspace: Workspace, document: Finished, first: str, second: str, scheme: Scheme
 ) -> Iterator[Comparison]:
     """Nothing if either person has reopened it since it was listed."""
     works = {each.person: each for each in document.works}
     both = works[first], works[second]
-    if comparison := _compare(workspace, document.number, document.name, both, during_as_inclusion):
+    if comparison := _compare(workspace, document.number, document.name, both, scheme):
         yield comparison
 
 
 @lru_cache(maxsize=4096)
 def _compare(
-    workspace: Workspace, number: int, name: str, works: tuple[Assignment, Assignment], during: bool
+    workspace: Workspace, number: int, name: str, works: tuple[Assignment, Assignment], scheme: Scheme
 ) -> Comparison | None:
     drafts = [load_draft(workspace, number, each.person) for each in works]
     if not all(each.finished for each in drafts):
         return None
     first, second = (Version(each.document, each.links) for each in drafts)
-    return compare(name, first, second, meanings(during_as_inclusion=during))
+    return compare(name, first, second, scheme.meanings)

@@ -14,8 +14,9 @@ from annotator.scoring.bootstrap import FEW_DOCUMENTS
 from annotator.scoring.comparison import labels_by_pair
 from annotator.scoring.influence import CONDITIONS, Matches, Sitting, Worked, contrast
 from annotator.timeml.document import Document
-from annotator.timeml.labels import inverse, meanings
+from annotator.timeml.labels import inverse
 from annotator.timeml.links import Pair
+from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 from annotator.workflows.comparing import Report
 from annotator.workflows.drafting import confined_to
@@ -31,7 +32,7 @@ from annotator.workspace.timing import timed_log
 @dataclass(frozen=True, slots=True)
 class _Model:
     path: str
-    during_as_inclusion: bool
+    scheme: Scheme
 
 
 def influence_of_proposals(access: Access, model: str | None = None, seed: int = 0) -> Report:
@@ -57,7 +58,7 @@ def influence_of_proposals(access: Access, model: str | None = None, seed: int =
     if model is None:
         # A log has only the name of a model's folder.
         model = next((name for name, _ in used.most_common(1) if name != Path(current).name), current)
-    judge = _Model(Rounds(workspace).locate(model), settings.during_as_inclusion)
+    judge = _Model(Rounds(workspace).locate(model), settings.scheme)
     report = {
         "model": Path(model).name,
         "models_seen": sorted(used),
@@ -85,7 +86,7 @@ def _worked(
             (first.proposals, each.labels)
             for first, second in combinations(works, 2)
             if first.proposals == second.proposals
-            for each in compared(workspace, document, first.person, second.person, model.during_as_inclusion)
+            for each in compared(workspace, document, first.person, second.person, model.scheme)
         ],
     )
 
@@ -93,17 +94,16 @@ def _worked(
 @lru_cache(maxsize=4096)
 def _sitting(workspace: Workspace, number: int, work: Assignment, seconds: float, model: _Model) -> Sitting:
     """Only the person's own answers count, and not the links that came in the file."""
-    draft, reading = (
-        load_draft(workspace, number, work.person),
-        meanings(during_as_inclusion=model.during_as_inclusion),
-    )
+    draft, meanings = load_draft(workspace, number, work.person), model.scheme.meanings
     document = draft.document
     own = (each for each in draft.links.values() if each.by_person and document.is_sound(each))
-    answers = labels_by_pair(own, document.positions, reading)
-    claims = {pair: reading[labels[0]] for pair, labels in answers.items() if reading[labels[0]] != ANYTHING}
+    answers = labels_by_pair(own, document.positions, meanings)
+    claims = {
+        pair: meanings[labels[0]] for pair, labels in answers.items() if meanings[labels[0]] != ANYTHING
+    }
     # An answer in a coarser algebra is the model's if it covers the model's label.
     verdicts = [
-        (not reading[label] & ~claims[pair], chosen)
+        (not meanings[label] & ~claims[pair], chosen)
         for pair, label, chosen in _likeliest(document, list(claims), model)
         if pair in claims
     ]
@@ -127,7 +127,7 @@ def _likeliest(document: Document, pairs: list[Pair], model: _Model) -> Iterator
 
     with confined_to(document.name):
         estimates = load_estimator(model.path).estimate(Analysis(document), pairs) if pairs else []
-    for each in rank(estimates, meanings(during_as_inclusion=model.during_as_inclusion)):
+    for each in rank(estimates, model.scheme.meanings):
         source, label = each.estimate.source, each.options[0].label
         pair = document.in_text_order(source, each.estimate.target)
         yield pair, label if pair[0] == source else inverse(label), each.estimate.chosen
