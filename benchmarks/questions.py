@@ -17,7 +17,7 @@ from annotator.algebra.algebras import ALLEN
 from annotator.algebra.closure import Closure
 from annotator.algebra.matrices import Orders
 from annotator.algebra.relations import ANYTHING, Constraint
-from annotator.proposals.beliefs import Beliefs
+from annotator.proposals.prediction import Prediction, predict
 from annotator.proposals.probing import Knowledge, best_probe
 from annotator.relations.analysis import Analysis
 from annotator.relations.examples import Lesson
@@ -25,6 +25,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Pair
 from annotator.timeml.names import story_name
+from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.training import Recipe, extra_links
 from benchmarks.support import data_folder, documents_in
 
@@ -53,9 +54,9 @@ def nearest_first(document: Document) -> Asker:
     return lambda known: next(pair for pair in pairs if known.closure.relation(*pair).bit_count() > 1)
 
 
-def by_gain(document: Document, beliefs: Beliefs) -> Asker:
+def by_gain(document: Document, prediction: Prediction) -> Asker:
     def ask(known: Knowledge) -> Pair:
-        probe = best_probe(known, list(document.mentions), ALLEN, beliefs)
+        probe = best_probe(known, list(document.mentions), ALLEN, prediction)
         assert probe, "the questions ran out"
         return probe.source, probe.target
 
@@ -69,7 +70,7 @@ def main() -> None:
     print(f"{len(documents)} documents")
     print(f"  nearest pairs first: {sum(questions(each, nearest_first(each)) for each in documents):,}")
     print(
-        f"  tlinker without a model: {sum(questions(each, by_gain(each, Beliefs())) for each in documents):,}"
+        f"  tlinker without a model: {sum(questions(each, by_gain(each, Prediction())) for each in documents):,}"
     )
     names, tables = {story_name(each.name) for each in documents}, extra_links(data_folder() / "links")
     others = [
@@ -80,7 +81,10 @@ def main() -> None:
     model = Recipe(False, 0).train([Lesson(Analysis(each), tables) for each in others], choose=False)[
         "linear"
     ]
-    asked = sum(questions(each, by_gain(each, Beliefs(model, Analysis(each)))) for each in documents)
+    asked = sum(
+        questions(each, by_gain(each, predict(model, Analysis(each), LINKS_ONLY, choose=False)))
+        for each in documents
+    )
     print(f"  tlinker with `linear`, trained on {len(others)} other documents: {asked:,}")
 
 

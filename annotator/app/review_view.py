@@ -119,7 +119,7 @@ def _question(review: Review, question: Question, source: str) -> Json:
 def _probe(review: Review, probe: Probe, source: str) -> Json:
     """It offers no answer to accept: the model is often at a loss between mentions that stand far apart."""
     pair = pair_of(probe.source, probe.target)
-    ranked = review.beliefs.about([pair]).get(pair)
+    ranked = review.prediction.about([pair]).get(pair)
     return {
         "kind": "probe",
         "source": source,
@@ -138,7 +138,7 @@ def _first(review: Review, pair: Pair) -> str:
 
 def _dispute(review: Review, dispute: LinkDispute, source: str) -> Json:
     """It has no relation for Enter to accept, since neither person's answer is the default."""
-    ranked = review.beliefs.about([dispute.pair]).get(dispute.pair)
+    ranked = review.prediction.about([dispute.pair]).get(dispute.pair)
     chances = _chances(ranked, source, review.algebra, review.document.dialect) if ranked else {}
     best = max(chances, key=chances.__getitem__, default=None)
     return {

@@ -12,7 +12,7 @@ from annotator.algebra.algebras import BRUCE, Algebra
 from annotator.algebra.closure import Closure
 from annotator.algebra.matrices import Orders, Truths
 from annotator.algebra.relations import Constraint
-from annotator.proposals.beliefs import Beliefs
+from annotator.proposals.prediction import Prediction
 from annotator.timeml.links import Pair
 
 Floats = NDArray[np.floating]
@@ -58,12 +58,14 @@ def settled_share(closure: Closure, mentions: Sequence[str], algebra: Algebra) -
     return float(Orders(closure, sample).settled(algebra)[np.triu_indices(len(sample), 1)].mean())
 
 
-def best_probe(known: Knowledge, mentions: Sequence[str], algebra: Algebra, beliefs: Beliefs) -> Probe | None:
+def best_probe(
+    known: Knowledge, mentions: Sequence[str], algebra: Algebra, prediction: Prediction
+) -> Probe | None:
     """Never a pair that is answered or whose relation follows; a skipped one only when no other is left."""
     starts = range(0, max(1, len(mentions) - WINDOW // 2), WINDOW // 2)
     for avoided in (known.skipped, ()) if known.skipped else ((),):
         for start in starts:
-            if probe := _Stretch(known, mentions[start : start + WINDOW], algebra).best(beliefs, avoided):
+            if probe := _Stretch(known, mentions[start : start + WINDOW], algebra).best(prediction, avoided):
                 return probe
     return None
 
@@ -85,7 +87,7 @@ class _Stretch:
                 marks[self.numbers[first], self.numbers[second]] = True
         return marks | marks.T
 
-    def best(self, beliefs: Beliefs, avoided: Collection[Pair]) -> Probe | None:
+    def best(self, prediction: Prediction, avoided: Collection[Pair]) -> Probe | None:
         rows, columns = np.nonzero(np.triu(self.open & ~self.linked & ~self._marked(avoided)))
         if not len(rows):
             return None
@@ -101,9 +103,9 @@ class _Stretch:
         ease = tellable[rows, columns] * (1 - 1e-5 * (columns - rows))
         short = np.argsort(-_value(odds, gains) * ease, kind="stable")[:_SHORTLIST]
         pairs = [(self.mentions[rows[at]], self.mentions[columns[at]]) for at in short]
-        best = int(np.argmax(_value(odds[short] * _opinions(beliefs, pairs), gains[short]) * ease[short]))
+        best = int(np.argmax(_value(odds[short] * _opinions(prediction, pairs), gains[short]) * ease[short]))
         if self.algebra.simple(self.closure.relation(*pairs[best])):
-            return self.best(beliefs, [*avoided, pairs[best]])
+            return self.best(prediction, [*avoided, pairs[best]])
         counted = self._gains(self.open.astype(np.float32))[rows[short[best]], columns[short[best]]]
         return Probe(*pairs[best], max(0, round(float((counted * possible[short[best]]).max())) - 1))
 
@@ -141,10 +143,10 @@ def _value(odds: Floats, gains: Floats) -> Floats:
     return np.asarray((chances * gains).sum(axis=1) * (1e-3 - (chances * np.log(chances)).sum(axis=1)))
 
 
-def _opinions(beliefs: Beliefs, pairs: Sequence[Pair]) -> Floats:
+def _opinions(prediction: Prediction, pairs: Sequence[Pair]) -> Floats:
     """By how much the model raises or lowers the odds of each outcome."""
-    beliefs.about(pairs)
+    prediction.about(pairs)
     chances = np.array(
-        [[beliefs.chance(Constraint(a, each, b)) for each in _OUTCOMES] for a, b in pairs], dtype=float
+        [[prediction.chance(Constraint(a, each, b)) for each in _OUTCOMES] for a, b in pairs], dtype=float
     )
     return np.asarray(np.nan_to_num(((chances + 0.02) / _USUAL) ** _MODEL_WEIGHT, nan=1.0))

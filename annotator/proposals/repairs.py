@@ -8,7 +8,7 @@ from annotator.algebra.algebras import ALLEN, Algebra
 from annotator.algebra.conflicts import suspects
 from annotator.algebra.points import PointGraph
 from annotator.algebra.relations import Constraint, converse
-from annotator.proposals.beliefs import Beliefs
+from annotator.proposals.prediction import Prediction
 from annotator.timeml.graph import Conflict, TemporalGraph
 from annotator.timeml.labels import inverse, label_in
 from annotator.timeml.links import Link
@@ -40,12 +40,14 @@ class Repair:
 
 
 def find_repairs(
-    graph: TemporalGraph, conflict: Conflict, beliefs: Beliefs, algebra: Algebra = ALLEN
+    graph: TemporalGraph, conflict: Conflict, prediction: Prediction, algebra: Algebra = ALLEN
 ) -> list[Repair]:
     """The fewest links changed first, counting those that remain to be; then what the model believes most."""
-    beliefs.about(link.pair for link in conflict.links)
-    doubted = sorted(conflict.keys, key=lambda key: beliefs.chance(graph.claims[key]) or 0.0)
-    repairs = [repair for key in doubted[:_MOST_TRIED] for repair in _of_link(graph, key, beliefs, algebra)]
+    prediction.about(link.pair for link in conflict.links)
+    doubted = sorted(conflict.keys, key=lambda key: prediction.chance(graph.claims[key]) or 0.0)
+    repairs = [
+        repair for key in doubted[:_MOST_TRIED] for repair in _of_link(graph, key, prediction, algebra)
+    ]
 
     def merit(repair: Repair) -> float:
         """A removal is right whenever the link is wrong, but it loses what a likely relation would keep."""
@@ -55,7 +57,7 @@ def find_repairs(
     return sorted(repairs, key=lambda each: (len(each.keys) + each.conflicts_left, -merit(each)))
 
 
-def _of_link(graph: TemporalGraph, key: str, beliefs: Beliefs, algebra: Algebra) -> Iterator[Repair]:
+def _of_link(graph: TemporalGraph, key: str, prediction: Prediction, algebra: Algebra) -> Iterator[Repair]:
     old, claim = graph.links[key], graph.claims[key]
     alike = claim, Constraint(claim.target, converse(claim.relation), claim.source)
     keys = (
@@ -67,13 +69,13 @@ def _of_link(graph: TemporalGraph, key: str, beliefs: Beliefs, algebra: Algebra)
     for label in _labels(graph, old, algebra):
         new = replace(old, relation=label)
         stated = graph.constraint(new)
-        belief, follows = beliefs.chance(stated), not possible & ~stated.relation
+        belief, follows = prediction.chance(stated), not possible & ~stated.relation
         is_reversal = label == inverse(old.relation)
         is_worth_showing = is_reversal or follows or (belief or 0.0) >= _LEAST_BELIEF
         if is_worth_showing and stated.relation & possible and _makes_no_conflict(rest, stated):
             remedy = Remedy.REVERSE if is_reversal else Remedy.RELABEL
             yield Repair(remedy, keys, old, new, belief, len(rest.conflicts), follows)
-    believed = beliefs.chance(claim)
+    believed = prediction.chance(claim)
     yield Repair(
         Remedy.REMOVE, keys, old, None, None if believed is None else 1 - believed, len(rest.conflicts)
     )

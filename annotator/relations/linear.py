@@ -7,6 +7,7 @@ With `adjustments`, it is the model of a retraining round.
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,6 +31,8 @@ _FIRST_LABELS = ("AFTER", "BEFORE", "INCLUDES", "IS_INCLUDED", "SIMULTANEOUS", "
 _FIRST_WORTH = 0.1
 # In simulated projects, proposals below this cost more rejections than they saved links.
 _FIRST_THRESHOLD = 0.25
+# The app asks about one document again and again, a few pairs at a time.
+_kept_reading = lru_cache(maxsize=8)(Reading)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +71,7 @@ class LinearEstimator:
     def estimate(
         self, analysis: Analysis, asked: Iterable[Pair] = (), *, choose: bool = True
     ) -> list[Estimate]:
-        reading, nodes = Reading(self, analysis), analysis.nodes
+        reading, nodes = (Reading if choose else _kept_reading)(self, analysis), analysis.nodes
         wanted = dict.fromkeys(orient(nodes[a], nodes[b]) for a, b in asked if a in nodes and b in nodes)
         estimates = []
         for pair, row, probabilities, chosen in self._judge(
@@ -87,13 +90,6 @@ class LinearEstimator:
         return [
             Estimate(pair[0].id, pair[1].id, probabilities, "", chosen)
             for pair, _, probabilities, chosen in self._judge(reading, pairs, candidates)
-        ]
-
-    def estimate_from(self, reading: Reading, pairs: Collection[NodePair]) -> list[Estimate]:
-        """The relations of some oriented pairs, for a document that is asked about again and again."""
-        return [
-            Estimate(pair[0].id, pair[1].id, probabilities, "", False)
-            for pair, _, probabilities, _ in self._judge(reading, pairs, {})
         ]
 
     def _judge(

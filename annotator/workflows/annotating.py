@@ -12,7 +12,8 @@ from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.nlp.install import locate_pipeline
 from annotator.nlp.tokens import Sentence
 from annotator.proposals.catalogue import load_estimator
-from annotator.proposals.decoding import Proposal, decode, rank
+from annotator.proposals.decoding import Proposal
+from annotator.proposals.prediction import predict
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
 from annotator.timeml.document import Document
@@ -61,8 +62,7 @@ def propose_links(
 ) -> list[Proposal]:
     """New proposals, in text order, for the pairs that have no link of any kind."""
     document = graph.document
-    estimates = estimator.estimate(analysis or Analysis(document))
-    proposals = decode(graph, rank(estimates, graph.meanings), estimator.name).proposals
+    proposals = predict(estimator, analysis or Analysis(document), graph.scheme).propose(graph).proposals
     fresh = (each for each in proposals if each.link.pair not in graph.by_pair)
     return sorted(fresh, key=lambda each: reading_order(document, each.link))
 
@@ -83,11 +83,8 @@ def label_given_pairs(
         if link.relation == UNLABELLED and document.is_sound(link)
     }
     asked = [link.pair for link in blanks.values()]
-    estimates = estimator.estimate(analysis or Analysis(document), asked, choose=False)
-    labelled = {
-        each.link.pair: each.link
-        for each in decode(graph, rank(estimates, graph.meanings), estimator.name, force=True).proposals
-    }
+    prediction = predict(estimator, analysis or Analysis(document), graph.scheme, asked, choose=False)
+    labelled = {proposal.link.pair: proposal.link for proposal in prediction.propose(graph).proposals}
     return {
         key: replace(labelled[link.pair].seen_from(link.source), id=link.id)
         for key, link in blanks.items()

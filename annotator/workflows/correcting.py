@@ -35,16 +35,8 @@ class _Open:
         if known and known.proposing != proposing:
             known = None
         is_current = known and (known.revision, known.settings) == (draft.revision, settings)
-        if known is None or not is_current or known.ranked is not estimation.ranked:
-            known = self.review = Review(
-                draft,
-                settings,
-                estimation.ranked,
-                estimation.model,
-                known,
-                estimation.beliefs,
-                proposing=proposing,
-            )
+        if known is None or not is_current or not known.rests_on(estimation.prediction):
+            known = self.review = Review(draft, settings, estimation.prediction, known, proposing=proposing)
         return known
 
 
@@ -70,7 +62,7 @@ class Desk:
             estimation = self._estimation(number, person, draft.document, settings, wait)
             previous = opened.review
             review = opened.reviewed(draft, settings, estimation, proposals)
-            is_news = review.ranked is not None and (previous is None or previous.ranked is not review.ranked)
+            is_news = not review.rests_on(None) and not (previous and previous.rests_on(review.prediction))
             if is_news and proposals:
                 # Only a cache, so a full disk does not keep anyone from reading and exporting.
                 with suppress(WorkspaceError):

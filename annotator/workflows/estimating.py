@@ -6,14 +6,13 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 
 from annotator.errors import TlinkerError
 from annotator.nlp.parsing import pipeline
-from annotator.proposals.beliefs import Beliefs
 from annotator.proposals.catalogue import load_estimator
-from annotator.proposals.decoding import Ranked, rank
+from annotator.proposals.prediction import Prediction, predict
 from annotator.relations.analysis import Analysis
 from annotator.timeml.document import Document
 from annotator.timeml.scheme import Scheme
@@ -26,12 +25,10 @@ _MOST_LINKS_CHECKED = 3000
 
 @dataclass(frozen=True, slots=True)
 class Estimation:
-    """`ranked` is None while the model is at work, or if it failed."""
+    """A model's run on a document has a `prediction` once it is done, or a `problem` if it failed."""
 
-    model: str = ""
-    ranked: list[Ranked] | None = None
+    prediction: Prediction | None = None
     problem: str = ""
-    beliefs: Beliefs = field(default_factory=Beliefs)
     shape: str | None = None
     """Of the version of the document that the model saw."""
 
@@ -41,10 +38,10 @@ class Estimation:
 
     @property
     def pending(self) -> bool:
-        return self.ranked is None and not self.problem
+        return self.prediction is None and not self.problem
 
 
-_NO_MODEL = Estimation(ranked=[])
+_NO_MODEL = Estimation(Prediction())
 
 
 def estimate(document: Document, model: str, scheme: Scheme) -> Estimation:
@@ -52,11 +49,7 @@ def estimate(document: Document, model: str, scheme: Scheme) -> Estimation:
     estimator = load_estimator(model)
     linked = [link.pair for link in document.links.values() if document.is_sound(link)]
     asked = linked if len(linked) <= _MOST_LINKS_CHECKED else []
-    analysis, reading = Analysis(document), scheme.meanings
-    ranked = rank(estimator.estimate(analysis, asked), reading)
-    return Estimation(
-        estimator.name, ranked, beliefs=Beliefs(estimator, analysis, reading), shape=document.shape
-    )
+    return Estimation(predict(estimator, Analysis(document), scheme, asked), shape=document.shape)
 
 
 class BackgroundEstimates:

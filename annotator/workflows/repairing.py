@@ -12,7 +12,7 @@ from annotator.algebra.points import PointGraph
 from annotator.algebra.removal import SECONDS, fewest_removals
 from annotator.errors import InputError, OutputError
 from annotator.files import write_atomically
-from annotator.proposals.beliefs import Beliefs
+from annotator.proposals.prediction import Prediction, predict
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
 from annotator.timeml.document import Document
@@ -87,12 +87,14 @@ def repair_document(document: Document, method: Method) -> Repaired:
 def _mend(graph: TemporalGraph, method: Method) -> tuple[list[Mend], int]:
     """The links to take out, each with the relation that the model would prefer."""
     keys, claims = list(graph.claims), list(graph.claims.values())
-    beliefs = (
-        Beliefs(method.estimator, Analysis(graph.document), graph.meanings) if method.estimator else Beliefs()
+    prediction = (
+        predict(method.estimator, Analysis(graph.document), graph.scheme, choose=False)
+        if method.estimator
+        else Prediction()
     )
     tangled = {at for at in suspects(PointGraph(enumerate([*claims, *graph.facts]))) if at < len(keys)}
-    opinions = beliefs.about(graph.links[keys[at]].pair for at in sorted(tangled))
-    chances = [(beliefs.chance(claim) or 0.0) if at in tangled else 1.0 for at, claim in enumerate(claims)]
+    opinions = prediction.about(graph.links[keys[at]].pair for at in sorted(tangled))
+    chances = [(prediction.chance(claim) or 0.0) if at in tangled else 1.0 for at, claim in enumerate(claims)]
     removal = fewest_removals(claims, chances, graph.facts, method.seconds)
     mends = []
     for key in (keys[at] for at in sorted(removal.positions)):

@@ -10,9 +10,9 @@ from annotator.editing import changes, deciding
 from annotator.editing.disputes import LinkDispute, SpanDispute
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Edit
-from annotator.proposals.beliefs import Beliefs
-from annotator.proposals.decoding import Decoding, Proposal, Ranked, decode
+from annotator.proposals.decoding import Decoding, Proposal
 from annotator.proposals.doubts import Doubt, find_doubts
+from annotator.proposals.prediction import Prediction
 from annotator.proposals.probing import Knowledge, Probe, best_probe, settled_share
 from annotator.proposals.repairs import Repair, find_repairs
 from annotator.timeml.graph import Conflict, TemporalGraph
@@ -24,7 +24,7 @@ Question = Proposal | Doubt
 MOST_PROPOSALS = 600
 """At a time. In a longer document, the later ones come as the earlier ones are answered."""
 _LOOK_AHEAD = 12
-_NOT_YET: Sequence[Ranked] = ()
+_NOT_YET = Prediction()
 
 
 class Review:
@@ -34,14 +34,12 @@ class Review:
         self,
         draft: Draft,
         settings: Settings,
-        ranked: Sequence[Ranked] | None = None,
-        model: str = "",
+        prediction: Prediction | None = None,
         previous: "Review | None" = None,
-        beliefs: Beliefs | None = None,
         *,
         proposing: bool = True,
     ) -> None:
-        """`ranked` is None while no model has looked at the document. A `previous` review saves decoding.
+        """`prediction` is None while no model has looked at the document. A `previous` review saves decoding.
 
         Unless `proposing`, even the proposals that came in the file are left out. An adjudication has none.
         """
@@ -52,8 +50,7 @@ class Review:
         self.algebra = settings.scheme.algebra
         self.revision: int = draft.revision
         self.finished = draft.finished
-        self.ranked, self.model = ranked, model
-        self.beliefs = beliefs or Beliefs()
+        self.prediction = prediction or _NOT_YET
         self._repairs: dict[Conflict, list[Repair]] = {}
         if (
             previous
@@ -61,7 +58,7 @@ class Review:
             and previous.document.shape != self.document.shape
         ):
             previous = None
-        self._earlier = previous._decoding if previous and previous.ranked is ranked else None
+        self._earlier = previous._decoding if previous and previous.prediction is self.prediction else None
         self.last_edit = draft.done[-1] if draft.done else None
         self.can_redo = bool(draft.undone)
         self.set_aside = len(changes.bring_back(draft))
@@ -82,6 +79,9 @@ class Review:
         )
         self._news = draft.log[previous.revision :] if previous and alike else None
 
+    def rests_on(self, prediction: Prediction | None) -> bool:
+        return self.prediction is (prediction or _NOT_YET)
+
     @cached_property
     def _decoding(self) -> Decoding:
         if self.merge or not self.proposing:
@@ -93,9 +93,7 @@ class Review:
             and (rest := _after_accepting(self._earlier, self._news))
         ):
             return rest
-        return decode(
-            self.graph, self.ranked or _NOT_YET, self.model, previous=self._earlier, most=MOST_PROPOSALS
-        )
+        return self.prediction.propose(self.graph, previous=self._earlier, most=MOST_PROPOSALS)
 
     @cached_property
     def proposals(self) -> dict[Pair, Proposal]:
@@ -108,7 +106,7 @@ class Review:
 
     @cached_property
     def doubts(self) -> dict[Pair, Doubt]:
-        ranked = _NOT_YET if self.merge else self.ranked or _NOT_YET
+        ranked = () if self.merge else self.prediction.ranked
         return {each.link.pair: each for each in find_doubts(self.graph, ranked, self.algebra)}
 
     @cached_property
@@ -168,7 +166,7 @@ class Review:
             left: int | None = len(self.disputes) + len(self.span_disputes)
             answered = len(self.merge.links) + len(self.merge.spans) - (left or 0)
         else:
-            left = None if self.ranked is None else len(self.questions) + self._decoding.backlog
+            left = None if self.prediction is _NOT_YET else len(self.questions) + self._decoding.backlog
             answered = len({links[key].pair for key in self.own_keys})
         return Progress(
             links=sum(link.asserted and link.claims_relation for link in links.values()),
@@ -190,7 +188,7 @@ class Review:
             link.pair for link in others if link.relation != UNLABELLED and self.document.is_sound(link)
         }
         known = Knowledge(graph.closure, linked, untold - linked, self._skipped)
-        return best_probe(known, list(self.document.mentions), self.algebra, self.beliefs)
+        return best_probe(known, list(self.document.mentions), self.algebra, self.prediction)
 
     @cached_property
     def settled(self) -> float:
@@ -199,7 +197,7 @@ class Review:
 
     def repairs(self, conflict: Conflict) -> list[Repair]:
         if conflict not in self._repairs:
-            self._repairs[conflict] = find_repairs(self.graph, conflict, self.beliefs, self.algebra)
+            self._repairs[conflict] = find_repairs(self.graph, conflict, self.prediction, self.algebra)
         return self._repairs[conflict]
 
     def was_skipped(self, first: str, second: str) -> bool:

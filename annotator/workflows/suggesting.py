@@ -64,5 +64,5 @@ class Survey:
         estimation = guarded_estimate(draft.document, Rounds(workspace).locate(model), settings.scheme)
         if estimation.problem:
             raise ModelError(estimation.problem)
-        proposals = Review(draft, settings, estimation.ranked, estimation.model).open_proposals
+        proposals = Review(draft, settings, estimation.prediction).open_proposals
         return Outlook(number, len(proposals), expected_mistakes(proposals))

@@ -6,14 +6,14 @@ from annotator.algebra.algebras import ALGEBRAS, ALLEN
 from annotator.algebra.closure import Closure
 from annotator.algebra.relations import BEFORE, Constraint, relation_between
 from annotator.proposals import probing
-from annotator.proposals.beliefs import Beliefs
+from annotator.proposals.prediction import Prediction
 from annotator.proposals.probing import Knowledge, best_probe, settled_share
 
 
 def interview(spans, algebra=ALLEN):
     """Answers from `spans`, or "cannot tell" for a mention that has none, until no question is left."""
     known = Knowledge(Closure(), [], [])
-    while probe := best_probe(known, list(spans), algebra, Beliefs()):
+    while probe := best_probe(known, list(spans), algebra, Prediction()):
         a, b = pair = probe.source, probe.target
         assert not algebra.simple(known.closure.relation(a, b)) and pair not in known.untold
         if spans[a] and spans[b]:
@@ -46,7 +46,7 @@ def test_an_event_that_cannot_be_placed_is_left_until_last():
     spans = {"vague": None, **shuffled_days(16)}
     known = Knowledge(Closure(), [], [("vague", "e0"), ("vague", "e1")])
     for _ in range(25):
-        probe = best_probe(known, list(spans), ALLEN, Beliefs())
+        probe = best_probe(known, list(spans), ALLEN, Prediction())
         assert "vague" not in (probe.source, probe.target)
         known.linked.append((probe.source, probe.target))
         known.closure.add(
@@ -60,7 +60,7 @@ def test_a_skipped_pair_comes_back_only_at_the_end():
             Knowledge(Closure([Constraint("a", BEFORE, "b")]), [("a", "b")], [], skipped),
             "abc",
             ALLEN,
-            Beliefs(),
+            Prediction(),
         )
         return probe.source, probe.target
 

@@ -7,6 +7,7 @@ from annotator.editing.edits import Action
 from annotator.editing.requests import OVERTAKEN
 from annotator.errors import WorkspaceError
 from annotator.proposals.decoding import rank
+from annotator.proposals.prediction import Prediction
 from annotator.relations.estimates import Estimate
 from annotator.timeml.links import Origin
 from annotator.workflows.correcting import Desk
@@ -23,7 +24,7 @@ ESTIMATES = [
 
 
 def open_desk(folder):
-    desk, estimation = Desk(open_workspace(folder)), Estimation("made-up", rank(ESTIMATES))
+    desk, estimation = Desk(open_workspace(folder)), Estimation(Prediction("made-up", rank(ESTIMATES)))
     desk.estimates.get = lambda *_, **__: estimation
     return desk
 

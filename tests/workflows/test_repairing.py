@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 import annotator
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action
-from annotator.proposals.beliefs import Beliefs
+from annotator.proposals.prediction import Prediction
 from annotator.proposals.repairs import find_repairs
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import TIMEML
@@ -87,7 +87,7 @@ def test_each_offered_repair_resolves_its_conflict_and_makes_no_other(given_clai
     document = parse(story(*given_claims))
     graph = TemporalGraph(document, LINKS_ONLY)
     for conflict in graph.conflicts[:1]:
-        repairs = find_repairs(graph, conflict, Beliefs())
+        repairs = find_repairs(graph, conflict, Prediction())
         costs = [len(each.keys) + each.conflicts_left for each in repairs]
         assert repairs and costs == sorted(costs)
         for repair in repairs:
@@ -103,7 +103,7 @@ def test_the_model_ranks_first_the_link_that_goes_against_the_text():
     document = report(1)
     given_links = links("ei1 BEFORE ei2", "ei2 IS_INCLUDED t1", "ei1 AFTER t1", origin=Origin.FILE)
     graph = TemporalGraph(document, LINKS_ONLY, given_links)
-    best = find_repairs(graph, graph.conflicts[0], estimate(document, "linear", LINKS_ONLY).beliefs)[0]
+    best = find_repairs(graph, graph.conflicts[0], estimate(document, "linear", LINKS_ONLY).prediction)[0]
     assert (best.remedy, best.keys, best.new.relation) == ("relabel", ("ei1 AFTER t1",), "IS_INCLUDED")
 
 

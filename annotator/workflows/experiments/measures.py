@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from annotator.proposals.decoding import Ranked, decode, rank
+from annotator.proposals.prediction import Prediction, predict
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
 from annotator.scoring.graphs import Score, awareness, awareness_in_file_order, micro
@@ -21,22 +21,21 @@ from annotator.workflows.scoring import reading
 BINS = 10
 
 
-def estimates_for(estimator: Estimator, analysis: Analysis, *, given: bool) -> list[Ranked]:
+def prediction_for(estimator: Estimator, analysis: Analysis, *, given: bool) -> Prediction:
     """For the pairs that the file links, or for those that the model chooses. It sees no relation of the file's."""
     document = analysis.document
     asked = [link.pair for link in document.links.values() if document.is_sound(link)] if given else []
-    return rank(estimator.estimate(analysis, asked, choose=not given))
+    return predict(estimator, analysis, LINKS_ONLY, asked, choose=not given)
 
 
-def decoded_links(document: Document, ranked: Sequence[Ranked], *, given: bool) -> list[Link]:
+def proposed_links(document: Document, prediction: Prediction) -> list[Link]:
     return [
-        each.link
-        for each in decode(TemporalGraph(document, LINKS_ONLY, {}), ranked, "", force=given).proposals
+        proposal.link for proposal in prediction.propose(TemporalGraph(document, LINKS_ONLY, {})).proposals
     ]
 
 
 def proposals_of(estimator: Estimator, analysis: Analysis, *, given: bool = False) -> list[Link]:
-    return decoded_links(analysis.document, estimates_for(estimator, analysis, given=given), given=given)
+    return proposed_links(analysis.document, prediction_for(estimator, analysis, given=given))
 
 
 def awareness_of(

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from annotator.algebra.relations import Constraint
 from annotator.errors import TlinkerError
-from annotator.proposals.decoding import Ranked, rank
+from annotator.proposals.decoding import Ranked
+from annotator.proposals.prediction import Prediction, predict
 from annotator.relations.analysis import Analysis
 from annotator.relations.denis_muller import Story
 from annotator.relations.examples import Lesson, Source
@@ -14,7 +15,8 @@ from annotator.relations.linear import LinearEstimator
 from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.names import story_name
-from annotator.workflows.experiments.measures import awareness_of, calibration, decoded_links, estimates_for
+from annotator.timeml.scheme import LINKS_ONLY
+from annotator.workflows.experiments.measures import awareness_of, calibration, prediction_for, proposed_links
 from annotator.workflows.results import Cell, Plot, Table, percentage
 from annotator.workflows.training import Recipe, extra_links, read_story_names
 
@@ -59,13 +61,11 @@ def proposer_tables(analyses: Sequence[Analysis], links: Path, recipe: Recipe) -
     )
 
 
-def _in_reading_order(document: Document, ranked: Sequence[Ranked]) -> list[Ranked]:
-    return sorted(
-        ranked,
-        key=lambda each: sorted(
-            document.positions[end] for end in (each.estimate.source, each.estimate.target)
-        ),
-    )
+def _in_reading_order(document: Document, prediction: Prediction, given: bool) -> Prediction:
+    def places(ranked: Ranked) -> list[int]:
+        return sorted(document.positions[end] for end in (ranked.estimate.source, ranked.estimate.target))
+
+    return Prediction(prediction.model, sorted(prediction.ranked, key=places), given_pairs=given)
 
 
 def _development_tables(
@@ -79,18 +79,19 @@ def _development_tables(
     bins: list[list[Cell]] = []
     for name, model in {**models, **variants}.items():
         estimates = {
-            given: [estimates_for(model, each, given=given) for each in held] for given in (True, False)
+            given: [prediction_for(model, each, given=given) for each in held] for given in (True, False)
         }
         orders = {name: estimates}
         if name in models:
             reordered = {
-                given: list(map(_in_reading_order, documents, each)) for given, each in estimates.items()
+                given: [_in_reading_order(*both, given) for both in zip(documents, predictions, strict=True)]
+                for given, predictions in estimates.items()
             }
             orders[f"{name}, decoded in reading order"] = reordered
         for title, tasks in orders.items():
             cells: list[Cell] = [title]
-            for given, ranked in tasks.items():
-                links = [decoded_links(*each, given=given) for each in zip(documents, ranked, strict=True)]
+            for given, predictions in tasks.items():
+                links = list(map(proposed_links, documents, predictions))
                 score, lenient = awareness_of(documents, links, given=given)
                 measured = calibration(documents, links)
                 cells += [
@@ -164,8 +165,8 @@ def cross_validated(
     predictions: dict[str, list[list[Constraint]]] = {}
     for story, lesson, fold in zip(stories, lessons, folds, strict=True):
         for name, model in trained[fold].items():
-            links = decoded_links(
-                story.document, rank(model.estimate(lesson.analysis, story.pairs, choose=False)), given=True
+            links = proposed_links(
+                story.document, predict(model, lesson.analysis, LINKS_ONLY, story.pairs, choose=False)
             )
             forward = (link.seen_from(story.document.in_text_order(*link.pair)[0]) for link in links)
             predictions.setdefault(f"tlinker {name}", []).append(

@@ -122,12 +122,16 @@ def _likeliest(document: Document, pairs: list[Pair], model: _Model) -> Iterator
     """Each pair in text order, the model's label for it, and whether the model would have linked it."""
     # These load spaCy, which a comparison of people does not need.
     from annotator.proposals.catalogue import load_estimator
-    from annotator.proposals.decoding import rank
+    from annotator.proposals.prediction import predict
     from annotator.relations.analysis import Analysis
 
     with confined_to(document.name):
-        estimates = load_estimator(model.path).estimate(Analysis(document), pairs) if pairs else []
-    for each in rank(estimates, model.scheme.meanings):
+        ranked = (
+            predict(load_estimator(model.path), Analysis(document), model.scheme, pairs).ranked
+            if pairs
+            else []
+        )
+    for each in ranked:
         source, label = each.estimate.source, each.options[0].label
         pair = document.in_text_order(source, each.estimate.target)
         yield pair, label if pair[0] == source else inverse(label), each.estimate.chosen

@@ -1,0 +1,72 @@
+"""The one way from a link model to proposals: `predict` for a document, then `propose` for its links."""
+
+import threading
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from annotator.algebra.relations import Constraint, converse
+from annotator.proposals.decoding import Decoding, Ranked, decode, rank
+from annotator.relations.analysis import Analysis
+from annotator.relations.estimates import Estimator
+from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.links import Pair, pair_of
+from annotator.timeml.scheme import Scheme
+
+
+class Prediction:
+    """A prediction is what one model makes of one document's pairs, whichever links the document has.
+
+    It is slow to make and quick to use, so the app keeps it while a person edits the links. With no arguments it
+    stands for having no model: it has no opinion, and proposes only what came in the file.
+    """
+
+    def __init__(
+        self,
+        model: str = "",
+        ranked: Sequence[Ranked] = (),
+        ask: Callable[[Collection[Pair]], Iterable[Ranked]] = lambda _: (),
+        *,
+        given_pairs: bool = False,
+    ) -> None:
+        """`ranked` is in the order of decoding, and `ask` puts further pairs to the model."""
+        self.model, self.ranked, self._ask, self._given_pairs = model, ranked, ask, given_pairs
+        self._asked: dict[Pair, Ranked | None] = {}
+        self._lock = threading.Lock()
+
+    def propose(
+        self, graph: TemporalGraph, *, previous: Decoding | None = None, most: int | None = None
+    ) -> Decoding:
+        """Return proposals that agree with the graph and with each other. See `decode` for the options."""
+        return decode(graph, self.ranked, self.model, force=self._given_pairs, previous=previous, most=most)
+
+    def about(self, pairs: Iterable[Pair]) -> dict[Pair, Ranked]:
+        """Return the model's opinion on each of any pairs, by `pair_of`, where it has one. It is asked only once."""
+        wanted = [pair_of(*pair) for pair in pairs]
+        with self._lock:
+            if new := dict.fromkeys(pair for pair in wanted if pair not in self._asked):
+                opinions = self._ask(list(new))
+                self._asked |= new | {
+                    pair_of(said.estimate.source, said.estimate.target): said for said in opinions
+                }
+            return {pair: found for pair in wanted if (found := self._asked[pair])}
+
+    def chance(self, claim: Constraint) -> float | None:
+        """Return the probability that the claim holds, if the model has an opinion on its pair."""
+        for ranked in self.about([(claim.source, claim.target)]).values():
+            return ranked.chance(
+                claim.relation if ranked.estimate.source == claim.source else converse(claim.relation)
+            )
+        return None
+
+
+def predict(
+    model: Estimator, analysis: Analysis, scheme: Scheme, asked: Iterable[Pair] = (), *, choose: bool = True
+) -> Prediction:
+    """Run a model on the `asked` pairs and, with `choose`, on those that it would link.
+
+    Without `choose`, the prediction proposes a label for every pair that was asked about, and for no other.
+    """
+
+    def ask(pairs: Iterable[Pair], choose: bool = False) -> list[Ranked]:
+        return rank(model.estimate(analysis, pairs, choose=choose), scheme.meanings)
+
+    return Prediction(model.name, ask(asked, choose), ask, given_pairs=not choose)
