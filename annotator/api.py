@@ -8,17 +8,17 @@ from pathlib import Path
 
 from annotator.errors import InputError
 from annotator.files import read_file, write_atomically
+from annotator.formats.inputs import from_text
+from annotator.formats.timeml.plain import is_untagged, missing_kinds, unsought_note
+from annotator.formats.timeml.reader import read_document
+from annotator.formats.timeml.writer import write_document
 from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.proposals.catalogue import load_estimator
 from annotator.text.dates import read_date
 from annotator.timeml.document import Defect, Document
 from annotator.timeml.graph import Conflict, TemporalGraph
-from annotator.timeml.inputs import from_text
 from annotator.timeml.links import Link
-from annotator.timeml.plain import is_untagged, missing_kinds, unsought_note
-from annotator.timeml.reader import read_document
 from annotator.timeml.scheme import Scheme
-from annotator.timeml.writer import write_document
 from annotator.workflows.annotating import propose_links, with_proposals
 from annotator.workflows.drafting import as_if_read, tag_document
 

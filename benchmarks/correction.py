@@ -11,7 +11,7 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 from annotator.errors import InputError
-from annotator.timeml.sources import find_files, read_all
+from annotator.formats.sources import find_files, read_all
 from annotator.workflows.drafts import load_draft
 from annotator.workflows.importing import import_documents
 from annotator.workflows.review import Review

@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from annotator.timeml.sources import find_uploads
+from annotator.formats.sources import find_uploads
 from annotator.workflows.importing import import_documents
 from annotator.workspace.store import Workspace
 from benchmarks.correction import time_key

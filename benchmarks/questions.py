@@ -17,6 +17,7 @@ from annotator.algebra.algebras import ALLEN
 from annotator.algebra.closure import Closure
 from annotator.algebra.matrices import Orders
 from annotator.algebra.relations import ANYTHING, Constraint
+from annotator.formats.names import story_name
 from annotator.proposals.prediction import Prediction, predict
 from annotator.proposals.probing import Knowledge, best_probe
 from annotator.relations.analysis import Analysis
@@ -24,7 +25,6 @@ from annotator.relations.examples import Lesson
 from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Pair
-from annotator.timeml.names import story_name
 from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.training import Recipe, extra_links
 from benchmarks.support import data_folder, documents_in

@@ -11,6 +11,8 @@ from pathlib import Path
 from statistics import fmean
 
 from annotator.files import write_atomically
+from annotator.formats.names import story_name
+from annotator.formats.timeml.writer import write_document
 from annotator.proposals.catalogue import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import read_corrections
@@ -19,8 +21,6 @@ from annotator.relations.examples import Lesson
 from annotator.relations.linear import as_start
 from annotator.relations.round_training import train_round
 from annotator.timeml.document import Document
-from annotator.timeml.names import story_name
-from annotator.timeml.writer import write_document
 from annotator.workflows.experiments.corrector import correct
 from annotator.workflows.experiments.measures import awareness_of, proposals_of
 from annotator.workflows.rounds.retraining import retrain

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from annotator.errors import InputError
+from annotator.formats.sources import find_files, read_all
 from annotator.timeml.document import Document
-from annotator.timeml.sources import find_files, read_all
 
 ROOT = Path(__file__).resolve().parent.parent
 # No benchmark may reach the database in which someone keeps their work.

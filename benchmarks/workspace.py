@@ -14,8 +14,8 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
+from annotator.formats.sources import find_uploads
 from annotator.timeml.document import Document
-from annotator.timeml.sources import find_uploads
 from annotator.workflows.correcting import Desk
 from annotator.workflows.importing import import_documents
 from annotator.workflows.team.access import Access

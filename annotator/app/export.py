@@ -12,7 +12,7 @@ from annotator.app.downloads import keep_focus_in_dialog, renew_downloads_on_rec
 from annotator.app.drawings import FORMATS, drawing
 from annotator.app.filters import Filters
 from annotator.app.session import access, as_text
-from annotator.tables import as_csv
+from annotator.formats.tables import as_csv
 from annotator.timeml.links import Origin
 from annotator.timeml.wording import count, some_of
 from annotator.workflows.exporting import CSV_COLUMNS, Export, as_zip, link_rows, tlinks_in_words

@@ -9,7 +9,7 @@ import streamlit as st
 
 from annotator.app.session import access, discreet, show_error
 from annotator.errors import InputError, TlinkerError
-from annotator.timeml.walking import PassedOver
+from annotator.formats.walking import PassedOver
 from annotator.timeml.wording import count
 
 _ERRORS_SHOWN = 10

@@ -19,13 +19,13 @@ from annotator.app.import_job import (
 )
 from annotator.app.session import access, as_text, desk, go_to_document, show_error, typed_path
 from annotator.errors import InputError
+from annotator.formats.inputs import Dating, Tagging, find_inputs, find_uploaded_inputs, from_text
+from annotator.formats.sources import Found, find_files
+from annotator.formats.stories import AmbiguousDatesError
+from annotator.formats.timeml.plain import undated_caution, unsought_caution
+from annotator.formats.walking import TIMEML_SUFFIXES
 from annotator.resources import SAMPLE_CORPUS
 from annotator.text.dates import in_words, read_date
-from annotator.text.stories import AmbiguousDatesError
-from annotator.timeml.inputs import Dating, Tagging, find_inputs, find_uploaded_inputs, from_text
-from annotator.timeml.plain import undated_caution, unsought_caution
-from annotator.timeml.sources import Found, find_files
-from annotator.timeml.walking import TIMEML_SUFFIXES
 from annotator.timeml.wording import count
 from annotator.workflows.importing import Imported, Outcome, import_documents, twins_caution
 

@@ -19,9 +19,9 @@ from annotator.cli.options import (
     tagging,
 )
 from annotator.cli.output import Failures, tell, tell_undated, tell_unsought, with_progress
+from annotator.formats.timeml.plain import unsought_note
 from annotator.resources import DATABASE_VARIABLE
 from annotator.timeml.markables import Kind
-from annotator.timeml.plain import unsought_note
 from annotator.timeml.wording import count
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from annotator.algebra.conflicts import MAX_CONFLICTS
 from annotator.cli.options import Dates, DuringAsInclusion, Json, Paths
 from annotator.cli.output import CONFLICT, Failures, print_json, tell_dates_left_out, with_progress
 from annotator.errors import InputError
+from annotator.formats.sources import find_files, read_all
 from annotator.timeml.scheme import Scheme
-from annotator.timeml.sources import find_files, read_all
 from annotator.timeml.wording import conflict_in_words, count, date_in_words, link_in_words
 from annotator.workflows.checking import Check, check_document
 

@@ -11,8 +11,8 @@ import typer
 from annotator.cli.mining_progress import MiningProgress
 from annotator.cli.options import Json, Lexicons, LinksFolder, Paths, Seed
 from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
+from annotator.formats.sources import find_files, read_all
 from annotator.markers.pairs import Example
-from annotator.timeml.sources import find_files, read_all
 
 if TYPE_CHECKING:
     from annotator.relations.analysis import Analysis

@@ -9,7 +9,7 @@ import typer
 from annotator.cli.options import OutFolder, WorkspaceFolder
 from annotator.cli.output import Failures, tell, with_progress
 from annotator.files import write_atomically
-from annotator.tables import as_csv
+from annotator.formats.tables import as_csv
 from annotator.timeml.links import Origin
 from annotator.timeml.wording import count
 

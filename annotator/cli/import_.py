@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from annotator.cli.options import DayFirst, Paths, StoryDate, Tag, WorkspaceFolder, dating, tagging
 from annotator.cli.output import Failures, tell, tell_undated, tell_unsought, with_progress
-from annotator.timeml.inputs import Dating, Tagging, find_inputs
+from annotator.formats.inputs import Dating, Tagging, find_inputs
 from annotator.timeml.wording import count
 
 if TYPE_CHECKING:

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from annotator.formats.inputs import Dating, Tagging
 from annotator.resources import DATABASE_VARIABLE
 from annotator.text.dates import Order, read_date
-from annotator.timeml.inputs import Dating, Tagging
 
 WORKSPACE_VARIABLE = "TLINKER_WORKSPACE"
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import typer
 
 from annotator.errors import TlinkerError
+from annotator.formats.timeml.plain import undated_caution, unsought_caution
+from annotator.formats.walking import PassedOver
 from annotator.text.commands import command_line
-from annotator.timeml.plain import undated_caution, unsought_caution
-from annotator.timeml.walking import PassedOver
 
 if TYPE_CHECKING:
     from annotator.workflows.results import Table

@@ -11,8 +11,8 @@ from annotator.cli.options import Json, Seed, WorkspaceFolder
 from annotator.cli.output import Failures, print_json, print_table, tell
 from annotator.errors import OutputError, StudyError
 from annotator.files import read_file, write_atomically
+from annotator.formats.tables import decode
 from annotator.study.exclusions import FASTEST_SECONDS, Exclusion
-from annotator.tables import decode
 from annotator.timeml.wording import count
 
 if TYPE_CHECKING:

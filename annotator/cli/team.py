@@ -180,7 +180,7 @@ def progress(workspace: WorkspaceFolder = None, json: Json = False) -> None:
 @commands.command("import")
 def import_(name: _Name, paths: Paths, workspace: WorkspaceFolder = None) -> None:
     """Import TimeML as one person's finished work. A file joins the document that has its name and text."""
-    from annotator.timeml.sources import find_files
+    from annotator.formats.sources import find_files
     from annotator.workflows.team.bringing import import_work, outcome_in_words
 
     failures, brought = Failures(), []

@@ -8,9 +8,9 @@ import typer
 
 from annotator.cli.options import LinksFolder, OutFolder, Paths, Seed
 from annotator.cli.output import Failures, tell, this_command, with_progress
+from annotator.formats.names import story_name
+from annotator.formats.sources import find_files, read_all
 from annotator.timeml.document import Document
-from annotator.timeml.names import story_name
-from annotator.timeml.sources import find_files, read_all
 
 HoldOut = Annotated[
     Path | None,

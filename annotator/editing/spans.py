@@ -7,6 +7,7 @@ from dataclasses import replace
 from annotator.editing.changes import Changes
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Change, RefusedError, SpanChange
+from annotator.formats.timeml.plain import date_attributes
 from annotator.text.sentences import Span
 from annotator.timeml.attributes import DEFAULTS, REFERENCES, attribute_problem, type_of, type_problem
 from annotator.timeml.document import Document
@@ -14,7 +15,6 @@ from annotator.timeml.extents import extent_problem, whole_characters
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.marking import Identifier, choices_in, suited_attributes, with_markables
-from annotator.timeml.plain import date_attributes
 from annotator.timeml.subordination import other_links
 
 SpanChanges = tuple[SpanChange, ...]

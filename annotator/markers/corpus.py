@@ -13,8 +13,8 @@ from itertools import chain, dropwhile, islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from annotator.archives import ARCHIVE_SUFFIXES, UNREADABLE, cause_of
 from annotator.errors import InputError
+from annotator.formats.archives import ARCHIVE_SUFFIXES, UNREADABLE, cause_of
 
 # No passage is much longer than this, whatever the files are like, which is what keeps memory constant.
 _PASSAGE_CHARACTERS = 20_000

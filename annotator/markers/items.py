@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from annotator.errors import InputError
+from annotator.formats.tables import Row, decode, read_table
 from annotator.markers.pairs import GAP, MARKERS
 from annotator.markers.printed import ANY_GAP, printed_rows
-from annotator.tables import Row, decode, read_table
 
 _CRAMPED = re.compile(rf"(?<=[\w,;:.!?])(?={GAP})|(?<={GAP})(?=[\w$£€])")
 _ALIASES = {

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from annotator.errors import InputError
+from annotator.formats.tables import Row
 from annotator.markers.pairs import GAP, MARKERS
-from annotator.tables import Row
 
 ANY_GAP = re.compile(r"\\?_(?: ?\\?_)+")
 _NUMBER = re.compile(r"\s*\(?(\d{1,4})([.):]?)(?:\s+|$)")

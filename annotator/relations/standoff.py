@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from annotator.errors import InputError
+from annotator.formats.names import story_name
 from annotator.timeml.document import Document
 from annotator.timeml.links import Link
-from annotator.timeml.names import story_name
 
 DENSE_LABELS = {
     "a": "AFTER",

@@ -9,10 +9,10 @@ from datetime import UTC, datetime
 from functools import lru_cache
 
 from annotator.errors import InputError
+from annotator.formats.tables import Row, as_csv, decode, read_table
 from annotator.markers.items import Item
 from annotator.markers.pairs import MARKERS
 from annotator.study.participants import Participant, Response, Turn
-from annotator.tables import Row, as_csv, decode, read_table
 
 _REQUIRED = ("participant", "item", "marker")
 _COLUMNS = (

@@ -1,1 +1,1 @@
-"""The TimeML document, a reader that keeps every byte, and a writer that changes only what was edited."""
+"""The document, the scheme and the graph, apart from any file format."""

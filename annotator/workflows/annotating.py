@@ -8,6 +8,10 @@ from pathlib import Path
 
 from annotator.errors import InputError, OutputError
 from annotator.files import write_atomically
+from annotator.formats.inputs import UNDATED, Dating, Tagging, find_inputs
+from annotator.formats.sources import SourceFile, find_files
+from annotator.formats.timeml.plain import missing_kinds
+from annotator.formats.timeml.writer import write_document
 from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.nlp.install import locate_pipeline
 from annotator.nlp.tokens import Sentence
@@ -18,14 +22,10 @@ from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
-from annotator.timeml.inputs import UNDATED, Dating, Tagging, find_inputs
 from annotator.timeml.labels import UNLABELLED
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Kind
-from annotator.timeml.plain import missing_kinds
 from annotator.timeml.scheme import Scheme
-from annotator.timeml.sources import SourceFile, find_files
-from annotator.timeml.writer import write_document
 from annotator.workflows.copying import Batch, Placed
 from annotator.workflows.drafting import as_one_batch, confined_to, kinds_to_find, tag_document
 from annotator.workflows.parallel import in_order

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from annotator.errors import InputError, OutputError
+from annotator.formats.names import Names
+from annotator.formats.sources import Found, SourceFile, find_files
 from annotator.timeml.document import Document
-from annotator.timeml.names import Names
-from annotator.timeml.sources import Found, SourceFile, find_files
 
 Placed = tuple[SourceFile, Path] | InputError | OutputError
 

@@ -7,18 +7,18 @@ from dataclasses import replace
 from datetime import date
 
 from annotator.errors import InputError, TlinkerError
+from annotator.formats.inputs import Tagging
+from annotator.formats.sources import Found, SourceFile
+from annotator.formats.stories import MAX_STORY_CHARACTERS, TOO_LONG
+from annotator.formats.timeml.finished import is_marked_finished
+from annotator.formats.timeml.plain import date_attributes, is_untagged, kinds_in, missing_kinds
+from annotator.formats.timeml.reader import read_document
+from annotator.formats.timeml.writer import write_document
 from annotator.nlp.tokens import Sentence
-from annotator.text.stories import MAX_STORY_CHARACTERS, TOO_LONG
 from annotator.timeml.document import Document
-from annotator.timeml.finished import is_marked_finished
-from annotator.timeml.inputs import Tagging
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.marking import Identifier, add_markables, with_markables
-from annotator.timeml.plain import date_attributes, is_untagged, kinds_in, missing_kinds
-from annotator.timeml.reader import read_document
-from annotator.timeml.sources import Found, SourceFile
-from annotator.timeml.writer import write_document
 
 
 def as_one_batch(found: Iterable[Found]) -> Iterator[Found]:

@@ -2,7 +2,7 @@
 
 from annotator.editing.draft import Draft
 from annotator.editing.former_ids import with_current_ids
-from annotator.timeml.reader import read_document
+from annotator.formats.timeml.reader import read_document
 from annotator.workspace.records import SOLE_ANNOTATOR
 from annotator.workspace.store import Workspace
 

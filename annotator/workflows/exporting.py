@@ -11,13 +11,13 @@ from pathlib import Path
 from annotator.editing.draft import Draft
 from annotator.errors import OutputError
 from annotator.files import as_unicode, write_atomically
+from annotator.formats.timeml.finished import is_marked_finished, with_finished_mark
+from annotator.formats.timeml.writer import is_visible_to_other_tools, write_document
 from annotator.timeml.document import Document
-from annotator.timeml.finished import is_marked_finished, with_finished_mark
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
-from annotator.timeml.writer import is_visible_to_other_tools, write_document
 from annotator.workflows.drafts import load_draft
 from annotator.workspace.assignments import Standing, standings
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR

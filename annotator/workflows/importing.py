@@ -11,14 +11,14 @@ from pathlib import Path, PurePosixPath
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit, SpanChange
 from annotator.errors import InputError, ModelError
+from annotator.formats.inputs import Tagging
+from annotator.formats.names import Names
+from annotator.formats.sources import Found, SourceFile
+from annotator.formats.timeml.finished import is_marked_finished
+from annotator.formats.timeml.plain import is_untagged, missing_kinds, unsought_note
 from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.timeml.document import NO_DATE, Defect, Document
-from annotator.timeml.finished import is_marked_finished
-from annotator.timeml.inputs import Tagging
 from annotator.timeml.markables import Kind
-from annotator.timeml.names import Names
-from annotator.timeml.plain import is_untagged, missing_kinds, unsought_note
-from annotator.timeml.sources import Found, SourceFile
 from annotator.timeml.wording import count
 from annotator.workflows.drafting import as_if_read, as_one_batch, confined_to, kinds_to_find, tag_document
 from annotator.workflows.drafts import load_draft

@@ -12,6 +12,7 @@ from annotator.algebra.points import PointGraph
 from annotator.algebra.removal import SECONDS, fewest_removals
 from annotator.errors import InputError, OutputError
 from annotator.files import write_atomically
+from annotator.formats.timeml.writer import write_document
 from annotator.proposals.prediction import Prediction, predict
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
@@ -20,7 +21,6 @@ from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import TIMEML, label_for
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import Scheme
-from annotator.timeml.writer import write_document
 from annotator.workflows.copying import copies
 
 # A relation that the other links only allow is written if the model gives it at least this.

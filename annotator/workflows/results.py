@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.files import write_atomically
-from annotator.tables import as_csv
+from annotator.formats.tables import as_csv
 
 Cell = str | int | float | None
 

@@ -9,6 +9,8 @@ from typing import Any
 from annotator.algebra.algebras import ALLEN, TEMPEVAL
 from annotator.algebra.relations import Constraint, Relation, converse, describe
 from annotator.errors import InputError
+from annotator.formats.names import story_name
+from annotator.formats.sources import SourceFile, find_files, read_all
 from annotator.scoring.alignment import align
 from annotator.scoring.graphs import (
     Reading,
@@ -24,8 +26,6 @@ from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS, inverse
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Kind
-from annotator.timeml.names import story_name
-from annotator.timeml.sources import SourceFile, find_files, read_all
 
 MEASURES = ("strict", "relaxed")
 

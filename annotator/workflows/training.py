@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.errors import InputError, TlinkerError
+from annotator.formats.names import story_name
 from annotator.learning.folders import Manifest, ModelFolder
 from annotator.learning.shipped import ENCODER, LINEAR, find_model
 from annotator.markers.lexicon import Lexicon
@@ -17,7 +18,6 @@ from annotator.relations.linear import LinearEstimator
 from annotator.relations.standoff import LinkTable, read_dense, read_matres
 from annotator.relations.storage import save_estimator
 from annotator.relations.training import add_head, train_linear
-from annotator.timeml.names import story_name
 from annotator.workflows.credits import describe_sources
 
 MARKER_MODEL = "markers-ensemble"

@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from annotator.formats.timeml.reader import read_document
 from annotator.scoring.alignment import have_same_letters
 from annotator.timeml.document import Document
-from annotator.timeml.reader import read_document
 from annotator.workflows.exporting import Export, try_exports
 from annotator.workspace.records import Listing
 from annotator.workspace.store import Workspace

@@ -4,7 +4,7 @@ from itertools import count
 import pytest
 
 from annotator.editing.edits import Action
-from annotator.timeml.sources import find_uploads
+from annotator.formats.sources import find_uploads
 from annotator.workflows.drafts import load_draft
 from annotator.workflows.importing import import_documents
 from annotator.workspace.store import Workspace

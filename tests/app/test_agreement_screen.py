@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from annotator.timeml.sources import find_uploads
+from annotator.formats.sources import find_uploads
 from annotator.workflows.correcting import Desk
 from annotator.workflows.team.access import Access
 from annotator.workflows.team.bringing import import_work

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from annotator.editing.edits import Action
+from annotator.formats.timeml.reader import read_document
 from annotator.timeml.links import Origin
-from annotator.timeml.reader import read_document
 from tests.app.stories import CHAIN, CHAIN_LINKS, LONG_UNLINKED, UNLINKED
 
 # How far each line's ends are from its nodes, and which nodes on screen were left out, in the last frame.

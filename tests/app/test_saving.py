@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import annotator
-from annotator.timeml.reader import read_document
+from annotator.formats.timeml.reader import read_document
 from tests.app.stories import CHAIN, CHAIN_LINKS, LONG_UNLINKED, UNLINKED
 from tests.support.browser import Screen
 

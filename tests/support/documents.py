@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from annotator.editing.edits import Action
 from annotator.editing.requests import Request, to_edit
-from annotator.timeml.reader import read_document
-from annotator.timeml.sources import find_uploads
-from annotator.timeml.writer import write_document
+from annotator.formats.sources import find_uploads
+from annotator.formats.timeml.reader import read_document
+from annotator.formats.timeml.writer import write_document
 from annotator.workflows.importing import import_documents
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'

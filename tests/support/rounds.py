@@ -1,7 +1,7 @@
 """Small corpora that follow a convention of their own, for the tests of retraining."""
 
+from annotator.formats.timeml.writer import write_document
 from annotator.timeml.links import Link, Origin
-from annotator.timeml.writer import write_document
 from tests.support.documents import DECLARATION, parse
 
 _SUBJECTS = "harbour museum bakery airport library factory school theatre market clinic".split()

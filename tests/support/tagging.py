@@ -2,11 +2,11 @@
 
 import datetime
 
+from annotator.formats.stories import Story
+from annotator.formats.timeml.plain import as_timeml
+from annotator.formats.timeml.reader import read_document
 from annotator.tagging.tagger import load_tagger
 from annotator.tagging.words import parse_body
-from annotator.text.stories import Story
-from annotator.timeml.plain import as_timeml
-from annotator.timeml.reader import read_document
 
 DAY = datetime.date(2024, 5, 8)
 

@@ -1,8 +1,8 @@
 """A workspace with a team, used through the workflows as the app uses it."""
 
 from annotator.editing.edits import Action
+from annotator.formats.sources import find_uploads
 from annotator.timeml.markables import Kind
-from annotator.timeml.sources import find_uploads
 from annotator.workflows.correcting import Desk
 from annotator.workflows.drafts import load_draft
 from annotator.workflows.team.access import Access

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotator.formats.inputs import from_text
 from annotator.text.sentences import split_sentences
-from annotator.timeml.inputs import from_text
 from tests.support.documents import parse, story
 
 

@@ -2,15 +2,15 @@
 
 import pytest
 from lxml import etree
+from tests.timeml.test_corpora import problems, schema
 
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action
-from annotator.text.stories import Story
+from annotator.formats.stories import Story
+from annotator.formats.timeml.plain import as_timeml
 from annotator.timeml.document import NO_DATE
 from annotator.timeml.markables import Kind
-from annotator.timeml.plain import as_timeml
 from tests.support.documents import do, parse, written
-from tests.timeml.test_corpora import problems, schema
 
 DAY = "2024-03-05"
 UNDATED = as_timeml(Story("mill", "The mill shut on Monday."))

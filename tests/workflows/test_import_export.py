@@ -7,9 +7,9 @@ import pytest
 
 from annotator.editing.edits import Action
 from annotator.errors import InputError, OutputError
-from annotator.tables import as_csv
+from annotator.formats.sources import find_files
+from annotator.formats.tables import as_csv
 from annotator.timeml.links import Origin
-from annotator.timeml.sources import find_files
 from annotator.workflows.correcting import Desk
 from annotator.workflows.drafts import load_draft
 from annotator.workflows.exporting import (

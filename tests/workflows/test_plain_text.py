@@ -15,12 +15,12 @@ import annotator
 from annotator.editing.edits import Action
 from annotator.editing.requests import Request
 from annotator.errors import InputError, ModelError
+from annotator.formats.inputs import find_uploaded_inputs, from_text
+from annotator.formats.timeml.plain import is_untagged
+from annotator.formats.timeml.reader import read_document
+from annotator.formats.timeml.writer import write_document
 from annotator.relations import analysis
-from annotator.timeml.inputs import find_uploaded_inputs, from_text
 from annotator.timeml.markables import Kind
-from annotator.timeml.plain import is_untagged
-from annotator.timeml.reader import read_document
-from annotator.timeml.writer import write_document
 from annotator.workflows import annotating, importing
 from annotator.workflows.correcting import Desk
 from annotator.workflows.drafts import load_draft

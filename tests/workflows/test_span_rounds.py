@@ -4,10 +4,10 @@ from dataclasses import asdict, replace
 
 import pytest
 
+from annotator.formats.timeml.writer import write_document
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.marking import add_markables
-from annotator.timeml.writer import write_document
 from annotator.workflows.rounds.trial import is_held_out
 from annotator.workspace.rounds import Round, Rounds
 from annotator.workspace.store import Workspace

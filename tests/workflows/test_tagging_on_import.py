@@ -6,7 +6,7 @@ import pytest
 
 import annotator
 from annotator.editing.edits import Action
-from annotator.timeml.inputs import Tagging, find_uploaded_inputs
+from annotator.formats.inputs import Tagging, find_uploaded_inputs
 from annotator.timeml.markables import Kind
 from annotator.workflows.correcting import Desk
 from annotator.workflows.drafts import load_draft

@@ -10,11 +10,11 @@ from annotator.app.session import access, as_text, typed_path
 from annotator.app.study.shared import changing, open_studies, show_table
 from annotator.errors import StudyError
 from annotator.files import write_atomically
+from annotator.formats.names import safe_name
 from annotator.markers.mining import Summary
 from annotator.markers.pairs import MARKERS
 from annotator.study.design import Design
 from annotator.study.responses import write_items
-from annotator.timeml.names import safe_name
 from annotator.timeml.wording import some_of
 from annotator.workflows.studies import making
 from annotator.workspace.studies import Study

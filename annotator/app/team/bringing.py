@@ -15,7 +15,7 @@ from annotator.app.import_job import (
 )
 from annotator.app.importing import path_field
 from annotator.app.session import access, as_text
-from annotator.timeml.sources import Found, find_files, find_uploads
+from annotator.formats.sources import Found, find_files, find_uploads
 from annotator.workflows.team.bringing import BroughtIn, import_work, outcome_in_words
 from annotator.workflows.team.inviting import people_of
 

@@ -7,7 +7,7 @@ import streamlit as st
 from annotator.app import rows
 from annotator.app.export import export_options, offer_exports
 from annotator.app.session import access, as_text, go_to_document, local_time, table_height
-from annotator.timeml.names import safe_name
+from annotator.formats.names import safe_name
 from annotator.timeml.wording import count
 from annotator.workflows.team import progress
 from annotator.workflows.team.inviting import people_of

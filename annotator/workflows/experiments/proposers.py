@@ -6,6 +6,7 @@ from pathlib import Path
 
 from annotator.algebra.relations import Constraint
 from annotator.errors import TlinkerError
+from annotator.formats.names import story_name
 from annotator.proposals.decoding import Ranked
 from annotator.proposals.prediction import Prediction, predict
 from annotator.relations.analysis import Analysis
@@ -14,7 +15,6 @@ from annotator.relations.examples import Lesson, Source
 from annotator.relations.linear import LinearEstimator
 from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS
-from annotator.timeml.names import story_name
 from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.experiments.measures import awareness_of, calibration, prediction_for, proposed_links
 from annotator.workflows.results import Cell, Plot, Table, percentage

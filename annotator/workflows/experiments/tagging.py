@@ -3,20 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from annotator.formats.stories import Story
+from annotator.formats.timeml.plain import as_timeml
+from annotator.formats.timeml.reader import read_document
+from annotator.formats.timeml.writer import write_document
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
 from annotator.relations.examples import Lesson
 from annotator.scoring.graphs import micro
 from annotator.scoring.spans import ATTRIBUTES, RELAXED, STRICT, SpanTally
-from annotator.text.stories import Story
 from annotator.timeml.dates import day_of
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.markables import Kind
-from annotator.timeml.plain import as_timeml
-from annotator.timeml.reader import read_document
 from annotator.timeml.scheme import LINKS_ONLY
-from annotator.timeml.writer import write_document
 from annotator.workflows.annotating import propose_links, with_proposals
 from annotator.workflows.drafting import tag_document
 from annotator.workflows.experiments.proposers import divide

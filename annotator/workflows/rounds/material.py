@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.errors import InputError
+from annotator.formats.names import story_name
+from annotator.formats.sources import find_files, read_all
 from annotator.relations.corrections import text_digest
 from annotator.tagging.lessons import body_markables
 from annotator.timeml.document import Document
 from annotator.timeml.labels import UNLABELLED
 from annotator.timeml.links import Link, Origin
-from annotator.timeml.names import story_name
-from annotator.timeml.sources import find_files, read_all
 from annotator.timeml.wording import some_of
 from annotator.workflows.drafts import load_draft
 from annotator.workspace.assignments import Standing, standings

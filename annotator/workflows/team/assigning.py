@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 
 from annotator.editing.draft import Draft
 from annotator.errors import TeamError
-from annotator.timeml.names import story_name
-from annotator.timeml.reader import read_document
+from annotator.formats.names import story_name
+from annotator.formats.timeml.reader import read_document
 from annotator.timeml.wording import count
 from annotator.workflows.review import Review
 from annotator.workflows.team.access import Access

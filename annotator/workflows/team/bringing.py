@@ -9,11 +9,11 @@ from pathlib import PurePosixPath
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
 from annotator.errors import InputError
+from annotator.formats.names import Names, story_name
+from annotator.formats.sources import Found, SourceFile, read_all
+from annotator.formats.timeml.reader import read_document
 from annotator.scoring.alignment import have_same_letters
 from annotator.timeml.document import Document
-from annotator.timeml.names import Names, story_name
-from annotator.timeml.reader import read_document
-from annotator.timeml.sources import Found, SourceFile, read_all
 from annotator.timeml.wording import count
 from annotator.workflows.review import Review
 from annotator.workflows.team.access import Access

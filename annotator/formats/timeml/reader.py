@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from annotator.errors import InputError
-from annotator.timeml.date_writer import unknown_date
-from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, detect_dialect, fresh_ids
-from annotator.timeml.document import NO_DATE, Defect, Document, Mention
-from annotator.timeml.labels import REL_TYPES
-from annotator.timeml.links import Link
-from annotator.timeml.markables import Kind, Markable
-from annotator.timeml.markup import COMMENT, MAX_TEXT_CHARACTERS, Element, Markup, scan
-from annotator.timeml.provenance import (
+from annotator.formats.timeml.date_writer import unknown_date
+from annotator.formats.timeml.provenance import (
     COMMENT_PREFIX,
     MARKABLES_PREFIX,
     from_comment,
     with_markable_origins,
     with_origin,
 )
+from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, detect_dialect, fresh_ids
+from annotator.timeml.document import NO_DATE, Defect, Document, Mention
+from annotator.timeml.labels import REL_TYPES
+from annotator.timeml.links import Link
+from annotator.timeml.markables import Kind, Markable
+from annotator.timeml.markup import COMMENT, MAX_TEXT_CHARACTERS, Element, Markup, scan
 
 _STAND_OFF = {
     "TARSQI_TAGS": "TARSQI (.ttk)",

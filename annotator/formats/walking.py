@@ -12,10 +12,10 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, TypeVar, cast
 
-from annotator.archives import ARCHIVE_SUFFIXES, TAR_SUFFIXES, UNREADABLE, cause_of
 from annotator.errors import InputError
 from annotator.files import as_unicode
-from annotator.text.decoding import Opener
+from annotator.formats.archives import ARCHIVE_SUFFIXES, TAR_SUFFIXES, UNREADABLE, cause_of
+from annotator.formats.encoding import Opener
 
 MAX_ARCHIVE_BYTES = 2 * 2**30
 MAX_ARCHIVE_MEMBERS = 100_000

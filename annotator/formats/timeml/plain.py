@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import date
 from xml.sax.saxutils import escape
 
-from annotator.text.stories import Story
+from annotator.formats.stories import Story
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind
 from annotator.timeml.segments import FROM_PLAIN_TEXT

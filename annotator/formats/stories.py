@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from annotator.errors import InputError
+from annotator.formats.encoding import TextFile
+from annotator.formats.records import JsonRecords, Record, Table, is_header
 from annotator.text.dates import FIRST_SHORT_YEAR, Order, Readings, either, has_short_year, readings_of
-from annotator.text.decoding import TextFile
-from annotator.text.records import JsonRecords, Record, Table, is_header
 
 MAX_STORY_CHARACTERS = 1_000_000
 TOO_LONG = f"the story is longer than the limit of {MAX_STORY_CHARACTERS:,} characters. Split it."

@@ -1,7 +1,7 @@
 """The comment by which an exported file says that its annotator had finished it."""
 
+from annotator.formats.timeml.splicing import Splicer
 from annotator.timeml.markup import COMMENT, Element, Markup, scan
-from annotator.timeml.splicing import Splicer
 
 _MARK = "tlinker-finished"
 

@@ -10,16 +10,16 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tests.timeml.test_sources import STORY, lay_out, outcomes, passed_over, tarred, zipped
 
 from annotator.errors import InputError
+from annotator.formats.inputs import Dating, find_inputs, find_uploaded_inputs
+from annotator.formats.sources import find_files
+from annotator.formats.stories import AmbiguousDatesError
+from annotator.formats.timeml.plain import is_untagged
 from annotator.text.dates import Order
-from annotator.text.stories import AmbiguousDatesError
-from annotator.timeml.inputs import Dating, find_inputs, find_uploaded_inputs
-from annotator.timeml.plain import is_untagged
-from annotator.timeml.sources import find_files
 from tests.support.documents import parse, story
 from tests.support.stories import AWKWARD_TEXT, body_of
-from tests.timeml.test_sources import STORY, lay_out, outcomes, passed_over, tarred, zipped
 
 PROSE = "The café’s roof fell in.\r\n"
 

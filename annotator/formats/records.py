@@ -9,8 +9,8 @@ from itertools import islice
 from typing import IO
 
 from annotator.errors import InputError
-from annotator.tables import DELIMITERS, MOST_TITLE_ROWS, SURPLUS_CELLS
-from annotator.text.decoding import TextFile
+from annotator.formats.encoding import TextFile
+from annotator.formats.tables import DELIMITERS, MOST_TITLE_ROWS, SURPLUS_CELLS
 
 MAX_ROW_CHARACTERS = 10_000_000
 _MOST_HEADER_CHARACTERS = 100_000

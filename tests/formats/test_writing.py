@@ -4,9 +4,9 @@ import pytest
 
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action
+from annotator.formats.timeml.writer import write_document
 from annotator.timeml.labels import MEANINGS, inverse
 from annotator.timeml.links import Link, Origin
-from annotator.timeml.writer import write_document
 from tests.support.documents import claims, do, meaning, parse, story, tlink, written
 
 PERSON = ' origin="tlinker:person"'

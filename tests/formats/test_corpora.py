@@ -8,12 +8,12 @@ from lxml import etree
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action
 from annotator.errors import InputError
+from annotator.formats.sources import find_files
+from annotator.formats.timeml.writer import write_document
 from annotator.resources import SAMPLE_CORPUS
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import NON_ANSWERS, TIMEML
 from annotator.timeml.scheme import LINKS_ONLY
-from annotator.timeml.sources import find_files
-from annotator.timeml.writer import write_document
 from tests.support.documents import do, meaning, parse, story, written
 
 LABELS = (*TIMEML, *NON_ANSWERS, "allen:overlaps", "bruce:before", "tempeval:overlap")

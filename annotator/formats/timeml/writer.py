@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from annotator.timeml.date_writer import add_unknown_date, lacks_dct
+from annotator.formats.timeml.date_writer import add_unknown_date, lacks_dct
+from annotator.formats.timeml.markable_writer import MarkableWriter
+from annotator.formats.timeml.provenance import origin_attribute, to_comment
+from annotator.formats.timeml.splicing import Splicer
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, fresh_ids
 from annotator.timeml.document import Document, Mention
 from annotator.timeml.labels import REL_TYPES
 from annotator.timeml.links import Link, Origin
-from annotator.timeml.markable_writer import MarkableWriter
 from annotator.timeml.markables import Kind
 from annotator.timeml.markup import COMMENT
-from annotator.timeml.provenance import origin_attribute, to_comment
-from annotator.timeml.splicing import Splicer
 
 _INSTANCE_DEFAULTS = {"tense": "NONE", "aspect": "NONE", "polarity": "POS", "pos": "OTHER"}
 

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from annotator.archives import UNREADABLE
 from annotator.errors import InputError
-from annotator.timeml.document import Document
-from annotator.timeml.reader import read_document
-from annotator.timeml.walking import (
+from annotator.formats.archives import UNREADABLE
+from annotator.formats.timeml.reader import read_document
+from annotator.formats.walking import (
     TIMEML_SUFFIXES,
     Entry,
     Given,
@@ -18,6 +17,7 @@ from annotator.timeml.walking import (
     walk_files,
     walk_uploads,
 )
+from annotator.timeml.document import Document
 
 MAX_FILE_BYTES = 50 * 2**20
 

@@ -4,10 +4,10 @@ from collections.abc import Container, Mapping
 from html import escape
 from itertools import count
 
+from annotator.formats.timeml.splicing import Splicer
 from annotator.timeml.document import Document
 from annotator.timeml.markup import Element, Markup
 from annotator.timeml.segments import is_from_plain_text
-from annotator.timeml.splicing import Splicer
 
 _UNKNOWN = {
     "type": "DATE",

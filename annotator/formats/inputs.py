@@ -8,16 +8,16 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path, PurePosixPath
 
-from annotator.archives import UNREADABLE
 from annotator.errors import InputError
+from annotator.formats.archives import UNREADABLE
+from annotator.formats.encoding import text_file
+from annotator.formats.names import safe_name
+from annotator.formats.records import NotStoriesError
+from annotator.formats.sources import Found, SourceFile, read_timeml
+from annotator.formats.stories import MAX_STORY_CHARACTERS, TABLE_SUFFIXES, TOO_LONG, Story, read_stories
+from annotator.formats.timeml.plain import as_timeml, replacement_notes
+from annotator.formats.walking import Entry, Given, PassedOver, unreadable, walk_files, walk_uploads
 from annotator.text.dates import Order
-from annotator.text.decoding import text_file
-from annotator.text.records import NotStoriesError
-from annotator.text.stories import MAX_STORY_CHARACTERS, TABLE_SUFFIXES, TOO_LONG, Story, read_stories
-from annotator.timeml.names import safe_name
-from annotator.timeml.plain import as_timeml, replacement_notes
-from annotator.timeml.sources import Found, SourceFile, read_timeml
-from annotator.timeml.walking import Entry, Given, PassedOver, unreadable, walk_files, walk_uploads
 
 _TEXT_SUFFIXES = (".txt", ".text")
 _XML = re.compile(r"\s*<(?:\?xml|[A-Za-z!].*<(?:EVENT|TIMEX3)\s)", re.DOTALL)

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.errors import InputError
-from annotator.timeml import sources, walking
-from annotator.timeml.sources import find_files, find_uploads, read_all
-from annotator.timeml.walking import PassedOver
+from annotator.formats import sources, walking
+from annotator.formats.sources import find_files, find_uploads, read_all
+from annotator.formats.walking import PassedOver
 from tests.support.documents import story
 
 STORY = story().encode()

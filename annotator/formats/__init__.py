@@ -1,0 +1,1 @@
+"""Finding, decoding, reading and writing files."""
