@@ -10,11 +10,11 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
+from annotator.correction.drafts import load_draft
+from annotator.correction.review import Review
 from annotator.errors import InputError
 from annotator.formats.sources import find_files, read_all
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.importing import import_documents
-from annotator.workflows.review import Review
 from annotator.workspace.records import Settings
 from annotator.workspace.store import Workspace
 from benchmarks.support import ROOT, otc_folders, seconds, spread

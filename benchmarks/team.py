@@ -16,10 +16,10 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, ConsoleMessage
 
+from annotator.correction.editor import Desk
 from annotator.editing.edits import Action, Edit
 from annotator.resources import DATABASE_VARIABLE
 from annotator.timeml.document import Document
-from annotator.workflows.correcting import Desk
 from annotator.workflows.team.access import Access
 from annotator.workflows.team.assigning import assign
 from annotator.workspace.people import People, Role

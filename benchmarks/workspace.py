@@ -14,9 +14,9 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
+from annotator.correction.editor import Desk
 from annotator.formats.sources import find_uploads
 from annotator.timeml.document import Document
-from annotator.workflows.correcting import Desk
 from annotator.workflows.importing import import_documents
 from annotator.workflows.team.access import Access
 from annotator.workflows.team.assigning import assign

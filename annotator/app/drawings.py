@@ -9,7 +9,7 @@ from annotator.app.layout import control_point, half_width
 from annotator.app.svg import Canvas
 from annotator.app.timeline import Timeline
 from annotator.app.whole_graph import whole_graph
-from annotator.workflows.review import Review
+from annotator.correction.review import Review
 
 FORMATS = {
     "html": ("a page", "text/html"),

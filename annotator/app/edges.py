@@ -11,9 +11,9 @@ from annotator.algebra import relations as allen
 from annotator.algebra.algebras import ALLEN, Algebra
 from annotator.algebra.closure import Closure
 from annotator.algebra.relations import Relation
+from annotator.correction.review import Review
 from annotator.timeml.links import Link, Pair, pair_of
 from annotator.timeml.wording import link_phrase, mention_name
-from annotator.workflows.review import Review
 
 _FILLER_WORDS = re.compile(r"^is (the (?=same))?| (with|as)$")
 _PRECEDENCE = ("conflict", "asserted", "proposed")

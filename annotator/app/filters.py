@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from annotator.correction.review import Review
 from annotator.timeml.document import Document, Mention
 from annotator.timeml.links import Link, Origin, Pair
 from annotator.timeml.markables import Kind
-from annotator.workflows.review import Review
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from annotator.correction.review import Review
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.wording import link_phrase
-from annotator.workflows.review import Review
 
 ORIGINS = {
     Origin.FILE: "from the file",

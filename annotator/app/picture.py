@@ -12,9 +12,9 @@ from annotator.app.edges import Drawn, build_graph, drawable_edges, without_impl
 from annotator.app.filters import Filters, nearest_mentions
 from annotator.app.layout import lay_out
 from annotator.app.whole_graph import whole_graph
+from annotator.correction.review import Review
 from annotator.timeml.labels import label_in
 from annotator.timeml.links import Link, Origin, Pair, pair_of
-from annotator.workflows.review import Review
 
 NEIGHBOURHOOD_NODES = 9
 MOST_NODES = 300

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from annotator.app.link_view import Json, link_view
+from annotator.correction.review import Review, percent
 from annotator.proposals.repairs import Repair
 from annotator.timeml.dates import dates_to_json
 from annotator.timeml.graph import Conflict
 from annotator.timeml.links import Pair, pair_of
 from annotator.timeml.wording import link_phrase
-from annotator.workflows.review import Review, percent
 
 _MOST_LINKS = 40
 _MOST_REPAIRS = 8

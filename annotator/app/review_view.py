@@ -16,6 +16,7 @@ from annotator.app.reasoning_view import conflicts_view, why_view
 from annotator.app.span_view import other_link_view
 from annotator.app.team_view import opinions_view
 from annotator.app.timeline import timeline_view
+from annotator.correction.review import Question, Review, percent
 from annotator.editing.clashes import clashing_labels
 from annotator.editing.disputes import LinkDispute
 from annotator.proposals.decoding import Proposal, Ranked
@@ -25,7 +26,6 @@ from annotator.timeml.labels import label_in
 from annotator.timeml.links import Link, Pair, pair_of
 from annotator.timeml.subordination import other_links
 from annotator.timeml.wording import link_phrase, mention_name, relation_phrase
-from annotator.workflows.review import Question, Review, percent
 
 QUESTIONS_AHEAD = 50
 MOST_ROWS = 300

@@ -12,7 +12,7 @@ from pathlib import Path
 import streamlit as st
 
 from annotator.app.visitors import cookie_name, is_local, without_paths
-from annotator.workflows.correcting import Desk
+from annotator.correction.editor import Desk
 from annotator.workflows.opening import open_workspace, workspace_folder
 from annotator.workflows.rounds.jobs import Launcher
 from annotator.workflows.suggesting import Survey

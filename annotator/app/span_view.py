@@ -6,10 +6,10 @@ from typing import Any
 
 from annotator.app.link_view import Json, link_view
 from annotator.app.text_view import text_view
+from annotator.correction.review import Review
 from annotator.timeml.document import Document
 from annotator.timeml.links import Origin
 from annotator.timeml.subordination import OtherLink, other_links
-from annotator.workflows.review import Review
 
 
 def text_news(document: Document, held: Mapping[str, Any]) -> Json:

@@ -2,11 +2,11 @@
 
 from annotator.app.link_view import Json, phrase_for
 from annotator.app.text_view import span_details
+from annotator.correction.review import Review
 from annotator.editing.disputes import LinkDispute, Marking, Merge, SpanDispute
 from annotator.timeml.labels import CANNOT_TELL, NO_RELATION
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Markable
-from annotator.workflows.review import Review
 from annotator.workflows.team.access import Access, Seat
 from annotator.workspace.people import Role
 

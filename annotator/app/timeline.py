@@ -12,11 +12,11 @@ from annotator.algebra.points import PointGraph
 from annotator.app.filters import Filters, nearest_mentions
 from annotator.app.svg import Canvas, Element
 from annotator.app.whole_graph import fold
+from annotator.correction.review import Review
 from annotator.timeml.dates import definite_value
 from annotator.timeml.links import Pair
 from annotator.timeml.markables import Kind
 from annotator.timeml.wording import count, mention_name
-from annotator.workflows.review import Review
 
 MOST_ROWS = 250
 _WIDTH, _LEFT, _RIGHT, _ROW, _LETTERS = 830, 268, 800, 20, 38

@@ -17,9 +17,9 @@ from annotator.app.edges import (
 )
 from annotator.app.filters import Filters, nearest_mentions, sentence_number
 from annotator.app.layout import lay_out_in_text_order
+from annotator.correction.review import Review
 from annotator.timeml.labels import inverse
 from annotator.timeml.links import Pair
-from annotator.workflows.review import Review
 
 _NEAR_SENTENCES, _HUB_EDGES = 2, 8
 

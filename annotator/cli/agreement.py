@@ -80,7 +80,7 @@ def agreement(
     if during_as_inclusion:
         raise TlinkerError("A workspace has its own setting for DURING. Change it in the app.")
 
-    from annotator.workflows.correcting import Desk
+    from annotator.correction.editor import Desk
     from annotator.workflows.opening import open_workspace
     from annotator.workflows.team.access import Access
 

@@ -229,7 +229,7 @@ def adjudicate(
 
 
 def _lead(workspace: Path | None) -> "Access":
-    from annotator.workflows.correcting import Desk
+    from annotator.correction.editor import Desk
     from annotator.workflows.opening import open_workspace
     from annotator.workflows.team.access import Access
 

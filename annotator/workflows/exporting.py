@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from annotator.correction.drafts import load_draft
 from annotator.editing.draft import Draft
 from annotator.errors import OutputError
 from annotator.files import as_unicode, write_atomically
@@ -18,7 +19,6 @@ from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
-from annotator.workflows.drafts import load_draft
 from annotator.workspace.assignments import Standing, standings
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR
 from annotator.workspace.store import Workspace

@@ -8,6 +8,8 @@ from datetime import date
 from enum import StrEnum
 from pathlib import Path, PurePosixPath
 
+from annotator.correction.drafts import load_draft
+from annotator.correction.review import Review
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit, SpanChange
 from annotator.errors import InputError, ModelError
@@ -21,8 +23,6 @@ from annotator.timeml.document import NO_DATE, Defect, Document
 from annotator.timeml.markables import Kind
 from annotator.timeml.wording import count
 from annotator.workflows.drafting import as_if_read, as_one_batch, confined_to, kinds_to_find, tag_document
-from annotator.workflows.drafts import load_draft
-from annotator.workflows.review import Review
 from annotator.workflows.versions import Versions
 from annotator.workspace.assignments import standing_of
 from annotator.workspace.records import SOLE_ANNOTATOR, Listing

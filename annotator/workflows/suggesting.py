@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import partial
 
+from annotator.correction.background import guarded_estimate
+from annotator.correction.drafts import load_draft
+from annotator.correction.editor import Desk
+from annotator.correction.review import Review
 from annotator.errors import ModelError, TlinkerError
 from annotator.proposals.doubts import document_doubt, expected_mistakes
-from annotator.workflows.correcting import Desk
-from annotator.workflows.drafts import load_draft
-from annotator.workflows.estimating import guarded_estimate
-from annotator.workflows.review import Review
 from annotator.workspace.doubts import Outlook, count_read, most_doubted, note_outlook, unread
 from annotator.workspace.rounds import Rounds
 

@@ -3,9 +3,9 @@ from itertools import count
 
 import pytest
 
+from annotator.correction.drafts import load_draft
 from annotator.editing.edits import Action
 from annotator.formats.sources import find_uploads
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.importing import import_documents
 from annotator.workspace.store import Workspace
 from tests.support.browser import WINDOW, Screen, Server, chromium, find_chromium

@@ -3,8 +3,8 @@ import re
 
 from playwright.sync_api import expect
 
+from annotator.correction.editor import Desk
 from annotator.formats.sources import find_uploads
-from annotator.workflows.correcting import Desk
 from annotator.workflows.team.access import Access
 from annotator.workflows.team.bringing import import_work
 from annotator.workspace.people import People, Role

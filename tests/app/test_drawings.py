@@ -8,9 +8,9 @@ from annotator.app.filters import Filters
 from annotator.app.picture import picture
 from annotator.app.timeline import Timeline
 from annotator.app.whole_graph import whole_graph
+from annotator.correction.review import Review
 from annotator.editing.draft import Draft
 from annotator.formats.timeml.reader import read_document
-from annotator.workflows.review import Review
 from annotator.workspace.records import Settings
 from tests.support.documents import dated, do, parse, story
 

@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from annotator.correction.drafts import load_draft
 from annotator.editing.edits import Action
-from annotator.workflows.drafts import load_draft
 from annotator.workspace.store import Workspace
 from tests.app.stories import CHAIN
 from tests.support.browser import Server

@@ -5,8 +5,8 @@ import zipfile
 
 from playwright.sync_api import expect
 
+from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
-from annotator.workflows.correcting import Desk
 from annotator.workspace.rounds import Rounds
 from tests.support.documents import ask
 

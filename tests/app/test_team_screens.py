@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
+from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
-from annotator.workflows.correcting import Desk
 from annotator.workflows.team.access import Access
 from annotator.workspace.assignments import standings
 from annotator.workspace.people import People

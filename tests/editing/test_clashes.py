@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator.algebra.algebras import ALGEBRAS
+from annotator.correction.review import Review
 from annotator.editing.clashes import clashing_labels
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action
 from annotator.timeml.labels import TIMEML, label_in
-from annotator.workflows.review import Review
 from annotator.workspace.records import Settings
 from tests.support.documents import dated, do, parse
 

@@ -2,11 +2,11 @@
 
 import pytest
 
+from annotator.correction.span_attributes import TaggerAdvice
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action
 from annotator.editing.requests import to_edit
 from annotator.timeml.markables import Kind
-from annotator.workflows.advising import TaggerAdvice
 from tests.support.documents import ask, parse, written
 from tests.support.editing import selecting
 

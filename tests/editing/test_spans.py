@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
+from annotator.correction.span_attributes import TaggerAdvice
 from annotator.editing import spans
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
@@ -14,7 +15,6 @@ from annotator.timeml.attributes import CHOICES, attribute_problem
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind
 from annotator.timeml.subordination import other_links
-from annotator.workflows.advising import TaggerAdvice
 from tests.support.documents import ask, claims, do, parse, story, written
 from tests.support.editing import any_edit, selecting, standing, tag
 

@@ -3,10 +3,10 @@ import json
 
 import pytest
 
+from annotator.correction.editor import Desk
 from annotator.markers.items import read_items
 from annotator.markers.pairs import MARKERS
 from annotator.resources import MODELS, SAMPLE_CORPUS
-from annotator.workflows.correcting import Desk
 from annotator.workspace.store import Workspace
 from tests.support.trees import write_bllip
 

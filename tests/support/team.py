@@ -1,10 +1,10 @@
 """A workspace with a team, used through the workflows as the app uses it."""
 
+from annotator.correction.drafts import load_draft
+from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
 from annotator.formats.sources import find_uploads
 from annotator.timeml.markables import Kind
-from annotator.workflows.correcting import Desk
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.team.access import Access
 from annotator.workflows.team.assigning import assign
 from annotator.workflows.team.bringing import import_work

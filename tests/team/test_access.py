@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
 from annotator.errors import AccessError
-from annotator.workflows.correcting import Desk
 from annotator.workflows.exporting import prepare_exports
 from annotator.workflows.team.access import admit
 from annotator.workflows.team.assigning import assign, assign_evenly, unassign

@@ -2,13 +2,13 @@ import random
 
 import pytest
 
+from annotator.correction.drafts import load_draft
 from annotator.editing.edits import Action
 from annotator.errors import AccessError
 from annotator.formats.sources import find_files
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.exporting import UnadjudicatedError, export_to_folder, prepare_exports
 from annotator.workflows.rounds.material import gather
 from annotator.workflows.team.agreement import agreement_between

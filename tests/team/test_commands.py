@@ -1,8 +1,8 @@
 import pytest
 
+from annotator.correction.editor import Desk
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.scheme import LINKS_ONLY
-from annotator.workflows.correcting import Desk
 from annotator.workflows.team.access import Access
 from annotator.workspace.people import People, Role
 from annotator.workspace.store import Workspace

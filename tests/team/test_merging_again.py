@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from annotator.correction.drafts import load_draft
 from annotator.editing import deciding
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
@@ -17,7 +18,6 @@ from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import pair_of
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import LINKS_ONLY
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.exporting import prepare_exports
 from annotator.workflows.team.assigning import assign
 from annotator.workflows.team.settling import settle

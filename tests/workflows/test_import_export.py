@@ -5,13 +5,13 @@ import zipfile
 
 import pytest
 
+from annotator.correction.drafts import load_draft
+from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
 from annotator.errors import InputError, OutputError
 from annotator.formats.sources import find_files
 from annotator.formats.tables import as_csv
 from annotator.timeml.links import Origin
-from annotator.workflows.correcting import Desk
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.exporting import (
     CSV_COLUMNS,
     as_zip,

@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from lxml import etree
 
 import annotator
+from annotator.correction.drafts import load_draft
+from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
 from annotator.editing.requests import Request
 from annotator.errors import InputError, ModelError
@@ -22,8 +24,6 @@ from annotator.formats.timeml.writer import write_document
 from annotator.relations import analysis
 from annotator.timeml.markables import Kind
 from annotator.workflows import annotating, importing
-from annotator.workflows.correcting import Desk
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.importing import OTHER_DATE, Outcome, import_documents
 from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Workspace

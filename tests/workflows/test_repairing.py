@@ -2,6 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import annotator
+from annotator.correction.background import estimate
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action
 from annotator.proposals.prediction import Prediction
@@ -10,7 +11,6 @@ from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import TIMEML
 from annotator.timeml.links import Origin
 from annotator.timeml.scheme import LINKS_ONLY
-from annotator.workflows.estimating import estimate
 from annotator.workflows.repairing import Method, repair_document
 from tests.support.documents import MENTIONS, claims, dated, do, parse, story, tlink
 from tests.support.rounds import links, report

@@ -6,11 +6,11 @@ import time
 import pytest
 
 import annotator
+from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
 from annotator.errors import OutputError
 from annotator.learning.folders import ModelFolder
 from annotator.timeml.links import Origin
-from annotator.workflows.correcting import Desk
 from annotator.workflows.rounds import retraining
 from annotator.workflows.rounds.jobs import INTERRUPTED, Launcher, one_round_at_a_time
 from annotator.workflows.rounds.overview import work_by_round

@@ -5,11 +5,11 @@ from contextlib import closing
 import pytest
 
 import annotator
+from annotator.correction.drafts import load_draft
+from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
 from annotator.formats.inputs import Tagging, find_uploaded_inputs
 from annotator.timeml.markables import Kind
-from annotator.workflows.correcting import Desk
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.importing import Outcome, import_documents
 from annotator.workspace.store import Workspace
 from tests.support.batches import EVENTS_ONLY, RAW, SENTENCE, TIMES_ONLY

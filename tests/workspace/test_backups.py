@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from annotator.workflows.drafts import load_draft
+from annotator.correction.drafts import load_draft
 from annotator.workflows.studies.making import from_defaults
 from annotator.workspace import backups, schema, sqlite
 from annotator.workspace.attendance import Attendance

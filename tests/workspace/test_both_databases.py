@@ -9,9 +9,9 @@ from threading import Barrier
 
 import pytest
 
+from annotator.correction.drafts import load_draft
+from annotator.correction.editor import Desk
 from annotator.errors import WorkspaceError
-from annotator.workflows.correcting import Desk
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.rounds.jobs import INTERRUPTED, Launcher, one_round_at_a_time
 from annotator.workflows.studies.making import from_defaults
 from annotator.workspace import schema

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from annotator.correction.drafts import load_draft
 from annotator.editing.disputes import LinkDispute, Marking, Merge, Opinion, SpanDispute
 from annotator.editing.edits import Action, Change, Edit, SpanChange
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Kind, Markable
-from annotator.workflows.drafts import load_draft
 from annotator.workspace.store import Workspace
 from tests.support.documents import claims, do, parse, store, story, written
 

@@ -11,12 +11,12 @@ import typer
 
 from annotator.cli.main import cli
 from annotator.cli.output import this_command
+from annotator.correction.drafts import load_draft
+from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
 from annotator.errors import WorkspaceError
 from annotator.resources import SAMPLE_CORPUS
 from annotator.workflows import opening
-from annotator.workflows.correcting import Desk
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.rounds import jobs
 from annotator.workspace.database import SIGNPOST
 from annotator.workspace.sqlite import FILE_NAME

@@ -15,9 +15,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 import annotator
+from annotator.correction.drafts import load_draft
+from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
-from annotator.workflows.correcting import Desk
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.rounds.overview import work_by_round
 from annotator.workflows.team.progress import Stage, stage_of
 from annotator.workspace import schema

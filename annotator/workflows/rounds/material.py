@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from annotator.correction.drafts import load_draft
 from annotator.errors import InputError
 from annotator.formats.names import story_name
 from annotator.formats.sources import find_files, read_all
@@ -13,7 +14,6 @@ from annotator.timeml.document import Document
 from annotator.timeml.labels import UNLABELLED
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.wording import some_of
-from annotator.workflows.drafts import load_draft
 from annotator.workspace.assignments import Standing, standings
 from annotator.workspace.store import Workspace
 

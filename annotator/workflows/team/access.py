@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from annotator.correction.adjudication import Comment, comments_of
+from annotator.correction.background import Estimation
+from annotator.correction.editor import Desk
+from annotator.correction.review import Review
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import Request
 from annotator.errors import AccessError
-from annotator.workflows.correcting import Desk
-from annotator.workflows.estimating import Estimation
 from annotator.workflows.exporting import Export, UnadjudicatedError, prepare_exports, try_exports
-from annotator.workflows.review import Review
 from annotator.workflows.rounds.overview import selectable_models
-from annotator.workflows.team.adjudicating import Comment, comments_of
 from annotator.workspace.assignments import Standing, standing_of, standings
 from annotator.workspace.people import People, Person, Role
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 
+from annotator.correction.drafts import load_draft
 from annotator.errors import TeamError
 from annotator.scoring.comparison import Comparison, Version, compare
 from annotator.timeml.scheme import Scheme
 from annotator.workflows.comparing import Report, make_report
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.team.access import Access
 from annotator.workspace.assignments import Assignment, Standing, standings
 from annotator.workspace.people import People, Person

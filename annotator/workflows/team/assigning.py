@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from annotator.correction.review import Review
 from annotator.editing.draft import Draft
 from annotator.errors import TeamError
 from annotator.formats.names import story_name
 from annotator.formats.timeml.reader import read_document
 from annotator.timeml.wording import count
-from annotator.workflows.review import Review
 from annotator.workflows.team.access import Access
 from annotator.workspace.assignments import Roster, Standing, standings
 from annotator.workspace.people import UNNAMED_LEAD, People, Person, Role

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from annotator.correction.review import Review
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
 from annotator.errors import InputError
@@ -15,7 +16,6 @@ from annotator.formats.timeml.reader import read_document
 from annotator.scoring.alignment import have_same_letters
 from annotator.timeml.document import Document
 from annotator.timeml.wording import count
-from annotator.workflows.review import Review
 from annotator.workflows.team.access import Access
 from annotator.workflows.team.assigning import assign, kept_work_in_words, owner_of
 from annotator.workspace.assignments import Roster, standings

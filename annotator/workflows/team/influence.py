@@ -8,6 +8,7 @@ from itertools import combinations
 from pathlib import Path
 
 from annotator.algebra.relations import ANYTHING
+from annotator.correction.drafts import load_draft
 from annotator.editing.effort import Effort, measure_effort
 from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.scoring.bootstrap import FEW_DOCUMENTS
@@ -20,7 +21,6 @@ from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 from annotator.workflows.comparing import Report
 from annotator.workflows.drafting import confined_to
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.team.access import Access
 from annotator.workflows.team.agreement import Finished, compared, finished_documents
 from annotator.workspace.assignments import Assignment

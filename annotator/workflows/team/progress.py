@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
+from annotator.correction.drafts import load_draft
 from annotator.editing.edits import Action
 from annotator.editing.requests import Request
 from annotator.errors import AccessError
 from annotator.timeml.wording import count, mention_name
-from annotator.workflows.drafts import load_draft
 from annotator.workflows.exporting import Export
 from annotator.workflows.team.access import Access
 from annotator.workspace.assignments import Assignment, Standing, standings

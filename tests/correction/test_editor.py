@@ -3,6 +3,9 @@ from itertools import combinations
 
 import pytest
 
+from annotator.correction.background import Estimation
+from annotator.correction.drafts import load_draft
+from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
 from annotator.editing.requests import OVERTAKEN
 from annotator.errors import WorkspaceError
@@ -10,9 +13,6 @@ from annotator.proposals.decoding import rank
 from annotator.proposals.prediction import Prediction
 from annotator.relations.estimates import Estimate
 from annotator.timeml.links import Origin
-from annotator.workflows.correcting import Desk
-from annotator.workflows.drafts import load_draft
-from annotator.workflows.estimating import Estimation
 from annotator.workflows.opening import open_workspace
 from annotator.workspace.store import Log
 from tests.support.documents import MENTIONS, ask, claims, store, story

@@ -4,13 +4,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator.algebra.algebras import ALGEBRAS
+from annotator.correction.review import Review
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action
 from annotator.proposals.decoding import rank
 from annotator.proposals.prediction import Prediction
 from annotator.relations.estimates import Estimate
 from annotator.timeml.labels import TIMEML
-from annotator.workflows.review import Review
 from annotator.workspace.records import Settings
 from tests.support.documents import MENTIONS, do, parse, story, tlink
 
@@ -120,7 +120,7 @@ def test_a_doubted_link_is_asked_about_until_a_person_confirms_it():
 
 
 def test_a_very_long_documents_proposals_come_a_batch_at_a_time(monkeypatch):
-    monkeypatch.setattr("annotator.workflows.review.MOST_PROPOSALS", 2)
+    monkeypatch.setattr("annotator.correction.review.MOST_PROPOSALS", 2)
     prediction = predicted(Estimate(f"ei{n}", "t0", {"BEFORE": n / 10}, "", True) for n in range(1, 6))
     draft = Draft(parse(story()))
     first = Review(draft, Settings(), prediction)

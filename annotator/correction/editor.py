@@ -6,16 +6,16 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from annotator.correction.adjudication import adjudicate, finished_works
+from annotator.correction.background import BackgroundEstimates, Estimation
+from annotator.correction.drafts import load_draft
+from annotator.correction.review import Review
+from annotator.correction.span_attributes import TaggerAdvice
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import Request, to_edit
 from annotator.errors import WorkspaceError
 from annotator.timeml.document import Document
-from annotator.workflows.advising import TaggerAdvice
-from annotator.workflows.drafts import load_draft
-from annotator.workflows.estimating import BackgroundEstimates, Estimation
-from annotator.workflows.review import Review
-from annotator.workflows.team.adjudicating import adjudicate, finished_works
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Settings
 from annotator.workspace.rounds import Rounds
 from annotator.workspace.store import Log, Workspace

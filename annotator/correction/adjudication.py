@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from annotator.correction.drafts import load_draft
+from annotator.correction.review import Review
 from annotator.editing import deciding
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit, RefusedError
@@ -15,8 +17,6 @@ from annotator.scoring.carrying import carrier
 from annotator.timeml.document import Document
 from annotator.timeml.links import Pair, pair_of
 from annotator.timeml.wording import count, mention_name
-from annotator.workflows.drafts import load_draft
-from annotator.workflows.review import Review
 from annotator.workspace.assignments import Assignment, standing_of
 from annotator.workspace.records import Settings
 from annotator.workspace.store import Workspace
