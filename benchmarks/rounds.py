@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 from statistics import fmean
 
+from annotator.experiments.corrector import correct
+from annotator.experiments.measures import awareness_of, proposals_of
 from annotator.files import write_atomically
 from annotator.formats.names import story_name
 from annotator.formats.timeml.writer import write_document
@@ -20,10 +22,8 @@ from annotator.relations.estimates import Estimator
 from annotator.relations.examples import Lesson
 from annotator.relations.linear import as_start
 from annotator.relations.round_training import train_round
+from annotator.rounds.retraining import retrain
 from annotator.timeml.document import Document
-from annotator.workflows.experiments.corrector import correct
-from annotator.workflows.experiments.measures import awareness_of, proposals_of
-from annotator.workflows.rounds.retraining import retrain
 from annotator.workflows.training import Recipe, extra_links, read_story_names
 from annotator.workspace.store import Workspace
 from benchmarks.support import data_folder, documents_in

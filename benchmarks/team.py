@@ -16,12 +16,12 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, ConsoleMessage
 
+from annotator.access import Access
 from annotator.correction.editor import Desk
 from annotator.editing.edits import Action, Edit
 from annotator.resources import DATABASE_VARIABLE
+from annotator.team.assigning import assign
 from annotator.timeml.document import Document
-from annotator.workflows.team.access import Access
-from annotator.workflows.team.assigning import assign
 from annotator.workspace.people import People, Role
 from annotator.workspace.store import Workspace
 from benchmarks.support import documents_in, otc_folders, spread

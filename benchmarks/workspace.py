@@ -14,12 +14,12 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
+from annotator.access import Access
 from annotator.correction.editor import Desk
 from annotator.formats.sources import find_uploads
+from annotator.team.assigning import assign
 from annotator.timeml.document import Document
 from annotator.workflows.importing import import_documents
-from annotator.workflows.team.access import Access
-from annotator.workflows.team.assigning import assign
 from annotator.workspace.people import People, Role
 from annotator.workspace.store import Workspace
 from benchmarks.support import documents_in, otc_folders, seconds

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from annotator.access import Access
 from annotator.app import rows, suggestions
 from annotator.app.export import export_dialog
 from annotator.app.importing import (
@@ -19,8 +20,7 @@ from annotator.app.importing import (
 from annotator.app.session import access, as_text, desk
 from annotator.app.team.people import start_button
 from annotator.app.team.progress import export_button
-from annotator.workflows.team.access import Access
-from annotator.workflows.team.progress import Overview, Stage, overviews, reopen
+from annotator.team.progress import Overview, Stage, overviews, reopen
 from annotator.workspace.selections import State, Totals
 
 _COLUMNS = {"": 0.3, "Document": 5.2, "Progress": 2.6, "Links": 1, "Conflicts": 1.5, "Warnings": 1.2}

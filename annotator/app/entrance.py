@@ -8,12 +8,12 @@ from jinja2 import Template
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 
+from annotator.access import Access
 from annotator.app.session import home, public_address, shared_desk
 from annotator.app.visitors import cookie_name
 from annotator.errors import TeamError
-from annotator.workflows.team import inviting
-from annotator.workflows.team.access import Access
-from annotator.workflows.team.addresses import link_address
+from annotator.team import inviting
+from annotator.team.addresses import link_address
 from annotator.workspace.people import MOST_NAME_CHARACTERS, SIGN_IN_SECONDS, People, Role
 
 _HEADERS = {

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
+from annotator.access import Access
 from annotator.algebra.algebras import ALGEBRAS
 from annotator.app.filters import Filters
 from annotator.app.link_view import Json
@@ -20,7 +21,6 @@ from annotator.errors import AccessError, TlinkerError
 from annotator.proposals.catalogue import model_cautions
 from annotator.timeml.links import Pair
 from annotator.timeml.markables import Kind
-from annotator.workflows.team.access import Access
 
 _TEXT_FIELDS = (
     "source",

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from annotator.access import Access
 from annotator.app import components, correction, documents
 from annotator.app.outage import announce_return, show_failure
 from annotator.app.session import access, page_width, requested_document
 from annotator.app.team import own
 from annotator.app.team import screen as team
 from annotator.errors import TlinkerError
-from annotator.workflows.team.access import Access
-from annotator.workflows.team.inviting import people_of
+from annotator.team.inviting import people_of
 from annotator.workspace.people import Role
 
 _VISITOR = "visitor"

@@ -8,8 +8,8 @@ import streamlit as st
 
 from annotator.app.charts import BLUE, GREY, heat_map
 from annotator.editing.effort import IDLE_SECONDS
+from annotator.rounds.overview import Work
 from annotator.scoring.marks import Marks
-from annotator.workflows.rounds.overview import Work
 from annotator.workspace.rounds import Round
 
 _OWN, _RIVAL = "new model", "previous"

@@ -24,10 +24,10 @@ from annotator.app.session import (
 from annotator.errors import TlinkerError
 from annotator.learning.shipped import shipped_models
 from annotator.proposals.catalogue import model_cautions
+from annotator.rounds import overview
+from annotator.rounds.jobs import INTERRUPTED
+from annotator.rounds.material import finished_documents
 from annotator.timeml.wording import count
-from annotator.workflows.rounds import overview
-from annotator.workflows.rounds.jobs import INTERRUPTED
-from annotator.workflows.rounds.material import finished_documents
 from annotator.workspace.rounds import ENOUGH_DOCUMENTS, Round, Rounds, Verdict
 
 _PROBLEM = "round problem"

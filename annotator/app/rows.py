@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from annotator.app.session import as_text, go_to_document, page_width
+from annotator.team.progress import Stage
 from annotator.timeml.wording import count
-from annotator.workflows.team.progress import Stage
 from annotator.workspace.assignments import Standing
 from annotator.workspace.records import Listing
 

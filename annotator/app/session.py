@@ -11,13 +11,13 @@ from pathlib import Path
 
 import streamlit as st
 
+from annotator.access import Access, admit
 from annotator.app.visitors import cookie_name, is_local, without_paths
 from annotator.correction.editor import Desk
+from annotator.rounds.jobs import Launcher
+from annotator.team.addresses import URL_VARIABLE
 from annotator.workflows.opening import open_workspace, workspace_folder
-from annotator.workflows.rounds.jobs import Launcher
 from annotator.workflows.suggesting import Survey
-from annotator.workflows.team.access import Access, admit
-from annotator.workflows.team.addresses import URL_VARIABLE
 from annotator.workspace.people import People
 
 OWN_LINK = "own-link"

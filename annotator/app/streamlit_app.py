@@ -13,7 +13,7 @@ from annotator.app.navigation import run
 from annotator.app.outage import show_failure
 from annotator.app.session import home, is_remote
 from annotator.errors import TlinkerError
-from annotator.workflows.team.addresses import own_address
+from annotator.team.addresses import own_address
 
 
 @asynccontextmanager

@@ -1,5 +1,6 @@
 """What the correction screen shows only in a team: whose work it is, disputes and comments."""
 
+from annotator.access import Access, Seat
 from annotator.app.link_view import Json, phrase_for
 from annotator.app.text_view import span_details
 from annotator.correction.review import Review
@@ -7,7 +8,6 @@ from annotator.editing.disputes import LinkDispute, Marking, Merge, SpanDispute
 from annotator.timeml.labels import CANNOT_TELL, NO_RELATION
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Markable
-from annotator.workflows.team.access import Access, Seat
 from annotator.workspace.people import Role
 
 _NON_ANSWERS = {NO_RELATION: "no relation", CANNOT_TELL: "cannot tell", "VAGUE": "vague"}

@@ -15,7 +15,7 @@ from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 
 if TYPE_CHECKING:
-    from annotator.workflows.team.access import Access
+    from annotator.access import Access
 
 _DOCUMENTS_LISTED = 10
 
@@ -80,9 +80,9 @@ def agreement(
     if during_as_inclusion:
         raise TlinkerError("A workspace has its own setting for DURING. Change it in the app.")
 
+    from annotator.access import Access
     from annotator.correction.editor import Desk
     from annotator.workflows.opening import open_workspace
-    from annotator.workflows.team.access import Access
 
     with closing(open_workspace(workspace)) as opened:
         access = Access(Desk(opened), None, local=True)
@@ -125,7 +125,7 @@ def _folders(first: Path, second: Path, json: bool, scheme: Scheme, seed: int) -
 
 
 def _people(access: "Access", names: list[str], json: bool, seed: int) -> None:
-    from annotator.workflows.team.agreement import agreement_between, shared_documents
+    from annotator.team.agreement import agreement_between, shared_documents
     from annotator.workspace.people import People
 
     workspace = access.as_adjudicator()
@@ -144,8 +144,8 @@ def _people(access: "Access", names: list[str], json: bool, seed: int) -> None:
 
 
 def _proposals(access: "Access", model: str | None, json: bool, seed: int) -> None:
-    from annotator.workflows.team.agreement_tables import influence_table
-    from annotator.workflows.team.influence import influence_of_proposals
+    from annotator.team.agreement_tables import influence_table
+    from annotator.team.influence import influence_of_proposals
 
     report = influence_of_proposals(access, model, seed)
     if json:
@@ -155,7 +155,7 @@ def _proposals(access: "Access", model: str | None, json: bool, seed: int) -> No
 
 
 def _print(report: dict[str, Any]) -> None:
-    from annotator.workflows.team import agreement_tables as tables
+    from annotator.team import agreement_tables as tables
 
     print(f"{' and '.join(report['people'])}: {count(report['documents'], 'document')}\n")
     for table in (

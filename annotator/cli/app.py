@@ -25,14 +25,14 @@ from annotator.cli.options import (
 from annotator.cli.output import tell
 from annotator.errors import TlinkerError
 from annotator.resources import APP_SCRIPT, STREAMLIT_SETTINGS
-from annotator.text.commands import command_line
-from annotator.workflows.team.addresses import (
+from annotator.team.addresses import (
     EVERY_INTERFACE,
     URL_VARIABLE,
     host_of,
     is_loopback,
     own_address,
 )
+from annotator.text.commands import command_line
 
 if TYPE_CHECKING:
     from annotator.workspace.store import Workspace

@@ -41,7 +41,7 @@ def marker_choice(
     lexicons: Lexicons = None,
 ) -> None:
     """Lapata & Lascarides' Experiment 1: Tables 1, 3 to 5, 7, 8 and 10, chi-square tests and the learning curve."""
-    from annotator.workflows.experiments.marker_choice import marker_choice_tables
+    from annotator.experiments.marker_choice import marker_choice_tables
     from annotator.workflows.training import choose_lexicon
 
     _report(marker_choice_tables(_examples(paths), choose_lexicon(lexicons), seed), csv, plots, json)
@@ -60,7 +60,7 @@ def marker_relations(
     lexicons: Lexicons = None,
 ) -> None:
     """Lapata & Lascarides' Experiment 3, tested on the TimeML in PATHS: Tables 14 to 16."""
-    from annotator.workflows.experiments.marker_relations import marker_relation_tables
+    from annotator.experiments.marker_relations import marker_relation_tables
     from annotator.workflows.training import choose_lexicon
 
     failures = Failures()
@@ -85,9 +85,9 @@ def algebras(
     json: Json = False,
 ) -> None:
     """Denis & Muller's Tables 2 and 3, on TimeBank 1.1 and AQUAINT. Without --links, no Bethard set-ups."""
+    from annotator.experiments.algebras import algebra_tables
+    from annotator.experiments.proposers import cross_validated
     from annotator.relations.standoff import LinkTable, read_bethard
-    from annotator.workflows.experiments.algebras import algebra_tables
-    from annotator.workflows.experiments.proposers import cross_validated
     from annotator.workflows.training import Recipe
 
     failures = Failures()
@@ -113,7 +113,7 @@ def proposers(
     json: Json = False,
 ) -> None:
     """tlinker's own models on the TempEval-3 edition: awareness, calibration, ablations and TimeBank-Dense."""
-    from annotator.workflows.experiments.proposers import proposer_tables
+    from annotator.experiments.proposers import proposer_tables
     from annotator.workflows.training import Recipe
 
     failures = Failures()
@@ -131,7 +131,7 @@ def tagging(
     json: Json = False,
 ) -> None:
     """Events, times and links found in the plain text of the TempEval-3 edition's development documents."""
-    from annotator.workflows.experiments.tagging import tagging_tables
+    from annotator.experiments.tagging import tagging_tables
     from annotator.workflows.training import Recipe
 
     failures = Failures()
@@ -158,7 +158,7 @@ def bootstrap(
     json: Json = False,
 ) -> None:
     """Simulate a project in which gold links correct the proposals, picking documents by doubt and at random."""
-    from annotator.workflows.experiments.bootstrap import Plan, bootstrap_tables
+    from annotator.experiments.bootstrap import Plan, bootstrap_tables
     from annotator.workflows.training import read_story_names
 
     failures = Failures()

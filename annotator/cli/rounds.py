@@ -33,12 +33,12 @@ def retrain(
 
     From 20 documents on, the new model becomes current if it is no worse on those that are held out.
     """
+    from annotator.rounds.jobs import one_round_at_a_time
     from annotator.workflows.opening import open_workspace
-    from annotator.workflows.rounds.jobs import one_round_at_a_time
 
     opened = open_workspace(workspace)
     with one_round_at_a_time(opened) as job:
-        from annotator.workflows.rounds import overview, retraining
+        from annotator.rounds import overview, retraining
 
         def report(stage: str, done: int, total: int) -> None:
             if stage != job.stage:
@@ -65,8 +65,8 @@ def retrain(
 @commands.command("list")
 def list_(workspace: WorkspaceFolder = None, json: Json = False) -> None:
     """Say what each round learned from, and how it fared."""
+    from annotator.rounds.overview import model_title, outcome_in_words, round_as_json
     from annotator.workflows.opening import open_workspace
-    from annotator.workflows.rounds.overview import model_title, outcome_in_words, round_as_json
     from annotator.workspace.rounds import Rounds
 
     opened = open_workspace(workspace)
@@ -84,8 +84,8 @@ def use(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Make a round's model the current one."""
+    from annotator.rounds.overview import model_title, use_round
     from annotator.workflows.opening import open_workspace
-    from annotator.workflows.rounds.overview import model_title, use_round
 
     print(f"The current model is {model_title(use_round(open_workspace(workspace), number))}.")
 
@@ -95,8 +95,8 @@ def export(
     number: Annotated[int, typer.Argument(min=1)], out: OutFolder, workspace: WorkspaceFolder = None
 ) -> None:
     """Copy a round's model to a folder, which `--model` takes anywhere."""
+    from annotator.rounds.overview import export_round
     from annotator.workflows.opening import open_workspace
-    from annotator.workflows.rounds.overview import export_round
 
     export_round(open_workspace(workspace), number, out)
     print(f"Round {number} written to {out}.")

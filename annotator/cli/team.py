@@ -11,12 +11,12 @@ import typer
 from annotator.cli.app import DEFAULT_ADDRESS, PublicAddress
 from annotator.cli.options import Json, Paths, Seed, WorkspaceFolder
 from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
+from annotator.team.addresses import link_address
 from annotator.timeml.wording import count
 from annotator.workflows.results import Table
-from annotator.workflows.team.addresses import link_address
 
 if TYPE_CHECKING:
-    from annotator.workflows.team.access import Access
+    from annotator.access import Access
     from annotator.workspace.people import Person
 
 commands = typer.Typer(no_args_is_help=True, help="Invite people, give them documents and merge their work.")
@@ -50,7 +50,7 @@ def invite(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Add someone, and print their personal link. From the first invitation on, everyone must sign in."""
-    from annotator.workflows.team import inviting
+    from annotator.team import inviting
     from annotator.workspace.people import Role
 
     _print_link(*inviting.invite(_lead(workspace), name, Role(role)), url)
@@ -59,7 +59,7 @@ def invite(
 @commands.command()
 def link(name: _Name, url: PublicAddress = None, workspace: WorkspaceFolder = None) -> None:
     """Print a new link for someone. Their old one stops working, and they are signed out."""
-    from annotator.workflows.team import inviting
+    from annotator.team import inviting
 
     lead = _lead(workspace)
     (person,) = _named(lead, [name])
@@ -69,7 +69,7 @@ def link(name: _Name, url: PublicAddress = None, workspace: WorkspaceFolder = No
 @commands.command()
 def revoke(name: _Name, workspace: WorkspaceFolder = None) -> None:
     """Stop someone's link from working, and sign them out. Their work is kept."""
-    from annotator.workflows.team import inviting
+    from annotator.team import inviting
 
     lead = _lead(workspace)
     (person,) = _named(lead, [name])
@@ -80,7 +80,7 @@ def revoke(name: _Name, workspace: WorkspaceFolder = None) -> None:
 @commands.command("list")
 def list_(workspace: WorkspaceFolder = None, json: Json = False) -> None:
     """List the people, their roles and whether they can sign in."""
-    from annotator.workflows.team.inviting import link_state, people_of
+    from annotator.team.inviting import link_state, people_of
 
     rows = [(each.name, each.role.value, link_state(each)) for each in people_of(_lead(workspace)).all()]
     if json:
@@ -117,7 +117,7 @@ def assign(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Give every one of the documents to every one of the people, or with `--each` share them out evenly."""
-    from annotator.workflows.team import assigning
+    from annotator.team import assigning
 
     if without_proposals and each is None:
         raise typer.BadParameter(
@@ -138,7 +138,7 @@ def assign(
 @commands.command()
 def unassign(names: _Names, documents: _Documents = None, workspace: WorkspaceFolder = None) -> None:
     """Take people off documents. Their work is kept, and counts again if they get the document back."""
-    from annotator.workflows.team import assigning
+    from annotator.team import assigning
 
     lead = _lead(workspace)
     people = _named(lead, names)
@@ -150,8 +150,8 @@ def unassign(names: _Names, documents: _Documents = None, workspace: WorkspaceFo
 @commands.command()
 def progress(workspace: WorkspaceFolder = None, json: Json = False) -> None:
     """Say how far each person has got, and how many documents are at each stage."""
-    from annotator.workflows.team.inviting import people_of
-    from annotator.workflows.team.progress import TALLY_COLUMNS, Stage, overviews, tallies
+    from annotator.team.inviting import people_of
+    from annotator.team.progress import TALLY_COLUMNS, Stage, overviews, tallies
 
     lead = _lead(workspace)
     documents = overviews(lead)
@@ -181,7 +181,7 @@ def progress(workspace: WorkspaceFolder = None, json: Json = False) -> None:
 def import_(name: _Name, paths: Paths, workspace: WorkspaceFolder = None) -> None:
     """Import TimeML as one person's finished work. A file joins the document that has its name and text."""
     from annotator.formats.sources import find_files
-    from annotator.workflows.team.bringing import import_work, outcome_in_words
+    from annotator.team.bringing import import_work, outcome_in_words
 
     failures, brought = Failures(), []
     for each in failures.sift(
@@ -205,7 +205,7 @@ def adjudicate(
 
     Where following someone would make a conflict, another person's answer is taken, or the pair gets no link.
     """
-    from annotator.workflows.team.settling import settle
+    from annotator.team.settling import settle
 
     lead = _lead(workspace)
     results = list(with_progress(settle(lead, _named(lead, [follow])[0] if follow else None), "Merging"))
@@ -229,15 +229,15 @@ def adjudicate(
 
 
 def _lead(workspace: Path | None) -> "Access":
+    from annotator.access import Access
     from annotator.correction.editor import Desk
     from annotator.workflows.opening import open_workspace
-    from annotator.workflows.team.access import Access
 
     return Access(Desk(open_workspace(workspace)), None, local=True)
 
 
 def _named(lead: "Access", names: list[str]) -> list["Person"]:
-    from annotator.workflows.team.inviting import people_of
+    from annotator.team.inviting import people_of
 
     return list(dict.fromkeys(map(people_of(lead).named, names)))
 
@@ -250,6 +250,6 @@ def _print_link(person: "Person", token: str, url: str | None) -> None:
 
 
 def _print_holdings(lead: "Access", people: list["Person"]) -> None:
-    from annotator.workflows.team.progress import holdings_in_words
+    from annotator.team.progress import holdings_in_words
 
     print(holdings_in_words(lead, people))

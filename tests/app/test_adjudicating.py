@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
 from annotator.editing.edits import Action
+from annotator.team.assigning import assign, unassign
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.scheme import LINKS_ONLY
-from annotator.workflows.team.assigning import assign, unassign
 from annotator.workspace.people import Role
 from tests.support.documents import claims, dated, parse, story
 from tests.support.team import Team

@@ -3,10 +3,10 @@ import re
 
 from playwright.sync_api import expect
 
+from annotator.access import Access
 from annotator.correction.editor import Desk
 from annotator.formats.sources import find_uploads
-from annotator.workflows.team.access import Access
-from annotator.workflows.team.bringing import import_work
+from annotator.team.bringing import import_work
 from annotator.workspace.people import People, Role
 from tests.support.documents import story
 

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
+from annotator.access import Access
 from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
-from annotator.workflows.team.access import Access
 from annotator.workspace.assignments import standings
 from annotator.workspace.people import People
 from tests.support.browser import Screen

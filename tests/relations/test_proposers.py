@@ -7,6 +7,7 @@ import pytest
 
 import annotator
 from annotator.errors import ModelError
+from annotator.experiments.measures import calibration
 from annotator.formats.timeml.reader import read_document
 from annotator.nlp import encoder
 from annotator.proposals.catalogue import load_estimator, model_cautions
@@ -14,7 +15,6 @@ from annotator.relations.analysis import Analysis
 from annotator.relations.vectors import mention_vectors
 from annotator.resources import SAMPLE_CORPUS
 from annotator.timeml.links import Link
-from annotator.workflows.experiments.measures import calibration
 
 FERRY = SAMPLE_CORPUS / "timebank" / "ferry-strike.tml"
 LINKED = SAMPLE_CORPUS / "timebank" / "dairy-takeover.tml"

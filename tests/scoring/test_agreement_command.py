@@ -67,7 +67,7 @@ def test_comparing_people_loads_no_model_library(folders, tmp_path):
     script = (
         "import sys; from annotator.cli.main import cli\n"
         "cli(['agreement', *sys.argv[1:]], standalone_mode=False)\n"
-        "import annotator.workflows.team.agreement\n"
+        "import annotator.team.agreement\n"
         "assert not {'spacy', 'sklearn'} & sys.modules.keys()"
     )
     result = subprocess.run([sys.executable, "-c", script, *folders], capture_output=True, text=True)

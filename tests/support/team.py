@@ -1,13 +1,13 @@
 """A workspace with a team, used through the workflows as the app uses it."""
 
+from annotator.access import Access
 from annotator.correction.drafts import load_draft
 from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
 from annotator.formats.sources import find_uploads
+from annotator.team.assigning import assign
+from annotator.team.bringing import import_work
 from annotator.timeml.markables import Kind
-from annotator.workflows.team.access import Access
-from annotator.workflows.team.assigning import assign
-from annotator.workflows.team.bringing import import_work
 from annotator.workspace.people import People, Role
 from annotator.workspace.records import ADJUDICATION
 from tests.support.documents import ask, dated, store

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
+from annotator.access import admit
 from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
 from annotator.errors import AccessError
+from annotator.team.assigning import assign, assign_evenly, unassign
 from annotator.workflows.exporting import prepare_exports
-from annotator.workflows.team.access import admit
-from annotator.workflows.team.assigning import assign, assign_evenly, unassign
 from annotator.workspace.assignments import standings
 from annotator.workspace.people import Role
 from annotator.workspace.records import ADJUDICATION

@@ -6,13 +6,13 @@ from annotator.correction.drafts import load_draft
 from annotator.editing.edits import Action
 from annotator.errors import AccessError
 from annotator.formats.sources import find_files
+from annotator.rounds.material import gather
+from annotator.team.agreement import agreement_between
+from annotator.team.bringing import import_work
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
 from annotator.workflows.exporting import UnadjudicatedError, export_to_folder, prepare_exports
-from annotator.workflows.rounds.material import gather
-from annotator.workflows.team.agreement import agreement_between
-from annotator.workflows.team.bringing import import_work
 from annotator.workspace.records import ADJUDICATION
 from tests.support.documents import claims, dated, parse, story
 from tests.support.editing import any_edit, selecting, standing

@@ -2,11 +2,11 @@ import pytest
 
 from annotator.editing.edits import Action
 from annotator.errors import AccessError
+from annotator.rounds.material import gather
+from annotator.team.assigning import assign, unassign
+from annotator.team.progress import Stage, overviews
+from annotator.team.settling import settle
 from annotator.workflows.exporting import UnadjudicatedError, prepare_exports
-from annotator.workflows.rounds.material import gather
-from annotator.workflows.team.assigning import assign, unassign
-from annotator.workflows.team.progress import Stage, overviews
-from annotator.workflows.team.settling import settle
 from annotator.workspace.assignments import standing_of
 from annotator.workspace.records import ADJUDICATION
 from annotator.workspace.selections import State

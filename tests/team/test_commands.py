@@ -1,9 +1,9 @@
 import pytest
 
+from annotator.access import Access
 from annotator.correction.editor import Desk
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.scheme import LINKS_ONLY
-from annotator.workflows.team.access import Access
 from annotator.workspace.people import People, Role
 from annotator.workspace.store import Workspace
 from tests.support.documents import ask, claims, parse, store, story

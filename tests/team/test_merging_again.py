@@ -14,13 +14,13 @@ from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
 from annotator.editing.merging import merge
 from annotator.editing.span_merging import Work
+from annotator.team.assigning import assign
+from annotator.team.settling import settle
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import pair_of
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.exporting import prepare_exports
-from annotator.workflows.team.assigning import assign
-from annotator.workflows.team.settling import settle
 from annotator.workspace.assignments import standing_of
 from annotator.workspace.records import ADJUDICATION
 from tests.support.documents import ask, claims, dated, do, parse, story, written

@@ -1,5 +1,5 @@
 from annotator.editing.edits import Action
-from annotator.workflows.team.progress import overviews
+from annotator.team.progress import overviews
 from annotator.workspace.doubts import Outlook, count_read, most_doubted, note_outlook, unread
 from annotator.workspace.selections import State, Totals
 from tests.support.documents import store, story

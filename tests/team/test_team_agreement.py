@@ -7,10 +7,10 @@ from annotator.errors import AccessError
 from annotator.proposals.catalogue import load_estimator
 from annotator.proposals.decoding import rank
 from annotator.relations.analysis import Analysis
+from annotator.team import agreement_tables as tables
+from annotator.team.agreement import agreement_between, shared_documents
+from annotator.team.influence import influence_of_proposals
 from annotator.timeml.labels import inverse
-from annotator.workflows.team import agreement_tables as tables
-from annotator.workflows.team.agreement import agreement_between, shared_documents
-from annotator.workflows.team.influence import influence_of_proposals
 from tests.support.documents import parse, story
 
 

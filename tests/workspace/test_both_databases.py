@@ -12,7 +12,7 @@ import pytest
 from annotator.correction.drafts import load_draft
 from annotator.correction.editor import Desk
 from annotator.errors import WorkspaceError
-from annotator.workflows.rounds.jobs import INTERRUPTED, Launcher, one_round_at_a_time
+from annotator.rounds.jobs import INTERRUPTED, Launcher, one_round_at_a_time
 from annotator.workflows.studies.making import from_defaults
 from annotator.workspace import schema
 from annotator.workspace.attendance import Attendance
@@ -96,7 +96,7 @@ def test_a_running_round_is_seen_from_elsewhere_until_its_process_dies(workspace
     holding = (
         "import sys, pathlib\n"
         "from annotator.workflows.opening import open_workspace\n"
-        "from annotator.workflows.rounds.jobs import one_round_at_a_time\n"
+        "from annotator.rounds.jobs import one_round_at_a_time\n"
         "with one_round_at_a_time(open_workspace(pathlib.Path(sys.argv[1]))) as job:\n"
         "    job.report('Parsing', 3, 7); print(flush=True); input()"
     )

@@ -16,8 +16,8 @@ from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
 from annotator.errors import WorkspaceError
 from annotator.resources import SAMPLE_CORPUS
+from annotator.rounds import jobs
 from annotator.workflows import opening
-from annotator.workflows.rounds import jobs
 from annotator.workspace.database import SIGNPOST
 from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Log, Workspace

@@ -18,8 +18,8 @@ import annotator
 from annotator.correction.drafts import load_draft
 from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
-from annotator.workflows.rounds.overview import work_by_round
-from annotator.workflows.team.progress import Stage, stage_of
+from annotator.rounds.overview import work_by_round
+from annotator.team.progress import Stage, stage_of
 from annotator.workspace import schema
 from annotator.workspace.assignments import standing_of
 from annotator.workspace.people import People

@@ -7,13 +7,13 @@ import streamlit as st
 from annotator.app.session import access, as_text, desk, show_error
 from annotator.app.study.shared import open_studies
 from annotator.errors import TlinkerError
+from annotator.rounds.overview import model_title
 from annotator.study.analysis import COMPATIBLE
 from annotator.study.exclusions import FASTEST_SECONDS, TITLES, Exclusion
 from annotator.study.participants import Participant
 from annotator.study.responses import read_responses, write_responses
 from annotator.timeml.wording import count
 from annotator.workflows.marker_prediction import marker_models
-from annotator.workflows.rounds.overview import model_title
 from annotator.workflows.studies.making import PAPERS_MODEL
 from annotator.workflows.studies.report_page import report_html
 from annotator.workflows.studies.reporting import Options, Report, make_report

@@ -13,11 +13,11 @@ from annotator.app.charts import heat_map
 from annotator.app.downloads import renew_downloads_on_reconnect
 from annotator.app.session import access, as_text, go_to_document
 from annotator.app.team import influence
+from annotator.team import agreement_tables as tables
+from annotator.team.agreement import Finished, agreement_between, shared_documents
 from annotator.timeml.wording import count
 from annotator.workflows.comparing import Report
 from annotator.workflows.results import Table
-from annotator.workflows.team import agreement_tables as tables
-from annotator.workflows.team.agreement import Finished, agreement_between, shared_documents
 from annotator.workspace.records import ADJUDICATION
 
 

@@ -7,10 +7,10 @@ import streamlit as st
 from annotator.app import rows
 from annotator.app.session import access, as_text, show_error, table_height
 from annotator.errors import TlinkerError
+from annotator.team import assigning
+from annotator.team.inviting import people_of
+from annotator.team.progress import Overview, holdings_in_words, overviews
 from annotator.timeml.wording import count
-from annotator.workflows.team import assigning
-from annotator.workflows.team.inviting import people_of
-from annotator.workflows.team.progress import Overview, holdings_in_words, overviews
 from annotator.workspace.people import Person
 
 _NOTES = "assignment notes"

@@ -7,9 +7,9 @@ import streamlit as st
 
 from annotator.app.session import access, as_text, show_error
 from annotator.errors import TlinkerError
-from annotator.workflows.team import agreement_tables as tables
-from annotator.workflows.team.agreement import finished_documents
-from annotator.workflows.team.influence import influence_of_proposals
+from annotator.team import agreement_tables as tables
+from annotator.team.agreement import finished_documents
+from annotator.team.influence import influence_of_proposals
 
 _KEPT = "influence of proposals"
 

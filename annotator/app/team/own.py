@@ -6,7 +6,7 @@ import streamlit as st
 
 from annotator.app import rows
 from annotator.app.session import access, as_text, go_to_document, leave_for, page_width, sign_out
-from annotator.workflows.team.progress import Stage, stage_of
+from annotator.team.progress import Stage, stage_of
 from annotator.workspace.records import ADJUDICATION
 from annotator.workspace.selections import State
 

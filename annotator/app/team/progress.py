@@ -8,10 +8,10 @@ from annotator.app import rows
 from annotator.app.export import export_options, offer_exports
 from annotator.app.session import access, as_text, go_to_document, local_time, table_height
 from annotator.formats.names import safe_name
+from annotator.team import progress
+from annotator.team.inviting import people_of
+from annotator.team.progress import TALLY_COLUMNS, Overview, Stage, Tally
 from annotator.timeml.wording import count
-from annotator.workflows.team import progress
-from annotator.workflows.team.inviting import people_of
-from annotator.workflows.team.progress import TALLY_COLUMNS, Overview, Stage, Tally
 from annotator.workspace.assignments import Assignment
 
 _FILTERS = {

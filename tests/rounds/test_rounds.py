@@ -10,11 +10,11 @@ from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
 from annotator.errors import OutputError
 from annotator.learning.folders import ModelFolder
+from annotator.rounds import retraining
+from annotator.rounds.jobs import INTERRUPTED, Launcher, one_round_at_a_time
+from annotator.rounds.overview import work_by_round
+from annotator.rounds.trial import is_held_out
 from annotator.timeml.links import Origin
-from annotator.workflows.rounds import retraining
-from annotator.workflows.rounds.jobs import INTERRUPTED, Launcher, one_round_at_a_time
-from annotator.workflows.rounds.overview import work_by_round
-from annotator.workflows.rounds.trial import is_held_out
 from annotator.workflows.suggesting import Survey
 from annotator.workspace.rounds import Rounds
 from annotator.workspace.store import Workspace

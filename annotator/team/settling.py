@@ -4,10 +4,10 @@ import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from annotator.access import Access
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import Request
 from annotator.timeml.wording import count
-from annotator.workflows.team.access import Access
 from annotator.workspace.assignments import Standing
 from annotator.workspace.people import Person
 from annotator.workspace.records import ADJUDICATION, Progress

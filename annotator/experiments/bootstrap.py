@@ -8,17 +8,17 @@ from statistics import fmean
 import numpy as np
 
 from annotator.errors import TlinkerError
+from annotator.experiments.corrector import correct
+from annotator.experiments.measures import awareness_of, proposals_of
 from annotator.formats.names import story_name
 from annotator.proposals.catalogue import load_estimator, load_start
 from annotator.proposals.doubts import document_doubt, expected_mistakes
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
 from annotator.relations.estimates import Estimator
+from annotator.rounds.trial import try_round
 from annotator.timeml.scheme import LINKS_ONLY
-from annotator.workflows.experiments.corrector import correct
-from annotator.workflows.experiments.measures import awareness_of, proposals_of
 from annotator.workflows.results import Cell, Plot, Table
-from annotator.workflows.rounds.trial import try_round
 from annotator.workspace.rounds import Verdict
 
 Picker = Callable[[Estimator, Sequence[Analysis]], list[Analysis]]

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import combinations
 from pathlib import Path
 
+from annotator.access import Access
 from annotator.algebra.relations import ANYTHING
 from annotator.correction.drafts import load_draft
 from annotator.editing.effort import Effort, measure_effort
@@ -14,6 +15,7 @@ from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.scoring.bootstrap import FEW_DOCUMENTS
 from annotator.scoring.comparison import labels_by_pair
 from annotator.scoring.influence import CONDITIONS, Matches, Sitting, Worked, contrast
+from annotator.team.agreement import Finished, compared, finished_documents
 from annotator.timeml.document import Document
 from annotator.timeml.labels import inverse
 from annotator.timeml.links import Pair
@@ -21,8 +23,6 @@ from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 from annotator.workflows.comparing import Report
 from annotator.workflows.drafting import confined_to
-from annotator.workflows.team.access import Access
-from annotator.workflows.team.agreement import Finished, compared, finished_documents
 from annotator.workspace.assignments import Assignment
 from annotator.workspace.rounds import Rounds, round_number
 from annotator.workspace.store import Workspace

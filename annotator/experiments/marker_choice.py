@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
 from annotator.errors import TlinkerError
+from annotator.experiments.marker_corpus import corpus_tables
 from annotator.markers import paper
 from annotator.markers.bayes import BayesModel, Form
 from annotator.markers.ensemble import EnsembleModel
@@ -16,7 +17,6 @@ from annotator.markers.pairs import MARKERS, Example
 from annotator.markers.splits import resample, split_by_document
 from annotator.markers.training import Trainer
 from annotator.scoring.labels import LabelScores, chi_square
-from annotator.workflows.experiments.marker_corpus import corpus_tables
 from annotator.workflows.marker_training import evaluate
 from annotator.workflows.results import Cell, Plot, Table, percentage
 

@@ -4,8 +4,14 @@ import annotator
 from annotator.algebra import relations as r
 from annotator.algebra.algebras import ALLEN, BRUCE, TEMPEVAL
 from annotator.algebra.points import is_consistent
+from annotator.experiments.denis_muller import (
+    SetUp,
+    Story,
+    decode_in_reading_order,
+    decode_plainly,
+    instances,
+)
 from annotator.formats.sources import find_files, read_all
-from annotator.relations.denis_muller import SetUp, Story, decode_in_reading_order, decode_plainly, instances
 from annotator.relations.standoff import read_bethard, read_dense, read_matres
 from annotator.resources import SAMPLE_CORPUS
 from annotator.timeml.links import Link

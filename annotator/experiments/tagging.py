@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from annotator.experiments.proposers import divide
 from annotator.formats.stories import Story
 from annotator.formats.timeml.plain import as_timeml
 from annotator.formats.timeml.reader import read_document
@@ -19,7 +20,6 @@ from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.annotating import propose_links, with_proposals
 from annotator.workflows.drafting import tag_document
-from annotator.workflows.experiments.proposers import divide
 from annotator.workflows.results import Table, percentage
 from annotator.workflows.scoring import DocumentScore, score_document
 from annotator.workflows.training import Recipe, extra_links

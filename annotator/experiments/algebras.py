@@ -12,8 +12,8 @@ from annotator.algebra.algebras import ALGEBRAS, ALLEN, TEMPEVAL, Algebra
 from annotator.algebra.points import is_consistent
 from annotator.algebra.relations import Constraint, Relation
 from annotator.errors import TlinkerError
-from annotator.relations import denis_muller
-from annotator.relations.denis_muller import SET_UPS, SetUp, Story
+from annotator.experiments import denis_muller
+from annotator.experiments.denis_muller import SET_UPS, SetUp, Story
 from annotator.relations.standoff import LinkTable
 from annotator.scoring.graphs import Reading, macro, micro, strict_and_relaxed
 from annotator.timeml.document import Document

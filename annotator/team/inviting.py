@@ -1,7 +1,7 @@
 """Making people members of a team, and changing what they may do."""
 
+from annotator.access import Access
 from annotator.errors import TeamError
-from annotator.workflows.team.access import Access
 from annotator.workspace.people import People, Person, Role
 
 

@@ -15,14 +15,14 @@ from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
 from annotator.relations.features import FEATURES_VERSION
 from annotator.relations.storage import save_adjustment
+from annotator.rounds.material import Corrected, gather
+from annotator.rounds.overview import check_current_round
+from annotator.rounds.span_trial import lesson_of, try_spans
+from annotator.rounds.trial import Report, Trial, collection_paused, is_held_out, try_round
 from annotator.tagging.lessons import Lesson
 from annotator.tagging.storage import save_habits
 from annotator.tagging.tagger import load_tagger
 from annotator.timeml.wording import count
-from annotator.workflows.rounds.material import Corrected, gather
-from annotator.workflows.rounds.overview import check_current_round
-from annotator.workflows.rounds.span_trial import lesson_of, try_spans
-from annotator.workflows.rounds.trial import Report, Trial, collection_paused, is_held_out, try_round
 from annotator.workspace.rounds import Round, RoundDocument, Rounds, Verdict, round_number
 from annotator.workspace.store import Workspace
 

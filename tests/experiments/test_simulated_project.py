@@ -1,5 +1,5 @@
+from annotator.experiments.corrector import correct
 from annotator.timeml.links import Origin
-from annotator.workflows.experiments.corrector import correct
 from tests.support.documents import claims, parse, story
 from tests.support.rounds import links, write_corpus
 

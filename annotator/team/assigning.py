@@ -5,13 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from annotator.access import Access
 from annotator.correction.review import Review
 from annotator.editing.draft import Draft
 from annotator.errors import TeamError
 from annotator.formats.names import story_name
 from annotator.formats.timeml.reader import read_document
 from annotator.timeml.wording import count
-from annotator.workflows.team.access import Access
 from annotator.workspace.assignments import Roster, Standing, standings
 from annotator.workspace.people import UNNAMED_LEAD, People, Person, Role
 from annotator.workspace.records import SOLE_ANNOTATOR, Progress

@@ -11,9 +11,9 @@ from annotator.relations.corrections import Corrections, text_digest
 from annotator.relations.estimates import Estimator
 from annotator.relations.linear import LinearEstimator
 from annotator.relations.round_training import train_round
+from annotator.rounds.span_trial import SpanTrial
 from annotator.scoring.marks import Marks
 from annotator.timeml.document import Document
-from annotator.workflows.rounds.span_trial import SpanTrial
 from annotator.workspace.rounds import ENOUGH_DOCUMENTS, Verdict
 
 HELD_OUT_ONE_IN = 5

@@ -6,17 +6,17 @@ from pathlib import Path
 
 from annotator.algebra.relations import Constraint
 from annotator.errors import TlinkerError
+from annotator.experiments.denis_muller import Story
+from annotator.experiments.measures import awareness_of, calibration, prediction_for, proposed_links
 from annotator.formats.names import story_name
 from annotator.proposals.decoding import Ranked
 from annotator.proposals.prediction import Prediction, predict
 from annotator.relations.analysis import Analysis
-from annotator.relations.denis_muller import Story
 from annotator.relations.examples import Lesson, Source
 from annotator.relations.linear import LinearEstimator
 from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.scheme import LINKS_ONLY
-from annotator.workflows.experiments.measures import awareness_of, calibration, prediction_for, proposed_links
 from annotator.workflows.results import Cell, Plot, Table, percentage
 from annotator.workflows.training import Recipe, extra_links, read_story_names
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
 
+from annotator.access import Access
 from annotator.correction.drafts import load_draft
 from annotator.errors import TeamError
 from annotator.scoring.comparison import Comparison, Version, compare
 from annotator.timeml.scheme import Scheme
 from annotator.workflows.comparing import Report, make_report
-from annotator.workflows.team.access import Access
 from annotator.workspace.assignments import Assignment, Standing, standings
 from annotator.workspace.people import People, Person
 from annotator.workspace.store import Workspace

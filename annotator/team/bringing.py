@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+from annotator.access import Access
 from annotator.correction.review import Review
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
@@ -14,10 +15,9 @@ from annotator.formats.names import Names, story_name
 from annotator.formats.sources import Found, SourceFile, read_all
 from annotator.formats.timeml.reader import read_document
 from annotator.scoring.alignment import have_same_letters
+from annotator.team.assigning import assign, kept_work_in_words, owner_of
 from annotator.timeml.document import Document
 from annotator.timeml.wording import count
-from annotator.workflows.team.access import Access
-from annotator.workflows.team.assigning import assign, kept_work_in_words, owner_of
 from annotator.workspace.assignments import Roster, standings
 from annotator.workspace.people import People, Person, Role
 from annotator.workspace.records import SOLE_ANNOTATOR, Progress

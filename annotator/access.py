@@ -12,8 +12,8 @@ from annotator.correction.review import Review
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import Request
 from annotator.errors import AccessError
+from annotator.rounds.overview import selectable_models
 from annotator.workflows.exporting import Export, UnadjudicatedError, prepare_exports, try_exports
-from annotator.workflows.rounds.overview import selectable_models
 from annotator.workspace.assignments import Standing, standing_of, standings
 from annotator.workspace.people import People, Person, Role
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
+from annotator.access import Access
 from annotator.correction.drafts import load_draft
 from annotator.editing.edits import Action
 from annotator.editing.requests import Request
 from annotator.errors import AccessError
 from annotator.timeml.wording import count, mention_name
 from annotator.workflows.exporting import Export
-from annotator.workflows.team.access import Access
 from annotator.workspace.assignments import Assignment, Standing, standings
 from annotator.workspace.people import Person
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing, Progress

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from annotator.errors import TlinkerError
+from annotator.experiments.marker_choice import by_label
 from annotator.markers import paper
 from annotator.markers.bayes import Form
 from annotator.markers.kinds import ModelKind
@@ -22,7 +23,6 @@ from annotator.nlp.tokens import Token
 from annotator.relations.analysis import Analysis, Node
 from annotator.relations.marker_estimator import clause_pair, main_first
 from annotator.scoring.labels import LabelScores, chi_square, score_labels
-from annotator.workflows.experiments.marker_choice import by_label
 from annotator.workflows.marker_training import evaluate
 from annotator.workflows.results import Cell, Plot, Table, percentage
 
