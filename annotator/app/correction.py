@@ -6,11 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from annotator.app import components, messages
+from annotator.app import components
 from annotator.app.export import export_dialog
 from annotator.app.session import access, as_text, go_to_document
-from annotator.app.text_view import document_view
 from annotator.errors import AccessError, TlinkerError
+from annotator.protocol import messages
+from annotator.protocol.text_view import document_view
 from annotator.workspace.database import OutageError
 from annotator.workspace.records import ADJUDICATION
 

@@ -9,9 +9,9 @@ from typing import Any
 import streamlit as st
 
 from annotator.app.downloads import keep_focus_in_dialog, renew_downloads_on_reconnect
-from annotator.app.drawings import FORMATS, drawing
-from annotator.app.filters import Filters
 from annotator.app.session import access, as_text
+from annotator.drawing.export import FORMATS, drawing
+from annotator.drawing.filters import Filters
 from annotator.formats.tables import as_csv
 from annotator.timeml.links import Origin
 from annotator.timeml.wording import count, some_of

@@ -12,7 +12,7 @@ from pathlib import Path
 import streamlit as st
 
 from annotator.access import Access, admit
-from annotator.app.visitors import cookie_name, is_local, without_paths
+from annotator.app.auth.visitors import cookie_name, is_local, without_paths
 from annotator.correction.editor import Desk
 from annotator.rounds.jobs import Launcher
 from annotator.team.addresses import URL_VARIABLE

@@ -9,8 +9,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 
 from annotator.access import Access
+from annotator.app.auth.visitors import cookie_name
 from annotator.app.session import home, public_address, shared_desk
-from annotator.app.visitors import cookie_name
 from annotator.errors import TeamError
 from annotator.team import inviting
 from annotator.team.addresses import link_address
@@ -87,6 +87,6 @@ def _page(page: str, status: int = 200, **values: object) -> Response:
 
 @cache
 def _template() -> Template:
-    source = Path(__file__).parent / "frontend" / "entrance.html"
+    source = Path(__file__).parents[1] / "frontend" / "entrance.html"
     template: Template = Template(source.read_text(encoding="utf-8"), autoescape=True)
     return template

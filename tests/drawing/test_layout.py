@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from annotator.algebra.closure import Closure
 from annotator.algebra.relations import BEFORE, Constraint
-from annotator.app.layout import lay_out
+from annotator.drawing.layout import lay_out
 
 
 def laid_out(nodes, edges, earlier):

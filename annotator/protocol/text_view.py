@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from annotator.algebra.algebras import ALGEBRAS
-from annotator.app.palette import palette
+from annotator.protocol.palette import palette
 from annotator.timeml.attributes import CHOICES
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind, Markable

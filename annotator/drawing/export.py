@@ -4,12 +4,12 @@ from html import escape
 
 import networkx as nx
 
-from annotator.app.filters import Filters
-from annotator.app.layout import control_point, half_width
-from annotator.app.svg import Canvas
-from annotator.app.timeline import Timeline
-from annotator.app.whole_graph import whole_graph
 from annotator.correction.review import Review
+from annotator.drawing.filters import Filters
+from annotator.drawing.layout import control_point, half_width
+from annotator.drawing.svg import Canvas
+from annotator.drawing.timeline import Timeline
+from annotator.drawing.whole_graph import whole_graph
 
 FORMATS = {
     "html": ("a page", "text/html"),

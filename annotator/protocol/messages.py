@@ -9,16 +9,16 @@ from typing import Any
 
 from annotator.access import Access
 from annotator.algebra.algebras import ALGEBRAS
-from annotator.app.filters import Filters
-from annotator.app.link_view import Json
-from annotator.app.review_view import review_view
-from annotator.app.span_view import span_links, text_news
-from annotator.app.team_view import team_view
+from annotator.drawing.filters import Filters
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import OVERTAKEN, Request
 from annotator.editing.spans import HAS_LINKS
 from annotator.errors import AccessError, TlinkerError
 from annotator.proposals.catalogue import model_cautions
+from annotator.protocol.link_view import Json
+from annotator.protocol.review_view import review_view
+from annotator.protocol.span_view import span_links, text_news
+from annotator.protocol.team_view import team_view
 from annotator.timeml.links import Pair
 from annotator.timeml.markables import Kind
 

@@ -8,19 +8,19 @@ from itertools import islice
 from annotator.algebra.algebras import Algebra
 from annotator.algebra.conflicts import MAX_CONFLICTS
 from annotator.algebra.relations import ANYTHING, converse
-from annotator.app.filters import Filters
-from annotator.app.link_view import Json, link_view, origin_words, phrase_for
-from annotator.app.palette import palette
-from annotator.app.picture import picture
-from annotator.app.reasoning_view import conflicts_view, why_view
-from annotator.app.span_view import other_link_view
-from annotator.app.team_view import opinions_view
-from annotator.app.timeline import timeline_view
 from annotator.correction.review import Question, Review, percent
+from annotator.drawing.filters import Filters
+from annotator.drawing.picture import picture
+from annotator.drawing.timeline import timeline_view
 from annotator.editing.clashes import clashing_labels
 from annotator.editing.disputes import LinkDispute
 from annotator.proposals.decoding import Proposal, Ranked
 from annotator.proposals.probing import Probe
+from annotator.protocol.link_view import Json, link_view, origin_words, phrase_for
+from annotator.protocol.palette import palette
+from annotator.protocol.reasoning_view import conflicts_view, why_view
+from annotator.protocol.span_view import other_link_view
+from annotator.protocol.team_view import opinions_view
 from annotator.timeml.dialect import Dialect
 from annotator.timeml.labels import label_in
 from annotator.timeml.links import Link, Pair, pair_of

@@ -3,12 +3,12 @@ from xml.etree import ElementTree
 
 import networkx as nx
 
-from annotator.app.drawings import drawing
-from annotator.app.filters import Filters
-from annotator.app.picture import picture
-from annotator.app.timeline import Timeline
-from annotator.app.whole_graph import whole_graph
 from annotator.correction.review import Review
+from annotator.drawing.export import drawing
+from annotator.drawing.filters import Filters
+from annotator.drawing.picture import picture
+from annotator.drawing.timeline import Timeline
+from annotator.drawing.whole_graph import whole_graph
 from annotator.editing.draft import Draft
 from annotator.formats.timeml.reader import read_document
 from annotator.workspace.records import Settings

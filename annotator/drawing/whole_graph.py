@@ -7,7 +7,8 @@ from dataclasses import replace
 import networkx as nx
 
 from annotator.algebra.closure import Closure
-from annotator.app.edges import (
+from annotator.correction.review import Review
+from annotator.drawing.edges import (
     Drawn,
     build_graph,
     drawable_edges,
@@ -15,9 +16,8 @@ from annotator.app.edges import (
     without_implied,
     without_repeats,
 )
-from annotator.app.filters import Filters, nearest_mentions, sentence_number
-from annotator.app.layout import lay_out_in_text_order
-from annotator.correction.review import Review
+from annotator.drawing.filters import Filters, nearest_mentions, sentence_number
+from annotator.drawing.layout import lay_out_in_text_order
 from annotator.timeml.labels import inverse
 from annotator.timeml.links import Pair
 

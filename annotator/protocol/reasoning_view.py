@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from annotator.app.link_view import Json, link_view
 from annotator.correction.review import Review, percent
 from annotator.proposals.repairs import Repair
+from annotator.protocol.link_view import Json, link_view
 from annotator.timeml.dates import dates_to_json
 from annotator.timeml.graph import Conflict
 from annotator.timeml.links import Pair, pair_of

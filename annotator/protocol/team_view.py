@@ -1,10 +1,10 @@
 """What the correction screen shows only in a team: whose work it is, disputes and comments."""
 
 from annotator.access import Access, Seat
-from annotator.app.link_view import Json, phrase_for
-from annotator.app.text_view import span_details
 from annotator.correction.review import Review
 from annotator.editing.disputes import LinkDispute, Marking, Merge, SpanDispute
+from annotator.protocol.link_view import Json, phrase_for
+from annotator.protocol.text_view import span_details
 from annotator.timeml.labels import CANNOT_TELL, NO_RELATION
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Markable

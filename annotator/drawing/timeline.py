@@ -9,10 +9,10 @@ from annotator.algebra.algebras import TEMPEVAL
 from annotator.algebra.arrangement import Extent, arrange
 from annotator.algebra.closure import Closure
 from annotator.algebra.points import PointGraph
-from annotator.app.filters import Filters, nearest_mentions
-from annotator.app.svg import Canvas, Element
-from annotator.app.whole_graph import fold
 from annotator.correction.review import Review
+from annotator.drawing.filters import Filters, nearest_mentions
+from annotator.drawing.svg import Canvas, Element
+from annotator.drawing.whole_graph import fold
 from annotator.timeml.dates import definite_value
 from annotator.timeml.links import Pair
 from annotator.timeml.markables import Kind

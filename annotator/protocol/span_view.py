@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from annotator.app.link_view import Json, link_view
-from annotator.app.text_view import text_view
 from annotator.correction.review import Review
+from annotator.protocol.link_view import Json, link_view
+from annotator.protocol.text_view import text_view
 from annotator.timeml.document import Document
 from annotator.timeml.links import Origin
 from annotator.timeml.subordination import OtherLink, other_links

@@ -1,5 +1,5 @@
-from annotator.app.text_view import document_view
 from annotator.formats.timeml.reader import read_document
+from annotator.protocol.text_view import document_view
 from tests.app.stories import UNLINKED
 
 

@@ -8,11 +8,11 @@ from typing import Any
 import networkx as nx
 from pyvis.network import Network
 
-from annotator.app.edges import Drawn, build_graph, drawable_edges, without_implied, without_repeats
-from annotator.app.filters import Filters, nearest_mentions
-from annotator.app.layout import lay_out
-from annotator.app.whole_graph import whole_graph
 from annotator.correction.review import Review
+from annotator.drawing.edges import Drawn, build_graph, drawable_edges, without_implied, without_repeats
+from annotator.drawing.filters import Filters, nearest_mentions
+from annotator.drawing.layout import lay_out
+from annotator.drawing.whole_graph import whole_graph
 from annotator.timeml.labels import label_in
 from annotator.timeml.links import Link, Origin, Pair, pair_of
 

@@ -1,0 +1,1 @@
+"""Signing in, and the check that every request passes."""
