@@ -13,14 +13,14 @@ from annotator.formats.timeml.plain import is_untagged, missing_kinds, unsought_
 from annotator.formats.timeml.reader import read_document
 from annotator.formats.timeml.writer import write_document
 from annotator.learning.shipped import DEFAULT_MODEL
-from annotator.proposals.catalogue import load_estimator
+from annotator.proposals.registry import load_estimator
 from annotator.text.dates import read_date
 from annotator.timeml.document import Defect, Document
 from annotator.timeml.graph import Conflict, TemporalGraph
 from annotator.timeml.links import Link
 from annotator.timeml.scheme import Scheme
 from annotator.workflows.annotating import propose_links, with_proposals
-from annotator.workflows.drafting import as_if_read, tag_document
+from annotator.workflows.tagging import as_if_read, tag_document
 
 
 def read(path: str | PathLike[str]) -> Document:

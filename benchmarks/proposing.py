@@ -7,7 +7,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 import spacy
 
 from annotator.nlp.install import locate_pipeline
-from annotator.proposals.catalogue import load_estimator
+from annotator.proposals.registry import load_estimator
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.annotating import propose_links

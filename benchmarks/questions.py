@@ -19,7 +19,7 @@ from annotator.algebra.matrices import Orders
 from annotator.algebra.relations import ANYTHING, Constraint
 from annotator.formats.names import story_name
 from annotator.proposals.prediction import Prediction, predict
-from annotator.proposals.probing import Knowledge, best_probe
+from annotator.proposals.question_selection import Knowledge, best_probe
 from annotator.relations.analysis import Analysis
 from annotator.relations.examples import Lesson
 from annotator.timeml.document import Document

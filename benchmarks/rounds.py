@@ -15,7 +15,7 @@ from annotator.experiments.measures import awareness_of, proposals_of
 from annotator.files import write_atomically
 from annotator.formats.names import story_name
 from annotator.formats.timeml.writer import write_document
-from annotator.proposals.catalogue import load_estimator
+from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import read_corrections
 from annotator.relations.estimates import Estimator

@@ -23,7 +23,7 @@ from annotator.app.session import (
 )
 from annotator.errors import TlinkerError
 from annotator.learning.shipped import shipped_models
-from annotator.proposals.catalogue import model_cautions
+from annotator.proposals.registry import model_cautions
 from annotator.rounds import overview
 from annotator.rounds.jobs import INTERRUPTED
 from annotator.rounds.material import finished_documents

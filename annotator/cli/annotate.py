@@ -49,7 +49,7 @@ def annotate(
 ) -> None:
     """Copy files with all that they have, and add links marked as proposed. Plain text gets events and times first."""
     from annotator.learning.shipped import DEFAULT_MODEL
-    from annotator.proposals.catalogue import load_estimator
+    from annotator.proposals.registry import load_estimator
     from annotator.workflows.annotating import BATCH_SCHEME, Annotator
 
     scheme = BATCH_SCHEME

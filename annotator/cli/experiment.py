@@ -158,7 +158,7 @@ def bootstrap(
     json: Json = False,
 ) -> None:
     """Simulate a project in which gold links correct the proposals, picking documents by doubt and at random."""
-    from annotator.experiments.bootstrap import Plan, bootstrap_tables
+    from annotator.experiments.simulated_project import Plan, bootstrap_tables
     from annotator.workflows.training import read_story_names
 
     failures = Failures()

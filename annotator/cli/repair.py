@@ -72,7 +72,7 @@ def repair(
 def _estimator(model: str | None) -> "Estimator | None":
     from annotator.learning.shipped import DEFAULT_MODEL
     from annotator.nlp.install import locate_pipeline
-    from annotator.proposals.catalogue import load_estimator
+    from annotator.proposals.registry import load_estimator
 
     if model == "none":
         return None

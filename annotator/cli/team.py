@@ -181,7 +181,7 @@ def progress(workspace: WorkspaceFolder = None, json: Json = False) -> None:
 def import_(name: _Name, paths: Paths, workspace: WorkspaceFolder = None) -> None:
     """Import TimeML as one person's finished work. A file joins the document that has its name and text."""
     from annotator.formats.sources import find_files
-    from annotator.team.bringing import import_work, outcome_in_words
+    from annotator.team.import_work import import_work, outcome_in_words
 
     failures, brought = Failures(), []
     for each in failures.sift(
@@ -205,7 +205,7 @@ def adjudicate(
 
     Where following someone would make a conflict, another person's answer is taken, or the pair gets no link.
     """
-    from annotator.team.settling import settle
+    from annotator.team.bulk_adjudication import settle
 
     lead = _lead(workspace)
     results = list(with_progress(settle(lead, _named(lead, [follow])[0] if follow else None), "Merging"))

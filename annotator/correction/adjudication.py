@@ -13,7 +13,7 @@ from annotator.editing.merging import merge
 from annotator.editing.requests import Request
 from annotator.editing.span_merging import Work
 from annotator.scoring.alignment import align
-from annotator.scoring.carrying import carrier
+from annotator.scoring.editions import carrier
 from annotator.timeml.document import Document
 from annotator.timeml.links import Pair, pair_of
 from annotator.timeml.wording import count, mention_name

@@ -11,8 +11,8 @@ from functools import cache
 
 from annotator.errors import TlinkerError
 from annotator.nlp.parsing import pipeline
-from annotator.proposals.catalogue import load_estimator
 from annotator.proposals.prediction import Prediction, predict
+from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.timeml.document import Document
 from annotator.timeml.scheme import Scheme

@@ -13,7 +13,7 @@ from annotator.editing.edits import Edit
 from annotator.proposals.decoding import Decoding, Proposal
 from annotator.proposals.doubts import Doubt, find_doubts
 from annotator.proposals.prediction import Prediction
-from annotator.proposals.probing import Knowledge, Probe, best_probe, settled_share
+from annotator.proposals.question_selection import Knowledge, Probe, best_probe, settled_share
 from annotator.proposals.repairs import Repair, find_repairs
 from annotator.timeml.graph import Conflict, TemporalGraph
 from annotator.timeml.labels import UNLABELLED, label_in

@@ -13,7 +13,7 @@ from annotator.editing.spans import SpanChanges
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Markable
-from annotator.timeml.marking import with_markables
+from annotator.timeml.retagging import with_markables
 
 
 def open_spans(merge: Merge, markables: Mapping[str, Markable]) -> list[SpanDispute]:

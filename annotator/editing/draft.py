@@ -8,7 +8,7 @@ from annotator.editing.history import History
 from annotator.timeml.document import Document
 from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.timeml.markables import Markable
-from annotator.timeml.marking import with_markables
+from annotator.timeml.retagging import with_markables
 
 
 class Draft(History):

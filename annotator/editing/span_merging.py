@@ -11,7 +11,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.extents import markup_problem
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Kind, Markable
-from annotator.timeml.marking import Identifier, choices_in
+from annotator.timeml.retagging import Identifier, choices_in
 
 T = TypeVar("T")
 _DATE = (-1, -1)

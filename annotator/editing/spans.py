@@ -14,7 +14,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.extents import extent_problem, whole_characters
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
-from annotator.timeml.marking import Identifier, choices_in, suited_attributes, with_markables
+from annotator.timeml.retagging import Identifier, choices_in, suited_attributes, with_markables
 from annotator.timeml.subordination import other_links
 
 SpanChanges = tuple[SpanChange, ...]

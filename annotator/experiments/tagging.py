@@ -19,9 +19,9 @@ from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.annotating import propose_links, with_proposals
-from annotator.workflows.drafting import tag_document
 from annotator.workflows.results import Table, percentage
 from annotator.workflows.scoring import DocumentScore, score_document
+from annotator.workflows.tagging import tag_document
 from annotator.workflows.training import Recipe, extra_links
 
 _TARGETS = {"event extent": 89.0, "time extent, relaxed": 90.0, "time value": 78.0}

@@ -14,7 +14,7 @@ from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import OVERTAKEN, Request
 from annotator.editing.spans import HAS_LINKS
 from annotator.errors import AccessError, TlinkerError
-from annotator.proposals.catalogue import model_cautions
+from annotator.proposals.registry import model_cautions
 from annotator.protocol.link_view import Json
 from annotator.protocol.review_view import review_view
 from annotator.protocol.span_view import span_links, text_news

@@ -15,7 +15,7 @@ from annotator.drawing.timeline import timeline_view
 from annotator.editing.clashes import clashing_labels
 from annotator.editing.disputes import LinkDispute
 from annotator.proposals.decoding import Proposal, Ranked
-from annotator.proposals.probing import Probe
+from annotator.proposals.question_selection import Probe
 from annotator.protocol.link_view import Json, link_view, origin_words, phrase_for
 from annotator.protocol.palette import palette
 from annotator.protocol.reasoning_view import conflicts_view, why_view

@@ -12,7 +12,7 @@ from annotator.protocol.palette import palette
 from annotator.timeml.attributes import CHOICES
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind, Markable
-from annotator.timeml.marking import choices_in
+from annotator.timeml.retagging import choices_in
 from annotator.timeml.segments import is_from_plain_text
 from annotator.timeml.wording import mention_name
 

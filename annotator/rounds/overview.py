@@ -13,7 +13,7 @@ from annotator.editing.effort import Effort, measure_effort
 from annotator.errors import ModelError, OutputError
 from annotator.learning.folders import ModelFolder
 from annotator.learning.shipped import DEFAULT_MODEL, shipped_models
-from annotator.proposals.catalogue import load_estimator
+from annotator.proposals.registry import load_estimator
 from annotator.scoring.marks import share
 from annotator.tagging.tagger import load_tagger
 from annotator.timeml.wording import count

@@ -10,7 +10,7 @@ from annotator.errors import InputError, OutputError, TlinkerError
 from annotator.files import as_unicode
 from annotator.learning.folders import Manifest, ModelFolder
 from annotator.learning.shipped import DEFAULT_MODEL, ROUND, START, TAGGER, find_model
-from annotator.proposals.catalogue import load_estimator, load_start
+from annotator.proposals.registry import load_estimator, load_start
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
 from annotator.relations.features import FEATURES_VERSION

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from annotator.errors import TlinkerError
-from annotator.proposals.marking import mark
+from annotator.proposals.evaluation import mark
 from annotator.relations.corrections import Corrections, text_digest
 from annotator.relations.estimates import Estimator
 from annotator.relations.linear import LinearEstimator

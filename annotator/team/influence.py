@@ -22,7 +22,7 @@ from annotator.timeml.links import Pair
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 from annotator.workflows.comparing import Report
-from annotator.workflows.drafting import confined_to
+from annotator.workflows.tagging import confined_to
 from annotator.workspace.assignments import Assignment
 from annotator.workspace.rounds import Rounds, round_number
 from annotator.workspace.store import Workspace
@@ -121,8 +121,8 @@ def _sitting(workspace: Workspace, number: int, work: Assignment, seconds: float
 def _likeliest(document: Document, pairs: list[Pair], model: _Model) -> Iterator[tuple[Pair, str, bool]]:
     """Each pair in text order, the model's label for it, and whether the model would have linked it."""
     # These load spaCy, which a comparison of people does not need.
-    from annotator.proposals.catalogue import load_estimator
     from annotator.proposals.prediction import predict
+    from annotator.proposals.registry import load_estimator
     from annotator.relations.analysis import Analysis
 
     with confined_to(document.name):

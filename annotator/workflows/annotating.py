@@ -15,9 +15,9 @@ from annotator.formats.timeml.writer import write_document
 from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.nlp.install import locate_pipeline
 from annotator.nlp.tokens import Sentence
-from annotator.proposals.catalogue import load_estimator
 from annotator.proposals.decoding import Proposal
 from annotator.proposals.prediction import predict
+from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
 from annotator.timeml.document import Document
@@ -27,8 +27,8 @@ from annotator.timeml.links import Link
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
 from annotator.workflows.copying import Batch, Placed
-from annotator.workflows.drafting import as_one_batch, confined_to, kinds_to_find, tag_document
 from annotator.workflows.parallel import in_order
+from annotator.workflows.tagging import as_one_batch, confined_to, kinds_to_find, tag_document
 
 # About as much text as a worker could annotate in the time that it takes to load its models.
 _BYTES_WORTH_A_WORKER = 75_000

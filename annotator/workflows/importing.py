@@ -22,7 +22,7 @@ from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.timeml.document import NO_DATE, Defect, Document
 from annotator.timeml.markables import Kind
 from annotator.timeml.wording import count
-from annotator.workflows.drafting import as_if_read, as_one_batch, confined_to, kinds_to_find, tag_document
+from annotator.workflows.tagging import as_if_read, as_one_batch, confined_to, kinds_to_find, tag_document
 from annotator.workflows.versions import Versions
 from annotator.workspace.assignments import standing_of
 from annotator.workspace.records import SOLE_ANNOTATOR, Listing

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from annotator.access import Access
 from annotator.correction.editor import Desk
 from annotator.formats.sources import find_uploads
-from annotator.team.bringing import import_work
+from annotator.team.import_work import import_work
 from annotator.workspace.people import People, Role
 from tests.support.documents import story
 

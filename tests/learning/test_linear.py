@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression
 
 from annotator.errors import ModelError
 from annotator.learning.fitting import fit_logistic, vectorise
-from annotator.proposals.catalogue import load_estimator
+from annotator.proposals.registry import load_estimator
 from annotator.resources import MODELS
 
 ROWS = [["a"], ["a", "b"], ["b"], ["c"], ["c", "b"], []]

@@ -5,9 +5,9 @@ import pytest
 
 import annotator
 from annotator.algebra.points import is_consistent
-from annotator.proposals.catalogue import load_estimator
 from annotator.proposals.decoding import decode, rank
 from annotator.proposals.doubts import find_doubts
+from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimate
 from annotator.resources import SAMPLE_CORPUS

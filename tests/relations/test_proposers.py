@@ -10,7 +10,7 @@ from annotator.errors import ModelError
 from annotator.experiments.measures import calibration
 from annotator.formats.timeml.reader import read_document
 from annotator.nlp import encoder
-from annotator.proposals.catalogue import load_estimator, model_cautions
+from annotator.proposals.registry import load_estimator, model_cautions
 from annotator.relations.analysis import Analysis
 from annotator.relations.vectors import mention_vectors
 from annotator.resources import SAMPLE_CORPUS

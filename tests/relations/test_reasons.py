@@ -7,8 +7,8 @@ import pytest
 
 import annotator
 from annotator.markers.mapping import RELATIONS
-from annotator.proposals.catalogue import load_estimator
 from annotator.proposals.decoding import decode, rank
+from annotator.proposals.registry import load_estimator
 from annotator.relations.adjustment import Adjustment
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import USUAL, Estimate

@@ -1,8 +1,8 @@
 import pytest
 
-from annotator.proposals.catalogue import load_estimator, load_start
 from annotator.proposals.decoding import decode, rank
-from annotator.proposals.marking import mark
+from annotator.proposals.evaluation import mark
+from annotator.proposals.registry import load_estimator, load_start
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import read_corrections
 from annotator.relations.round_training import train_round

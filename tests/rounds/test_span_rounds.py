@@ -8,7 +8,7 @@ from annotator.formats.timeml.writer import write_document
 from annotator.rounds.trial import is_held_out
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
-from annotator.timeml.marking import add_markables
+from annotator.timeml.retagging import add_markables
 from annotator.workspace.rounds import Round, Rounds
 from annotator.workspace.store import Workspace
 from tests.support.tagging import tagged, untagged

@@ -6,7 +6,7 @@ from annotator.correction.editor import Desk
 from annotator.editing.edits import Action
 from annotator.formats.sources import find_uploads
 from annotator.team.assigning import assign
-from annotator.team.bringing import import_work
+from annotator.team.import_work import import_work
 from annotator.timeml.markables import Kind
 from annotator.workspace.people import People, Role
 from annotator.workspace.records import ADJUDICATION

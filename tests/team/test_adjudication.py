@@ -8,7 +8,7 @@ from annotator.errors import AccessError
 from annotator.formats.sources import find_files
 from annotator.rounds.material import gather
 from annotator.team.agreement import agreement_between
-from annotator.team.bringing import import_work
+from annotator.team.import_work import import_work
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme

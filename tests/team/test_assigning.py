@@ -4,8 +4,8 @@ from annotator.editing.edits import Action
 from annotator.errors import AccessError
 from annotator.rounds.material import gather
 from annotator.team.assigning import assign, unassign
+from annotator.team.bulk_adjudication import settle
 from annotator.team.progress import Stage, overviews
-from annotator.team.settling import settle
 from annotator.workflows.exporting import UnadjudicatedError, prepare_exports
 from annotator.workspace.assignments import standing_of
 from annotator.workspace.records import ADJUDICATION

@@ -15,7 +15,7 @@ from annotator.editing.edits import Action, Edit
 from annotator.editing.merging import merge
 from annotator.editing.span_merging import Work
 from annotator.team.assigning import assign
-from annotator.team.settling import settle
+from annotator.team.bulk_adjudication import settle
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import pair_of
 from annotator.timeml.markables import Kind

@@ -4,8 +4,8 @@ import pytest
 
 from annotator.editing.edits import Action
 from annotator.errors import AccessError
-from annotator.proposals.catalogue import load_estimator
 from annotator.proposals.decoding import rank
+from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.team import agreement_tables as tables
 from annotator.team.agreement import agreement_between, shared_documents

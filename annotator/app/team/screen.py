@@ -4,7 +4,7 @@ import streamlit as st
 
 from annotator.app import rows
 from annotator.app.session import desk
-from annotator.app.team import assigning, bringing, people, progress
+from annotator.app.team import assigning, import_work, people, progress
 
 
 def show_agreement() -> None:
@@ -20,7 +20,7 @@ _TABS = {
     "Progress": progress.show,
     "Comments": progress.comments,
     "Agreement": show_agreement,
-    "Import work": bringing.show,
+    "Import work": import_work.show,
 }
 
 

@@ -9,9 +9,9 @@ from annotator.formats.timeml.splicing import Splicer, set_attributes
 from annotator.timeml.attributes import REFERENCES
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind, Markable
-from annotator.timeml.marking import is_creation_time
 from annotator.timeml.markup import COMMENT, Element
 from annotator.timeml.offsets import Offsets, Place
+from annotator.timeml.retagging import is_creation_time
 from annotator.timeml.subordination import other_links
 
 _NAMES = {Kind.EVENT: "EVENT", Kind.TIME: "TIMEX3", Kind.SIGNAL: "SIGNAL"}

@@ -18,7 +18,7 @@ from annotator.nlp.tokens import Sentence
 from annotator.timeml.document import Document
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
-from annotator.timeml.marking import Identifier, add_markables, with_markables
+from annotator.timeml.retagging import Identifier, add_markables, with_markables
 
 
 def as_one_batch(found: Iterable[Found]) -> Iterator[Found]:

@@ -16,7 +16,7 @@ from annotator.app.import_job import (
 from annotator.app.importing import path_field
 from annotator.app.session import access, as_text
 from annotator.formats.sources import Found, find_files, find_uploads
-from annotator.team.bringing import BroughtIn, import_work, outcome_in_words
+from annotator.team.import_work import BroughtIn, import_work, outcome_in_words
 from annotator.team.inviting import people_of
 
 _IMPORTS: ImportSlot[str, BroughtIn] = ImportSlot()

@@ -11,8 +11,8 @@ from annotator.errors import TlinkerError
 from annotator.experiments.corrector import correct
 from annotator.experiments.measures import awareness_of, proposals_of
 from annotator.formats.names import story_name
-from annotator.proposals.catalogue import load_estimator, load_start
 from annotator.proposals.doubts import document_doubt, expected_mistakes
+from annotator.proposals.registry import load_estimator, load_start
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
 from annotator.relations.estimates import Estimator

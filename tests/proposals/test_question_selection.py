@@ -5,9 +5,9 @@ import pytest
 from annotator.algebra.algebras import ALGEBRAS, ALLEN
 from annotator.algebra.closure import Closure
 from annotator.algebra.relations import BEFORE, Constraint, relation_between
-from annotator.proposals import probing
+from annotator.proposals import question_selection
 from annotator.proposals.prediction import Prediction
-from annotator.proposals.probing import Knowledge, best_probe, settled_share
+from annotator.proposals.question_selection import Knowledge, best_probe, settled_share
 
 
 def interview(spans, algebra=ALLEN):
@@ -69,6 +69,6 @@ def test_a_skipped_pair_comes_back_only_at_the_end():
 
 
 def test_a_long_document_is_asked_about_a_stretch_at_a_time(monkeypatch):
-    monkeypatch.setattr(probing, "WINDOW", 6)
+    monkeypatch.setattr(question_selection, "WINDOW", 6)
     known = interview({f"e{at:02}": (2 * at, 2 * at + 1) for at in range(17)})
     assert known.closure.relation("e00", "e16") == BEFORE
