@@ -7,7 +7,7 @@ from pathlib import Path
 
 from annotator.correction.adjudication import Comment, comments_of
 from annotator.correction.background import Estimation
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.correction.review import Review
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import Request
@@ -41,26 +41,26 @@ class Seat:
         return self.writable and (assignment is None or assignment.proposals)
 
 
-def admit(desk: Desk, cookie: str | None, *, local: bool) -> "Access":
+def admit(editor: Editor, cookie: str | None, *, local: bool) -> "Access":
     """`local` says that the app listens on this machine only, and that the visitor came through no proxy.
 
     Raises:
         AccessError: a sign-in is needed, and the cookie is missing, expired or revoked.
     """
-    people = People(desk.workspace.database)
+    people = People(editor.workspace.database)
     if cookie and (person := people.signed_in(cookie)):
-        return Access(desk, person, local=local)
+        return Access(editor, person, local=local)
     if local and not people.demand_sign_in():
-        return Access(desk, None, local=True)
+        return Access(editor, None, local=True)
     raise AccessError(SIGNED_OUT)
 
 
 class Access:
     """Holds for one request. It is made anew for the next, so a revoked link or a new role counts at once."""
 
-    def __init__(self, desk: Desk, person: Person | None, *, local: bool) -> None:
+    def __init__(self, editor: Editor, person: Person | None, *, local: bool) -> None:
         """With no `person`, it is someone who works alone on their own machine."""
-        self._desk, self._workspace = desk, desk.workspace
+        self._editor, self._workspace = editor, editor.workspace
         self.person, self.local = person, local
         self.role = person.role if person else Role.LEAD
         self.id = person.id if person else SOLE_ANNOTATOR
@@ -74,11 +74,11 @@ class Access:
     def may_use_paths(self) -> bool:
         return self.local and self.role is Role.LEAD
 
-    def as_lead(self) -> Desk:
+    def as_lead(self) -> Editor:
         """The whole workspace: importing, exporting, settings, rounds, studies and the team."""
         if self.role is not Role.LEAD:
             raise AccessError("Only a lead can do this.")
-        return self._desk
+        return self._editor
 
     def as_adjudicator(self) -> Workspace:
         """For reading finished work, and the agreement on it."""
@@ -159,14 +159,14 @@ class Access:
         if seat.log == ADJUDICATION and seat.standing.adjudication is None:
             self.submit(number, seat.log, [Request(uuid.uuid4().hex, Action.MERGE)])
             seat = self.seat(number, log)
-        return seat, *self._desk.review(number, person=seat.log, proposals=seat.proposals)
+        return seat, *self._editor.review(number, person=seat.log, proposals=seat.proposals)
 
     def submit(self, number: int, log: str | None, requests: Sequence[Request]) -> list[Edit]:
         seat = self.seat(number, log)
         if not seat.writable:
             raise AccessError("This is someone else's work, which you can read but not change.")
         author = self.id if seat.log != self.id else None
-        return self._desk.submit(number, requests, person=seat.log, proposals=seat.proposals, author=author)
+        return self._editor.submit(number, requests, person=seat.log, proposals=seat.proposals, author=author)
 
     def export(
         self, number: int, log: str | None = None, *, inferred: bool = False, reviewed_only: bool = False
@@ -234,8 +234,8 @@ class Access:
         return selectable_models(self._workspace) if self.role is Role.LEAD else []
 
     def retry_model(self) -> None:
-        self._desk.estimates.forget_failures()
+        self._editor.estimates.forget_failures()
 
     def warm_up(self) -> None:
         if self._workspace.settings().model:
-            self._desk.estimates.warm_up()
+            self._editor.estimates.warm_up()

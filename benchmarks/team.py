@@ -17,7 +17,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, ConsoleMessage
 
 from annotator.access import Access
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.editing.edits import Action, Edit
 from annotator.resources import DATABASE_VARIABLE
 from annotator.team.assigning import assign
@@ -119,7 +119,7 @@ def audit(moment: str, workspace: Workspace, team: Iterable[Annotator]) -> int:
 def invite(workspace: Workspace, document: Document) -> list[str]:
     """Give everyone the document, and return their tokens. The first is for the person who works alone."""
     people = People(workspace.database)
-    lead = Access(Desk(workspace), people.add("Lead", Role.LEAD), local=True)
+    lead = Access(Editor(workspace), people.add("Lead", Role.LEAD), local=True)
     team = [people.add(f"Annotator {number}", Role.ANNOTATOR) for number in range(PEOPLE + 1)]
     assign(lead, [store(workspace, document.content.decode(), document.name)], team)
     return [people.new_link(each) for each in team]

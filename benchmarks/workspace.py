@@ -15,7 +15,7 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 from annotator.access import Access
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.formats.sources import find_uploads
 from annotator.team.assigning import assign
 from annotator.timeml.document import Document
@@ -43,7 +43,7 @@ def make_team(workspace: Workspace) -> dict[str, str]:
     people = People(workspace.database)
     lead = people.add("Lead", Role.LEAD)
     team = [people.add(f"Annotator {number}", Role.ANNOTATOR) for number in (1, 2)]
-    assign(Access(Desk(workspace), lead, local=True), [each.id for each in workspace.listings()], team)
+    assign(Access(Editor(workspace), lead, local=True), [each.id for each in workspace.listings()], team)
     return {"lead": people.new_link(lead), "annotator": people.new_link(team[0])}
 
 

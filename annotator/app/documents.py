@@ -17,7 +17,7 @@ from annotator.app.importing import (
     paste_dialog,
     paste_form,
 )
-from annotator.app.session import access, as_text, desk
+from annotator.app.session import access, as_text, editor
 from annotator.app.team.people import start_button
 from annotator.app.team.progress import export_button
 from annotator.team.progress import Overview, Stage, overviews, reopen
@@ -84,7 +84,7 @@ def _heading(lead: Access, totals: Totals) -> None:
         with st.popover("More"):
             st.toggle(
                 "Read DURING as inclusion",
-                desk().workspace.settings().during_as_inclusion,
+                editor().workspace.settings().during_as_inclusion,
                 key="during_as_inclusion",
                 help="By default it is read as SIMULTANEOUS, as the TempEval-3 scorer does.",
                 on_change=_change_scheme,
@@ -92,7 +92,7 @@ def _heading(lead: Access, totals: Totals) -> None:
             )
             st.toggle(
                 "Dates constrain the graph",
-                desk().workspace.settings().dates,
+                editor().workspace.settings().dates,
                 key="dates",
                 help="So that 1998 before 1997 is a conflict. Vague and partial values never do.",
                 on_change=_change_scheme,
@@ -107,7 +107,7 @@ def _heading(lead: Access, totals: Totals) -> None:
 
 def _change_scheme(setting: str) -> None:
     with st.spinner("Counting each document's conflicts again…", show_time=True):
-        desk().change_scheme(**{setting: st.session_state[setting]})
+        editor().change_scheme(**{setting: st.session_state[setting]})
 
 
 def _browse(lead: Access, totals: Totals) -> None:
@@ -163,7 +163,7 @@ def _actions(lead: Access, chosen: Sequence[Overview], removed: bool) -> None:
     numbers = [each.listing.id for each in chosen]
 
     def move() -> None:
-        desk().set_removed(numbers, not removed)
+        editor().set_removed(numbers, not removed)
         ticked.clear()
 
     st.markdown(f"{len(chosen):,} selected")

@@ -17,7 +17,7 @@ from annotator.app.import_job import (
     show_progress,
     split_problems,
 )
-from annotator.app.session import access, as_text, desk, go_to_document, show_error, typed_path
+from annotator.app.session import access, as_text, editor, go_to_document, show_error, typed_path
 from annotator.errors import InputError
 from annotator.formats.inputs import Dating, Tagging, find_inputs, find_uploaded_inputs, from_text
 from annotator.formats.sources import Found, find_files
@@ -55,7 +55,7 @@ _IMPORTS: ImportSlot[_Request, Imported] = ImportSlot()
 
 def open_sample(name: str | None) -> None:
     """Import the sample corpus, and go to one of its stories if one is named."""
-    reports = import_documents(desk().workspace, find_files([SAMPLE_CORPUS]))
+    reports = import_documents(editor().workspace, find_files([SAMPLE_CORPUS]))
     stories = {Path(each.name).name: each.id for each in reports if isinstance(each, Imported)}
     go_to_document(stories.get(name or ""))
 
@@ -83,7 +83,7 @@ def paste_form() -> None:
         show_error(error)
         return
     with st.spinner("Finding events and times…"):
-        (report,) = import_documents(desk().workspace, [from_text(text, day=day, title=title)], day)
+        (report,) = import_documents(editor().workspace, [from_text(text, day=day, title=title)], day)
     if isinstance(report, InputError):
         show_error(f"{report}\nYour text is still here.")
         return
@@ -152,7 +152,7 @@ def _day(typed: str) -> datetime.date | None:
 
 def _import(request: _Request, earlier: Iterable[Imported] = ()) -> None:
     """`earlier` is what the same files gave before the user answered a question about them."""
-    workspace = desk().workspace
+    workspace = editor().workspace
     first = {(report.path, report.id): report for report in earlier}
 
     def run() -> Iterator[Imported | InputError]:

@@ -12,8 +12,8 @@ from annotator.app.downloads import renew_downloads_on_reconnect
 from annotator.app.session import (
     access,
     as_text,
-    desk,
     discreet,
+    editor,
     launcher,
     local_time,
     page_width,
@@ -36,7 +36,7 @@ _NOTES_SHOWN = 5
 
 def show() -> None:
     page_width(1500)
-    workspace = desk().workspace
+    workspace = editor().workspace
     status = launcher().status()
     rounds, current = Rounds(workspace).all(), workspace.settings().model
     _heading(rounds, current, running=bool(status.stage))
@@ -66,7 +66,7 @@ def show() -> None:
 
 
 def _heading(rounds: Sequence[Round], current: str, *, running: bool) -> None:
-    finished = finished_documents(desk().workspace)
+    finished = finished_documents(editor().workspace)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Rounds", anchor=False, width="content")
         model = (
@@ -119,7 +119,7 @@ def _progress() -> None:
 
 def _use(number: int) -> None:
     try:
-        overview.use_round(desk().workspace, number)
+        overview.use_round(editor().workspace, number)
     except TlinkerError as error:
         st.session_state[_PROBLEM] = str(error)
 
@@ -141,7 +141,7 @@ def _details(rounds: Sequence[Round], current: str) -> None:
                 key=f"round of {len(rounds)}",
             )
             made = by_number.get(number)
-            if missing := overview.missing_model(Rounds(desk().workspace), names[number]):
+            if missing := overview.missing_model(Rounds(editor().workspace), names[number]):
                 st.markdown(f":red[{as_text(discreet(missing))}]", width="stretch")
             elif names[number] == current:
                 st.markdown(":green[✓ In use]", width="stretch")
@@ -158,7 +158,7 @@ def _details(rounds: Sequence[Round], current: str) -> None:
                 st.caption(local_time(made.made_at), width="content")
                 st.download_button(
                     "Download the model",
-                    partial(overview.round_as_zip, desk().workspace, number),
+                    partial(overview.round_as_zip, editor().workspace, number),
                     f"{made.name}.zip",
                     "application/zip",
                     on_click="ignore",

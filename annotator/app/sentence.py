@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from annotator.app.charts import BLUE, GREY
-from annotator.app.session import as_text, desk, page_width
+from annotator.app.session import as_text, editor, page_width
 from annotator.markers.items import with_one_gap
 from annotator.markers.mapping import relation_probabilities
 from annotator.markers.pairs import GAP, ClausePair
@@ -29,7 +29,7 @@ def show() -> None:
         max_chars=600,
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        names = marker_models(desk().workspace.settings().model)
+        names = marker_models(editor().workspace.settings().model)
         name = st.selectbox(
             "Model",
             names,

@@ -13,7 +13,7 @@ import streamlit as st
 
 from annotator.access import Access, admit
 from annotator.app.auth.visitors import cookie_name, is_local, without_paths
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.rounds.jobs import Launcher
 from annotator.team.addresses import URL_VARIABLE
 from annotator.workflows.opening import open_workspace, workspace_folder
@@ -26,14 +26,14 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
 @cache
-def _desk(folder: Path) -> Desk:
-    return Desk(open_workspace(folder))
+def _editor(folder: Path) -> Editor:
+    return Editor(open_workspace(folder))
 
 
-def shared_desk() -> Desk:
+def shared_editor() -> Editor:
     """With no check of who is asking, so only for signing in and out."""
     with _OPENING:
-        return _desk(workspace_folder())
+        return _editor(workspace_folder())
 
 
 def is_at_this_machine(headers: Mapping[str, str], peer: str | None) -> bool:
@@ -41,8 +41,8 @@ def is_at_this_machine(headers: Mapping[str, str], peer: str | None) -> bool:
 
 
 def admitted(cookies: Mapping[str, str], *, local: bool) -> Access:
-    desk = shared_desk()
-    return admit(desk, cookies.get(cookie_name(desk.workspace.id)), local=local)
+    editor = shared_editor()
+    return admit(editor, cookies.get(cookie_name(editor.workspace.id)), local=local)
 
 
 def is_remote() -> bool:
@@ -55,7 +55,7 @@ def access() -> Access:
 
 
 def sign_out() -> None:
-    workspace = shared_desk().workspace
+    workspace = shared_editor().workspace
     People(workspace.database).sign_out(st.context.cookies.get(cookie_name(workspace.id), ""))
 
 
@@ -74,22 +74,22 @@ def leave_for(path: str) -> None:
     st.html(f"<script>location.assign({json.dumps(home() + path)})</script>", unsafe_allow_javascript=True)
 
 
-def desk() -> Desk:
+def editor() -> Editor:
     """The whole workspace, which only a lead gets."""
     return access().as_lead()
 
 
 @st.cache_resource(show_spinner=False)
 def _background(folder: Path) -> tuple[Launcher, Survey]:
-    return Launcher(_desk(folder).workspace), Survey(_desk(folder))
+    return Launcher(_editor(folder).workspace), Survey(_editor(folder))
 
 
 def launcher() -> Launcher:
-    return _background(desk().workspace.folder)[0]
+    return _background(editor().workspace.folder)[0]
 
 
 def survey() -> Survey:
-    return _background(desk().workspace.folder)[1]
+    return _background(editor().workspace.folder)[1]
 
 
 def requested_document() -> int | None:

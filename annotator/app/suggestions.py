@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from annotator.app.session import as_text, desk, go_to_document, survey
+from annotator.app.session import as_text, editor, go_to_document, survey
 from annotator.workflows.suggesting import Suggestions
 
 _POLL_SECONDS = 2
@@ -29,7 +29,7 @@ def _buttons(found: Suggestions) -> None:
         help="The documents of which the model is least sure, so that your answers teach it most.",
     )
     for outlook in found.best:
-        if listing := desk().workspace.listing(outlook.document):
+        if listing := editor().workspace.listing(outlook.document):
             name = listing.name.rpartition("/")[2]
             label = f"{as_text(name[:40])} :gray[· {outlook.mistakes:.0f} of {outlook.proposals} in doubt]"
             if st.button(label, key=f"suggested {listing.id}"):

@@ -81,11 +81,11 @@ def agreement(
         raise TlinkerError("A workspace has its own setting for DURING. Change it in the app.")
 
     from annotator.access import Access
-    from annotator.correction.editor import Desk
+    from annotator.correction.editor import Editor
     from annotator.workflows.opening import open_workspace
 
     with closing(open_workspace(workspace)) as opened:
-        access = Access(Desk(opened), None, local=True)
+        access = Access(Editor(opened), None, local=True)
         if proposals:
             _proposals(access, model, json, seed)
         else:

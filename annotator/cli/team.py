@@ -230,10 +230,10 @@ def adjudicate(
 
 def _lead(workspace: Path | None) -> "Access":
     from annotator.access import Access
-    from annotator.correction.editor import Desk
+    from annotator.correction.editor import Editor
     from annotator.workflows.opening import open_workspace
 
-    return Access(Desk(open_workspace(workspace)), None, local=True)
+    return Access(Editor(open_workspace(workspace)), None, local=True)
 
 
 def _named(lead: "Access", names: list[str]) -> list["Person"]:

@@ -10,7 +10,7 @@ from annotator.correction.adjudication import adjudicate, finished_works
 from annotator.correction.background import BackgroundEstimates, Estimation
 from annotator.correction.drafts import load_draft
 from annotator.correction.review import Review
-from annotator.correction.span_attributes import TaggerAdvice
+from annotator.correction.span_attributes import TaggerDescriber
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import Request, to_edit
@@ -40,7 +40,7 @@ class _Open:
         return known
 
 
-class Desk:
+class Editor:
     """Keeps drafts in memory for speed. The workspace stays the truth: every use first reads what is new.
 
     `person` names a log. Whether someone may use it is for `team.access` to say.
@@ -84,8 +84,8 @@ class Desk:
         """
         settings, opened = self._settings(proposals), self._opened(number, person)
         actions = {request.action for request in requests}
-        adviser = TaggerAdvice(Rounds(self.workspace).locate(settings.model))
-        adviser.prepare(actions)
+        describer = TaggerDescriber(Rounds(self.workspace).locate(settings.model))
+        describer.prepare(actions)
         with opened.lock:
             draft = self._latest(opened, number, person)
             is_merging = person == ADJUDICATION and Action.MERGE in actions
@@ -100,7 +100,9 @@ class Desk:
 
             def carry_out(request: Request) -> Edit:
                 edit = adjudicate(draft, request, works, settings, review) if person == ADJUDICATION else None
-                edit = edit or to_edit(draft, request, lambda least: review().proposals_from(least), adviser)
+                edit = edit or to_edit(
+                    draft, request, lambda least: review().proposals_from(least), describer
+                )
                 return edit if author is None else replace(edit, author=author)
 
             try:

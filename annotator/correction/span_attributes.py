@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from annotator.editing.edits import Action
-from annotator.editing.spans import Adviser
+from annotator.editing.spans import SpanDescriber
 from annotator.errors import ModelError
 from annotator.nlp.parsing import parse_text, pipeline
 from annotator.nlp.tokens import Sentence
@@ -17,7 +17,7 @@ _ADVISED = frozenset({Action.ADD_SPAN, Action.MOVE_SPAN, Action.SET_DATE})
 _MOST_SENTENCE_CHARACTERS = 2000
 
 
-class TaggerAdvice(Adviser):
+class TaggerDescriber(SpanDescriber):
     def __init__(self, model: str) -> None:
         self.model = model
 

@@ -24,7 +24,7 @@ _ABOUT_THE_WHOLE = frozenset(
         Action.BRING_BACK,
     }
 )
-_NO_ADVICE = spans.Adviser()
+_NO_DESCRIBER = spans.SpanDescriber()
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ def to_edit(
     draft: Draft,
     request: Request,
     proposals: Callable[[float], Iterable[Link]] = lambda _: (),
-    adviser: spans.Adviser = _NO_ADVICE,
+    describer: spans.SpanDescriber = _NO_DESCRIBER,
 ) -> Edit:
     """The edit that carries out a request, or one that records why it was refused.
 
@@ -89,7 +89,7 @@ def to_edit(
         return Edit(request.id, request.action, pair=request.pair, tab=request.tab, comment=comment)
     try:
         made, pair = _carry_out(draft, request, proposals)
-        marked, unlinked = _mark(draft, request, adviser)
+        marked, unlinked = _mark(draft, request, describer)
         _check_not_overtaken(draft, request, made, marked)
     except RefusedError as refusal:
         return request.refused(str(refusal))
@@ -148,18 +148,18 @@ def _carry_out(
 
 
 def _mark(
-    draft: Draft, request: Request, adviser: spans.Adviser
+    draft: Draft, request: Request, describer: spans.SpanDescriber
 ) -> tuple[spans.SpanChanges, changes.Changes]:
     """The changes to markables, and the links that go with a deleted one."""
     match request.action:
         case Action.ADD_SPAN:
-            return spans.add(draft, request.kind, request.extent, request.quote, adviser), ()
+            return spans.add(draft, request.kind, request.extent, request.quote, describer), ()
         case Action.MOVE_SPAN:
-            return spans.move(draft, request.span, request.extent, request.quote, adviser), ()
+            return spans.move(draft, request.span, request.extent, request.quote, describer), ()
         case Action.CHANGE_SPAN:
-            return spans.set_attributes(draft, request.span, request.attributes, adviser), ()
+            return spans.set_attributes(draft, request.span, request.attributes, describer), ()
         case Action.SET_DATE:
-            return spans.set_date(draft, request.attributes.get("value", ""), adviser), ()
+            return spans.set_date(draft, request.attributes.get("value", ""), describer), ()
         case Action.DELETE_SPAN:
             return spans.delete(draft, request.span, request.keys)
         case Action.DECIDE_SPAN:

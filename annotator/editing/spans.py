@@ -24,7 +24,7 @@ _NORMALISED = (*_QUALIFIERS, "value", "temporalFunction")
 _OF_THE_WORDS = (*_NORMALISED, "anchorTimeID", "beginPoint", "endPoint")
 
 
-class Adviser:
+class SpanDescriber:
     """What the taggers make of words that a person has chosen. This one has no models, and so no advice."""
 
     def describe_event(self, document: Document, extent: Span) -> Mapping[str, str]:
@@ -46,15 +46,15 @@ def checked_extent(document: Document, extent: Span, quote: str, own: Collection
     return start, end
 
 
-def add(draft: Draft, kind: Kind, extent: Span, quote: str, adviser: Adviser) -> SpanChanges:
+def add(draft: Draft, kind: Kind, extent: Span, quote: str, describer: SpanDescriber) -> SpanChanges:
     document = draft.document
     extent = checked_extent(document, extent, quote)
-    advice = adviser.describe_event(document, extent) if kind is Kind.EVENT else {}
+    advice = describer.describe_event(document, extent) if kind is Kind.EVENT else {}
     key, new = _identifier(draft)(Markable(kind, *extent, {**DEFAULTS[kind], **advice}, Origin.PERSON))
-    return (SpanChange(key, None, _normalised(document, key, new, adviser) if kind is Kind.TIME else new),)
+    return (SpanChange(key, None, _normalised(document, key, new, describer) if kind is Kind.TIME else new),)
 
 
-def move(draft: Draft, key: str, extent: Span, quote: str, adviser: Adviser) -> SpanChanges:
+def move(draft: Draft, key: str, extent: Span, quote: str, describer: SpanDescriber) -> SpanChanges:
     """All the instances of an event move together, and keep their links.
 
     A span that keeps some of its words keeps what a person or the file has said of it. One that moves to other
@@ -72,17 +72,19 @@ def move(draft: Draft, key: str, extent: Span, quote: str, adviser: Adviser) -> 
         for own, markable in siblings.items()
     }
     if old.kind is Kind.EVENT and is_elsewhere:
-        moved = _described_afresh(document, moved, adviser.describe_event(document, (start, end)))
+        moved = _described_afresh(document, moved, describer.describe_event(document, (start, end)))
     elif old.kind is Kind.TIME and is_elsewhere:
         blank = _with(moved[key], {name: DEFAULTS[Kind.TIME].get(name, "") for name in _OF_THE_WORDS})
-        moved[key] = _normalised(document, key, blank, adviser)
+        moved[key] = _normalised(document, key, blank, describer)
     elif old.computed or old.attributes.get("value") == DEFAULTS[Kind.TIME]["value"]:
-        reread = _normalised(document, key, moved[key], adviser)
-        moved[key] = _with_fitting_type(_with(reread, _corrections(document, key, adviser)))
+        reread = _normalised(document, key, moved[key], describer)
+        moved[key] = _with_fitting_type(_with(reread, _corrections(document, key, describer)))
     return tuple(SpanChange(own, siblings[own], new) for own, new in moved.items())
 
 
-def set_attributes(draft: Draft, key: str, values: Mapping[str, str], adviser: Adviser) -> SpanChanges:
+def set_attributes(
+    draft: Draft, key: str, values: Mapping[str, str], describer: SpanDescriber
+) -> SpanChanges:
     """An empty value removes the attribute. A time's new value brings its type along, if the old does not fit."""
     siblings, date = _instances(draft, key), draft.document.creation_time
     old = siblings.pop(key)
@@ -95,7 +97,7 @@ def set_attributes(draft: Draft, key: str, values: Mapping[str, str], adviser: A
     ):
         raise RefusedError(problem)
     if is_date:
-        return _redate(draft, key, new, adviser)
+        return _redate(draft, key, new, describer)
     # What is written on the EVENT holds for each of its instances.
     tag = draft.document.tags.get(key)
     shared = {name: value for name, value in values.items() if tag and name in (*tag.attributes, "class")}
@@ -103,17 +105,17 @@ def set_attributes(draft: Draft, key: str, values: Mapping[str, str], adviser: A
     return SpanChange(key, old, new), *others
 
 
-def set_date(draft: Draft, value: str, adviser: Adviser) -> SpanChanges:
+def set_date(draft: Draft, value: str, describer: SpanDescriber) -> SpanChanges:
     """Date the document, or date it anew."""
     try:
         day = datetime.date.fromisoformat(value[:10])
     except ValueError:
         raise RefusedError(f"“{value}” is not a date. Write it like 2024-03-05.") from None
     if date := draft.document.creation_time:
-        return set_attributes(draft, date.id, {"value": value}, adviser)
+        return set_attributes(draft, date.id, {"value": value}, describer)
     attributes = date_attributes(day) | _checked_values(draft.document, Kind.TIME, {"value": value})
     key, new = _identifier(draft)(Markable(Kind.TIME, 0, 0, attributes, Origin.PERSON))
-    return _redate(draft, key, new, adviser)
+    return _redate(draft, key, new, describer)
 
 
 def confirm(draft: Draft, keys: Iterable[str], origin: Origin = Origin.ACCEPTED) -> SpanChanges:
@@ -181,8 +183,8 @@ def _with(markable: Markable, values: Mapping[str, str]) -> Markable:
     return replace(markable, attributes=attributes, origin=Origin.PERSON)
 
 
-def _normalised(document: Document, key: str, time: Markable, adviser: Adviser) -> Markable:
-    found = adviser.resolve_times(with_markables(document, {**document.markables, key: time})).get(key)
+def _normalised(document: Document, key: str, time: Markable, describer: SpanDescriber) -> Markable:
+    found = describer.resolve_times(with_markables(document, {**document.markables, key: time})).get(key)
     if found is None:
         return time
     kept = {name: value for name, value in time.attributes.items() if name not in _NORMALISED}
@@ -193,10 +195,10 @@ def _with_fitting_type(time: Markable) -> Markable:
     return _with(time, {"type": type_of(time.attributes["value"])}) if type_problem(time.attributes) else time
 
 
-def _corrections(document: Document, key: str, adviser: Adviser) -> dict[str, str]:
+def _corrections(document: Document, key: str, describer: SpanDescriber) -> dict[str, str]:
     """The attributes in which a time differs from the normaliser's reading of its words. Empty means removed."""
     own = document.markables[key].attributes
-    found = adviser.resolve_times(document).get(key, DEFAULTS[Kind.TIME])
+    found = describer.resolve_times(document).get(key, DEFAULTS[Kind.TIME])
     return {name: own.get(name, "") for name in _QUALIFIERS if own.get(name) != found.get(name)}
 
 
@@ -213,12 +215,12 @@ def _described_afresh(
     return {key: _with(instance, shared) for key, instance in instances.items()}
 
 
-def _redate(draft: Draft, key: str, date: Markable, adviser: Adviser) -> SpanChanges:
+def _redate(draft: Draft, key: str, date: Markable, describer: SpanDescriber) -> SpanChanges:
     """The new date, and each value that follows it and that nobody has corrected."""
     changes = [SpanChange(key, draft.markables.get(key), date)]
     following = {each: old for each, old in draft.markables.items() if old.computed and each != key}
     dated = with_markables(draft.document, {**draft.markables, key: date})
-    resolved = adviser.resolve_times(dated) if following else {}
+    resolved = describer.resolve_times(dated) if following else {}
     for each, old in following.items():
         if each in resolved and resolved[each]["value"] != old.attributes.get("value"):
             attributes = {**old.attributes, "value": resolved[each]["value"]}

@@ -5,7 +5,7 @@ from functools import partial
 
 from annotator.correction.background import guarded_estimate
 from annotator.correction.drafts import load_draft
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.correction.review import Review
 from annotator.errors import ModelError, TlinkerError
 from annotator.proposals.doubts import document_doubt, expected_mistakes
@@ -32,12 +32,12 @@ class Survey:
     So the work stops soon after nobody is looking at them, and does not slow down anyone's correcting.
     """
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
         self._failed: set[tuple[str, int]] = set()
 
     def suggestions(self) -> Suggestions:
-        workspace = self._desk.workspace
+        workspace = self._editor.workspace
         if not (model := workspace.settings().model):
             return Suggestions([], 0, 0, pending=False)
         read, unfinished = count_read(workspace, model)
@@ -46,20 +46,20 @@ class Survey:
         # Failing on one document after another means that the model or spaCy is missing.
         pending = bool(waiting) and len(failed) <= read
         if pending:
-            self._desk.estimates.when_idle(partial(self._try, model, each) for each in waiting[:_BATCH])
+            self._editor.estimates.when_idle(partial(self._try, model, each) for each in waiting[:_BATCH])
         return Suggestions(
             most_doubted(workspace, model, document_doubt, _SUGGESTED), read, unfinished, pending
         )
 
     def _try(self, model: str, number: int) -> None:
         try:
-            note_outlook(self._desk.workspace, model, self._read(model, number))
+            note_outlook(self._editor.workspace, model, self._read(model, number))
         except TlinkerError:
             # Whoever opens the document is told why.
             self._failed.add((model, number))
 
     def _read(self, model: str, number: int) -> Outlook:
-        workspace = self._desk.workspace
+        workspace = self._editor.workspace
         draft, settings = load_draft(workspace, number), workspace.settings()
         estimation = guarded_estimate(draft.document, Rounds(workspace).locate(model), settings.scheme)
         if estimation.problem:

@@ -143,7 +143,7 @@ def test_an_open_tab_is_told_of_changes_and_merging_again_asks_only_what_changed
         page.get_by_role("button", name="Merge again").click()
         expect(banner).to_contain_text("Adjudicating Ana.")
 
-        team.desk.set_removed([number], True)
+        team.editor.set_removed([number], True)
         expect(page.get_by_role("button", name="Back to the documents")).to_be_visible()
         expect(page.get_by_text("This document has been removed")).to_be_visible()
 

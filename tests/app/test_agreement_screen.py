@@ -4,7 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from annotator.access import Access
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.formats.sources import find_uploads
 from annotator.team.import_work import import_work
 from annotator.workspace.people import People, Role
@@ -18,7 +18,7 @@ def test_a_lead_reads_agreement_and_goes_on_to_the_most_disputed_document(new_ap
         page.goto(f"{app.url}/team?tab=Agreement")
         expect(page.get_by_text("There is nothing to compare yet")).to_be_visible()
 
-        lead = Access(Desk(app.workspace), None, local=True)
+        lead = Access(Editor(app.workspace), None, local=True)
         cycle = "ei1 INCLUDES ei2", "ei1 BEFORE ei5", "ei5 BEFORE ei1"
         for name, claims in (("*Ana*", cycle), ("Ben", ["ei1 BEFORE ei2"])):
             files = {

@@ -5,7 +5,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.workspace.rounds import Rounds
 from tests.support.documents import ask
@@ -36,7 +36,7 @@ def test_correct_finish_retrain_see_new_proposals_and_restore_the_old_model(new_
         screen.saved()
         for each in app.workspace.listings():
             if each.progress.links > 30:
-                Desk(app.workspace).submit(each.id, [ask(Action.FINISH)])
+                Editor(app.workspace).submit(each.id, [ask(Action.FINISH)])
         (fresh,) = app.workspace.listings(search="cup-final")
         before = first_question(screen, app, fresh.id)
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from annotator.access import Access
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.workspace.assignments import standings
 from annotator.workspace.people import People
@@ -41,7 +41,7 @@ def test_a_lead_starts_a_team_and_an_annotator_gets_their_own_work_only(new_app,
 
         ben = People(app.workspace.database).named("*Ben*")
         requests = [ask("ei1 BEFORE ei2"), ask(Action.FINISH)]
-        Access(Desk(app.workspace), ben, local=False).submit(number, None, requests)
+        Access(Editor(app.workspace), ben, local=False).submit(number, None, requests)
         page.get_by_role("tab", name="Progress").click()
         expect(page.get_by_text("1 of 2 people finished")).to_be_visible()
         unassigned = app.add(story("ei1 AFTER ei2").encode(), "unassigned.tml")

@@ -5,7 +5,7 @@ import pytest
 
 from annotator.correction.background import Estimation
 from annotator.correction.drafts import load_draft
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.editing.requests import OVERTAKEN
 from annotator.errors import WorkspaceError
@@ -24,55 +24,55 @@ ESTIMATES = [
 
 
 def open_desk(folder):
-    desk, estimation = Desk(open_workspace(folder)), Estimation(Prediction("made-up", rank(ESTIMATES)))
-    desk.estimates.get = lambda *_, **__: estimation
-    return desk
+    editor, estimation = Editor(open_workspace(folder)), Estimation(Prediction("made-up", rank(ESTIMATES)))
+    editor.estimates.get = lambda *_, **__: estimation
+    return editor
 
 
 @pytest.fixture
-def desk(tmp_path, database):
+def editor(tmp_path, database):
     return open_desk(tmp_path)
 
 
 @pytest.fixture
-def number(desk):
-    return store(desk.workspace, story("ei1 BEFORE ei2"))
+def number(editor):
+    return store(editor.workspace, story("ei1 BEFORE ei2"))
 
 
-def shown(desk, number):
-    return claims(desk.review(number)[0].graph.links)
+def shown(editor, number):
+    return claims(editor.review(number)[0].graph.links)
 
 
-def test_a_request_sent_again_is_applied_once_even_after_a_restart(desk, number, tmp_path):
+def test_a_request_sent_again_is_applied_once_even_after_a_restart(editor, number, tmp_path):
     requests = [ask("ei2 BEFORE ei3"), ask("ei3 BEFORE ei4"), ask(Action.UNDO)]
-    edits = desk.submit(number, [*requests, requests[-1]])
+    edits = editor.submit(number, [*requests, requests[-1]])
     assert open_desk(tmp_path).submit(number, requests) == edits[:3]
     assert shown(open_desk(tmp_path), number) == ["ei1 BEFORE ei2", "ei2 BEFORE ei3"]
 
 
-def test_a_refused_request_stays_refused(desk, number):
+def test_a_refused_request_stays_refused(editor, number):
     early = ask(Action.UNDO)
-    desk.submit(number, [early, ask("ei2 BEFORE ei3")])
-    assert desk.submit(number, [early])[0].action is Action.REFUSED
-    assert len(shown(desk, number)) == 2
+    editor.submit(number, [early, ask("ei2 BEFORE ei3")])
+    assert editor.submit(number, [early])[0].action is Action.REFUSED
+    assert len(shown(editor, number)) == 2
 
 
-def test_a_contradictory_edit_is_saved_and_counted(desk, number):
-    desk.submit(number, [ask("ei2 BEFORE ei3"), ask("ei3 BEFORE ei1")])
-    progress = desk.workspace.listing(number).progress
+def test_a_contradictory_edit_is_saved_and_counted(editor, number):
+    editor.submit(number, [ask("ei2 BEFORE ei3"), ask("ei3 BEFORE ei1")])
+    progress = editor.workspace.listing(number).progress
     assert (progress.links, progress.answered, progress.conflicts) == (3, 2, 1)
 
 
-def test_accepting_in_bulk_is_undone_in_one_step(desk, number):
-    (edit,) = desk.submit(number, [ask(Action.ACCEPT_ALL, confidence=0.8)])
-    assert shown(desk, number) == ["ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei3 BEFORE ei4"]
+def test_accepting_in_bulk_is_undone_in_one_step(editor, number):
+    (edit,) = editor.submit(number, [ask(Action.ACCEPT_ALL, confidence=0.8)])
+    assert shown(editor, number) == ["ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei3 BEFORE ei4"]
     assert {(each.after.origin, each.after.model) for each in edit.changes} == {(Origin.BULK, "made-up")}
-    desk.submit(number, [ask(Action.UNDO)])
-    assert shown(desk, number) == ["ei1 BEFORE ei2"]
-    assert desk.workspace.listing(number).progress.open == 3
+    editor.submit(number, [ask(Action.UNDO)])
+    assert shown(editor, number) == ["ei1 BEFORE ei2"]
+    assert editor.workspace.listing(number).progress.open == 3
 
 
-def test_a_failed_transaction_leaves_the_draft_as_on_disk(desk, number, monkeypatch):
+def test_a_failed_transaction_leaves_the_draft_as_on_disk(editor, number, monkeypatch):
     def fail(*_, **__):
         raise WorkspaceError("the disk is full")
 
@@ -80,41 +80,43 @@ def test_a_failed_transaction_leaves_the_draft_as_on_disk(desk, number, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(Log, "note_progress", fail)
         with pytest.raises(WorkspaceError):
-            desk.submit(number, requests)
-    assert shown(desk, number) == claims(load_draft(desk.workspace, number).links) == ["ei1 BEFORE ei2"]
-    desk.submit(number, requests)
-    assert len(load_draft(desk.workspace, number).links) == 3
+            editor.submit(number, requests)
+    assert shown(editor, number) == claims(load_draft(editor.workspace, number).links) == ["ei1 BEFORE ei2"]
+    editor.submit(number, requests)
+    assert len(load_draft(editor.workspace, number).links) == 3
 
 
-def test_two_desks_see_and_respect_each_others_edits(desk, number, tmp_path):
+def test_two_desks_see_and_respect_each_others_edits(editor, number, tmp_path):
     other = open_desk(tmp_path)
     other.review(number)
-    desk.submit(number, [ask("ei2 BEFORE ei3", tab="a", seen=0)])
+    editor.submit(number, [ask("ei2 BEFORE ei3", tab="a", seen=0)])
     assert other.submit(number, [ask("ei2 AFTER ei3", tab="b", seen=0)])[0].note == OVERTAKEN
     other.submit(number, [ask("ei4 BEFORE ei5", tab="b", seen=0)])
     assert (
-        shown(desk, number) == shown(other, number) == ["ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei4 BEFORE ei5"]
+        shown(editor, number)
+        == shown(other, number)
+        == ["ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei4 BEFORE ei5"]
     )
 
 
-def test_desks_writing_at_once_lose_nothing(desk, number, tmp_path):
-    desks = [desk, open_desk(tmp_path)]
+def test_desks_writing_at_once_lose_nothing(editor, number, tmp_path):
+    desks = [editor, open_desk(tmp_path)]
     wanted = [f"{a} BEFORE {b}" for a, b in combinations(MENTIONS, 2)]
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda at: desks[at % 2].submit(number, [ask(wanted[at])]), range(len(wanted))))
-    assert claims(load_draft(desk.workspace, number).links) == sorted(wanted)
+    assert claims(load_draft(editor.workspace, number).links) == sorted(wanted)
 
 
-def test_a_finished_document_can_be_reopened(desk, number):
-    desk.submit(number, [ask(Action.FINISH)])
-    assert desk.workspace.listing(number).progress.finished
-    desk.submit(number, [ask(Action.REOPEN)])
-    assert not desk.workspace.listing(number).progress.finished
+def test_a_finished_document_can_be_reopened(editor, number):
+    editor.submit(number, [ask(Action.FINISH)])
+    assert editor.workspace.listing(number).progress.finished
+    editor.submit(number, [ask(Action.REOPEN)])
+    assert not editor.workspace.listing(number).progress.finished
 
 
-def test_reading_during_as_inclusion_recounts_removed_documents_too(desk):
-    number = store(desk.workspace, story("ei1 DURING ei2", "ei1 IS_INCLUDED ei2"))
-    assert desk.workspace.listing(number).progress.conflicts == 1
-    desk.set_removed([number], True)
-    desk.change_scheme(during_as_inclusion=True)
-    assert desk.workspace.listing(number).progress.conflicts == 0
+def test_reading_during_as_inclusion_recounts_removed_documents_too(editor):
+    number = store(editor.workspace, story("ei1 DURING ei2", "ei1 IS_INCLUDED ei2"))
+    assert editor.workspace.listing(number).progress.conflicts == 1
+    editor.set_removed([number], True)
+    editor.change_scheme(during_as_inclusion=True)
+    assert editor.workspace.listing(number).progress.conflicts == 0

@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotator.correction.span_attributes import TaggerAdvice
+from annotator.correction.span_attributes import TaggerDescriber
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action
 from annotator.editing.requests import to_edit
@@ -24,7 +24,7 @@ def draft():
 
 
 def advised(draft, action, **fields):
-    draft.apply(edit := to_edit(draft, ask(action, **fields), adviser=TaggerAdvice("linear")))
+    draft.apply(edit := to_edit(draft, ask(action, **fields), describer=TaggerDescriber("linear")))
     assert not edit.note
     return edit.spans[0].key
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from annotator.correction.span_attributes import TaggerAdvice
+from annotator.correction.span_attributes import TaggerDescriber
 from annotator.editing import spans
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
@@ -174,7 +174,7 @@ def test_a_new_date_recomputes_the_values_that_nobody_has_corrected():
     draft = Draft(parse(f"<TimeML><TEXT>{text}</TEXT></TimeML>"))
 
     def advised(action, **fields):
-        draft.apply(to_edit(draft, ask(action, **fields), adviser=TaggerAdvice("linear")))
+        draft.apply(to_edit(draft, ask(action, **fields), describer=TaggerDescriber("linear")))
         return {each.text: each.attributes["value"] for each in parse(written(draft)).mentions.values()}
 
     advised(Action.ADD_SPAN, kind=Kind.TIME, **selecting(draft, "yesterday"))

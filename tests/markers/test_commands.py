@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.markers.items import read_items
 from annotator.markers.pairs import MARKERS
 from annotator.resources import MODELS, SAMPLE_CORPUS
@@ -21,7 +21,7 @@ def test_two_commands_lead_from_bllip_to_proposals_in_the_workspace(run, tmp_pat
     assert run("markers", "mine", write_bllip(tmp_path / "bllip"), "--out", pairs, "--jobs", 1).code == 0
     assert run("markers", "train", pairs, "--out", model, "--use", "--workspace", workspace).code == 0
     run("import", SAMPLE_CORPUS / "timebank" / "ferry-strike.tml", "--workspace", workspace)
-    review, _ = Desk(Workspace(workspace)).review(1, wait=True)
+    review, _ = Editor(Workspace(workspace)).review(1, wait=True)
     assert {link.model for link in review.open_proposals} == {"wsj"}
 
 

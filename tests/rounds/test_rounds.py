@@ -6,7 +6,7 @@ import time
 import pytest
 
 import annotator
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.errors import OutputError
 from annotator.learning.folders import ModelFolder
@@ -39,9 +39,9 @@ def proposed(model, number=99):
     }
 
 
-def finish(desk, number, *claims):
-    document = store(desk.workspace, report(number).content.decode(), f"report-{number}.tml")
-    desk.submit(document, [*map(ask, claims), ask(Action.FINISH)])
+def finish(editor, number, *claims):
+    document = store(editor.workspace, report(number).content.decode(), f"report-{number}.tml")
+    editor.submit(document, [*map(ask, claims), ask(Action.FINISH)])
 
 
 def wait_until(condition):
@@ -100,16 +100,16 @@ def test_with_few_documents_the_user_decides_and_is_told_of_forgotten_files(run,
 
 
 def test_the_same_corrections_give_the_same_model_by_either_route(run, tmp_path, folder):
-    desk = Desk(Workspace(folder))
-    desk.workspace.change_settings(model="")
+    editor = Editor(Workspace(folder))
+    editor.workspace.change_settings(model="")
     for number in range(8):
-        finish(desk, number, "t0 IAFTER ei2", "ei1 NO_RELATION ei2", "ei1 bruce:included t1")
-    finish(desk, 8, "ei1 BEFORE ei2", "ei2 BEFORE t0", "t0 BEFORE ei1", "t1 BEFORE t0")
+        finish(editor, number, "t0 IAFTER ei2", "ei1 NO_RELATION ei2", "ei1 bruce:included t1")
+    finish(editor, 8, "ei1 BEFORE ei2", "ei2 BEFORE t0", "t0 BEFORE ei1", "t1 BEFORE t0")
     run("export", "--workspace", folder, "--out", tmp_path / "out", "--inferred")
     run("annotate", tmp_path / "out", "--out", tmp_path / "proposed")
     for at, path in enumerate(sorted((tmp_path / "proposed").iterdir())):
         path.rename(path.with_name(f"{99 - at}.xml"))
-    desk.submit(store(desk.workspace, story()), [ask("ei1 AFTER ei2")])
+    editor.submit(store(editor.workspace, story()), [ask("ei1 AFTER ei2")])
     run("retrain", "--workspace", folder)
     run("retrain", tmp_path / "proposed", "--workspace", tmp_path / "elsewhere")
     both = run("retrain", tmp_path / "out", "--workspace", folder)
@@ -196,30 +196,33 @@ def test_a_model_chosen_during_a_round_is_not_overruled(tmp_path, folder):
 
 
 def test_open_proposals_are_refreshed_while_answers_stand(run, tmp_path, folder):
-    desk = Desk(Workspace(folder))
-    number = store(desk.workspace, report(99).content.decode())
-    assert ("ei1", "ei2") in desk.review(number, wait=True)[0].proposals
-    desk.submit(number, [ask("ei1 NO_RELATION ei2")])
+    editor = Editor(Workspace(folder))
+    number = store(editor.workspace, report(99).content.decode())
+    assert ("ei1", "ei2") in editor.review(number, wait=True)[0].proposals
+    editor.submit(number, [ask("ei1 NO_RELATION ei2")])
     run("retrain", write_corpus(tmp_path / "c", range(30), CONVENTION), "--workspace", folder)
-    proposals = desk.review(number, wait=True)[0].proposals
+    proposals = editor.review(number, wait=True)[0].proposals
     assert ("ei1", "ei2") not in proposals
     link = proposals["ei2", "t0"].link
     assert (link.relation, link.model) == ("IBEFORE", "round-1")
 
     offer = {"proposed": "IBEFORE", "model": "round-1"}
-    desk.submit(number, [ask("ei2 IBEFORE t0", **offer), ask(Action.FINISH)])
-    work = work_by_round(desk.workspace)
+    editor.submit(number, [ask("ei2 IBEFORE t0", **offer), ask(Action.FINISH)])
+    work = work_by_round(editor.workspace)
     assert (list(work), work[1].accepted, work[1].corrections) == ([1], 1, 1)
 
 
 def test_the_most_doubtful_unfinished_document_is_suggested_first(folder):
-    desk = Desk(Workspace(folder))
-    easy, hard = store(desk.workspace, report(1).content.decode(), "a.tml"), store(desk.workspace, story())
-    finish(desk, 2)
-    survey = Survey(desk)
+    editor = Editor(Workspace(folder))
+    easy, hard = (
+        store(editor.workspace, report(1).content.decode(), "a.tml"),
+        store(editor.workspace, story()),
+    )
+    finish(editor, 2)
+    survey = Survey(editor)
     wait_until(lambda: not survey.suggestions().pending)
     assert [each.document for each in survey.suggestions().best] == [hard, easy]
-    desk.workspace.change_settings(model=str(folder / "gone"))
+    editor.workspace.change_settings(model=str(folder / "gone"))
     wait_until(lambda: not survey.suggestions().pending)
     assert survey.suggestions().best == []
 

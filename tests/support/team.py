@@ -2,7 +2,7 @@
 
 from annotator.access import Access
 from annotator.correction.drafts import load_draft
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.formats.sources import find_uploads
 from annotator.team.assigning import assign
@@ -22,12 +22,12 @@ class Team:
 
     def __init__(self, workspace):
         workspace.change_settings(model="")
-        self.workspace, self.desk, self.people = workspace, Desk(workspace), People(workspace.database)
+        self.workspace, self.editor, self.people = workspace, Editor(workspace), People(workspace.database)
         for name, role in ROLES.items():
             self.people.add(name, role)
 
     def __getitem__(self, name):
-        return Access(self.desk, self.people.named(name), local=False)
+        return Access(self.editor, self.people.named(name), local=False)
 
     def sign_in(self, page, app, name):
         page.goto(f"{app.url}/join/{self.people.new_link(self.people.named(name))}")

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from annotator.access import admit
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.errors import AccessError
 from annotator.team.assigning import assign, assign_evenly, unassign
@@ -18,24 +18,24 @@ from tests.support.documents import claims, store, story, tlink
 
 
 def test_someone_alone_needs_no_sign_in_unless_the_app_is_served_to_others(tmp_path):
-    desk = Desk(Workspace(tmp_path))
-    assert admit(desk, None, local=True).as_lead() is desk
+    editor = Editor(Workspace(tmp_path))
+    assert admit(editor, None, local=True).as_lead() is editor
     with pytest.raises(AccessError, match="not signed in"):
-        admit(desk, None, local=False)
+        admit(editor, None, local=False)
 
 
 def test_a_link_signs_in_until_it_is_revoked_and_is_not_stored(team):
     ana = team.people.named("ana")
     token = team.people.new_link(ana)
     cookie = team.people.sign_in(token)
-    assert admit(team.desk, cookie, local=False).id == ana.id
+    assert admit(team.editor, cookie, local=False).id == ana.id
     stored = stored_bytes(team.workspace)
     assert b"Ana" in stored and token.encode() not in stored and cookie.encode() not in stored
     team.people.revoke(ana)
     assert team.people.sign_in(token) is None
     for held in (cookie, token, None):
         with pytest.raises(AccessError):
-            admit(team.desk, held, local=True)
+            admit(team.editor, held, local=True)
 
 
 def test_annotators_are_blind_to_each_other(team):

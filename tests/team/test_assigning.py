@@ -92,9 +92,9 @@ def test_an_adjudication_stands_when_nobody_is_left(team):
 
 def test_a_removed_document_is_not_shown_but_edits_on_their_way_are_kept(team):
     number = store(team.workspace, story())
-    team.desk.set_removed([number], True)
+    team.editor.set_removed([number], True)
     team.do("Lea", number, "ei1 BEFORE ei2")
     with pytest.raises(AccessError, match="has been removed"):
         team["Lea"].review(number)
-    team.desk.set_removed([number], False)
+    team.editor.set_removed([number], False)
     assert claims(team["Lea"].review(number)[1].graph.links) == ["ei1 BEFORE ei2"]

@@ -1,7 +1,7 @@
 import pytest
 
 from annotator.access import Access
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workspace.people import People, Role
@@ -87,13 +87,13 @@ def test_two_folders_are_merged_and_exported_only_once_nothing_is_in_dispute(tea
 def test_work_done_alone_goes_to_the_first_lead_even_after_an_import(team_command, tmp_path):
     workspace = Workspace(tmp_path / "workspace")
     number = store(workspace, story())
-    Desk(workspace).submit(number, [ask("ei1 BEFORE ei2")])
+    Editor(workspace).submit(number, [ask("ei1 BEFORE ei2")])
     (tmp_path / "story.tml").write_text(story("ei1 AFTER ei2"), encoding="utf-8")
     assert "You had already worked on 1 document" in team_command("import", "Ana", tmp_path / "story.tml").out
     team_command("invite", "Lea", "--role", "lead")
     people = People(workspace.database)
     assert sorted(person.name for person in people.all()) == ["Ana", "Lea"]
-    _, review, _ = Access(Desk(workspace), people.named("Lea"), local=False).review(number)
+    _, review, _ = Access(Editor(workspace), people.named("Lea"), local=False).review(number)
     assert claims(review.graph.links) == ["ei1 BEFORE ei2"]
 
 

@@ -19,7 +19,7 @@ def test_the_database_counts_and_pages_documents_in_the_state_that_their_rows_sh
     team.merged(merging), team.merged(merged)
     team.decide(merged, Action.PREFER, person=team["Ben"].id)
     team.decide(merged, Action.FINISH)
-    team.desk.set_removed([removed], True)
+    team.editor.set_removed([removed], True)
 
     everything, rows = team["Lea"].everything(), overviews(team["Lea"])
     assert everything.totals() == Totals(documents=6, finished=3, conflicted=2, assigned=4)

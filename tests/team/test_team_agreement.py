@@ -40,7 +40,7 @@ def test_only_finished_work_on_present_documents_counts(team):
     assert (report(team)["documents"], shared_documents(team["Jo"])) == (0, {})
     team.annotate("Ben", number, "ei1 BEFORE ei2")
     assert report(team)["labels"]["observed"] == 0.5
-    team.desk.set_removed([number], True)
+    team.editor.set_removed([number], True)
     assert report(team)["documents"] == 0
 
 

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from annotator.correction.drafts import load_draft
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.errors import InputError, OutputError
 from annotator.formats.sources import find_files
@@ -73,11 +73,11 @@ def test_a_file_reached_by_two_paths_is_one_document(workspace, tmp_path):
 
 
 def test_importing_again_keeps_corrections(workspace, tmp_path):
-    path, desk = put(tmp_path / "in" / "a.tml"), Desk(workspace)
+    path, editor = put(tmp_path / "in" / "a.tml"), Editor(workspace)
     (first,) = add(workspace, path)
-    desk.submit(first.id, [ask("ei4 BEFORE ei5")])
+    editor.submit(first.id, [ask("ei4 BEFORE ei5")])
     assert [(each.id, each.outcome) for each in add(workspace, path.parent)] == [(first.id, Outcome.PRESENT)]
-    desk.set_removed([first.id], True)
+    editor.set_removed([first.id], True)
     assert [(each.id, each.outcome) for each in add(workspace, path)] == [(first.id, Outcome.RESTORED)]
     assert [(each.name, each.outcome) for each in add(workspace, put(path, story()))] == [
         ("in/a.tml", "added")
@@ -94,7 +94,7 @@ def test_export_never_overwrites_an_imported_file(workspace, tmp_path, folder):
     path = put(tmp_path / folder / "a.tml")
     (report,) = add(workspace, path)
     store(workspace, story(), "b.tml")
-    Desk(workspace).submit(report.id, [ask("ei1 AFTER ei2")])
+    Editor(workspace).submit(report.id, [ask("ei1 AFTER ei2")])
     refused, written = export_to_folder(workspace, path.parent / ".." / folder)
     assert isinstance(refused, OutputError)
     assert written.name == "b.tml"
@@ -104,7 +104,7 @@ def test_export_never_overwrites_an_imported_file(workspace, tmp_path, folder):
 def test_export_cautions_about_conflicts_and_hidden_answers(workspace):
     number = store(workspace, CHAIN)
     assert exported(workspace, number).cautions() == []
-    Desk(workspace).submit(number, [ask("ei3 BEFORE ei1"), ask("ei4 CANNOT_TELL ei5")])
+    Editor(workspace).submit(number, [ask("ei3 BEFORE ei1"), ask("ei4 CANNOT_TELL ei5")])
     conflicts, hidden = exported(workspace, number).cautions()
     assert "1 conflict" in conflicts
     assert "will not see 1 answer" in hidden
@@ -119,7 +119,7 @@ def test_inferred_links_come_on_request_and_go_when_they_no_longer_follow(worksp
     assert claims(inferred) == ["ei1 BEFORE ei3"]
     again = store(workspace, content.decode(), "again.tml")
     assert exported(workspace, again, inferred=True).timeml() == content
-    Desk(workspace).submit(again, [ask(Action.DELETE, key=next(iter(links)))])
+    Editor(workspace).submit(again, [ask(Action.DELETE, key=next(iter(links)))])
     export = exported(workspace, again)
     assert (claims(parse(export.timeml()).links), export.dropped) == (["ei2 BEFORE ei3"], 1)
 
@@ -139,9 +139,9 @@ def test_an_export_says_which_links_nobody_reviewed_and_can_leave_them_out(works
 def test_a_finished_mark_goes_to_another_workspace_until_it_is_reopened(workspace, tmp_path, answers):
     number = store(workspace, CHAIN, "a.tml")
     store(workspace, CHAIN, "b.tml")
-    Desk(workspace).submit(number, [ask(answer) for answer in answers])
+    Editor(workspace).submit(number, [ask(answer) for answer in answers])
     unfinished = exported(workspace, number).timeml()
-    Desk(workspace).submit(number, [ask(Action.FINISH)])
+    Editor(workspace).submit(number, [ask(Action.FINISH)])
     list(export_to_folder(workspace, tmp_path / "out"))
     assert (tmp_path / "out" / "b.tml").read_text() == CHAIN
 
@@ -150,18 +150,18 @@ def test_a_finished_mark_goes_to_another_workspace_until_it_is_reopened(workspac
     assert (first.finished, second.finished) == (True, False)
     assert [listing.progress.finished for listing in other.listings()] == [True, False]
     assert exported(other, first.id).timeml() == (tmp_path / "out" / "a.tml").read_bytes()
-    Desk(other).submit(first.id, [ask(Action.REOPEN)])
+    Editor(other).submit(first.id, [ask(Action.REOPEN)])
     assert exported(other, first.id).timeml() == unfinished
 
 
 def test_a_workspaces_own_export_is_already_there_and_an_older_one_is_named_as_a_twin(workspace, tmp_path):
-    number, desk = store(workspace, CHAIN, "a.tml"), Desk(workspace)
-    desk.submit(number, [ask("ei4 BEFORE ei5"), ask(Action.FINISH)])
+    number, editor = store(workspace, CHAIN, "a.tml"), Editor(workspace)
+    editor.submit(number, [ask("ei4 BEFORE ei5"), ask(Action.FINISH)])
     list(export_to_folder(workspace, tmp_path / "out"))
     (same,) = add(workspace, tmp_path / "out")
     assert (same.id, same.outcome, same.twin) == (number, Outcome.PRESENT, None)
 
-    desk.submit(number, [ask("ei3 BEFORE ei4")])
+    editor.submit(number, [ask("ei3 BEFORE ei4")])
     (older,) = add(workspace, tmp_path / "out")
     assert (older.name, older.outcome, older.twin) == ("out/a.tml", Outcome.ADDED, "a.tml")
     assert "another version of this story, a.tml" in str(older.warnings[0])

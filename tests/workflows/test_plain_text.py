@@ -13,7 +13,7 @@ from lxml import etree
 
 import annotator
 from annotator.correction.drafts import load_draft
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.editing.requests import Request
 from annotator.errors import InputError, ModelError
@@ -181,7 +181,7 @@ def test_a_story_imported_again_is_not_tagged_again_and_keeps_its_work(
     workspace, monkeypatch, name, first, second
 ):
     (added,) = add(workspace, name, first)
-    Desk(workspace).submit(added.id, [Request("one", Action.FINISH)])
+    Editor(workspace).submit(added.id, [Request("one", Action.FINISH)])
     monkeypatch.delattr(importing, "tag_document")
     (again,) = add(workspace, name, second, DAY)
     (exported,) = add(workspace, added.name, workspace.source(added.id)[1].decode())
@@ -224,7 +224,7 @@ def test_the_id_above_a_story_cannot_be_tagged(workspace):
     (report,) = import_documents(workspace, [from_text(TEXT, title="Strike ends")])
     start = load_draft(workspace, report.id).document.text.index("Strike-ends")
     request = ask(Action.ADD_SPAN, kind=Kind.EVENT, extent=(start, start + 6), quote="Strike")
-    (edit,) = Desk(workspace).submit(report.id, [request])
+    (edit,) = Editor(workspace).submit(report.id, [request])
     assert (edit.action, edit.spans, "the document's id" in edit.note) == (Action.REFUSED, (), True)
 
 
@@ -233,7 +233,7 @@ def test_the_list_of_documents_follows_edits_to_the_spans(workspace):
     before, document = workspace.listing(report.id), load_draft(workspace, report.id).document
     event = next(key for key, each in document.mentions.items() if each.text == "returned")
     requests = [ask(Action.DELETE_SPAN, span=event), ask(Action.SET_DATE, attributes={"value": str(DAY)})]
-    Desk(workspace).submit(report.id, requests)
+    Editor(workspace).submit(report.id, requests)
     after = workspace.listing(report.id)
     assert (after.events, after.times) == (before.events - 1, before.times + 1)
     assert (before.warnings, after.warnings) == (1, 0)

@@ -6,7 +6,7 @@ import pytest
 
 import annotator
 from annotator.correction.drafts import load_draft
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.formats.inputs import Tagging, find_uploaded_inputs
 from annotator.timeml.markables import Kind
@@ -69,11 +69,11 @@ def test_a_missing_kind_is_named_and_added_only_on_request(
 
 
 def test_spans_added_later_keep_the_corrections_and_can_be_undone(workspace):
-    number, desk = add(workspace, {"a.tml": TIMES_ONLY})["a.tml"].id, Desk(workspace)
-    desk.submit(number, [ask("t1 BEFORE t0")])
+    number, editor = add(workspace, {"a.tml": TIMES_ONLY})["a.tml"].id, Editor(workspace)
+    editor.submit(number, [ask("t1 BEFORE t0")])
     again = add(workspace, {"a.tml": TIMES_ONLY}, Tagging.ALL_MISSING)["a.tml"]
     assert (again.outcome, again.spans_added) == (Outcome.PRESENT, 2)
-    desk.submit(number, [ask(Action.UNDO)])
+    editor.submit(number, [ask(Action.UNDO)])
     draft = load_draft(workspace, number)
     assert (words(draft.document), claims(draft.links)) == ({"Monday"}, ["t1 BEFORE t0"])
 
@@ -89,7 +89,7 @@ def test_a_story_that_the_tagger_has_seen_is_not_given_to_it_again(workspace):
 
 def test_a_finished_document_gets_no_spans(workspace):
     number = add(workspace, {"a.tml": TIMES_ONLY})["a.tml"].id
-    Desk(workspace).submit(number, [ask(Action.FINISH)])
+    Editor(workspace).submit(number, [ask(Action.FINISH)])
     again = add(workspace, {"a.tml": TIMES_ONLY}, Tagging.ALL_MISSING)["a.tml"]
     assert (words(stored(workspace, again)), "It is finished" in str(again.warnings[0])) == ({"Monday"}, True)
 

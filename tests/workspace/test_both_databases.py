@@ -10,7 +10,7 @@ from threading import Barrier
 import pytest
 
 from annotator.correction.drafts import load_draft
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.errors import WorkspaceError
 from annotator.rounds.jobs import INTERRUPTED, Launcher, one_round_at_a_time
 from annotator.workflows.studies.making import from_defaults
@@ -66,7 +66,7 @@ def test_any_text_comes_back_as_it_went_in(workspace):
     workspace.change_settings(model="")
     number = store(workspace, story(), AWKWARD)
     request = replace(ask("ei1 BEFORE ei2", tab=f"{AWKWARD}\ud800"), id=AWKWARD)
-    edits = Desk(workspace).submit(number, [request])
+    edits = Editor(workspace).submit(number, [request])
     assert [each.name for each in workspace.listings()] == [AWKWARD]
     assert list(load_draft(workspace, number).by_id.values()) == edits
 

@@ -12,7 +12,7 @@ import typer
 from annotator.cli.main import cli
 from annotator.cli.output import this_command
 from annotator.correction.drafts import load_draft
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.errors import WorkspaceError
 from annotator.resources import SAMPLE_CORPUS
@@ -147,14 +147,14 @@ def test_a_rounds_lock_outlasts_the_servers_limit_on_idle_sessions(tmp_path, pos
 
 
 def test_work_goes_on_after_the_connections_are_dropped_even_within_an_edit(tmp_path, postgres, monkeypatch):
-    desk = Desk(Workspace(tmp_path, postgres))
-    desk.workspace.change_settings(model="")
-    number, requests = store(desk.workspace, story()), [ask("ei1 BEFORE ei2"), ask(Action.FINISH)]
+    editor = Editor(Workspace(tmp_path, postgres))
+    editor.workspace.change_settings(model="")
+    number, requests = store(editor.workspace, story()), [ask("ei1 BEFORE ei2"), ask(Action.FINISH)]
     assert drop_connections(postgres)
-    desk.submit(number, requests[:1])
+    editor.submit(number, requests[:1])
     with monkeypatch.context() as patch, pytest.raises(WorkspaceError, match="server is running"):
         patch.setattr(Log, "note_progress", lambda *_, **__: drop_connections(postgres))
-        desk.submit(number, requests)
-    assert not desk.review(number)[0].progress.finished
-    desk.submit(number, requests)
-    assert list(load_draft(desk.workspace, number).by_id) == [each.id for each in requests]
+        editor.submit(number, requests)
+    assert not editor.review(number)[0].progress.finished
+    editor.submit(number, requests)
+    assert list(load_draft(editor.workspace, number).by_id) == [each.id for each in requests]

@@ -16,7 +16,7 @@ from alembic.migration import MigrationContext
 
 import annotator
 from annotator.correction.drafts import load_draft
-from annotator.correction.editor import Desk
+from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.rounds.overview import work_by_round
 from annotator.team.progress import Stage, stage_of
@@ -72,7 +72,7 @@ def test_the_documents_the_team_and_the_study_are_all_there(facts, run, folder):
 
     workspace = Workspace(Path(folder))
     numbers = {each.name: each.id for each in workspace.listings()}
-    (redone,) = Desk(workspace).submit(numbers["strike.tml"], [ask(Action.REDO)])
+    (redone,) = Editor(workspace).submit(numbers["strike.tml"], [ask(Action.REDO)])
     assert [change.after.relation for change in redone.changes] == ["CANNOT_TELL"]
 
     people = People(workspace.database)

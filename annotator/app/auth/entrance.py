@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 
 from annotator.access import Access
 from annotator.app.auth.visitors import cookie_name
-from annotator.app.session import home, public_address, shared_desk
+from annotator.app.session import home, public_address, shared_editor
 from annotator.errors import TeamError
 from annotator.team import inviting
 from annotator.team.addresses import link_address
@@ -59,7 +59,7 @@ def own_link(request: HTTPConnection, lead: Access, form: bytes | None) -> Respo
 
 
 def _sign_in(request: HTTPConnection, token: str, response: Response) -> bool:
-    workspace = shared_desk().workspace
+    workspace = shared_editor().workspace
     people, name = People(workspace.database), cookie_name(workspace.id)
     if (cookie := people.sign_in(token)) is None:
         return False

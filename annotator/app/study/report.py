@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from annotator.app.session import access, as_text, desk, show_error
+from annotator.app.session import access, as_text, editor, show_error
 from annotator.app.study.shared import open_studies
 from annotator.errors import TlinkerError
 from annotator.rounds.overview import model_title
@@ -85,7 +85,7 @@ def _read_upload(content: bytes, name: str, study: Study) -> list[Participant]:
 
 
 def _options(exclusions: frozenset[Exclusion]) -> Options:
-    models = marker_models(desk().workspace.settings().model)
+    models = marker_models(editor().workspace.settings().model)
     may_use_paths = access().may_use_paths
     model = st.selectbox(
         "Model",

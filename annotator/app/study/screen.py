@@ -3,7 +3,7 @@
 import streamlit as st
 
 from annotator.app.downloads import renew_downloads_on_reconnect
-from annotator.app.session import access, as_text, desk, page_width, show_error
+from annotator.app.session import access, as_text, editor, page_width, show_error
 from annotator.app.study import items, participants, report, wording
 from annotator.app.study.shared import changing, open_studies
 from annotator.errors import TlinkerError
@@ -102,7 +102,7 @@ def _in_words(turnout: Turnout, study: Study) -> str:
 
 
 def _run(study: Study) -> None:
-    design, workspace = study.design, desk().workspace
+    design, workspace = study.design, editor().workspace
     for caution in design.cautions():
         st.warning(as_text(caution))
     st.markdown(

@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 from jinja2 import Template
 
-from annotator.app.session import desk, show_error
+from annotator.app.session import editor, show_error
 from annotator.errors import TlinkerError
 from annotator.workspace.studies import Studies
 
@@ -16,7 +16,7 @@ _TABLE = Template(Path(__file__).with_name("table.html").read_text(encoding="utf
 
 def open_studies() -> Studies:
     """The workspace's studies, which only a lead gets."""
-    return Studies(desk().workspace.database)
+    return Studies(editor().workspace.database)
 
 
 @contextmanager

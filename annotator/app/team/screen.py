@@ -3,7 +3,7 @@
 import streamlit as st
 
 from annotator.app import rows
-from annotator.app.session import desk
+from annotator.app.session import editor
 from annotator.app.team import assigning, import_work, people, progress
 
 
@@ -25,7 +25,7 @@ _TABS = {
 
 
 def show() -> None:
-    desk()
+    editor()
     rows.style_page()
     # The address holds the tab, so that closing a document or reloading comes back to it.
     tabs = st.tabs(list(_TABS), key="tab", on_change="rerun", bind="query-params")
