@@ -1,5 +1,14 @@
-import { isInFocus, linkWords } from "./chains.js";
-import { count, el, refill } from "./dom.js";
+import { count, el, refill, samePair } from "./dom.js";
+
+export const linkWords = (link, text) => [
+  el("b", {}, text.name(link.source)),
+  ` ${link.phrase} `,
+  el("b", {}, text.name(link.target)),
+];
+
+export function isInFocus(link, { focus }) {
+  return samePair(link, focus) && (!focus.key || focus.key === link.key);
+}
 
 /** The table of links and other answers. */
 export function renderLinks(node, session, text) {

@@ -1,7 +1,7 @@
-import { linkWords } from "./chains.js";
+import { confirmDeletion, showDate } from "./dialogs.js";
 import { count, el, refill } from "./dom.js";
+import { linkWords } from "./links.js";
 import { renderActions } from "./question.js";
-import { renderFields } from "./span-fields.js";
 import { markingLines, sides } from "./team.js";
 
 const NAMES = { event: "Event", time: "Time", signal: "Signal" };
@@ -14,6 +14,9 @@ const STANDINGS = {
 };
 const HOW = "Select words to add an event, time or signal. Click one to change it.";
 const MOST_LINKS = 2;
+const LABELS = { pos: "Part of speech", quant: "Quantifier", freq: "Frequency", mod: "Modifier" };
+const KEY_NAMES = { ENTER: "Enter", DELETE: "Del", BACKSPACE: "Del", ESCAPE: "Esc" };
+const ARROWS = { ARROWLEFT: "previous", ARROWRIGHT: "following" };
 
 export function standingOf({ spans, team }, id) {
   const origin = spans.standing[id]?.[0] ?? "file";
@@ -97,7 +100,7 @@ function tally({ source }) {
 }
 
 /** Rows of [command, key, label, primary]. A key works only while its button is shown. */
-export function actionsFor(session) {
+function actionsFor(session) {
   const { spans, mode, source } = session;
   const { current, unreviewed } = spans;
   if (session.finished)
@@ -139,4 +142,91 @@ export function actionsFor(session) {
     current.id !== source.date && ["remove-span", "Del", "Delete"],
     mode === "spans" && ["links", "L", "Go to the links"],
   ].filter(Boolean);
+}
+
+/** The command that a key has on the span card, if any. */
+export function spanCommandFor(key, session) {
+  if (key in ARROWS && !session.spans.selection) return ARROWS[key];
+  return actionsFor(session).find(([, shown]) => shown === (KEY_NAMES[key] ?? key))?.[0];
+}
+
+export function spanCommands(session, dialog) {
+  const { spans } = session;
+  return {
+    "add-event": () => spans.add("event"),
+    "add-time": () => spans.add("time"),
+    "add-signal": () => spans.add("signal"),
+    move: () => spans.move(),
+    confirm: () => spans.confirm(),
+    "confirm-sentence": () => spans.confirm(true),
+    "remove-span": () => spans.remove(),
+    value: () => spans.show(spans.open, "value"),
+    previous: () => spans.step(-1),
+    following: () => spans.step(1),
+    links: () => session.ask("review"),
+    spans: () => session.ask("spans"),
+    edit: () => session.firstPick && spans.show(session.firstPick),
+    date: () => showDate(dialog, session),
+  };
+}
+
+/** Ask about a deletion as soon as the links that would go with it are known. */
+export function askAboutDeletion(dialog, { spans }, text) {
+  if (!spans.doomed || !spans.links) return;
+  spans.doomed = null;
+  const { links, current } = spans;
+  confirmDeletion(dialog, current, links, text, () => spans.remove(links.map(({ key }) => key)));
+}
+
+/** A field for each attribute of the open span. A change is saved as soon as it is made. */
+function renderFields(node, span, { spans, pending, finished, source }) {
+  const choices = span ? Object.entries(source.choices[span.kind]) : [];
+  refill(node, [span?.id, choices], () =>
+    choices.map(([name, values]) => field(span.id, name, values, spans)),
+  );
+  if (!span) return;
+  const sent = pending.filter((each) => each.action === "change-span" && each.span === span.id);
+  const values = Object.assign({}, span.attributes, ...sent.map((each) => each.attributes));
+  for (const input of node.querySelectorAll("[name]")) {
+    const value = values[input.name] ?? "";
+    input.disabled = finished;
+    // The file may have a value that is not on offer, or none.
+    if (input.options && ![...input.options].some((option) => option.value === value))
+      input.prepend(el("option", { value, disabled: "" }, value || "not given"));
+    const refused = spans.refused?.span === span.id ? spans.refused.attributes[input.name] : undefined;
+    input.ariaInvalid = String(refused !== undefined);
+    if (!input.matches("input:focus") && input.value !== (refused ?? value)) input.value = refused ?? value;
+    if (input.name === spans.wanted) {
+      spans.wanted = null;
+      input.focus();
+      input.select?.();
+    }
+  }
+}
+
+function field(id, name, values, spans) {
+  const onchange = ({ target }) => {
+    // The keys belong to the card, unless it was they that brought the focus here.
+    if (values && target.clicked) target.blur();
+    target.clicked = false;
+    spans.change(id, { [name]: target.value });
+  };
+  const onkeydown = ({ key, target }) => {
+    if (key === "Escape") {
+      target.value = spans.find(id).attributes[name] ?? "";
+      target.ariaInvalid = "false";
+      spans.refused = null;
+    }
+    if (key === "Escape" || (key === "Enter" && !values)) target.blur();
+  };
+  const onmousedown = ({ target }) => Object.assign(target, { clicked: true });
+  const option = (value) => el("option", { value }, value || "none");
+  return el(
+    "label",
+    {},
+    LABELS[name] ?? `${name[0].toUpperCase()}${name.slice(1)}`,
+    values
+      ? el("select", { name, onchange, onkeydown, onmousedown }, values.map(option))
+      : el("input", { name, type: "text", spellcheck: "false", autocomplete: "off", onchange, onkeydown }),
+  );
 }
