@@ -8,7 +8,7 @@ const NOTICE_MS = 5000;
 
 /** Show a message for a while or, if it offers an `action` of [label, function], until it is dealt with. */
 export function showNotice(area, message, action) {
-  if (!action && [...area.children].some((each) => each.textContent === message)) return;
+  if (!action && [...area.children].some((shown) => shown.textContent === message)) return;
   const close = (then) => () => {
     notice.remove();
     then?.();

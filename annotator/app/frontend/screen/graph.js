@@ -166,10 +166,13 @@ export class Graph {
     };
   }
 
-  #apply(kind, items) {
-    const [before, after] = [this.drawn[kind], new Map(items.map((item) => [item.id, JSON.stringify(item)]))];
+  #apply(kind, shapes) {
+    const [before, after] = [
+      this.drawn[kind],
+      new Map(shapes.map((shape) => [shape.id, JSON.stringify(shape)])),
+    ];
     const gone = [...before.keys()].filter((id) => !after.has(id));
-    const different = items.filter((item) => before.get(item.id) !== after.get(item.id));
+    const different = shapes.filter(({ id }) => before.get(id) !== after.get(id));
     if (gone.length) this.data[kind].remove(gone);
     if (different.length) this.data[kind].update(different);
     if (kind === "nodes") this.moved.push(...different.map((node) => node.id));

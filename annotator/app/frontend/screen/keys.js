@@ -81,6 +81,6 @@ export function interpret(event, choices, onCard, inTeam) {
   if (key in COMMANDS) return { command: COMMANDS[key] };
   // On a French keyboard the digits need Shift, so their position counts too.
   const digit = /^Digit(\d)$/.exec(event.code)?.[1];
-  const choice = choices.find((each) => each.key === (digit ?? key));
+  const choice = choices.find((offered) => offered.key === (digit ?? key));
   return choice ? { relation: choice.label } : null;
 }

@@ -12,7 +12,7 @@ import { Session } from "./session.js";
 import { askAboutDeletion, renderSpanCard, spanCommandFor, spanCommands } from "./span-card.js";
 import { renderSpanTable } from "./span-table.js";
 import { renderTeam, showPreference, teamCommandFor, teamCommands } from "./team.js";
-import { Text } from "./text.js";
+import { TextPane } from "./text.js";
 import { Timeline } from "./timeline.js";
 
 const PANELS = ["near", "whole", "timeline", "links", "spans"];
@@ -33,7 +33,7 @@ class Screen {
       (...notice) => this.notify(...notice),
       this.life.signal,
     );
-    this.text = new Text(
+    this.text = new TextPane(
       root,
       source,
       (mention) => this.session.state && this.session.pick(mention),

@@ -22,8 +22,8 @@ export class Outbox {
 
   /** Forget a request that is on disk, and return it if it was still waiting. */
   settle(id) {
-    const request = this.requests.find((each) => each.id === id);
-    this.requests = this.requests.filter((each) => each !== request);
+    const request = this.requests.find((waiting) => waiting.id === id);
+    this.requests = this.requests.filter((waiting) => waiting !== request);
     this.#mirror(() => localStorage.removeItem(this.prefix + id));
     return request;
   }

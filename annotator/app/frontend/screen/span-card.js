@@ -60,7 +60,7 @@ export function renderSpanCard(root, session, text, run) {
 function aboutSelection({ selection, touched, movable }) {
   const name = selection.quote;
   if (!touched.length) return { kicker: "Selected", name, reason: "Add these words as a span." };
-  const names = touched.map((each) => `“${each.name}”`).join(" and ");
+  const names = touched.map((span) => `“${span.name}”`).join(" and ");
   if (movable) return { kicker: "Selected", name, reason: `This can be the new extent of ${names}.` };
   return { kicker: "✕ Spans cannot cross", alert: true, name, reason: `This overlaps ${names}.` };
 }
@@ -95,7 +95,7 @@ function aboutAll(session) {
 function tally({ source }) {
   const inText = source.mentions.filter(({ id, repeats }) => id !== source.date && !repeats);
   return Object.keys(NAMES)
-    .map((kind) => count(inText.filter((each) => each.kind === kind).length, kind))
+    .map((kind) => count(inText.filter((span) => span.kind === kind).length, kind))
     .join(", ");
 }
 
@@ -133,7 +133,7 @@ function actionsFor(session) {
   return [
     ["confirm", "Enter", unreviewed.includes(current) ? "Confirm" : mode === "spans" ? "Next" : "Done", true],
     !session.team?.merge &&
-      unreviewed.some((each) => each.sentence === current.sentence) && [
+      unreviewed.some((request) => request.sentence === current.sentence) && [
         "confirm-sentence",
         "A",
         "Confirm the sentence",
@@ -185,8 +185,8 @@ function renderFields(node, span, { spans, pending, finished, source }) {
     choices.map(([name, values]) => field(span.id, name, values, spans)),
   );
   if (!span) return;
-  const sent = pending.filter((each) => each.action === "change-span" && each.span === span.id);
-  const values = Object.assign({}, span.attributes, ...sent.map((each) => each.attributes));
+  const sent = pending.filter((request) => request.action === "change-span" && request.span === span.id);
+  const values = Object.assign({}, span.attributes, ...sent.map((request) => request.attributes));
   for (const input of node.querySelectorAll("[name]")) {
     const value = values[input.name] ?? "";
     input.disabled = finished;

@@ -8,7 +8,7 @@ const MOST_ROWS = 1000;
 export function renderSpanTable(node, session) {
   if (session.panel !== "spans") return;
   const { source, spans } = session;
-  const listed = ORDER.flatMap((kind) => source.mentions.filter((each) => each.kind === kind));
+  const listed = ORDER.flatMap((kind) => source.mentions.filter((span) => span.kind === kind));
   refill(node, source.shape, () => [
     el(
       "table",

@@ -58,7 +58,7 @@ export class Spans {
   /** The spans that the selection touches. */
   get touched() {
     const [start, end] = this.selection.extent;
-    return this.all.filter((each) => each.start < end && start < each.end && !each.repeats);
+    return this.all.filter((span) => span.start < end && start < span.end && !span.repeats);
   }
 
   /** The span that the selection could become the extent of. */
@@ -81,7 +81,7 @@ export class Spans {
   }
 
   find(id) {
-    return id ? this.all.find((each) => each.id === id) : undefined;
+    return id ? this.all.find((span) => span.id === id) : undefined;
   }
 
   /** Take in a reply's news. False if it is about a version of the text that this tab has yet to be sent. */
@@ -103,7 +103,7 @@ export class Spans {
 
   select(selection) {
     const [start, end] = selection.extent;
-    const same = this.all.find((each) => each.start === start && each.end === end);
+    const same = this.all.find((span) => span.start === start && span.end === end);
     if (same) return this.show(same.id);
     this.selection = selection;
     return this.session.show({ focus: null, firstPick: null });
@@ -115,7 +115,7 @@ export class Spans {
     this.close();
     const reopened = waiting.find(({ id }) => this.session.team?.merge?.reopenedSpans.includes(id));
     this.open =
-      (reopened ?? waiting.find((each) => each.start > (from?.start ?? -1)) ?? waiting[0])?.id ?? null;
+      (reopened ?? waiting.find((span) => span.start > (from?.start ?? -1)) ?? waiting[0])?.id ?? null;
   }
 
   step(by) {
@@ -149,7 +149,7 @@ export class Spans {
   confirm(wholeSentence = false) {
     const { current } = this;
     const keys = this.unreviewed
-      .filter((each) => (wholeSentence ? each.sentence === current.sentence : each === current))
+      .filter((span) => (wholeSentence ? span.sentence === current.sentence : span === current))
       .map(({ id }) => id);
     if (!keys.length || this.#send({ action: "confirm-spans", keys }, current.id))
       this.session.leave(current);

@@ -22,10 +22,10 @@ function who({ team }, people) {
 }
 
 /** A row of actions for each side of the dispute on screen. */
-export function sides(session, options, words = () => "") {
-  return options
+export function sides(session, opinions, words = () => "") {
+  return opinions
     .slice(0, KEYS.length)
-    .map((each, at) => [`take-${at}`, KEYS[at], `${who(session, each.people)}${words(each)}`]);
+    .map((side, at) => [`take-${at}`, KEYS[at], `${who(session, side.people)}${words(side)}`]);
 }
 
 export function markingLines(session, markings) {
@@ -81,7 +81,7 @@ export function renderTeam(root, session, text) {
   ]);
   const isOnView = ({ pair }) => Boolean(pair) && samePair({ source: pair[0], target: pair[1] }, focus);
   const comments = (team?.comments ?? [])
-    .map((each) => ({ ...each, current: isOnView(each) }))
+    .map((comment) => ({ ...comment, current: isOnView(comment) }))
     .sort((first, second) => second.current - first.current);
   list.hidden = !comments.length;
   refill(list, comments, () =>
@@ -164,7 +164,7 @@ function reopenedItems(session, text) {
 
 function writeComment(dialog, session, text) {
   const { focus, team } = session;
-  const subjects = [focus && [focus.source, focus.target], null].filter((each, at) => each || at);
+  const subjects = [focus && [focus.source, focus.target], null].filter((pair, at) => pair || at);
   const own = (about) =>
     team.comments.find(({ by, pair }) => !by && String(pair?.toSorted()) === String(about?.toSorted()))
       ?.text ?? "";
@@ -180,7 +180,7 @@ function writeComment(dialog, session, text) {
   );
   const about = () => subjects[subject.selectedIndex];
   subject.addEventListener("change", () => {
-    if (subjects.some((each) => area.value === own(each))) area.value = own(about());
+    if (subjects.some((pair) => area.value === own(pair))) area.value = own(about());
   });
   const save = button(dialog, "Save the comment", () => session.comment(about(), area.value), {
     class: "primary",

@@ -8,7 +8,7 @@ const MOST_LETTERS_BETWEEN = 130;
 const MOST_SENTENCES_IN_PARAGRAPH = 40;
 
 /** The document's text. It is built again when a span is edited; otherwise only classes change. */
-export class Text {
+export class TextPane {
   constructor(root, source, pick, select) {
     this.source = source;
     this.pane = root.querySelector("#text");
