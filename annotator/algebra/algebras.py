@@ -10,6 +10,8 @@ from annotator.algebra.relations import Relation
 
 @dataclass(frozen=True, eq=False)
 class Algebra:
+    """An algebra groups Allen's relations into the simple relations that it can tell apart."""
+
     name: str
     title: str
     classes: Mapping[str, Relation]

@@ -30,24 +30,24 @@ def arrange(graph: PointGraph) -> dict[str, Extent]:
     # Components are listed latest first.
     after, before = [0] * len(onward), [0] * len(onward)
     for own, successors in enumerate(onward):
-        after[own] = max((after[each] + 1 for each in successors), default=0)
+        after[own] = max((after[successor] + 1 for successor in successors), default=0)
     for own in reversed(range(len(onward))):
-        for each in onward[own]:
-            before[each] = max(before[each], before[own] + 1)
+        for successor in onward[own]:
+            before[successor] = max(before[successor], before[own] + 1)
     steps = max(after, default=0)
     doubled = [first + steps - last for first, last in zip(before, after, strict=True)]
     ranks = {value: rank for rank, value in enumerate(sorted(set(doubled)))}
     places = [ranks[value] / max(1, len(ranks) - 1) for value in doubled]
     floor: dict[int, float] = {}
     for own, successors in enumerate(onward):
-        for each in successors:
-            floor[each] = max(floor.get(each, 0.0), places[own])
+        for other in successors:
+            floor[other] = max(floor.get(other, 0.0), places[own])
     return {
         interval: Extent(
             places[number[start]],
             places[number[start + 1]],
             floor.get(number[start]),
-            min((places[each] for each in onward[number[start + 1]]), default=None),
+            min((places[point] for point in onward[number[start + 1]]), default=None),
         )
         for interval, start in graph.starts.items()
     }

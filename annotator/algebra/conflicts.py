@@ -15,7 +15,7 @@ _SEARCH_BUDGET = 50_000
 
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
-    """Constraints are named by their positions in the sequence that was checked."""
+    """A diagnosis lists the conflicts among some constraints, each of which it names by its position."""
 
     conflicts: tuple[tuple[int, ...], ...]
     """Each cannot hold, but could without any one of its members."""
@@ -46,7 +46,8 @@ def find_conflicts(
     """
     involved = sorted(suspects(graph or PointGraph(enumerate(constraints))))
     watched, firm = (
-        frozenset(at for at, position in enumerate(involved) if position in each) for each in (watch, facts)
+        frozenset(at for at, position in enumerate(involved) if position in chosen)
+        for chosen in (watch, facts)
     )
     found = _diagnose(tuple(constraints[position] for position in involved), watched, firm, limit)
     conflicts = tuple(tuple(involved[at] for at in conflict) for conflict in found.conflicts)

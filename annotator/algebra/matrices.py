@@ -51,7 +51,7 @@ class Orders:
 
 def _unpack(sets: Sequence[int], members: Sequence[int]) -> Truths:
     size = max(map(int.bit_length, sets), default=0) // 8 + 1
-    packed = np.frombuffer(b"".join(each.to_bytes(size, "little") for each in sets), np.uint8).reshape(
+    packed = np.frombuffer(b"".join(bits.to_bytes(size, "little") for bits in sets), np.uint8).reshape(
         -1, size
     )
     bytes_at, bits_at = np.divmod(np.array(members, dtype=int), 8)

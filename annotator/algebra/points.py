@@ -97,7 +97,11 @@ class PointGraph:
         for number, component in enumerate(self.components):
             for point in component:
                 self.component_of[point] = number
-        self._cyclic = [each for each in self.components if len(each) > 1 and self._has_strict_edge(each)]
+        self._cyclic = [
+            component
+            for component in self.components
+            if len(component) > 1 and self._has_strict_edge(component)
+        ]
 
     def _has_strict_edge(self, component: list[int]) -> bool:
         number, own = self.component_of, self.component_of[component[0]]

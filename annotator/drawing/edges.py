@@ -35,9 +35,9 @@ def drawable_edges(review: Review) -> Iterator[Drawn]:
 def without_repeats(review: Review, edges: list[Drawn]) -> list[Drawn]:
     """One edge for links that say the same of the same pair, the ones that matter most first."""
     unique: dict[tuple[Pair, Relation], Drawn] = {}
-    for each in sorted(edges, key=lambda each: _PRECEDENCE.index(each[2])):
-        link = each[1]
-        unique.setdefault((link.pair, review.graph.meaning(link.seen_from(link.pair[0]))), each)
+    for drawn in sorted(edges, key=lambda edge: _PRECEDENCE.index(edge[2])):
+        link = drawn[1]
+        unique.setdefault((link.pair, review.graph.meaning(link.seen_from(link.pair[0]))), drawn)
     return list(unique.values())
 
 
@@ -109,7 +109,7 @@ def short_phrase(label: str, algebra: Algebra = ALLEN) -> str:
 def _label(review: Review, members: Sequence[str]) -> str:
     document = review.document
     date = document.creation_time.id if document.creation_time else None
-    names = ["document date" if each == date else mention_name(document, each) for each in members]
+    names = ["document date" if member == date else mention_name(document, member) for member in members]
     if len(names) == 1:
         return _wrapped(names[0], 2)
     more = f" +{len(names) - 2}" if names[2:] else ""

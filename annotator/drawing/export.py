@@ -58,7 +58,7 @@ def _graphml(graph: nx.MultiDiGraph) -> bytes:
 
 def _graph_svg(graph: nx.MultiDiGraph) -> str:
     places = {node: (float(data["x"]), float(data["y"])) for node, data in graph.nodes(data=True)}
-    right, bottom = (max((each[axis] for each in places.values()), default=0.0) for axis in (0, 1))
+    right, bottom = (max((place[axis] for place in places.values()), default=0.0) for axis in (0, 1))
     canvas = Canvas(-_MARGIN / 2, -_MARGIN, right + 1.5 * _MARGIN, bottom + 2 * _MARGIN)
     for colour in ("ink", "faint", "bad"):
         tip = canvas.add(
@@ -100,7 +100,7 @@ def _graph_svg(graph: nx.MultiDiGraph) -> str:
             f"✕ {data['label']}" if colour == "bad" else "" if data["label"] == "before" else data["label"]
         )
         labels.append((words, (x0 + 2 * x1 + x2) / 4, (y0 + 2 * y1 + y2) / 4 + 4, colour))
-    for words, x, y, colour in (each for each in labels if each[0]):
+    for words, x, y, colour in (label for label in labels if label[0]):
         canvas.add(
             "text",
             words,

@@ -12,6 +12,8 @@ from annotator.timeml.markables import Kind
 
 @dataclass(frozen=True, slots=True)
 class Filters:
+    """Filters say which mentions and links a picture shows."""
+
     first: int = 0
     last: int = 0
     """Sentences, counted from 1; 0 for no limit."""
@@ -31,7 +33,11 @@ class Filters:
         """From what the browser sends, ignoring whatever is not of the right type."""
         given = (view.get("filters") or {}).get(panel) or {}
         return cls(
-            **{each.name: given[each.name] for each in fields(cls) if type(given.get(each.name)) is each.type}
+            **{
+                option.name: given[option.name]
+                for option in fields(cls)
+                if type(given.get(option.name)) is option.type
+            }
         )
 
     def shows(self, document: Document, mention: Mention) -> bool:
@@ -61,5 +67,7 @@ def nearest_mentions(
     ends = [end for end in focus or () if not date or end != date.id]
     centre = max(map(positions.__getitem__, ends), default=0)
     always = {*(focus or ()), date.id if date else ""}
-    nearest = sorted(mentions, key=lambda each: (each not in always, abs(positions[each] - centre), each))
+    nearest = sorted(
+        mentions, key=lambda mention: (mention not in always, abs(positions[mention] - centre), mention)
+    )
     return sorted(nearest[:most], key=positions.__getitem__)

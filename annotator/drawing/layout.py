@@ -66,7 +66,7 @@ def lay_out_in_text_order(graph: nx.MultiDiGraph, places: Mapping[str, tuple[int
     }
     for group in reversed(list(nx.topological_sort(layers))):
         if layers.out_degree(group) > layers.in_degree(group):
-            levels[group] = min(levels[each] for each in layers.successors(group)) - 1
+            levels[group] = min(levels[successor] for successor in layers.successors(group)) - 1
     columns = {node: levels[group] for node, group in layers.graph["mapping"].items()}
     widths: dict[int, float] = defaultdict(float)
     for node, column in columns.items():
@@ -119,7 +119,7 @@ def _route(graph: nx.MultiDiGraph) -> None:
         # An edge that runs the other way bends to the other side.
         sign = 1 if source < target else -1
         parallel = taken[pair_of(source, target)]
-        free = [bend for bend in _BENDS if all(abs(sign * bend - each) > _LEAST_GAP for each in parallel)]
+        free = [bend for bend in _BENDS if all(abs(sign * bend - other) > _LEAST_GAP for other in parallel)]
         if not free or abs(boxes[source][1] - boxes[target][1]) > 3 * _WIDEST_ARC:
             data["bend"] = 0.08 + 0.2 * len(parallel)
         else:
@@ -141,7 +141,7 @@ def _clearest(
     """The first bend that misses every box and keeps its label off the others, or else the least bad."""
     depths = {}
     # A wide arc would leave the picture, which is framed by its nodes.
-    for bend in [each for each in bends if abs(each) * math.dist(start, end) <= _WIDEST_ARC] or bends[:1]:
+    for bend in [bend for bend in bends if abs(bend) * math.dist(start, end) <= _WIDEST_ARC] or bends[:1]:
         points = _curve(start, end, bend)
         mx, my = points[_MIDDLE]
         depths[bend] = sum(

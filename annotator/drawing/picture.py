@@ -50,7 +50,7 @@ def _near(review: Review, focus: Pair | None, chain: Sequence[str]) -> nx.MultiD
     edges = list(drawable_edges(review))
     chosen = _neighbourhood(review, edges, focus, chain)
     shown = without_repeats(
-        review, [each for each in edges if each[1].source in chosen and each[1].target in chosen]
+        review, [edge for edge in edges if edge[1].source in chosen and edge[1].target in chosen]
     )
     inferred = list(_inferred(review, chosen, focus, {link.pair for _, link, _ in shown})) if focus else []
     if len(shown) > _MOST_NEAR_EDGES:

@@ -50,7 +50,7 @@ class Timeline:
             key for key, mention in self.document.mentions.items() if filters.shows(self.document, mention)
         ]
         chosen = nearest_mentions(review, passing, focus, most)
-        groups = fold(self.closure, chosen).values() if filters.folded else ([each] for each in chosen)
+        groups = fold(self.closure, chosen).values() if filters.folded else ([mention] for mention in chosen)
         rows = (_Row(sorted(members, key=self._precedence), extents.get(members[0])) for members in groups)
         self.rows = sorted(
             rows, key=lambda row: (row.extent.start, -row.extent.end) if row.extent else (2, 0)
@@ -105,14 +105,14 @@ class Timeline:
 
     def _value(self, row: _Row) -> str | None:
         return next(
-            filter(None, (definite_value(self.document.mentions[each]) for each in row.members)), None
+            filter(None, (definite_value(self.document.mentions[member]) for member in row.members)), None
         )
 
     def _label(self, canvas: Canvas, group: Element, row: _Row) -> None:
         sides = [side for side, end in zip("AB", self.focus or (), strict=False) if end in row.members]
         names = [
-            "document date" if each == self.date else mention_name(self.document, each)
-            for each in row.members
+            "document date" if member == self.date else mention_name(self.document, member)
+            for member in row.members
         ]
         wash = (
             {"fill": f"{sides[0].lower()}-wash", "data_focus": "true"} if sides else {"fill": "transparent"}
@@ -146,7 +146,7 @@ class Timeline:
                     stroke="faint",
                     opacity=0.7,
                 )
-        is_time = any(self.document.mentions[each].kind is Kind.TIME for each in row.members)
+        is_time = any(self.document.mentions[member].kind is Kind.TIME for member in row.members)
         shape = {"fill": "good", "rx": 6} if is_time else {"fill": "a", "rx": 1}
         canvas.add("rect", None, group, x=start, y=4, width=max(2.0, end - start), height=12, **shape)
         if value := self._value(row):

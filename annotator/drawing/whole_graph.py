@@ -48,7 +48,9 @@ def whole_graph(
     chosen = nearest_mentions(review, linked, focus, most_nodes)
     apart = {*(focus or ()), *(end for _, link, kind in edges if kind == "conflict" for end in link.pair)}
     groups = (
-        fold(review.graph.closure, chosen, apart) if filters.folded else {each: [each] for each in chosen}
+        fold(review.graph.closure, chosen, apart)
+        if filters.folded
+        else {mention: [mention] for mention in chosen}
     )
     node_of = {member: node for node, members in groups.items() for member in members}
     inside = [edge for edge in edges if edge[1].source in node_of and edge[1].target in node_of]

@@ -30,10 +30,10 @@ def align(gold: Document, system: Document) -> dict[str, str]:
     options = []
     for mention in system.mentions.values():
         places = place_system(mention.start, mention.end)
-        near = {each for place in places for each in at_place.get(place, ())}
+        near = {neighbour for place in places for neighbour in at_place.get(place, ())}
         if (namesake := gold.mentions.get(mention.id)) and not mention.text and not namesake.text:
             near.add(namesake)
-        for other in (each for each in near if each.kind is mention.kind):
+        for other in (neighbour for neighbour in near if neighbour.kind is mention.kind):
             ranks = system.positions[mention.id], gold.positions[other.id]
             difference = len(places ^ place_gold(other.start, other.end))
             options.append((difference, other.id != mention.id, ranks, mention.id, other.id))

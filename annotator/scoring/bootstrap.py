@@ -17,6 +17,8 @@ Confusion = Counter[tuple[str, str]]
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Figure:
+    """A figure is a measured value together with its value in each resample of the documents."""
+
     values: Floats
     """On the documents as they are, then on each resample. NaN is undefined."""
     documents: int
@@ -53,7 +55,7 @@ class Bootstrap:
         return Figure(values, max(precision.documents, recall.documents))
 
     def observed(self, confusions: Sequence[Confusion]) -> Figure:
-        return self.ratio([(agreed(each), each.total()) for each in confusions])
+        return self.ratio([(agreed(confusion), confusion.total()) for confusion in confusions])
 
     def kappa(self, confusions: Sequence[Confusion]) -> Figure:
         """Cohen's (1960): chance agreement comes from each rater's own choices.
@@ -62,7 +64,7 @@ class Bootstrap:
         >>> Bootstrap(1).kappa([confusion]).to_json("kappa")
         {'kappa': 0.4, 'kappa_interval': None}
         """
-        names = sorted({name for each in confusions for cell in each for name in cell})
+        names = sorted({name for confusion in confusions for cell in confusion for name in cell})
         columns = {name: at for at, name in enumerate(names)}
         margins = np.zeros((2, len(confusions), len(names)))
         for row, confusion in enumerate(confusions):
@@ -71,7 +73,7 @@ class Bootstrap:
                     margins[side, row, columns[name]] += number
         first, second = self._weights @ margins
         total, chance = first.sum(axis=1), (first * second).sum(axis=1)
-        same = self._weights @ np.array([agreed(each) for each in confusions], dtype=float)
+        same = self._weights @ np.array([agreed(confusion) for confusion in confusions], dtype=float)
         return Figure(_divide(total * same - chance, total**2 - chance), sum(map(bool, confusions)))
 
 

@@ -9,7 +9,7 @@ from annotator.algebra.conflicts import find_conflicts
 from annotator.algebra.relations import ANYTHING, Constraint, Relation
 from annotator.scoring.alignment import align, have_same_letters
 from annotator.scoring.bootstrap import Confusion
-from annotator.scoring.graphs import Reading, Tally, awareness, strict_and_relaxed
+from annotator.scoring.graphs import ScoredGraph, Tally, awareness, strict_and_relaxed
 from annotator.scoring.spans import STRICT, SpanTally, score_spans
 from annotator.timeml.attributes import stated_attributes
 from annotator.timeml.document import Document
@@ -20,6 +20,8 @@ from annotator.timeml.markables import Kind
 
 @dataclass(frozen=True, slots=True)
 class Version:
+    """A version is a document with the spans and links that one person gave it."""
+
     document: Document
     links: Mapping[str, Link]
 
@@ -39,7 +41,7 @@ class Overlap:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """Counts only, so that documents can be pooled. In a tally, the first person is the gold side."""
+    """A comparison holds only counts, so that documents can be pooled. In a tally, the first person is gold."""
 
     name: str
     spans: Mapping[Kind, SpanTally]
@@ -89,7 +91,9 @@ def labels_by_pair(
             given.setdefault((link.target, link.source), {}).setdefault(inverse(link.relation), True)
 
     def ranked(labels: dict[str, bool]) -> list[str]:
-        return sorted(labels, key=lambda each: (meanings[each].bit_count(), each == UNLABELLED, labels[each]))
+        return sorted(
+            labels, key=lambda label: (meanings[label].bit_count(), label == UNLABELLED, labels[label])
+        )
 
     return {pair: ranked(labels) if len(labels) > 1 else [*labels] for pair, labels in given.items()}
 
@@ -105,14 +109,14 @@ class _Side:
         meanings: Mapping[str, Relation],
     ) -> None:
         links = [
-            Link(ids[each.source], each.relation, ids[each.target], each.origin)
-            for each in version.links.values()
-            if each.asserted and version.document.is_sound(each)
+            Link(ids[link.source], link.relation, ids[link.target], link.origin)
+            for link in version.links.values()
+            if link.asserted and version.document.is_sound(link)
         ]
-        self.linked = labels_by_pair((each for each in links if each.claims_relation), ranks, meanings)
-        refusals = labels_by_pair((each for each in links if not each.claims_relation), ranks)
+        self.linked = labels_by_pair((link for link in links if link.claims_relation), ranks, meanings)
+        refusals = labels_by_pair((link for link in links if not link.claims_relation), ranks)
         self.refused = refusals.keys() - self.linked.keys()
-        self.edited = labels_by_pair((each for each in links if each.origin is not Origin.FILE), ranks).keys()
+        self.edited = labels_by_pair((link for link in links if link.origin is not Origin.FILE), ranks).keys()
         # In text order, so that nothing depends on the order or direction of a file's links.
         self.claims = [
             Constraint(source, meanings[label], target)
@@ -122,14 +126,14 @@ class _Side:
         ]
         excluded = find_conflicts(self.claims).excluded
         self.consistent = not excluded
-        self.reading = Reading(each for at, each in enumerate(self.claims) if at not in excluded)
+        self.graph = ScoredGraph(claim for at, claim in enumerate(self.claims) if at not in excluded)
 
     def unconfirmed_by(self, other: "_Side") -> set[Pair]:
         stated = set(other.claims)
         return {
-            (each.source, each.target)
-            for each in self.claims
-            if each not in stated and not other.reading.closure.implies(each)
+            (claim.source, claim.target)
+            for claim in self.claims
+            if claim not in stated and not other.graph.closure.implies(claim)
         }
 
 
@@ -155,11 +159,13 @@ def compare(
         Counter((a.linked[pair][0], b.linked[pair][0]) for pair in labelled),
         sum(len(a.linked[pair]) > 1 or len(b.linked[pair]) > 1 for pair in labelled),
         len(labelled - a.edited - b.edited) if is_one_file else 0,
-        {key: strict_and_relaxed(a.reading, b.reading, each)[0] for key, each in ALGEBRAS.items()},
-        awareness(a.reading, b.reading),
+        {key: strict_and_relaxed(a.graph, b.graph, algebra)[0] for key, algebra in ALGEBRAS.items()},
+        awareness(a.graph, b.graph),
         len(a.unconfirmed_by(b) | b.unconfirmed_by(a)),
         (a.consistent, b.consistent),
-        have_same_letters(*(each.document.text[slice(*each.document.body)] for each in (first, second))),
+        have_same_letters(
+            *(version.document.text[slice(*version.document.body)] for version in (first, second))
+        ),
         _disputed_attributes(first.document, second.document, matched),
     )
 

@@ -12,7 +12,7 @@ def carrier(own: str, shared: str) -> Callable[[int, int], Span | None]:
     if own == shared:
         return lambda start, end: (start, end)
     units = [
-        each.span() for each in re.finditer(r"\S" if have_same_letters(own, shared) else r"\w+|\S", shared)
+        unit.span() for unit in re.finditer(r"\S" if have_same_letters(own, shared) else r"\w+|\S", shared)
     ]
     _, place = placers(shared, own)
 

@@ -57,26 +57,35 @@ def micro(tallies: Iterable[Tally]) -> Score:
 
 def macro(tallies: Sequence[Tally]) -> Score:
     """The mean precision of the documents where the system says something, and likewise for recall."""
-    precisions = [each.score.precision for each in tallies if each.system]
-    recalls = [each.score.recall for each in tallies if each.gold]
+    precisions = [tally.score.precision for tally in tallies if tally.system]
+    recalls = [tally.score.recall for tally in tallies if tally.gold]
     return Score(fmean(precisions or [0]), fmean(recalls or [0]))
 
 
-class Reading:
-    """One side of a comparison. As in the TempEval-3 scorer, a link that contradicts the links before it
-    implies nothing, but still counts and can still be matched as it stands."""
+class ScoredGraph:
+    """This is one side of a comparison of two graphs.
+
+    As in TempEval-3's scorer, a link that contradicts earlier ones implies nothing, but it counts and can match.
+    """
 
     def __init__(self, constraints: Iterable[Constraint]) -> None:
         self.closure = Closure()
         self.informative: list[Constraint] = []
         self.contradicting: list[Constraint] = []
         self._stated: set[Constraint] = set()
-        for each in constraints:
-            if each.relation == ANYTHING or each.source == each.target or each in self._stated:
+        for constraint in constraints:
+            if (
+                constraint.relation == ANYTHING
+                or constraint.source == constraint.target
+                or constraint in self._stated
+            ):
                 continue
-            if not self.closure.implies(each):
-                (self.informative if self.closure.add(each) else self.contradicting).append(each)
-            self._stated |= {each, Constraint(each.target, converse(each.relation), each.source)}
+            if not self.closure.implies(constraint):
+                (self.informative if self.closure.add(constraint) else self.contradicting).append(constraint)
+            self._stated |= {
+                constraint,
+                Constraint(constraint.target, converse(constraint.relation), constraint.source),
+            }
 
     def confirms(self, constraint: Constraint) -> bool:
         return constraint in self._stated or self.closure.implies(constraint)
@@ -89,7 +98,9 @@ class Reading:
     @cached_property
     def saturated(self) -> dict[tuple[str, str], Relation]:
         """The relation of every pair, in sorted order, about which anything is known."""
-        intervals = sorted({end for each in self.informative for end in (each.source, each.target)})
+        intervals = sorted(
+            {end for constraint in self.informative for end in (constraint.source, constraint.target)}
+        )
         relations = ((pair, self.closure.relation(*pair)) for pair in combinations(intervals, 2))
         return {pair: relation for pair, relation in relations if relation != ANYTHING}
 
@@ -97,12 +108,12 @@ class Reading:
 def _reduce(given: Closure, constraints: list[Constraint]) -> list[Constraint]:
     """Halving keeps this near-linear, where leaving out each link in turn would be quadratic."""
     if len(constraints) <= 1:
-        return [each for each in constraints if not given.implies(each)]
+        return [constraint for constraint in constraints if not given.implies(constraint)]
 
     def assuming(more: list[Constraint]) -> Closure:
         closure = given.copy()
-        for each in more:
-            closure.add(each)
+        for constraint in more:
+            closure.add(constraint)
         return closure
 
     first, second = constraints[: len(constraints) // 2], constraints[len(constraints) // 2 :]
@@ -110,33 +121,36 @@ def _reduce(given: Closure, constraints: list[Constraint]) -> list[Constraint]:
     return kept + _reduce(assuming(kept), second)
 
 
-def awareness_by_relation(gold: Reading, system: Reading) -> dict[Relation, Tally]:
+def awareness_by_relation(gold: ScoredGraph, system: ScoredGraph) -> dict[Relation, Tally]:
     """Temporal awareness (UzZaman & Allen 2011): each side's reduced links against the other's closure.
 
     A relation and its converse are counted together, under whichever sorts first.
     """
     tallies: dict[Relation, Tally] = {}
     for is_system, own, other in ((True, system, gold), (False, gold, system)):
-        for each in own.reduced:
-            credit, relation = other.confirms(each), min(each.relation, converse(each.relation))
+        for constraint in own.reduced:
+            credit, relation = (
+                other.confirms(constraint),
+                min(constraint.relation, converse(constraint.relation)),
+            )
             one = Tally(credit, 1) if is_system else Tally(0, 0, credit, 1)
             tallies[relation] = tallies.get(relation, Tally()) + one
     return tallies
 
 
-def awareness(gold: Reading, system: Reading) -> Tally:
+def awareness(gold: ScoredGraph, system: ScoredGraph) -> Tally:
     return sum(awareness_by_relation(gold, system).values(), Tally())
 
 
-def awareness_in_file_order(gold: Reading, system: Reading) -> Tally:
+def awareness_in_file_order(gold: ScoredGraph, system: ScoredGraph) -> Tally:
     """As the TempEval-3 scorer reduces: a link is dropped only if the links before it imply it."""
-    found, expected = ([*each.informative, *each.contradicting] for each in (system, gold))
+    found, expected = ([*side.informative, *side.contradicting] for side in (system, gold))
     return Tally(
         sum(map(gold.confirms, found)), len(found), sum(map(system.confirms, expected)), len(expected)
     )
 
 
-def strict_and_relaxed(gold: Reading, system: Reading, algebra: Algebra) -> tuple[Tally, Tally]:
+def strict_and_relaxed(gold: ScoredGraph, system: ScoredGraph, algebra: Algebra) -> tuple[Tally, Tally]:
     """Denis & Muller's section 3.2, on the saturated graphs converted into `algebra`.
 
     Strict compares the pairs that have one simple relation. Relaxed gives a pair with the relations S and G
@@ -149,8 +163,8 @@ def strict_and_relaxed(gold: Reading, system: Reading, algebra: Algebra) -> tupl
     strict = relaxed = Tally()
     for relations, number in cases.items():
         expected, found = (
-            set(names) if len(names := algebra.names(each)) < len(algebra.classes) else set()
-            for each in relations
+            set(names) if len(names := algebra.names(relation)) < len(algebra.classes) else set()
+            for relation in relations
         )
         exact = number * (len(found) == 1 and found == expected)
         strict += Tally(exact, number * (len(found) == 1), exact, number * (len(expected) == 1))
@@ -162,3 +176,6 @@ def strict_and_relaxed(gold: Reading, system: Reading, algebra: Algebra) -> tupl
             number * bool(expected),
         )
     return strict, relaxed
+
+
+Reading = ScoredGraph

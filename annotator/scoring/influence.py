@@ -43,7 +43,9 @@ class Worked:
 def contrast(documents: Sequence[Worked], seed: int = 0) -> dict[str, Any]:
     """Each condition's figures, and those with proposals less those without, as JSON."""
     sample = Bootstrap(len(documents), seed)
-    (on, on_counts), (off, off_counts) = (_condition(sample, documents, each) for each in CONDITIONS.values())
+    (on, on_counts), (off, off_counts) = (
+        _condition(sample, documents, condition) for condition in CONDITIONS.values()
+    )
     return {
         "on": on_counts | _as_json(on),
         "off": off_counts | _as_json(off),
@@ -54,36 +56,40 @@ def contrast(documents: Sequence[Worked], seed: int = 0) -> dict[str, Any]:
 def _condition(
     sample: Bootstrap, documents: Sequence[Worked], proposals: bool
 ) -> tuple[dict[str, Figure], dict[str, int]]:
-    sittings = [[each for each in document.sittings if each.proposals == proposals] for document in documents]
+    sittings = [
+        [sitting for sitting in document.sittings if sitting.proposals == proposals] for document in documents
+    ]
     labels = [
-        sum((each for had, each in document.labels if had == proposals), Counter[tuple[str, str]]())
+        sum((confusion for had, confusion in document.labels if had == proposals), Counter[tuple[str, str]]())
         for document in documents
     ]
 
     def ratio(part: Callable[[Sitting], float], whole: Callable[[Sitting], float]) -> Figure:
-        return sample.ratio([(sum(map(part, each)), sum(map(whole, each))) for each in sittings])
+        return sample.ratio([(sum(map(part, own)), sum(map(whole, own))) for own in sittings])
 
     figures = {
-        "minutes": ratio(lambda each: each.active_seconds / 60, lambda each: each.mentions / 100),
-        "answers": ratio(lambda each: each.answers, lambda each: each.mentions / 100),
+        "minutes": ratio(lambda sitting: sitting.active_seconds / 60, lambda sitting: sitting.mentions / 100),
+        "answers": ratio(lambda sitting: sitting.answers, lambda sitting: sitting.mentions / 100),
         "kappa": sample.kappa(labels),
         "observed": sample.observed(labels),
-        "as_model": ratio(lambda each: each.on_all_pairs.same, lambda each: each.on_all_pairs.pairs),
+        "as_model": ratio(
+            lambda sitting: sitting.on_all_pairs.same, lambda sitting: sitting.on_all_pairs.pairs
+        ),
         "as_model_on_its_pairs": ratio(
-            lambda each: each.on_model_pairs.same, lambda each: each.on_model_pairs.pairs
+            lambda sitting: sitting.on_model_pairs.same, lambda sitting: sitting.on_model_pairs.pairs
         ),
     }
-    everyone = [each for document in sittings for each in document]
+    everyone = [sitting for document in sittings for sitting in document]
     counts = {
         "documents": sum(map(bool, sittings)),
-        "mentions": sum(each.mentions for each in everyone),
+        "mentions": sum(sitting.mentions for sitting in everyone),
         "compared_documents": sum(map(bool, labels)),
-        "compared_pairs": sum(each.total() for each in labels),
-        "labelled_pairs": sum(each.on_all_pairs.pairs for each in everyone),
-        "model_pairs": sum(each.on_model_pairs.pairs for each in everyone),
+        "compared_pairs": sum(confusion.total() for confusion in labels),
+        "labelled_pairs": sum(sitting.on_all_pairs.pairs for sitting in everyone),
+        "model_pairs": sum(sitting.on_model_pairs.pairs for sitting in everyone),
     }
     return figures, counts
 
 
 def _as_json(figures: dict[str, Figure]) -> dict[str, Any]:
-    return {key: value for name, each in figures.items() for key, value in each.to_json(name).items()}
+    return {key: value for name, figure in figures.items() for key, value in figure.to_json(name).items()}

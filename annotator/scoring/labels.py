@@ -29,7 +29,8 @@ def score_labels(truth: Sequence[int], chosen: Sequence[int], labels: int) -> La
         truth, chosen, labels=range(labels), zero_division=0
     )
     recalls_seen, f_seen = (
-        [float(v) if n else None for v, n in zip(each, support, strict=True)] for each in (recalls, f_scores)
+        [float(v) if n else None for v, n in zip(scores, support, strict=True)]
+        for scores in (recalls, f_scores)
     )
     return LabelScores(
         np.equal(truth, chosen), recalls_seen, f_seen, float(np.average(f_scores, weights=support))
@@ -38,7 +39,7 @@ def score_labels(truth: Sequence[int], chosen: Sequence[int], labels: int) -> La
 
 def chi_square(first: LabelScores, second: LabelScores) -> tuple[float, float]:
     """Pearson's statistic and its p-value for a difference in accuracy, from the counts right and wrong."""
-    table = np.array([[each.right.sum(), (~each.right).sum()] for each in (first, second)])
+    table = np.array([[system.right.sum(), (~system.right).sum()] for system in (first, second)])
     if not table.sum(axis=0).all():
         return 0.0, 1.0
     result = chi2_contingency(table, correction=False)

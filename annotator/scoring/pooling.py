@@ -20,39 +20,43 @@ def pool(
     comparisons: Sequence[Comparison], meanings: Mapping[str, Relation] = MEANINGS, seed: int = 0
 ) -> dict[str, Any]:
     """Counts are added up over the documents, so a long one weighs more. An undefined figure is None."""
-    documents = sorted(comparisons, key=lambda each: each.name)
-    sample, labels = Bootstrap(len(documents), seed), [each.labels for each in documents]
+    documents = sorted(comparisons, key=lambda document: document.name)
+    sample, labels = Bootstrap(len(documents), seed), [document.labels for document in documents]
     return {
         "documents": len(documents),
         "labels": {
             **_labels(sample, labels),
-            "two_labels": sum(each.two_labels for each in documents),
-            "inherited": sum(each.inherited for each in documents),
-            "without_vague": _labels(sample, [_without_vague(each) for each in labels]),
+            "two_labels": sum(document.two_labels for document in documents),
+            "inherited": sum(document.inherited for document in documents),
+            "without_vague": _labels(sample, [_without_vague(confusion) for confusion in labels]),
             "algebras": {
-                name: _labels(sample, [in_algebra(each, algebra, meanings) for each in labels])
+                name: _labels(sample, [in_algebra(confusion, algebra, meanings) for confusion in labels])
                 for name, algebra in ALGEBRAS.items()
             },
         },
         "pairs": {
-            **_overlap(sample, [each.pairs for each in documents]),
-            "refused": sum(each.refused for each in documents),
-            "on_shared_mentions": _overlap(sample, [each.pairs_on_shared_mentions for each in documents]),
+            **_overlap(sample, [document.pairs for document in documents]),
+            "refused": sum(document.refused for document in documents),
+            "on_shared_mentions": _overlap(
+                sample, [document.pairs_on_shared_mentions for document in documents]
+            ),
         },
         "closures": {
             **{
-                name: _overlap(sample, [_settled(each.closures[name]) for each in documents])
+                name: _overlap(sample, [_settled(document.closures[name]) for document in documents])
                 for name in ALGEBRAS
             },
-            "awareness": _awareness(sample, [each.awareness for each in documents]),
+            "awareness": _awareness(sample, [document.awareness for document in documents]),
         },
         "spans": {
-            f"{kind}s": _spans(sample, [each.spans[kind] for each in documents], attributes)
+            f"{kind}s": _spans(sample, [document.spans[kind] for document in documents], attributes)
             for kind, attributes in ATTRIBUTES.items()
         },
         "by_document": [
-            _document(each)
-            for each in sorted(documents, key=lambda each: -each.disputed_pairs - each.disputed_spans)
+            _document(comparison)
+            for comparison in sorted(
+                documents, key=lambda document: -document.disputed_pairs - document.disputed_spans
+            )
         ],
     }
 
@@ -97,10 +101,12 @@ def _labels(sample: Bootstrap, confusions: Sequence[Confusion]) -> dict[str, Any
 
 def _overlap(sample: Bootstrap, overlaps: Sequence[Overlap]) -> dict[str, Any]:
     return {
-        "first": sum(each.first for each in overlaps),
-        "second": sum(each.second for each in overlaps),
-        "both": sum(each.both for each in overlaps),
-        **sample.ratio([(2 * each.both, each.first + each.second) for each in overlaps]).to_json("f1"),
+        "first": sum(overlap.first for overlap in overlaps),
+        "second": sum(overlap.second for overlap in overlaps),
+        "both": sum(overlap.both for overlap in overlaps),
+        **sample.ratio([(2 * overlap.both, overlap.first + overlap.second) for overlap in overlaps]).to_json(
+            "f1"
+        ),
     }
 
 
@@ -109,8 +115,8 @@ def _settled(strict: Tally) -> Overlap:
 
 
 def _awareness(sample: Bootstrap, tallies: Sequence[Tally]) -> dict[str, Any]:
-    first = sample.ratio([(each.gold_credit, each.gold) for each in tallies])
-    second = sample.ratio([(each.system_credit, each.system) for each in tallies])
+    first = sample.ratio([(tally.gold_credit, tally.gold) for tally in tallies])
+    second = sample.ratio([(tally.system_credit, tally.system) for tally in tallies])
     total = sum(tallies, Tally())
     return {"first": total.gold, "second": total.system, **sample.f1(first, second).to_json("f1")}
 
@@ -118,26 +124,26 @@ def _awareness(sample: Bootstrap, tallies: Sequence[Tally]) -> dict[str, Any]:
 def _spans(sample: Bootstrap, tallies: Sequence[SpanTally], attributes: Sequence[str]) -> dict[str, Any]:
     extents = {
         measure: _overlap(
-            sample, [Overlap(each.gold, each.system, each.matches[measure]) for each in tallies]
+            sample, [Overlap(tally.gold, tally.system, tally.matches[measure]) for tally in tallies]
         )
         for measure in (STRICT, RELAXED)
     }
     shares = {
-        name: sample.ratio([(each.matches[name], each.matches[RELAXED]) for each in tallies])
+        name: sample.ratio([(tally.matches[name], tally.matches[RELAXED]) for tally in tallies])
         for name in attributes
     }
-    return {**extents, "attributes": {name: each.to_json("observed") for name, each in shares.items()}}
+    return {**extents, "attributes": {name: share.to_json("observed") for name, share in shares.items()}}
 
 
-def _document(each: Comparison) -> dict[str, Any]:
+def _document(comparison: Comparison) -> dict[str, Any]:
     return {
-        "name": each.name,
-        "disputed_pairs": each.disputed_pairs,
-        "linked_pairs": each.pairs.either,
-        "disputed_spans": each.disputed_spans,
-        "labelled_pairs": each.labels.total(),
-        "observed": share(agreed(each.labels), each.labels.total()),
-        "kappa": Bootstrap(1).kappa([each.labels]).to_json("kappa")["kappa"],
-        "consistent": list(each.consistent),
-        "same_text": each.same_text,
+        "name": comparison.name,
+        "disputed_pairs": comparison.disputed_pairs,
+        "linked_pairs": comparison.pairs.either,
+        "disputed_spans": comparison.disputed_spans,
+        "labelled_pairs": comparison.labels.total(),
+        "observed": share(agreed(comparison.labels), comparison.labels.total()),
+        "kappa": Bootstrap(1).kappa([comparison.labels]).to_json("kappa")["kappa"],
+        "consistent": list(comparison.consistent),
+        "same_text": comparison.same_text,
     }

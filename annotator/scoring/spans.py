@@ -44,9 +44,9 @@ def score_spans(gold: Document, system: Document | None) -> dict[Kind, SpanTally
     outside = place_gold(0, len(gold.text)) - place_gold(*gold.body)
     tallies = {}
     for kind, attributes in ATTRIBUTES.items():
-        expected = [(each, place_gold(each.start, each.end)) for each in _counted(gold, kind)]
-        found = [(each, place_system(each.start, each.end)) for each in _counted(system, kind)]
-        found = [(each, places) for each, places in found if not places <= outside]
+        expected = [(span, place_gold(span.start, span.end)) for span in _counted(gold, kind)]
+        found = [(span, place_system(span.start, span.end)) for span in _counted(system, kind)]
+        found = [(span, places) for span, places in found if not places <= outside]
         matches: Counter[str] = Counter()
         for theirs, own, is_exact in _match(expected, found):
             matches.update([RELAXED, *[STRICT] * is_exact])
@@ -59,7 +59,7 @@ def summarise_spans(documents: Sequence[Mapping[Kind, SpanTally]]) -> dict[str, 
     """Pooled over documents, as JSON. Few corpora mark signals, and one that does not says nothing about them."""
     summary: dict[str, Any] = {}
     for kind, attributes in ATTRIBUTES.items():
-        total = sum((each[kind] for each in documents if kind in each), SpanTally())
+        total = sum((document[kind] for document in documents if kind in document), SpanTally())
         scores = {
             "gold": total.gold,
             "system": total.system,
@@ -78,20 +78,20 @@ def summarise_spans(documents: Sequence[Mapping[Kind, SpanTally]]) -> dict[str, 
 
 def _placers(gold: Document, system: Document) -> tuple[Placer, Placer]:
     """Two bodies with the same letters are compared letter by letter, whatever the headers hold."""
-    bodies = [" " * each.body[0] + each.text[slice(*each.body)] for each in (gold, system)]
+    bodies = [" " * document.body[0] + document.text[slice(*document.body)] for document in (gold, system)]
     return placers(*bodies) if have_same_letters(*bodies) else placers(gold.text, system.text)
 
 
 def _counted(document: Document, kind: Kind) -> Iterator[Markable]:
     start, end = document.body
     seen = set()
-    for key, each in document.markables.items():
+    for key, span in document.markables.items():
         is_date = document.creation_time is not None and key == document.creation_time.id
-        is_inside = start <= each.start and each.end <= end and document.text[each.start : each.end].strip()
-        tag = each.start, each.end, each.attributes.get("eid")
-        if each.kind is kind and is_inside and not is_date and tag not in seen:
+        is_inside = start <= span.start and span.end <= end and document.text[span.start : span.end].strip()
+        tag = span.start, span.end, span.attributes.get("eid")
+        if span.kind is kind and is_inside and not is_date and tag not in seen:
             seen.add(tag)
-            yield each
+            yield span
 
 
 def _match(

@@ -1,4 +1,4 @@
-"""A TimeML document. It never changes: `marking` gives it other markables, and links are kept apart."""
+"""A TimeML document. It never changes: `retagging` gives it other markables, and links are kept apart."""
 
 import hashlib
 from bisect import bisect_right
@@ -17,7 +17,7 @@ from annotator.timeml.segments import body_span, sentence_spans
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Mention:
-    """What a link can join: a time expression, or one instance of an event."""
+    """A mention is what a link can join: a time expression, or one instance of an event."""
 
     id: str
     kind: Kind
@@ -53,6 +53,11 @@ NO_DATE = Defect(
 
 @dataclass(frozen=True, eq=False)
 class Document:
+    """A document is a text with its events, times and signals, and the links that its file gives them.
+
+    It never changes. It keeps its file's bytes, so that writing it changes only what was edited.
+    """
+
     name: str
     content: bytes = field(repr=False)
     markup: Markup = field(repr=False)
@@ -81,7 +86,7 @@ class Document:
     def shape(self) -> str:
         """Differs between two versions of a document when a model would see them differently."""
         parts = [
-            (key, each.start, each.end, *each.attributes.items()) for key, each in self.markables.items()
+            (key, span.start, span.end, *span.attributes.items()) for key, span in self.markables.items()
         ]
         return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
@@ -102,7 +107,7 @@ class Document:
     def sentences(self) -> list[Span]:
         if self.as_read is None:
             return sentence_spans(self.markup)
-        inside = {at for each in self.markables.values() for at in range(each.start + 1, each.end)}
+        inside = {at for span in self.markables.values() for at in range(span.start + 1, span.end)}
         sentences: list[Span] = []
         for start, end in self.as_read.sentences:
             sentences.append((sentences.pop()[0] if start in inside else start, end))
@@ -116,9 +121,9 @@ class Document:
     @cached_property
     def title(self) -> str:
         """The headline, or else the opening of the story."""
-        headlines = [each for name in ("TITLE", "HEADLINE", "HL") for each in self.markup.named(name)]
+        headlines = [element for name in ("TITLE", "HEADLINE", "HL") for element in self.markup.named(name)]
         first = next((m.start for m in self.mentions.values() if m.kind is Kind.EVENT), self.body[0])
-        spans = [(each.start, each.end) for each in headlines]
+        spans = [(headline.start, headline.end) for headline in headlines]
         spans += self.sentences[self.sentence_at(first) :][:1]
         return next(filter(None, (" ".join(self.text[start:end].split())[:200] for start, end in spans)), "")
 

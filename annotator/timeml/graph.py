@@ -19,7 +19,7 @@ from annotator.timeml.scheme import Scheme
 
 @dataclass(frozen=True, slots=True)
 class Conflict:
-    """Asserted links that cannot all hold, though they could without any one of them."""
+    """A conflict is a set of asserted links that cannot all hold, though they could without any one of them."""
 
     keys: tuple[str, ...]
     links: tuple[Link, ...]
@@ -36,7 +36,7 @@ class Chain:
 
 
 class TemporalGraph:
-    """The reasoner's view of one set of links. Those in a conflict imply nothing; the others still do."""
+    """A graph says what one set of links implies under a scheme. Links in a conflict imply nothing."""
 
     def __init__(
         self,
@@ -74,7 +74,9 @@ class TemporalGraph:
         ]
         self.truncated = diagnosis.truncated
         self.conflicting = {key for conflict in self.conflicts for key in conflict.keys}
-        self.trusted = [each for at, each in enumerate(constraints) if at not in diagnosis.excluded]
+        self.trusted = [
+            constraint for at, constraint in enumerate(constraints) if at not in diagnosis.excluded
+        ]
         self._trusted_keys = [key for at, key in enumerate(keys) if at not in diagnosis.excluded]
         self._all_points = None if diagnosis.excluded else points
         self.watch = watch
@@ -108,7 +110,7 @@ class TemporalGraph:
             return self.without(keys).closure
         dropped = {at for at, key in enumerate(self._trusted_keys) if key in keys} if keys else ()
         return (
-            Closure(each for at, each in enumerate(self.trusted) if at not in dropped)
+            Closure(constraint for at, constraint in enumerate(self.trusted) if at not in dropped)
             if dropped
             else self.closure
         )
@@ -135,7 +137,9 @@ class TemporalGraph:
     def inferred_links(self) -> Iterator[Link]:
         """A link for each unlinked pair whose relation follows from the rest and is a single relType."""
         linked = {end for constraint in self.trusted for end in (constraint.source, constraint.target)}
-        for first, second in combinations([each for each in self.document.mentions if each in linked], 2):
+        for first, second in combinations(
+            [mention for mention in self.document.mentions if mention in linked], 2
+        ):
             relation = self.closure.relation(first, second)
             if relation.bit_count() == 1 and pair_of(first, second) not in self.by_pair:
                 label = label_for(relation)
@@ -179,6 +183,6 @@ class TemporalGraph:
             while following is not None:
                 link = ordered[following] = self.links[following]
                 at = link.target if at == link.source else link.source
-                following = next((each for each in touching[at] if each not in ordered), None)
+                following = next((neighbour for neighbour in touching[at] if neighbour not in ordered), None)
         dates = sorted(dated & self.document.mentions.keys(), key=self.document.positions.__getitem__)
         return Chain(tuple(ordered), tuple(dates))

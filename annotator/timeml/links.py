@@ -10,7 +10,7 @@ Pair = tuple[str, str]
 
 
 class Origin(StrEnum):
-    """Who made a link. All but the proposed and the inferred count as asserted."""
+    """An origin says who made a link. All but the proposed and the inferred count as asserted."""
 
     FILE = "file"
     PERSON = "person"
@@ -29,7 +29,7 @@ def pair_of(first: str, second: str) -> Pair:
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """`source` stands in `relation`, one of the labels of `timeml.labels`, to `target`."""
+    """A link says that the mention `source` stands in `relation`, such as "BEFORE", to the mention `target`."""
 
     source: str
     relation: str

@@ -9,7 +9,7 @@ from annotator.algebra.algebras import ALLEN, TEMPEVAL
 from annotator.algebra.closure import Closure
 from annotator.algebra.relations import Constraint
 from annotator.scoring.graphs import (
-    Reading,
+    ScoredGraph,
     Tally,
     awareness,
     awareness_in_file_order,
@@ -20,7 +20,7 @@ from annotator.scoring.graphs import (
 
 
 def graph(*links):
-    return Reading(Constraint(*link) for link in links)
+    return ScoredGraph(Constraint(*link) for link in links)
 
 
 def test_the_example_of_denis_and_mullers_section_3_2():
@@ -76,7 +76,7 @@ def test_the_reduced_links_imply_all_the_rest_and_none_is_spare(intervals, chanc
         for a, b in combinations(range(5), 2)
     ]
     chance.shuffle(links)
-    reduced = Reading(links).reduced
+    reduced = ScoredGraph(links).reduced
     assert all(Closure(reduced).relation(each.source, each.target) == each.relation for each in links)
     for each in reduced:
         assert (

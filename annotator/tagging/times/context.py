@@ -53,7 +53,9 @@ class Context:
         self.reported_quarter: Antecedent | None = None
         """The quarter that a business story is about, which "the quarter" and "a year earlier" start from."""
         self._day = day
-        self._tokens = sorted((token for each in sentences for token in each), key=lambda token: token.start)
+        self._tokens = sorted(
+            (token for sentence in sentences for token in sentence), key=lambda token: token.start
+        )
         self._latest: dict[tuple[Unit, bool], Antecedent] = {}
         """By precision, and by whether its clause looks ahead."""
 
@@ -116,12 +118,12 @@ class Context:
         """
         looks_back = self.direction == PAST
         precise = (
-            each
-            for (precision, is_ahead), each in self._latest.items()
+            latest
+            for (precision, is_ahead), latest in self._latest.items()
             if not max(unit, Unit.DAY) < precision
-            and not (looks_back and is_ahead and self.start - each.end > _SIGHT)
+            and not (looks_back and is_ahead and self.start - latest.end > _SIGHT)
         )
-        return max(precise, key=lambda each: each.end, default=None)
+        return max(precise, key=lambda antecedent: antecedent.end, default=None)
 
     def day_of(self, antecedent: Antecedent | None) -> date | None:
         """With no antecedent, the document's date stands in."""
@@ -133,7 +135,7 @@ class Context:
     @cached_property
     def day_comes_first(self) -> bool | None:
         """How the document's unambiguous numeric dates are ordered, or failing those its dates in words."""
-        pairs = [(int(each[1]), int(each[3])) for each in _NUMERIC_DATE.finditer(self.folded.text)]
+        pairs = [(int(written[1]), int(written[3])) for written in _NUMERIC_DATE.finditer(self.folded.text)]
         lead = sum((b <= 12 < a <= 31) - (a <= 12 < b <= 31) for a, b in pairs)
-        lead = lead or sum(1 if each[1] else -1 for each in _WORDED_DATE.finditer(self.folded.text))
+        lead = lead or sum(1 if written[1] else -1 for written in _WORDED_DATE.finditer(self.folded.text))
         return lead > 0 if lead else None

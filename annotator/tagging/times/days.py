@@ -93,8 +93,10 @@ def _day_of_month(found: Match, context: Context) -> Timex:
     year = _year_of_range(month, context) or year_by_tense(month, day, found["which"], context)
     if year and found["weekday"]:
         weekday = WEEKDAYS[found["weekday"]]
-        near = (day_in(each, month, day) for each in (year, year - 1, year + 1))
-        year = next((each.year for each in near if each and each.isoweekday() == weekday), year)
+        near = (day_in(candidate, month, day) for candidate in (year, year - 1, year + 1))
+        year = next(
+            (candidate.year for candidate in near if candidate and candidate.isoweekday() == weekday), year
+        )
     return Timex(day_value(year, month, day))
 
 

@@ -30,7 +30,7 @@ def find_times(text: str, sentences: Sequence[Sentence], date: date | None) -> l
     search, context = Context(text, sentences, None), Context(text, sentences, date)
     folded = context.folded
     found = []
-    for first, last in sorted((each[0].start, each[-1].end) for each in sentences if each):
+    for first, last in sorted((sentence[0].start, sentence[-1].end) for sentence in sentences if sentence):
         for start, end in _extents(search, folded.from_original(first), folded.from_original(last)):
             if attributes := attributes_at(context, start, end):
                 span = folded.to_original(start), folded.to_original(end)
@@ -43,8 +43,8 @@ def _extents(context: Context, first: int, last: int) -> Iterator[Span]:
     text = context.folded.text
     taken: set[int] = set()
     if _ADDRESS.search(text, first, last):
-        addresses = (each for each in _CHUNK.finditer(text, first, last) if _ADDRESS.search(each[0]))
-        taken.update(at for each in addresses for at in range(*each.span()))
+        addresses = (chunk for chunk in _CHUNK.finditer(text, first, last) if _ADDRESS.search(chunk[0]))
+        taken.update(at for address in addresses for at in range(*address.span()))
     chosen = []
     for start, end in sorted(set(_matches(context, first, last)), key=lambda span: (span[0] - span[1], span)):
         if taken.isdisjoint(range(start, end)):

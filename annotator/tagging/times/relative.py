@@ -161,10 +161,10 @@ def _compared_month(context: Context) -> Antecedent | None:
 def _offset(found: Match, context: Context) -> Timex:
     sign = -1 if found["way"] in ("ago", "earlier", "previously") else 1
     amount = amount_of(found["amount"]) if found["amount"] else None
-    unit, each = (Unit.WEEK, 2) if found["unit"] == "fortnight" else (UNITS[found["unit"]], 1)
+    unit, multiple = (Unit.WEEK, 2) if found["unit"] == "fortnight" else (UNITS[found["unit"]], 1)
     is_anaphor = found["way"] in ("earlier", "later", "previously")
     if amount is not None:
-        amount = each * (amount + Fraction(bool(found["half"]), 2))
+        amount = multiple * (amount + Fraction(bool(found["half"]), 2))
     if is_anaphor and (amount is None or unit < Unit.DAY):
         return Timex(duration_value(amount, unit), Type.DURATION)
     if amount is None or amount * unit.months > _BEYOND_THE_CALENDAR:

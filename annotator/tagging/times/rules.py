@@ -18,6 +18,8 @@ class Type(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Timex:
+    """A timex is the type, value and modifiers that a rule gives to some words."""
+
     value: str
     type: Type = Type.DATE
     mod: str = ""

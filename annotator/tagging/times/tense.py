@@ -80,4 +80,4 @@ def _is_set_for(verb: Token, time: Token) -> bool:
 def _was_given_up(plan: Token) -> bool:
     """As in "had been due on Friday"."""
     verb = plan if plan.is_verb or plan.head is None else plan.head
-    return any(each.word == "had" for each in verb.dependents("aux"))
+    return any(auxiliary.word == "had" for auxiliary in verb.dependents("aux"))

@@ -76,7 +76,7 @@ def _means_nowadays(context: Context) -> bool:
     token = context.token()
     if not (token and (verb := token.head) and token.index < verb.index and context.followed_by(r", \w+")):
         return False
-    is_speech = any(each.word in ("i", "we") for each in verb.children)
+    is_speech = any(child.word in ("i", "we") for child in verb.children)
     return verb.tag in ("VBP", "VBZ") and context.direction == UNKNOWN and not is_speech
 
 
