@@ -1,4 +1,6 @@
+import ast
 import doctest
+import inspect
 from importlib import import_module
 
 import pytest
@@ -11,17 +13,21 @@ from tests.support.documents import parse, story
 WITH_EXAMPLES = [
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
     for path in sorted(PACKAGE.rglob("*.py"))
-    if not path.is_relative_to(PACKAGE / "app") and b">>> " in path.read_bytes()
+    if b">>> " in path.read_bytes()
 ]
 
 
 @pytest.mark.parametrize("module", WITH_EXAMPLES)
 def test_docstring_examples_run(module):
-    assert doctest.testmod(import_module(module)).failed == 0
+    failed, attempted = doctest.testmod(import_module(module))
+    assert attempted and not failed
 
 
-def test_every_public_name_exists_and_is_documented():
-    assert [name for name in annotator.__all__ if not getattr(annotator, name).__doc__] == []
+@pytest.mark.parametrize("name", annotator.__all__)
+def test_every_public_name_is_documented(name):
+    # The source is read because a dataclass or a subclass has a `__doc__` even when nobody wrote one.
+    (definition,) = ast.parse(inspect.getsource(getattr(annotator, name))).body
+    assert ast.get_docstring(definition)
 
 
 def test_a_document_is_written_as_it_was_read(tmp_path):
