@@ -94,7 +94,7 @@ def latency(team: Sequence[Annotator]) -> str:
 def stored(workspace: Workspace) -> list[Edit]:
     found = []
     for number, person in workspace.logs():
-        with workspace.log(number, person=person) as log:
+        with workspace.log(number, owner=person) as log:
             found += log.since(0)
     return found
 

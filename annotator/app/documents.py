@@ -148,11 +148,11 @@ def _row(lead: Access, document: Overview, ticked: set[int]) -> None:
         on_change=ticked.discard if listing.id in ticked else ticked.add,
         args=(listing.id,),
     )
-    rows.name_cell(name, listing, document.log_for(lead.id))
+    rows.name_cell(name, listing, document.owner_to_open(lead.id))
     if document.stage is Stage.UNASSIGNED:
         rows.progress_cell(progress, listing)
     else:
-        rows.stage_cell(progress, document.stage, document.standing)
+        rows.stage_cell(progress, document.stage, document.status)
     links.markdown(" / ".join(f"{each.links:,}" for each in document.versions))
     rows.conflicts_cell(conflicts, max(each.conflicts for each in document.versions))
     warnings.markdown(f"{listing.warnings:,}" if listing.warnings else ":gray[none]")

@@ -20,15 +20,15 @@ from annotator.workflows.exporting import CSV_COLUMNS, Export, as_zip, link_rows
 
 @st.dialog("Export")
 def export_dialog(
-    numbers: Sequence[int], view: Mapping[str, Any] | None = None, log: str | None = None
+    numbers: Sequence[int], view: Mapping[str, Any] | None = None, owner: str | None = None
 ) -> None:
-    """From the correction screen come its `view`, whose filters the pictures follow, and whose `log` it shows."""
+    """From the correction screen come its `view`, whose filters the pictures follow, and whose `owner` it shows."""
     options = export_options()
     with st.spinner(f"Checking {count(len(numbers), 'document')}…", show_time=True):
         found = (
             list(access().exports(numbers, **options))
-            if log is None
-            else [access().export(numbers[0], log, **options)]
+            if owner is None
+            else [access().export(numbers[0], owner, **options)]
         )
     exports = [each for each in found if isinstance(each, Export)]
     for reason in dict.fromkeys(type(each) for each in found if not isinstance(each, Export)):
@@ -38,7 +38,7 @@ def export_dialog(
     if exports:
         offer_exports(exports, "tlinker-export.zip")
     if exports and len(numbers) == 1:
-        _pictures(numbers[0], exports[0].log, PurePosixPath(exports[0].name).stem, view or {})
+        _pictures(numbers[0], exports[0].owner, PurePosixPath(exports[0].name).stem, view or {})
 
 
 def export_options() -> dict[str, bool]:
@@ -80,8 +80,8 @@ def offer_exports(exports: Sequence[Export], zip_name: str) -> None:
         )
 
 
-def _pictures(number: int, log: str, stem: str, view: Mapping[str, Any]) -> None:
-    _, review, _ = access().review(number, log)
+def _pictures(number: int, owner: str, stem: str, view: Mapping[str, Any]) -> None:
+    _, review, _ = access().review(number, owner)
     st.caption("The timeline and the whole graph, as they are filtered:")
     for title, panel, formats in (
         ("Timeline", "timeline", ("html", "svg")),

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from annotator.app.session import as_text, go_to_document, page_width
 from annotator.team.progress import Stage
 from annotator.timeml.wording import count
-from annotator.workspace.assignments import Standing
+from annotator.workspace.assignments import TeamStatus
 from annotator.workspace.records import Listing
 
 T = TypeVar("T")
@@ -101,17 +101,17 @@ def continue_button(listing: Listing) -> None:
     st.button(label, type="primary", on_click=go_to_document, args=(listing.id,))
 
 
-def name_cell(cell: DeltaGenerator, listing: Listing, log: str | None = None, *, room: int = 76) -> None:
+def name_cell(cell: DeltaGenerator, listing: Listing, owner: str | None = None, *, room: int = 76) -> None:
     title = listing.title
     if len(listing.name + title) >= room:
         title = title[: max(0, room - 3 - len(listing.name))] + "…"
     cell.button(
         f"**{as_text(listing.name)}** &nbsp; {as_text(title)}",
-        key=f"open {listing.id}" + (f" {log}" if log is not None else ""),
+        key=f"open {listing.id}" + (f" {owner}" if owner is not None else ""),
         type="tertiary",
         disabled=listing.removed,
         on_click=go_to_document,
-        args=(listing.id, log),
+        args=(listing.id, owner),
     )
 
 
@@ -130,16 +130,16 @@ def progress_cell(cell: DeltaGenerator, listing: Listing) -> None:
         cell.progress(state.answered / total, f"{state.answered} of {total} answered", width=230)
 
 
-def stage_cell(cell: DeltaGenerator, stage: Stage, standing: Standing) -> None:
-    words, given = stage.value, standing.assignments
+def stage_cell(cell: DeltaGenerator, stage: Stage, status: TeamStatus) -> None:
+    words, given = stage.value, status.assignments
     if stage is Stage.ANNOTATING and len(given) > 1:
         words = f"{sum(each.progress.finished for each in given)} of {len(given)} people finished"
     elif stage is Stage.ANNOTATING:
         words = f"With {as_text(given[0].name)}"
     elif stage is Stage.FINISHED:
         words = f"Finished by {as_text(given[0].name)}"
-    elif stage is Stage.ADJUDICATING and standing.adjudication:
-        words = f"Adjudicating, {count(standing.adjudication.open or 0, 'dispute')} left"
+    elif stage is Stage.ADJUDICATING and status.adjudication:
+        words = f"Adjudicating, {count(status.adjudication.open or 0, 'dispute')} left"
     cell.markdown(_STAGE_MARKS.get(stage, "{}").format(words))
 
 

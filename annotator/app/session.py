@@ -17,7 +17,7 @@ from annotator.correction.editor import Editor
 from annotator.rounds.jobs import Launcher
 from annotator.team.addresses import URL_VARIABLE
 from annotator.workflows.opening import open_workspace, workspace_folder
-from annotator.workflows.suggesting import Survey
+from annotator.workflows.suggesting import Suggester
 from annotator.workspace.people import People
 
 OWN_LINK = "own-link"
@@ -80,15 +80,15 @@ def editor() -> Editor:
 
 
 @st.cache_resource(show_spinner=False)
-def _background(folder: Path) -> tuple[Launcher, Survey]:
-    return Launcher(_editor(folder).workspace), Survey(_editor(folder))
+def _background(folder: Path) -> tuple[Launcher, Suggester]:
+    return Launcher(_editor(folder).workspace), Suggester(_editor(folder))
 
 
 def launcher() -> Launcher:
     return _background(editor().workspace.folder)[0]
 
 
-def survey() -> Survey:
+def suggester() -> Suggester:
     return _background(editor().workspace.folder)[1]
 
 
@@ -98,12 +98,12 @@ def requested_document() -> int | None:
     return int(value) if re.fullmatch(r"[0-9]{1,9}", value) else None
 
 
-def go_to_document(number: int | None, log: str | None = None) -> None:
-    """`log` is whose work to open, if not the visitor's own: a person's id, or `ADJUDICATION`."""
-    if number is None or log is None:
+def go_to_document(number: int | None, owner: str | None = None) -> None:
+    """`owner` is whose work to open, if not the visitor's own: a person's id, or `ADJUDICATION`."""
+    if number is None or owner is None:
         st.query_params.pop("work", None)
     else:
-        st.query_params["work"] = log
+        st.query_params["work"] = owner
     if number is None:
         st.query_params.pop("document", None)
     else:

@@ -50,7 +50,7 @@ def export(
         out,
         inferred=inferred,
         reviewed_only=reviewed_only,
-        person=People(opened.database).named(person).id if person else None,
+        owner=People(opened.database).named(person).id if person else None,
     )
     for each in failures.sift(with_progress(exports, "Exporting")):
         written += 1

@@ -163,7 +163,7 @@ def progress(workspace: WorkspaceFolder = None, json: Json = False) -> None:
                 "stage": each.stage.name.lower(),
                 "people": [
                     {"name": one.name, "proposals": one.proposals, "finished": one.progress.finished}
-                    for one in each.standing.assignments
+                    for one in each.status.assignments
                 ],
             }
             for each in documents
@@ -183,13 +183,13 @@ def import_(name: _Name, paths: Paths, workspace: WorkspaceFolder = None) -> Non
     from annotator.formats.sources import find_files
     from annotator.team.import_work import import_work, outcome_in_words
 
-    failures, brought = Failures(), []
+    failures, imported = Failures(), []
     for each in failures.sift(
         with_progress(import_work(_lead(workspace), name, find_files(paths)), "Importing")
     ):
         print(f"{each.path}: {'added to' if each.is_new else 'already in'} {each.name}")
-        brought.append(each)
-    print(outcome_in_words(name, brought, len(failures.errors)))
+        imported.append(each)
+    print(outcome_in_words(name, imported, len(failures.errors)))
     failures.exit_if_any()
 
 
@@ -205,10 +205,12 @@ def adjudicate(
 
     Where following someone would make a conflict, another person's answer is taken, or the pair gets no link.
     """
-    from annotator.team.bulk_adjudication import settle
+    from annotator.team.bulk_adjudication import adjudicate_all
 
     lead = _lead(workspace)
-    results = list(with_progress(settle(lead, _named(lead, [follow])[0] if follow else None), "Merging"))
+    results = list(
+        with_progress(adjudicate_all(lead, _named(lead, [follow])[0] if follow else None), "Merging")
+    )
     if json:
         print_json({"documents": [*map(asdict, results)]})
         return

@@ -12,7 +12,7 @@ from annotator.errors import TeamError
 from annotator.scoring.comparison import Comparison, Version, compare
 from annotator.timeml.scheme import Scheme
 from annotator.workflows.comparing import Report, make_report
-from annotator.workspace.assignments import Assignment, Standing, standings
+from annotator.workspace.assignments import Assignment, TeamStatus, team_statuses
 from annotator.workspace.people import People, Person
 from annotator.workspace.store import Workspace
 
@@ -23,24 +23,24 @@ class Finished:
 
     number: int
     name: str
-    standing: Standing
+    status: TeamStatus
 
     @property
     def works(self) -> list[Assignment]:
-        return [each for each in self.standing.assignments if each.progress.finished]
+        return [each for each in self.status.assignments if each.progress.finished]
 
 
 def finished_documents(access: Access) -> list[Finished]:
     """Without those that the visitor is still annotating, of which they may learn nothing."""
     workspace = access.as_adjudicator()
-    known = standings(workspace.database)
+    known = team_statuses(workspace.database)
     found = (
         Finished(each.id, each.name, known[each.id]) for each in workspace.listings() if each.id in known
     )
     return [
         each
         for each in found
-        if each.works and (access.person is None or each.standing.of(access.id) in (None, *each.works))
+        if each.works and (access.person is None or each.status.of(access.id) in (None, *each.works))
     ]
 
 
@@ -51,7 +51,7 @@ def shared_documents(access: Access) -> dict[tuple[Person, Person], list[Finishe
     people = {each.id: each for each in People(access.as_adjudicator().database).all()}
     for document in documents:
         for first, second in combinations(document.works, 2):
-            shared[people[first.person], people[second.person]].append(document)
+            shared[people[first.owner], people[second.owner]].append(document)
     return dict(sorted(shared.items(), key=lambda item: -len(item[1])))
 
 
@@ -61,7 +61,7 @@ def agreement_between(access: Access, first: Person, second: Person, seed: int =
     if first.id == second.id:
         raise TeamError(f"{first.name} was named twice. Name two different people.")
     documents = tuple(
-        each for each in finished_documents(access) if {first.id, second.id} <= {w.person for w in each.works}
+        each for each in finished_documents(access) if {first.id, second.id} <= {w.owner for w in each.works}
     )
     return _report(workspace, documents, (first, second), workspace.settings().scheme, seed)
 
@@ -89,7 +89,7 @@ def compared(
     workspace: Workspace, document: Finished, first: str, second: str, scheme: Scheme
 ) -> Iterator[Comparison]:
     """Nothing if either person has reopened it since it was listed."""
-    works = {each.person: each for each in document.works}
+    works = {each.owner: each for each in document.works}
     both = works[first], works[second]
     if comparison := _compare(workspace, document.number, document.name, both, scheme):
         yield comparison
@@ -99,7 +99,7 @@ def compared(
 def _compare(
     workspace: Workspace, number: int, name: str, works: tuple[Assignment, Assignment], scheme: Scheme
 ) -> Comparison | None:
-    drafts = [load_draft(workspace, number, each.person) for each in works]
+    drafts = [load_draft(workspace, number, each.owner) for each in works]
     if not all(each.finished for each in drafts):
         return None
     first, second = (Version(each.document, each.links) for each in drafts)

@@ -12,7 +12,7 @@ from annotator.errors import TeamError
 from annotator.formats.names import story_name
 from annotator.formats.timeml.reader import read_document
 from annotator.timeml.wording import count
-from annotator.workspace.assignments import Roster, Standing, standings
+from annotator.workspace.assignments import Roster, TeamStatus, team_statuses
 from annotator.workspace.people import UNNAMED_LEAD, People, Person, Role
 from annotator.workspace.records import SOLE_ANNOTATOR, Progress
 from annotator.workspace.store import Workspace
@@ -46,21 +46,24 @@ def assign_evenly(
     workspace = lead.as_lead().workspace
     if not 1 <= each <= len(people):
         raise TeamError(f"To give each document to {each:,}, choose at least that many people.")
-    known, chance = standings(workspace.database), random.Random(seed)
+    known, chance = team_statuses(workspace.database), random.Random(seed)
     sizes = {listing.id: 1 + listing.events + listing.times for listing in workspace.listings()}
-    holders = {number: [one.person for one in known.get(number, Standing()).assignments] for number in sizes}
+    assignees = {
+        number: [one.owner for one in known.get(number, TeamStatus()).assignments] for number in sizes
+    }
     loads: Counter[str] = Counter()
-    for number, held in holders.items():
+    for number, held in assignees.items():
         loads.update(dict.fromkeys(held, sizes[number]))
     wanted = sorted(set(numbers) & sizes.keys(), key=lambda number: (-sizes[number], number))
-    fresh = [number for number in wanted if not holders[number]]
+    fresh = [number for number in wanted if not assignees[number]]
     unaided = set(chance.sample(fresh, round(without_proposals * len(fresh))))
     meetings: Counter[frozenset[str]] = Counter()
     given = []
     for number in wanted:
-        held = holders[number]
+        held = assignees[number]
         proposals = (
-            all(one.proposals for one in known.get(number, Standing()).assignments) and number not in unaided
+            all(one.proposals for one in known.get(number, TeamStatus()).assignments)
+            and number not in unaided
         )
         while len(held) < each:
             costs = {
@@ -80,12 +83,12 @@ def assign_evenly(
 def set_proposals(lead: Access, numbers: Iterable[int], proposals: bool) -> None:
     """For everyone who has these documents."""
     database = lead.as_lead().workspace.database
-    known = standings(database)
+    known = team_statuses(database)
     with database.writing() as connection:
         for number in numbers:
-            for each in known.get(number, Standing()).assignments:
+            for each in known.get(number, TeamStatus()).assignments:
                 if each.proposals != proposals:
-                    Roster(connection).assign(number, each.person, each.progress, proposals=proposals)
+                    Roster(connection).assign(number, each.owner, each.progress, proposals=proposals)
 
 
 def documents_named(lead: Access, patterns: Sequence[str]) -> list[int]:
@@ -114,18 +117,18 @@ def unassign(lead: Access, numbers: Iterable[int], people: Sequence[Person]) -> 
     workspace, numbers = lead.as_lead().workspace, list(numbers)
     leaving = {person.id for person in people}
     held = {
-        number: standing
-        for number, standing in standings(workspace.database, numbers).items()
-        if any(map(standing.of, leaving))
+        number: status
+        for number, status in team_statuses(workspace.database, numbers).items()
+        if any(map(status.of, leaving))
     }
     returning = [
         listing
         for listing in workspace.listings(among=held)
         if listing.edited_at
         and not held[listing.id].adjudication
-        and all(work.person in leaving for work in held[listing.id].assignments)
+        and all(work.owner in leaving for work in held[listing.id].assignments)
     ]
-    owner = owner_of(workspace) if returning else None
+    earlier = first_lead(workspace) if returning else None
     with workspace.database.writing() as connection:
         roster = Roster(connection)
         for listing in returning:
@@ -134,12 +137,12 @@ def unassign(lead: Access, numbers: Iterable[int], people: Sequence[Person]) -> 
             staying = {listing.id for listing in returning if person == SOLE_ANNOTATOR}
             roster.unassign(set(numbers) - staying, person)
     notes = []
-    if owner:
+    if earlier:
         notes.append(
-            f"{owner.name} now has {count(len(returning), 'document')} that nobody else has, as that work is the only "
+            f"{earlier.name} now has {count(len(returning), 'document')} that nobody else has, as that work is the only "
             "version and is exported. To leave it out, give the document to someone else first."
         )
-    if merged := sum(standing.adjudication is not None for standing in held.values()):
+    if merged := sum(status.adjudication is not None for status in held.values()):
         notes.append(
             f"Their work stays in the adjudication of {count(merged, 'document')} until it is merged again."
         )
@@ -147,7 +150,7 @@ def unassign(lead: Access, numbers: Iterable[int], people: Sequence[Person]) -> 
 
 
 def _assign(workspace: Workspace, given: Sequence[tuple[int, Person, bool | None]]) -> list[str]:
-    known, listings = standings(workspace.database), {each.id: each for each in workspace.listings()}
+    known, listings = team_statuses(workspace.database), {each.id: each for each in workspace.listings()}
     numbers = {number for number, _, _ in given}
     if missing := numbers - listings.keys():
         raise TeamError(f"This workspace has no document number {min(missing)}.")
@@ -155,10 +158,10 @@ def _assign(workspace: Workspace, given: Sequence[tuple[int, Person, bool | None
     worked = {
         number
         for number in numbers
-        if listings[number].edited_at and not known.get(number, Standing()).assignments
+        if listings[number].edited_at and not known.get(number, TeamStatus()).assignments
     }
     kept = worked - {number for number, person, _ in given if person.id == SOLE_ANNOTATOR}
-    owner = owner_of(workspace) if kept else None
+    earlier = first_lead(workspace) if kept else None
     untouched = {
         number: _untouched(workspace, number, listings[number].progress, listings[number].edited_at)
         for number in numbers
@@ -169,24 +172,24 @@ def _assign(workspace: Workspace, given: Sequence[tuple[int, Person, bool | None
             roster.assign(number, SOLE_ANNOTATOR, untouched[number])
         for number, person, proposals in given:
             roster.assign(number, person.id, untouched[number], proposals=proposals)
-    if owner is None:
+    if earlier is None:
         return []
-    return [kept_work_in_words(owner, count(len(kept), "document"))]
+    return [kept_work_in_words(earlier, count(len(kept), "document"))]
 
 
-def kept_work_in_words(owner: Person, documents: str) -> str:
-    if owner.name == UNNAMED_LEAD:
+def kept_work_in_words(earlier: Person, documents: str) -> str:
+    if earlier.name == UNNAMED_LEAD:
         return (
-            f"You had already worked on {documents}. That counts as one more version, listed as “{owner.name}” "
+            f"You had already worked on {documents}. That counts as one more version, listed as “{earlier.name}” "
             "until you give your name with: tlinker team invite YOUR-NAME --role lead"
         )
     return (
-        f"{owner.name} had already worked on {documents}, and so counts as one more annotator "
+        f"{earlier.name} had already worked on {documents}, and so counts as one more annotator "
         "there. Take them off any where that work should not count."
     )
 
 
-def owner_of(workspace: Workspace) -> Person:
+def first_lead(workspace: Workspace) -> Person:
     """The lead whose log the workspace's own is. Someone who works alone has no name until they invite themselves."""
     people = People(workspace.database)
     return next((each for each in people.all() if each.id == SOLE_ANNOTATOR), None) or people.add(

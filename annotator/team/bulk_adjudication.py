@@ -8,13 +8,13 @@ from annotator.access import Access
 from annotator.editing.edits import Action, Edit
 from annotator.editing.requests import Request
 from annotator.timeml.wording import count
-from annotator.workspace.assignments import Standing
+from annotator.workspace.assignments import TeamStatus
 from annotator.workspace.people import Person
 from annotator.workspace.records import ADJUDICATION, Progress
 
 
 @dataclass(frozen=True, slots=True)
-class Settled:
+class Adjudicated:
     name: str
     finished: bool
     followed: int
@@ -25,22 +25,22 @@ class Settled:
     notes: tuple[str, ...]
 
 
-def settle(adjudicator: Access, follow: Person | None = None) -> Iterator[Settled]:
+def adjudicate_all(adjudicator: Access, follow: Person | None = None) -> Iterator[Adjudicated]:
     """Merge each ready document, and finish it if no dispute or conflict is left.
 
     An adjudication that is finished is never changed, and is reported only if it is out of date.
     """
-    for listing, standing in adjudicator.to_adjudicate():
-        if standing.is_adjudicated and standing.is_stale:
+    for listing, status in adjudicator.to_adjudicate():
+        if status.is_adjudicated and status.is_stale:
             note = "the annotators' work has changed since it was adjudicated; merge it again in the app"
-            yield Settled(listing.name, False, 0, 0, 0, (note,))
-        elif standing.is_ready and not standing.is_adjudicated:
-            yield _settle(adjudicator, listing.id, listing.name, standing, follow)
+            yield Adjudicated(listing.name, False, 0, 0, 0, (note,))
+        elif status.is_ready and not status.is_adjudicated:
+            yield _adjudicate(adjudicator, listing.id, listing.name, status, follow)
 
 
-def _settle(
-    adjudicator: Access, number: int, name: str, standing: Standing, follow: Person | None
-) -> Settled:
+def _adjudicate(
+    adjudicator: Access, number: int, name: str, status: TeamStatus, follow: Person | None
+) -> Adjudicated:
     notes = []
 
     def do(action: Action, person: str = "") -> Edit:
@@ -51,10 +51,10 @@ def _settle(
     def progress() -> Progress:
         return adjudicator.seat(number, ADJUDICATION).standing.adjudication or Progress(0, 0, None, 0, False)
 
-    if standing.adjudication is None or standing.is_stale:
+    if status.adjudication is None or status.is_stale:
         merge = do(Action.MERGE).merge
         if merge is None:
-            return Settled(name, False, 0, 0, 0, tuple(notes))
+            return Adjudicated(name, False, 0, 0, 0, tuple(notes))
         reopened = sum(link.reopened for link in merge.links) + sum(span.reopened for span in merge.spans)
         if reopened:
             notes.append(f"{count(reopened, 'earlier decision')} reopened by merging again")
@@ -62,7 +62,7 @@ def _settle(
             notes.append(f"{count(merge.left_out, 'span')} with no place in the shared text left out")
     before = progress().open or 0
     if before and follow:
-        if standing.of(follow.id):
+        if status.of(follow.id):
             do(Action.PREFER, follow.id)
         else:
             notes.append(f"{follow.name} did not annotate it")
@@ -70,6 +70,6 @@ def _settle(
     if not (left.open or left.conflicts):
         do(Action.FINISH)
     disputes = left.open or 0
-    return Settled(
+    return Adjudicated(
         name, progress().finished, max(0, before - disputes), disputes, left.conflicts, tuple(notes)
     )

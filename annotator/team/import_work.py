@@ -15,20 +15,20 @@ from annotator.formats.names import Names, story_name
 from annotator.formats.sources import Found, SourceFile, read_all
 from annotator.formats.timeml.reader import read_document
 from annotator.scoring.alignment import have_same_letters
-from annotator.team.assigning import assign, kept_work_in_words, owner_of
+from annotator.team.assigning import assign, first_lead, kept_work_in_words
 from annotator.timeml.document import Document
 from annotator.timeml.wording import count
-from annotator.workspace.assignments import Roster, standings
+from annotator.workspace.assignments import Roster, team_statuses
 from annotator.workspace.people import People, Person, Role
 from annotator.workspace.records import SOLE_ANNOTATOR, Progress
-from annotator.workspace.store import Log, Shelf, Workspace
+from annotator.workspace.store import DocumentStore, Log, Workspace
 
 _SHARED_WORDS = 0.8
 """Two files of one name are one story if each has this share of its words in the other."""
 
 
 @dataclass(frozen=True, slots=True)
-class BroughtIn:
+class ImportedWork:
     path: str
     name: str
     is_new: bool
@@ -37,7 +37,7 @@ class BroughtIn:
     """The lead who had worked on the document before anyone had it, and who now counts as an annotator."""
 
 
-def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[BroughtIn | InputError]:
+def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[ImportedWork | InputError]:
     """Store TimeML files as one person's finished work, adding the person if need be.
 
     A file joins the document with its story's name and text, and otherwise becomes a new one. Work that the
@@ -67,39 +67,39 @@ def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[Bro
             match
             and match.edited_at
             and person.id != SOLE_ANNOTATOR
-            and not standings(workspace.database, [match.id])
+            and not team_statuses(workspace.database, [match.id])
         ):
-            beside = owner_of(workspace)
+            beside = first_lead(workspace)
             assign(lead, [match.id], [beside])
-        with workspace.shelf() as shelf:
-            stored = match.name if match else Names(shelf.names()).claim(source.name, source.folder)
-            number = match.id if match else shelf.add(stored, document, source.location, untouched)
-            report = _store(shelf, number, stored, person, source, finish, finished)
+        with workspace.documents() as store:
+            stored = match.name if match else Names(store.names()).claim(source.name, source.folder)
+            number = match.id if match else store.add(stored, document, source.location, untouched)
+            report = _store(store, number, stored, person, source, finish, finished)
         yield report if isinstance(report, InputError) else replace(report, beside=beside)
 
 
-def outcome_in_words(name: str, brought: Sequence[BroughtIn], unusable: int) -> str:
-    new = sum(each.is_new for each in brought)
-    owners = [report.beside for report in brought if report.beside]
-    kept = f" {kept_work_in_words(owners[0], count(len(owners), 'document'))}" if owners else ""
+def outcome_in_words(name: str, imported: Sequence[ImportedWork], unusable: int) -> str:
+    new = sum(each.is_new for each in imported)
+    leads = [report.beside for report in imported if report.beside]
+    kept = f" {kept_work_in_words(leads[0], count(len(leads), 'document'))}" if leads else ""
     return (
         f"{count(new, 'document')} imported as the work of {name}; "
-        f"{len(brought) - new:,} already there, {unusable:,} unusable.{kept}"
+        f"{len(imported) - new:,} already there, {unusable:,} unusable.{kept}"
     )
 
 
 def _store(
-    shelf: Shelf,
+    store: DocumentStore,
     number: int,
     stored: str,
     person: Person,
     source: SourceFile,
     finish: Edit,
     finished: Progress,
-) -> BroughtIn | InputError:
-    roster, log = Roster(shelf.connection), Log(shelf.connection, number, person.id)
+) -> ImportedWork | InputError:
+    roster, log = Roster(store.connection), Log(store.connection, number, person.id)
     if roster.version(number, person.id) == source.content:
-        return BroughtIn(source.path, stored, is_new=False)
+        return ImportedWork(source.path, stored, is_new=False)
     if log.since(0):
         problem = f"{person.name} already has other work on {stored}, which is kept. Import this under another name."
         return InputError(source.path, problem)
@@ -107,7 +107,7 @@ def _store(
     roster.assign(number, person.id, finished)
     log.append(finish, 0)
     log.note_progress(finished, edited=True)
-    return BroughtIn(source.path, stored, is_new=True)
+    return ImportedWork(source.path, stored, is_new=True)
 
 
 def _distance(known: str, arriving: str) -> bool:

@@ -70,7 +70,7 @@ def influence_of_proposals(access: Access, model: str | None = None, seed: int =
 
 @lru_cache(maxsize=4096)
 def _effort(workspace: Workspace, number: int, work: Assignment) -> Effort | None:
-    log = timed_log(workspace.database, number, work.person)
+    log = timed_log(workspace.database, number, work.owner)
     return None if log is None else measure_effort(log)
 
 
@@ -86,7 +86,7 @@ def _worked(
             (first.proposals, each.labels)
             for first, second in combinations(works, 2)
             if first.proposals == second.proposals
-            for each in compared(workspace, document, first.person, second.person, model.scheme)
+            for each in compared(workspace, document, first.owner, second.owner, model.scheme)
         ],
     )
 
@@ -94,7 +94,7 @@ def _worked(
 @lru_cache(maxsize=4096)
 def _sitting(workspace: Workspace, number: int, work: Assignment, seconds: float, model: _Model) -> Sitting:
     """Only the person's own answers count, and not the links that came in the file."""
-    draft, meanings = load_draft(workspace, number, work.person), model.scheme.meanings
+    draft, meanings = load_draft(workspace, number, work.owner), model.scheme.meanings
     document = draft.document
     own = (each for each in draft.links.values() if each.by_person and document.is_sound(each))
     answers = labels_by_pair(own, document.positions, meanings)

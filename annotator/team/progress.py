@@ -13,7 +13,7 @@ from annotator.editing.requests import Request
 from annotator.errors import AccessError
 from annotator.timeml.wording import count, mention_name
 from annotator.workflows.exporting import Export
-from annotator.workspace.assignments import Assignment, Standing, standings
+from annotator.workspace.assignments import Assignment, TeamStatus, team_statuses
 from annotator.workspace.people import Person
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing, Progress
 
@@ -29,15 +29,15 @@ class Stage(StrEnum):
     STALE = "Changed since merged"
 
 
-def stage_of(standing: Standing) -> Stage:
-    if standing.adjudication:
-        if standing.is_stale:
+def stage_of(status: TeamStatus) -> Stage:
+    if status.adjudication:
+        if status.is_stale:
             return Stage.STALE
-        return Stage.ADJUDICATED if standing.is_adjudicated else Stage.ADJUDICATING
-    if not standing.assignments:
+        return Stage.ADJUDICATED if status.is_adjudicated else Stage.ADJUDICATING
+    if not status.assignments:
         return Stage.UNASSIGNED
-    if all(each.progress.finished for each in standing.assignments):
-        return Stage.READY if standing.is_ready else Stage.FINISHED
+    if all(each.progress.finished for each in status.assignments):
+        return Stage.READY if status.is_ready else Stage.FINISHED
     return Stage.ANNOTATING
 
 
@@ -46,7 +46,7 @@ class Overview:
     """One document, whether a team has it or not."""
 
     listing: Listing
-    standing: Standing
+    status: TeamStatus
     stage: Stage
 
     @property
@@ -56,42 +56,42 @@ class Overview:
     @property
     def versions(self) -> list[Progress]:
         """Those that count: the adjudication, else each person's, else the workspace's own."""
-        if self.is_merged and self.standing.adjudication:
-            return [self.standing.adjudication]
-        return [each.progress for each in self.standing.assignments] or [self.listing.progress]
+        if self.is_merged and self.status.adjudication:
+            return [self.status.adjudication]
+        return [each.progress for each in self.status.assignments] or [self.listing.progress]
 
     @property
     def finished(self) -> bool:
         return len(self.versions) == 1 and self.versions[0].finished
 
-    def log_for(self, person: str) -> str | None:
+    def owner_to_open(self, lead: str) -> str | None:
         """What this lead most likely wants to open. None is their own work."""
-        if self.stage is Stage.UNASSIGNED or self.standing.awaits(person):
+        if self.stage is Stage.UNASSIGNED or self.status.awaits(lead):
             return None
         if self.is_merged or self.stage is Stage.READY:
             return ADJUDICATION
-        if self.standing.of(person):
+        if self.status.of(lead):
             return None
-        return (self.standing.begun or self.standing.assignments)[0].person
+        return (self.status.begun or self.status.assignments)[0].owner
 
-    def may_reopen(self, person: str) -> bool:
+    def may_reopen(self, lead: str) -> bool:
         """Someone else's work is theirs to reopen."""
-        return self.finished and self.log_for(person) == (ADJUDICATION if self.is_merged else None)
+        return self.finished and self.owner_to_open(lead) == (ADJUDICATION if self.is_merged else None)
 
 
 def overviews(
     lead: Access, *, search: str = "", removed: bool = False, among: Collection[int] | None = None
 ) -> list[Overview]:
     workspace = lead.as_lead().workspace
-    known, alone = standings(workspace.database, among), Standing()
+    known, alone = team_statuses(workspace.database, among), TeamStatus()
     listings = workspace.listings(search=search, removed=removed, among=among)
     found = ((each, known.get(each.id, alone)) for each in listings)
-    return [Overview(listing, standing, stage_of(standing)) for listing, standing in found]
+    return [Overview(listing, status, stage_of(status)) for listing, status in found]
 
 
 def reopen(lead: Access, documents: Iterable[Overview]) -> None:
     for each in documents:
-        lead.submit(each.listing.id, each.log_for(lead.id), [Request(uuid.uuid4().hex, Action.REOPEN)])
+        lead.submit(each.listing.id, each.owner_to_open(lead.id), [Request(uuid.uuid4().hex, Action.REOPEN)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,8 +131,8 @@ def holdings_in_words(lead: Access, people: Sequence[Person]) -> str:
 def tallies(people: Sequence[Person], documents: Sequence[Overview]) -> list[Tally]:
     given: dict[str, list[Assignment]] = {each.id: [] for each in people}
     for document in documents:
-        for each in document.standing.assignments:
-            given.setdefault(each.person, []).append(each)
+        for each in document.status.assignments:
+            given.setdefault(each.owner, []).append(each)
     return [_tally(each.name, given[each.id]) for each in people]
 
 
@@ -157,25 +157,25 @@ class Commented:
     """A version of a document that has comments."""
 
     listing: Listing
-    log: str
+    owner: str
     author: str
 
 
 def commented(lead: Access, documents: Iterable[Overview]) -> Iterator[Commented]:
     """Nobody else's are listed on a document that the lead has yet to finish annotating."""
     for document in documents:
-        listing, standing = document.listing, document.standing
-        logs = [(each.person, each.name, each.progress) for each in standing.assignments]
-        logs = logs or [(SOLE_ANNOTATOR, "A lead", listing.progress)]
-        logs += [(ADJUDICATION, "Adjudication", standing.adjudication)] if standing.adjudication else []
-        for log, author, progress in logs:
-            if progress.comments and (log == lead.id or not standing.awaits(lead.id)):
-                yield Commented(listing, log, author)
+        listing, status = document.listing, document.status
+        versions = [(each.owner, each.name, each.progress) for each in status.assignments]
+        versions = versions or [(SOLE_ANNOTATOR, "A lead", listing.progress)]
+        versions += [(ADJUDICATION, "Adjudication", status.adjudication)] if status.adjudication else []
+        for owner, author, progress in versions:
+            if progress.comments and (owner == lead.id or not status.awaits(lead.id)):
+                yield Commented(listing, owner, author)
 
 
 def read_comments(lead: Access, version: Commented) -> list[tuple[tuple[str, ...], str]]:
     """Each with the words of the two mentions that it is about, or with none if it is about the document."""
-    seat = lead.seat(version.listing.id, version.log)
+    seat = lead.seat(version.listing.id, version.owner)
     draft = load_draft(lead.as_lead().workspace, seat.listing.id, seat.log)
     return [
         (tuple(mention_name(draft.document, end) for end in pair or ()), text)
@@ -187,7 +187,7 @@ def work_of(
     lead: Access, person: Person, *, inferred: bool = False, reviewed_only: bool = False
 ) -> tuple[list[Export], int]:
     """All that they have begun, and how many are withheld because the lead is still annotating them too."""
-    theirs = ((each.listing.id, each.standing.of(person.id)) for each in overviews(lead))
+    theirs = ((each.listing.id, each.status.of(person.id)) for each in overviews(lead))
     numbers = [number for number, assignment in theirs if assignment and assignment.edited_at]
     exports = []
     for number in numbers:

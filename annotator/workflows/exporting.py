@@ -19,7 +19,7 @@ from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
-from annotator.workspace.assignments import Standing, standings
+from annotator.workspace.assignments import TeamStatus, team_statuses
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR
 from annotator.workspace.store import Workspace
 
@@ -51,7 +51,7 @@ class Export:
     withheld: int = 0
     """How many of the file's own inferred or proposed links were left out, as only reviewed ones were wanted."""
     finished: bool = False
-    log: str = SOLE_ANNOTATOR
+    owner: str = SOLE_ANNOTATOR
     remark: str = ""
     """Which of a team's versions this is, and what to know about that."""
 
@@ -125,9 +125,9 @@ def tlinks_in_words(tlinks: Counter[Origin]) -> str:
 class UnadjudicatedError(OutputError):
     """Several people have a version of a document, and nobody has decided between them."""
 
-    def __init__(self, name: str, standing: Standing) -> None:
-        names = " and ".join(each.name for each in standing.begun)
-        if standing.adjudication:
+    def __init__(self, name: str, status: TeamStatus) -> None:
+        names = " and ".join(each.name for each in status.begun)
+        if status.adjudication:
             problem = "its adjudication is unfinished. Finish it"
         else:
             problem = f"{names} each have a version, and it has not been adjudicated. Adjudicate it"
@@ -140,12 +140,12 @@ def prepare_exports(
     *,
     inferred: bool = False,
     reviewed_only: bool = False,
-    person: str | None = None,
+    owner: str | None = None,
+    person: str | None = None,  # OLD NAME
 ) -> Iterator[Export]:
     """As `try_exports`, raising its errors."""
-    for each in try_exports(
-        workspace, numbers, inferred=inferred, reviewed_only=reviewed_only, person=person
-    ):
+    owner = person if owner is None else owner  # OLD NAME
+    for each in try_exports(workspace, numbers, inferred=inferred, reviewed_only=reviewed_only, owner=owner):
         if isinstance(each, UnadjudicatedError):
             raise each
         yield each
@@ -157,22 +157,22 @@ def try_exports(
     *,
     inferred: bool = False,
     reviewed_only: bool = False,
-    person: str | None = None,
+    owner: str | None = None,
 ) -> Iterator[Export | UnadjudicatedError]:
     """One person's version of each document; by default the adjudicated one, or else the only one.
 
     `reviewed_only` leaves out the proposed and inferred links that came in an imported file.
     """
     numbers = list(numbers)
-    settings, known = workspace.settings(), standings(workspace.database, numbers)
+    settings, known = workspace.settings(), team_statuses(workspace.database, numbers)
     for number in numbers:
-        standing = known.get(number, Standing())
-        log = standing.final if person is None else person
-        if log is None:
-            yield UnadjudicatedError(workspace.source(number)[0], standing)
+        status = known.get(number, TeamStatus())
+        chosen = status.final if owner is None else owner
+        if chosen is None:
+            yield UnadjudicatedError(workspace.source(number)[0], status)
         else:
-            export = _prepare(load_draft(workspace, number, log), settings.scheme, inferred, reviewed_only)
-            yield replace(export, log=log, remark=_remark(standing, log, person is None))
+            export = _prepare(load_draft(workspace, number, chosen), settings.scheme, inferred, reviewed_only)
+            yield replace(export, owner=chosen, remark=_remark(status, chosen, owner is None))
 
 
 def _prepare(draft: Draft, scheme: Scheme, inferred: bool, reviewed_only: bool) -> Export:
@@ -201,14 +201,14 @@ def _prepare(draft: Draft, scheme: Scheme, inferred: bool, reviewed_only: bool) 
     )
 
 
-def _remark(standing: Standing, log: str, is_default: bool) -> str:
-    if log == ADJUDICATION and not standing.is_adjudicated:
+def _remark(status: TeamStatus, owner: str, is_default: bool) -> str:
+    if owner == ADJUDICATION and not status.is_adjudicated:
         return "its adjudication is unfinished"
-    if log == ADJUDICATION and standing.is_stale:
+    if owner == ADJUDICATION and status.is_stale:
         return "the annotators' work has changed since it was adjudicated"
-    if is_default and len(standing.assignments) > 1 and (theirs := standing.of(log)) and theirs.edited_at:
+    if is_default and len(status.assignments) > 1 and (theirs := status.of(owner)) and theirs.edited_at:
         return f"this is the work of {theirs.name} alone, as nobody else has begun"
-    if not is_default and log != ADJUDICATION and standing.assignments and not standing.of(log):
+    if not is_default and owner != ADJUDICATION and status.assignments and not status.of(owner):
         return "this version is by someone who is not assigned to it"
     return ""
 
@@ -219,13 +219,13 @@ def export_to_folder(
     *,
     inferred: bool = False,
     reviewed_only: bool = False,
-    person: str | None = None,
+    owner: str | None = None,
 ) -> Iterator[Export | OutputError]:
     """Write every document, or all of one person's, under `folder`, except over a file from which one was imported."""
     sources = workspace.locations()
-    numbers = [each.id for each in workspace.listings(person=person or SOLE_ANNOTATOR)]
+    numbers = [each.id for each in workspace.listings(owner=owner or SOLE_ANNOTATOR)]
     for export in try_exports(
-        workspace, numbers, inferred=inferred, reviewed_only=reviewed_only, person=person
+        workspace, numbers, inferred=inferred, reviewed_only=reviewed_only, owner=owner
     ):
         if isinstance(export, UnadjudicatedError):
             yield export

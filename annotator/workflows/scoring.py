@@ -13,7 +13,7 @@ from annotator.formats.names import story_name
 from annotator.formats.sources import SourceFile, find_files, read_all
 from annotator.scoring.alignment import align
 from annotator.scoring.graphs import (
-    Reading,
+    ScoredGraph,
     Tally,
     awareness_by_relation,
     awareness_in_file_order,
@@ -48,23 +48,23 @@ class DocumentScore:
         return sum(self.by_relation.values(), Tally())
 
 
-def reading(
+def scored_graph(
     document: Document, links: Iterable[Link] | None = None, ids: Mapping[str, str] | None = None
-) -> Reading:
+) -> ScoredGraph:
     """The links, by default all the file's, proposed ones too. `ids` renames their ends."""
 
     def rename(end: str) -> str:
         return end if ids is None else ids.get(end, f"unmatched {end}")
 
     sound = filter(document.is_sound, document.links.values() if links is None else links)
-    return Reading(
+    return ScoredGraph(
         Constraint(rename(link.source), MEANINGS[link.relation], rename(link.target)) for link in sound
     )
 
 
 def score_document(gold: Document, system: Document | None) -> DocumentScore:
-    expected = reading(gold)
-    found = reading(system, ids=align(gold, system)) if system else Reading([])
+    expected = scored_graph(gold)
+    found = scored_graph(system, ids=align(gold, system)) if system else ScoredGraph([])
     saturated = {
         (algebra.name, measure): tally
         for algebra in (ALLEN, TEMPEVAL)
@@ -162,3 +162,6 @@ def summarise(scores: Sequence[DocumentScore]) -> dict[str, Any]:
 def _relation_name(relation: Relation) -> str:
     label = next((label for label, meaning in MEANINGS.items() if meaning == relation), describe(relation))
     return label if converse(relation) == relation else f"{label} / {inverse(label)}"
+
+
+reading = scored_graph  # OLD NAME

@@ -9,7 +9,7 @@ from annotator.correction.editor import Editor
 from annotator.correction.review import Review
 from annotator.errors import ModelError, TlinkerError
 from annotator.proposals.doubts import document_doubt, expected_mistakes
-from annotator.workspace.doubts import Outlook, count_read, most_doubted, note_outlook, unread
+from annotator.workspace.doubts import DocumentDoubt, count_read, most_doubted, note_doubt, unread
 from annotator.workspace.rounds import Rounds
 
 _SUGGESTED = 3
@@ -18,7 +18,7 @@ _BATCH = 30
 
 @dataclass(frozen=True, slots=True)
 class Suggestions:
-    best: list[Outlook]
+    best: list[DocumentDoubt]
     """The most doubtful first."""
     read: int
     unfinished: int
@@ -26,7 +26,7 @@ class Suggestions:
     """Whether the model is still reading."""
 
 
-class Survey:
+class Suggester:
     """Has the model read the unfinished documents, a batch each time that it is asked for suggestions.
 
     So the work stops soon after nobody is looking at them, and does not slow down anyone's correcting.
@@ -53,16 +53,19 @@ class Survey:
 
     def _try(self, model: str, number: int) -> None:
         try:
-            note_outlook(self._editor.workspace, model, self._read(model, number))
+            note_doubt(self._editor.workspace, model, self._read(model, number))
         except TlinkerError:
             # Whoever opens the document is told why.
             self._failed.add((model, number))
 
-    def _read(self, model: str, number: int) -> Outlook:
+    def _read(self, model: str, number: int) -> DocumentDoubt:
         workspace = self._editor.workspace
         draft, settings = load_draft(workspace, number), workspace.settings()
         estimation = guarded_estimate(draft.document, Rounds(workspace).locate(model), settings.scheme)
         if estimation.problem:
             raise ModelError(estimation.problem)
         proposals = Review(draft, settings, estimation.prediction).open_proposals
-        return Outlook(number, len(proposals), expected_mistakes(proposals))
+        return DocumentDoubt(number, len(proposals), expected_mistakes(proposals))
+
+
+Survey = Suggester  # OLD NAME

@@ -16,7 +16,7 @@ from annotator.workspace.schema import assignments, people, progress, versions
 
 @dataclass(frozen=True, slots=True)
 class Assignment:
-    person: str
+    owner: str
     name: str
     proposals: bool
     progress: Progress
@@ -25,18 +25,18 @@ class Assignment:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class TeamStatus:
     """Of one document. With no assignments it has the workspace's own log only, as when someone works alone."""
 
     assignments: tuple[Assignment, ...] = ()
     adjudication: Progress | None = None
 
-    def of(self, person: str) -> Assignment | None:
-        return next((each for each in self.assignments if each.person == person), None)
+    def of(self, owner: str) -> Assignment | None:
+        return next((each for each in self.assignments if each.owner == owner), None)
 
-    def awaits(self, person: str) -> bool:
+    def awaits(self, owner: str) -> bool:
         """Whether they have yet to finish their own annotation, and so may see nobody else's."""
-        own = self.of(person)
+        own = self.of(owner)
         return own is not None and not own.progress.finished
 
     @property
@@ -55,7 +55,7 @@ class Standing:
 
         With nobody left on the document there is nothing to merge, and the adjudication stands.
         """
-        now = joint_basis({each.person: each.progress.basis for each in self.assignments})
+        now = joint_basis({each.owner: each.progress.basis for each in self.assignments})
         return bool(self.assignments and self.adjudication and self.adjudication.basis != now)
 
     @property
@@ -70,10 +70,10 @@ class Standing:
         if self.adjudication or len(self.begun) > 1:
             return None
         # If nobody has begun, a holder's empty log gives the imported file without anyone else's edits.
-        return next((work.person for work in (*self.begun, *self.assignments)), SOLE_ANNOTATOR)
+        return next((work.owner for work in (*self.begun, *self.assignments)), SOLE_ANNOTATOR)
 
 
-def standings(database: Database, among: Collection[int] | None = None) -> dict[int, Standing]:
+def team_statuses(database: Database, among: Collection[int] | None = None) -> dict[int, TeamStatus]:
     """By document, for those that are assigned or adjudicated."""
     counts = [progress.c[each.name] for each in fields(Progress)]
     wanted = one_of(progress.c.document, among)
@@ -94,17 +94,17 @@ def standings(database: Database, among: Collection[int] | None = None) -> dict[
     merged = sa.select(progress.c.document, *counts).where(progress.c.person == ADJUDICATION, *wanted)
     given = defaultdict(list)
     with database.reading() as connection:
-        for number, person, name, proposals, edited_at, *row in connection.execute(query):
-            given[number].append(Assignment(person, name, proposals, Progress(*row), edited_at))
+        for number, owner, name, proposals, edited_at, *row in connection.execute(query):
+            given[number].append(Assignment(owner, name, proposals, Progress(*row), edited_at))
         adjudications = {number: Progress(*row) for number, *row in connection.execute(merged)}
     return {
-        number: Standing(tuple(given.get(number, ())), adjudications.get(number))
+        number: TeamStatus(tuple(given.get(number, ())), adjudications.get(number))
         for number in sorted({*given, *adjudications})
     }
 
 
-def standing_of(database: Database, document: int) -> Standing:
-    return standings(database, [document]).get(document, Standing())
+def team_status(database: Database, document: int) -> TeamStatus:
+    return team_statuses(database, [document]).get(document, TeamStatus())
 
 
 class Roster:
@@ -114,35 +114,39 @@ class Roster:
         self.connection = connection
 
     def assign(
-        self, document: int, person: str, untouched: Progress, *, proposals: bool | None = None
+        self, document: int, owner: str, untouched: Progress, *, proposals: bool | None = None
     ) -> None:
         """`untouched` is the document's progress before any edit. Work that they did on it earlier comes back.
 
         Unless `proposals` says otherwise, they are on for someone new to the document and unchanged for others.
         """
-        key = {"document": document, "person": person}
+        key = {"document": document, "person": owner}
         if proposals is None:
             proposals = (
                 self.connection.scalar(sa.select(assignments.c.proposals).filter_by(**key)) is not False
             )
-        self.unassign([document], person)
+        self.unassign([document], owner)
         self.connection.execute(assignments.insert(), {**key, "proposals": proposals})
         known = sa.select(progress.c.document).filter_by(**key)
         if self.connection.scalar(known) is None:
             self.connection.execute(progress.insert(), {**key, **asdict(untouched)})
 
-    def unassign(self, documents: Iterable[int], person: str) -> None:
+    def unassign(self, documents: Iterable[int], owner: str) -> None:
         """Their log is kept, but no longer counts."""
         for document in documents:
-            self.connection.execute(assignments.delete().filter_by(document=document, person=person))
+            self.connection.execute(assignments.delete().filter_by(document=document, person=owner))
 
-    def version(self, document: int, person: str) -> bytes | None:
-        query = sa.select(versions.c.content).filter_by(document=document, person=person)
+    def version(self, document: int, owner: str) -> bytes | None:
+        query = sa.select(versions.c.content).filter_by(document=document, person=owner)
         content: bytes | None = self.connection.scalar(query)
         return content
 
-    def add_version(self, document: int, person: str, content: bytes, location: Path | None) -> None:
+    def add_version(self, document: int, owner: str, content: bytes, location: Path | None) -> None:
         """Their log starts from these bytes instead of the document's, so it must still be empty."""
         place = as_unicode(location) if location else None
-        row = {"document": document, "person": person, "location": place, "content": content}
+        row = {"document": document, "person": owner, "location": place, "content": content}
         self.connection.execute(versions.insert(), row)
+
+
+Standing, standings, standing_of = TeamStatus, team_statuses, team_status  # OLD NAME
+Assignment.person = property(lambda self: self.owner)  # OLD NAME

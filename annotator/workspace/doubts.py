@@ -15,17 +15,17 @@ _UNFINISHED = ~documents.c.removed, ~progress.c.finished, progress.c.person == S
 
 
 @dataclass(frozen=True, slots=True)
-class Outlook:
+class DocumentDoubt:
     document: int
     proposals: int
     mistakes: float
     """How many of the proposals the model expects to be wrong."""
 
 
-def note_outlook(workspace: Workspace, model: str, outlook: Outlook) -> None:
+def note_doubt(workspace: Workspace, model: str, doubt: DocumentDoubt) -> None:
     with workspace.database.writing() as connection:
-        connection.execute(doubts.delete().where(doubts.c.document == outlook.document))
-        connection.execute(doubts.insert(), {"model": model, **asdict(outlook)})
+        connection.execute(doubts.delete().where(doubts.c.document == doubt.document))
+        connection.execute(doubts.insert(), {"model": model, **asdict(doubt)})
 
 
 def count_read(workspace: Workspace, model: str) -> tuple[int, int]:
@@ -46,7 +46,7 @@ def unread(workspace: Workspace, model: str, most: int) -> list[int]:
 
 def most_doubted(
     workspace: Workspace, model: str, doubt: Callable[[Any, Any], Any], most: int
-) -> list[Outlook]:
+) -> list[DocumentDoubt]:
     """`doubt` is arithmetic on mistakes and proposals. It is given the columns, so the database sorts."""
     query = (
         _unfinished(model, documents.c.id, doubts.c.proposals, doubts.c.mistakes)
@@ -54,7 +54,7 @@ def most_doubted(
         .order_by(doubt(doubts.c.mistakes, doubts.c.proposals).desc(), documents.c.digest)
     )
     with workspace.database.reading() as connection:
-        return [Outlook(*row) for row in connection.execute(query.limit(most))]
+        return [DocumentDoubt(*row) for row in connection.execute(query.limit(most))]
 
 
 def _unfinished(model: str, *columns: sa.ColumnElement[Any]) -> sa.Select[*tuple[Any, ...]]:

@@ -26,7 +26,7 @@ class Progress:
 
 
 def joint_basis(bases: Mapping[str, str]) -> str:
-    return " ".join(f"{person}:{basis}" for person, basis in sorted(bases.items()))
+    return " ".join(f"{owner}:{basis}" for owner, basis in sorted(bases.items()))
 
 
 @dataclass(frozen=True, slots=True)

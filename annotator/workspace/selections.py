@@ -40,15 +40,22 @@ class Totals:
 class Selection:
     """The documents that hold each word of `search`, by name.
 
-    With a `holder`, they are that person's, in the state of that person's work. Otherwise each is in the state of
+    With an `owner`, they are that person's, in the state of that person's work. Otherwise each is in the state of
     the version that counts: its adjudication, else its annotators', else the workspace's own.
     """
 
     def __init__(
-        self, database: Database, *, search: str = "", removed: bool = False, holder: str | None = None
+        self,
+        database: Database,
+        *,
+        search: str = "",
+        removed: bool = False,
+        owner: str | None = None,
+        holder: str | None = None,  # OLD NAME
     ) -> None:
+        owner = holder if owner is None else owner  # OLD NAME
         self._database = database
-        query = _as_a_whole() if holder is None else _held_by(holder)
+        query = _as_a_whole() if owner is None else _assigned_to(owner)
         self._rows = query.where(documents.c.removed == removed, *holding_words(search)).subquery()
 
     def totals(self) -> Totals:
@@ -71,9 +78,9 @@ class Selection:
             return list(connection.scalars(query.slice(part.start, part.stop) if part else query))
 
 
-def last_left(database: Database, person: str, *, or_unassigned: bool = False) -> int | None:
+def last_left(database: Database, owner: str, *, or_unassigned: bool = False) -> int | None:
     """The unfinished document that someone edited last: one of their own, or perhaps one that nobody was given."""
-    is_theirs = sa.and_(progress.c.person == person, sa.exists().where(_THEIRS))
+    is_theirs = sa.and_(progress.c.person == owner, sa.exists().where(_THEIRS))
     is_nobodys = sa.and_(
         progress.c.person == SOLE_ANNOTATOR, ~sa.exists().where(assignments.c.document == progress.c.document)
     )
@@ -90,12 +97,12 @@ def last_left(database: Database, person: str, *, or_unassigned: bool = False) -
     return number
 
 
-def _held_by(person: str) -> sa.Select[int, str, bool, int, bool]:
+def _assigned_to(owner: str) -> sa.Select[int, str, bool, int, bool]:
     columns = progress.c.finished, progress.c.conflicts, sa.true().label("assigned")
     return (
         sa.select(documents.c.id, documents.c.name, *columns)
         .select_from(documents.join(assignments).join(progress, _THEIRS))
-        .where(assignments.c.person == person)
+        .where(assignments.c.person == owner)
     )
 
 

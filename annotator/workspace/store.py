@@ -30,36 +30,36 @@ def digest_of(content: bytes) -> str:
 class Log:
     """One person's edits to one document."""
 
-    def __init__(self, connection: sa.Connection, document: int, person: str) -> None:
-        self.connection, self.document, self.person = connection, document, person
+    def __init__(self, connection: sa.Connection, document: int, owner: str) -> None:
+        self.connection, self.document, self.owner = connection, document, owner
 
     def since(self, revision: int) -> list[Edit]:
-        mine = edits.c.document == self.document, edits.c.person == self.person, edits.c.position >= revision
+        mine = edits.c.document == self.document, edits.c.person == self.owner, edits.c.position >= revision
         records = self.connection.scalars(sa.select(edits.c.record).where(*mine).order_by(edits.c.position))
         return [Edit.from_json(record) for record in records]
 
     def append(self, edit: Edit, position: int) -> None:
-        row = {"document": self.document, "person": self.person, "position": position, "id": edit.id}
+        row = {"document": self.document, "person": self.owner, "position": position, "id": edit.id}
         self.connection.execute(edits.insert(), {**row, "made_at": time.time(), "record": edit.to_json()})
 
     def note_progress(self, summary: Progress, *, edited: bool) -> None:
-        mine = progress.c.document == self.document, progress.c.person == self.person
+        mine = progress.c.document == self.document, progress.c.person == self.owner
         values = asdict(summary) | ({"edited_at": time.time()} if edited else {})
         if not self.connection.execute(progress.update().where(*mine), values).rowcount and edited:
             self.connection.execute(
-                progress.insert(), {"document": self.document, "person": self.person, **values}
+                progress.insert(), {"document": self.document, "person": self.owner, **values}
             )
 
     def note_spans(self, document: Document) -> None:
         """Count them anew for the list of documents, unless that would tell others about an annotator's work."""
-        if self.person == SOLE_ANNOTATOR:
+        if self.owner == SOLE_ANNOTATOR:
             unassigned = ~sa.exists().where(assignments.c.document == self.document)
             self.connection.execute(
                 documents.update().where(documents.c.id == self.document, unassigned), _counts(document)
             )
 
 
-class Shelf:
+class DocumentStore:
     """The documents, inside one transaction."""
 
     def __init__(self, connection: sa.Connection) -> None:
@@ -147,21 +147,23 @@ class Workspace:
         *,
         search: str = "",
         removed: bool = False,
-        person: str = SOLE_ANNOTATOR,
+        owner: str = SOLE_ANNOTATOR,
         among: Collection[int] | None = None,
+        person: str | None = None,  # OLD NAME
     ) -> list[Listing]:
         """By name, with the progress of one person's log. `search` keeps those that hold each of its words."""
+        owner = person or owner  # OLD NAME
         conditions = [documents.c.removed == removed, *holding_words(search), *one_of(documents.c.id, among)]
         with self.database.reading() as connection:
-            return _listings(connection, *conditions, person=person)
+            return _listings(connection, *conditions, owner=owner)
 
     def listing(self, number: int) -> Listing | None:
         with self.database.reading() as connection:
             return next(iter(_listings(connection, documents.c.id == number)), None)
 
-    def source(self, number: int, person: str | None = None) -> tuple[str, bytes]:
+    def source(self, number: int, owner: str | None = None) -> tuple[str, bytes]:
         """A document's name, and its imported bytes or those from which a person's log starts."""
-        theirs = sa.select(versions.c.content).filter_by(document=number, person=person).scalar_subquery()
+        theirs = sa.select(versions.c.content).filter_by(document=number, person=owner).scalar_subquery()
         content = sa.func.coalesce(theirs, contents.c.content).label("content")
         query = (
             sa.select(documents.c.name, content)
@@ -178,8 +180,8 @@ class Workspace:
         """Each document with each person who has a log of it."""
         with self.database.reading() as connection:
             return [
-                (number, person)
-                for number, person in connection.execute(sa.select(progress.c.document, progress.c.person))
+                (number, owner)
+                for number, owner in connection.execute(sa.select(progress.c.document, progress.c.person))
             ]
 
     def locations(self) -> set[str]:
@@ -207,14 +209,22 @@ class Workspace:
                 yield [(row.made_at, Edit.from_json(row.record)) for row in rows]
 
     @contextmanager
-    def shelf(self, *, write: bool = True) -> Iterator[Shelf]:
+    def documents(self, *, write: bool = True) -> Iterator[DocumentStore]:
         with self.database.writing() if write else self.database.reading() as connection:
-            yield Shelf(connection)
+            yield DocumentStore(connection)
 
     @contextmanager
-    def log(self, document: int, *, write: bool = False, person: str = SOLE_ANNOTATOR) -> Iterator[Log]:
+    def log(
+        self,
+        document: int,
+        *,
+        write: bool = False,
+        owner: str = SOLE_ANNOTATOR,
+        person: str | None = None,  # OLD NAME
+    ) -> Iterator[Log]:
+        owner = person or owner  # OLD NAME
         with self.database.writing() if write else self.database.reading() as connection:
-            yield Log(connection, document, person)
+            yield Log(connection, document, owner)
 
 
 def holding_words(search: str) -> Iterator[sa.ColumnElement[bool]]:
@@ -248,17 +258,20 @@ def write_settings(connection: sa.Connection, changed: Mapping[str, object]) -> 
 
 
 def _listings(
-    connection: sa.Connection, *conditions: sa.ColumnElement[bool], person: str = SOLE_ANNOTATOR
+    connection: sa.Connection, *conditions: sa.ColumnElement[bool], owner: str = SOLE_ANNOTATOR
 ) -> list[Listing]:
     own = [documents.c[each.name] for each in fields(Listing) if each.name in documents.c]
     counts = [progress.c[each.name] for each in fields(Progress)]
     query = (
         sa.select(*own, *counts, progress.c.edited_at)
         .join(progress)
-        .where(progress.c.person == person, *conditions)
+        .where(progress.c.person == owner, *conditions)
         .order_by(ByCodePoint(documents.c.name))
     )
     return [
         Listing(*row[: len(own)], Progress(*row[len(own) : -1]), row[-1])  # type: ignore[call-arg]
         for row in connection.execute(query)
     ]
+
+
+Shelf, Workspace.shelf = DocumentStore, Workspace.documents  # OLD NAME

@@ -3,13 +3,13 @@
 import re
 
 from playwright.sync_api import expect
+from tests.timeml.test_sources import zipped
 
 from annotator.timeml.markables import Kind
 from annotator.workspace.people import People, Role
 from tests.app.test_documents import button
 from tests.support.batches import MIXED, PASSED_OVER, REFUSED, SENTENCE, TIMES_ONLY
 from tests.support.documents import story
-from tests.timeml.test_sources import zipped
 
 
 def choose(page, name, content):
@@ -56,7 +56,7 @@ def test_an_import_runs_to_its_end_despite_a_click_and_its_report_outlives_a_rel
         button(page, "Import").click()
         choose(page, "many.zip", zipped({f"{number}.tml": story().encode() for number in range(40)}))
         # The import can store nothing while this holds the workspace's lock, so the click comes in its course.
-        with app.workspace.shelf():
+        with app.workspace.documents():
             page.get_by_role("dialog").get_by_role("button", name="Import", exact=True).click()
             expect(page.get_by_text("Importing… 0 of 40")).to_be_visible()
             page.get_by_text("With conflicts", exact=True).click()

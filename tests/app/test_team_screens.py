@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from annotator.access import Access
 from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
-from annotator.workspace.assignments import standings
+from annotator.workspace.assignments import team_statuses
 from annotator.workspace.people import People
 from tests.support.browser import Screen
 from tests.support.documents import ask, claims, parse, story
@@ -85,8 +85,8 @@ def test_giving_by_hand_gives_only_what_was_ticked_and_leaves_proposals_off(new_
         first, *others = (app.add(story(f"ei{n} BEFORE t0").encode(), f"b{n}.tml") for n in (1, 2, 3))
 
         def held():
-            found = standings(app.workspace.database).items()
-            return {number: standing.of(team["Ana"].id).proposals for number, standing in found}
+            found = team_statuses(app.workspace.database).items()
+            return {number: status.of(team["Ana"].id).proposals for number, status in found}
 
         team.sign_in(page, app, "Lea")
         page.goto(f"{app.url}/team?tab=Assign")

@@ -9,7 +9,7 @@ from annotator.editing.edits import Action
 from annotator.errors import AccessError
 from annotator.team.assigning import assign, assign_evenly, unassign
 from annotator.workflows.exporting import prepare_exports
-from annotator.workspace.assignments import standings
+from annotator.workspace.assignments import team_statuses
 from annotator.workspace.people import Role
 from annotator.workspace.records import ADJUDICATION
 from annotator.workspace.store import Workspace
@@ -133,7 +133,7 @@ def test_even_assignment_balances_people_and_pairs(team):
     ]
     for _ in range(2):
         assign_evenly(team["Lea"], numbers, people, without_proposals=0.25)
-    given = [each.assignments for each in standings(team.workspace.database).values()]
+    given = [each.assignments for each in team_statuses(team.workspace.database).values()]
     assert Counter(one.name for each in given for one in each) == {"Ana": 12, "Ben": 12, "C": 12, "D": 12}
     assert len({frozenset(one.name for one in each) for each in given}) == 6
     assert Counter(tuple(one.proposals for one in each) for each in given) == {

@@ -110,7 +110,7 @@ def test_export_and_retraining_never_pick_between_two_versions(team, tmp_path):
     )
     material = gather(team.workspace, [])
     assert not material.documents and "no adjudication" in material.notes[0]
-    (own,) = export_to_folder(team.workspace, tmp_path / "ben", person=team["Ben"].id)
+    (own,) = export_to_folder(team.workspace, tmp_path / "ben", owner=team["Ben"].id)
     assert claims(own.links) == ["ei1 AFTER ei2"]
 
     assert team.decide(number, "ei1 INCLUDES ei2").author == team["Jo"].id
@@ -175,7 +175,7 @@ def test_following_one_person_throughout_gives_their_spans(team, seed):
     choose = random.Random(seed).choice
     for name in ("Ana", "Ben"):
         draft = load_draft(team.workspace, number)
-        with team.workspace.log(number, write=True, person=team[name].id) as log:
+        with team.workspace.log(number, write=True, owner=team[name].id) as log:
             for position in range(40):
                 log.append(any_edit(draft, choose), position)
         team.annotate(name, number)

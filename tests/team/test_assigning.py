@@ -4,10 +4,10 @@ from annotator.editing.edits import Action
 from annotator.errors import AccessError
 from annotator.rounds.material import gather
 from annotator.team.assigning import assign, unassign
-from annotator.team.bulk_adjudication import settle
+from annotator.team.bulk_adjudication import adjudicate_all
 from annotator.team.progress import Stage, overviews
 from annotator.workflows.exporting import UnadjudicatedError, prepare_exports
-from annotator.workspace.assignments import standing_of
+from annotator.workspace.assignments import team_status
 from annotator.workspace.records import ADJUDICATION
 from annotator.workspace.selections import State
 from tests.support.documents import claims, store, story
@@ -18,8 +18,8 @@ def export_of(team, number):
     return export
 
 
-def holders(team, number):
-    return {work.name: work.proposals for work in standing_of(team.workspace.database, number).assignments}
+def assignees(team, number):
+    return {work.name: work.proposals for work in team_status(team.workspace.database, number).assignments}
 
 
 def take_off(team, number, *names):
@@ -29,11 +29,11 @@ def take_off(team, number, *names):
 def test_proposals_stay_off_until_someone_switches_them_on(team):
     number = team.give(story(), ["Ana"], proposals=False)
     assign(team["Lea"], [number], [team["Ana"].person, team["Ben"].person])
-    assert holders(team, number) == {"Ana": False, "Ben": True}
+    assert assignees(team, number) == {"Ana": False, "Ben": True}
     team.bring("Ana", story("ei1 BEFORE ei2"))
-    assert holders(team, number) == {"Ana": False, "Ben": True}
+    assert assignees(team, number) == {"Ana": False, "Ben": True}
     assign(team["Lea"], [number], [team["Ana"].person], proposals=True)
-    assert holders(team, number) == {"Ana": True, "Ben": True}
+    assert assignees(team, number) == {"Ana": True, "Ben": True}
 
 
 def test_the_work_of_a_lead_who_is_taken_off_is_neither_exported_nor_trained_on(team):
@@ -51,7 +51,7 @@ def test_a_lead_whose_work_is_the_only_version_left_is_told_and_keeps_the_docume
     number = team.give(story(), ["Lea", "Ana"])
     team.annotate("Lea", number, "ei1 BEFORE ei2")
     *_, (note,) = (take_off(team, number, *names) for names in turns)
-    assert "Lea now has 1 document that nobody else has" in note and holders(team, number) == {"Lea": True}
+    assert "Lea now has 1 document that nobody else has" in note and assignees(team, number) == {"Lea": True}
 
 
 def adjudicated(team):
@@ -74,7 +74,7 @@ def test_an_adjudication_is_merged_again_with_the_one_annotator_who_is_left(team
     assert overviews(team["Lea"])[0].stage is Stage.STALE
     assert team["Lea"].everything().numbers(State.UNFINISHED) == [number]
 
-    (settled,) = settle(team["Jo"])
+    (settled,) = adjudicate_all(team["Jo"])
     assert (settled.disputes, settled.notes) == (1, ("1 earlier decision reopened by merging again",))
     team.decide(number, "ei4 BEFORE ei5")
     team.decide(number, Action.FINISH)
@@ -87,7 +87,7 @@ def test_an_adjudication_stands_when_nobody_is_left(team):
     number = adjudicated(team)
     take_off(team, number, "Ana", "Ben")
     assert overviews(team["Lea"])[0].stage is Stage.ADJUDICATED
-    assert export_of(team, number).log == ADJUDICATION
+    assert export_of(team, number).owner == ADJUDICATION
 
 
 def test_a_removed_document_is_not_shown_but_edits_on_their_way_are_kept(team):

@@ -15,13 +15,13 @@ from annotator.editing.edits import Action, Edit
 from annotator.editing.merging import merge
 from annotator.editing.span_merging import Work
 from annotator.team.assigning import assign
-from annotator.team.bulk_adjudication import settle
+from annotator.team.bulk_adjudication import adjudicate_all
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import pair_of
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.exporting import prepare_exports
-from annotator.workspace.assignments import standing_of
+from annotator.workspace.assignments import team_status
 from annotator.workspace.records import ADJUDICATION
 from tests.support.documents import ask, claims, dated, do, parse, story, written
 from tests.support.editing import any_edit, selecting, tag
@@ -54,10 +54,10 @@ def test_one_unrelated_link_makes_one_dispute_and_the_merge_can_be_undone(team):
 
     team.decide(number, Action.UNDO)
     assert team.merged(number).merge == before.merge and not team.merged(number).progress.open
-    assert standing_of(team.workspace.database, number).is_stale
+    assert team_status(team.workspace.database, number).is_stale
     team.decide(number, Action.REDO)
     assert load_draft(team.workspace, number, ADJUDICATION).merge == after.merge
-    assert not standing_of(team.workspace.database, number).is_stale
+    assert not team_status(team.workspace.database, number).is_stale
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_a_third_annotator_who_brings_no_new_answer_reopens_nothing(team):
     team.merged(number), team.decide(number, "ei1 BEFORE ei2")
     assign(team["Lea"], [number], [team["Lea"].person])
     team.annotate("Lea", number, "ei1 BEFORE ei2")
-    (settled,) = settle(team["Lea"])
+    (settled,) = adjudicate_all(team["Lea"])
     assert settled.finished and not settled.notes
 
 
@@ -196,7 +196,7 @@ def test_a_released_log_is_merged_again_without_loss(team, history):
     number = team.give(stored["content"])
     for name, records in stored[history].items():
         with team.workspace.log(
-            number, write=True, person=name if name == ADJUDICATION else team[name].id
+            number, write=True, owner=name if name == ADJUDICATION else team[name].id
         ) as log:
             for position, record in enumerate(records):
                 log.append(Edit.from_json(record), position)

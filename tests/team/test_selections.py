@@ -1,6 +1,6 @@
 from annotator.editing.edits import Action
 from annotator.team.progress import overviews
-from annotator.workspace.doubts import Outlook, count_read, most_doubted, note_outlook, unread
+from annotator.workspace.doubts import DocumentDoubt, count_read, most_doubted, note_doubt, unread
 from annotator.workspace.selections import State, Totals
 from tests.support.documents import store, story
 
@@ -53,7 +53,7 @@ def test_only_unassigned_documents_are_read_and_ranked_for_the_model_in_use(team
     sure, unsure, stale = (store(team.workspace, story(), name) for name in "abc")
     given = team.give(story())
     for model, number, mistakes in (("m", sure, 1), ("m", unsure, 5), ("old", stale, 9), ("m", given, 9)):
-        note_outlook(team.workspace, model, Outlook(number, 10, mistakes))
+        note_doubt(team.workspace, model, DocumentDoubt(number, 10, mistakes))
     ranked = most_doubted(team.workspace, "m", lambda mistakes, proposals: mistakes / proposals, 3)
     assert [each.document for each in ranked] == [unsure, sure]
     assert (count_read(team.workspace, "m"), unread(team.workspace, "m", 5)) == ((2, 3), [stale])

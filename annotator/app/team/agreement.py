@@ -142,7 +142,7 @@ def _confusion(report: Report) -> None:
 
 def _documents(report: Report, documents: list[Finished]) -> None:
     st.markdown("**Most disputed documents.** Choose one to adjudicate it.")
-    ready = {each.number for each in documents if each.standing.is_ready or each.standing.adjudication}
+    ready = {each.number for each in documents if each.status.is_ready or each.status.adjudication}
     columns = {"Document": 4, "Disputed pairs": 2.2, "Spans": 1, "Kappa": 1}
     for each, (name, pairs, spans, kappa) in rows.table(report["by_document"], columns, "disputed", size=7):
         is_ready = each["number"] in ready

@@ -38,7 +38,7 @@ def show() -> None:
         )
         numbers = [each.listing.id for each in chosen]
         if way == _PROPOSALS:
-            _proposals([each.listing.id for each in chosen if each.standing.assignments])
+            _proposals([each.listing.id for each in chosen if each.status.assignments])
         elif way == _TAKE_OFF:
             _take_off(chosen, _choose_people())
         else:
@@ -50,14 +50,14 @@ def show() -> None:
 def _choose_documents() -> list[Overview]:
     search, shown = rows.search_bar(list(_FILTERS), "assigning ")
     found = overviews(access(), search=search)
-    matching = [each for each in found if _FILTERS[shown](len(each.standing.assignments))]
+    matching = [each for each in found if _FILTERS[shown](len(each.status.assignments))]
     if not matching:
         st.info("No document matches." if found or search else "Import some documents first.")
         return []
     table = {
         "Document": [each.listing.name for each in matching],
         "Events": [each.listing.events for each in matching],
-        "Given to": [", ".join(one.name for one in each.standing.assignments) for each in matching],
+        "Given to": [", ".join(one.name for one in each.status.assignments) for each in matching],
         "Proposals": list(map(_proposals_in_words, matching)),
     }
     # Ticks must not outlive the list that they were made in.
@@ -79,7 +79,7 @@ def _button(label: str, numbers: Collection[int], people: Sequence[Person]) -> b
 
 
 def _proposals_in_words(document: Overview) -> str:
-    given = document.standing.assignments
+    given = document.status.assignments
     unaided = [each.name for each in given if not each.proposals]
     if not unaided:
         return "on" if given else ""
@@ -144,7 +144,7 @@ def _proposals(numbers: Sequence[int]) -> None:
 
 
 def _take_off(chosen: Sequence[Overview], people: Sequence[Person]) -> None:
-    held = [(each.listing.id, own) for each in chosen for one in people if (own := each.standing.of(one.id))]
+    held = [(each.listing.id, own) for each in chosen for one in people if (own := each.status.of(one.id))]
     numbers, begun = {number for number, _ in held}, {number for number, own in held if own.edited_at}
     st.markdown(
         "Their work is kept, but no longer counts in agreement, new merges, export or retraining. "

@@ -16,10 +16,10 @@ from annotator.app.import_job import (
 from annotator.app.importing import path_field
 from annotator.app.session import access, as_text
 from annotator.formats.sources import Found, find_files, find_uploads
-from annotator.team.import_work import BroughtIn, import_work, outcome_in_words
+from annotator.team.import_work import ImportedWork, import_work, outcome_in_words
 from annotator.team.inviting import people_of
 
-_IMPORTS: ImportSlot[str, BroughtIn] = ImportSlot()
+_IMPORTS: ImportSlot[str, ImportedWork] = ImportSlot()
 
 
 def show() -> None:
@@ -55,13 +55,13 @@ def show() -> None:
             _report(job)
 
 
-def _report(job: ImportJob[str, BroughtIn]) -> None:
+def _report(job: ImportJob[str, ImportedWork]) -> None:
     if not job.is_over:
         show_progress(job)
         return
     errors, passed_over = split_problems(job.reports)
-    brought = [report for report in job.reports if isinstance(report, BroughtIn)]
-    (st.warning if errors else st.success)(as_text(outcome_in_words(job.request, brought, len(errors))))
+    imported = [report for report in job.reports if isinstance(report, ImportedWork)]
+    (st.warning if errors else st.success)(as_text(outcome_in_words(job.request, imported, len(errors))))
     show_failure(job)
     show_problems(errors, passed_over)
     st.button("Dismiss", on_click=_IMPORTS.dismiss, args=(job,), type="tertiary")

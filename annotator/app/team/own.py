@@ -44,7 +44,7 @@ def to_adjudicate() -> None:
     rows.style_page()
     visitor = access()
     found = visitor.to_adjudicate()
-    waiting = [listing for listing, standing in found if stage_of(standing) is not Stage.ADJUDICATED]
+    waiting = [listing for listing, status in found if stage_of(status) is not Stage.ADJUDICATED]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("To adjudicate", anchor=False, width="content")
         st.caption(f"{len(found) - len(waiting):,} of {len(found):,} adjudicated", width="stretch")
@@ -60,17 +60,17 @@ def to_adjudicate() -> None:
         return
     search, shown = rows.search_bar(["All", "Waiting", "Adjudicated"], "adjudicating ")
     matching = [
-        (listing, standing)
-        for listing, standing in (visitor.to_adjudicate(search) if search else found)
-        if shown == "All" or (stage_of(standing) is Stage.ADJUDICATED) == (shown == "Adjudicated")
+        (listing, status)
+        for listing, status in (visitor.to_adjudicate(search) if search else found)
+        if shown == "All" or (stage_of(status) is Stage.ADJUDICATED) == (shown == "Adjudicated")
     ]
     columns = {"Document": 5.5, "Annotated by": 2.2, "State": 2.4, "Conflicts": 1.3}
-    for (listing, standing), cells in rows.table(matching, columns, f"adjudicating {shown} {search}"):
+    for (listing, status), cells in rows.table(matching, columns, f"adjudicating {shown} {search}"):
         rows.name_cell(cells[0], listing, ADJUDICATION, room=70)
-        cells[1].markdown(as_text(", ".join(each.name for each in standing.assignments)))
-        rows.stage_cell(cells[2], stage_of(standing), standing)
-        if standing.adjudication:
-            rows.conflicts_cell(cells[3], standing.adjudication.conflicts)
+        cells[1].markdown(as_text(", ".join(each.name for each in status.assignments)))
+        rows.stage_cell(cells[2], stage_of(status), status)
+        if status.adjudication:
+            rows.conflicts_cell(cells[3], status.adjudication.conflicts)
     visitor.warm_up()
 
 

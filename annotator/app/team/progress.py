@@ -39,11 +39,11 @@ def show() -> None:
     matching = [each for each in found if each.stage in _FILTERS[shown]]
     columns = {"Document": 4, "Whose work to read": 4.5, "State": 2.4}
     for document, (name, people, state) in rows.table(matching, columns, f"progress {shown} {search}", 8):
-        rows.name_cell(name, document.listing, document.log_for(lead.id), room=54)
+        rows.name_cell(name, document.listing, document.owner_to_open(lead.id), room=54)
         with people, st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-            for each in document.standing.assignments:
+            for each in document.status.assignments:
                 _work_button(document, each)
-        rows.stage_cell(state, document.stage, document.standing)
+        rows.stage_cell(state, document.stage, document.status)
 
 
 def _people(tallies: Sequence[Tally]) -> None:
@@ -62,10 +62,10 @@ def _work_button(document: Overview, work: Assignment) -> None:
     st.button(
         f"{as_text(work.name)} {state}"
         + (" :red[✕ conflict]" if work.edited_at and work.progress.conflicts else ""),
-        key=f"work {document.listing.id} {work.person}",
+        key=f"work {document.listing.id} {work.owner}",
         type="tertiary",
         on_click=go_to_document,
-        args=(document.listing.id, work.person),
+        args=(document.listing.id, work.owner),
     )
 
 
@@ -78,7 +78,7 @@ def comments() -> None:
     for version, (name, author, said) in rows.table(
         versions, {"Document": 3, "By": 1.5, "Comments": 6}, "comments"
     ):
-        rows.name_cell(name, version.listing, version.log, room=40)
+        rows.name_cell(name, version.listing, version.owner, room=40)
         author.markdown(as_text(version.author))
         lines = (
             f":gray[{as_text(' and '.join(f'“{each}”' for each in words) or 'The document')}:] {as_text(text)}"
