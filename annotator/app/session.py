@@ -12,12 +12,12 @@ from pathlib import Path
 import streamlit as st
 
 from annotator.access import Access, admit
+from annotator.addresses import URL_VARIABLE
 from annotator.app.auth.visitors import cookie_name, is_local, without_paths
 from annotator.correction.editor import Editor
 from annotator.rounds.jobs import Launcher
-from annotator.team.addresses import URL_VARIABLE
-from annotator.workflows.opening import open_workspace, workspace_folder
-from annotator.workflows.suggesting import Suggester
+from annotator.workflows.next_documents import Suggester
+from annotator.workspace.location import open_workspace, workspace_folder
 from annotator.workspace.people import People
 
 OWN_LINK = "own-link"

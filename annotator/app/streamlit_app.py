@@ -8,12 +8,12 @@ from contextlib import asynccontextmanager
 import streamlit as st
 from starlette.middleware import Middleware
 
+from annotator.addresses import own_address
 from annotator.app.auth.gate import Gate
 from annotator.app.navigation import run
 from annotator.app.outage import show_failure
 from annotator.app.session import home, is_remote
 from annotator.errors import TlinkerError
-from annotator.team.addresses import own_address
 
 
 @asynccontextmanager

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from annotator.app.session import as_text, editor, go_to_document, suggester
-from annotator.workflows.suggesting import Suggestions
+from annotator.workflows.next_documents import Suggestions
 
 _POLL_SECONDS = 2
 

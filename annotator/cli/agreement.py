@@ -82,7 +82,7 @@ def agreement(
 
     from annotator.access import Access
     from annotator.correction.editor import Editor
-    from annotator.workflows.opening import open_workspace
+    from annotator.workspace.location import open_workspace
 
     with closing(open_workspace(workspace)) as opened:
         access = Access(Editor(opened), None, local=True)

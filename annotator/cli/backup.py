@@ -20,8 +20,8 @@ def backup(
     replace: Annotated[bool, typer.Option("--replace", help="Write over an earlier backup.")] = False,
 ) -> None:
     """Write the whole workspace to one file, rounds' models and studies included. People can go on working."""
-    from annotator.workflows.opening import open_workspace
     from annotator.workspace.backups import back_up
+    from annotator.workspace.location import open_workspace
 
     with closing(open_workspace(workspace)) as opened:
         _report(back_up(opened, file, replace=replace), f"from {opened.place} to {file}")
@@ -32,8 +32,8 @@ def restore(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Restore a backup into an empty workspace, on either database. Existing work is never written over."""
-    from annotator.workflows.opening import open_workspace
     from annotator.workspace import backups
+    from annotator.workspace.location import open_workspace
 
     with backups.opened_backup(file) as source, closing(open_workspace(workspace)) as opened:
         _report(backups.restore(source, opened), f"from {file} to {opened.place}")

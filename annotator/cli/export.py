@@ -37,7 +37,7 @@ def export(
     Of a document that several people have worked on, only the adjudicated version is written.
     """
     from annotator.workflows.exporting import CSV_COLUMNS, export_to_folder, link_rows, tlinks_in_words
-    from annotator.workflows.opening import open_workspace
+    from annotator.workspace.location import open_workspace
     from annotator.workspace.people import People
 
     failures = Failures()

@@ -23,7 +23,7 @@ def import_(
     tag: Tag = None,
 ) -> None:
     """Add TimeML or plain text to a workspace. Importing a file again never discards its corrections."""
-    from annotator.workflows.opening import open_workspace
+    from annotator.workspace.location import open_workspace
 
     import_and_report(open_workspace(workspace), paths, dating(date, day_first), tagging(tag)).exit_if_any()
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from annotator.addresses import link_address
 from annotator.cli.app import DEFAULT_ADDRESS, PublicAddress
 from annotator.cli.options import Json, Paths, Seed, WorkspaceFolder
 from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
-from annotator.team.addresses import link_address
 from annotator.timeml.wording import count
 from annotator.workflows.results import Table
 
@@ -233,7 +233,7 @@ def adjudicate(
 def _lead(workspace: Path | None) -> "Access":
     from annotator.access import Access
     from annotator.correction.editor import Editor
-    from annotator.workflows.opening import open_workspace
+    from annotator.workspace.location import open_workspace
 
     return Access(Editor(open_workspace(workspace)), None, local=True)
 

@@ -95,7 +95,7 @@ def test_names_are_in_code_point_order_and_numbers_are_exact(workspace):
 def test_a_running_round_is_seen_from_elsewhere_until_its_process_dies(workspace, other_host):
     holding = (
         "import sys, pathlib\n"
-        "from annotator.workflows.opening import open_workspace\n"
+        "from annotator.workspace.location import open_workspace\n"
         "from annotator.rounds.jobs import one_round_at_a_time\n"
         "with one_round_at_a_time(open_workspace(pathlib.Path(sys.argv[1]))) as job:\n"
         "    job.report('Parsing', 3, 7); print(flush=True); input()"

@@ -9,11 +9,11 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 
 from annotator.access import Access
+from annotator.addresses import link_address
 from annotator.app.auth.visitors import cookie_name
 from annotator.app.session import home, public_address, shared_editor
 from annotator.errors import TeamError
 from annotator.team import inviting
-from annotator.team.addresses import link_address
 from annotator.workspace.people import MOST_NAME_CHARACTERS, SIGN_IN_SECONDS, People, Role
 
 _HEADERS = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from annotator.team.addresses import host_of, is_loopback
+from annotator.addresses import host_of, is_loopback
 
 _FORWARDING = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
 _FOLDERS = re.compile(r"""(?<![^\s("'“])(?:[A-Za-z]:\\|/)(?:[^\s/\\]+[/\\])+""")

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from annotator.addresses import host_of, is_loopback, link_address
 from annotator.app import rows
 from annotator.app.session import OWN_LINK, access, as_text, leave_for, public_address, show_error
 from annotator.errors import TlinkerError
 from annotator.team import inviting
-from annotator.team.addresses import host_of, is_loopback, link_address
 from annotator.workspace.people import MOST_NAME_CHARACTERS, Person, Role
 
 _LINKS, _PROBLEM, _TURN = "new links", "people problem", "people changed"

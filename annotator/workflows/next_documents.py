@@ -1,0 +1,71 @@
+"""Which documents to correct next: those of which the model is least sure."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from annotator.correction.background import guarded_estimate
+from annotator.correction.drafts import load_draft
+from annotator.correction.editor import Editor
+from annotator.correction.review import Review
+from annotator.errors import ModelError, TlinkerError
+from annotator.proposals.doubts import document_doubt, expected_mistakes
+from annotator.workspace.doubts import DocumentDoubt, count_read, most_doubted, note_doubt, unread
+from annotator.workspace.rounds import Rounds
+
+_SUGGESTED = 3
+_BATCH = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestions:
+    best: list[DocumentDoubt]
+    """The most doubtful first."""
+    read: int
+    unfinished: int
+    pending: bool
+    """Whether the model is still reading."""
+
+
+class Suggester:
+    """Has the model read the unfinished documents, a batch each time that it is asked for suggestions.
+
+    So the work stops soon after nobody is looking at them, and does not slow down anyone's correcting.
+    """
+
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
+        self._failed: set[tuple[str, int]] = set()
+
+    def suggestions(self) -> Suggestions:
+        workspace = self._editor.workspace
+        if not (model := workspace.settings().model):
+            return Suggestions([], 0, 0, pending=False)
+        read, unfinished = count_read(workspace, model)
+        failed = {number for each, number in self._failed.copy() if each == model}
+        waiting = [each for each in unread(workspace, model, _BATCH + len(failed)) if each not in failed]
+        # Failing on one document after another means that the model or spaCy is missing.
+        pending = bool(waiting) and len(failed) <= read
+        if pending:
+            self._editor.estimates.when_idle(partial(self._try, model, each) for each in waiting[:_BATCH])
+        return Suggestions(
+            most_doubted(workspace, model, document_doubt, _SUGGESTED), read, unfinished, pending
+        )
+
+    def _try(self, model: str, number: int) -> None:
+        try:
+            note_doubt(self._editor.workspace, model, self._read(model, number))
+        except TlinkerError:
+            # Whoever opens the document is told why.
+            self._failed.add((model, number))
+
+    def _read(self, model: str, number: int) -> DocumentDoubt:
+        workspace = self._editor.workspace
+        draft, settings = load_draft(workspace, number), workspace.settings()
+        estimation = guarded_estimate(draft.document, Rounds(workspace).locate(model), settings.scheme)
+        if estimation.problem:
+            raise ModelError(estimation.problem)
+        proposals = Review(draft, settings, estimation.prediction).open_proposals
+        return DocumentDoubt(number, len(proposals), expected_mistakes(proposals))
+
+
+Survey = Suggester  # OLD NAME
