@@ -11,7 +11,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import spacy
 
-from annotator.markers.corpus import corpus_files, read_passages
+from annotator.formats.corpus import corpus_files, read_passages
 from annotator.markers.mining import mine
 from annotator.nlp.install import locate_pipeline
 from benchmarks.support import data_folder, seconds

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from annotator.formats.corpus import Content, Passage
 from annotator.markers.clauses import describe_pair
-from annotator.markers.corpus import Content, Passage
 from annotator.markers.gaps import context_of, open_gap, read_gaps
 from annotator.markers.pairs import GAP, MARKERS, ClausePair, Example
 from annotator.markers.uses import Use, find_uses, is_temporal, may_hold_pair

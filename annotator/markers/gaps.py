@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from annotator.markers.clauses import describe_pair
-from annotator.markers.mending import mend_clause
 from annotator.markers.pairs import GAP, ClausePair
+from annotator.markers.parse_repair import repair_clause
 from annotator.nlp.parsing import parse_sentences
 from annotator.nlp.tokens import Sentence, Token
 
@@ -83,7 +83,7 @@ def _pair(sentence: Sentence, at: int, *, mend: bool) -> ClausePair | None:
     if filler is None:
         return None
     if mend:
-        mend_clause(sentence, filler)
+        repair_clause(sentence, filler)
     verbs = [t for t in sentence if t.is_verb and t.dep not in ("aux", "auxpass", "amod")]
     subordinate = filler.head
     if subordinate is None or subordinate.index < filler.index or not subordinate.is_verb:

@@ -19,7 +19,7 @@ from typing import Any
 
 from annotator.errors import InputError, TlinkerError
 from annotator.files import write_atomically
-from annotator.markers.corpus import Content, CorpusFile, Passage, corpus_files, read_passages
+from annotator.formats.corpus import Content, CorpusFile, Passage, corpus_files, read_passages
 from annotator.markers.extraction import extract
 from annotator.markers.features import FEATURES_VERSION
 from annotator.markers.pairs import Example

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from annotator.errors import InputError, TlinkerError
-from annotator.markers.corpus import split_trees
+from annotator.formats.corpus import split_trees
 from annotator.markers.mining import mine, read_mined
 from annotator.markers.pairs import MARKERS
 from tests.support.trees import FIGURE_1, FRONTED_WHEN, tree_with, write_bllip

@@ -15,7 +15,7 @@ _CLAUSE_ENDS = frozenset(",;:.!?")
 _OF_A_NOUN = ("det", "poss", "amod", "nummod", "compound")
 
 
-def mend_clause(sentence: Sentence, marker: Token) -> None:
+def repair_clause(sentence: Sentence, marker: Token) -> None:
     """Make the words from `marker` to the next punctuation its clause, if one verb heads them all."""
     words = list(takewhile(lambda token: token.text not in _CLAUSE_ENDS, sentence[marker.index + 1 :]))
     heads = [token for token in words if token.head not in words and token.dep != "punct"]
