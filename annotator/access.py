@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.correction.adjudication import Comment, comments_of
-from annotator.correction.background import Estimation
+from annotator.correction.background import ModelRun
 from annotator.correction.editor import Editor
 from annotator.correction.review import Review
 from annotator.editing.edits import Action, Edit
@@ -14,7 +14,7 @@ from annotator.editing.requests import Request
 from annotator.errors import AccessError
 from annotator.rounds.overview import selectable_models
 from annotator.workflows.exporting import Export, UnadjudicatedError, prepare_exports, try_exports
-from annotator.workspace.assignments import Standing, standing_of, standings
+from annotator.workspace.assignments import TeamStatus, team_status, team_statuses
 from annotator.workspace.people import People, Person, Role
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing
 from annotator.workspace.selections import Selection, State, last_left
@@ -26,18 +26,18 @@ _FINISH_FIRST = "Finish your own annotation of this document before you see anyo
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class Permit:
     """One log of one document, as a visitor may use it."""
 
     listing: Listing
-    log: str
+    owner: str
     """A person's id, or `ADJUDICATION`."""
-    standing: Standing
+    status: TeamStatus
     writable: bool
 
     @property
     def proposals(self) -> bool:
-        assignment = self.standing.of(self.log)
+        assignment = self.status.of(self.owner)
         return self.writable and (assignment is None or assignment.proposals)
 
 
@@ -97,79 +97,84 @@ class Access:
         return Selection(self.as_lead().workspace.database, search=search, removed=removed)
 
     def own(self, search: str = "") -> Selection:
-        return Selection(self._workspace.database, search=search, holder=self.id)
+        return Selection(self._workspace.database, search=search, owner=self.id)
 
     def assigned(
         self, search: str = "", state: State = State.ANY, part: slice | None = None
     ) -> list[Listing]:
         """The visitor's own documents, with their own progress."""
-        return self._workspace.listings(person=self.id, among=self.own(search).numbers(state, part))
+        return self._workspace.listings(owner=self.id, among=self.own(search).numbers(state, part))
 
     def last_left(self, *, or_unassigned: bool = False) -> Listing | None:
         or_unassigned = or_unassigned and self.role is Role.LEAD
         number = last_left(self._workspace.database, self.id, or_unassigned=or_unassigned)
         return None if number is None else self._workspace.listing(number)
 
-    def to_adjudicate(self, search: str = "") -> list[tuple[Listing, Standing]]:
+    def to_adjudicate(self, search: str = "") -> list[tuple[Listing, TeamStatus]]:
         """The documents that everyone has finished, and those whose adjudication has begun."""
-        known = standings(self.as_adjudicator().database)
-        found = ((each, known.get(each.id, Standing())) for each in self._workspace.listings(search=search))
-        return [(listing, each) for listing, each in found if each.is_ready or each.adjudication]
+        known = team_statuses(self.as_adjudicator().database)
+        found = (
+            (listing, known.get(listing.id, TeamStatus()))
+            for listing in self._workspace.listings(search=search)
+        )
+        return [(listing, status) for listing, status in found if status.is_ready or status.adjudication]
 
-    def seat(self, number: int, log: str | None = None) -> Seat:
+    def permit(self, number: int, owner: str | None = None) -> Permit:
         """By default the visitor's own work. Nobody can change another's, and only some can read it.
 
         Raises:
             AccessError: it does not exist, or is not theirs to see. An annotator is not told which.
         """
-        listing, standing = self._workspace.listing(number), standing_of(self._workspace.database, number)
+        listing, status = self._workspace.listing(number), team_status(self._workspace.database, number)
         is_lead = self.role is Role.LEAD
         if listing is None:
             raise AccessError("This workspace has no such document." if is_lead else _NOT_YOURS)
-        if log is None:
-            log = SOLE_ANNOTATOR if is_lead and not standing.of(self.id) else self.id
-        if log == self.id and standing.of(log):
-            return Seat(listing, log, standing, writable=True)
+        if owner is None:
+            owner = SOLE_ANNOTATOR if is_lead and not status.of(self.id) else self.id
+        if owner == self.id and status.of(owner):
+            return Permit(listing, owner, status, writable=True)
         # Once the first lead is assigned, the workspace's own log is an annotator's like any other.
-        if log == SOLE_ANNOTATOR and is_lead and not standing.of(log):
-            return Seat(listing, log, standing, writable=not standing.assignments)
+        if owner == SOLE_ANNOTATOR and is_lead and not status.of(owner):
+            return Permit(listing, owner, status, writable=not status.assignments)
         if self.role is Role.ANNOTATOR:
             raise AccessError(_NOT_YOURS)
-        if standing.awaits(self.id):
+        if status.awaits(self.id):
             raise AccessError(_FINISH_FIRST)
-        if log == ADJUDICATION:
-            if not (standing.is_ready or standing.adjudication):
+        if owner == ADJUDICATION:
+            if not (status.is_ready or status.adjudication):
                 raise AccessError(
                     "This document can be adjudicated once two people or more have all finished it."
                 )
-            return Seat(listing, log, standing, writable=True)
-        if standing.of(log) and (is_lead or standing.is_ready):
-            return Seat(listing, log, standing, writable=False)
+            return Permit(listing, owner, status, writable=True)
+        if status.of(owner) and (is_lead or status.is_ready):
+            return Permit(listing, owner, status, writable=False)
         raise AccessError(_NOT_YOURS)
 
-    def review(self, number: int, log: str | None = None) -> tuple[Seat, Review, Estimation]:
+    def review(self, number: int, owner: str | None = None) -> tuple[Permit, Review, ModelRun]:
         """Opening an adjudication for the first time merges the work.
 
         Raises:
-            AccessError: as `seat` does, or the document has been removed.
+            AccessError: as `permit` does, or the document has been removed.
         """
-        seat = self.seat(number, log)
-        if seat.listing.removed:
+        permit = self.permit(number, owner)
+        if permit.listing.removed:
             raise AccessError("This document has been removed. Your work on it is kept.")
-        if seat.log == ADJUDICATION and seat.standing.adjudication is None:
-            self.submit(number, seat.log, [Request(uuid.uuid4().hex, Action.MERGE)])
-            seat = self.seat(number, log)
-        return seat, *self._editor.review(number, person=seat.log, proposals=seat.proposals)
+        if permit.owner == ADJUDICATION and permit.status.adjudication is None:
+            self.submit(number, permit.owner, [Request(uuid.uuid4().hex, Action.MERGE)])
+            permit = self.permit(number, owner)
+        return permit, *self._editor.review(number, owner=permit.owner, proposals=permit.proposals)
 
-    def submit(self, number: int, log: str | None, requests: Sequence[Request]) -> list[Edit]:
-        seat = self.seat(number, log)
-        if not seat.writable:
+    def submit(self, number: int, owner: str | None, requests: Sequence[Request]) -> list[Edit]:
+        permit = self.permit(number, owner)
+        if not permit.writable:
             raise AccessError("This is someone else's work, which you can read but not change.")
-        author = self.id if seat.log != self.id else None
-        return self._editor.submit(number, requests, person=seat.log, proposals=seat.proposals, author=author)
+        author = self.id if permit.owner != self.id else None
+        return self._editor.submit(
+            number, requests, owner=permit.owner, proposals=permit.proposals, author=author
+        )
 
     def export(
-        self, number: int, log: str | None = None, *, inferred: bool = False, reviewed_only: bool = False
+        self, number: int, owner: str | None = None, *, inferred: bool = False, reviewed_only: bool = False
     ) -> Export:
         """Whoever can see a version can download it."""
         (export,) = prepare_exports(
@@ -177,7 +182,7 @@ class Access:
             [number],
             inferred=inferred,
             reviewed_only=reviewed_only,
-            person=self.seat(number, log).log,
+            owner=self.permit(number, owner).owner,
         )
         return export
 
@@ -186,56 +191,67 @@ class Access:
     ) -> Iterator[Export | UnadjudicatedError | AccessError]:
         """The version of each document that counts, unless it is others' work that this lead may not see yet."""
         workspace = self.as_lead().workspace
-        known = standings(workspace.database, numbers)
+        known = team_statuses(workspace.database, numbers)
         exports = try_exports(workspace, numbers, inferred=inferred, reviewed_only=reviewed_only)
-        for number, each in zip(numbers, exports, strict=True):
-            standing = known.get(number, Standing())
-            is_others = standing.is_adjudicated or any(one.person != self.id for one in standing.begun)
-            if isinstance(each, Export) and is_others and standing.awaits(self.id):
-                yield AccessError(f"{each.name}: {_FINISH_FIRST}")
+        for number, export in zip(numbers, exports, strict=True):
+            status = known.get(number, TeamStatus())
+            is_others = status.is_adjudicated or any(begun.owner != self.id for begun in status.begun)
+            if isinstance(export, Export) and is_others and status.awaits(self.id):
+                yield AccessError(f"{export.name}: {_FINISH_FIRST}")
             else:
-                yield each
+                yield export
 
-    def next_unfinished(self, seat: Seat) -> int | None:
+    def next_unfinished(self, permit: Permit) -> int | None:
         """The next document of the same kind of work, going round to the start."""
-        if seat.log == ADJUDICATION:
-            waiting = [listing for listing, standing in self.to_adjudicate() if not standing.is_adjudicated]
-        elif seat.standing.assignments or self.role is not Role.LEAD:
+        if permit.owner == ADJUDICATION:
+            waiting = [listing for listing, status in self.to_adjudicate() if not status.is_adjudicated]
+        elif permit.status.assignments or self.role is not Role.LEAD:
             waiting = self.assigned(state=State.UNFINISHED)
         else:
             given = {
-                number for number, each in standings(self._workspace.database).items() if each.assignments
+                number
+                for number, status in team_statuses(self._workspace.database).items()
+                if status.assignments
             }
             waiting = [
-                each
-                for each in self._workspace.listings()
-                if not (each.progress.finished or each.id in given)
+                listing
+                for listing in self._workspace.listings()
+                if not (listing.progress.finished or listing.id in given)
             ]
-        others = [each for each in waiting if each.id != seat.listing.id]
-        return min(others, key=lambda each: each.name < seat.listing.name).id if others else None
+        others = [listing for listing in waiting if listing.id != permit.listing.id]
+        return min(others, key=lambda listing: listing.name < permit.listing.name).id if others else None
 
-    def names(self, seat: Seat) -> dict[str, str]:
-        """By id, the people whose work a seat shows."""
-        if seat.log != ADJUDICATION:
-            return {each.person: each.name for each in seat.standing.assignments if each.person == seat.log}
-        return {each.id: each.name for each in People(self._workspace.database).all()}
+    def names(self, permit: Permit) -> dict[str, str]:
+        """By id, the people whose work a permit shows."""
+        if permit.owner != ADJUDICATION:
+            return {
+                assignment.owner: assignment.name
+                for assignment in permit.status.assignments
+                if assignment.owner == permit.owner
+            }
+        return {person.id: person.name for person in People(self._workspace.database).all()}
 
-    def annotators_comments(self, seat: Seat, review: Review) -> list[Comment]:
+    def annotators_comments(self, permit: Permit, review: Review) -> list[Comment]:
         """Only an adjudication shows them. They are read as they stand, whether made before its merge or after."""
-        works = seat.standing.assignments if seat.log == ADJUDICATION else ()
+        works = permit.status.assignments if permit.owner == ADJUDICATION else ()
         return [
             comment
             for work in works
             if work.progress.comments
-            for comment in comments_of(self._workspace, seat.listing.id, work, review.document)
+            for comment in comments_of(self._workspace, permit.listing.id, work, review.document)
         ]
 
     def selectable_models(self) -> list[str]:
         return selectable_models(self._workspace) if self.role is Role.LEAD else []
 
     def retry_model(self) -> None:
-        self._editor.estimates.forget_failures()
+        self._editor.predictor.forget_failures()
 
     def warm_up(self) -> None:
         if self._workspace.settings().model:
-            self._editor.estimates.warm_up()
+            self._editor.predictor.warm_up()
+
+
+Access.seat = Access.permit  # type: ignore  # OLD NAME
+Permit.log = property(lambda self: self.owner)  # type: ignore  # OLD NAME
+Permit.standing = property(lambda self: self.status)  # type: ignore  # OLD NAME

@@ -16,35 +16,37 @@ from annotator.workspace.database import OutageError
 from annotator.workspace.records import ADJUDICATION
 
 
-def show(number: int, log: str | None = None) -> None:
-    """`log` is whose work to show, if not the visitor's own."""
+def show(number: int, owner: str | None = None) -> None:
+    """`owner` says whose log to show, if not the visitor's own."""
     visitor = access()
     try:
-        seat = visitor.seat(number, log)
-        if seat.listing.removed:
+        permit = visitor.permit(number, owner)
+        if permit.listing.removed:
             raise AccessError("This document has been removed.")
     except AccessError as error:
         st.warning(as_text(str(error)))
         st.button("Back to the documents", on_click=go_to_document, args=(None,))
         return
     st.html("<style>[data-testid='stHeader'] { display: none; }</style>")
-    is_merging = seat.log == ADJUDICATION and seat.standing.adjudication is None
+    is_merging = permit.owner == ADJUDICATION and permit.status.adjudication is None
     with st.spinner("Merging the annotators' work…") if is_merging else nullcontext():
-        seat, review, _ = visitor.review(number, seat.log)
+        permit, review, _ = visitor.review(number, permit.owner)
     components.drawing_library()(key="vis")
-    address = {"workspace": visitor.outbox, "document": number, "log": seat.log}
-    key = f"{visitor.outbox}-{number}-{seat.log}"
+    address = {"workspace": visitor.outbox, "document": number, "log": permit.owner}
+    key = f"{visitor.outbox}-{number}-{permit.owner}"
     view = document_view(review.document) | address | {"id": number}
     result = components.screen()(key=f"screen-{key}", data=view, on_command_change=lambda: None)
     _channel(address, f"channel-{key}")
     match result.get("command"):
         case "export":
-            export_dialog([number], _message(f"channel-{key}").get("view"), seat.log)
+            export_dialog([number], _message(f"channel-{key}").get("view"), permit.owner)
         case "documents":
             go_to_document(None)
             st.rerun()
         case "next":
-            go_to_document(visitor.next_unfinished(seat), ADJUDICATION if seat.log == ADJUDICATION else None)
+            go_to_document(
+                visitor.next_unfinished(permit), ADJUDICATION if permit.owner == ADJUDICATION else None
+            )
             st.rerun()
 
 

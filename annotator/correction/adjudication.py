@@ -17,7 +17,7 @@ from annotator.scoring.editions import carrier
 from annotator.timeml.document import Document
 from annotator.timeml.links import Pair, pair_of
 from annotator.timeml.wording import count, mention_name
-from annotator.workspace.assignments import Assignment, standing_of
+from annotator.workspace.assignments import Assignment, team_status
 from annotator.workspace.records import Settings
 from annotator.workspace.store import Workspace
 
@@ -34,9 +34,9 @@ class Comment:
 
 def finished_works(workspace: Workspace, number: int, shared_text: str) -> list[Work]:
     """Everyone's version of a document, or nobody's if it is not ready to be merged."""
-    standing = standing_of(workspace.database, number)
-    drafts = {given.person: load_draft(workspace, number, given.person) for given in standing.assignments}
-    if not (standing.is_ready and all(draft.finished for draft in drafts.values())):
+    status = team_status(workspace.database, number)
+    drafts = {given.owner: load_draft(workspace, number, given.owner) for given in status.assignments}
+    if not (status.is_ready and all(draft.finished for draft in drafts.values())):
         return []
     return [
         Work(person, draft.document, draft.links, draft.basis, carrier(draft.document.text, shared_text))
@@ -47,16 +47,16 @@ def finished_works(workspace: Workspace, number: int, shared_text: str) -> list[
 @lru_cache(maxsize=32)
 def comments_of(workspace: Workspace, number: int, work: Assignment, merged: Document) -> list[Comment]:
     """What an annotator says now, in the adjudication's ids. `work` differs after any edit, and so renews the cache."""
-    draft = load_draft(workspace, number, work.person)
+    draft = load_draft(workspace, number, work.owner)
     ids, comments = align(merged, draft.document), []
     for pair, text in draft.comments.items():
         if pair is None:
-            comments.append(Comment(work.person, None, text))
+            comments.append(Comment(work.owner, None, text))
         elif pair[0] in ids and pair[1] in ids:
-            comments.append(Comment(work.person, pair_of(ids[pair[0]], ids[pair[1]]), text))
+            comments.append(Comment(work.owner, pair_of(ids[pair[0]], ids[pair[1]]), text))
         else:
             words = " and ".join(f"“{mention_name(draft.document, end)}”" for end in pair)
-            comments.append(Comment(work.person, None, f"(about {words}) {text}"))
+            comments.append(Comment(work.owner, None, f"(about {words}) {text}"))
     return comments
 
 
@@ -97,7 +97,7 @@ def _merge(draft: Draft, request: Request, works: Sequence[Work], settings: Sett
         raise RefusedError("Merging again must wait until everyone who has this document has finished it.")
     if not works:
         raise RefusedError("Merging needs the work of two people or more, and each must have finished.")
-    if draft.merge and draft.merge.bases == {each.person: each.basis for each in works}:
+    if draft.merge and draft.merge.bases == {work.owner: work.basis for work in works}:
         raise RefusedError("Nobody's work has changed since it was merged.")
     found, linked, marked = merge(draft, works, settings.scheme)
     return Edit(request.id, request.action, linked, tab=request.tab, spans=marked, merge=found)

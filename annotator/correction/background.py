@@ -24,7 +24,7 @@ _MOST_LINKS_CHECKED = 3000
 
 
 @dataclass(frozen=True, slots=True)
-class Estimation:
+class ModelRun:
     """A model's run on a document has a `prediction` once it is done, or a `problem` if it failed."""
 
     prediction: Prediction | None = None
@@ -32,30 +32,30 @@ class Estimation:
     shape: str | None = None
     """Of the version of the document that the model saw."""
 
-    def suited_to(self, document: Document) -> "Estimation":
+    def suited_to(self, document: Document) -> "ModelRun":
         """This, or a pending one if the document's spans have been edited since."""
-        return self if self.shape in (None, document.shape) else Estimation()
+        return self if self.shape in (None, document.shape) else ModelRun()
 
     @property
     def pending(self) -> bool:
         return self.prediction is None and not self.problem
 
 
-_NO_MODEL = Estimation(Prediction())
+_NO_MODEL = ModelRun(Prediction())
 
 
-def estimate(document: Document, model: str, scheme: Scheme) -> Estimation:
+def estimate(document: Document, model: str, scheme: Scheme) -> ModelRun:
     """The pairs that the model would link, and its view of the pairs that the file links."""
     estimator = load_estimator(model)
     linked = [link.pair for link in document.links.values() if document.is_sound(link)]
     asked = linked if len(linked) <= _MOST_LINKS_CHECKED else []
-    return Estimation(predict(estimator, Analysis(document), scheme, asked), shape=document.shape)
+    return ModelRun(predict(estimator, Analysis(document), scheme, asked), shape=document.shape)
 
 
-class BackgroundEstimates:
+class BackgroundPredictor:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(1, "estimates")
-        self._futures: OrderedDict[_Key, Future[Estimation]] = OrderedDict()
+        self._futures: OrderedDict[_Key, Future[ModelRun]] = OrderedDict()
         self._awaited: list[_Key] = []
         self._chores: list[Future[None]] = []
         self._lock = threading.Lock()
@@ -76,7 +76,7 @@ class BackgroundEstimates:
         *,
         wait: bool = False,
         start: bool = True,
-    ) -> Estimation:
+    ) -> ModelRun:
         """`number` names the draft. Without `start` or `wait`, the model is not set to work if it has not been."""
         if not model:
             return _NO_MODEL
@@ -84,20 +84,20 @@ class BackgroundEstimates:
         with self._lock:
             if key not in self._futures:
                 if not (start or wait):
-                    return Estimation()
+                    return ModelRun()
                 for chore in self._chores:
                     chore.cancel()
                 # Each edit to a span makes a new version, and only the latest is worth the model's time.
-                for other in [each for each in self._futures if each[:-1] == key[:-1]]:
+                for other in [known for known in self._futures if known[:-1] == key[:-1]]:
                     if other not in self._awaited and self._futures[other].cancel():
                         del self._futures[other]
-                self._futures[key] = self._pool.submit(guarded_estimate, document, model, scheme)
+                self._futures[key] = self._pool.submit(run_model, document, model, scheme)
             self._futures.move_to_end(key)
             future = self._futures[key]
             if len(self._futures) > _KEPT:
                 self._futures.popitem(last=False)
             if not wait:
-                return future.result() if future.done() else Estimation()
+                return future.result() if future.done() else ModelRun()
             self._awaited.append(key)
         try:
             return future.result()
@@ -107,7 +107,7 @@ class BackgroundEstimates:
     def when_idle(self, chores: Iterable[Callable[[], None]]) -> None:
         """Take on these, unless earlier ones remain. They are dropped as soon as someone waits for a document."""
         with self._lock:
-            if all(each.done() for each in self._chores):
+            if all(chore.done() for chore in self._chores):
                 self._chores = [self._pool.submit(chore) for chore in chores]
 
     def forget_failures(self) -> None:
@@ -126,15 +126,16 @@ def _load_pipeline() -> None:
     gc.set_threshold(50_000)
 
 
-def guarded_estimate(document: Document, model: str, scheme: Scheme) -> Estimation:
+def run_model(document: Document, model: str, scheme: Scheme) -> ModelRun:
     """As `estimate`, but a failure is the result's `problem`."""
     try:
         _load_pipeline()
         return estimate(document, model, scheme)
     except TlinkerError as error:
-        return Estimation(problem=str(error))
+        return ModelRun(problem=str(error))
     except Exception as error:  # a fault in a model must not stop anyone correcting by hand
         logging.getLogger(__name__).exception("Proposing for %s failed", document.name)
-        return Estimation(
-            problem=f"The model failed on this document ({error!r}). You can still link by hand."
-        )
+        return ModelRun(problem=f"The model failed on this document ({error!r}). You can still link by hand.")
+
+
+guarded_estimate = run_model  # OLD NAME

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from annotator.correction.adjudication import adjudicate, finished_works
-from annotator.correction.background import BackgroundEstimates, Estimation
+from annotator.correction.background import BackgroundPredictor, ModelRun
 from annotator.correction.drafts import load_draft
 from annotator.correction.review import Review
 from annotator.correction.span_attributes import TaggerDescriber
@@ -30,51 +30,51 @@ class _Open:
     lock: threading.RLock = field(default_factory=threading.RLock)
     """One for each draft, so that nobody waits for someone else's long document."""
 
-    def reviewed(self, draft: Draft, settings: Settings, estimation: Estimation, proposing: bool) -> Review:
-        known, estimation = self.review, estimation.suited_to(draft.document)
+    def reviewed(self, draft: Draft, settings: Settings, run: ModelRun, proposing: bool) -> Review:
+        known, run = self.review, run.suited_to(draft.document)
         if known and known.proposing != proposing:
             known = None
         is_current = known and (known.revision, known.settings) == (draft.revision, settings)
-        if known is None or not is_current or not known.rests_on(estimation.prediction):
-            known = self.review = Review(draft, settings, estimation.prediction, known, proposing=proposing)
+        if known is None or not is_current or not known.rests_on(run.prediction):
+            known = self.review = Review(draft, settings, run.prediction, known, proposing=proposing)
         return known
 
 
 class Editor:
     """Keeps drafts in memory for speed. The workspace stays the truth: every use first reads what is new.
 
-    `person` names a log. Whether someone may use it is for `team.access` to say.
+    `owner` names a log. Whether someone may use it is for `team.access` to say.
     """
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.estimates = BackgroundEstimates()
+        self.predictor = BackgroundPredictor()
         self._open: OrderedDict[tuple[int, str], _Open] = OrderedDict()
         self._lock = threading.Lock()
 
     def review(
-        self, number: int, *, wait: bool = False, person: str = SOLE_ANNOTATOR, proposals: bool = True
-    ) -> tuple[Review, Estimation]:
+        self, number: int, *, wait: bool = False, owner: str = SOLE_ANNOTATOR, proposals: bool = True
+    ) -> tuple[Review, ModelRun]:
         """The document as it stands. Its proposals are missing until the model is done, unless you `wait`."""
-        settings, opened = self._settings(proposals), self._opened(number, person)
+        settings, opened = self._settings(proposals), self._opened(number, owner)
         with opened.lock:
-            draft = self._latest(opened, number, person)
-            estimation = self._estimation(number, person, draft.document, settings, wait)
+            draft = self._latest(opened, number, owner)
+            run = self._model_run(number, owner, draft.document, settings, wait)
             previous = opened.review
-            review = opened.reviewed(draft, settings, estimation, proposals)
+            review = opened.reviewed(draft, settings, run, proposals)
             is_news = not review.rests_on(None) and not (previous and previous.rests_on(review.prediction))
             if is_news and proposals:
                 # Only a cache, so a full disk does not keep anyone from reading and exporting.
                 with suppress(WorkspaceError):
-                    self._note_progress(number, person, review)
-        return review, estimation
+                    self._note_progress(number, owner, review)
+        return review, run
 
     def submit(
         self,
         number: int,
         requests: Sequence[Request],
         *,
-        person: str = SOLE_ANNOTATOR,
+        owner: str = SOLE_ANNOTATOR,
         proposals: bool = True,
         author: str | None = None,
     ) -> list[Edit]:
@@ -82,31 +82,31 @@ class Editor:
 
         A request that was applied before returns the edit that it made then.
         """
-        settings, opened = self._settings(proposals), self._opened(number, person)
+        settings, opened = self._settings(proposals), self._opened(number, owner)
         actions = {request.action for request in requests}
         describer = TaggerDescriber(Rounds(self.workspace).locate(settings.model))
         describer.prepare(actions)
         with opened.lock:
-            draft = self._latest(opened, number, person)
-            is_merging = person == ADJUDICATION and Action.MERGE in actions
+            draft = self._latest(opened, number, owner)
+            is_merging = owner == ADJUDICATION and Action.MERGE in actions
             works = finished_works(self.workspace, number, draft.document.text) if is_merging else []
             # Finishing many documents from a script must not set the model reading them all.
-            estimation = self._estimation(
-                number, person, draft.document, settings, Action.ACCEPT_ALL in actions, start=False
+            run = self._model_run(
+                number, owner, draft.document, settings, Action.ACCEPT_ALL in actions, start=False
             )
 
             def review() -> Review:
-                return opened.reviewed(draft, settings, estimation, proposals)
+                return opened.reviewed(draft, settings, run, proposals)
 
             def carry_out(request: Request) -> Edit:
-                edit = adjudicate(draft, request, works, settings, review) if person == ADJUDICATION else None
+                edit = adjudicate(draft, request, works, settings, review) if owner == ADJUDICATION else None
                 edit = edit or to_edit(
                     draft, request, lambda least: review().proposals_from(least), describer
                 )
                 return edit if author is None else replace(edit, author=author)
 
             try:
-                with self.workspace.log(number, write=True, person=person) as log:
+                with self.workspace.log(number, write=True, owner=owner) as log:
                     _catch_up(draft, log)
                     before = draft.revision
                     for request in requests:
@@ -114,7 +114,7 @@ class Editor:
                             edit = carry_out(request)
                             log.append(edit, draft.revision)
                             draft.apply(edit)
-                    if draft.revision > before and (draft.merge or person != ADJUDICATION):
+                    if draft.revision > before and (draft.merge or owner != ADJUDICATION):
                         log.note_progress(review().progress, edited=True)
                     if any(edit.spans for edit in draft.log[before:]):
                         log.note_spans(draft.document)
@@ -125,47 +125,47 @@ class Editor:
             return [draft.by_id[request.id] for request in requests]
 
     def set_removed(self, numbers: Iterable[int], removed: bool) -> None:
-        with self.workspace.shelf() as shelf:
-            shelf.set_removed(numbers, removed)
+        with self.workspace.documents() as documents:
+            documents.set_removed(numbers, removed)
 
     def change_scheme(self, **changed: bool) -> None:
         """Change how the workspace's links are read, and count each draft's conflicts again."""
         self.workspace.change_settings(**changed)
         settings = self.workspace.settings()
-        for number, person in self.workspace.logs():
-            self._note_progress(number, person, Review(load_draft(self.workspace, number, person), settings))
+        for number, owner in self.workspace.logs():
+            self._note_progress(number, owner, Review(load_draft(self.workspace, number, owner), settings))
 
     def _settings(self, proposals: bool) -> Settings:
         settings = self.workspace.settings()
         return settings if proposals else replace(settings, model="")
 
-    def _estimation(
-        self, number: int, person: str, document: Document, settings: Settings, wait: bool, start: bool = True
-    ) -> Estimation:
+    def _model_run(
+        self, number: int, owner: str, document: Document, settings: Settings, wait: bool, start: bool = True
+    ) -> ModelRun:
         model = Rounds(self.workspace).locate(settings.model)
-        return self.estimates.get((number, person), document, model, settings.scheme, wait=wait, start=start)
+        return self.predictor.get((number, owner), document, model, settings.scheme, wait=wait, start=start)
 
-    def _note_progress(self, number: int, person: str, review: Review) -> None:
-        with self.workspace.log(number, write=True, person=person) as log:
+    def _note_progress(self, number: int, owner: str, review: Review) -> None:
+        with self.workspace.log(number, write=True, owner=owner) as log:
             if not log.since(review.revision):
                 log.note_progress(review.progress, edited=False)
 
-    def _latest(self, opened: _Open, number: int, person: str) -> Draft:
+    def _latest(self, opened: _Open, number: int, owner: str) -> Draft:
         if opened.draft:
-            with self.workspace.log(number, person=person) as log:
+            with self.workspace.log(number, owner=owner) as log:
                 news = log.since(opened.draft.revision)
-            # Until a log has its first edit, a file can still be imported as that person's version.
+            # Until a log has its first edit, a file can still be imported as that owner's version.
             if opened.draft.revision or not news:
                 for edit in news:
                     opened.draft.apply(edit)
                 return opened.draft
-        opened.draft, opened.review = load_draft(self.workspace, number, person), None
+        opened.draft, opened.review = load_draft(self.workspace, number, owner), None
         return opened.draft
 
-    def _opened(self, number: int, person: str) -> _Open:
+    def _opened(self, number: int, owner: str) -> _Open:
         with self._lock:
-            opened = self._open.setdefault((number, person), _Open())
-            self._open.move_to_end((number, person))
+            opened = self._open.setdefault((number, owner), _Open())
+            self._open.move_to_end((number, owner))
             if len(self._open) > _OPEN_DOCUMENTS:
                 self._open.popitem(last=False)
             return opened
@@ -174,3 +174,6 @@ class Editor:
 def _catch_up(draft: Draft, log: Log) -> None:
     for edit in log.since(draft.revision):
         draft.apply(edit)
+
+
+Editor.estimates = property(lambda self: self.predictor)  # type: ignore  # OLD NAME

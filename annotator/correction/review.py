@@ -97,7 +97,7 @@ class Review:
 
     @cached_property
     def proposals(self) -> dict[Pair, Proposal]:
-        return {each.link.pair: self._in_algebra(each) for each in self._decoding.proposals}
+        return {proposal.link.pair: self._in_algebra(proposal) for proposal in self._decoding.proposals}
 
     @property
     def likely_order(self) -> Closure:
@@ -107,15 +107,15 @@ class Review:
     @cached_property
     def doubts(self) -> dict[Pair, Doubt]:
         ranked = () if self.merge else self.prediction.ranked
-        return {each.link.pair: each for each in find_doubts(self.graph, ranked, self.algebra)}
+        return {doubt.link.pair: doubt for doubt in find_doubts(self.graph, ranked, self.algebra)}
 
     @cached_property
     def disputes(self) -> dict[Pair, LinkDispute]:
         """The open ones. Reopened ones come first, then the nearest pairs, which settle many distant ones."""
         found = deciding.open_links(self.merge, self.graph) if self.merge else []
         sentences = {
-            key: self.document.sentence_at(each.start)
-            for key, each in self.document.mentions.items()
+            key: self.document.sentence_at(mention.start)
+            for key, mention in self.document.mentions.items()
             if found
         }
 
@@ -124,7 +124,7 @@ class Review:
             skipped = self._skipped.get(dispute.pair, 0)
             return skipped, not dispute.reopened, max(apart, 1), *self._reading_turn(dispute.pair)
 
-        return {each.pair: each for each in sorted(found, key=turn)}
+        return {dispute.pair: dispute for dispute in sorted(found, key=turn)}
 
     @cached_property
     def span_disputes(self) -> list[SpanDispute]:
@@ -149,7 +149,10 @@ class Review:
 
         queue: list[Question] = [*self.proposals.values(), *self.doubts.values()]
         queue.sort(
-            key=lambda each: (self._skipped.get(each.link.pair, 0), *self._reading_turn(each.link.pair))
+            key=lambda question: (
+                self._skipped.get(question.link.pair, 0),
+                *self._reading_turn(question.link.pair),
+            )
         )
         rest = iter(queue)
         return [*islice(filter(is_needed, rest), _LOOK_AHEAD), *rest]
@@ -157,7 +160,7 @@ class Review:
     @cached_property
     def open_proposals(self) -> list[Link]:
         """The proposals among the questions."""
-        return [each.link for each in self.questions if isinstance(each, Proposal)]
+        return [question.link for question in self.questions if isinstance(question, Proposal)]
 
     @cached_property
     def progress(self) -> Progress:
@@ -210,7 +213,7 @@ class Review:
     def _reading_turn(self, pair: Pair) -> tuple[int, int]:
         """Sorts pairs by where a reader has met both ends. The date is known from the start."""
         date, positions = self.document.creation_time, self.document.positions
-        places = [positions[each] for each in pair if date is None or each != date.id]
+        places = [positions[end] for end in pair if date is None or end != date.id]
         return max(places), -min(places)
 
     def _in_algebra(self, proposal: Proposal) -> Proposal:
@@ -238,9 +241,9 @@ def _after_accepting(decoding: Decoding, edits: Sequence[Edit]) -> Decoding | No
             return None
         accepted[change.after.source, change.after.target] = change.after.relation
     rest = [
-        each
-        for each in decoding.proposals
-        if accepted.get((each.link.source, each.link.target)) != each.link.relation
+        proposal
+        for proposal in decoding.proposals
+        if accepted.get((proposal.link.source, proposal.link.target)) != proposal.link.relation
     ]
     return Decoding(rest, decoding.closure) if len(rest) + len(accepted) == len(decoding.proposals) else None
 

@@ -42,10 +42,12 @@ class TaggerDescriber(SpanDescriber):
         from annotator.tagging.times import resolve_times
 
         times = [
-            each for each in document.mentions.values() if each.kind is Kind.TIME and each.start < each.end
+            mention
+            for mention in document.mentions.values()
+            if mention.kind is Kind.TIME and mention.start < mention.end
         ]
-        times = [each for each in times if each is not document.creation_time]
-        extents = [(each.start, each.end) for each in times]
+        times = [time for time in times if time is not document.creation_time]
+        extents = [(time.start, time.end) for time in times]
         try:
             sentences = _parse_around(document, extents)
         except ModelError:

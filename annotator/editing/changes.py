@@ -53,7 +53,7 @@ def accept_all(draft: Draft, proposals: Iterable[Link]) -> Changes:
     """Assert proposals, which are all on different pairs, as accepted in bulk."""
     occupied = {link.pair for link in draft.links.values()}
     changes: list[Change] = []
-    for link in (replace(each, origin=Origin.BULK) for each in proposals):
+    for link in (replace(proposal, origin=Origin.BULK) for proposal in proposals):
         changes += answer(draft, link) if link.pair in occupied else [Change(" ".join(link.pair), None, link)]
     return tuple(changes)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from annotator.algebra.closure import Closure
 from annotator.algebra.relations import ANYTHING, Constraint
 from annotator.editing.changes import Changes, fresh_change
-from annotator.editing.disputes import LinkDispute, Marking, Merge, SpanDispute
+from annotator.editing.disputes import LinkDispute, Merge, Side, SpanDispute
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Change, RefusedError, SpanChange
 from annotator.editing.spans import SpanChanges
@@ -18,9 +18,9 @@ from annotator.timeml.retagging import with_markables
 
 def open_spans(merge: Merge, markables: Mapping[str, Markable]) -> list[SpanDispute]:
     return [
-        each
-        for each in merge.spans
-        if any(key in markables and not markables[key].reviewed for key in each.ids)
+        dispute
+        for dispute in merge.spans
+        if any(key in markables and not markables[key].reviewed for key in dispute.ids)
     ]
 
 
@@ -28,26 +28,26 @@ def open_links(merge: Merge, graph: TemporalGraph) -> list[LinkDispute]:
     """Those with no answer, where the decisions so far neither imply one opinion nor rule out them all."""
     mentions = graph.document.mentions
     return [
-        each
-        for each in merge.links
-        if each.source in mentions
-        and each.target in mentions
-        and each.pair not in graph.by_pair
-        and _is_undecided(each, graph, graph.closure)
+        dispute
+        for dispute in merge.links
+        if dispute.source in mentions
+        and dispute.target in mentions
+        and dispute.pair not in graph.by_pair
+        and _is_undecided(dispute, graph, graph.closure)
     ]
 
 
 def decide_span(draft: Draft, key: str, choice: int) -> tuple[SpanChanges, Changes]:
-    """Take one of the markings of the dispute in which a span is."""
+    """Take one of the sides of the dispute in which a span is."""
     dispute = draft.merge.by_span.get(key) if draft.merge else None
-    if dispute is None or not 0 <= choice < len(dispute.markings):
+    if dispute is None or not 0 <= choice < len(dispute.sides):
         raise RefusedError("That dispute no longer stands.")
-    marking = dispute.markings[choice]
-    if _is_blocked(draft, dispute, marking):
+    side = dispute.sides[choice]
+    if _is_blocked(draft, dispute, side):
         raise RefusedError(
             "That would overlap a span that was added since. Shorten or delete that one first."
         )
-    marked = _take(draft, dispute, marking, Origin.ACCEPTED)
+    marked = _take(draft, dispute, side, Origin.ACCEPTED)
     return marked, _orphans(draft, marked)
 
 
@@ -62,14 +62,14 @@ def prefer(draft: Draft, person: str, graph: TemporalGraph) -> tuple[SpanChanges
     marked = tuple(
         change
         for dispute in open_spans(merge, draft.markables)
-        for marking in dispute.markings
-        if person in marking.people and not _is_blocked(draft, dispute, marking)
-        for change in _take(draft, dispute, marking, Origin.BULK)
+        for side in dispute.sides
+        if person in side.people and not _is_blocked(draft, dispute, side)
+        for change in _take(draft, dispute, side, Origin.BULK)
     )
     changes = list(_orphans(draft, marked))
     if marked:
         markables = {
-            key: each for key, each in {**draft.markables, **{c.key: c.after for c in marked}}.items() if each
+            key: span for key, span in {**draft.markables, **{c.key: c.after for c in marked}}.items() if span
         }
         lost = {change.key for change in changes}
         links = {key: link for key, link in draft.links.items() if key not in lost}
@@ -80,11 +80,11 @@ def prefer(draft: Draft, person: str, graph: TemporalGraph) -> tuple[SpanChanges
     for is_last_round in (False, True):
         unfit = []
         for dispute in waiting:
-            opinions = [each for each in dispute.opinions if is_last_round or person in each.people]
+            opinions = [opinion for opinion in dispute.opinions if is_last_round or person in opinion.people]
             links_given = (
-                Link(dispute.source, each.relation, dispute.target, Origin.BULK) for each in opinions
+                Link(dispute.source, opinion.relation, dispute.target, Origin.BULK) for opinion in opinions
             )
-            if link := next((each for each in links_given if closure.add(graph.constraint(each))), None):
+            if link := next((given for given in links_given if closure.add(graph.constraint(given))), None):
                 changes.append(fresh_change(draft, link))
             else:
                 unfit.append(dispute)
@@ -97,28 +97,28 @@ def _is_undecided(dispute: LinkDispute, graph: TemporalGraph, closure: Closure) 
     if dispute.reopened or len(dispute.opinions) == 1:
         # A decision or an agreed link was taken out, so the pair is asked even if other links imply an answer.
         return any(graph.meanings[opinion.relation] & possible for opinion in dispute.opinions)
-    claims = [meaning for each in dispute.opinions if (meaning := graph.meanings[each.relation]) != ANYTHING]
-    fitting = [each for each in claims if each & possible]
+    claims = [
+        meaning for opinion in dispute.opinions if (meaning := graph.meanings[opinion.relation]) != ANYTHING
+    ]
+    fitting = [claim for claim in claims if claim & possible]
     # A coarse opinion that follows does not settle a finer one.
-    return any(not closure.implies(Constraint(dispute.source, each, dispute.target)) for each in fitting)
+    return any(not closure.implies(Constraint(dispute.source, claim, dispute.target)) for claim in fitting)
 
 
-def _is_blocked(draft: Draft, dispute: SpanDispute, marking: Marking) -> bool:
+def _is_blocked(draft: Draft, dispute: SpanDispute, side: Side) -> bool:
     ids, source = dispute.ids, draft.document.source.markables
-    others = [each for key, each in draft.markables.items() if key not in ids and source.get(key) != each]
-    return any(
-        other.overlaps(each.start, each.end) for each in marking.markables.values() for other in others
-    )
+    others = [span for key, span in draft.markables.items() if key not in ids and source.get(key) != span]
+    return any(other.overlaps(span.start, span.end) for span in side.markables.values() for other in others)
 
 
-def _take(draft: Draft, dispute: SpanDispute, marking: Marking, origin: Origin) -> SpanChanges:
-    chosen = {key: replace(each, origin=origin) for key, each in marking.markables.items()}
+def _take(draft: Draft, dispute: SpanDispute, side: Side, origin: Origin) -> SpanChanges:
+    chosen = {key: replace(span, origin=origin) for key, span in side.markables.items()}
     changes = (SpanChange(key, draft.markables.get(key), chosen.get(key)) for key in dispute.ids)
-    return tuple(each for each in changes if each.before != each.after)
+    return tuple(change for change in changes if change.before != change.after)
 
 
 def _orphans(draft: Draft, marked: SpanChanges) -> Changes:
-    deleted = {each.key for each in marked if each.after is None}
+    deleted = {change.key for change in marked if change.after is None}
     return tuple(
         Change(key, link, None) for key, link in draft.links.items() if deleted.intersection(link.pair)
     )

@@ -36,7 +36,7 @@ class LinkDispute:
 
 
 @dataclass(frozen=True, slots=True)
-class Marking:
+class Side:
     people: tuple[str, ...]
     """Empty for what the adjudicator had before the dispute was reopened."""
     markables: Mapping[str, Markable]
@@ -47,18 +47,18 @@ class Marking:
 class SpanDispute:
     """A stretch of text that people tagged differently."""
 
-    markings: tuple[Marking, ...]
+    sides: tuple[Side, ...]
 
     @property
     def ids(self) -> list[str]:
-        return list(dict.fromkeys(key for marking in self.markings for key in marking.markables))
+        return list(dict.fromkeys(key for side in self.sides for key in side.markables))
 
     @property
     def reopened(self) -> bool:
-        return not self.markings[-1].people
+        return not self.sides[-1].people
 
-    def marking_of(self, person: str) -> Mapping[str, Markable]:
-        return next(marking.markables for marking in self.markings if person in marking.people)
+    def spans_of(self, person: str) -> Mapping[str, Markable]:
+        return next(side.markables for side in self.sides if person in side.people)
 
 
 @dataclass(frozen=True)
@@ -87,16 +87,17 @@ class Merge:
     def from_json(cls, record: dict[str, Any]) -> "Merge":
         links = tuple(
             LinkDispute(
-                each["source"],
-                each["target"],
+                dispute["source"],
+                dispute["target"],
                 tuple(
-                    Opinion(tuple(one["people"]), one["relation"], one["linked"]) for one in each["opinions"]
+                    Opinion(tuple(one["people"]), one["relation"], one["linked"])
+                    for one in dispute["opinions"]
                 ),
-                each.get("key"),
+                dispute.get("key"),
             )
-            for each in record["links"]
+            for dispute in record["links"]
         )
-        spans = tuple(SpanDispute(tuple(map(_marking, each["markings"]))) for each in record["spans"])
+        spans = tuple(SpanDispute(tuple(map(_side, dispute["markings"]))) for dispute in record["spans"])
         overridden_links, overridden_spans = (
             record.get(f"overridden_{name}", {}) for name in ("links", "spans")
         )
@@ -122,11 +123,16 @@ class Merged:
     def every_span(self) -> Iterator[tuple[str, Markable]]:
         """Each version of each span, with its id. The sides of disputes are included."""
         for dispute in self.merge.spans:
-            for marking in dispute.markings:
-                yield from marking.markables.items()
+            for side in dispute.sides:
+                yield from side.markables.items()
         yield from self.markables.items()
 
 
-def _marking(record: dict[str, Any]) -> Marking:
-    markables = {key: Markable.from_json(each) for key, each in record["markables"].items()}
-    return Marking(tuple(record["people"]), markables)
+def _side(record: dict[str, Any]) -> Side:
+    markables = {key: Markable.from_json(span) for key, span in record["markables"].items()}
+    return Side(tuple(record["people"]), markables)
+
+
+Marking = Side  # OLD NAME
+SpanDispute.markings = property(lambda self: self.sides)  # type: ignore  # OLD NAME
+SpanDispute.marking_of = SpanDispute.spans_of  # type: ignore  # OLD NAME

@@ -27,8 +27,8 @@ class Draft(History):
         """With the markables as they stand. While the draft is finished, none is unreviewed."""
         if self._is_stale:
             markables = {
-                key: replace(each, origin=Origin.BULK) if self.finished and not each.reviewed else each
-                for key, each in self.markables.items()
+                key: replace(span, origin=Origin.BULK) if self.finished and not span.reviewed else span
+                for key, span in self.markables.items()
             }
             if markables != self._document.markables:
                 self._document = with_markables(self._document, markables)
@@ -66,7 +66,7 @@ class Draft(History):
         for edit in self.log:
             spans = [(change.key, change.after) for change in edit.spans]
             for dispute in edit.merge.spans if edit.merge else ():
-                spans += [item for marking in dispute.markings for item in marking.markables.items()]
+                spans += [item for side in dispute.sides for item in side.markables.items()]
             for key, span in spans:
                 yield key
                 yield span.attributes.get("eid", key) if span else key

@@ -88,7 +88,12 @@ class Edit:
 
     def to_json(self) -> dict[str, Any]:
         record = asdict(
-            self, dict_factory=lambda items: {name: value for name, value in items if value not in (None, "")}
+            self,
+            dict_factory=lambda items: {
+                "markings" if name == "sides" else name: value
+                for name, value in items
+                if value not in (None, "")
+            },
         )
         if not self.spans:
             del record["spans"]
@@ -97,15 +102,15 @@ class Edit:
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Edit":
         changes = tuple(
-            Change(each["key"], _link(each.get("before")), _link(each.get("after")))
-            for each in record["changes"]
+            Change(change["key"], _link(change.get("before")), _link(change.get("after")))
+            for change in record["changes"]
         )
         pair = tuple(record["pair"]) if "pair" in record else None
         if "merge" in record:
             record = {**record, "merge": Merge.from_json(record["merge"])}
         spans = tuple(
-            SpanChange(each["key"], _markable(each.get("before")), _markable(each.get("after")))
-            for each in record.get("spans", ())
+            SpanChange(change["key"], _markable(change.get("before")), _markable(change.get("after")))
+            for change in record.get("spans", ())
         )
         return cls(
             **{**record, "action": Action(record["action"]), "changes": changes, "pair": pair, "spans": spans}

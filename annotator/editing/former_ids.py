@@ -56,8 +56,8 @@ class _Renamer:
         )
 
     def _dispute(self, dispute: SpanDispute) -> SpanDispute:
-        markings = []
-        for marking in dispute.markings:
-            spans = {self._id(key): self._markable(key, span) for key, span in marking.markables.items()}
-            markings.append(replace(marking, markables=spans))
-        return SpanDispute(tuple(markings))
+        sides = []
+        for side in dispute.sides:
+            spans = {self._id(key): self._markable(key, span) for key, span in side.markables.items()}
+            sides.append(replace(side, markables=spans))
+        return SpanDispute(tuple(sides))

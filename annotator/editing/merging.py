@@ -19,11 +19,11 @@ from annotator.timeml.links import Link, Pair, pair_of
 from annotator.timeml.scheme import Scheme
 
 
-class _Voice:
+class _AlignedWork:
     """What one person says, in the merged document's ids."""
 
     def __init__(self, work: Work, ids: Mapping[str, str], scheme: Scheme) -> None:
-        self.person = work.person
+        self.owner = work.owner
         self.graph = TemporalGraph(work.document, scheme, work.links)
         self._own = {merged: own for own, merged in ids.items()}
         self.links: dict[Pair, list[Link]] = defaultdict(list)
@@ -44,7 +44,7 @@ class _Voice:
     def holds(self, pair: Pair, claim: Relation) -> bool:
         """A link that is caught in a conflict implies nothing, but they did give it."""
         said = [self.implied(pair), *map(self.graph.meaning, self.links.get(pair, ()))]
-        return any(not each & ~claim for each in said)
+        return any(not relation & ~claim for relation in said)
 
 
 def merge(draft: Draft, works: Sequence[Work], scheme: Scheme) -> tuple[Merge, Changes, SpanChanges]:
@@ -58,21 +58,21 @@ def merge(draft: Draft, works: Sequence[Work], scheme: Scheme) -> tuple[Merge, C
     merged_ids = {key for key, _ in earlier}
     earlier += [(key, span) for key, span in draft.markables.items() if key not in merged_ids]
     spans = merge_spans(source, works, earlier, draft.used_ids())
-    voices = [_Voice(work, spans.ids[work.person], scheme) for work in works]
+    aligned = [_AlignedWork(work, spans.ids[work.owner], scheme) for work in works]
     in_file: dict[Pair, dict[str, Link]] = defaultdict(dict)
     for key, link in source.links.items():
         if link.asserted and source.is_sound(link):
             in_file[link.pair][key] = link
     links = _defective(source, works, spans.markables)
     disputes, agreed = [], 0
-    for pair in sorted({pair for voice in voices for pair in voice.links}):
-        verdict = _verdict(source, pair, voices)
+    for pair in sorted({pair for work in aligned for pair in work.links}):
+        verdict = _verdict(source, pair, aligned)
         if isinstance(verdict, Link):
             agreed += verdict.claims_relation
             links |= _placed(verdict, in_file[pair])
         elif verdict:
             disputes.append(LinkDispute(*pair, verdict, next(iter(in_file[pair]), None)))
-    bases = {work.person: work.basis for work in works}
+    bases = {work.owner: work.basis for work in works}
     new = Merged(
         Merge(bases, tuple(disputes), tuple(spans.disputes), agreed, spans.left_out), links, spans.markables
     )
@@ -93,43 +93,41 @@ def merge(draft: Draft, works: Sequence[Work], scheme: Scheme) -> tuple[Merge, C
     )
 
 
-def _verdict(source: Document, pair: Pair, voices: Sequence[_Voice]) -> Link | tuple[Opinion, ...]:
+def _verdict(source: Document, pair: Pair, aligned: Sequence[_AlignedWork]) -> Link | tuple[Opinion, ...]:
     """The agreed link, or else the opinions in dispute, which are none if there is nothing to keep or decide."""
-    meaning = voices[0].graph.meaning
+    meaning = aligned[0].graph.meaning
     given = sorted(
-        (link for voice in voices for link in voice.links.get(pair, ())), key=lambda link: -care(link.origin)
+        (link for work in aligned for link in work.links.get(pair, ())), key=lambda link: -care(link.origin)
     )
     claims = [link for link in given if meaning(link) != ANYTHING]
     if not claims:
         unopposed = (
-            pair in each.links or (each.has(pair) and each.implied(pair) == ANYTHING) for each in voices
+            pair in work.links or (work.has(pair) and work.implied(pair) == ANYTHING) for work in aligned
         )
         return given[0] if all(unopposed) else ()
     relations = {meaning(link) for link in claims}
     finest = min(claims, key=lambda link: meaning(link).bit_count())
-    if all(voice.holds(pair, each) for voice in voices for each in relations) and not any(
-        meaning(finest) & ~each for each in relations
+    if all(work.holds(pair, relation) for work in aligned for relation in relations) and not any(
+        meaning(finest) & ~relation for relation in relations
     ):
         # IDENTITY and SIMULTANEOUS, say, agree on the order only.
         labels = {link.relation for link in claims if meaning(link) == meaning(finest)}
         plain = source.dialect.spell(label_for(meaning(finest)) or finest.relation)
         return finest if len(labels) == 1 else replace(finest, relation=plain)
     grouped: dict[tuple[str, bool], list[str]] = defaultdict(list)
-    for voice in voices:
-        for label in dict.fromkeys(link.relation for link in voice.links.get(pair, ())):
-            grouped[label, True].append(voice.person)
-        if pair not in voice.links:
-            grouped[source.dialect.spell(label_for(voice.implied(pair)) or NO_RELATION), False].append(
-                voice.person
+    for work in aligned:
+        for label in dict.fromkeys(link.relation for link in work.links.get(pair, ())):
+            grouped[label, True].append(work.owner)
+        if pair not in work.links:
+            grouped[source.dialect.spell(label_for(work.implied(pair)) or NO_RELATION), False].append(
+                work.owner
             )
     return tuple(Opinion(tuple(people), *answer) for answer, people in grouped.items())
 
 
 def _placed(link: Link, in_file: Mapping[str, Link]) -> dict[str, Link]:
     """The file's own elements are kept where they say the same, and one is changed where they do not."""
-    same = {
-        key: each for key, each in in_file.items() if each.seen_from(link.source).relation == link.relation
-    }
+    same = {key: old for key, old in in_file.items() if old.seen_from(link.source).relation == link.relation}
     for key, old in () if same else in_file.items():
         return {key: replace(link.seen_from(old.source), id=old.id)}
     return same or {" ".join(link.pair): link}

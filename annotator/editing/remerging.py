@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import networkx as nx
 
-from annotator.editing.disputes import LinkDispute, Marking, Merge, Merged, Opinion, SpanDispute
+from annotator.editing.disputes import LinkDispute, Merge, Merged, Opinion, Side, SpanDispute
 from annotator.editing.draft import Draft
 from annotator.editing.span_merging import overlapping_runs, signature, standing_in
 from annotator.timeml.document import Document
@@ -98,8 +98,8 @@ def _carry_spans(
     disputes: list[SpanDispute] = []
     for keys in _stretches(draft, old, new):
         own, base, fresh = (_among(keys, state.markables) for state in (draft, old, new))
-        before, now = _markings(old, keys), _markings(new, keys)
-        has_changed = _have_changed(*(_signatures(markings) for markings in (before, now)))
+        before, now = _sides(old, keys), _sides(new, keys)
+        has_changed = _have_changed(*(_signatures(sides) for sides in (before, now)))
         is_worked_on = own != base or bool(edited.keys() & keys or linked.intersection(keys) - fresh.keys())
         waiting = [
             old_disputes[key]
@@ -107,7 +107,7 @@ def _carry_spans(
             if not span.reviewed and key in old_disputes and old_disputes[key].reopened
         ]
         # If the adjudicator had tagged nothing, the spans on show only stand in for another side.
-        if waiting and not waiting[0].markings[-1].markables and linked.isdisjoint(keys):
+        if waiting and not waiting[0].sides[-1].markables and linked.isdisjoint(keys):
             own = {key: span for key, span in own.items() if span.reviewed}
         if not waiting and not (is_worked_on and has_changed):
             markables |= own if is_worked_on else fresh
@@ -115,7 +115,7 @@ def _carry_spans(
         elif len(now) == 1 and signature(now[0].markables) == signature(own):
             markables |= {key: span if span.reviewed else fresh[key] for key, span in own.items()}
         else:
-            earlier = Marking((), own)
+            earlier = Side((), own)
             markables |= standing_in([earlier, *now])
             disputes.append(SpanDispute((*now, earlier)))
     return markables, disputes
@@ -137,21 +137,21 @@ def _among(keys: Iterable[str], markables: Mapping[str, Markable]) -> dict[str, 
     return {key: markables[key] for key in keys if key in markables}
 
 
-def _markings(merged: Merged, keys: Collection[str]) -> list[Marking]:
+def _sides(merged: Merged, keys: Collection[str]) -> list[Side]:
     """How people tagged a stretch, whether they agreed or not."""
-    found: dict[Hashable, Marking] = {}
+    found: dict[Hashable, Side] = {}
     for person in merged.merge.bases:
         theirs: dict[str, Markable] = {}
         for key in keys:
             dispute = merged.merge.by_span.get(key)
-            theirs |= _among([key], dispute.marking_of(person) if dispute else merged.markables)
-        alike = found.get(signature(theirs), Marking((), theirs))
+            theirs |= _among([key], dispute.spans_of(person) if dispute else merged.markables)
+        alike = found.get(signature(theirs), Side((), theirs))
         found[signature(theirs)] = replace(alike, people=(*alike.people, person))
     return list(found.values())
 
 
-def _signatures(markings: Iterable[Marking]) -> _Answers:
-    return [(person, signature(marking.markables)) for marking in markings for person in marking.people]
+def _signatures(sides: Iterable[Side]) -> _Answers:
+    return [(person, signature(side.markables)) for side in sides for person in side.people]
 
 
 def _carry_links(

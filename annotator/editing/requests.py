@@ -55,7 +55,7 @@ class Request:
     attributes: Mapping[str, str] = field(default_factory=dict)
     comment: str = ""
     choice: int = 0
-    """Which of a span dispute's markings is taken."""
+    """Which of a span dispute's sides is taken."""
     person: str = ""
     """Whose opinions are preferred."""
     count: int | None = None
@@ -169,7 +169,7 @@ def _mark(
         case Action.CONFIRM_ALL:
             return spans.confirm(draft, draft.markables, Origin.BULK), ()
         case Action.UNDO:
-            return tuple(each.inverted() for each in draft.done[-1].spans), ()
+            return tuple(change.inverted() for change in draft.done[-1].spans), ()
         case Action.REDO:
             return draft.undone[-1].spans, ()
     return (), ()
@@ -190,14 +190,14 @@ def _check_not_overtaken(
         raise RefusedError(
             "Another tab has edited this document. It is now up to date; try again if you meant to."
         )
-    if marked and request.span in {each.key for edit in foreign for each in edit.spans}:
+    if marked and request.span in {change.key for edit in foreign for change in edit.spans}:
         raise RefusedError(OVERTAKEN)
     if request.action in (Action.ANSWER, Action.DELETE) and made and request.pair:
         touched = {
             link.pair
             for edit in foreign
-            for each in edit.changes
-            for link in (each.before, each.after)
+            for change in edit.changes
+            for link in (change.before, change.after)
             if link
         }
         if pair_of(*request.pair) in touched:

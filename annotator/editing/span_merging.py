@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from annotator.editing.disputes import Marking, SpanDispute
+from annotator.editing.disputes import Side, SpanDispute
 from annotator.text.sentences import Span
 from annotator.timeml.attributes import stated_attributes
 from annotator.timeml.document import Document
@@ -23,7 +23,7 @@ _CARE = (Origin.PROPOSED, Origin.BULK, Origin.FILE, Origin.ACCEPTED, Origin.PERS
 class Work:
     """One person's version of a document."""
 
-    person: str
+    owner: str
     document: Document
     links: Mapping[str, Link]
     basis: str = ""
@@ -37,13 +37,13 @@ class MergedSpans:
     """Where people differ, the first one's spans stand in, marked as unreviewed."""
     disputes: list[SpanDispute] = field(default_factory=list)
     ids: dict[str, dict[str, str]] = field(default_factory=dict)
-    """By person, the merged id for each of their own."""
+    """By owner, the merged id for each of their own."""
     left_out: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class _Placed:
-    person: str | None
+    owner: str | None
     """None for the shared file."""
     key: str
     extent: Span
@@ -60,9 +60,9 @@ def signature(markables: Mapping[str, Markable]) -> Hashable:
     return frozenset((key, span.start, span.end, stated_attributes(span)) for key, span in markables.items())
 
 
-def standing_in(markings: Iterable[Marking]) -> dict[str, Markable]:
+def standing_in(sides: Iterable[Side]) -> dict[str, Markable]:
     """The spans that are shown while a dispute is open: the first side that has any, marked as unreviewed."""
-    shown = next(marking.markables for marking in markings if marking.markables)
+    shown = next(side.markables for side in sides if side.markables)
     return {key: replace(span, origin=Origin.PROPOSED) for key, span in shown.items()}
 
 
@@ -106,7 +106,7 @@ class _Namer:
         self._identify = Identifier(source, used)
         self._earlier = [(key, span) for key, span in earlier if key not in source.markables]
         # In older logs, an event that the adjudicator added can have the eid of one that they rejected.
-        self._holders = {
+        self._keys_by_eid = {
             span.attributes["eid"]: key for key, span in self._earlier if "eid" in span.attributes
         }
 
@@ -119,7 +119,7 @@ class _Namer:
             return new_key, new
         key, known = found[0]
         self._earlier = [item for item in self._earlier if item[0] != key]
-        has_own_eid = self._holders.get(known.attributes.get("eid", ""), key) == key
+        has_own_eid = self._keys_by_eid.get(known.attributes.get("eid", ""), key) == key
         names = _IDS if has_own_eid else ("eiid",)
         ids = {name: known.attributes[name] for name in names if name in known.attributes}
         return key, replace(new, attributes={**new.attributes, **ids})
@@ -129,49 +129,51 @@ class _Merger:
     def __init__(self, source: Document, works: Sequence[Work], identify: _Namer) -> None:
         self.source, self.works, self.identify = source, works, identify
         self.editable = {kind: choices_in(source, kind) for kind in Kind}
-        self.result = MergedSpans(ids={work.person: {} for work in works})
+        self.result = MergedSpans(ids={work.owner: {} for work in works})
 
     def everyones(self) -> Iterator[_Placed]:
         for work in self.works:
-            yield from self.place(work.person, work.document, work.carry)
+            yield from self.place(work.owner, work.document, work.carry)
 
     def place(
-        self, person: str | None, document: Document, carry: Callable[[int, int], Span | None]
+        self, owner: str | None, document: Document, carry: Callable[[int, int], Span | None]
     ) -> Iterator[_Placed]:
         for key, markable in document.markables.items():
             is_date = document.creation_time and key == document.creation_time.id
             if extent := _DATE if is_date else carry(markable.start, markable.end):
-                yield _Placed(person, key, extent, markable)
+                yield _Placed(owner, key, extent, markable)
             else:
                 self.result.left_out += 1
 
     def merge(self, cluster: list[_Placed]) -> None:
-        slots = {each.key: each.markable for each in cluster if each.person is None}
-        groups: dict[object, Marking] = {}
+        slots = {placed.key: placed.markable for placed in cluster if placed.owner is None}
+        groups: dict[object, Side] = {}
         for work in self.works:
-            theirs = self._marking(
-                work.person, [each for each in cluster if each.person == work.person], slots
+            theirs = self._side(
+                work.owner, [placed for placed in cluster if placed.owner == work.owner], slots
             )
-            known = groups.get(signature(theirs), Marking((), theirs))
+            known = groups.get(signature(theirs), Side((), theirs))
             best = {
-                key: max(each, theirs[key], key=lambda one: care(one.origin))
-                for key, each in known.markables.items()
+                key: max(span, theirs[key], key=lambda one: care(one.origin))
+                for key, span in known.markables.items()
             }
-            groups[signature(theirs)] = Marking((*known.people, work.person), best)
-        markings = tuple(groups.values())
-        if len(markings) == 1:
-            self.result.markables |= markings[0].markables
+            groups[signature(theirs)] = Side((*known.people, work.owner), best)
+        sides = tuple(groups.values())
+        if len(sides) == 1:
+            self.result.markables |= sides[0].markables
             return
-        self.result.markables |= standing_in(markings)
-        self.result.disputes.append(SpanDispute(markings))
+        self.result.markables |= standing_in(sides)
+        self.result.disputes.append(SpanDispute(sides))
 
-    def _marking(self, person: str, theirs: list[_Placed], slots: dict[str, Markable]) -> dict[str, Markable]:
+    def _side(self, owner: str, theirs: list[_Placed], slots: dict[str, Markable]) -> dict[str, Markable]:
         """Each of their spans takes a slot of its kind, so that "the strike" and "strike" are one event."""
-        marking: dict[str, Markable] = {}
+        side: dict[str, Markable] = {}
         for placed in theirs:
             start, end = placed.extent
             free = [
-                key for key, each in slots.items() if each.kind is placed.markable.kind and key not in marking
+                key
+                for key, candidate in slots.items()
+                if candidate.kind is placed.markable.kind and key not in side
             ]
             key = min(
                 free,
@@ -182,7 +184,7 @@ class _Merger:
             if placed.extent == _DATE:
                 start, end = (known.start, known.end) if known else (0, 0)
             elif not (known and (known.start, known.end) == (start, end)) and self._is_in_the_way(
-                key, start, end, marking
+                key, start, end, side
             ):
                 self.result.left_out += 1
                 continue
@@ -197,19 +199,19 @@ class _Merger:
                     )
                 )
                 slots[key] = slot
-            marking[key] = self._fitted(slots[key], placed.markable, start, end)
-            self.result.ids[person][placed.key] = key
-        return marking
+            side[key] = self._fitted(slots[key], placed.markable, start, end)
+            self.result.ids[owner][placed.key] = key
+        return side
 
-    def _is_in_the_way(self, key: str | None, start: int, end: int, marking: Mapping[str, Markable]) -> bool:
+    def _is_in_the_way(self, key: str | None, start: int, end: int, side: Mapping[str, Markable]) -> bool:
         """Only the instances of one of the file's events may share their words."""
         tags = self.source.tags
         others = (
-            each
-            for other, each in marking.items()
+            span
+            for other, span in side.items()
             if other not in tags or tags[other] is not tags.get(key or "")
         )
-        return any(each.overlaps(start, end) for each in others) or bool(
+        return any(span.overlaps(start, end) for span in others) or bool(
             markup_problem(self.source, start, end)
         )
 
@@ -218,7 +220,7 @@ class _Merger:
         editable = self.editable[slot.kind]
         merged = {
             **slot.attributes,
-            **{name: each for name, each in theirs.attributes.items() if name in editable},
+            **{name: value for name, value in theirs.attributes.items() if name in editable},
         }
         required = ("class", "tense", "aspect", "pos", "polarity", "type", "value")
         attributes = {

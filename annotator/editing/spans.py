@@ -25,7 +25,7 @@ _OF_THE_WORDS = (*_NORMALISED, "anchorTimeID", "beginPoint", "endPoint")
 
 
 class SpanDescriber:
-    """What the taggers make of words that a person has chosen. This one has no models, and so no advice."""
+    """What the taggers make of words that a person has chosen. This one has no models, and so no description."""
 
     def describe_event(self, document: Document, extent: Span) -> Mapping[str, str]:
         return {}
@@ -49,8 +49,8 @@ def checked_extent(document: Document, extent: Span, quote: str, own: Collection
 def add(draft: Draft, kind: Kind, extent: Span, quote: str, describer: SpanDescriber) -> SpanChanges:
     document = draft.document
     extent = checked_extent(document, extent, quote)
-    advice = describer.describe_event(document, extent) if kind is Kind.EVENT else {}
-    key, new = _identifier(draft)(Markable(kind, *extent, {**DEFAULTS[kind], **advice}, Origin.PERSON))
+    description = describer.describe_event(document, extent) if kind is Kind.EVENT else {}
+    key, new = _identifier(draft)(Markable(kind, *extent, {**DEFAULTS[kind], **description}, Origin.PERSON))
     return (SpanChange(key, None, _normalised(document, key, new, describer) if kind is Kind.TIME else new),)
 
 
@@ -101,7 +101,9 @@ def set_attributes(
     # What is written on the EVENT holds for each of its instances.
     tag = draft.document.tags.get(key)
     shared = {name: value for name, value in values.items() if tag and name in (*tag.attributes, "class")}
-    others = (SpanChange(each, other, _with(other, shared)) for each, other in siblings.items() if shared)
+    others = (
+        SpanChange(sibling, other, _with(other, shared)) for sibling, other in siblings.items() if shared
+    )
     return SpanChange(key, old, new), *others
 
 
@@ -119,16 +121,21 @@ def set_date(draft: Draft, value: str, describer: SpanDescriber) -> SpanChanges:
 
 
 def confirm(draft: Draft, keys: Iterable[str], origin: Origin = Origin.ACCEPTED) -> SpanChanges:
-    waiting = {key: each for key in keys if (each := draft.markables.get(key)) and not each.reviewed}
+    waiting = {key: span for key in keys if (span := draft.markables.get(key)) and not span.reviewed}
     return tuple(SpanChange(key, old, replace(old, origin=origin)) for key, old in waiting.items())
 
 
 def attached(draft: Draft, key: str) -> list[str]:
     """The keys of the links, answers, SLINKs and ALINKs that would be deleted with a markable."""
     others = (
-        each for each in other_links(draft.document) if key in (each.source, each.target) and not each.gone
+        other
+        for other in other_links(draft.document)
+        if key in (other.source, other.target) and not other.gone
     )
-    return [*(each for each, link in draft.links.items() if key in link.pair), *(each.key for each in others)]
+    return [
+        *(link_key for link_key, link in draft.links.items() if key in link.pair),
+        *(other.key for other in others),
+    ]
 
 
 def delete(draft: Draft, key: str, shown: Collection[str]) -> tuple[SpanChanges, Changes]:
@@ -140,13 +147,13 @@ def delete(draft: Draft, key: str, shown: Collection[str]) -> tuple[SpanChanges,
     if not set(going) <= set(shown):
         raise RefusedError(HAS_LINKS)
     changes = [SpanChange(key, old, None)]
-    for each, other in draft.markables.items():
+    for other_key, other in draft.markables.items():
         dangling = [name for name in REFERENCES if other.attributes.get(name, "").strip() == key]
-        if dangling and each != key:
+        if dangling and other_key != key:
             freed = replace(_with(other, dict.fromkeys(dangling, "")), origin=other.origin)
-            changes.append(SpanChange(each, other, freed))
+            changes.append(SpanChange(other_key, other, freed))
     return tuple(changes), tuple(
-        Change(each, draft.links[each], None) for each in going if each in draft.links
+        Change(link_key, draft.links[link_key], None) for link_key in going if link_key in draft.links
     )
 
 
@@ -156,9 +163,9 @@ def _instances(draft: Draft, key: str) -> dict[str, Markable]:
         raise RefusedError("That event, time or signal is no longer there.")
     tags = draft.document.tags
     return {
-        each: markable
-        for each, markable in draft.markables.items()
-        if each == key or (key in tags and tags.get(each) is tags[key])
+        instance: markable
+        for instance, markable in draft.markables.items()
+        if instance == key or (key in tags and tags.get(instance) is tags[key])
     }
 
 
@@ -203,10 +210,10 @@ def _corrections(document: Document, key: str, describer: SpanDescriber) -> dict
 
 
 def _described_afresh(
-    document: Document, instances: Mapping[str, Markable], advice: Mapping[str, str]
+    document: Document, instances: Mapping[str, Markable], description: Mapping[str, str]
 ) -> dict[str, Markable]:
     """An attribute that tells an event's instances apart stays as it is."""
-    fresh = suited_attributes(choices_in(document, Kind.EVENT), {**DEFAULTS[Kind.EVENT], **advice})
+    fresh = suited_attributes(choices_in(document, Kind.EVENT), {**DEFAULTS[Kind.EVENT], **description})
     shared = {
         name: fresh.get(name, "")
         for name in choices_in(document, Kind.EVENT)
@@ -218,11 +225,11 @@ def _described_afresh(
 def _redate(draft: Draft, key: str, date: Markable, describer: SpanDescriber) -> SpanChanges:
     """The new date, and each value that follows it and that nobody has corrected."""
     changes = [SpanChange(key, draft.markables.get(key), date)]
-    following = {each: old for each, old in draft.markables.items() if old.computed and each != key}
+    following = {time: old for time, old in draft.markables.items() if old.computed and time != key}
     dated = with_markables(draft.document, {**draft.markables, key: date})
     resolved = describer.resolve_times(dated) if following else {}
-    for each, old in following.items():
-        if each in resolved and resolved[each]["value"] != old.attributes.get("value"):
-            attributes = {**old.attributes, "value": resolved[each]["value"]}
-            changes.append(SpanChange(each, old, replace(old, attributes=attributes)))
+    for time, old in following.items():
+        if time in resolved and resolved[time]["value"] != old.attributes.get("value"):
+            attributes = {**old.attributes, "value": resolved[time]["value"]}
+            changes.append(SpanChange(time, old, replace(old, attributes=attributes)))
     return tuple(changes)

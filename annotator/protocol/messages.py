@@ -44,7 +44,7 @@ def receive(access: Access, message: Mapping[str, Any]) -> Json:
     if message.get("workspace") != access.outbox:
         return {"receipts": receipts, "error": None}
     try:
-        for (number, log), records in groupby(
+        for (number, owner), records in groupby(
             message.get("requests", []), key=lambda record: (record.get("document"), record.get("log"))
         ):
             requests = []
@@ -56,24 +56,24 @@ def receive(access: Access, message: Mapping[str, Any]) -> Json:
                         {"id": record.get("id"), "refused": "The browser sent an edit that cannot be read."}
                     )
             if requests:
-                receipts += _submit(access, int(number), log, requests)
+                receipts += _submit(access, int(number), owner, requests)
         _change_settings(access, message.get("settings") or {})
     except TlinkerError as error:
         return {"receipts": receipts, "error": str(error)}
     return {"receipts": receipts, "error": None}
 
 
-def _submit(access: Access, number: int, log: str | None, requests: list[Request]) -> list[Json]:
+def _submit(access: Access, number: int, owner: str | None, requests: list[Request]) -> list[Json]:
     try:
-        return [_receipt(edit) for edit in access.submit(number, log, requests)]
+        return [_receipt(edit) for edit in access.submit(number, owner, requests)]
     except AccessError as error:
         # Left in the outbox, these would hold up every later edit.
-        return [{"id": each.id, "refused": f"That was not saved. {error}"} for each in requests]
+        return [{"id": request.id, "refused": f"That was not saved. {error}"} for request in requests]
 
 
-def reply(access: Access, number: int, log: str, message: Mapping[str, Any]) -> Json:
+def reply(access: Access, number: int, owner: str, message: Mapping[str, Any]) -> Json:
     """The document as it now stands, seen as the message asks."""
-    seat, review, estimation = access.review(number, log)
+    permit, review, run = access.review(number, owner)
     view = message.get("view") or {}
     focus: Pair | None = None
     match view.get("focus"):
@@ -94,13 +94,13 @@ def reply(access: Access, number: int, log: str, message: Mapping[str, Any]) -> 
     shown |= text_news(review.document, message.get("held") or {})
     return shown | {
         "span": span_links(review, view.get("span")),
-        "team": team_view(access, seat, review),
+        "team": team_view(access, permit, review),
         "answers": message.get("id"),
         "model": review.settings.model,
         "models": list(dict.fromkeys([*access.selectable_models(), review.settings.model, ""])),
         "modelCautions": model_cautions(),
-        "estimating": estimation.pending,
-        "modelProblem": estimation.problem,
+        "estimating": run.pending,
+        "modelProblem": run.problem,
     }
 
 
@@ -140,7 +140,7 @@ def _receipt(edit: Edit) -> Json:
         "id": edit.id,
         "pair": edit.pair,
         "changed": len(edit.changes),
-        "spans": [each.key for each in edit.spans],
+        "spans": [change.key for change in edit.spans],
         "hasLinks": edit.note == HAS_LINKS,
         "refused": edit.note,
         "overtaken": edit.note == OVERTAKEN,

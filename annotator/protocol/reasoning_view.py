@@ -17,11 +17,13 @@ _MOST_REPAIRS = 8
 def conflicts_view(review: Review, focus: Pair | None) -> list[Json]:
     """Those that the last edit had a part in come first. Only one has its repairs: they take some working out."""
     edited = {change.key for change in review.last_edit.changes} if review.last_edit else set()
-    conflicts = sorted(review.graph.conflicts, key=lambda each: edited.isdisjoint(each.keys))
+    conflicts = sorted(review.graph.conflicts, key=lambda conflict: edited.isdisjoint(conflict.keys))
     in_focus = (
-        each for each in conflicts if focus and any(link.pair == pair_of(*focus) for link in each.links)
+        conflict
+        for conflict in conflicts
+        if focus and any(link.pair == pair_of(*focus) for link in conflict.links)
     )
-    fresh = (each for each in conflicts if not edited.isdisjoint(each.keys))
+    fresh = (conflict for conflict in conflicts if not edited.isdisjoint(conflict.keys))
     mended: Conflict | None = next(in_focus, None) or next(fresh, None)
     return [
         {

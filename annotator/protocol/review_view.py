@@ -51,12 +51,18 @@ def review_view(
         questions = [_probe(review, review.probe, review.probe.source)] if review.probe else []
     elif review.merge:
         questions = [
-            _dispute(review, each, _first(review, each.pair)) for each in islice(review.disputes.values(), 1)
+            _dispute(review, dispute, _first(review, dispute.pair))
+            for dispute in islice(review.disputes.values(), 1)
         ]
     else:
-        questions = [_question(review, each, each.link.source) for each in review.questions[:QUESTIONS_AHEAD]]
-    firsts = [(each["source"], each["target"]) for each in questions[:1]]
-    firsts += [(each.links[0].source, each.links[0].target) for each in review.graph.conflicts[:1]]
+        questions = [
+            _question(review, question, question.link.source)
+            for question in review.questions[:QUESTIONS_AHEAD]
+        ]
+    firsts = [(question["source"], question["target"]) for question in questions[:1]]
+    firsts += [
+        (conflict.links[0].source, conflict.links[0].target) for conflict in review.graph.conflicts[:1]
+    ]
     focus = focus or next(iter(firsts), None)
     about = _focus(review, *focus, key, completing) if focus else None
     grounds = about["why"]["links"] if about and about["why"] else []
@@ -216,10 +222,8 @@ def _table(review: Review, search: str) -> Json:
     found = [(key, link) for key, link in review.graph.links.items() if not words or matches(link)]
     found.sort(key=lambda item: max(document.positions.get(end, -1) for end in item[1].pair))
     rows = [link_view(review, *item) for item in found[:MOST_ROWS]]
-    others = [other_link_view(each) for each in other_links(document) if not each.gone]
+    others = [other_link_view(other) for other in other_links(document) if not other.gone]
     others = [
-        each
-        for each in others
-        if has_words((each["source"], each["target"]), each["id"] or "", each["phrase"])
+        row for row in others if has_words((row["source"], row["target"]), row["id"] or "", row["phrase"])
     ]
     return {"total": len(found) + len(others), "rows": [*rows, *others][:MOST_ROWS]}

@@ -27,9 +27,9 @@ def text_news(document: Document, held: Mapping[str, Any]) -> Json:
 def _standing(document: Document) -> tuple[dict[str, tuple[str, bool]], str]:
     """The origin of each span that is not simply the file's, and whether its value follows the date."""
     standing = {
-        key: (str(each.origin), each.computed)
-        for key, each in document.markables.items()
-        if each.origin is not Origin.FILE or each.computed
+        key: (str(span.origin), span.computed)
+        for key, span in document.markables.items()
+        if span.origin is not Origin.FILE or span.computed
     }
     return standing, str(hash(tuple(standing.items())))
 
@@ -39,8 +39,8 @@ def span_links(review: Review, span: object) -> Json | None:
     if not isinstance(span, str) or span not in review.document.markables:
         return None
     own = [link_view(review, key, link) for key, link in review.graph.links.items() if span in link.pair]
-    others = [each for each in other_links(review.document) if span in (each.source, each.target)]
-    return {"id": span, "links": [*own, *(other_link_view(each) for each in others if not each.gone)]}
+    others = [other for other in other_links(review.document) if span in (other.source, other.target)]
+    return {"id": span, "links": [*own, *(other_link_view(other) for other in others if not other.gone)]}
 
 
 def other_link_view(link: OtherLink) -> Json:

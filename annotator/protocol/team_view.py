@@ -1,8 +1,8 @@
 """What the correction screen shows only in a team: whose work it is, disputes and comments."""
 
-from annotator.access import Access, Seat
+from annotator.access import Access, Permit
 from annotator.correction.review import Review
-from annotator.editing.disputes import LinkDispute, Marking, Merge, SpanDispute
+from annotator.editing.disputes import LinkDispute, Merge, Side, SpanDispute
 from annotator.protocol.link_view import Json, phrase_for
 from annotator.protocol.text_view import span_details
 from annotator.timeml.labels import CANNOT_TELL, NO_RELATION
@@ -13,25 +13,25 @@ from annotator.workspace.people import Role
 _NON_ANSWERS = {NO_RELATION: "no relation", CANNOT_TELL: "cannot tell", "VAGUE": "vague"}
 
 
-def team_view(access: Access, seat: Seat, review: Review) -> Json | None:
+def team_view(access: Access, permit: Permit, review: Review) -> Json | None:
     """None for someone who works alone."""
-    if access.person is None and not seat.standing.assignments and not review.merge:
+    if access.person is None and not permit.status.assignments and not review.merge:
         return None
-    names, merge = access.names(seat), review.merge
-    owner = names.get(seat.log) if not seat.writable else None
+    names, merge = access.names(permit), review.merge
+    owner = names.get(permit.owner) if not permit.writable else None
     comments = [
-        (names[said.person], said.pair, said.text) for said in access.annotators_comments(seat, review)
+        (names[said.person], said.pair, said.text) for said in access.annotators_comments(permit, review)
     ]
     mentions = review.document.mentions
     return {
-        "readOnly": not seat.writable,
+        "readOnly": not permit.writable,
         "owner": owner,
         "canConfigure": access.role is Role.LEAD,
-        "proposalsOff": seat.writable and not seat.proposals,
+        "proposalsOff": permit.writable and not permit.proposals,
         "names": names if merge is None else {person: names[person] for person in merge.bases},
-        "merge": merge and _merge_view(seat, review, merge),
+        "merge": merge and _merge_view(permit, review, merge),
         "spanDisputes": {
-            key: [_marking(review, each, dispute) for each in dispute.markings]
+            key: [_side(review, side, dispute) for side in dispute.sides]
             for dispute in review.span_disputes
             for key in dispute.ids
         },
@@ -43,13 +43,13 @@ def team_view(access: Access, seat: Seat, review: Review) -> Json | None:
     }
 
 
-def _merge_view(seat: Seat, review: Review, merge: Merge) -> Json:
+def _merge_view(permit: Permit, review: Review, merge: Merge) -> Json:
     shown = review.document.markables
     return {
         "agreed": merge.agreed,
         "leftOut": merge.left_out,
-        "stale": seat.standing.is_stale,
-        "awaited": [work.name for work in seat.standing.assignments if not work.progress.finished],
+        "stale": permit.status.is_stale,
+        "awaited": [work.name for work in permit.status.assignments if not work.progress.finished],
         "reopenedPairs": [pair for pair, dispute in review.disputes.items() if dispute.reopened],
         "reopenedSpans": [
             next(key for key in dispute.ids if key in shown and not shown[key].reviewed)
@@ -70,32 +70,30 @@ def opinions_view(review: Review, dispute: LinkDispute, source: str) -> list[Jso
     return shown
 
 
-def _marking(review: Review, marking: Marking, dispute: SpanDispute) -> Json:
+def _side(review: Review, side: Side, dispute: SpanDispute) -> Json:
     text = review.document.text
     spans = (
         " · ".join(
             [
-                f"{each.kind} “{' '.join(text[each.start : each.end].split())}”",
-                *span_details(each),
-                *_others(each, dispute),
+                f"{span.kind} “{' '.join(text[span.start : span.end].split())}”",
+                *span_details(span),
+                *_others(span, dispute),
             ]
         )
-        for each in marking.markables.values()
+        for span in side.markables.values()
     )
     return {
-        "people": marking.people,
-        "ids": list(marking.markables),
+        "people": side.people,
+        "ids": list(side.markables),
         "words": "; ".join(spans) or "nothing tagged",
     }
 
 
 def _others(markable: Markable, dispute: SpanDispute) -> list[str]:
     """The attributes that are not usually shown, where it is on them that people differ."""
-    rivals = [
-        one for each in dispute.markings for one in each.markables.values() if one.kind is markable.kind
-    ]
+    rivals = [one for side in dispute.sides for one in side.markables.values() if one.kind is markable.kind]
     return [
         f"{name} {markable.attributes.get(name, 'none')}"
         for name in ("pos", "quant", "freq")
-        if len({each.attributes.get(name) for each in rivals}) > 1
+        if len({rival.attributes.get(name) for rival in rivals}) > 1
     ]

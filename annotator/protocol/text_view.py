@@ -42,7 +42,7 @@ def text_view(document: Document) -> dict[str, Any]:
     """The part that an edit to a span changes. Each sentence's gap and pieces add up to the exact text."""
     date = document.creation_time
     homes = {
-        key: document.sentence_at(_first_letter(document, each)) for key, each in document.markables.items()
+        key: document.sentence_at(_first_letter(document, span)) for key, span in document.markables.items()
     }
     by_sentence: dict[int, dict[str, Markable]] = defaultdict(dict)
     for key, markable in document.markables.items():
@@ -67,9 +67,9 @@ def text_view(document: Document) -> dict[str, Any]:
         "shape": document.shape,
         "sentences": sentences,
         "mentions": [
-            _span(document, key, each)
+            _span(document, key, span)
             | {"sentence": homes[key], "repeats": firsts[document.tags.get(key, key)] != key}
-            for key, each in document.markables.items()
+            for key, span in document.markables.items()
         ],
         "date": date.id if date else None,
         "dateValue": date.attributes.get("value") if date else None,
@@ -110,15 +110,15 @@ def _pieces(document: Document, start: int, end: int, spans: Mapping[str, Markab
     def clip(offset: int) -> int:
         return min(max(offset, start), end)
 
-    cuts = sorted({start, end, *(clip(at) for each in spans.values() for at in (each.start, each.end))})
+    cuts = sorted({start, end, *(clip(at) for span in spans.values() for at in (span.start, span.end))})
     placed: list[tuple[int, Piece]] = []
     for left, right in pairwise(cuts):
         text = document.text[left:right]
         covering = [
-            key for key, each in spans.items() if each.start <= left and right <= each.end and text.strip()
+            key for key, span in spans.items() if span.start <= left and right <= span.end and text.strip()
         ]
         owner = min(covering, key=lambda key: spans[key].end - spans[key].start) if covering else None
         placed.append((left, (text, owner)))
     shown = {owner for _, (_, owner) in placed}
-    tags = [(clip(each.end), ("", key)) for key, each in spans.items() if key not in shown]
+    tags = [(clip(span.end), ("", key)) for key, span in spans.items() if key not in shown]
     return [piece for _, piece in sorted([*tags, *placed], key=lambda item: item[0])]

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from annotator.correction.background import Estimation
+from annotator.correction.background import ModelRun
 from annotator.correction.drafts import load_draft
 from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
@@ -23,15 +23,15 @@ ESTIMATES = [
 ]
 
 
-def open_desk(folder):
-    editor, estimation = Editor(open_workspace(folder)), Estimation(Prediction("made-up", rank(ESTIMATES)))
-    editor.estimates.get = lambda *_, **__: estimation
+def open_editor(folder):
+    editor, run = Editor(open_workspace(folder)), ModelRun(Prediction("made-up", rank(ESTIMATES)))
+    editor.predictor.get = lambda *_, **__: run
     return editor
 
 
 @pytest.fixture
 def editor(tmp_path, database):
-    return open_desk(tmp_path)
+    return open_editor(tmp_path)
 
 
 @pytest.fixture
@@ -46,8 +46,8 @@ def shown(editor, number):
 def test_a_request_sent_again_is_applied_once_even_after_a_restart(editor, number, tmp_path):
     requests = [ask("ei2 BEFORE ei3"), ask("ei3 BEFORE ei4"), ask(Action.UNDO)]
     edits = editor.submit(number, [*requests, requests[-1]])
-    assert open_desk(tmp_path).submit(number, requests) == edits[:3]
-    assert shown(open_desk(tmp_path), number) == ["ei1 BEFORE ei2", "ei2 BEFORE ei3"]
+    assert open_editor(tmp_path).submit(number, requests) == edits[:3]
+    assert shown(open_editor(tmp_path), number) == ["ei1 BEFORE ei2", "ei2 BEFORE ei3"]
 
 
 def test_a_refused_request_stays_refused(editor, number):
@@ -86,8 +86,8 @@ def test_a_failed_transaction_leaves_the_draft_as_on_disk(editor, number, monkey
     assert len(load_draft(editor.workspace, number).links) == 3
 
 
-def test_two_desks_see_and_respect_each_others_edits(editor, number, tmp_path):
-    other = open_desk(tmp_path)
+def test_two_editors_see_and_respect_each_others_edits(editor, number, tmp_path):
+    other = open_editor(tmp_path)
     other.review(number)
     editor.submit(number, [ask("ei2 BEFORE ei3", tab="a", seen=0)])
     assert other.submit(number, [ask("ei2 AFTER ei3", tab="b", seen=0)])[0].note == OVERTAKEN
@@ -99,11 +99,11 @@ def test_two_desks_see_and_respect_each_others_edits(editor, number, tmp_path):
     )
 
 
-def test_desks_writing_at_once_lose_nothing(editor, number, tmp_path):
-    desks = [editor, open_desk(tmp_path)]
+def test_editors_writing_at_once_lose_nothing(editor, number, tmp_path):
+    editors = [editor, open_editor(tmp_path)]
     wanted = [f"{a} BEFORE {b}" for a, b in combinations(MENTIONS, 2)]
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda at: desks[at % 2].submit(number, [ask(wanted[at])]), range(len(wanted))))
+        list(pool.map(lambda at: editors[at % 2].submit(number, [ask(wanted[at])]), range(len(wanted))))
     assert claims(load_draft(editor.workspace, number).links) == sorted(wanted)
 
 

@@ -41,8 +41,8 @@ class Team:
         (report,) = import_work(self["Lea"], name, find_uploads([(file, content.encode())]))
         return report
 
-    def do(self, name, number, what, log=None, **fields):
-        return self[name].submit(number, log, [ask(what, **fields)])[0]
+    def do(self, name, number, what, owner=None, **fields):
+        return self[name].submit(number, owner, [ask(what, **fields)])[0]
 
     def annotate(self, name, number, *claims):
         for each in (*claims, Action.FINISH):
