@@ -20,7 +20,9 @@ from annotator.app.importing import (
 from annotator.app.session import access, as_text, editor
 from annotator.app.team.people import start_button
 from annotator.app.team.progress import export_button
-from annotator.team.progress import Overview, Stage, overviews, reopen
+from annotator.team.progress import overviews, reopen
+from annotator.workspace.assignments import Stage
+from annotator.workspace.overviews import Overview
 from annotator.workspace.selections import State, Totals
 
 _COLUMNS = {"": 0.3, "Document": 5.2, "Progress": 2.6, "Links": 1, "Conflicts": 1.5, "Warnings": 1.2}
@@ -149,10 +151,10 @@ def _row(lead: Access, document: Overview, ticked: set[int]) -> None:
         args=(listing.id,),
     )
     rows.name_cell(name, listing, document.owner_to_open(lead.id))
-    if document.stage is Stage.UNASSIGNED:
+    if document.status.stage is Stage.UNASSIGNED:
         rows.progress_cell(progress, listing)
     else:
-        rows.stage_cell(progress, document.stage, document.status)
+        rows.stage_cell(progress, document.status)
     links.markdown(" / ".join(f"{each.links:,}" for each in document.versions))
     rows.conflicts_cell(conflicts, max(each.conflicts for each in document.versions))
     warnings.markdown(f"{listing.warnings:,}" if listing.warnings else ":gray[none]")

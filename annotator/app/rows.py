@@ -7,9 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from annotator.app.session import as_text, go_to_document, page_width
-from annotator.team.progress import Stage
 from annotator.timeml.wording import count
-from annotator.workspace.assignments import TeamStatus
+from annotator.workspace.assignments import Stage, TeamStatus
 from annotator.workspace.records import Listing
 
 T = TypeVar("T")
@@ -130,8 +129,9 @@ def progress_cell(cell: DeltaGenerator, listing: Listing) -> None:
         cell.progress(state.answered / total, f"{state.answered} of {total} answered", width=230)
 
 
-def stage_cell(cell: DeltaGenerator, stage: Stage, status: TeamStatus) -> None:
-    words, given = stage.value, status.assignments
+def stage_cell(cell: DeltaGenerator, status: TeamStatus) -> None:
+    stage, given = status.stage, status.assignments
+    words = stage.value
     if stage is Stage.ANNOTATING and len(given) > 1:
         words = f"{sum(each.progress.finished for each in given)} of {len(given)} people finished"
     elif stage is Stage.ANNOTATING:

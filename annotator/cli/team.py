@@ -151,7 +151,8 @@ def unassign(names: _Names, documents: _Documents = None, workspace: WorkspaceFo
 def progress(workspace: WorkspaceFolder = None, json: Json = False) -> None:
     """Say how far each person has got, and how many documents are at each stage."""
     from annotator.team.inviting import people_of
-    from annotator.team.progress import TALLY_COLUMNS, Stage, overviews, tallies
+    from annotator.team.progress import TALLY_COLUMNS, overviews, tallies
+    from annotator.workspace.assignments import Stage
 
     lead = _lead(workspace)
     documents = overviews(lead)
@@ -160,7 +161,7 @@ def progress(workspace: WorkspaceFolder = None, json: Json = False) -> None:
         listed = [
             {
                 "name": each.listing.name,
-                "stage": each.stage.name.lower(),
+                "stage": each.status.stage.name.lower(),
                 "people": [
                     {"name": one.name, "proposals": one.proposals, "finished": one.progress.finished}
                     for one in each.status.assignments
@@ -172,7 +173,7 @@ def progress(workspace: WorkspaceFolder = None, json: Json = False) -> None:
         return
     rows = [[getattr(each, name) for name in TALLY_COLUMNS] for each in people]
     print_table(Table("people", "People", [*TALLY_COLUMNS.values()], rows))
-    stages = Counter(each.stage for each in documents)
+    stages = Counter(each.status.stage for each in documents)
     counted = [(each.value, stages[each]) for each in Stage if stages[each]]
     print_table(Table("stages", "\nDocuments", ("Stage", "Documents"), counted))
 

@@ -128,7 +128,7 @@ def unassign(lead: Access, numbers: Iterable[int], people: Sequence[Person]) -> 
         and not held[listing.id].adjudication
         and all(work.owner in leaving for work in held[listing.id].assignments)
     ]
-    earlier = first_lead(workspace) if returning else None
+    first = first_lead(workspace) if returning else None
     with workspace.database.writing() as connection:
         roster = Roster(connection)
         for listing in returning:
@@ -137,9 +137,9 @@ def unassign(lead: Access, numbers: Iterable[int], people: Sequence[Person]) -> 
             staying = {listing.id for listing in returning if person == SOLE_ANNOTATOR}
             roster.unassign(set(numbers) - staying, person)
     notes = []
-    if earlier:
+    if first:
         notes.append(
-            f"{earlier.name} now has {count(len(returning), 'document')} that nobody else has, as that work is the only "
+            f"{first.name} now has {count(len(returning), 'document')} that nobody else has, as that work is the only "
             "version and is exported. To leave it out, give the document to someone else first."
         )
     if merged := sum(status.adjudication is not None for status in held.values()):
@@ -161,7 +161,7 @@ def _assign(workspace: Workspace, given: Sequence[tuple[int, Person, bool | None
         if listings[number].edited_at and not known.get(number, TeamStatus()).assignments
     }
     kept = worked - {number for number, person, _ in given if person.id == SOLE_ANNOTATOR}
-    earlier = first_lead(workspace) if kept else None
+    first = first_lead(workspace) if kept else None
     untouched = {
         number: _untouched(workspace, number, listings[number].progress, listings[number].edited_at)
         for number in numbers
@@ -172,19 +172,19 @@ def _assign(workspace: Workspace, given: Sequence[tuple[int, Person, bool | None
             roster.assign(number, SOLE_ANNOTATOR, untouched[number])
         for number, person, proposals in given:
             roster.assign(number, person.id, untouched[number], proposals=proposals)
-    if earlier is None:
+    if first is None:
         return []
-    return [kept_work_in_words(earlier, count(len(kept), "document"))]
+    return [kept_work_in_words(first, count(len(kept), "document"))]
 
 
-def kept_work_in_words(earlier: Person, documents: str) -> str:
-    if earlier.name == UNNAMED_LEAD:
+def kept_work_in_words(first: Person, documents: str) -> str:
+    if first.name == UNNAMED_LEAD:
         return (
-            f"You had already worked on {documents}. That counts as one more version, listed as “{earlier.name}” "
+            f"You had already worked on {documents}. That counts as one more version, listed as “{first.name}” "
             "until you give your name with: tlinker team invite YOUR-NAME --role lead"
         )
     return (
-        f"{earlier.name} had already worked on {documents}, and so counts as one more annotator "
+        f"{first.name} had already worked on {documents}, and so counts as one more annotator "
         "there. Take them off any where that work should not count."
     )
 

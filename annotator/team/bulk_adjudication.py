@@ -49,7 +49,7 @@ def _adjudicate(
         return edit
 
     def progress() -> Progress:
-        return adjudicator.seat(number, ADJUDICATION).standing.adjudication or Progress(0, 0, None, 0, False)
+        return adjudicator.permit(number, ADJUDICATION).status.adjudication or Progress(0, 0, None, 0, False)
 
     if status.adjudication is None or status.is_stale:
         merge = do(Action.MERGE).merge

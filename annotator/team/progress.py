@@ -1,10 +1,10 @@
 """Who has done what, as a lead sees it."""
 
 import uuid
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from enum import StrEnum
+from typing import Any
 
 from annotator.access import Access
 from annotator.correction.drafts import load_draft
@@ -13,80 +13,15 @@ from annotator.editing.requests import Request
 from annotator.errors import AccessError
 from annotator.timeml.wording import count, mention_name
 from annotator.workflows.exporting import Export
-from annotator.workspace.assignments import Assignment, TeamStatus, team_statuses
+from annotator.workspace.assignments import Assignment
+from annotator.workspace.overviews import Overview
+from annotator.workspace.overviews import overviews as _overviews
 from annotator.workspace.people import Person
-from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing, Progress
+from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing
 
 
-class Stage(StrEnum):
-    UNASSIGNED = "Not assigned"
-    ANNOTATING = "Being annotated"
-    FINISHED = "Finished"
-    """By the only person who has it."""
-    READY = "Ready to adjudicate"
-    ADJUDICATING = "Being adjudicated"
-    ADJUDICATED = "Adjudicated"
-    STALE = "Changed since merged"
-
-
-def stage_of(status: TeamStatus) -> Stage:
-    if status.adjudication:
-        if status.is_stale:
-            return Stage.STALE
-        return Stage.ADJUDICATED if status.is_adjudicated else Stage.ADJUDICATING
-    if not status.assignments:
-        return Stage.UNASSIGNED
-    if all(each.progress.finished for each in status.assignments):
-        return Stage.READY if status.is_ready else Stage.FINISHED
-    return Stage.ANNOTATING
-
-
-@dataclass(frozen=True, slots=True)
-class Overview:
-    """One document, whether a team has it or not."""
-
-    listing: Listing
-    status: TeamStatus
-    stage: Stage
-
-    @property
-    def is_merged(self) -> bool:
-        return self.stage in (Stage.ADJUDICATING, Stage.ADJUDICATED, Stage.STALE)
-
-    @property
-    def versions(self) -> list[Progress]:
-        """Those that count: the adjudication, else each person's, else the workspace's own."""
-        if self.is_merged and self.status.adjudication:
-            return [self.status.adjudication]
-        return [each.progress for each in self.status.assignments] or [self.listing.progress]
-
-    @property
-    def finished(self) -> bool:
-        return len(self.versions) == 1 and self.versions[0].finished
-
-    def owner_to_open(self, lead: str) -> str | None:
-        """What this lead most likely wants to open. None is their own work."""
-        if self.stage is Stage.UNASSIGNED or self.status.awaits(lead):
-            return None
-        if self.is_merged or self.stage is Stage.READY:
-            return ADJUDICATION
-        if self.status.of(lead):
-            return None
-        return (self.status.begun or self.status.assignments)[0].owner
-
-    def may_reopen(self, lead: str) -> bool:
-        """Someone else's work is theirs to reopen."""
-        return self.finished and self.owner_to_open(lead) == (ADJUDICATION if self.is_merged else None)
-
-
-def overviews(
-    lead: Access, *, search: str = "", removed: bool = False, among: Collection[int] | None = None
-) -> list[Overview]:
-    workspace = lead.as_lead().workspace
-    known, alone = team_statuses(workspace.database, among), TeamStatus()
-    listings = workspace.listings(search=search, removed=removed, among=among)
-    found = ((each, known.get(each.id, alone)) for each in listings)
-    return [Overview(listing, status, stage_of(status)) for listing, status in found]
+def overviews(lead: Access, **options: Any) -> list[Overview]:
+    return _overviews(lead.as_lead().workspace, **options)
 
 
 def reopen(lead: Access, documents: Iterable[Overview]) -> None:
@@ -175,8 +110,8 @@ def commented(lead: Access, documents: Iterable[Overview]) -> Iterator[Commented
 
 def read_comments(lead: Access, version: Commented) -> list[tuple[tuple[str, ...], str]]:
     """Each with the words of the two mentions that it is about, or with none if it is about the document."""
-    seat = lead.seat(version.listing.id, version.owner)
-    draft = load_draft(lead.as_lead().workspace, seat.listing.id, seat.log)
+    permit = lead.permit(version.listing.id, version.owner)
+    draft = load_draft(lead.as_lead().workspace, permit.listing.id, permit.owner)
     return [
         (tuple(mention_name(draft.document, end) for end in pair or ()), text)
         for pair, text in draft.comments.items()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from annotator.correction.background import guarded_estimate
+from annotator.correction.background import run_model
 from annotator.correction.drafts import load_draft
 from annotator.correction.editor import Editor
 from annotator.correction.review import Review
@@ -46,7 +46,7 @@ class Suggester:
         # Failing on one document after another means that the model or spaCy is missing.
         pending = bool(waiting) and len(failed) <= read
         if pending:
-            self._editor.estimates.when_idle(partial(self._try, model, each) for each in waiting[:_BATCH])
+            self._editor.predictor.when_idle(partial(self._try, model, each) for each in waiting[:_BATCH])
         return Suggestions(
             most_doubted(workspace, model, document_doubt, _SUGGESTED), read, unfinished, pending
         )
@@ -61,10 +61,10 @@ class Suggester:
     def _read(self, model: str, number: int) -> DocumentDoubt:
         workspace = self._editor.workspace
         draft, settings = load_draft(workspace, number), workspace.settings()
-        estimation = guarded_estimate(draft.document, Rounds(workspace).locate(model), settings.scheme)
-        if estimation.problem:
-            raise ModelError(estimation.problem)
-        proposals = Review(draft, settings, estimation.prediction).open_proposals
+        run = run_model(draft.document, Rounds(workspace).locate(model), settings.scheme)
+        if run.problem:
+            raise ModelError(run.problem)
+        proposals = Review(draft, settings, run.prediction).open_proposals
         return DocumentDoubt(number, len(proposals), expected_mistakes(proposals))
 
 

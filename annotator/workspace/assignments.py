@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, fields
+from enum import StrEnum
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -14,8 +15,23 @@ from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Progress, 
 from annotator.workspace.schema import assignments, people, progress, versions
 
 
+class Stage(StrEnum):
+    """A stage says how far a team has got with a document. Its value is what the screens show."""
+
+    UNASSIGNED = "Not assigned"
+    ANNOTATING = "Being annotated"
+    FINISHED = "Finished"
+    """The only person who has the document has finished it."""
+    READY = "Ready to adjudicate"
+    ADJUDICATING = "Being adjudicated"
+    ADJUDICATED = "Adjudicated"
+    STALE = "Changed since merged"
+
+
 @dataclass(frozen=True, slots=True)
 class Assignment:
+    """An assignment is one person's part in one document. It differs after any edit of theirs."""
+
     owner: str
     name: str
     proposals: bool
@@ -57,6 +73,18 @@ class TeamStatus:
         """
         now = joint_basis({each.owner: each.progress.basis for each in self.assignments})
         return bool(self.assignments and self.adjudication and self.adjudication.basis != now)
+
+    @property
+    def stage(self) -> Stage:
+        if self.adjudication:
+            if self.is_stale:
+                return Stage.STALE
+            return Stage.ADJUDICATED if self.is_adjudicated else Stage.ADJUDICATING
+        if not self.assignments:
+            return Stage.UNASSIGNED
+        if all(assignment.progress.finished for assignment in self.assignments):
+            return Stage.READY if self.is_ready else Stage.FINISHED
+        return Stage.ANNOTATING
 
     @property
     def begun(self) -> list[Assignment]:

@@ -80,8 +80,8 @@ def test_a_second_lead_cannot_peek_at_the_first_leads_work_while_annotating(team
     with pytest.raises(AccessError, match="Finish your own"):
         team["Max"].review(number, team["Lea"].id)
     team.annotate("Max", number)
-    seat, review, _ = team["Max"].review(number, team["Lea"].id)
-    assert not seat.writable and claims(review.graph.links) == ["ei1 BEFORE ei2"]
+    permit, review, _ = team["Max"].review(number, team["Lea"].id)
+    assert not permit.writable and claims(review.graph.links) == ["ei1 BEFORE ei2"]
 
 
 def test_exporting_everything_withholds_others_work_from_a_lead_who_has_yet_to_annotate(team):

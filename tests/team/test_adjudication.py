@@ -211,8 +211,8 @@ def test_the_adjudicator_reads_the_comments_as_they_stand_now(team):
     team.decide(number, Action.DECIDE_SPAN, span="ei7", choice=0)
 
     def comments():
-        seat, review, _ = team["Jo"].review(number, ADJUDICATION)
-        return [(said.pair, said.text) for said in team["Jo"].annotators_comments(seat, review)]
+        permit, review, _ = team["Jo"].review(number, ADJUDICATION)
+        return [(said.pair, said.text) for said in team["Jo"].annotators_comments(permit, review)]
 
     assert comments() == [(None, "Unsure.")]
     team.do("Ana", number, Action.COMMENT, comment="")

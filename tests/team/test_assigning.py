@@ -5,9 +5,9 @@ from annotator.errors import AccessError
 from annotator.rounds.material import gather
 from annotator.team.assigning import assign, unassign
 from annotator.team.bulk_adjudication import adjudicate_all
-from annotator.team.progress import Stage, overviews
+from annotator.team.progress import overviews
 from annotator.workflows.exporting import UnadjudicatedError, prepare_exports
-from annotator.workspace.assignments import team_status
+from annotator.workspace.assignments import Stage, team_status
 from annotator.workspace.records import ADJUDICATION
 from annotator.workspace.selections import State
 from tests.support.documents import claims, store, story
@@ -71,7 +71,7 @@ def test_an_adjudication_is_merged_again_with_the_one_annotator_who_is_left(team
     team.decide(number, Action.REOPEN)
     with pytest.raises(UnadjudicatedError, match="adjudication is unfinished"):
         export_of(team, number)
-    assert overviews(team["Lea"])[0].stage is Stage.STALE
+    assert overviews(team["Lea"])[0].status.stage is Stage.STALE
     assert team["Lea"].everything().numbers(State.UNFINISHED) == [number]
 
     (settled,) = adjudicate_all(team["Jo"])
@@ -80,13 +80,13 @@ def test_an_adjudication_is_merged_again_with_the_one_annotator_who_is_left(team
     team.decide(number, Action.FINISH)
     export = export_of(team, number)
     assert claims(export.links) == ["ei1 BEFORE ei2", "ei3 BEFORE t0", "ei4 BEFORE ei5"]
-    assert not export.cautions() and overviews(team["Lea"])[0].stage is Stage.ADJUDICATED
+    assert not export.cautions() and overviews(team["Lea"])[0].status.stage is Stage.ADJUDICATED
 
 
 def test_an_adjudication_stands_when_nobody_is_left(team):
     number = adjudicated(team)
     take_off(team, number, "Ana", "Ben")
-    assert overviews(team["Lea"])[0].stage is Stage.ADJUDICATED
+    assert overviews(team["Lea"])[0].status.stage is Stage.ADJUDICATED
     assert export_of(team, number).owner == ADJUDICATION
 
 

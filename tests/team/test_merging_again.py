@@ -120,7 +120,7 @@ def test_a_span_that_everyone_deleted_is_asked_about_if_the_adjudicator_linked_i
     team.decide(number, Action.MERGE)
     review = team.merged(number)
     (dispute,) = review.span_disputes
-    assert [(len(side.people), list(side.markables)) for side in dispute.markings] == [(2, []), (0, ["ei4"])]
+    assert [(len(side.people), list(side.markables)) for side in dispute.sides] == [(2, []), (0, ["ei4"])]
     assert "ei4 BEFORE t0" in claims(review.graph.links)
 
 
@@ -132,7 +132,7 @@ def test_an_agreed_link_comes_back_with_its_deleted_span(team):
     team.annotate("Ben", number)
     team.decide(number, Action.MERGE)
     (dispute,) = team.merged(number).span_disputes
-    assert [len(side.markables) for side in dispute.markings] == [1, 1, 0]
+    assert [len(side.markables) for side in dispute.sides] == [1, 1, 0]
     team.decide(number, Action.DECIDE_SPAN, span="ei4", choice=1)
     assert claims(team.merged(number).graph.links) == ["ei4 BEFORE ei5"]
 
@@ -250,7 +250,7 @@ def adjudicate(draft, choose, edits):
         links, spans = open_disputes(draft)
         if spans and choose([True, False]):
             dispute = choose(spans)
-            do(draft, Action.DECIDE_SPAN, span=dispute.ids[0], choice=choose(range(len(dispute.markings))))
+            do(draft, Action.DECIDE_SPAN, span=dispute.ids[0], choice=choose(range(len(dispute.sides))))
         elif links and choose([True, False]):
             dispute = choose(links)
             do(draft, f"{dispute.source} {choose(dispute.opinions).relation} {dispute.target}")
@@ -353,7 +353,7 @@ def test_whatever_people_change_the_adjudicators_work_is_kept_or_reopened_and_un
                 assert earlier == labels(links, link.pair)
         for key, span in own_spans.items():
             if span.reviewed and adjudication.markables.get(key) != span:
-                assert new.by_span[key].reopened and new.by_span[key].markings[-1].markables[key] == span
+                assert new.by_span[key].reopened and new.by_span[key].sides[-1].markables[key] == span
         for key in merged_spans.keys() - spans.keys():
             assert key not in adjudication.markables or new.by_span[key].reopened
         for key, link in merged_links.items():

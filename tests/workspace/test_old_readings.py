@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from annotator.correction.drafts import load_draft
-from annotator.editing.disputes import LinkDispute, Marking, Merge, Opinion, SpanDispute
+from annotator.editing.disputes import LinkDispute, Merge, Opinion, Side, SpanDispute
 from annotator.editing.edits import Action, Change, Edit, SpanChange
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Kind, Markable
@@ -48,10 +48,10 @@ def test_edits_to_events_whose_instances_were_passed_over_are_kept(tmp_path):
 
 def test_disputes_about_such_events_are_kept(tmp_path):
     link = LinkDispute("ei9", "ei10", (Opinion(("ana",), "BEFORE"), Opinion(("ben",), "AFTER")))
-    span = SpanDispute((Marking(("ana",), {"ei8": as_bare_event("ei3")}), Marking(("ben",), {})))
+    span = SpanDispute((Side(("ana",), {"ei8": as_bare_event("ei3")}), Side(("ben",), {})))
     merge = draft_after(tmp_path, EID, Edit("a", Action.MERGE, merge=Merge({}, (link,), (span,)))).merge
     assert merge.links == (replace(link, source="ei4", target="ei5"),)
-    assert merge.spans[0].marking_of("ana") == {"ei3": parse(EID).markables["ei3"]}
+    assert merge.spans[0].spans_of("ana") == {"ei3": parse(EID).markables["ei3"]}
 
 
 def test_a_date_that_someone_set_wins_over_a_header_that_was_passed_over(tmp_path):

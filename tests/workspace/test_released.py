@@ -19,9 +19,8 @@ from annotator.correction.drafts import load_draft
 from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.rounds.overview import work_by_round
-from annotator.team.progress import Stage, stage_of
 from annotator.workspace import schema
-from annotator.workspace.assignments import team_status
+from annotator.workspace.assignments import Stage, team_status
 from annotator.workspace.people import People
 from annotator.workspace.records import Settings
 from annotator.workspace.rounds import Rounds
@@ -78,7 +77,7 @@ def test_the_documents_the_team_and_the_study_are_all_there(facts, run, folder):
     people = People(workspace.database)
     ana = people.signed_in(people.sign_in(facts["token"]))
     assert load_draft(workspace, numbers["shared.tml"], ana.id).comments == {None: "Unsure of the date."}
-    assert stage_of(team_status(workspace.database, numbers["shared.tml"])) is Stage.ADJUDICATED
+    assert team_status(workspace.database, numbers["shared.tml"]).stage is Stage.ADJUDICATED
 
     studies = Studies(workspace.database)
     (participant,) = studies.participants(*studies.all())

@@ -9,8 +9,9 @@ from annotator.app.session import access, as_text, show_error, table_height
 from annotator.errors import TlinkerError
 from annotator.team import assigning
 from annotator.team.inviting import people_of
-from annotator.team.progress import Overview, holdings_in_words, overviews
+from annotator.team.progress import holdings_in_words, overviews
 from annotator.timeml.wording import count
+from annotator.workspace.overviews import Overview
 from annotator.workspace.people import Person
 
 _NOTES = "assignment notes"

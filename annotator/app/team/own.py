@@ -6,7 +6,7 @@ import streamlit as st
 
 from annotator.app import rows
 from annotator.app.session import access, as_text, go_to_document, leave_for, page_width, sign_out
-from annotator.team.progress import Stage, stage_of
+from annotator.workspace.assignments import Stage
 from annotator.workspace.records import ADJUDICATION
 from annotator.workspace.selections import State
 
@@ -44,7 +44,7 @@ def to_adjudicate() -> None:
     rows.style_page()
     visitor = access()
     found = visitor.to_adjudicate()
-    waiting = [listing for listing, status in found if stage_of(status) is not Stage.ADJUDICATED]
+    waiting = [listing for listing, status in found if status.stage is not Stage.ADJUDICATED]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("To adjudicate", anchor=False, width="content")
         st.caption(f"{len(found) - len(waiting):,} of {len(found):,} adjudicated", width="stretch")
@@ -62,13 +62,13 @@ def to_adjudicate() -> None:
     matching = [
         (listing, status)
         for listing, status in (visitor.to_adjudicate(search) if search else found)
-        if shown == "All" or (stage_of(status) is Stage.ADJUDICATED) == (shown == "Adjudicated")
+        if shown == "All" or (status.stage is Stage.ADJUDICATED) == (shown == "Adjudicated")
     ]
     columns = {"Document": 5.5, "Annotated by": 2.2, "State": 2.4, "Conflicts": 1.3}
     for (listing, status), cells in rows.table(matching, columns, f"adjudicating {shown} {search}"):
         rows.name_cell(cells[0], listing, ADJUDICATION, room=70)
         cells[1].markdown(as_text(", ".join(each.name for each in status.assignments)))
-        rows.stage_cell(cells[2], stage_of(status), status)
+        rows.stage_cell(cells[2], status)
         if status.adjudication:
             rows.conflicts_cell(cells[3], status.adjudication.conflicts)
     visitor.warm_up()

@@ -10,9 +10,10 @@ from annotator.app.session import access, as_text, go_to_document, local_time, t
 from annotator.formats.names import safe_name
 from annotator.team import progress
 from annotator.team.inviting import people_of
-from annotator.team.progress import TALLY_COLUMNS, Overview, Stage, Tally
+from annotator.team.progress import TALLY_COLUMNS, Tally
 from annotator.timeml.wording import count
-from annotator.workspace.assignments import Assignment
+from annotator.workspace.assignments import Assignment, Stage
+from annotator.workspace.overviews import Overview
 
 _FILTERS = {
     "All": set(Stage) - {Stage.UNASSIGNED},
@@ -29,21 +30,22 @@ def show() -> None:
     _people(progress.tallies(people_of(lead).all(), documents))
     with st.container(horizontal=True, vertical_alignment="center"):
         counts = (
-            f"{name}: {sum(each.stage in _FILTERS[name] for each in documents):,}" for name in [*_FILTERS][1:]
+            f"{name}: {sum(each.status.stage in _FILTERS[name] for each in documents):,}"
+            for name in [*_FILTERS][1:]
         )
-        unassigned = sum(each.stage is Stage.UNASSIGNED for each in documents)
+        unassigned = sum(each.status.stage is Stage.UNASSIGNED for each in documents)
         st.markdown(" · ".join([f"Not assigned: {unassigned:,}", *counts]), width="stretch")
         export_button()
     search, shown = rows.search_bar(list(_FILTERS), "progress ")
     found = progress.overviews(lead, search=search) if search else documents
-    matching = [each for each in found if each.stage in _FILTERS[shown]]
+    matching = [each for each in found if each.status.stage in _FILTERS[shown]]
     columns = {"Document": 4, "Whose work to read": 4.5, "State": 2.4}
     for document, (name, people, state) in rows.table(matching, columns, f"progress {shown} {search}", 8):
         rows.name_cell(name, document.listing, document.owner_to_open(lead.id), room=54)
         with people, st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             for each in document.status.assignments:
                 _work_button(document, each)
-        rows.stage_cell(state, document.stage, document.status)
+        rows.stage_cell(state, document.status)
 
 
 def _people(tallies: Sequence[Tally]) -> None:
