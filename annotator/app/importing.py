@@ -8,7 +8,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from annotator.app.import_job import (
+from annotator.app.import_progress import (
     ImportJob,
     ImportSlot,
     show_failure,

@@ -9,7 +9,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from annotator.addresses import own_address
-from annotator.app.auth.gate import Gate
+from annotator.app.gate import Gate
 from annotator.app.navigation import run
 from annotator.app.outage import show_failure
 from annotator.app.session import home, is_remote

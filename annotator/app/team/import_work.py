@@ -5,7 +5,7 @@ from itertools import chain
 
 import streamlit as st
 
-from annotator.app.import_job import (
+from annotator.app.import_progress import (
     ImportJob,
     ImportSlot,
     show_failure,

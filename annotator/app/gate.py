@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from annotator.access import Access
-from annotator.app.auth import entrance
+from annotator.app import entrance
 from annotator.app.auth.visitors import is_cross_site
 from annotator.app.session import OWN_LINK, admitted, home, is_at_this_machine
 from annotator.errors import AccessError, TlinkerError

@@ -87,6 +87,6 @@ def _page(page: str, status: int = 200, **values: object) -> Response:
 
 @cache
 def _template() -> Template:
-    source = Path(__file__).parents[1] / "frontend" / "entrance.html"
+    source = Path(__file__).parent / "frontend" / "entrance.html"
     template: Template = Template(source.read_text(encoding="utf-8"), autoescape=True)
     return template
