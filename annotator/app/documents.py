@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from annotator.access import Access
-from annotator.app import rows, suggestions
+from annotator.app import rows
 from annotator.app.export import export_dialog
 from annotator.app.importing import (
     CONTRADICTORY_STORY,
@@ -17,16 +17,26 @@ from annotator.app.importing import (
     paste_dialog,
     paste_form,
 )
-from annotator.app.session import access, as_text, editor
-from annotator.app.team.people import start_button
-from annotator.app.team.progress import export_button
+from annotator.app.session import access, as_text, editor, go_to_document, start_team_button, suggester
 from annotator.team.progress import overviews, reopen
+from annotator.workflows.next_documents import Suggestions
 from annotator.workspace.assignments import Stage
 from annotator.workspace.overviews import Overview
 from annotator.workspace.selections import State, Totals
 
 _COLUMNS = {"": 0.3, "Document": 5.2, "Progress": 2.6, "Links": 1, "Conflicts": 1.5, "Warnings": 1.2}
 _REMOVED = "Removed"
+_POLL_SECONDS = 2
+_SCHEME_SETTINGS = {
+    "during_as_inclusion": (
+        "Read DURING as inclusion",
+        "By default it is read as SIMULTANEOUS, as the TempEval-3 scorer does.",
+    ),
+    "dates": (
+        "Dates constrain the graph",
+        "So that 1998 before 1997 is a conflict. Vague and partial values never do.",
+    ),
+}
 
 
 def show() -> None:
@@ -36,7 +46,7 @@ def show() -> None:
     if totals.documents or lead.everything(removed=True).totals().documents:
         _heading(lead, totals)
         import_report()
-        suggestions.show()
+        _suggestions()
         _browse(lead, totals)
     else:
         _welcome()
@@ -84,32 +94,52 @@ def _heading(lead: Access, totals: Totals) -> None:
         if st.button("Export all", disabled=not totals.documents):
             export_dialog(lead.everything().numbers())
         with st.popover("More"):
-            st.toggle(
-                "Read DURING as inclusion",
-                editor().workspace.settings().during_as_inclusion,
-                key="during_as_inclusion",
-                help="By default it is read as SIMULTANEOUS, as the TempEval-3 scorer does.",
-                on_change=_change_scheme,
-                args=("during_as_inclusion",),
-            )
-            st.toggle(
-                "Dates constrain the graph",
-                editor().workspace.settings().dates,
-                key="dates",
-                help="So that 1998 before 1997 is a conflict. Vague and partial values never do.",
-                on_change=_change_scheme,
-                args=("dates",),
-            )
+            for setting in _SCHEME_SETTINGS:
+                _scheme_toggle(setting)
             st.button("Add the sample corpus", on_click=open_sample, args=(None,))
             if lead.person is None:
-                start_button()
+                start_team_button()
             if totals.assigned:
+                from annotator.app.team.progress import export_button
+
                 export_button()
 
 
-def _change_scheme(setting: str) -> None:
-    with st.spinner("Counting each document's conflicts again…", show_time=True):
-        editor().change_scheme(**{setting: st.session_state[setting]})
+def _scheme_toggle(setting: str) -> None:
+    def change() -> None:
+        with st.spinner("Counting each document's conflicts again…", show_time=True):
+            editor().change_scheme(**{setting: st.session_state[setting]})
+
+    label, meaning = _SCHEME_SETTINGS[setting]
+    st.toggle(label, getattr(editor().workspace.settings(), setting), setting, meaning, on_change=change)
+
+
+def _suggestions() -> None:
+    found = suggester().suggestions()
+    st.fragment(_suggestion_line, run_every=_POLL_SECONDS if found.pending else None)([found])
+
+
+def _suggestion_line(fresh: list[Suggestions]) -> None:
+    """`fresh` is empty when only this line is drawn again."""
+    found = fresh.pop() if fresh else suggester().suggestions()
+    if not (found.best or found.pending):
+        return
+    line = st.container(
+        horizontal=True, vertical_alignment="center", key="suggestions", height=42, border=False
+    )
+    line.markdown(
+        "**Correct next**",
+        help="The documents of which the model is least sure, so that your answers teach it most.",
+    )
+    for doubt in found.best:
+        if listing := editor().workspace.listing(doubt.document):
+            name = listing.name.rpartition("/")[2]
+            label = f"{as_text(name[:40])} :gray[· {doubt.mistakes:.0f} of {doubt.proposals} in doubt]"
+            if line.button(label, key=f"suggested {listing.id}"):
+                go_to_document(listing.id)
+                st.rerun()
+    if found.pending:
+        line.caption(f"The model has read {found.read:,} of {found.unfinished:,}…")
 
 
 def _browse(lead: Access, totals: Totals) -> None:

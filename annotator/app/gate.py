@@ -11,8 +11,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from annotator.access import Access
+from annotator.addresses import is_cross_site
 from annotator.app import entrance
-from annotator.app.auth.visitors import is_cross_site
 from annotator.app.session import OWN_LINK, admitted, home, is_at_this_machine
 from annotator.errors import AccessError, TlinkerError
 from annotator.workspace.database import OutageError
@@ -28,7 +28,10 @@ _HOW_TO_SIGN_IN = (
 
 
 class Gate:
-    """The database is asked in other threads, so that nobody waits for someone else's check."""
+    """The gate is middleware that lets a request through only if the visitor may use the workspace.
+
+    The database is asked in other threads, so that nobody waits for someone else's check.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -71,13 +74,15 @@ class Gate:
 
 
 async def _answer(request: Request) -> Response | None:
-    """None leaves the request to Streamlit."""
+    """Return None to leave the request to Streamlit. The team's pages are imported when they are asked for."""
     path = request.scope["path"].removeprefix(home())
     if path.startswith(_PUBLIC):
         return None
     try:
         if path.startswith(_JOIN):
-            return await run_in_threadpool(entrance.join, request, path.removeprefix(_JOIN).strip("/. "))
+            from annotator.app.team import sign_in
+
+            return await run_in_threadpool(sign_in.join, request, path.removeprefix(_JOIN).strip("/. "))
         visitor = await run_in_threadpool(_visitor, request)
         return await _own_link(request, visitor) if path == OWN_LINK else None
     except AccessError:
@@ -91,6 +96,8 @@ async def _answer(request: Request) -> Response | None:
 
 
 async def _own_link(request: Request, visitor: Access) -> Response:
+    from annotator.app.team import sign_in
+
     try:
         if is_cross_site(request.headers):
             raise AccessError("It was asked for by another site.")
@@ -98,11 +105,11 @@ async def _own_link(request: Request, visitor: Access) -> Response:
     except AccessError as error:
         return entrance.notice(request, 403, "Nothing was changed", str(error))
     form = await request.body() if request.method == "POST" else None
-    return await run_in_threadpool(entrance.own_link, request, visitor, form)
+    return await run_in_threadpool(sign_in.own_link, request, visitor, form)
 
 
 async def _may_go_on(socket: HTTPConnection, tries: int = 1) -> bool | None:
-    """None if the workspace cannot say. At this machine, the screens are left to explain that.
+    """Return None if the workspace cannot say. At this machine, the screens are left to explain that.
 
     While the database is away, it is asked once a second. A closed socket would cover the screen with a warning.
     """

@@ -1,81 +1,24 @@
-"""An import that runs beside the page, since Streamlit stops the page's own script at every click."""
+"""Starting an import job from a screen, and showing its progress and its problems."""
 
-import logging
-import threading
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
 from annotator.app.session import access, discreet, show_error
-from annotator.errors import InputError, TlinkerError
+from annotator.errors import InputError
 from annotator.formats.walking import PassedOver
 from annotator.timeml.wording import count
+from annotator.workflows.import_jobs import ImportJob, LatestImports, Report, Request
 
 _ERRORS_SHOWN = 10
 _POLL_SECONDS = 0.4
 
-Request = TypeVar("Request")
-Report = TypeVar("Report")
 
-
-class ImportJob(Generic[Request, Report]):
-    """It goes on to its end whatever happens to the page, and keeps its reports until they are dismissed."""
-
-    def __init__(
-        self,
-        request: Request,
-        find: Callable[[], Iterable[object]],
-        run: Callable[[], Iterable[Report | InputError]],
-    ) -> None:
-        """`find` gives one item for each report that `run` will give, so that progress can be shown."""
-        self.request, self._find, self._run = request, find, run
-        self.total: int | None = None
-        self.reports: list[Report | InputError] = []
-        self.failure: str | None = None
-        self.is_over = False
-        """It is set between the job's end and a new run of the page, so the page shows all that was imported."""
-        self.thread = threading.Thread(target=self._work, name="import", daemon=True)
-
-    def _work(self) -> None:
-        try:
-            self.total = sum(1 for _ in self._find())
-            for report in self._run():
-                self.reports.append(report)
-        except TlinkerError as error:
-            self.failure = str(error)
-        except Exception as error:
-            logging.getLogger(__name__).exception("An import failed")
-            self.failure = f"tlinker failed with an internal error ({error!r}). Please report it."
-
-
-class ImportSlot(Generic[Request, Report]):
-    """Holds each visitor's latest import of one kind. It is outside their session, so a reload finds it again."""
-
-    def __init__(self) -> None:
-        self._jobs: dict[str, ImportJob[Request, Report]] = {}
-        self._lock = threading.Lock()
-
-    def start(self, job: ImportJob[Request, Report]) -> None:
-        """Start the job and show the page afresh, unless the visitor's last import is still running."""
-        visitor = access().outbox
-        with self._lock:
-            is_busy = visitor in self._jobs and self._jobs[visitor].thread.is_alive()
-            if not is_busy:
-                self._jobs[visitor] = job
-                job.thread.start()
-        if is_busy:
-            st.warning("Your last import is still running. Start this one when it has ended.")
-        else:
-            st.rerun()
-
-    def latest(self) -> ImportJob[Request, Report] | None:
-        with self._lock:
-            return self._jobs.get(access().outbox)
-
-    def dismiss(self, job: ImportJob[Request, Report]) -> None:
-        with self._lock:
-            self._jobs = {visitor: kept for visitor, kept in self._jobs.items() if kept is not job}
+def start(imports: LatestImports[Request, Report], job: ImportJob[Request, Report]) -> None:
+    if imports.start(access().outbox, job):
+        st.rerun()
+    st.warning("Your last import is still running. Start this one when it has ended.")
 
 
 @st.fragment(run_every=_POLL_SECONDS)
@@ -95,13 +38,6 @@ def show_failure(job: ImportJob[Any, Any]) -> None:
         show_error(
             f"The import stopped{progress}. {job.failure}\nImport the same files again to get the rest."
         )
-
-
-def split_problems(reports: Iterable[object]) -> tuple[list[InputError], list[PassedOver]]:
-    """Return the files that were refused, and those that were passed over."""
-    problems = [report for report in reports if isinstance(report, InputError)]
-    passed_over = [problem for problem in problems if isinstance(problem, PassedOver)]
-    return [problem for problem in problems if not isinstance(problem, PassedOver)], passed_over
 
 
 def show_problems(errors: Sequence[InputError], passed_over: Sequence[PassedOver]) -> None:

@@ -1,32 +1,24 @@
-"""Bringing documents in through the app, and the report on each file."""
+"""The forms that import documents or paste a story, and the report on each file."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
 
-from annotator.app.import_progress import (
-    ImportJob,
-    ImportSlot,
-    show_failure,
-    show_lines,
-    show_problems,
-    show_progress,
-    split_problems,
-)
+from annotator.app import import_progress
 from annotator.app.session import access, as_text, editor, go_to_document, show_error, typed_path
 from annotator.errors import InputError
-from annotator.formats.inputs import Dating, Tagging, find_inputs, find_uploaded_inputs, from_text
-from annotator.formats.sources import Found, find_files
+from annotator.formats.inputs import Dating, Tagging, from_text
+from annotator.formats.sources import find_files
 from annotator.formats.stories import AmbiguousDatesError
 from annotator.formats.timeml.plain import undated_caution, unsought_caution
 from annotator.formats.walking import TIMEML_SUFFIXES
 from annotator.resources import SAMPLE_CORPUS
 from annotator.text.dates import in_words, read_date
 from annotator.timeml.wording import count
+from annotator.workflows.import_jobs import ImportRequest, LatestImports, documents_job
 from annotator.workflows.importing import Imported, Outcome, import_documents, twins_caution
 
 _PASTES = "stories pasted"
@@ -39,18 +31,7 @@ _TAGGING = {
 FIRST_STORY, CONTRADICTORY_STORY = "ferry-strike.tml", "bridge-closure.tml"
 
 
-@dataclass(frozen=True, slots=True)
-class _Request:
-    uploads: Sequence[tuple[str, bytes]]
-    paths: Sequence[Path]
-    dating: Dating
-    tagging: Tagging
-
-    def find(self) -> Iterable[Found]:
-        return chain(find_uploaded_inputs(self.uploads, self.dating), find_inputs(self.paths, self.dating))
-
-
-_IMPORTS: ImportSlot[_Request, Imported] = ImportSlot()
+_IMPORTS: LatestImports[ImportRequest, Imported] = LatestImports()
 
 
 def open_sample(name: str | None) -> None:
@@ -138,7 +119,7 @@ def import_form() -> None:
             show_error(error)
             return
         files = [(each.name, each.getvalue()) for each in uploads]
-        _import(_Request(files, paths, dating, tagging))
+        _import(ImportRequest(files, paths, dating, tagging))
 
 
 @st.dialog("Import documents")
@@ -150,42 +131,27 @@ def _day(typed: str) -> datetime.date | None:
     return read_date(typed.strip()) if typed.strip() else None
 
 
-def _import(request: _Request, earlier: Iterable[Imported] = ()) -> None:
-    """`earlier` is what the same files gave before the user answered a question about them."""
-    workspace = editor().workspace
-    first = {(report.path, report.id): report for report in earlier}
-
-    def run() -> Iterator[Imported | InputError]:
-        for report in import_documents(workspace, request.find(), request.dating.date, request.tagging):
-            if isinstance(report, Imported) and (before := first.get((report.path, report.id))):
-                is_tagged_now = before.unsought and request.tagging is Tagging.ALL_MISSING
-                report = (
-                    replace(before, unsought=False, warnings=report.warnings, spans_added=report.spans_added)
-                    if is_tagged_now
-                    else before
-                )
-            yield report
-
-    _IMPORTS.start(ImportJob(request, request.find, run))
+def _import(request: ImportRequest, earlier: Iterable[Imported] = ()) -> None:
+    import_progress.start(_IMPORTS, documents_job(editor().workspace, request, earlier))
 
 
 def import_report() -> None:
-    """How far the last import has got and then what it did, until it is dismissed."""
-    job = _IMPORTS.latest()
+    """Show how far the last import has got and then what it did, until it is dismissed."""
+    job = _IMPORTS.latest(access().outbox)
     if job is None:
         return
     if not job.is_over:
-        show_progress(job)
+        import_progress.show_progress(job)
         return
     imported = [report for report in job.reports if isinstance(report, Imported)]
-    refused, passed_over = split_problems(job.reports)
+    refused, passed_over = job.problems()
     unsettled = [error for error in refused if isinstance(error, AmbiguousDatesError)]
     errors = [error for error in refused if error not in unsettled]
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(_outcome(imported, errors), width="stretch")
             st.button("Dismiss", on_click=_IMPORTS.dismiss, args=(job,), type="tertiary")
-        show_failure(job)
+        import_progress.show_failure(job)
         if unsettled:
             _ask_order(job.request, unsettled, imported)
         if unsought := sum(report.unsought for report in imported):
@@ -198,9 +164,9 @@ def import_report() -> None:
             st.warning(twins_caution(twins))
         if undated := sum(report.undated for report in imported):
             st.info(f"{undated_caution(undated)} {_SET_DATE}")
-        show_problems(errors, passed_over)
+        import_progress.show_problems(errors, passed_over)
         notes = [warning.in_file(report.name) for report in imported for warning in report.warnings]
-        show_lines(count(len(notes), "note"), notes)
+        import_progress.show_lines(count(len(notes), "note"), notes)
 
 
 def _outcome(imported: Sequence[Imported], errors: Sequence[InputError]) -> str:
@@ -221,7 +187,7 @@ def _outcome(imported: Sequence[Imported], errors: Sequence[InputError]) -> str:
 
 
 def _ask_order(
-    request: _Request, unsettled: Sequence[AmbiguousDatesError], imported: Sequence[Imported]
+    request: ImportRequest, unsettled: Sequence[AmbiguousDatesError], imported: Sequence[Imported]
 ) -> None:
     example, tables = unsettled[0], ", ".join(dict.fromkeys(error.path for error in unsettled))
     st.warning(as_text(f"Rows of {tables} are waiting for your answer. Which day is “{example.written}”?"))

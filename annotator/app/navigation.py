@@ -7,17 +7,14 @@ import streamlit as st
 from annotator.access import Access
 from annotator.app import components, correction, documents
 from annotator.app.outage import announce_return, show_failure
-from annotator.app.session import access, page_width, requested_document
-from annotator.app.team import own
-from annotator.app.team import screen as team
+from annotator.app.session import access, requested_document
 from annotator.errors import TlinkerError
-from annotator.team.inviting import people_of
-from annotator.workspace.people import Role
+from annotator.workspace.people import People, Role
 
 _VISITOR = "visitor"
 
 
-def _opening(screen: Callable[[], None]) -> Callable[[], None]:
+def _with_document(screen: Callable[[], None]) -> Callable[[], None]:
     """A document opens in place of the screen that listed it, so closing it leads back there."""
 
     def show() -> None:
@@ -28,12 +25,6 @@ def _opening(screen: Callable[[], None]) -> Callable[[], None]:
             correction.show(number, st.query_params.get("work"))
 
     return show
-
-
-def _agreement() -> None:
-    page_width(1500)
-    st.subheader("Agreement", anchor=False)
-    team.show_agreement()
 
 
 def _sentence() -> None:
@@ -57,22 +48,24 @@ def _study() -> None:
 
 def _screens(visitor: Access) -> list[tuple[str, str, Callable[[], None]]]:
     """The first is the home screen. Leaving one out is a courtesy: the workflows decide what is allowed."""
-    mine = "mine", "My documents", _opening(own.documents)
-    ready = "adjudicate", "To adjudicate", _opening(own.to_adjudicate)
+    home = "documents", "Documents", _with_document(documents.show)
+    tools = [
+        ("rounds", "Rounds", _rounds),
+        ("study", "Study", _study),
+        ("sentence", "Try a sentence", _sentence),
+    ]
+    if not (visitor.person or People(visitor.as_lead().workspace.database).all()):
+        return [home, *tools]
+    from annotator.app.team import own, screen
+
+    mine = "mine", "My documents", _with_document(own.documents)
+    ready = "adjudicate", "To adjudicate", _with_document(own.to_adjudicate)
     leaving = [("sign-out", "Sign out", own.signing_out)] if visitor.person else []
     if visitor.role is Role.ANNOTATOR:
         return [mine, *leaving]
     if visitor.role is Role.ADJUDICATOR:
-        return [ready, mine, ("agreement", "Agreement", _opening(_agreement)), *leaving]
-    teamwork = [("team", "Team", _opening(team.show)), ready, mine] if people_of(visitor).all() else []
-    return [
-        ("documents", "Documents", _opening(documents.show)),
-        *teamwork,
-        ("rounds", "Rounds", _rounds),
-        ("study", "Study", _study),
-        ("sentence", "Try a sentence", _sentence),
-        *leaving,
-    ]
+        return [ready, mine, ("agreement", "Agreement", _with_document(screen.agreement_alone)), *leaving]
+    return [home, ("team", "Team", _with_document(screen.show)), ready, mine, *tools, *leaving]
 
 
 def run() -> None:

@@ -12,15 +12,14 @@ from pathlib import Path
 import streamlit as st
 
 from annotator.access import Access, admit
-from annotator.addresses import URL_VARIABLE
-from annotator.app.auth.visitors import cookie_name, is_local, without_paths
+from annotator.addresses import URL_VARIABLE, is_local
 from annotator.correction.editor import Editor
 from annotator.rounds.jobs import Launcher
 from annotator.workflows.next_documents import Suggester
 from annotator.workspace.location import open_workspace, workspace_folder
-from annotator.workspace.people import People
 
 OWN_LINK = "own-link"
+_FOLDERS = re.compile(r"""(?<![^\s("'“])(?:[A-Za-z]:\\|/)(?:[^\s/\\]+[/\\])+""")
 _OPENING = threading.Lock()
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
@@ -31,7 +30,7 @@ def _editor(folder: Path) -> Editor:
 
 
 def shared_editor() -> Editor:
-    """With no check of who is asking, so only for signing in and out."""
+    """This does not check who is asking, so it is only for signing in and out."""
     with _OPENING:
         return _editor(workspace_folder())
 
@@ -40,9 +39,13 @@ def is_at_this_machine(headers: Mapping[str, str], peer: str | None) -> bool:
     return is_local(st.get_option("server.address"), headers, peer)
 
 
+def cookie_name() -> str:
+    """A host's ports share their cookies, so each workspace has a name of its own."""
+    return f"tlinker-team-{shared_editor().workspace.id[:12]}"
+
+
 def admitted(cookies: Mapping[str, str], *, local: bool) -> Access:
-    editor = shared_editor()
-    return admit(editor, cookies.get(cookie_name(editor.workspace.id)), local=local)
+    return admit(shared_editor(), cookies.get(cookie_name()), local=local)
 
 
 def is_remote() -> bool:
@@ -52,11 +55,6 @@ def is_remote() -> bool:
 def access() -> Access:
     """What this visitor may do, as of now."""
     return admitted(st.context.cookies, local=not is_remote())
-
-
-def sign_out() -> None:
-    workspace = shared_editor().workspace
-    People(workspace.database).sign_out(st.context.cookies.get(cookie_name(workspace.id), ""))
 
 
 def home() -> str:
@@ -72,6 +70,11 @@ def public_address(headers: Mapping[str, str]) -> str:
 def leave_for(path: str) -> None:
     """Load one of the server's pages afresh, in this tab."""
     st.html(f"<script>location.assign({json.dumps(home() + path)})</script>", unsafe_allow_javascript=True)
+
+
+def start_team_button() -> None:
+    if st.button("Work as a team…"):
+        leave_for(OWN_LINK)
 
 
 def editor() -> Editor:
@@ -115,6 +118,15 @@ def as_text(text: str) -> str:
     escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.split()))
     # Streamlit finds icons, emoji and addresses in the unescaped result; a word joiner breaks them up unseen.
     return re.sub(r"(?<=\\[:@])(?=\S)|(?<=www)(?=\\\.)", "\u2060", escaped)
+
+
+def without_paths(message: str, workspace: Path) -> str:
+    """Cut the server's paths down to their last names.
+
+    >>> without_paths("/srv/our work/rounds/1: gone, like /home/ada/a.tml and news/b.tml", Path("/srv/our work"))
+    'workspace/rounds/1: gone, like a.tml and news/b.tml'
+    """
+    return _FOLDERS.sub("", message.replace(str(workspace), "workspace"))
 
 
 def discreet(message: object) -> str:

@@ -1,8 +1,9 @@
-"""Making people members of a team, and changing what they may do."""
+"""Making people members of a team, changing what they may do, and signing them in and out."""
 
 from annotator.access import Access
 from annotator.errors import TeamError
 from annotator.workspace.people import People, Person, Role
+from annotator.workspace.store import Workspace
 
 
 def people_of(lead: Access) -> People:
@@ -14,7 +15,7 @@ def link_state(person: Person) -> str:
 
 
 def invite(lead: Access, name: str, role: Role) -> tuple[Person, str]:
-    """The person, and their link's token. Someone known only from imported files keeps that work."""
+    """Return the person and their link's token. Someone known only from imported files keeps that work."""
     people = people_of(lead)
     _check_first(people, role)
     person = people.add(name, role, exist_ok=True)
@@ -43,6 +44,19 @@ def change_role(lead: Access, person: Person, role: Role) -> None:
     if role is not Role.LEAD:
         _keep_a_lead(lead, person)
     people_of(lead).set_role(person, role)
+
+
+def sign_in(workspace: Workspace, token: str, earlier_cookie: str | None) -> str | None:
+    """Exchange a link's token for a cookie, or return None if the link does not work."""
+    cookie = People(workspace.database).sign_in(token)
+    if cookie and earlier_cookie:
+        # On a shared computer, the last person's tabs must not go on working as them.
+        sign_out(workspace, earlier_cookie)
+    return cookie
+
+
+def sign_out(workspace: Workspace, cookie: str) -> None:
+    People(workspace.database).sign_out(cookie)
 
 
 def _check_first(people: People, role: Role) -> None:

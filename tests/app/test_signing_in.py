@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from annotator.app.auth.visitors import is_local
+from annotator.addresses import is_local
 from tests.app.conftest import App
 from tests.app.stories import CHAIN
 from tests.support.team import Team

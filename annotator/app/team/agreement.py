@@ -1,4 +1,4 @@
-"""The Agreement screen: how far two people agree, and where they do not."""
+"""The Agreement screen: how far two people agree, where they do not, and how proposals sway them."""
 
 import json
 from typing import Any
@@ -11,20 +11,23 @@ from annotator.algebra.algebras import ALGEBRAS
 from annotator.app import rows
 from annotator.app.charts import heat_map
 from annotator.app.downloads import renew_downloads_on_reconnect
-from annotator.app.session import access, as_text, go_to_document
-from annotator.app.team import influence
+from annotator.app.session import access, as_text, go_to_document, show_error
+from annotator.errors import TlinkerError
 from annotator.team import agreement_tables as tables
-from annotator.team.agreement import Finished, agreement_between, shared_documents
+from annotator.team.agreement import Finished, agreement_between, finished_documents, shared_documents
+from annotator.team.influence import influence_of_proposals
 from annotator.timeml.wording import count
 from annotator.workflows.comparing import Report
 from annotator.workflows.results import Table
 from annotator.workspace.records import ADJUDICATION
 
+_KEPT = "influence of proposals"
+
 
 def show() -> None:
     rows.style_page()
     _between_people()
-    influence.show()
+    _influence()
     renew_downloads_on_reconnect()
 
 
@@ -168,3 +171,46 @@ def _formats(table: Table) -> dict[str, Any]:
         for name, cell in zip(table.columns, row, strict=True)
         if type(cell) in forms
     }
+
+
+def _influence() -> None:
+    """The model runs only on request. Its result is kept for as long as the finished work stays the same."""
+    finished = [(each.number, each.works) for each in finished_documents(access())]
+    if not finished:
+        return
+    st.markdown("**Proposals on against off**")
+    basis, report = st.session_state.get(_KEPT, (None, None))
+    if basis != finished:
+        offer = st.empty()
+        with offer.container(horizontal=True, vertical_alignment="center"):
+            is_wanted = st.button("Compare", key="compare conditions")
+            st.caption("How much time proposals save, and how far they sway people. This runs the model.")
+        if not is_wanted:
+            return
+        offer.empty()
+        try:
+            with st.spinner("Running the model on the finished documents…", show_time=True):
+                report = influence_of_proposals(access())
+        except TlinkerError as error:
+            show_error(error)
+            return
+        st.session_state[_KEPT] = finished, report
+    if not report["on"]["documents"] + report["off"]["documents"]:
+        st.info(
+            "There is no timed work to compare yet. Assign some documents with proposals and some without, "
+            "and come back when they are finished."
+        )
+        for caution in report["cautions"][1:]:
+            st.caption(as_text(caution))
+        return
+    if report["cautions"]:
+        st.warning("  \n".join(map(as_text, report["cautions"])))
+    table = tables.influence_table(report)
+    st.dataframe(pd.DataFrame(table.rows, columns=table.columns), hide_index=True, height="content")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(as_text(f"In brackets, 95% intervals. The model is {report['model']}."), width="stretch")
+        for kind, content in (
+            ("csv", tables.influence_figures(report).as_csv()),
+            ("json", json.dumps(report, indent=2).encode()),
+        ):
+            st.download_button(f"Download {kind.upper()}", content, f"proposals.{kind}", on_click="ignore")

@@ -5,7 +5,16 @@ from functools import partial
 import streamlit as st
 
 from annotator.app import rows
-from annotator.app.session import access, as_text, go_to_document, leave_for, page_width, sign_out
+from annotator.app.session import (
+    access,
+    as_text,
+    cookie_name,
+    go_to_document,
+    leave_for,
+    page_width,
+    shared_editor,
+)
+from annotator.team.inviting import sign_out
 from annotator.workspace.assignments import Stage
 from annotator.workspace.records import ADJUDICATION
 from annotator.workspace.selections import State
@@ -82,5 +91,5 @@ def signing_out() -> None:
     st.markdown(f"You are signed in as **{as_text(person.name)}** ({person.role}).")
     st.markdown("To sign in again you will need your personal link.")
     if st.button("Sign out", type="primary"):
-        sign_out()
+        sign_out(shared_editor().workspace, st.context.cookies.get(cookie_name(), ""))
         leave_for("")

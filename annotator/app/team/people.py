@@ -6,7 +6,15 @@ import streamlit as st
 
 from annotator.addresses import host_of, is_loopback, link_address
 from annotator.app import rows
-from annotator.app.session import OWN_LINK, access, as_text, leave_for, public_address, show_error
+from annotator.app.session import (
+    OWN_LINK,
+    access,
+    as_text,
+    leave_for,
+    public_address,
+    show_error,
+    start_team_button,
+)
 from annotator.errors import TlinkerError
 from annotator.team import inviting
 from annotator.workspace.people import MOST_NAME_CHARACTERS, Person, Role
@@ -27,7 +35,7 @@ def show() -> None:
         _invitation(turn)
     else:
         st.markdown("Nobody has to sign in to this workspace. To invite people, first become its lead.")
-        start_button()
+        start_team_button()
     if problem := st.session_state.pop(_PROBLEM, ""):
         show_error(problem)
     for person, token in reversed(_new_links().values()):
@@ -36,11 +44,6 @@ def show() -> None:
         rows.titles(_COLUMNS)
         for person in inviting.people_of(lead).all():
             _row(person, turn, is_self=person == lead.person, may_change=lead.person is not None)
-
-
-def start_button() -> None:
-    if st.button("Work as a team…"):
-        leave_for(OWN_LINK)
 
 
 def _new_links() -> dict[str, tuple[Person, str]]:

@@ -3,15 +3,22 @@
 import streamlit as st
 
 from annotator.app import rows
-from annotator.app.session import editor
+from annotator.app.session import editor, page_width
 from annotator.app.team import assigning, import_work, people, progress
 
 
-def show_agreement() -> None:
+def _agreement() -> None:
     # Imported here so that the other tabs do not wait for the charting libraries.
     from annotator.app.team import agreement
 
     agreement.show()
+
+
+def agreement_alone() -> None:
+    """An adjudicator has this one tab, as a screen of its own."""
+    page_width(1500)
+    st.subheader("Agreement", anchor=False)
+    _agreement()
 
 
 _TABS = {
@@ -19,7 +26,7 @@ _TABS = {
     "Assign": assigning.show,
     "Progress": progress.show,
     "Comments": progress.comments,
-    "Agreement": show_agreement,
+    "Agreement": _agreement,
     "Import work": import_work.show,
 }
 

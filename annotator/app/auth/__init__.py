@@ -1,1 +1,0 @@
-"""Signing in, and the check that every request passes."""

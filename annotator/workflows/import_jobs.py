@@ -1,0 +1,113 @@
+"""Imports that run beside the app's page, since Streamlit stops the page's own script at every click."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from annotator.errors import InputError, TlinkerError
+from annotator.formats.inputs import Dating, Tagging, find_inputs, find_uploaded_inputs
+from annotator.formats.sources import Found
+from annotator.formats.walking import PassedOver
+from annotator.workflows.importing import Imported, import_documents
+from annotator.workspace.store import Workspace
+
+Request = TypeVar("Request")
+Report = TypeVar("Report")
+
+
+class ImportJob(Generic[Request, Report]):
+    """An import job runs to its end in a thread, whatever happens to the page, and keeps its reports."""
+
+    def __init__(
+        self,
+        request: Request,
+        find: Callable[[], Iterable[object]],
+        run: Callable[[], Iterable[Report | InputError]],
+    ) -> None:
+        """`find` gives one item for each report that `run` will give, so that progress can be shown."""
+        self.request, self._find, self._run = request, find, run
+        self.total: int | None = None
+        self.reports: list[Report | InputError] = []
+        self.failure: str | None = None
+        self.is_over = False
+        """It is set between the job's end and a new run of the page, so the page shows all that was imported."""
+        self.thread = threading.Thread(target=self._work, name="import", daemon=True)
+
+    def problems(self) -> tuple[list[InputError], list[PassedOver]]:
+        """Return the files that were refused, and those that were passed over."""
+        problems = [report for report in self.reports if isinstance(report, InputError)]
+        passed_over = [problem for problem in problems if isinstance(problem, PassedOver)]
+        return [problem for problem in problems if not isinstance(problem, PassedOver)], passed_over
+
+    def _work(self) -> None:
+        try:
+            self.total = sum(1 for _ in self._find())
+            for report in self._run():
+                self.reports.append(report)
+        except TlinkerError as error:
+            self.failure = str(error)
+        except Exception as error:
+            logging.getLogger(__name__).exception("An import failed")
+            self.failure = f"tlinker failed with an internal error ({error!r}). Please report it."
+
+
+class LatestImports(Generic[Request, Report]):
+    """This holds each visitor's latest import of one kind, outside their session so that a reload finds it."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[str, ImportJob[Request, Report]] = {}
+        self._lock = threading.Lock()
+
+    def start(self, visitor: str, job: ImportJob[Request, Report]) -> bool:
+        """Start the job and return True, unless the visitor's last import is still running."""
+        with self._lock:
+            if visitor in self._jobs and self._jobs[visitor].thread.is_alive():
+                return False
+            self._jobs[visitor] = job
+            job.thread.start()
+            return True
+
+    def latest(self, visitor: str) -> ImportJob[Request, Report] | None:
+        with self._lock:
+            return self._jobs.get(visitor)
+
+    def dismiss(self, job: ImportJob[Request, Report]) -> None:
+        with self._lock:
+            self._jobs = {visitor: kept for visitor, kept in self._jobs.items() if kept is not job}
+
+
+@dataclass(frozen=True, slots=True)
+class ImportRequest:
+    """An import request says which files to import as documents, and how to date and tag them."""
+
+    uploads: Sequence[tuple[str, bytes]]
+    paths: Sequence[Path]
+    dating: Dating
+    tagging: Tagging
+
+    def find(self) -> Iterable[Found]:
+        return chain(find_uploaded_inputs(self.uploads, self.dating), find_inputs(self.paths, self.dating))
+
+
+def documents_job(
+    workspace: Workspace, request: ImportRequest, earlier: Iterable[Imported] = ()
+) -> ImportJob[ImportRequest, Imported]:
+    """`earlier` is what the same files gave before the user answered a question about them."""
+    first = {(report.path, report.id): report for report in earlier}
+
+    def run() -> Iterator[Imported | InputError]:
+        for report in import_documents(workspace, request.find(), request.dating.date, request.tagging):
+            if isinstance(report, Imported) and (before := first.get((report.path, report.id))):
+                is_tagged_now = before.unsought and request.tagging is Tagging.ALL_MISSING
+                report = (
+                    replace(before, unsought=False, warnings=report.warnings, spans_added=report.spans_added)
+                    if is_tagged_now
+                    else before
+                )
+            yield report
+
+    return ImportJob(request, request.find, run)
