@@ -19,9 +19,9 @@ _MARGIN = 0.05
 def progress(rounds: Sequence[Round], work: Mapping[int, Work]) -> None:
     last = rounds[-1].number if rounds else 0
     accuracy = [
-        (each.number, marks.accuracy, series, sum(document.held_out for document in each.documents))
-        for each in rounds
-        for series, marks in ((_OWN, each.marks), (_RIVAL, each.rival_marks))
+        (made.number, marks.accuracy, series, sum(document.held_out for document in made.documents))
+        for made in rounds
+        for series, marks in ((_OWN, made.marks), (_RIVAL, made.rival_marks))
     ]
     charts = [
         (
@@ -46,7 +46,7 @@ def progress(rounds: Sequence[Round], work: Mapping[int, Work]) -> None:
         ),
     }
     for field, (title, method, number_format) in measures.items():
-        points = [(number, getattr(each, field), _OWN, each.documents) for number, each in work.items()]
+        points = [(number, getattr(effort, field), _OWN, effort.documents) for number, effort in work.items()]
         charts.append(
             (title, f"{method} Over the documents finished with each round's model.", points, number_format)
         )

@@ -126,15 +126,15 @@ def _use(number: int) -> None:
 
 def _details(rounds: Sequence[Round], current: str) -> None:
     first = overview.first_model(rounds)
-    by_number = {each.number: each for each in rounds}
-    names = {0: first, **{each.number: each.name for each in rounds}}
+    by_number = {earlier.number: earlier for earlier in rounds}
+    names = {0: first, **{earlier.number: earlier.name for earlier in rounds}}
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             number = st.selectbox(
                 "Round",
                 list(reversed(names)),
-                format_func=lambda each: (
-                    f"Round {each}" if each else f"Round 0: {overview.model_title(first)}"
+                format_func=lambda option: (
+                    f"Round {option}" if option else f"Round 0: {overview.model_title(first)}"
                 ),
                 label_visibility="collapsed",
                 width=220,
@@ -180,15 +180,16 @@ def _details(rounds: Sequence[Round], current: str) -> None:
 def _documents(made: Round) -> None:
     rows = [
         {
-            "Document": discreet(each.name) if each.from_file else each.name,
-            "Use": ("held out" if each.held_out else "learned from") + (", file" if each.from_file else ""),
-            "Links": each.links,
-            "In bulk": each.in_bulk,
-            "Rejections": each.rejections,
-            "In conflict": each.in_conflict,
-            **({"Spans": each.spans} if made.spans else {}),
+            "Document": discreet(document.name) if document.from_file else document.name,
+            "Use": ("held out" if document.held_out else "learned from")
+            + (", file" if document.from_file else ""),
+            "Links": document.links,
+            "In bulk": document.in_bulk,
+            "Rejections": document.rejections,
+            "In conflict": document.in_conflict,
+            **({"Spans": document.spans} if made.spans else {}),
         }
-        for each in made.documents
+        for document in made.documents
     ]
     st.markdown(
         "**Its documents**", help="Links accepted in bulk count for less. Those in a conflict are left out."

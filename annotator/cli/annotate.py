@@ -66,20 +66,20 @@ def annotate(
     batch, failures = annotator.batch(paths, out), Failures()
     documents = proposed = undated = unsought = 0
     with closing(annotator.run(batch, jobs)) as results:
-        for each in failures.sift(with_progress(results, "Annotating", batch.total)):
-            documents, proposed, undated = documents + 1, proposed + each.proposed, undated + each.undated
-            unsought += bool(each.unsought)
-            _report(each)
+        for report in failures.sift(with_progress(results, "Annotating", batch.total)):
+            documents, proposed, undated = documents + 1, proposed + report.proposed, undated + report.undated
+            unsought += bool(report.unsought)
+            _report(report)
     print(f"{count(proposed, 'link')} proposed by {name} in {count(documents, 'document')}.")
     tell_undated(undated, "Give --date, or a date column.")
     tell_unsought(unsought)
     failures.exit_if_any()
 
 
-def _report(each: "Report") -> None:
-    found = "" if each.tagged is None else "".join(f"{count(each.tagged[kind], kind)}, " for kind in Kind)
-    left = f", {each.unlabelled} left unlabelled" if each.unlabelled else ""
-    conflicts = f"; its own links have {count(each.conflicts, 'conflict')}" if each.conflicts else ""
-    print(f"{each.target}: {found}{count(each.proposed, 'link')} proposed{left}{conflicts}")
-    for note in (*each.notes, *([unsought_note(each.unsought)] if each.unsought else [])):
-        tell(f"{each.path}: {note}")
+def _report(report: "Report") -> None:
+    found = "" if report.tagged is None else "".join(f"{count(report.tagged[kind], kind)}, " for kind in Kind)
+    left = f", {report.unlabelled} left unlabelled" if report.unlabelled else ""
+    conflicts = f"; its own links have {count(report.conflicts, 'conflict')}" if report.conflicts else ""
+    print(f"{report.target}: {found}{count(report.proposed, 'link')} proposed{left}{conflicts}")
+    for note in (*report.notes, *([unsought_note(report.unsought)] if report.unsought else [])):
+        tell(f"{report.path}: {note}")

@@ -88,7 +88,9 @@ def app(
     """Import the paths, if any, and serve the app: on this machine only, unless you give `--host`."""
     from annotator.workflows.opening import open_workspace
 
-    free = next((each for each in ([port] if port else _DEFAULT_PORTS) if _is_free(host, each)), None)
+    free = next(
+        (candidate for candidate in ([port] if port else _DEFAULT_PORTS) if _is_free(host, candidate)), None
+    )
     if free is None:
         raise TlinkerError(
             f"Port {port or _DEFAULT_PORTS[0]} is in use. Stop what is using it, or give another with --port."
@@ -124,7 +126,7 @@ def app(
 def _advise(workspace: "Workspace", public: str) -> None:
     from annotator.workspace.people import People, Role
 
-    if not any(each.role is Role.LEAD and each.has_link for each in People(workspace.database).all()):
+    if not any(person.role is Role.LEAD and person.has_link for person in People(workspace.database).all()):
         place = command_line(["--workspace", str(workspace.folder), "--url", public])
         tell(
             "Served to others, the app demands a sign-in, and no lead has a link yet. Make yourself one, "

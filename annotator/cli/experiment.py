@@ -91,7 +91,7 @@ def algebras(
     from annotator.workflows.training import Recipe
 
     failures = Failures()
-    documents = [each for _, each in failures.sift(read_all(find_files(paths)))]
+    documents = [document for _, document in failures.sift(read_all(find_files(paths)))]
     proposer = partial(cross_validated, recipe=Recipe(encoder, seed)) if ours or encoder else None
     _report(
         algebra_tables(documents, read_bethard(links) if links else LinkTable(), seed, proposer),
@@ -180,7 +180,8 @@ def _analyses(paths: Sequence[Path], failures: Failures) -> list["Analysis"]:
     from annotator.relations.analysis import Analysis
 
     return [
-        Analysis(each) for _, each in failures.sift(with_progress(read_all(find_files(paths)), "Parsing"))
+        Analysis(document)
+        for _, document in failures.sift(with_progress(read_all(find_files(paths)), "Parsing"))
     ]
 
 

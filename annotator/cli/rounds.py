@@ -72,7 +72,7 @@ def list_(workspace: WorkspaceFolder = None, json: Json = False) -> None:
     opened = open_workspace(workspace)
     rounds, current = Rounds(opened).all(), opened.settings().model
     if json:
-        print_json({"current": current, "rounds": [round_as_json(each, current) for each in rounds]})
+        print_json({"current": current, "rounds": [round_as_json(made, current) for made in rounds]})
     else:
         print("\n".join(map(outcome_in_words, rounds)) or "There has been no round yet.")
         print(f"The current model is {model_title(current)}." if current else "Proposals are switched off.")

@@ -76,7 +76,7 @@ def train_tagger(
     if encoder and imitate:
         raise typer.BadParameter("--imitate trains a linear tagger, so leave out it or --encoder.")
     failures = Failures()
-    documents, for_signals = (_read(each, hold_out, failures) for each in (paths, signals or []))
+    documents, for_signals = (_read(given, hold_out, failures) for given in (paths, signals or []))
     tell(f"Parsing {len(documents) + len(for_signals):,} documents, then training ...")
     manifest = tagger_training.train_tagger(
         with_progress(documents, "Parsing", len(documents)),
@@ -96,4 +96,4 @@ def _read(paths: Sequence[Path], hold_out: Path | None, failures: Failures) -> l
 
     held_out = read_story_names(hold_out) if hold_out else set()
     found = failures.sift(read_all(find_files(paths)))
-    return [each for _, each in found if story_name(each.name) not in held_out]
+    return [document for _, document in found if story_name(document.name) not in held_out]

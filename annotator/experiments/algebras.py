@@ -72,12 +72,13 @@ def algebra_tables(
     rankings = dict(
         zip(
             systems,
-            Parallel(-1)(delayed(_cross_validate)(stories, folds, *each) for each in systems),
+            Parallel(-1)(delayed(_cross_validate)(stories, folds, *system) for system in systems),
             strict=True,
         )
     )
     plain = {
-        system: [denis_muller.decode_plainly(each) for each in ranked] for system, ranked in rankings.items()
+        system: [denis_muller.decode_plainly(ranking) for ranking in ranked]
+        for system, ranked in rankings.items()
     }
     ours = proposer(stories, folds) if proposer else {}
     yield _table_2(stories, plain, ours)
@@ -119,15 +120,18 @@ def _accuracy(
     """The mean over documents, and the share of all links."""
     marks = []
     for story, predicted in zip(stories, predictions, strict=True):
-        chosen = {(each.source, each.target): algebra.names(each.relation) for each in predicted}
+        chosen = {
+            (constraint.source, constraint.target): algebra.names(constraint.relation)
+            for constraint in predicted
+        }
         if story.gold and (story.consistent or not consistent_only):
             marks.append(
                 [
-                    chosen.get((each.source, each.target)) == algebra.names(each.relation)
-                    for each in story.gold
+                    chosen.get((constraint.source, constraint.target)) == algebra.names(constraint.relation)
+                    for constraint in story.gold
                 ]
             )
-    return fmean([*map(fmean, marks)] or [0]), fmean([mark for each in marks for mark in each] or [0])
+    return fmean([*map(fmean, marks)] or [0]), fmean([mark for outcomes in marks for mark in outcomes] or [0])
 
 
 def _table_2(
@@ -143,7 +147,7 @@ def _table_2(
             )
             shown = in_allen or algebra is TEMPEVAL
             cells += [
-                *(percentage(each) if shown else None for each in (consistent, everything, pooled)),
+                *(percentage(accuracy) if shown else None for accuracy in (consistent, everything, pooled)),
                 theirs,
             ]
         return cells

@@ -52,7 +52,7 @@ class Story:
         }.values()
         self.links = [link for link in last if document.is_sound(link)]
         self.bethard = list(bethard.links(document))
-        events = [each.id for each in document.mentions.values() if each.kind is Kind.EVENT]
+        events = [mention.id for mention in document.mentions.values() if mention.kind is Kind.EVENT]
         self.event_ranks = {event: rank for rank, event in enumerate(events)}
         self.gold = self._between_events(self.links)
         """The event-event links, each read from the event that comes first in the text."""
@@ -70,7 +70,7 @@ class Story:
         """The linked event pairs in reading order."""
         ranks = self.event_ranks
         return sorted(
-            {(each.source, each.target) for each in self.gold},
+            {(constraint.source, constraint.target) for constraint in self.gold},
             key=lambda pair: (ranks[pair[0]], ranks[pair[1]]),
         )
 
@@ -90,18 +90,18 @@ class Story:
         a, b = self.document.mentions[first], self.document.mentions[second]
         values = [
             {
-                "word": each.text.lower(),
-                **{name: each.attributes.get(name, usual).upper() for name, usual in _ATTRIBUTES.items()},
+                "word": event.text.lower(),
+                **{name: event.attributes.get(name, usual).upper() for name, usual in _ATTRIBUTES.items()},
             }
-            for each in (a, b)
+            for event in (a, b)
         ]
         sentences = self.document.sentence_at(b.start) - self.document.sentence_at(a.start)
         events = self.event_ranks[second] - self.event_ranks[first] - 1
         return (
             *(
                 f"{side} {name}={value}"
-                for side, each in enumerate(values, 1)
-                for name, value in each.items()
+                for side, attributes in enumerate(values, 1)
+                for name, value in attributes.items()
             ),
             *(f"same {name}={values[0][name] == values[1][name]}" for name in values[0]),
             *(
@@ -117,8 +117,12 @@ def _constraint(link: Link) -> Constraint:
 
 def instances(story: Story, algebra: Algebra, set_up: SetUp) -> Counter[tuple[tuple[str, ...], str]]:
     """Features and label for each pair that has one simple relation in the algebra."""
-    labelled = ((each, algebra.simple(each.relation)) for each in story.training_relations(set_up))
-    return Counter((story.features(each.source, each.target), name) for each, name in labelled if name)
+    labelled = (
+        (constraint, algebra.simple(constraint.relation)) for constraint in story.training_relations(set_up)
+    )
+    return Counter(
+        (story.features(constraint.source, constraint.target), name) for constraint, name in labelled if name
+    )
 
 
 def train_classifier(counts: Mapping[tuple[tuple[str, ...], str], int]) -> LinearModel:
@@ -146,4 +150,4 @@ def decode_in_reading_order(ranked: Mapping[Pair, Sequence[Relation]]) -> list[C
         (Constraint(source, relation, target) for relation in relations)
         for (source, target), relations in ranked.items()
     )
-    return [chosen for each in options if (chosen := next(filter(closure.add, each), None))]
+    return [chosen for option in options if (chosen := next(filter(closure.add, option), None))]

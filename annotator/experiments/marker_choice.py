@@ -51,7 +51,7 @@ def _table_7(
     scores: Mapping[ModelKind, LabelScores],
     tested: int,
 ) -> Table:
-    finite = [each for each in trainer.temporal.test if each.pair.subordinate.signature[0] != "0"]
+    finite = [example for example in trainer.temporal.test if example.pair.subordinate.signature[0] != "0"]
     harder = [resample(part, paper.TABLE_1, trainer.seed) for part in (finite, trainer.split.test)]
     rows: list[list[Cell]] = []
     for kind, model in models.items():

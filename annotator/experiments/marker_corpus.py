@@ -25,10 +25,10 @@ def corpus_tables(examples: Sequence[Example], lexicon: Lexicon) -> Iterator[Tab
     clauses: dict[tuple[str, str], list[Clause]] = {
         (marker, side): [] for marker in MARKERS for side in _SIDES
     }
-    for each in examples:
-        if each.temporal:
-            clauses[each.marker, "main"].append(each.pair.main)
-            clauses[each.marker, "subordinate"].append(each.pair.subordinate)
+    for example in examples:
+        if example.temporal:
+            clauses[example.marker, "main"].append(example.pair.main)
+            clauses[example.marker, "subordinate"].append(example.pair.subordinate)
     yield _frequencies(examples)
     groups = [(marker, side) for marker in ("once", "since") for side in _SIDES]
     rows: list[list[Cell]] = [
@@ -73,7 +73,8 @@ def corpus_tables(examples: Sequence[Example], lexicon: Lexicon) -> Iterator[Tab
 
 def _frequencies(examples: Sequence[Example]) -> Table:
     kept, dropped = (
-        Counter(each.marker for each in examples if each.temporal is wanted) for wanted in (True, False)
+        Counter(example.marker for example in examples if example.temporal is wanted)
+        for wanted in (True, False)
     )
     total = sum(paper.TABLE_1.values())
     rows: list[list[Cell]] = [

@@ -48,7 +48,9 @@ def awareness_of(
         in_place = [by_pair[link.pair] for link in document.links.values() if link.pair in by_pair]
         written = in_place if given else sorted(own, key=partial(reading_order, document))
         sides.append((reading(document), reading(document, written)))
-    return micro(awareness(*each) for each in sides), micro(awareness_in_file_order(*each) for each in sides)
+    return micro(awareness(*graphs) for graphs in sides), micro(
+        awareness_in_file_order(*graphs) for graphs in sides
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +73,8 @@ def calibration(documents: Sequence[Document], links: Sequence[Sequence[Link]]) 
     confidence, right = np.array(marks, dtype=float).reshape(-1, 2).T
     numbers = np.minimum(confidence * BINS, BINS - 1).astype(int)
     groups = (numbers == number for number in np.unique(numbers))
-    bins = [(int(each.sum()), float(confidence[each].mean()), float(right[each].mean())) for each in groups]
+    bins = [
+        (int(group.sum()), float(confidence[group].mean()), float(right[group].mean())) for group in groups
+    ]
     error = sum(size * abs(mean - accuracy) for size, mean, accuracy in bins) / max(1, len(marks))
     return Calibration(error, bins, len(marks) / max(1, sum(map(len, links))))

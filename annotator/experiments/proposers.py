@@ -25,27 +25,27 @@ _CAEVO = 50.7
 
 def divide(lessons: Sequence[Lesson], listed: Path) -> tuple[list[Lesson], list[Lesson]]:
     names = read_story_names(listed)
-    held = [each for each in lessons if story_name(each.analysis.document.name) in names]
+    held = [lesson for lesson in lessons if story_name(lesson.analysis.document.name) in names]
     if not held:
         raise TlinkerError(f"{listed}: none of these documents is in the corpus.")
-    return [each for each in lessons if each not in held], held
+    return [lesson for lesson in lessons if lesson not in held], held
 
 
 def proposer_tables(analyses: Sequence[Analysis], links: Path, recipe: Recipe) -> Iterator[Table]:
     tables = extra_links(links)
-    lessons = [Lesson(each, tables) for each in analyses]
+    lessons = [Lesson(analysis, tables) for analysis in analyses]
     train, held = divide(lessons, links / "tbaq-dev.txt")
     models = recipe.train(train)
     plain = replace(recipe, with_encoder=False)
     ablated = {
         "linear without the marker model": plain.train(train, choose=False, use_markers=False),
         "linear without TimeBank-Dense and MATRES": plain.train(
-            [Lesson(each.analysis, {}) for each in train], choose=False
+            [Lesson(lesson.analysis, {}) for lesson in train], choose=False
         ),
     }
     choosers = models["linear"].choosers
-    variants = {name: replace(each["linear"], choosers=choosers) for name, each in ablated.items()}
-    yield from _development_tables(models, variants, [each.analysis for each in held], len(train))
+    variants = {name: replace(trained["linear"], choosers=choosers) for name, trained in ablated.items()}
+    yield from _development_tables(models, variants, [lesson.analysis for lesson in held], len(train))
     train, held = divide(lessons, links / "timebank-dense-test.txt")
     dense = recipe.train(train, source=Source.DENSE, choose=False)
     yield Table(
@@ -74,12 +74,13 @@ def _development_tables(
     held: Sequence[Analysis],
     trained: int,
 ) -> Iterator[Table]:
-    documents = [each.document for each in held]
+    documents = [analysis.document for analysis in held]
     rows: list[list[Cell]] = []
     bins: list[list[Cell]] = []
     for name, model in {**models, **variants}.items():
         estimates = {
-            given: [prediction_for(model, each, given=given) for each in held] for given in (True, False)
+            given: [prediction_for(model, analysis, given=given) for analysis in held]
+            for given in (True, False)
         }
         orders = {name: estimates}
         if name in models:
@@ -136,8 +137,10 @@ def _dense_accuracy(model: LinearEstimator, held: Sequence[Lesson]) -> float:
         gold = list(lesson.tables[Source.DENSE].links(lesson.analysis.document))
         estimates = model.estimate(lesson.analysis, [link.pair for link in gold], choose=False)
         chosen = {
-            (each.source, each.target): max(each.probabilities, key=each.probabilities.__getitem__)
-            for each in estimates
+            (estimate.source, estimate.target): max(
+                estimate.probabilities, key=estimate.probabilities.__getitem__
+            )
+            for estimate in estimates
         }
         marks += [
             any(
@@ -158,7 +161,7 @@ def cross_validated(
     lessons = [Lesson(Analysis(story.document), {}) for story in stories]
     trained = {
         fold: recipe.train(
-            [each for each, own in zip(lessons, folds, strict=True) if own != fold], choose=False
+            [lesson for lesson, own in zip(lessons, folds, strict=True) if own != fold], choose=False
         )
         for fold in set(folds)
     }
@@ -170,6 +173,6 @@ def cross_validated(
             )
             forward = (link.seen_from(story.document.in_text_order(*link.pair)[0]) for link in links)
             predictions.setdefault(f"tlinker {name}", []).append(
-                [Constraint(each.source, MEANINGS[each.relation], each.target) for each in forward]
+                [Constraint(link.source, MEANINGS[link.relation], link.target) for link in forward]
             )
     return predictions

@@ -41,27 +41,27 @@ def bootstrap_tables(
     if held_out is None:
         held = random.Random(plan.seed).sample(list(analyses), len(analyses) // 5)
     else:
-        held = [each for each in analyses if story_name(each.document.name) in held_out]
-    pool = [each for each in analyses if each not in held]
+        held = [analysis for analysis in analyses if story_name(analysis.document.name) in held_out]
+    pool = [analysis for analysis in analyses if analysis not in held]
     if not held or len(pool) < plan.rounds * plan.documents:
         raise TlinkerError(
             f"{plan.rounds} rounds of {plan.documents} need {plan.rounds * plan.documents} documents and some more "
             f"to score on, but there are {len(pool)} and {len(held)}. Lower --rounds or --documents."
         )
-    shuffled = [_simulate(pool, held, plan, _at_random(plan.seed + each)) for each in range(plan.repeats)]
+    shuffled = [_simulate(pool, held, plan, _at_random(plan.seed + repeat)) for repeat in range(plan.repeats)]
     orders = {
         "by doubt": np.array(_simulate(pool, held, plan, _by_doubt)),
         "at random": np.mean(shuffled, axis=0),
     }
-    unaided = fmean(correct(each.document, []).corrections for each in held)
+    unaided = fmean(correct(analysis.document, []).corrections for analysis in held)
     rows: list[list[Cell]] = [
-        [number, *(round(float(each[number, 0]), 1) for each in orders.values())]
+        [number, *(round(float(curve[number, 0]), 1) for curve in orders.values())]
         for number in range(plan.rounds + 1)
     ]
     falls = " and ".join(
-        f"{1 - each[-1, 0] / each[0, 0]:.1%} {name}" for name, each in orders.items() if each[0, 0]
+        f"{1 - curve[-1, 0] / curve[0, 0]:.1%} {name}" for name, curve in orders.items() if curve[0, 0]
     )
-    finals = [each[-1][0] for each in shuffled]
+    finals = [curve[-1][0] for curve in shuffled]
     yield Table(
         "bootstrap",
         "Corrections for each held-out document, by how the documents to correct are picked",
@@ -77,17 +77,18 @@ def bootstrap_tables(
         ["order", "round", *_PARTS, "given F1", "chosen F1", "corrections made"],
         [
             [name, number, *(round(float(value), 1) for value in row)]
-            for name, each in orders.items()
-            for number, row in enumerate(each)
+            for name, curve in orders.items()
+            for number, row in enumerate(curve)
         ],
         "F1 is temporal awareness. The last column counts all the corrector's work on the documents learned from.",
     )
 
 
 def _by_doubt(model: Estimator, left: Sequence[Analysis]) -> list[Analysis]:
-    proposed = {each: proposals_of(model, each) for each in left}
+    proposed = {analysis: proposals_of(model, analysis) for analysis in left}
     return sorted(
-        left, key=lambda each: -document_doubt(expected_mistakes(proposed[each]), len(proposed[each]))
+        left,
+        key=lambda analysis: -document_doubt(expected_mistakes(proposed[analysis]), len(proposed[analysis])),
     )
 
 
@@ -120,10 +121,12 @@ def _simulate(
 
 
 def _measure(model: Estimator, held: Sequence[Analysis]) -> list[float]:
-    documents = [each.document for each in held]
-    links = {given: [proposals_of(model, each, given=given) for each in held] for given in (True, False)}
+    documents = [analysis.document for analysis in held]
+    links = {
+        given: [proposals_of(model, analysis, given=given) for analysis in held] for given in (True, False)
+    }
     sittings = list(map(correct, documents, links[False]))
     return [
-        *(fmean(getattr(each, part) for each in sittings) for part in _PARTS),
-        *(100 * awareness_of(documents, each, given=given)[0].f1 for given, each in links.items()),
+        *(fmean(getattr(sitting, part) for sitting in sittings) for part in _PARTS),
+        *(100 * awareness_of(documents, proposed, given=given)[0].f1 for given, proposed in links.items()),
     ]

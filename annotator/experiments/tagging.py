@@ -36,8 +36,8 @@ _TEMPEVAL_3 = {
 def tagging_tables(analyses: Sequence[Analysis], links: Path, recipe: Recipe) -> Iterator[Table]:
     """The shipped link models have seen the development documents, so others are trained here."""
     tables = extra_links(links)
-    train, held = divide([Lesson(each, tables) for each in analyses], links / "tbaq-dev.txt")
-    golds = [each.analysis.document for each in held]
+    train, held = divide([Lesson(analysis, tables) for analysis in analyses], links / "tbaq-dev.txt")
+    golds = [lesson.analysis.document for lesson in held]
     columns = {
         name: _measures([score_document(gold, _from_plain_text(gold, name, model)) for gold in golds])
         for name, model in recipe.train(train).items()
@@ -49,7 +49,7 @@ def tagging_tables(analyses: Sequence[Analysis], links: Path, recipe: Recipe) ->
         [
             [
                 row,
-                *(percentage(each[row]) for each in columns.values()),
+                *(percentage(column[row]) for column in columns.values()),
                 _TARGETS.get(row),
                 _TEMPEVAL_3.get(row),
             ]
@@ -65,21 +65,21 @@ def _from_plain_text(gold: Document, name: str, model: Estimator) -> Document:
     story = Story(gold.text[slice(*gold.body)], date=day_of(gold))
     tagged, parsed = tag_document(read_document(as_timeml(story), gold.name), name)
     proposals = [
-        each.link
-        for each in propose_links(TemporalGraph(tagged, LINKS_ONLY), model, Analysis(tagged, parsed))
+        proposal.link
+        for proposal in propose_links(TemporalGraph(tagged, LINKS_ONLY), model, Analysis(tagged, parsed))
     ]
     return read_document(write_document(tagged, with_proposals(tagged, proposals)), gold.name)
 
 
 def _measures(scores: Sequence[DocumentScore]) -> Mapping[str, float]:
     events, times = (
-        sum((each.spans[kind] for each in scores), SpanTally()) for kind in (Kind.EVENT, Kind.TIME)
+        sum((score.spans[kind] for score in scores), SpanTally()) for kind in (Kind.EVENT, Kind.TIME)
     )
     return {
         "event extent": events.score(STRICT).f1,
         **{f"event {name}": events.score(name).f1 for name in ATTRIBUTES[Kind.EVENT]},
         **{f"time extent, {measure}": times.score(measure).f1 for measure in (STRICT, RELAXED)},
         **{f"time {name}": times.score(name).f1 for name in ATTRIBUTES[Kind.TIME]},
-        "temporal awareness": micro(each.awareness for each in scores).f1,
-        "temporal awareness, in file order": micro(each.in_file_order for each in scores).f1,
+        "temporal awareness": micro(score.awareness for score in scores).f1,
+        "temporal awareness, in file order": micro(score.in_file_order for score in scores).f1,
     }

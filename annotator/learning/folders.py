@@ -70,7 +70,7 @@ class ModelFolder:
                 features_version and record["features_version"] > features_version
             ):
                 raise ModelError(f"{self.path}: a newer tlinker made this model. Upgrade tlinker to use it.")
-            return Manifest(**{each.name: record[each.name] for each in fields(Manifest)})
+            return Manifest(**{entry.name: record[entry.name] for entry in fields(Manifest)})
 
     def write_manifest(self, manifest: Manifest) -> None:
         """Write this last: a folder is not a model until it has one."""

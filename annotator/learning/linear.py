@@ -62,8 +62,8 @@ def combine(first: LinearModel, second: LinearModel) -> LinearModel:
     """The model whose scores are the sum of these two's. They have the same labels."""
     index = {name: at for at, name in enumerate(dict.fromkeys((*first.features, *second.features)))}
     weights = np.zeros((len(index), len(first.labels)), np.float32)
-    for each in (first, second):
-        weights[[index[name] for name in each.features]] += each.weights
+    for model in (first, second):
+        weights[[index[name] for name in model.features]] += model.weights
     return LinearModel(first.labels, tuple(index), weights, first.bias + second.bias)
 
 

@@ -44,21 +44,21 @@ def fit_soft(
     index = {name: at for at, name in enumerate(kin.features)}
     firsts = np.array([index[row[0]] if kinship else 0 for row in rows])
     members = [np.flatnonzero(kin.groups == group) for group in range(kin.groups.max() + 1)]
-    blocks = [kin.vectors[each] for each in members]
+    blocks = [kin.vectors[member] for member in members]
     own, width = len(features), kin.vectors.shape[1]
 
     def inherited(table: Floats) -> Floats:
         weights = np.zeros((len(index), len(labels)))
-        for each, block, part in zip(members, blocks, np.split(table[own:-1], len(blocks)), strict=True):
-            weights[each] = block @ part.astype(np.float32)
+        for member, block, part in zip(members, blocks, np.split(table[own:-1], len(blocks)), strict=True):
+            weights[member] = block @ part.astype(np.float32)
         return weights
 
     def penalised(flat: Floats) -> tuple[float, Floats]:
         table = flat.reshape(-1, len(labels))
         logs = log_softmax(matrix @ table[:own] + inherited(table)[firsts] + table[-1], axis=1)
         slopes = np.exp(logs) - targets
-        by_first = np.array([np.bincount(firsts, each, len(index)) for each in slopes.T], np.float32).T
-        shared = [block.T @ by_first[each] for each, block in zip(members, blocks, strict=True)]
+        by_first = np.array([np.bincount(firsts, column, len(index)) for column in slopes.T], np.float32).T
+        shared = [block.T @ by_first[member] for member, block in zip(members, blocks, strict=True)]
         slope = np.vstack([matrix.T @ slopes, *shared, slopes.sum(axis=0)]).ravel()
         return flat @ flat / (2 * inverse_penalty) - (targets * logs).sum(), slope + flat / inverse_penalty
 

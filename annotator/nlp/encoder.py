@@ -227,7 +227,7 @@ class Encoder:
             tokenizer, model = self._loaded
             table = model.get_input_embeddings().weight.detach().cpu().numpy()
             pieces = tokenizer([f" {word}" for word in words], add_special_tokens=False)["input_ids"]
-        return np.array([table[each].mean(axis=0) for each in pieces], dtype=np.float32)
+        return np.array([table[ids].mean(axis=0) for ids in pieces], dtype=np.float32)
 
     def fill(self, sides: Sequence[tuple[str, str]], words: Sequence[str]) -> NDArray[np.float64]:
         """For each (text before, text after), the log-odds of each word standing between, in either case."""
@@ -240,8 +240,8 @@ class Encoder:
             ids = [
                 [
                     found[0]
-                    for each in forms
-                    if len(found := tokenizer.encode(each, add_special_tokens=False)) == 1
+                    for form in forms
+                    if len(found := tokenizer.encode(form, add_special_tokens=False)) == 1
                 ]
                 for forms in spellings
             ]
@@ -259,5 +259,5 @@ class Encoder:
                 ]
                 state = model.roberta(torch.tensor([sequence], device=model.device))[0][0, len(left) + 1]
                 logits = model.lm_head(state)
-                scores[row] = [float(logits[each].logsumexp(0)) for each in ids]
+                scores[row] = [float(logits[word_ids].logsumexp(0)) for word_ids in ids]
         return scores

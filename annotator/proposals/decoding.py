@@ -60,7 +60,7 @@ class Decoding:
 def rank(estimates: Iterable[Estimate], meanings: Mapping[str, Relation] = MEANINGS) -> list[Ranked]:
     """The estimates in the order of decoding: the most confident first."""
     ranked = [_ranked(estimate, meanings) for estimate in estimates]
-    return sorted(ranked, key=lambda each: -each.options[0].probability)
+    return sorted(ranked, key=lambda opinion: -opinion.options[0].probability)
 
 
 def _ranked(estimate: Estimate, meanings: Mapping[str, Relation]) -> Ranked:
@@ -108,43 +108,48 @@ def decode(
     # As much as can hold of the links in conflicts, so that no proposal takes a side against one.
     fixed += filter(closure.add, (graph.constraint(graph.links[key]) for key in sorted(graph.conflicting)))
     proposals = [] if force else _from_file(graph, closure)
-    fixed += (graph.constraint(each.link) for each in proposals)
+    fixed += (graph.constraint(proposal.link) for proposal in proposals)
     taken = {proposal.link.pair for proposal in proposals}
     waiting = [
-        each for each in ranked if force or (each.estimate.chosen and _is_open(graph, each.estimate, taken))
+        opinion
+        for opinion in ranked
+        if force or (opinion.estimate.chosen and _is_open(graph, opinion.estimate, taken))
     ]
     backlog = max(0, len(waiting) - most) if most else 0
     if backlog:
         # The document's date stands at one end of the text or the other, and says nothing of where a pair is.
         date, places = graph.document.creation_time, graph.document.positions
-        ends = {each: (each.estimate.source, each.estimate.target) for each in waiting}
+        ends = {opinion: (opinion.estimate.source, opinion.estimate.target) for opinion in waiting}
         order = sorted(
-            waiting, key=lambda each: max(places[end] for end in ends[each] if not date or end != date.id)
+            waiting,
+            key=lambda opinion: max(places[end] for end in ends[opinion] if not date or end != date.id),
         )
         later = set(order[most:])
-        waiting = [each for each in waiting if each not in later]
+        waiting = [opinion for opinion in waiting if opinion not in later]
     if previous:
         standing, closure = _still_standing(previous, waiting, fixed)
         proposals += standing.values()
-        waiting = [each for each in waiting if each not in standing]
-    for each in waiting:
-        for option in each.options:
-            is_first = option is each.options[0]
+        waiting = [opinion for opinion in waiting if opinion not in standing]
+    for opinion in waiting:
+        for option in opinion.options:
+            is_first = option is opinion.options[0]
             if not (force or is_first or option.probability >= _LEAST_FALLBACK):
                 break
             if closure.add(option.constraint):
                 link = Link(
-                    each.estimate.source,
+                    opinion.estimate.source,
                     option.label,
-                    each.estimate.target,
+                    opinion.estimate.target,
                     Origin.PROPOSED,
                     model,
                     option.probability,
                 )
                 reason = (
-                    each.estimate.reason if is_first else _why_not(graph.document, each.options[0], option)
+                    opinion.estimate.reason
+                    if is_first
+                    else _why_not(graph.document, opinion.options[0], option)
                 )
-                proposals.append(Proposal(link, reason, each))
+                proposals.append(Proposal(link, reason, opinion))
                 break
     return Decoding(proposals, closure, backlog)
 
@@ -165,17 +170,17 @@ def _still_standing(
 ) -> tuple[dict[Ranked, Proposal], Closure]:
     """One linear check of them all, where adding them one by one would be too slow for every key press."""
     firsts = {
-        each.ranked: each
-        for each in previous.proposals
-        if each.ranked and each.link.relation == each.ranked.options[0].label
+        proposal.ranked: proposal
+        for proposal in previous.proposals
+        if proposal.ranked and proposal.link.relation == proposal.ranked.options[0].label
     }
-    kept = [each for each in waiting if each in firsts]
-    points = PointGraph(enumerate([*fixed, *(each.options[0].constraint for each in kept)]))
+    kept = [opinion for opinion in waiting if opinion in firsts]
+    points = PointGraph(enumerate([*fixed, *(opinion.options[0].constraint for opinion in kept)]))
     if not points.is_consistent():
         involved = suspects(points)
-        kept = [each for at, each in enumerate(kept, len(fixed)) if at not in involved]
-        points = PointGraph(enumerate([*fixed, *(each.options[0].constraint for each in kept)]))
-    return {each: firsts[each] for each in kept}, Closure(points)
+        kept = [opinion for at, opinion in enumerate(kept, len(fixed)) if at not in involved]
+        points = PointGraph(enumerate([*fixed, *(opinion.options[0].constraint for opinion in kept)]))
+    return {opinion: firsts[opinion] for opinion in kept}, Closure(points)
 
 
 def _is_open(graph: TemporalGraph, estimate: Estimate, taken: set[Pair]) -> bool:

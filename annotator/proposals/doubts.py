@@ -30,10 +30,10 @@ def find_doubts(graph: TemporalGraph, ranked: Iterable[Ranked], algebra: Algebra
     The model does not disagree with a link if `algebra` has one name for both their relations.
     """
     doubts = []
-    for each in ranked:
-        if each.options[0].probability < FIRM:
+    for opinion in ranked:
+        if opinion.options[0].probability < FIRM:
             break
-        source, target = each.estimate.source, each.estimate.target
+        source, target = opinion.estimate.source, opinion.estimate.target
         if pair_of(source, target) not in graph.by_pair:
             continue
         links = graph.asserted_on(source, target)
@@ -41,8 +41,8 @@ def find_doubts(graph: TemporalGraph, ranked: Iterable[Ranked], algebra: Algebra
             continue
         for key, link in links.items():
             meaning = graph.meaning(link) if link.source == source else converse(graph.meaning(link))
-            if each.chance(algebra.coarsen(BRUCE.coarsen(meaning))) < IMPLAUSIBLE:
-                doubts.append(Doubt(key, link, each))
+            if opinion.chance(algebra.coarsen(BRUCE.coarsen(meaning))) < IMPLAUSIBLE:
+                doubts.append(Doubt(key, link, opinion))
                 break
     return doubts
 

@@ -18,14 +18,14 @@ def mark(model: Estimator, corrected: Iterable[Corrections]) -> Marks:
     pairs: list[bool] = []
     relations: list[bool] = []
     confusion: dict[str, Counter[str]] = defaultdict(Counter)
-    for each in corrected:
+    for corrections in corrected:
         answers = {
-            (a.id, b.id): answer.label for (a, b), answer in each.answers.items() if not answer.in_bulk
+            (a.id, b.id): answer.label for (a, b), answer in corrections.answers.items() if not answer.in_bulk
         }
         estimates = (
-            model.estimate_only(each.analysis, each.answers)
+            model.estimate_only(corrections.analysis, corrections.answers)
             if isinstance(model, LinearEstimator)
-            else model.estimate(each.analysis, answers)
+            else model.estimate(corrections.analysis, answers)
         )
         said = {}
         for ranked in rank(estimates):

@@ -147,6 +147,7 @@ def _opinions(prediction: Prediction, pairs: Sequence[Pair]) -> Floats:
     """By how much the model raises or lowers the odds of each outcome."""
     prediction.about(pairs)
     chances = np.array(
-        [[prediction.chance(Constraint(a, each, b)) for each in _OUTCOMES] for a, b in pairs], dtype=float
+        [[prediction.chance(Constraint(a, outcome, b)) for outcome in _OUTCOMES] for a, b in pairs],
+        dtype=float,
     )
     return np.asarray(np.nan_to_num(((chances + 0.02) / _USUAL) ** _MODEL_WEIGHT, nan=1.0))

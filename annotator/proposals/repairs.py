@@ -54,7 +54,7 @@ def find_repairs(
         belief = (0.6 if repair.follows else 0.5) if repair.belief is None else repair.belief
         return belief * (0.5 if repair.remedy is Remedy.REMOVE else 1.0)
 
-    return sorted(repairs, key=lambda each: (len(each.keys) + each.conflicts_left, -merit(each)))
+    return sorted(repairs, key=lambda repair: (len(repair.keys) + repair.conflicts_left, -merit(repair)))
 
 
 def _of_link(graph: TemporalGraph, key: str, prediction: Prediction, algebra: Algebra) -> Iterator[Repair]:
@@ -62,7 +62,7 @@ def _of_link(graph: TemporalGraph, key: str, prediction: Prediction, algebra: Al
     alike = claim, Constraint(claim.target, converse(claim.relation), claim.source)
     keys = (
         key,
-        *(each for each in graph.by_pair[old.pair] if each != key and graph.claims.get(each) in alike),
+        *(other for other in graph.by_pair[old.pair] if other != key and graph.claims.get(other) in alike),
     )
     rest = graph.without(keys)
     possible = rest.closure.relation(old.source, old.target)

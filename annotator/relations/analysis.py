@@ -50,7 +50,7 @@ class Analysis:
     def __init__(self, document: Document, parsed: Iterable[Sentence] = ()) -> None:
         self.document = document
         mentions = list(document.mentions.values())
-        wanted = {document.sentence_at(_anchor(document, each)) for each in mentions}
+        wanted = {document.sentence_at(_anchor(document, mention)) for mention in mentions}
         ready = [sentence for sentence in parsed if document.sentence_at(sentence[0].start) in wanted]
         numbers = sorted(wanted - {document.sentence_at(sentence[0].start) for sentence in ready})
         spans = [
@@ -58,7 +58,7 @@ class Analysis:
             for start, end in (document.sentences[number] for number in numbers if document.sentences)
             for at in range(start, end, _MAX_SENTENCE_CHARACTERS)
         ]
-        edges = [at for each in mentions for at in (each.start, each.end)]
+        edges = [at for mention in mentions for at in (mention.start, mention.end)]
         fresh = filter(None, parse_text(document.text, spans, edges))
         self.sentences = sorted([*ready, *fresh], key=lambda sentence: sentence[0].start)
         starts = [sentence[0].start for sentence in self.sentences]
@@ -79,7 +79,7 @@ class Analysis:
     def governor(self, node: Node) -> Node | None:
         """The nearest event above a mention in its tree."""
         above = (self.by_token.get(token) for token in node.path_to_root[1:])
-        return next((each for each in above if each and each.is_event), None)
+        return next((ancestor for ancestor in above if ancestor and ancestor.is_event), None)
 
 
 def _anchor(document: Document, mention: Mention) -> int:

@@ -63,7 +63,9 @@ def candidate_pairs(analysis: Analysis) -> list[NodePair]:
         namesakes[word].append(node)
         if not node.is_event or analysis.governor(node) is None:
             leading = [
-                each for each in leading if node.sentence_number - each.sentence_number <= _SENTENCES_ACROSS
+                leader
+                for leader in leading
+                if node.sentence_number - leader.sentence_number <= _SENTENCES_ACROSS
             ]
             partners += leading[-_MENTIONS_ACROSS:]
             leading.append(node)

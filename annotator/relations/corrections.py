@@ -49,7 +49,7 @@ def read_corrections(analysis: Analysis, links: Mapping[str, Link], scheme: Sche
     ]
     claims = [link for link in asserted if meanings[link.relation] != ANYTHING]
     # Every link on a cycle, because which of them `check` reports depends on their order in the file.
-    constraints = [Constraint(each.source, meanings[each.relation], each.target) for each in claims]
+    constraints = [Constraint(claim.source, meanings[claim.relation], claim.target) for claim in claims]
     tangled = suspects(
         PointGraph(enumerate([*constraints, *(calendar_facts(document) if scheme.dates else ())]))
     )
@@ -64,7 +64,7 @@ def read_corrections(analysis: Analysis, links: Mapping[str, Link], scheme: Sche
     for pair in sorted(given.keys() - disputed, key=lambda pair: (pair[0].rank, pair[1].rank)):
         link = min(
             given[pair],
-            key=lambda each: (meanings[each.relation].bit_count(), each.origin is Origin.BULK, each.relation),
+            key=lambda link: (meanings[link.relation].bit_count(), link.origin is Origin.BULK, link.relation),
         )
         label = None if meanings[link.relation] == ANYTHING else link.relation
         answers[pair] = Answer(label, link.origin is Origin.BULK)

@@ -36,9 +36,9 @@ class Lesson:
         own = (link for link in document.links.values() if link.asserted and link.relation in TIMEML)
         links = {
             Source.FILES: filter(document.is_sound, own),
-            **{name: each.links(document) for name, each in self.tables.items()},
+            **{name: table.links(document) for name, table in self.tables.items()},
         }
-        return {source: self._oriented(each) for source, each in links.items()}
+        return {source: self._oriented(own_links) for source, own_links in links.items()}
 
     def _oriented(self, links: Iterable[Link]) -> dict[NodePair, str]:
         nodes, labelled = self.analysis.nodes, {}

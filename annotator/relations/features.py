@@ -120,7 +120,7 @@ class PairFeatures:
         """What bears on whether an oriented pair is worth a link. Most pairs get no further than this."""
         a, b = self.profiles[source.id], self.profiles[target.id]
         if target.is_date:
-            return [*self._own["1", source.id], *(f"1 {each}" for each in self._rivals[source])]
+            return [*self._own["1", source.id], *(f"1 {rival}" for rival in self._rivals[source])]
         place, gap = _place(source, target), _bucket(source.rank - target.rank)
         first, second = source.token, target.token
         found = [
@@ -137,8 +137,8 @@ class PairFeatures:
             f"2 opener={b.opener}|{place}",
             f"1 lemma={a.lemma}",
             f"2 lemma={b.lemma}",
-            *(f"1 {each}|{place}" for each in self._rivals[source]),
-            *(f"2 {each}|{place}" for each in self._rivals[target]),
+            *(f"1 {rival}|{place}" for rival in self._rivals[source]),
+            *(f"2 {rival}|{place}" for rival in self._rivals[target]),
             f"events between={min(self._events_between(source, target), 4)}|{place}",
             f"anchored={a.anchor != '-'}|{b.anchor != '-'}|{place}",
         ]
@@ -157,7 +157,7 @@ class PairFeatures:
 def _rivals(analysis: Analysis, node: Node) -> tuple[str, ...]:
     """What else a mention could be linked to. Annotators give each only a link or two."""
     neighbours = analysis.by_sentence[node.sentence_number]
-    events = [each for each in neighbours if each.is_event]
+    events = [neighbour for neighbour in neighbours if neighbour.is_event]
     return (
         f"events in sentence={_bucket(len(events))}",
         f"times in sentence={min(len(neighbours) - len(events), 2)}",

@@ -72,32 +72,36 @@ def train_head(
 ) -> PairHead:
     taught = [
         {
-            **{str(source): labels for source, labels in each.labels.items()},
-            CHOICE: each.choices if choose else {},
+            **{str(source): labels for source, labels in lesson.labels.items()},
+            CHOICE: lesson.choices if choose else {},
         }
-        for each in lessons
+        for lesson in lessons
     ]
     known: dict[str, set[str]] = defaultdict(set)
-    for task, labels in (item for each in taught for item in each.items() if item[1]):
+    for task, labels in (item for by_task in taught for item in by_task.items() if item[1]):
         known[task].update(labels.values())
     tasks = {task: sorted(labels) for task, labels in known.items()}
-    pairs = [list(dict.fromkeys(pair for labels in each.values() for pair in labels)) for each in taught]
+    pairs = [
+        list(dict.fromkeys(pair for labels in by_task.values() for pair in labels)) for by_task in taught
+    ]
     names, cues = vectorise(
-        [own.for_choice(*pair) for own, each in zip(features, pairs, strict=True) for pair in each],
+        [own.for_choice(*pair) for own, own_pairs in zip(features, pairs, strict=True) for pair in own_pairs],
         min_count=_LEAST_CUE_COUNT,
     )
-    vectors = [mention_vectors(each.analysis, shared_encoder()).astype(np.float32) for each in lessons]
+    vectors = [mention_vectors(lesson.analysis, shared_encoder()).astype(np.float32) for lesson in lessons]
     mean, spread = np.vstack(vectors).mean(axis=0), np.vstack(vectors).std(axis=0) + 1e-6
     documents, at = [], 0
-    for own, each, labelled in zip(vectors, pairs, taught, strict=True):
-        rows, at = cues[at : at + len(each)], at + len(each)
+    for own, own_pairs, labelled in zip(vectors, pairs, taught, strict=True):
+        rows, at = cues[at : at + len(own_pairs)], at + len(own_pairs)
         targets = {
-            task: torch.tensor([tasks[task].index(labels[pair]) if pair in labels else -1 for pair in each])
+            task: torch.tensor(
+                [tasks[task].index(labels[pair]) if pair in labels else -1 for pair in own_pairs]
+            )
             for task, labels in labelled.items()
             if labels
         }
         if targets:
-            ends = torch.tensor([[pair[side].rank for pair in each] for side in (0, 1)])
+            ends = torch.tensor([[pair[side].rank for pair in own_pairs] for side in (0, 1)])
             indices, starts = (
                 torch.tensor(part, dtype=torch.long) for part in (rows.indices, rows.indptr[:-1])
             )

@@ -65,7 +65,11 @@ class LinearEstimator:
     adjustments: tuple[Adjustment, ...] = ()
 
     def labels(self, kind: PairKind) -> tuple[str, ...]:
-        adjusted = (each.labellers[kind] for each in reversed(self.adjustments) if kind in each.labellers)
+        adjusted = (
+            adjustment.labellers[kind]
+            for adjustment in reversed(self.adjustments)
+            if kind in adjustment.labellers
+        )
         return next(adjusted, self.labellers[kind]).labels
 
     def estimate(
@@ -85,7 +89,7 @@ class LinearEstimator:
         """What `estimate` says of these oriented pairs, without the cost of other pairs or of reasons."""
         reading = Reading(self, analysis)
         candidates = {
-            kind: [each for each in own if each in pairs] for kind, own in reading.candidates().items()
+            kind: [pair for pair in own if pair in pairs] for kind, own in reading.candidates().items()
         }
         return [
             Estimate(pair[0].id, pair[1].id, probabilities, "", chosen)
@@ -118,7 +122,9 @@ class LinearEstimator:
 
     def _allowed_by(self, signal: Signal) -> Sequence[str]:
         readings = (
-            each.reread[signal.name] for each in reversed(self.adjustments) if signal.name in each.reread
+            adjustment.reread[signal.name]
+            for adjustment in reversed(self.adjustments)
+            if signal.name in adjustment.reread
         )
         return next(readings, signal.labels)
 
@@ -129,7 +135,7 @@ class LinearEstimator:
             return f"{signal.reason}, which earlier corrections have read this way"
         kind = kind_of(*pair)
         weights: Counter[str] = Counter()
-        for labellers in (self.labellers, *(each.labellers for each in self.adjustments)):
+        for labellers in (self.labellers, *(adjustment.labellers for adjustment in self.adjustments)):
             if kind in labellers and label in labellers[kind].labels:
                 weights.update(dict(labellers[kind].evidence(row, label)))
         return explain(weights.most_common(), pair[0], label, pair[1])

@@ -44,7 +44,7 @@ class MarkerEstimator:
         for (main, subordinate), (_, overt), spread in zip(pairs, described, spreads.tolist(), strict=True):
             markers = dict(zip(self.model.labels, spread, strict=True))
             if overt:
-                markers = {each: p * (1 - _TRUST_IN_OVERT_MARKER) for each, p in markers.items()}
+                markers = {marker: p * (1 - _TRUST_IN_OVERT_MARKER) for marker, p in markers.items()}
                 markers[overt] += _TRUST_IN_OVERT_MARKER
             relations = relation_probabilities(markers)
             label = likeliest(relations)
@@ -94,7 +94,7 @@ def _syntactic_pairs(analysis: Analysis) -> Iterator[NodePair]:
     """Each event with the event that governs it, and a sentence's ungoverned events with each other."""
     for nodes in analysis.by_sentence.values():
         previous = None
-        for node in (each for each in nodes if each.is_event):
+        for node in (node for node in nodes if node.is_event):
             if governor := analysis.governor(node):
                 yield governor, node
             else:

@@ -110,7 +110,7 @@ class _Profiler:
         form, opener = form_of(token), opener_of(token)
         finite = next(filter(_is_finite, node.path_to_root), None)
         tense = form_of(finite) if finite else "-"
-        above = next((each for each in node.path_to_root[1:] if each.is_verb), None)
+        above = next((ancestor for ancestor in node.path_to_root[1:] if ancestor.is_verb), None)
         above_form, above_lemma = (form_of(above), above.lemma) if above else ("-", "-")
         sense = (self.lexicon.verb_senses if token.is_verb else self.lexicon.noun_senses).get(
             token.lemma, "-"
@@ -120,7 +120,7 @@ class _Profiler:
         inherited = next(
             filter(None, (self.attached.get(analysis.by_token.get(t, node)) for t in node.path_to_root)), None
         )
-        times = [each for each in analysis.by_sentence[node.sentence_number] if not each.is_event]
+        times = [other for other in analysis.by_sentence[node.sentence_number] if not other.is_event]
         nearest = min(times, key=lambda time: abs(time.token.index - token.index), default=None)
         anchor = self.against_date(own)
         sentence, at = node.sentence, token.index
@@ -153,7 +153,7 @@ class _Profiler:
             f"previous={sentence[at - 1].word if at else '-'}",
             f"next={sentence[at + 1].word if at + 1 < len(sentence) else '-'}",
             f"depth={min(len(node.path_to_root), 5)}",
-            f"quoted={sum(each.text in _QUOTES for each in sentence[:at]) % 2}|{form}",
+            f"quoted={sum(token.text in _QUOTES for token in sentence[:at]) % 2}|{form}",
             f"sentence={min(node.sentence_number, 4)}",
             *(f"child={child.dep}" for child in token.children if child.dep != "punct"),
             *(f"adverb={child.word}" for child in token.children if child.word in _TIME_ADVERBS),
@@ -167,9 +167,9 @@ class _Profiler:
         value = attributes.get("value", "")
         form = f"{attributes.get('type', '-')} {_DIGITS.sub('0', value)[:8]}"
         opener, category = opener_of(token), self.against_date(node)
-        inside = [each for each in node.sentence if node.mention.start <= each.start < node.mention.end] or [
-            token
-        ]
+        inside = [
+            token for token in node.sentence if node.mention.start <= token.start < node.mention.end
+        ] or [token]
         first, last = inside[0].index, inside[-1].index
         previous = node.sentence[first - 1].word if first else "-"
         features = [
@@ -185,6 +185,6 @@ class _Profiler:
             f"previous+type={previous}|{attributes.get('type', '-')}",
             f"next={node.sentence[last + 1].word if last + 1 < len(node.sentence) else '-'}",
             f"dep={token.dep}",
-            *dict.fromkeys(f"word={_DIGITS.sub('0', each.word)}" for each in inside),
+            *dict.fromkeys(f"word={_DIGITS.sub('0', token.word)}" for token in inside),
         ]
         return Profile(token.lemma, form, "-", category, opener, category, value, tuple(features))

@@ -50,7 +50,9 @@ class Reading:
     def is_forced(self, pair: NodePair) -> bool:
         """A pair that a signal joins is proposed whatever its worth, unless people have tired of that signal."""
         signal = self.signal(pair) if pair[0].is_event else None
-        return signal is not None and not any(signal.name in each.unwanted for each in self.model.adjustments)
+        return signal is not None and not any(
+            signal.name in adjustment.unwanted for adjustment in self.model.adjustments
+        )
 
     def choice_rows(self, pairs: Sequence[NodePair]) -> list[list[str]]:
         rows = [self.features.for_choice(*pair) for pair in pairs]

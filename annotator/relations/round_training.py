@@ -26,7 +26,7 @@ _NEGLIGIBLE, _ONE_IN = 0.04, 3
 _LEAST_AGAINST_SIGNAL = 5
 # The share of a signal's links at which a relation is one of its readings.
 _USUAL = 0.3
-_WANTED, _UNWANTED = ([label == each for label in CHOICES] for each in (LINKED, UNLINKED))
+_WANTED, _UNWANTED = ([label == choice for label in CHOICES] for choice in (LINKED, UNLINKED))
 
 
 def train_round(
@@ -36,12 +36,12 @@ def train_round(
     choosing = {kind: Evidence(CHOICES) for kind in PairKind}
     labelling = {kind: Evidence(_labels(start, kind, corrected)) for kind in PairKind}
     signals = _SignalTally()
-    for number, each in enumerate(corrected):
-        pupil = _Pupil(Reading(start, each.analysis), each, number)
+    for number, corrections in enumerate(corrected):
+        pupil = _Pupil(Reading(start, corrections.analysis), corrections, number)
         for kind, candidates in pupil.reading.candidates().items():
             pupil.add_choices(choosing[kind], kind, candidates)
             pupil.add_labels(labelling[kind], kind)
-        signals.add(pupil.reading, each)
+        signals.add(pupil.reading, corrections)
         report(number + 1)
     inverse_penalty, caution = _FROM_MARKERS if start.prior else _FROM_TRAINED
     choosers, labellers = (
@@ -59,7 +59,10 @@ def train_round(
 def _labels(start: LinearEstimator, kind: PairKind, corrected: Iterable[Corrections]) -> list[str]:
     known = start.labels(kind)
     given = {
-        answer.label for each in corrected for pair, answer in each.answers.items() if kind_of(*pair) is kind
+        answer.label
+        for corrections in corrected
+        for pair, answer in corrections.answers.items()
+        if kind_of(*pair) is kind
     }
     return [*known, *sorted(label for label in given if label and not fitting_labels(label, known))]
 
@@ -82,7 +85,7 @@ class _Pupil:
         for row, own, (label, weight) in zip(rows, scores.tolist(), linked.values(), strict=True):
             fitting = fitting_labels(label, evidence.labels)
             evidence.add(
-                row, own, [each in fitting for each in evidence.labels], weight * self.share, self.number
+                row, own, [known in fitting for known in evidence.labels], weight * self.share, self.number
             )
 
     def add_choices(self, evidence: Evidence, kind: PairKind, pairs: Sequence[NodePair]) -> None:
@@ -93,7 +96,7 @@ class _Pupil:
         """
         answers, reading = self.corrections.answers, self.reading
         counts: dict[NodePair, int] = {}
-        for at, pair in enumerate(each for each in pairs if each not in self.corrections.disputed):
+        for at, pair in enumerate(pair for pair in pairs if pair not in self.corrections.disputed):
             if pair in answers or pair[1].is_date or pair[0].sentence is pair[1].sentence:
                 counts[pair] = 1
             elif at % _ONE_IN == 0:
@@ -144,7 +147,7 @@ class _SignalTally:
                 label for label, n in self.labels[name].items() if n >= _USUAL * self.labels[name].total()
             )
             for name in self._mostly(
-                self.relabelled, {name: each.total() for name, each in self.labels.items()}
+                self.relabelled, {name: labels.total() for name, labels in self.labels.items()}
             )
         }
 

@@ -87,7 +87,7 @@ def _joining_word(governor: Token, target: Node) -> str | None:
 
 
 def _from_values(source: Node, target: Node) -> Signal | None:
-    first, second = (each.mention.attributes.get("value", "") for each in (source, target))
+    first, second = (node.mention.attributes.get("value", "") for node in (source, target))
     relation = compare_values(first, second)
     label = _CALENDAR.get(BRUCE.simple(relation) or "") if relation else None
     if label is None:

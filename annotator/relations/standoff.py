@@ -31,7 +31,9 @@ class LinkTable:
         """Those whose ends the document has. An event's id stands for its first instance."""
         listed = self.by_story.get(story_name(document.name), [])
         mentions = reversed(list(document.mentions.values())) if listed else ()
-        instances = {each.attributes["eid"]: each.id for each in mentions if "eid" in each.attributes}
+        instances = {
+            mention.attributes["eid"]: mention.id for mention in mentions if "eid" in mention.attributes
+        }
         for link in listed:
             resolved = Link(
                 instances.get(link.source, link.source),

@@ -57,7 +57,7 @@ def train_linear(
 ) -> LinearEstimator:
     """Learn to label pairs as `source` does, borrowing from the others, and with `choose` to pick pairs."""
     known: dict[PairKind, set[str]] = defaultdict(set)
-    for pair, label in (item for each in lessons for item in each.labels.get(source, {}).items()):
+    for pair, label in (item for lesson in lessons for item in lesson.labels.get(source, {}).items()):
         known[kind_of(*pair)].add(label)
     labelling: dict[PairKind, _Examples] = defaultdict(_Examples)
     choosing: dict[PairKind, _Examples] = defaultdict(_Examples)
@@ -101,7 +101,7 @@ def add_head(linear: LinearEstimator, lessons: Sequence[Lesson], seed: int) -> L
 
     head = train_head(
         lessons,
-        [PairFeatures(each.analysis, linear.lexicon) for each in lessons],
+        [PairFeatures(lesson.analysis, linear.lexicon) for lesson in lessons],
         seed,
         choose=bool(linear.choosers),
     )

@@ -36,7 +36,7 @@ class Corrected:
     def has_spans(self) -> bool:
         """A file's own spans do not count if all that has been added to them is unreviewed."""
         spans = body_markables(self.document)
-        origins = {each.origin for each in spans} - {Origin.PROPOSED}
+        origins = {span.origin for span in spans} - {Origin.PROPOSED}
         is_proposal = any(link.origin is Origin.PROPOSED for link in self.links.values())
         return bool(origins - {Origin.FILE} if is_proposal and self.path else origins)
 
@@ -56,16 +56,16 @@ def gather(workspace: Workspace, paths: Sequence[Path]) -> Material:
     logs, disputed = _finished_logs(workspace)
     if disputed:
         notes.append(f"Left out, for having several versions and no adjudication: {some_of(disputed)}.")
-    for each in _found(workspace, logs, paths):
-        if isinstance(each, InputError):
-            errors.append(each)
-        elif not (each.has_answers or each.has_spans):
-            blank.append(each.path or each.document.name)
+    for found in _found(workspace, logs, paths):
+        if isinstance(found, InputError):
+            errors.append(found)
+        elif not (found.has_answers or found.has_spans):
+            blank.append(found.path or found.document.name)
         else:
-            first = kept.setdefault((text_digest(each.document), story_name(each.document.name)), each)
-            if first is not each:
+            first = kept.setdefault((text_digest(found.document), story_name(found.document.name)), found)
+            if first is not found:
                 used = first.path or f"the workspace's {first.document.name}"
-                notes.append(f"{each.path or each.document.name} is left out: {used} is the same story.")
+                notes.append(f"{found.path or found.document.name} is left out: {used} is the same story.")
     if blank:
         notes.append(f"Left out, for having no asserted link, rejection or reviewed span: {some_of(blank)}.")
     return Material([kept[key] for key in sorted(kept)], errors, notes)
@@ -82,7 +82,11 @@ def _finished_logs(workspace: Workspace) -> tuple[dict[int, str], list[str]]:
     for listing in workspace.listings():
         standing = known.get(listing.id, Standing())
         if standing.final is None:
-            disputed += [listing.name] if any(each.progress.finished for each in standing.assignments) else []
+            disputed += (
+                [listing.name]
+                if any(assignment.progress.finished for assignment in standing.assignments)
+                else []
+            )
         elif standing.is_adjudicated or (standing.of(standing.final) or listing).progress.finished:
             logs[listing.id] = standing.final
     return logs, disputed

@@ -52,9 +52,9 @@ def work_by_round(workspace: Workspace) -> dict[int, Work]:
     return {
         number: Work(
             len(own),
-            share(sum(each.accepted for each in own), sum(each.offered for each in own)),
-            fmean(each.corrections for each in own),
-            fmean(each.active_seconds for each in own) / 60,
+            share(sum(effort.accepted for effort in own), sum(effort.offered for effort in own)),
+            fmean(effort.corrections for effort in own),
+            fmean(effort.active_seconds for effort in own) / 60,
         )
         for number, own in sorted(efforts.items())
     }
@@ -66,7 +66,7 @@ def selectable_models(workspace: Workspace) -> list[str]:
 
 def first_model(rounds: Sequence[Round]) -> str:
     """The model that was current before any round."""
-    return next((each.rival for each in rounds[:1] if each.rival), DEFAULT_MODEL)
+    return next((first.rival for first in rounds[:1] if first.rival), DEFAULT_MODEL)
 
 
 def use_round(workspace: Workspace, number: int) -> str:
@@ -131,9 +131,12 @@ def model_title(model: str) -> str:
 
 def outcome_in_words(made: Round) -> str:
     """What a round learned from and how it fared, without saying which model is current."""
-    held = sum(each.held_out for each in made.documents)
-    taught = [each for each in made.documents if not each.held_out]
-    links, rejections = sum(each.links for each in taught), sum(each.rejections for each in taught)
+    held = sum(document.held_out for document in made.documents)
+    taught = [document for document in made.documents if not document.held_out]
+    links, rejections = (
+        sum(document.links for document in taught),
+        sum(document.rejections for document in taught),
+    )
     learned = (
         f"Round {made.number} learned from {count(links, 'link')} and {count(rejections, 'rejection')} "
         f"in {count(len(taught), 'document')}, starting from {made.start}."

@@ -62,14 +62,14 @@ def retrain(
         raise TlinkerError("\n".join([*map(str, material.errors), *material.notes, advice]))
     corrected: list[Corrections] = []
     lessons: list[Lesson] = []
-    for each in material.documents:
+    for source in material.documents:
         report("Parsing", len(corrected), len(material.documents))
-        corrected.append(read_corrections(Analysis(each.document), each.links, settings.scheme))
+        corrected.append(read_corrections(Analysis(source.document), source.links, settings.scheme))
         lessons.append(lesson_of(corrected[-1].analysis))
     report("Learning events, times and signals", 0, 1)
-    held = [each for each in lessons if is_held_out(each.document)]
+    held = [lesson for lesson in lessons if is_held_out(lesson.document)]
     with collection_paused():
-        spans = try_spans(*taggers, [each for each in lessons if each not in held], held)
+        spans = try_spans(*taggers, [lesson for lesson in lessons if lesson not in held], held)
         trial = try_round(base, rival, corrected, report, spans)
     report("Saving", 0, 1)
     earlier = rounds.all()
@@ -81,7 +81,9 @@ def retrain(
         trial.marks,
         trial.rival_marks,
         trial.verdict,
-        tuple(sorted(map(_summary, material.documents, corrected, lessons), key=lambda each: each.name)),
+        tuple(
+            sorted(map(_summary, material.documents, corrected, lessons), key=lambda document: document.name)
+        ),
         tuple(as_unicode(path.resolve()) for path in paths),
         spans.outcome if spans else None,
     )
@@ -115,8 +117,8 @@ def _summary(source: Corrected, corrections: Corrections, lesson: Lesson) -> Rou
 
 
 def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path) -> None:
-    taught = [each for each in made.documents if not each.held_out]
-    answers = sum(each.links + each.rejections for each in taught)
+    taught = [document for document in made.documents if not document.held_out]
+    answers = sum(document.links + document.rejections for document in taught)
     # Anything here is what a round left when it was interrupted.
     shutil.rmtree(target, ignore_errors=True)
     folder = ModelFolder(target)
@@ -125,7 +127,10 @@ def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path) -> N
             kind=ROUND,
             features_version=FEATURES_VERSION,
             description=f"{made.start}, adjusted to {count(answers, 'answer')} in {count(len(taught), 'document')}.",
-            training_data=[*({"name": each.name} for each in taught), *start.manifest().training_data],
+            training_data=[
+                *({"name": document.name} for document in taught),
+                *start.manifest().training_data,
+            ],
             command="tlinker retrain",
             seed=0,
             settings=save_adjustment(trial.model.adjustments[-1], start, folder),
@@ -140,10 +145,10 @@ def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path) -> N
 
 
 def _forgotten(earlier: Sequence[Round], made: Round) -> list[str]:
-    names = {each.name for each in made.documents}
+    names = {document.name for document in made.documents}
     return [
         f"Round {last.number} was also given {count(missing, 'file')} that this one was not, "
         f"in {', '.join(last.paths)}."
         for last in earlier
-        if (missing := sum(each.from_file and each.name not in names for each in last.documents))
+        if (missing := sum(document.from_file and document.name not in names for document in last.documents))
     ]

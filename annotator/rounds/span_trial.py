@@ -33,16 +33,16 @@ def try_spans(
     start: Tagger, rival: Tagger, taught: Sequence[Lesson], held: Sequence[Lesson]
 ) -> SpanTrial | None:
     """None if there is no reviewed span to learn from."""
-    taught, held = ([each for each in lessons if each.spans] for lessons in (taught, held))
+    taught, held = ([lesson for lesson in lessons if lesson.spans] for lessons in (taught, held))
     if not taught:
         return None
     habits = learn_habits(start, zip(taught, _read(start, taught), strict=True))
     adjusted = replace(start, habits=(*start.habits, habits))
     readings = list(_read(start, held))
     before = _f1(held, map(start.decide, readings))
-    after = _f1(held, (adjusted.decide(habits.apply(each)) for each in readings))
+    after = _f1(held, (adjusted.decide(habits.apply(text)) for text in readings))
     current = before if rival is start else _f1(held, map(rival.decide, _read(rival, held)))
-    spans = sum(len(each.spans) for each in taught)
+    spans = sum(len(lesson.spans) for lesson in taught)
     if before is None or after is None or current is None:
         return SpanTrial(habits, SpanOutcome(spans, None, None, kept=True), None)
     kept = after >= before
@@ -52,14 +52,14 @@ def try_spans(
 
 
 def _read(tagger: Tagger, lessons: Iterable[Lesson]) -> Iterator[Reading]:
-    return (tagger.read(each.document, each.parsed, keep=True) for each in lessons)
+    return (tagger.read(lesson.document, lesson.parsed, keep=True) for lesson in lessons)
 
 
 def _f1(lessons: Sequence[Lesson], drafts: Iterable[Sequence[Markable]]) -> float | None:
     right = total = 0
     for lesson, draft in zip(lessons, drafts, strict=True):
         wanted = _decisions(lesson.spans)
-        found = _decisions(covered(lesson.sentences, (each for each in draft if each.kind in lesson.kinds)))
+        found = _decisions(covered(lesson.sentences, (span for span in draft if span.kind in lesson.kinds)))
         right += 2 * len(wanted & found)
         total += len(wanted) + len(found)
     return share(right, total)
@@ -69,7 +69,7 @@ def _decisions(spans: Iterable[tuple[Markable, Sequence[Token]]]) -> set[tuple[T
     """Each span's kind, and each event's class."""
     return {
         (tokens[0], tokens[-1], label)
-        for each, tokens in spans
-        for label in (each.kind, each.attributes.get("class") if each.kind is Kind.EVENT else None)
+        for span, tokens in spans
+        for label in (span.kind, span.attributes.get("class") if span.kind is Kind.EVENT else None)
         if tokens and label
     }

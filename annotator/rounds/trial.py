@@ -56,8 +56,8 @@ def try_round(
     spans: SpanTrial | None = None,
 ) -> Trial:
     """The links give the verdict. Where no held-out document has one, the trial of the `spans` does."""
-    held = [each for each in corrected if is_held_out(each.analysis.document)]
-    taught = [each for each in corrected if each not in held and each.answers]
+    held = [corrections for corrections in corrected if is_held_out(corrections.analysis.document)]
+    taught = [corrections for corrections in corrected if corrections not in held and corrections.answers]
     if not taught and spans is None:
         raise TlinkerError(
             "There is nothing to learn from yet: each document is either among the fifth that are held out "

@@ -16,10 +16,10 @@ def body_markables(document: Document) -> list[Markable]:
     first, last = document.body
     own_date = document.creation_time.id if document.creation_time else None
     found: dict[tuple[Kind, int, int], Markable] = {}
-    for key, each in document.markables.items():
-        words = document.text[each.start : each.end].strip()
-        if words and key != own_date and first <= each.start and each.end <= last:
-            found.setdefault((each.kind, each.start, each.end), each)
+    for key, span in document.markables.items():
+        words = document.text[span.start : span.end].strip()
+        if words and key != own_date and first <= span.start and span.end <= last:
+            found.setdefault((span.kind, span.start, span.end), span)
     return list(found.values())
 
 
@@ -29,35 +29,35 @@ class Lesson:
     def __init__(self, document: Document, parsed: Sequence[Sentence]) -> None:
         self.document, self.parsed = document, parsed
         placed = list(covered(parsed, body_markables(document)))
-        doubtful = {token for each, tokens in placed if not each.reviewed for token in tokens}
+        doubtful = {token for span, tokens in placed if not span.reviewed for token in tokens}
         marked = {token for _, tokens in placed for token in tokens}
         # In a draft, nothing shows that anyone has read a sentence without a span.
         self.sentences = [
-            each
-            for each in parsed
-            if not doubtful or (doubtful.isdisjoint(each) and not marked.isdisjoint(each))
+            sentence
+            for sentence in parsed
+            if not doubtful or (doubtful.isdisjoint(sentence) and not marked.isdisjoint(sentence))
         ]
         self.tokens = {token for sentence in self.sentences for token in sentence}
-        self.spans = [(each, tokens) for each, tokens in placed if tokens and tokens[0] in self.tokens]
+        self.spans = [(span, tokens) for span, tokens in placed if tokens and tokens[0] in self.tokens]
 
     @cached_property
     def is_draft(self) -> bool:
         """Whether a person corrected a tagger's spans here."""
-        return any(each.origin in (Origin.ACCEPTED, Origin.BULK) for each, _ in self.spans)
+        return any(span.origin in (Origin.ACCEPTED, Origin.BULK) for span, _ in self.spans)
 
     @cached_property
     def kinds(self) -> frozenset[Kind]:
         """What it teaches. A kind that another tool's file lacks was never looked for; a tagger looks for all."""
-        return frozenset(Kind if self.is_draft else (each.kind for each, _ in self.spans))
+        return frozenset(Kind if self.is_draft else (span.kind for span, _ in self.spans))
 
     def of_kind(self, kind: Kind) -> Iterator[tuple[Markable, Sequence[Token]]]:
-        return ((each, tokens) for each, tokens in self.spans if each.kind is kind)
+        return ((span, tokens) for span, tokens in self.spans if span.kind is kind)
 
     def words(self) -> list[tuple[Word, Markable | None]]:
         """Each word that could be an event, with the event that it heads."""
         if Kind.EVENT not in self.kinds:
             return []
-        heads = {head_of(tokens): each for each, tokens in self.of_kind(Kind.EVENT)}
+        heads = {head_of(tokens): event for event, tokens in self.of_kind(Kind.EVENT)}
         timed = {token for _, tokens in self.of_kind(Kind.TIME) for token in tokens}
         return [
             (word, next((heads[token] for token in word.tokens if token in heads), None))
@@ -70,15 +70,19 @@ class Lesson:
         """Each phrase that could be a signal, with the signal that it begins."""
         if Kind.SIGNAL not in self.kinds:
             return []
-        signals = {token.start: each for each, tokens in self.of_kind(Kind.SIGNAL) for token in tokens}
-        tagged = roles(each for each in self.spans if each[0].kind is not Kind.SIGNAL)
-        return [(cue, signals.get(cue.start)) for each in self.sentences for cue in find_cues(each, tagged)]
+        signals = {token.start: signal for signal, tokens in self.of_kind(Kind.SIGNAL) for token in tokens}
+        tagged = roles(placed for placed in self.spans if placed[0].kind is not Kind.SIGNAL)
+        return [
+            (cue, signals.get(cue.start))
+            for sentence in self.sentences
+            for cue in find_cues(sentence, tagged)
+        ]
 
 
 def roles(spans: Iterable[tuple[Markable, Sequence[Token]]]) -> dict[Token, str]:
     """For each word of these events and times, "EVENT" or the time's type."""
     return {
-        token: "EVENT" if each.kind is Kind.EVENT else each.attributes.get("type", "DATE")
-        for each, tokens in spans
+        token: "EVENT" if span.kind is Kind.EVENT else span.attributes.get("type", "DATE")
+        for span, tokens in spans
         for token in tokens
     }

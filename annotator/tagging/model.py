@@ -39,8 +39,8 @@ class Tagger:
         times = find_times(document.text, sentences, day_of(document))
         scores = self.events.scores(sentences, words, rows, keep=keep)
         reading = Reading(document, sentences, times, words, rows, scores)
-        for each in self.habits:
-            reading = each.apply(reading)
+        for adjustment in self.habits:
+            reading = adjustment.apply(reading)
         return reading
 
     def decide(self, reading: Reading) -> list[Markable]:
@@ -61,21 +61,25 @@ class Tagger:
             )
             if is_signal
         ]
-        for each in self.habits:
-            signals = each.signals.apply(
+        for adjustment in self.habits:
+            signals = adjustment.signals.apply(
                 Kind.SIGNAL, signals, reading.sentences, lambda token: token not in tagged
             )
-        return sorted([*reading.times, *events, *signals], key=lambda each: each.start)
+        return sorted([*reading.times, *events, *signals], key=lambda span: span.start)
 
     def describe_event(self, sentences: Sequence[Sentence], start: int, end: int) -> dict[str, str]:
         """The attributes for words that a person has selected as an event."""
         for sentence in sentences:
             if tokens := [token for token in sentence if token.start < end and start < token.end]:
-                own = (each for each in candidates(sentence) if each.tokens == tokens)
+                own = (word for word in candidates(sentence) if word.tokens == tokens)
                 word = next(own, Word(tokens, head_of(tokens), sentence))
                 rows = word_features([word], self.events.lexicon)
-                shifts = (each.shifts[Job.CLASSES] for each in self.habits if Job.CLASSES in each.shifts)
+                shifts = (
+                    adjustment.shifts[Job.CLASSES]
+                    for adjustment in self.habits
+                    if Job.CLASSES in adjustment.shifts
+                )
                 scores = self.events.scores(sentences, [word], rows)[Job.CLASSES]
-                best = sum((each.scores(rows) for each in shifts), scores).argmax()
+                best = sum((shift.scores(rows) for shift in shifts), scores).argmax()
                 return {"class": CLASSES[best], **grammar_of(word.head)}
         return dict(DEFAULTS[Kind.EVENT])

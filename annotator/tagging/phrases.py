@@ -30,9 +30,9 @@ def has_room(tokens: Sequence[Token], found: Iterable[Markable]) -> bool:
     """Whether each span that a phrase touches lies within it, and is shorter. The phrase would replace those."""
     start, end = tokens[0].start, tokens[-1].end
     return all(
-        start <= each.start and each.end <= end and (each.start, each.end) != (start, end)
-        for each in found
-        if each.overlaps(start, end)
+        start <= span.start and span.end <= end and (span.start, span.end) != (start, end)
+        for span in found
+        if span.overlaps(start, end)
     )
 
 
@@ -55,10 +55,10 @@ class Phrases:
         """Spans of one kind, less the dropped phrases and with the added ones."""
         if not self:
             return list(found)
-        kept = [each for each, tokens in covered(sentences, found) if phrase_of(tokens) not in self.dropped]
+        kept = [span for span, tokens in covered(sentences, found) if phrase_of(tokens) not in self.dropped]
         for tokens in occurrences(sentences, self.added):
             if all(map(is_free, tokens)) and has_room(tokens, kept):
                 start, end = tokens[0].start, tokens[-1].end
-                kept = [each for each in kept if not each.overlaps(start, end)]
+                kept = [span for span in kept if not span.overlaps(start, end)]
                 kept.append(Markable(kind, start, end, dict(self.added[phrase_of(tokens)]), Origin.PROPOSED))
-        return sorted(kept, key=lambda each: each.start)
+        return sorted(kept, key=lambda span: span.start)

@@ -34,7 +34,9 @@ class Habits:
 
     def apply(self, reading: Reading) -> Reading:
         """All but the habits for signals, which are found only once the events are decided."""
-        shifted = {job: reading.scores[job] + each.scores(reading.rows) for job, each in self.shifts.items()}
+        shifted = {
+            job: reading.scores[job] + shift.scores(reading.rows) for job, shift in self.shifts.items()
+        }
         return replace(reading, times=self._times(reading), scores={**reading.scores, **shifted})
 
     def _times(self, reading: Reading) -> Sequence[Markable]:
@@ -44,9 +46,9 @@ class Habits:
         if times == reading.times:
             return times
         values = resolve_times(
-            document.text, sentences, [(each.start, each.end) for each in times], day_of(document)
+            document.text, sentences, [(time.start, time.end) for time in times], day_of(document)
         )
         return [
-            replace(each, attributes=read, computed=True) if read else each
-            for each, read in zip(times, values, strict=True)
+            replace(time, attributes=read, computed=True) if read else time
+            for time, read in zip(times, values, strict=True)
         ]

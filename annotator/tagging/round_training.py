@@ -71,12 +71,12 @@ class _EventPupil:
             self._plain += 1
             weight *= 0 if self._plain % _ONE_IN else _ONE_IN
         if weight:
-            self.evidence.add(row, scores, [each == given for each in self.labels], weight, document)
+            self.evidence.add(row, scores, [label == given for label in self.labels], weight, document)
 
     def learn(self) -> LinearModel:
         """A cautious shift over all features, and an overruling one for each lemma that is a habit."""
         habits = self.tally.habits()
-        table = np.array([[each == label for each in self.labels] for label in habits.values()], np.float32)
+        table = np.array([[known == label for known in self.labels] for label in habits.values()], np.float32)
         weights = _OVERRULING * table.reshape(-1, len(self.labels))
         overruling = LinearModel(self.labels, tuple(habits), weights, np.zeros(len(self.labels), np.float32))
         return combine(
@@ -109,14 +109,14 @@ def _add_events(pupils: Mapping[Job, _EventPupil], lesson: Lesson, reading: Read
 
 def _learn_phrases(kind: Kind, drafts: Sequence[tuple[Lesson, Sequence[Markable]]]) -> Phrases:
     own = [
-        (lesson, [each for each in found if each.kind is kind])
+        (lesson, [span for span in found if span.kind is kind])
         for lesson, found in drafts
         if kind in lesson.kinds
     ]
     examples: dict[str, list[tuple[Markable, date | None]]] = defaultdict(list)
     for lesson, _ in own:
-        for each, tokens in lesson.of_kind(kind):
-            examples[phrase_of(tokens)].append((each, day_of(lesson.document)))
+        for span, tokens in lesson.of_kind(kind):
+            examples[phrase_of(tokens)].append((span, day_of(lesson.document)))
     common = {phrase for phrase, found in examples.items() if len(found) >= _LEAST_DOCUMENTS}
     adding, dropping = _Tally(), _Tally()
     for number, (lesson, found) in enumerate(own):
@@ -136,9 +136,9 @@ def _learn_phrases(kind: Kind, drafts: Sequence[tuple[Lesson, Sequence[Markable]
 
 def _time_attributes(examples: Sequence[tuple[Markable, date | None]]) -> dict[str, str]:
     """The commonest type, and the value if it is always the same and not just because the date is."""
-    types = Counter(each.attributes.get("type", "") for each, _ in examples)
-    kind = max(_UNKNOWN_VALUES, key=lambda each: types[each])
-    value, *others = {each.attributes.get("value", "") for each, _ in examples}
+    types = Counter(time.attributes.get("type", "") for time, _ in examples)
+    kind = max(_UNKNOWN_VALUES, key=lambda name: types[name])
+    value, *others = {time.attributes.get("value", "") for time, _ in examples}
     is_fixed = not others and (not period_of(value[:4]) or len({day for _, day in examples}) > 1)
     is_usable = is_fixed and not attribute_problem("value", value, CHOICES[Kind.TIME])
     return {"type": kind, "value": value if is_usable else _UNKNOWN_VALUES[kind]}

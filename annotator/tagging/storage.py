@@ -48,7 +48,10 @@ def save_habits(habits: Habits, folder: ModelFolder) -> None:
     phrases = {"times": habits.times, "signals": habits.signals}
     folder.write_json(
         _PHRASES,
-        {name: {"added": each.added, "dropped": sorted(each.dropped)} for name, each in phrases.items()},
+        {
+            name: {"added": listed.added, "dropped": sorted(listed.dropped)}
+            for name, listed in phrases.items()
+        },
     )
     description = "What this round learned about events, times and signals."
     settings = {"shifts": list(habits.shifts)}

@@ -23,7 +23,9 @@ def load_tagger(model: str) -> Tagger:
     """
     folder = find_model(model or DEFAULT_MODEL)
     manifests = (folder.path / MANIFEST, folder.path / TAGGER / MANIFEST)
-    tagger = _load(folder.path, tuple(each.stat().st_mtime_ns for each in manifests if each.is_file()))
+    tagger = _load(
+        folder.path, tuple(manifest.stat().st_mtime_ns for manifest in manifests if manifest.is_file())
+    )
     if tagger.events.networks and not encoder.is_installed():
         raise ModelError(encoder.HOW_TO_INSTALL)
     return tagger

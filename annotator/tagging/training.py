@@ -45,7 +45,7 @@ class EventTrainer:
     def __init__(self, lessons: Sequence[Lesson], lexicon: Lexicon, seed: int = 0) -> None:
         self._lexicon, self._seed = lexicon, seed
         self._lessons = [(lesson, lesson.words()) for lesson in lessons]
-        labelled = [each for _, own in self._lessons for each in own]
+        labelled = [example for _, own in self._lessons for example in own]
         self._rows = word_features((word for word, _ in labelled), lexicon)
         classes = {
             at: CLASSES.index(given)
@@ -82,7 +82,7 @@ class EventTrainer:
             own = word_features(words, self._lexicon)
             rows += own
             scores.append(teacher.scores(sentences, words, own))
-        chances = {job: softmax(np.vstack([each[job] for each in scores])) for job in Job}
+        chances = {job: softmax(np.vstack([text_scores[job] for text_scores in scores])) for job in Job}
         likely = np.flatnonzero(chances[Job.EXTENTS][:, 1] > _EVENT_FROM)
         kinship = self._kinship([*self._rows, *rows])
         linear = {}
@@ -101,9 +101,13 @@ class EventTrainer:
     def _fit(self, kinship: Kinship | None) -> dict[Job, LinearModel]:
         return {
             job: fit_soft(
-                each.rows, each.targets, job.labels, inverse_penalty=_INVERSE_PENALTIES[job], kinship=kinship
+                examples.rows,
+                examples.targets,
+                job.labels,
+                inverse_penalty=_INVERSE_PENALTIES[job],
+                kinship=kinship,
             )
-            for job, each in self._examples.items()
+            for job, examples in self._examples.items()
         }
 
     def _teacher(self) -> tuple[EventModel, dict[Job, Floats]]:
@@ -115,15 +119,15 @@ class EventTrainer:
             ]
         ).astype(np.float32)
         linear, networks, opinions = self._fit(self._kinship(self._rows)), {}, {}
-        for job, each in self._examples.items():
-            own, truth = vectors[each.places], each.targets.argmax(axis=1).tolist()
+        for job, examples in self._examples.items():
+            own, truth = vectors[examples.places], examples.targets.argmax(axis=1).tolist()
             network = fit_network(own, truth, len(job.labels), epochs=_EPOCHS[job], seed=self._seed)
             networks[job] = replace(network, output=network.output * np.float32(_NETWORK_SHARE))
             rest = np.float32(1 - _NETWORK_SHARE)
             linear[job] = replace(
                 linear[job], weights=linear[job].weights * rest, bias=linear[job].bias * rest
             )
-            opinions[job] = softmax(linear[job].scores(each.rows) + networks[job].scores(own))
+            opinions[job] = softmax(linear[job].scores(examples.rows) + networks[job].scores(own))
         return EventModel(self._lexicon, linear, networks), opinions
 
     def _kinship(self, rows: Iterable[Row]) -> Kinship:
@@ -144,7 +148,7 @@ class EventTrainer:
 
 def train_signals(lessons: Iterable[Lesson]) -> LinearModel | None:
     """None if no lesson has a signal that a tagger could find."""
-    cues = [each for lesson in lessons for each in lesson.cues()]
+    cues = [cue for lesson in lessons for cue in lesson.cues()]
     if not any(signal for _, signal in cues):
         return None
     targets = np.eye(2)[[int(signal is not None) for _, signal in cues]]

@@ -40,8 +40,8 @@ class Word:
 def parse_body(document: Document, parsed: Iterable[Sentence] = ()) -> list[Sentence]:
     """Every sentence of a document's body, parsed unless among `parsed`. Offsets are into `document.text`."""
     first, last = document.body
-    ready = [each for each in parsed if first <= each[0].start and each[-1].end <= last]
-    done = {document.sentence_at(each[0].start) for each in ready}
+    ready = [sentence for sentence in parsed if first <= sentence[0].start and sentence[-1].end <= last]
+    done = {document.sentence_at(sentence[0].start) for sentence in ready}
     spans = [
         (max(start, first), min(end, last))
         for number, (start, end) in enumerate(document.sentences)
@@ -64,7 +64,7 @@ def prose(sentence: Sentence) -> Iterator[Sequence[Token]]:
         chunk, first = sentence[first:at], at
         if len(chunk) == 1 and token.text.isalpha():
             yield chunk
-        elif not _ADDRESS.search("".join(each.text for each in chunk)):
+        elif not _ADDRESS.search("".join(token.text for token in chunk)):
             yield from _words(chunk)
 
 
@@ -86,7 +86,9 @@ def candidates(sentence: Sentence) -> list[Word]:
     """The verbs, nouns and adjectives."""
     found = []
     for tokens in prose(sentence):
-        heads = [each for each in tokens if each.tag.startswith(_OPEN_CLASSES) and _WORD.fullmatch(each.text)]
+        heads = [
+            token for token in tokens if token.tag.startswith(_OPEN_CLASSES) and _WORD.fullmatch(token.text)
+        ]
         if heads:
             found.append(Word(tokens, heads[0] if len(heads) == 1 else head_of(heads), sentence))
     return found
@@ -105,5 +107,5 @@ def covered(
     """Each markable with the tokens that it overlaps."""
     tokens = [token for sentence in sentences for token in sentence]
     starts, ends = [token.start for token in tokens], [token.end for token in tokens]
-    for each in markables:
-        yield each, tokens[bisect_right(ends, each.start) : bisect_left(starts, each.end)]
+    for span in markables:
+        yield span, tokens[bisect_right(ends, span.start) : bisect_left(starts, span.end)]

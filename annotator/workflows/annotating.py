@@ -63,8 +63,8 @@ def propose_links(
     """New proposals, in text order, for the pairs that have no link of any kind."""
     document = graph.document
     proposals = predict(estimator, analysis or Analysis(document), graph.scheme).propose(graph).proposals
-    fresh = (each for each in proposals if each.link.pair not in graph.by_pair)
-    return sorted(fresh, key=lambda each: reading_order(document, each.link))
+    fresh = (proposal for proposal in proposals if proposal.link.pair not in graph.by_pair)
+    return sorted(fresh, key=lambda proposal: reading_order(document, proposal.link))
 
 
 def reading_order(document: Document, link: Link) -> list[int]:
@@ -151,11 +151,13 @@ class Annotator:
             labelled = label_given_pairs(graph, estimator)
             links, proposed = {**document.links, **labelled}, len(labelled)
         else:
-            proposals = [each.link for each in propose_links(graph, estimator, Analysis(document, parsed))]
+            proposals = [
+                proposal.link for proposal in propose_links(graph, estimator, Analysis(document, parsed))
+            ]
             links, proposed = with_proposals(document, proposals), len(proposals)
         unlabelled = sum(link.relation == UNLABELLED for link in links.values()) if self.given_pairs else 0
         found = (
-            Counter(each.kind for each in document.markables.values() if not each.reviewed) if kinds else None
+            Counter(span.kind for span in document.markables.values() if not span.reviewed) if kinds else None
         )
         undated = bool(kinds) and document.creation_time is None
         unsought = missing_kinds(document) if tagging is Tagging.RAW_TEXT and not kinds else ()

@@ -49,7 +49,7 @@ class Repaired:
         return len(self.mends) == self.at_least
 
     def timeml(self) -> bytes:
-        changed = {each.key: each.new for each in (*self.mends, *self.outdated)}
+        changed = {mend.key: mend.new for mend in (*self.mends, *self.outdated)}
         links = {key: new for key, link in self.document.links.items() if (new := changed.get(key, link))}
         return write_document(self.document, links)
 
@@ -76,7 +76,7 @@ def repair_document(document: Document, method: Method) -> Repaired:
     graph = TemporalGraph(document, method.scheme, limit=1)
     mends, at_least = _mend(graph, method) if graph.conflicts else ([], 0)
     if mends:
-        graph = graph.without({each.key for each in mends})
+        graph = graph.without({mend.key for mend in mends})
     stale = graph.outdated()
     outdated = [Mend(key, document.links[key], None) for key in stale]
     if mends and not method.remove_only:

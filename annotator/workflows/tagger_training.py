@@ -53,16 +53,16 @@ def train_tagger(
 ) -> Manifest:
     """`for_signals` teach only signals. If no document has one, the shipped model of signals is taken."""
     recipe.check()
-    lessons = [Lesson(each, parse_body(each)) for each in documents]
+    lessons = [Lesson(document, parse_body(document)) for document in documents]
     trainer = EventTrainer(lessons, choose_lexicon(None), recipe.seed)
-    signals = train_signals([*lessons, *(Lesson(each, parse_body(each)) for each in for_signals)])
+    signals = train_signals([*lessons, *(Lesson(document, parse_body(document)) for document in for_signals)])
     method, credits = "Logistic regression", [*describe_sources(sources), *CREDITS]
     if recipe.with_encoder:
         events = trainer.with_encoder()
         method += f" and a network over a frozen {encoder.NAME}"
     elif recipe.texts:
         events = trainer.distilled(
-            each for path in recipe.texts for each in read_openings(path, recipe.words, note)
+            opening for path in recipe.texts for opening in read_openings(path, recipe.words, note)
         )
         method += " that imitates the encoder tagger"
     else:
@@ -76,9 +76,9 @@ def train_tagger(
         signals = shipped.signals
         description += " None has a temporal SIGNAL, so signals are found as by the shipped tagger."
         credits += (
-            each
-            for each in ModelFolder(SHIPPED / shipped.name).manifest().training_data
-            if each not in credits
+            credit
+            for credit in ModelFolder(SHIPPED / shipped.name).manifest().training_data
+            if credit not in credits
         )
     target = ModelFolder(folder)
     settings = save_tagger(Tagger(folder.name, events, signals), target)

@@ -56,7 +56,7 @@ class Recipe:
         use_markers: bool = True,
     ) -> dict[str, LinearEstimator]:
         """The linear model and, if wanted, the encoder model, by name."""
-        if not any(each.labels.get(source) for each in lessons):
+        if not any(lesson.labels.get(source) for lesson in lessons):
             raise TlinkerError("These documents have no asserted links to learn from.")
         markers = load_marker_model(find_model(MARKER_MODEL))
         linear = train_linear(
@@ -79,7 +79,7 @@ def train_proposer(
     lessons = [Lesson(analysis, tables) for analysis in analyses]
     kind = ENCODER if recipe.with_encoder else LINEAR
     estimator = recipe.train(lessons)[kind]
-    learned = sum(len(each.labels[Source.FILES]) for each in lessons)
+    learned = sum(len(lesson.labels[Source.FILES]) for lesson in lessons)
     method = (
         f"Logistic regression and a network over a frozen {encoder.NAME}"
         if recipe.with_encoder

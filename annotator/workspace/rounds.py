@@ -80,7 +80,7 @@ class Round:
             "marks": Marks(**record["marks"]),
             "rival_marks": Marks(**record["rival_marks"]),
             "verdict": Verdict(record["verdict"]),
-            "documents": tuple(RoundDocument(**each) for each in record["documents"]),
+            "documents": tuple(RoundDocument(**document) for document in record["documents"]),
             "paths": tuple(record["paths"]),
             "spans": SpanOutcome(**record["spans"]) if record.get("spans") else None,
         }
