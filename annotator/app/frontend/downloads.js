@@ -7,7 +7,10 @@
   window.addEventListener(
     "click",
     (event) => {
-      event.target.closest?.("[data-testid=stDownloadButton]")?.closest("[role=dialog]")?.focus();
+      const button =
+        event.target instanceof Element ? event.target.closest("[data-testid=stDownloadButton]") : null;
+      const dialog = button?.closest("[role=dialog]");
+      if (dialog instanceof HTMLElement) dialog.focus();
     },
     { capture: true },
   );

@@ -1,6 +1,7 @@
 // Streamlit takes a component's code as one string. This turns the files of screen/ back into modules.
 const addresses = new Map();
 
+/** @param {string} name @returns {string} */
 function addressOf(name) {
   if (!addresses.has(name)) {
     const source = SOURCES[name].replace(
@@ -12,6 +13,7 @@ function addressOf(name) {
   return addresses.get(name);
 }
 
+/** @param {Component<Wire.Document>} component */
 export default function mount({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".screen");
   root.command = (name) => setTriggerValue("command", name);

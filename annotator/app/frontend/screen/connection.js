@@ -4,11 +4,26 @@ const RESEND_MS = 1500;
 const POLL_MS = 250;
 const REPEATS_BEFORE_WAKING = 4;
 
-/** Keeps one message in flight, and repeats it until it is answered. */
+/** A connection sends one message at a time to the server, and repeats it until it is answered. */
 export class Connection {
-  /** `compose` gives the next message; `receive` is told of each reply, and whether it answers the latest. */
+  /** @type {string | null} The id of the message that has no answer yet. */
+  awaited = null;
+  /** Whether another message must follow as soon as that answer comes. */
+  again = false;
+  repeats = 0;
+  /** @type {Wire.Reply | undefined} The last reply that was passed on. */
+  last;
+
+  /**
+   * `compose` gives the next message; `receive` is told of each reply, and whether it answers the latest.
+   * @param {number} documentId @param {() => Omit<Wire.Message, "id" | "attempt">} compose
+   * @param {(reply: Wire.Reply, latest: boolean) => void} receive @param {AbortSignal} signal
+   */
   constructor(documentId, compose, receive, signal) {
-    Object.assign(this, { documentId, compose, receive, signal });
+    this.documentId = documentId;
+    this.compose = compose;
+    this.receive = receive;
+    this.signal = signal;
     window.addEventListener("tlinker-reply", () => this.listen(), { signal });
   }
 
@@ -37,9 +52,12 @@ export class Connection {
   #transmit() {
     if (this.signal.aborted) return;
     // A repeat keeps its id, or a server that is slower than the repeats would never be heard to answer.
-    if (!this.awaited) Object.assign(this, { awaited: randomId(), again: false, repeats: 0 });
-    // A restarted server ignores the channel until it has run the whole page, which a repeat can crowd out.
-    else if (++this.repeats % REPEATS_BEFORE_WAKING === 0) {
+    if (!this.awaited) {
+      this.awaited = randomId();
+      this.again = false;
+      this.repeats = 0;
+    } else if (++this.repeats % REPEATS_BEFORE_WAKING === 0) {
+      // A restarted server ignores the channel until it has run the whole page, which a repeat can crowd out.
       this.#schedule(RESEND_MS);
       window.dispatchEvent(new Event("tlinker-silence"));
       return;
@@ -50,6 +68,7 @@ export class Connection {
     }
   }
 
+  /** @param {number} delay */
   #schedule(delay) {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.#transmit(), delay);

@@ -6,9 +6,13 @@ import { example, intervals } from "./palette.js";
 const USUAL_THRESHOLD = 90;
 const NOTICE_MS = 5000;
 
-/** Show a message for a while or, if it offers an `action` of [label, function], until it is dealt with. */
+/**
+ * Show a message for a while or, if it offers an `action` of [label, function], until it is dealt with.
+ * @param {HTMLElement} area @param {string} message @param {[string, () => void] | Absent} action
+ */
 export function showNotice(area, message, action) {
   if (!action && [...area.children].some((shown) => shown.textContent === message)) return;
+  /** @param {() => void} [then] */
   const close = (then) => () => {
     notice.remove();
     then?.();
@@ -26,10 +30,15 @@ export function showNotice(area, message, action) {
   if (!action) setTimeout(close(), NOTICE_MS);
 }
 
+/** @param {HTMLDialogElement} dialog @param {Child[]} content */
 export function open(dialog, ...content) {
   fill(dialog, content).showModal();
 }
 
+/**
+ * @param {HTMLDialogElement} dialog @param {string} label @param {(() => void) | null} [action]
+ * @param {ElementAttributes} attributes
+ */
 export function button(dialog, label, action, attributes = {}) {
   const onclick = () => {
     dialog.close();
@@ -38,9 +47,10 @@ export function button(dialog, label, action, attributes = {}) {
   return el("button", { ...attributes, onclick }, label);
 }
 
+/** @param {HTMLDialogElement} dialog @param {Session} session */
 export function showHelp(dialog, session) {
   const choices = session.source.palettes[session.state.algebra];
-  const row = (...cells) =>
+  const row = (/** @type {Child[]} */ ...cells) =>
     el(
       "tr",
       {},
@@ -89,9 +99,10 @@ export function showHelp(dialog, session) {
   );
 }
 
+/** @param {HTMLDialogElement} dialog @param {Session} session */
 export function showBulk(dialog, session) {
   const { confidences, fileLinks, setAside, revision: seen } = session.state;
-  const bulk = (action, fields) => session.bulk(action, { ...fields, seen });
+  const bulk = (/** @type {Wire.BulkEdit} */ edit) => session.bulk({ ...edit, seen });
   const unreviewed = session.spans.unreviewed.length;
   const slider = el("input", {
     type: "range",
@@ -106,7 +117,7 @@ export function showBulk(dialog, session) {
     const count = confidences.reduce((sum, [percent, many]) => sum + (percent >= confidence ? many : 0), 0);
     return { confidence, count };
   };
-  const accept = button(dialog, "", () => bulk("accept-all", chosen()), { class: "primary" });
+  const accept = button(dialog, "", () => bulk({ action: "accept-all", ...chosen() }), { class: "primary" });
   const update = () => {
     const number = chosen().count;
     accept.textContent = `Accept ${count(number, "proposal")} of ${slider.value}% or more`;
@@ -131,7 +142,7 @@ export function showBulk(dialog, session) {
       el(
         "div",
         { class: "buttons" },
-        button(dialog, `Confirm all ${count(unreviewed, "span")}`, () => bulk("confirm-all")),
+        button(dialog, `Confirm all ${count(unreviewed, "span")}`, () => bulk({ action: "confirm-all" })),
       ),
     ],
     fileLinks + setAside > 0 && [
@@ -146,14 +157,17 @@ export function showBulk(dialog, session) {
         "div",
         { class: "buttons" },
         fileLinks > 0 &&
-          button(dialog, `Set aside the file's ${count(fileLinks, "link")}`, () => bulk("set-aside")),
-        setAside > 0 && button(dialog, `Bring back ${count(setAside, "link")}`, () => bulk("bring-back")),
+          button(dialog, `Set aside the file's ${count(fileLinks, "link")}`, () =>
+            bulk({ action: "set-aside" }),
+          ),
+        setAside > 0 &&
+          button(dialog, `Bring back ${count(setAside, "link")}`, () => bulk({ action: "bring-back" })),
       ),
     ],
   );
 }
 
-/** Finish at once, or first say what is left. */
+/** Finish at once, or first say what is left. @param {HTMLDialogElement} dialog @param {Session} session */
 export function confirmFinish(dialog, session) {
   const { conflicts, progress } = session.state;
   if (session.team?.merge && progress.open)
@@ -165,7 +179,7 @@ export function confirmFinish(dialog, session) {
     progress.open && count(progress.open, "question"),
     conflicts.length && count(conflicts.length, "conflict"),
     unreviewed && count(unreviewed, "unreviewed span"),
-  ].filter(Boolean);
+  ].filter((words) => words !== 0);
   if (!left.length) return session.setFinished(true);
   return open(
     dialog,
@@ -184,6 +198,10 @@ export function confirmFinish(dialog, session) {
   );
 }
 
+/**
+ * @param {HTMLDialogElement} dialog @param {Wire.Span} span @param {Wire.AnyLink[]} links @param {TextPane} text
+ * @param {() => void} remove
+ */
 export function confirmDeletion(dialog, span, links, text, remove) {
   open(
     dialog,
@@ -209,6 +227,7 @@ export function confirmDeletion(dialog, span, links, text, remove) {
   );
 }
 
+/** @param {HTMLDialogElement} dialog @param {Session} session */
 export function showDate(dialog, { source, spans }) {
   const input = el("input", {
     type: "text",
@@ -239,7 +258,10 @@ export function showDate(dialog, { source, spans }) {
   input.select();
 }
 
-/** Say what a model needs before anything is downloaded. */
+/**
+ * Say what a model needs before anything is downloaded.
+ * @param {HTMLDialogElement} dialog @param {Wire.Caution} caution @param {() => void} use
+ */
 export function confirmModel(dialog, { message, usable }, use) {
   open(
     dialog,

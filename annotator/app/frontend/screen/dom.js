@@ -1,20 +1,32 @@
-/** Make an element. Strings become text nodes, so a document's words can never be run as markup. */
+/**
+ * Make an element. Strings become text nodes, so a document's words can never be run as markup.
+ * @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag @param {ElementAttributes} attributes
+ * @param {Child[]} children
+ */
 export function el(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else if (value !== undefined && value !== null && value !== false) node.setAttribute(name, value);
+    if (typeof value === "function")
+      node.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
+    else if (value !== undefined && value !== null && value !== false) node.setAttribute(name, String(value));
   }
   return fill(node, ...children);
 }
 
-/** Replace a node's children, leaving out the absent ones. */
+/**
+ * Replace a node's children, leaving out the absent ones.
+ * @template {Element} T @param {T} node @param {Child[]} children
+ */
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  const present = /** @type {unknown[]} */ (children).flat(Infinity).filter((child) => child || child === 0);
+  node.replaceChildren(.../** @type {(Node | string)[]} */ (present));
   return node;
 }
 
-/** Like `fill`, but only when `signature` has changed, so that a redraw cannot swallow a click. */
+/**
+ * Like `fill`, but only when `signature` has changed, so that a redraw cannot swallow a click.
+ * @param {HTMLElement & { signature?: string }} node @param {unknown} signature @param {() => Child} children
+ */
 export function refill(node, signature, children) {
   const text = JSON.stringify(signature);
   if (node.signature === text) return false;
@@ -23,11 +35,30 @@ export function refill(node, signature, children) {
   return true;
 }
 
+/** Return a value that the caller knows to be there. @template T @param {T | null | undefined} value */
+export function required(value) {
+  if (value === null || value === undefined) throw new TypeError("The screen lacks a value that it needs.");
+  return value;
+}
+
+/** Return the element that an event happened on. @param {Event} event */
+export const targetOf = (event) => /** @type {HTMLElement} */ (event.target);
+
+/** Find the elements that match a selector. @param {Element} node @param {string} selector */
+export const findAll = (node, selector) =>
+  /** @type {NodeListOf<HTMLElement>} */ (node.querySelectorAll(selector));
+
+/** @param {number} number @param {string} noun */
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
+/** @param {Wire.Pair} pair */
+export const endsOf = ([source, target]) => ({ source, target });
+
+/** @param {Partial<Wire.Ends>} pair */
 export const pairKey = ({ source, target }) => JSON.stringify([source, target].sort());
 
-export const samePair = (first, second) => Boolean(first && second) && pairKey(first) === pairKey(second);
+/** @param {Partial<Wire.Ends> | Absent} first @param {Partial<Wire.Ends> | Absent} second */
+export const samePair = (first, second) => Boolean(first && second && pairKey(first) === pairKey(second));
 
 export function randomId() {
   return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>

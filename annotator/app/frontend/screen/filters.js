@@ -1,6 +1,7 @@
 import { el, fill } from "./dom.js";
 import { leaveField } from "./keys.js";
 
+/** @type {[name: Wire.Switch, label: string, title?: string][]} */
 const SWITCHES = [
   ["events", "Events"],
   ["times", "Times"],
@@ -12,7 +13,10 @@ const SWITCHES = [
   ["folded", "Fold", "Draw simultaneous mentions as one"],
 ];
 
-/** For the whole graph and for the timeline. A timeline that assumed proposals would show guesses as fact. */
+/**
+ * For the whole graph and for the timeline. A timeline that assumed proposals would show guesses as fact.
+ * @returns {Wire.Message["view"]["filters"]}
+ */
 export function defaultFilters() {
   const shared = {
     first: 0,
@@ -34,20 +38,25 @@ export function defaultFilters() {
   };
 }
 
+/** @param {HTMLElement} node @param {Session} session */
 export function renderFilters(node, session) {
   const { panel, source } = session;
   const filters = session.filters[panel];
   node.hidden = !filters;
   if (!filters || node.dataset.shown === panel) return;
   node.dataset.shown = panel;
-  const change =
-    (name, read) =>
-    ({ target }) => {
-      filters[name] = read(target);
-      // The keys belong to the questions, but someone in a number's box may have more to type.
-      if (target.type === "checkbox") target.blur();
-      session.show({});
-    };
+  /** @param {keyof Wire.Filters} name */
+  const change = (name) => (/** @type {Event} */ event) => {
+    const input = /** @type {HTMLInputElement} */ (event.target);
+    const isSwitch = input.type === "checkbox";
+    Object.assign(filters, {
+      [name]: isSwitch ? input.checked : Math.max(0, Math.trunc(Number(input.value))),
+    });
+    // The keys belong to the questions, but someone in a number's box may have more to type.
+    if (isSwitch) input.blur();
+    session.show({});
+  };
+  /** @param {"first" | "last"} name @param {number} placeholder */
   const bound = (name, placeholder) =>
     el("input", {
       ...{
@@ -58,7 +67,7 @@ export function renderFilters(node, session) {
         "aria-label": `The ${name} sentence`,
       },
       onkeydown: leaveField,
-      onchange: change(name, (input) => Math.max(0, Math.trunc(input.value))),
+      onchange: change(name),
     });
   fill(
     node,
@@ -77,7 +86,7 @@ export function renderFilters(node, session) {
         el("input", {
           type: "checkbox",
           checked: filters[name] && "",
-          onchange: change(name, (input) => input.checked),
+          onchange: change(name),
         }),
         label,
       ),

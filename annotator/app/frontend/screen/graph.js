@@ -1,4 +1,4 @@
-import { count, el, refill, samePair } from "./dom.js";
+import { count, el, endsOf, refill, required, samePair } from "./dom.js";
 
 const COLOURS = [
   "ink",
@@ -14,18 +14,29 @@ const COLOURS = [
   "bad",
   "good",
 ];
+const DASHES = { asserted: false, conflict: false, proposed: [6, 5], inferred: [1.5, 4] };
 const MARGIN = 26;
 const LARGEST_SCALE = 1.1;
 const SMALLEST_READABLE_SCALE = 0.62;
 
-/** Draws pyvis's data. The network is made once, and each reply changes only what differs. */
+/** This panel draws the server's picture of the graph. The network is made once; a reply changes what differs. */
 export class Graph {
+  /** @type {Record<string, string>} */
+  colours = {};
+  /** @type {string[]} The nodes whose boxes must be measured again before the next drawing. */
+  moved = [];
+  /** @type {{ picture?: Wire.Picture, theme?: string, firstPick?: string | null, preview?: Wire.Repair | null }} */
+  shown = {};
+  /** @type {Vis.Network | undefined} */
+  network;
+
+  /** @param {Root} root @param {Session} session */
   constructor(root, session) {
-    Object.assign(this, { root, session });
+    this.root = root;
+    this.session = session;
     this.canvas = root.querySelector("#canvas");
     this.axis = root.querySelector("#axis");
     this.drawn = { nodes: new Map(), edges: new Map() };
-    this.moved = [];
     this.checkTheme();
     new ResizeObserver(([{ contentRect }]) => {
       this.size = contentRect;
@@ -35,18 +46,18 @@ export class Graph {
 
   /** Reading a style forces a layout, so it is done now and then, not at each reply. */
   checkTheme() {
-    this.newTheme = getComputedStyle(this.root).backgroundColor;
+    this.theme = getComputedStyle(this.root).backgroundColor;
     if (this.size) this.render();
   }
 
   render() {
-    const { picture, revision, focus } = this.session.state ?? {};
+    const { picture, revision, focus } = this.session.lastState ?? {};
     if (!picture || !window.vis || !this.size?.width) return;
-    const theme = this.newTheme;
+    const { theme, shown } = this;
     const { firstPick, preview } = this.session;
-    const now = { picture, theme, firstPick, preview };
-    if (Object.entries(now).every(([name, value]) => this[name] === value)) return;
-    if (theme !== this.theme) this.colours = this.#readColours();
+    const isSamePick = firstPick === shown.firstPick && preview === shown.preview;
+    if (picture === shown.picture && theme === shown.theme && isSamePick) return;
+    if (theme !== shown.theme) this.colours = this.#readColours();
     this.network ??= this.#create();
     const sides = new Map(
       firstPick
@@ -69,9 +80,10 @@ export class Graph {
       ),
     ].some(Boolean);
     const filters = JSON.stringify(this.session.filters.whole);
-    const keepView = picture.whole && this.picture?.whole && filters === this.filters;
-    if (picture !== this.picture) this.filters = filters;
-    Object.assign(this, now, { revision });
+    const keepView = picture.whole && Boolean(shown.picture?.whole) && filters === this.filters;
+    if (picture !== shown.picture) this.filters = filters;
+    this.shown = { picture, theme, firstPick, preview };
+    this.revision = revision;
     if (changed || !keepView) this.#frame(keepView);
     this.network.body.emitter.emit("_allowRedraw");
     this.network.body.emitter.emit("_redraw");
@@ -79,8 +91,9 @@ export class Graph {
   }
 
   #create() {
-    this.data = { nodes: new window.vis.DataSet(), edges: new window.vis.DataSet() };
-    const network = new window.vis.Network(this.canvas, this.data, {
+    const { DataSet, Network } = required(window.vis);
+    this.data = { nodes: new DataSet(), edges: new DataSet() };
+    const network = new Network(this.canvas, this.data, {
       physics: false,
       layout: { improvedLayout: false },
       interaction: { dragNodes: false, selectConnectedEdges: false },
@@ -91,21 +104,18 @@ export class Graph {
     network.on("click", ({ nodes, edges }) => {
       network.unselectAll();
       if (nodes.length) return this.session.pick(nodes[0]);
-      const edge = this.picture.edges.find(({ id }) => id === edges[0]);
+      const edge = this.shown.picture?.edges.find(({ id }) => id === edges[0]);
       const isLink = edge?.kind === "asserted" || edge?.kind === "conflict";
-      return (
-        edge &&
-        this.session.look({ source: edge.ends[0], target: edge.ends[1], key: isLink ? edge.id : undefined })
-      );
+      return edge && this.session.look({ ...endsOf(edge.ends), key: isLink ? edge.id : undefined });
     });
     // vis-network leaves out a node whose box is off screen, and it moves the box only when it next draws.
     network.on("beforeDrawing", (context) => {
       for (const id of this.moved.splice(0)) network.body.nodes[id]?.updateBoundingBox(context);
     });
     network.on("afterDrawing", () => {
-      this.canvas.dataset.revision = this.revision;
+      this.canvas.dataset.revision = String(this.revision);
     });
-    network.on("resize", () => this.picture && setTimeout(() => this.#frame(false)));
+    network.on("resize", () => this.shown.picture && setTimeout(() => this.#frame(false)));
     this.canvas.network = network;
     return network;
   }
@@ -113,7 +123,7 @@ export class Graph {
   /** A canvas cannot read CSS variables, so resolve them through an element. */
   #readColours() {
     const probe = this.root.appendChild(el("span"));
-    const resolve = (name) => {
+    const resolve = (/** @type {string} */ name) => {
       probe.style.color = `var(--${name})`;
       return getComputedStyle(probe).color;
     };
@@ -122,6 +132,7 @@ export class Graph {
     return { ...colours, face: getComputedStyle(this.root).fontFamily };
   }
 
+  /** @param {Wire.Node} node @param {string | undefined} side */
   #node({ id, label, shape, x, y, kind }, side) {
     const { colours } = this;
     return {
@@ -134,11 +145,12 @@ export class Graph {
     };
   }
 
+  /** @param {Wire.Edge} edge @param {Wire.Ends | null | undefined} focus @param {Wire.Repair | null} preview */
   #edge({ id, from, to, label, kind, bend, ends, arrow: directed, far }, focus, preview) {
     const { colours } = this;
     const repair = preview?.keys.includes(id) && preview;
-    const inFocus = samePair({ source: ends[0], target: ends[1] }, focus);
-    const plain = { asserted: colours.ink, proposed: colours.faint, inferred: colours.faint }[kind];
+    const inFocus = samePair(endsOf(ends), focus);
+    const plain = kind === "asserted" ? colours.ink : colours.faint;
     const colour = repair ? colours.good : kind === "conflict" ? colours.bad : inFocus ? colours.a : plain;
     // "Before" is by far the commonest, and the arrow and the layout already say it.
     const words = kind === "conflict" ? `✕ ${label}` : label === "before" && !inFocus ? " " : label;
@@ -147,12 +159,12 @@ export class Graph {
     const isFaint = isAside || (kind === "inferred" && !inFocus) || Boolean(repair && !repair.phrase);
     // A repair reads from the link's own source, which the arrow may not start at.
     const isTurned = repair && repair.source !== from;
-    const arrow = (enabled) => ({ enabled: Boolean(enabled), scaleFactor: 0.55 });
+    const arrow = (/** @type {unknown} */ enabled) => ({ enabled: Boolean(enabled), scaleFactor: 0.55 });
     return {
       ...{ id, from, to },
       label: repair ? (repair.phrase ?? "removed") : words,
       width: kind === "conflict" || inFocus ? 2.6 : kind === "asserted" ? 1.4 : 1,
-      dashes: { proposed: [6, 5], inferred: [1.5, 4] }[kind] ?? false,
+      dashes: DASHES[kind],
       color: { color: colour, opacity: isAside ? 0.25 : isFaint ? 0.5 : 1 },
       arrows: { to: arrow((directed || repair) && !isTurned), from: arrow(isTurned) },
       smooth: { enabled: bend !== 0, type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) },
@@ -166,6 +178,7 @@ export class Graph {
     };
   }
 
+  /** @param {"nodes" | "edges"} kind @param {{ id: string }[]} shapes */
   #apply(kind, shapes) {
     const [before, after] = [
       this.drawn[kind],
@@ -173,17 +186,18 @@ export class Graph {
     ];
     const gone = [...before.keys()].filter((id) => !after.has(id));
     const different = shapes.filter(({ id }) => before.get(id) !== after.get(id));
-    if (gone.length) this.data[kind].remove(gone);
-    if (different.length) this.data[kind].update(different);
+    if (gone.length) required(this.data)[kind].remove(gone);
+    if (different.length) required(this.data)[kind].update(different);
     if (kind === "nodes") this.moved.push(...different.map((node) => node.id));
     this.drawn[kind] = after;
     return gone.length + different.length > 0;
   }
 
-  /** Fit everything if it stays readable; otherwise centre on the pair in question. */
+  /** Fit everything if it stays readable; otherwise centre on the pair in question. @param {boolean} keepZoom */
   #frame(keepZoom) {
-    const { nodes, whole } = this.picture;
-    if (!nodes.length || this.size.height <= MARGIN) return;
+    const { nodes, whole } = required(this.shown.picture);
+    const [network, { width, height }] = [required(this.network), required(this.size)];
+    if (!nodes.length || height <= MARGIN) return;
     const [xs, ys] = [nodes.map((node) => node.x), nodes.map((node) => node.y)];
     const [left, right, top, bottom] = [
       Math.min(...xs) - 55,
@@ -191,30 +205,27 @@ export class Graph {
       Math.min(...ys) - 30,
       Math.max(...ys) + 30,
     ];
-    const { width, height } = this.size;
     const fit = Math.min(
       LARGEST_SCALE,
       (width - MARGIN) / (right - left),
       (height - MARGIN) / (bottom - top),
     );
     const readable = Math.max(SMALLEST_READABLE_SCALE, Math.min(0.85, (width - MARGIN) / (right - left)));
-    const scale = keepZoom
-      ? this.network.getScale()
-      : whole && fit < SMALLEST_READABLE_SCALE
-        ? readable
-        : fit;
+    const scale = keepZoom ? network.getScale() : whole && fit < SMALLEST_READABLE_SCALE ? readable : fit;
     const centre = nodes.find((node) => node.id === this.session.state.focus?.source) ?? { x: left, y: top };
     // As near the pair as can be without showing what lies beyond the picture's edge.
+    /** @type {(wanted: number, low: number, high: number, room: number) => number} */
     const toward = (wanted, low, high, room) =>
       high - low <= room ? (low + high) / 2 : Math.min(Math.max(wanted, low + room / 2), high - room / 2);
     const [x, y] = [
       toward(centre.x, left, right, width / scale),
       toward(centre.y, top, bottom, height / scale),
     ];
-    this.network.moveTo({ position: { x, y }, scale });
+    network.moveTo({ position: { x, y }, scale });
   }
 }
 
+/** @param {Wire.Picture} picture */
 function caption({ nodes, whole, partial, hidden }) {
   if (!nodes.length)
     return whole

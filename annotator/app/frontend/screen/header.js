@@ -3,7 +3,9 @@ import { count, el, refill } from "./dom.js";
 const DECIDING = "Decide the disputes";
 const STUCK_MS = 3000;
 
+/** @param {Root} root @param {Session} session */
 export function renderHeader(root, session) {
+  /** @template {keyof ScreenParts} Selector @param {Selector} selector */
   const find = (selector) => root.querySelector(selector);
   const { progress, conflicts, conflictLimit, canUndo, canRedo, model, models, algebra } = session.state;
   const { estimating, team } = session;
@@ -35,8 +37,8 @@ export function renderHeader(root, session) {
   find("[data-command=bulk]").disabled = session.finished;
   find("#finish").textContent = session.finished ? "Reopen" : "Finish";
   find("#finish").disabled = Boolean(team?.readOnly);
-  find("#model").disabled = Boolean(team) && (!team.canConfigure || team.proposalsOff || team.readOnly);
-  find("#algebra").disabled = Boolean(team) && !team.canConfigure;
+  find("#model").disabled = Boolean(team && (!team.canConfigure || team.proposalsOff || team.readOnly));
+  find("#algebra").disabled = Boolean(team && !team.canConfigure);
   const reviewing = find("#mode [value=review]");
   if (team?.merge && reviewing.text !== DECIDING) reviewing.text = DECIDING;
   refill(find("#model"), models, () =>
@@ -48,15 +50,16 @@ export function renderHeader(root, session) {
   find("#algebra").value = session.settings?.algebra ?? algebra;
 }
 
-/** "Saved" appears only when every request has its receipt. */
+/** "Saved" appears only when every request has its receipt. @param {HTMLElement} node @param {Session} session */
 export function renderSaved(node, { outbox, error }) {
   const waiting = outbox.requests;
   const stuck = error || (waiting.length && Date.now() - waiting[0].at > STUCK_MS);
   const where = outbox.mirrored ? "kept in this browser" : "keep this tab open";
-  node.dataset.state = waiting.length ? (stuck ? "stuck" : "saving") : "saved";
+  const state = waiting.length ? (stuck ? "stuck" : "saving") : "saved";
+  node.dataset.state = state;
   node.textContent = {
     saved: "✓ Saved",
     saving: "Saving…",
     stuck: `${count(waiting.length, "edit")} not saved yet, ${where}`,
-  }[node.dataset.state];
+  }[state];
 }

@@ -1,3 +1,6 @@
+import { targetOf } from "./dom.js";
+
+/** @type {Record<string, string>} */
 const COMMANDS = {
   ENTER: "accept",
   X: "reject",
@@ -20,6 +23,7 @@ const ABOUT_PAIRS = new Set(["accept", "reject", "unsure", "skip", "remove"]);
 
 const OTHER_SCRIPT = /^(?!\p{sc=Latin})[\p{L}\p{M}]+$/u;
 // The Greek and Hebrew layouts have these where English has Q and W.
+/** @type {Record<string, string[] | undefined>} */
 const STRAY_PUNCTUATION = { KeyQ: [";", "/"], KeyW: ["'"] };
 
 export const KEY_HELP = [
@@ -45,12 +49,15 @@ export const TEAM_KEY_HELP = [
   ["J K", "In a dispute, take one side or the other"],
 ];
 
-/** Enter and Esc give the keyboard back to the questions. */
-export function leaveField({ key, target }) {
-  if (key === "Escape" || key === "Enter") target.blur();
+/** Enter and Esc give the keyboard back to the questions. @param {KeyboardEvent} event */
+export function leaveField(event) {
+  if (event.key === "Escape" || event.key === "Enter") targetOf(event).blur();
 }
 
-/** A key's name in capitals. On a layout without Latin letters, it is the letter that has that place in English. */
+/**
+ * A key's name in capitals. On a layout without Latin letters, it is the letter that has that place in English.
+ * @param {KeyboardEvent} event
+ */
 function keyOf({ key, code }) {
   const place = /^Key([A-Z])$/.exec(code)?.[1];
   return place && (OTHER_SCRIPT.test(key) || STRAY_PUNCTUATION[code]?.includes(key))
@@ -59,12 +66,14 @@ function keyOf({ key, code }) {
 }
 
 /**
- * What a key press asks for: { command }, { relation }, or nothing if the key is not ours.
+ * Return the command or the relation that a key press asks for, or null if the key is not ours.
  * On the span card, `onCard` gives a key's command, and no key answers for a pair. `inTeam` likewise
  * gives those that only a team has.
+ * @param {KeyboardEvent} event @param {Wire.Choice[]} choices
+ * @param {((key: string) => string | undefined) | false} onCard @param {(key: string) => string | null} inTeam
  */
 export function interpret(event, choices, onCard, inTeam) {
-  const [target] = event.composedPath();
+  const [target] = /** @type {Partial<Element>[]} */ (event.composedPath());
   if (event.altKey || event.isComposing || target.matches?.("input, textarea, #fields select")) return null;
   const key = keyOf(event);
   if (event.ctrlKey || event.metaKey) {
@@ -73,7 +82,8 @@ export function interpret(event, choices, onCard, inTeam) {
   }
   // Enter belongs to a button that was reached with Tab.
   if (key === "ENTER" && target.matches?.("button")) return null;
-  if (inTeam(key)) return { command: inTeam(key) };
+  const teamCommand = inTeam(key);
+  if (teamCommand) return { command: teamCommand };
   if (onCard) {
     const command = onCard(key) ?? (!ABOUT_PAIRS.has(COMMANDS[key]) && COMMANDS[key]);
     return command ? { command } : null;

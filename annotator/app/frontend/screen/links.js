@@ -1,16 +1,21 @@
 import { count, el, refill, samePair } from "./dom.js";
 
+/** @param {Wire.AnyLink} link @param {TextPane} text */
 export const linkWords = (link, text) => [
   el("b", {}, text.name(link.source)),
   ` ${link.phrase} `,
   el("b", {}, text.name(link.target)),
 ];
 
+/** @param {Wire.AnyLink} link @param {Session} session */
 export function isInFocus(link, { focus }) {
-  return samePair(link, focus) && (!focus.key || focus.key === link.key);
+  return samePair(link, focus) && (!focus?.key || focus.key === link.key);
 }
 
-/** The table of links and other answers. */
+/**
+ * The table of links and other answers.
+ * @param {HTMLElement} node @param {Session} session @param {TextPane} text
+ */
 export function renderLinks(node, session, text) {
   const table = session.state.links;
   if (!table) return;
@@ -34,8 +39,9 @@ export function renderLinks(node, session, text) {
   });
 }
 
+/** @param {Wire.AnyLink} link @param {Session} session @param {TextPane} text */
 function row(link, session, text) {
-  const remove = (event) => {
+  const remove = (/** @type {Event} */ event) => {
     event.stopPropagation();
     session.remove(link);
   };

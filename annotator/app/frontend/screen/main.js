@@ -1,5 +1,5 @@
 import { confirmFinish, confirmModel, showBulk, showHelp, showNotice } from "./dialogs.js";
-import { el, refill } from "./dom.js";
+import { el, findAll, refill, targetOf } from "./dom.js";
 import { renderFilters } from "./filters.js";
 import { Graph } from "./graph.js";
 import { renderHeader, renderSaved } from "./header.js";
@@ -15,15 +15,24 @@ import { renderTeam, showPreference, teamCommandFor, teamCommands } from "./team
 import { TextPane } from "./text.js";
 import { Timeline } from "./timeline.js";
 
+/** @type {Wire.Panel[]} */
 const PANELS = ["near", "whole", "timeline", "links", "spans"];
 const REPEATABLE = new Set(["undo", "redo", "previous", "following"]);
 const TICK_MS = 500;
 
+/** @param {Root} root @param {Wire.Document} source */
 export function start(root, source) {
   return new Screen(root, { ...source });
 }
 
+/** The screen turns keys and clicks into calls on its session, and draws itself again when the session changes. */
 class Screen {
+  /** @type {(() => void) | null} What to do once every edit is saved. */
+  waiting = null;
+  /** @type {string | null} The last error that was shown. */
+  reported = null;
+
+  /** @param {Root} root @param {Wire.Document} source */
   constructor(root, source) {
     this.root = root;
     this.life = new AbortController();
@@ -36,8 +45,8 @@ class Screen {
     this.text = new TextPane(
       root,
       source,
-      (mention) => this.session.state && this.session.pick(mention),
-      (selection) => this.session.state && this.session.spans.select(selection),
+      (mention) => this.session.ready && this.session.pick(mention),
+      (selection) => this.session.ready && this.session.spans.select(selection),
     );
     this.graph = new Graph(root, this.session);
     this.timeline = new Timeline(root, this.session);
@@ -46,6 +55,7 @@ class Screen {
     this.session.connection.listen();
   }
 
+  /** @template {keyof ScreenParts} Selector @param {Selector} selector */
   find(selector) {
     return this.root.querySelector(selector);
   }
@@ -55,19 +65,19 @@ class Screen {
     const { signal } = this.life;
     // A clicked button must not take the focus, or Enter would press it again instead of accepting.
     root.addEventListener("mousedown", (event) => {
-      if (!event.target.closest("button") || event.target.closest("dialog")) return;
+      if (!targetOf(event).closest("button") || targetOf(event).closest("dialog")) return;
       event.preventDefault();
       root.getRootNode().activeElement?.blur();
     });
-    root.addEventListener("click", ({ target }) => {
-      const { command, panel } = target.closest("button")?.dataset ?? {};
+    root.addEventListener("click", (event) => {
+      const { command, panel } = targetOf(event).closest("button")?.dataset ?? {};
       if (command) this.run(command);
-      if (panel) session.show({ panel });
+      if (panel) session.show({ panel: /** @type {Wire.Panel} */ (panel) });
     });
-    for (const name of ["model", "algebra"]) {
-      this.find(`#${name}`).addEventListener("change", ({ target }) => {
-        target.blur();
-        const { value } = target;
+    for (const select of [this.find("#model"), this.find("#algebra")]) {
+      select.addEventListener("change", () => {
+        select.blur();
+        const { id: name, value } = select;
         const change = () =>
           session.show({
             settings: { ...session.settings, [name]: value },
@@ -79,12 +89,13 @@ class Screen {
         return confirmModel(this.find("#dialog"), caution, change);
       });
     }
-    this.find("#mode").addEventListener("change", ({ target }) => {
-      target.blur();
-      session.ask(target.value);
+    const [mode, search] = [this.find("#mode"), this.find("#search")];
+    mode.addEventListener("change", () => {
+      mode.blur();
+      if (session.ready) session.ask(/** @type {Wire.Mode} */ (mode.value));
     });
-    this.find("#search").addEventListener("input", ({ target }) => session.show({ search: target.value }));
-    this.find("#search").addEventListener("keydown", leaveField);
+    search.addEventListener("input", () => session.show({ search: search.value }));
+    search.addEventListener("keydown", leaveField);
     window.addEventListener("keydown", (event) => this.press(event), { signal, capture: true });
     window.addEventListener("tlinker-library", () => this.render(), { signal });
     window.addEventListener("tlinker-silence", () => root.command("wake"), { signal });
@@ -98,10 +109,11 @@ class Screen {
     signal.addEventListener("abort", () => clearInterval(timer));
   }
 
+  /** @param {KeyboardEvent} event */
   press(event) {
     const { session } = this;
     const covered = this.find("#dialog").open || document.querySelector("[role=dialog]");
-    if (!this.root.isConnected || !session.state || covered) return;
+    if (!this.root.isConnected || !session.ready || covered) return;
     const meaning = interpret(
       event,
       session.source.palettes[session.state.algebra],
@@ -112,15 +124,17 @@ class Screen {
     event.preventDefault();
     event.stopPropagation();
     // A key held down would answer questions that nobody has read.
-    if (event.repeat && !REPEATABLE.has(meaning.command)) return;
+    if (event.repeat && !(meaning.command && REPEATABLE.has(meaning.command))) return;
     if (meaning.relation) session.answer(meaning.relation);
-    else this.run(meaning.command);
+    else if (meaning.command) this.run(meaning.command);
   }
 
+  /** @param {string} command */
   run(command) {
     const { session } = this;
     const dialog = this.find("#dialog");
-    const local = {
+    /** @type {Commands} */
+    const commands = {
       ...spanCommands(session, dialog),
       ...teamCommands(session, dialog, this.text),
       accept: () => session.accept(),
@@ -145,12 +159,13 @@ class Screen {
         if (links.length)
           session.look(links[(links.findIndex((link) => isInFocus(link, session)) + 1) % links.length]);
       },
-    }[command];
+    };
+    const local = commands[command];
     if (!local) this.onceSaved(() => this.root.command(command));
-    else if (session.state) local();
+    else if (session.ready) local();
   }
 
-  /** An export or a count must include the keys that were pressed just before it. */
+  /** An export or a count must include the keys that were pressed just before it. @param {() => void} action */
   onceSaved(action) {
     this.waiting = action;
     if (this.find("#saved").dataset.state === "stuck")
@@ -158,9 +173,10 @@ class Screen {
     this.render();
   }
 
+  /** @param {string} message @param {Wire.Request | null} [request] */
   notify(message, request) {
     const ends = request && (request.span ? [request.span] : [request.source, request.target]);
-    const about = ends && `${ends.map((id) => `“${this.text.name(id)}”`).join(" and ")}: `;
+    const about = ends && `${ends.map((id) => `“${this.text.name(id ?? "")}”`).join(" and ")}: `;
     showNotice(
       this.find("#notices"),
       `${about ?? ""}${message}`,
@@ -178,10 +194,10 @@ class Screen {
     renderSaved(this.find("#saved"), session);
     if (session.error && session.error !== this.reported) this.notify(session.error);
     this.reported = session.error;
-    if (session.state) {
+    if (session.ready) {
       const { focus, firstPick, panel, state, spans, source } = session;
       text.update();
-      root.dataset.ready = !session.estimating;
+      root.dataset.ready = String(!session.estimating);
       renderHeader(root, session);
       (spans.active ? renderSpanCard : renderQuestion)(root, session, text, (command) => this.run(command));
       this.find("#palette").hidden = spans.active;
@@ -204,10 +220,9 @@ class Screen {
           textContent: `Warnings (${source.warnings.length})`,
           hidden: !source.warnings.length,
         });
-      for (const tab of root.querySelectorAll("[data-panel]"))
-        tab.ariaSelected = String(tab.dataset.panel === panel);
+      for (const tab of findAll(root, "[data-panel]")) tab.ariaSelected = String(tab.dataset.panel === panel);
       const shown = panel === "near" || panel === "whole" ? "graph" : panel;
-      for (const view of this.find("#panel").children) view.hidden = view.id !== shown;
+      for (const view of findAll(root, "#panel > *")) view.hidden = view.id !== shown;
       this.find("#legend").hidden = shown !== "graph";
       renderLinks(this.find("#rows"), session, text);
       renderSpanTable(this.find("#spans"), session);

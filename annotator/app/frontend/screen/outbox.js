@@ -1,17 +1,22 @@
 import { randomId } from "./dom.js";
 
 /**
- * Requests that the server has not yet confirmed. Each is mirrored in localStorage under its own key, so it
- * outlives a reload, a closed tab and a dead server. Whichever tab opens next sends it; ids make that safe.
+ * The outbox holds the requests that the server has not yet confirmed.
+ *
+ * Each request is also kept in localStorage under its own key, so it survives a reload, a closed tab and a
+ * stopped server. The next tab that opens sends it. That is safe, because the server carries out each id once.
  */
 export class Outbox {
+  /** @param {string} workspace */
   constructor(workspace) {
     this.prefix = `tlinker/${workspace}/`;
     this.tab = randomId();
+    /** This becomes false if localStorage fails, and then the requests may exist only in this tab. */
     this.mirrored = true;
     this.requests = this.#stored().sort((first, second) => first.at - second.at);
   }
 
+  /** @param {Wire.Edit & { document: number, log: string }} fields */
   add(fields) {
     const at = Math.max(Date.now(), (this.requests.at(-1)?.at ?? 0) + 1);
     const request = { ...fields, id: randomId(), tab: this.tab, at };
@@ -20,7 +25,7 @@ export class Outbox {
     return request;
   }
 
-  /** Forget a request that is on disk, and return it if it was still waiting. */
+  /** Forget a request that is on disk, and return it if it was still waiting. @param {string} id */
   settle(id) {
     const request = this.requests.find((waiting) => waiting.id === id);
     this.requests = this.requests.filter((waiting) => waiting !== request);
@@ -29,6 +34,7 @@ export class Outbox {
   }
 
   #stored() {
+    /** @type {Wire.Request[]} */
     const found = [];
     this.#mirror(() => {
       for (const [key, value] of Object.entries(localStorage)) {
@@ -38,6 +44,7 @@ export class Outbox {
     return found;
   }
 
+  /** @param {() => void} action */
   #mirror(action) {
     try {
       action();

@@ -1,30 +1,25 @@
-import { el, refill } from "./dom.js";
+import { el, refill, required } from "./dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 
-/** A above B, with time running to the right. */
+/** @param {string} tag @param {Record<string, string | number>} attributes */
+function svg(tag, attributes) {
+  const node = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  return node;
+}
+
+/** Draw A above B, with time running to the right. @param {Wire.Choice["picture"]} picture */
 export function intervals([aStart, aEnd, bStart, bEnd]) {
-  const picture = document.createElementNS(SVG, "svg");
-  for (const [name, value] of Object.entries({
-    class: "intervals",
-    viewBox: "0 0 10 6",
-    "aria-hidden": true,
-  })) {
-    picture.setAttribute(name, value);
-  }
-  for (const [side, x, end, y] of [
-    ["a", aStart, aEnd, 0.5],
-    ["b", bStart, bEnd, 3.5],
-  ]) {
-    const bar = picture.appendChild(document.createElementNS(SVG, "rect"));
-    for (const [name, value] of Object.entries({ class: side, x, y, width: end - x, height: 2, rx: 0.4 })) {
-      bar.setAttribute(name, value);
-    }
-  }
+  const picture = svg("svg", { class: "intervals", viewBox: "0 0 10 6", "aria-hidden": "true" });
+  picture.append(
+    svg("rect", { class: "a", x: aStart, y: 0.5, width: aEnd - aStart, height: 2, rx: 0.4 }),
+    svg("rect", { class: "b", x: bStart, y: 3.5, width: bEnd - bStart, height: 2, rx: 0.4 }),
+  );
   return picture;
 }
 
-/** An example's words, with "[A left]" shown as the mention A. */
+/** An example's words, with "[A left]" shown as the mention A. @param {string} text */
 export function example(text) {
   return text
     .split(/\[(.*?)\]/)
@@ -33,6 +28,7 @@ export function example(text) {
     );
 }
 
+/** @param {HTMLElement} node @param {Session} session */
 export function renderPalette(node, session) {
   const { algebra } = session.state;
   const choices = session.source.palettes[algebra];
@@ -53,15 +49,15 @@ export function renderPalette(node, session) {
   );
   const question = session.focus?.question;
   const shown = session.claim;
-  choices.forEach((choice, at) => {
-    const button = node.children[at];
+  node.querySelectorAll("button").forEach((button, at) => {
+    const choice = choices[at];
     const chance = question?.chances[choice.label];
     button.disabled = !session.focus || session.finished;
-    button.setAttribute("aria-pressed", shown?.phrase === choice.phrase);
+    button.setAttribute("aria-pressed", String(shown?.phrase === choice.phrase));
     const clashes = Boolean(session.focus?.clashing?.includes(choice.label));
     const warning = clashes ? "\nThis would contradict the other links or the dates." : "";
     button.classList.toggle("clashing", clashes);
     button.title = `A ${choice.phrase} B\n${choice.example.replace(/\[(\w) (.*?)\]/g, "$2 ($1)")}${warning}`;
-    button.lastChild.textContent = clashes ? "✕" : chance ? `${chance}%` : "";
+    required(button.lastChild).textContent = clashes ? "✕" : chance ? `${chance}%` : "";
   });
 }

@@ -1,17 +1,22 @@
 import { count, el, refill } from "./dom.js";
 import { sides } from "./team.js";
 
+/** @param {string} text */
 const sentence = (text) => text && `${text[0].toUpperCase()}${text.slice(1)}.`;
 
-/** The card that shows the pair in question, and the buttons under it. */
+/**
+ * Draw the card that shows the pair in question, and the buttons under it.
+ * @param {Root} root @param {Session} session @param {TextPane} text @param {Run} run
+ */
 export function renderQuestion(root, session, text, run) {
   const card = root.querySelector("#card");
   const { focus } = session;
-  const words = focus ? aboutPair(session) : aboutDocument(session);
+  const words = focus ? aboutPair(focus, session.link) : aboutDocument(session);
+  /** @param {string} id @param {string} name */
   const side = (id, name) =>
-    el("span", { class: `side ${name}`, title: text.mentions.get(id).details }, text.name(id));
+    el("span", { class: `side ${name}`, title: text.mention(id).details }, text.name(id));
   const first = focus?.source ?? session.firstPick;
-  const several = focus?.links?.length > 1 && [focus.links, focus.key];
+  const several = focus?.links && focus.links.length > 1 && [focus.links, focus.key];
   refill(card, [words, first, focus?.target, several], () => [
     el("p", { class: words.alert ? "kicker alert" : "kicker" }, words.kicker),
     el(
@@ -27,9 +32,9 @@ export function renderQuestion(root, session, text, run) {
           words.confidence,
         ),
     ),
-    (!several || focus.question) &&
+    (!several || focus?.question) &&
       el("p", { class: focus && "reason", title: focus && words.reason }, words.reason),
-    several && everyLink(session),
+    several && everyLink(session, focus),
     focus && text.context(focus.source, focus.target),
   ]);
   Object.assign(card.dataset, {
@@ -42,9 +47,12 @@ export function renderQuestion(root, session, text, run) {
   renderActions(root, actionsFor(session), run);
 }
 
-/** The links of a pair that has several. A click on one makes the next answer apply to that one alone. */
-function everyLink(session) {
-  const { source, target, key, links } = session.focus;
+/**
+ * The links of a pair that has several. A click on one makes the next answer apply to that one alone.
+ * @param {Session} session @param {Focus} focus
+ */
+function everyLink(session, { source, target, key, links = [] }) {
+  /** @param {string} label @param {string | undefined} own */
   const choice = (label, own) =>
     el(
       "button",
@@ -61,6 +69,10 @@ function everyLink(session) {
   );
 }
 
+/** Leave out the rows whose condition failed. @param {(ActionRow | Absent | "")[]} rows */
+export const shownActions = (rows) => rows.filter((row) => Array.isArray(row));
+
+/** @param {Root} root @param {ActionRow[]} actions @param {Run} run */
 export function renderActions(root, actions, run) {
   refill(root.querySelector("#actions"), actions, () =>
     actions.map(([command, key, label, primary]) =>
@@ -74,7 +86,8 @@ export function renderActions(root, actions, run) {
   );
 }
 
-function aboutPair({ focus, link }) {
+/** @param {Focus} focus @param {Wire.Link | undefined} link @returns {CardWords} */
+function aboutPair(focus, link) {
   const { question, links, inferred } = focus;
   const again = question?.skipped ? ", skipped earlier" : "";
   if (question?.kind === "proposal") {
@@ -142,6 +155,7 @@ function aboutPair({ focus, link }) {
   };
 }
 
+/** @param {Session} session @returns {CardWords} */
 function aboutDocument(session) {
   const { modelProblem, model, conflicts, progress } = session.state;
   const byHand = "Click any two mentions to link them.";
@@ -198,6 +212,7 @@ function aboutDocument(session) {
   };
 }
 
+/** @param {Session} session @returns {ActionRow[]} */
 function actionsFor(session) {
   const { focus, link, state } = session;
   if (session.team?.readOnly) return [["export", "", "Export"]];
@@ -222,7 +237,7 @@ function actionsFor(session) {
       : [["finish", "", "Finish", true]];
   }
   const isProposal = focus.question?.kind === "proposal";
-  return [
+  return shownActions([
     ...sides(
       session,
       focus.question?.opinions ?? [],
@@ -235,5 +250,5 @@ function actionsFor(session) {
     (focus.question || focus.queued) && ["skip", "S", "Skip"],
     link && ["remove", "Del", "Delete link"],
     !focus.queued && ["leave", "Esc", "Back to the questions"],
-  ].filter(Boolean);
+  ]);
 }

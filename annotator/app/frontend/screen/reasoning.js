@@ -5,7 +5,10 @@ const MOST_SENTENCES = 8;
 const REPAIRS_SHOWN = 3;
 const REMEDIES = { reverse: "Reverse", relabel: "Relabel", remove: "Remove" };
 
-/** Each conflict in words, with its repairs and the sentences that it comes from. */
+/**
+ * Each conflict in words, with its repairs and the sentences that it comes from.
+ * @param {HTMLElement} node @param {Session} session @param {TextPane} text
+ */
 export function renderConflicts(node, session, text) {
   const { conflicts, conflictLimit } = session.state;
   node.hidden = !conflicts.length;
@@ -18,7 +21,7 @@ export function renderConflicts(node, session, text) {
   if (rebuilt && conflicts[0]?.fresh) node.scrollTop = 0;
   // A repair was checked against the links as they were.
   for (const button of node.querySelectorAll(".repair"))
-    button.disabled = session.finished || session.pending.length > 0;
+    button.toggleAttribute("disabled", session.finished || session.pending.length > 0);
   const links = conflicts.flatMap((conflict) => conflict.links);
   node.querySelectorAll(".clash > :first-child").forEach((button, at) => {
     const current = String(isInFocus(links[at], session));
@@ -27,6 +30,7 @@ export function renderConflicts(node, session, text) {
   });
 }
 
+/** @param {Wire.Conflict} conflict @param {Session} session @param {TextPane} text */
 function section(conflict, session, text) {
   const { size, fresh, dates, links, repairs } = conflict;
   const claim =
@@ -49,6 +53,7 @@ function section(conflict, session, text) {
   );
 }
 
+/** @param {Wire.Repair} repair @param {Session} session @param {TextPane} text */
 function repairButton(repair, session, text) {
   const { remedy, source, target, was, phrase, belief, follows, keys, left } = repair;
   const [a, b] = [source, target].map((id) => el("b", {}, text.name(id)));
@@ -58,7 +63,7 @@ function repairButton(repair, session, text) {
     follows && "follows from the rest",
     belief !== null && `the model gives ${belief}% to ${phrase ? "this" : "its being wrong"}`,
   ];
-  const preview = (shown) => () => {
+  const preview = (/** @type {Wire.Repair | null} */ shown) => () => {
     session.preview = shown;
     session.changed();
   };
@@ -82,7 +87,10 @@ function repairButton(repair, session, text) {
   );
 }
 
-/** The links and dates of a conflict, or of the reason for an inferred relation. */
+/**
+ * The links and dates of a conflict, or of the reason for an inferred relation.
+ * @param {Wire.Chain} chain @param {Session} session @param {TextPane} text
+ */
 function chainRows({ links, dates, size }, session, text) {
   return [
     links.map((link) =>
@@ -105,13 +113,14 @@ function chainRows({ links, dates, size }, session, text) {
   ];
 }
 
+/** @param {Wire.Chain} chain @param {Session} session @param {TextPane} text */
 function chainSentences({ links, dates }, session, text) {
   const ends = new Set([
     ...links.flatMap((link) => [link.source, link.target]),
     ...dates.map(({ id }) => id),
   ]);
-  ends.delete(session.source.date);
-  const sentences = [...new Set([...ends].map((id) => text.mentions.get(id).sentence))].sort((a, b) => a - b);
+  if (session.source.date) ends.delete(session.source.date);
+  const sentences = [...new Set([...ends].map((id) => text.mention(id).sentence))].sort((a, b) => a - b);
   return sentences.slice(0, MOST_SENTENCES).map((number) =>
     el(
       "blockquote",
@@ -121,7 +130,10 @@ function chainSentences({ links, dates }, session, text) {
   );
 }
 
-/** Why the pair in question stands as it does. */
+/**
+ * Why the pair in question stands as it does.
+ * @param {HTMLElement} node @param {Session} session @param {TextPane} text
+ */
 export function renderWhy(node, session, text) {
   const why = session.focus?.why;
   node.hidden = !why;

@@ -1,8 +1,9 @@
-import { count, samePair } from "./dom.js";
+import { count, endsOf, required, samePair } from "./dom.js";
 import { merged } from "./team.js";
 
 const RETRY_MS = 2000;
 const IDLE_MS = 10000;
+/** @type {Record<string, (changed: number, spans: string[]) => string>} */
 const REPORTS = {
   "accept-all": (changed) => `${count(changed, "proposal")} accepted. U undoes them all.`,
   "confirm-all": (_, spans) => `${count(spans.length, "span")} confirmed. U undoes that.`,
@@ -11,16 +12,19 @@ const REPORTS = {
   "bring-back": (changed) => `${count(changed, "link")} brought back.`,
 };
 
-/** Bring a session up to date with what the server says. `latest` is whether it answers the last message. */
+/**
+ * Bring a session up to date with what the server says. `latest` is whether it answers the last message.
+ * @param {Session} session @param {Wire.Reply} reply @param {boolean} latest
+ */
 export function receive(session, reply, latest) {
   if (reply.workspace !== session.source.workspace || reply.log !== session.source.log) return undefined;
-  const isFirst = !session.state;
+  const isFirst = !session.ready;
   session.error = reply.error;
   if (reply.progress && !session.spans.adopt(reply)) return session.connection.poll(0);
-  if (reply.progress) session.state = reply;
+  if (reply.progress) session.lastState = reply;
   if (reply.text) forgetDeleted(session);
   for (const receipt of reply.receipts) settle(session, receipt);
-  if (!session.state) return session.changed();
+  if (!session.ready) return session.changed();
   if (latest && !reply.error) session.settings = null;
   if (isFirst) turnToConflict(session);
   if (
@@ -42,39 +46,39 @@ export function receive(session, reply, latest) {
   return session.changed();
 }
 
+/** @param {Session} session */
 function forgetDeleted(session) {
-  const isGone = (id) => id && !session.spans.find(id);
+  const isGone = (/** @type {string | Absent} */ id) => id && !session.spans.find(id);
   if (isGone(session.focus?.source) || isGone(session.focus?.target)) session.focus = null;
   if (isGone(session.firstPick)) session.firstPick = null;
 }
 
+/** @param {Session} session @param {Wire.Receipt} receipt */
 function settle(session, receipt) {
   const request = session.outbox.settle(receipt.id);
   if (!request) return;
-  if (request.document === session.source.id && session.state) session.spans.settled(request, receipt);
+  const isHere = request.document === session.source.id;
+  if (isHere && session.ready) session.spans.settled(request, receipt);
   if (receipt.refused) {
     session.trail = [];
-    if (!receipt.hasLinks)
-      session.notify(
-        receipt.refused,
-        receipt.overtaken && request.document === session.source.id ? request : null,
-      );
-  } else if (request.action === "repair" && !session.focus) {
-    turnToConflict(session);
-  } else if (request.action === "merge" && request.document === session.source.id) {
-    merged(session);
+    if (!receipt.hasLinks) session.notify(receipt.refused, receipt.overtaken && isHere ? request : null);
   } else if (request.action in REPORTS) {
-    session.notify(REPORTS[request.action](receipt.changed, receipt.spans));
-  } else if (request.action === "undo" && request.document === session.source.id) {
-    undone(session, request, receipt.pair && { source: receipt.pair[0], target: receipt.pair[1] });
+    session.notify(REPORTS[request.action](receipt.changed ?? 0, receipt.spans ?? []));
+  } else if (session.ready) {
+    // A request from an earlier visit can be confirmed before any reply has shown the document.
+    if (request.action === "repair" && !session.focus) turnToConflict(session);
+    if (request.action === "merge" && isHere) merged(session);
+    if (request.action === "undo" && isHere) undone(session, request, receipt.pair && endsOf(receipt.pair));
   }
 }
 
+/** @param {Session} session */
 function turnToConflict(session) {
   if (session.state.conflicts.length && !session.pending.length && !session.finished)
     session.focus = { ...session.state.conflicts[0].links[0], queued: false, seen: session.state.revision };
 }
 
+/** @param {Session} session @param {Wire.Request} request @param {Wire.Ends | Absent} pair */
 function undone(session, request, pair) {
   if (request.source && !samePair(request, pair)) {
     session.trail = [];
@@ -85,18 +89,23 @@ function undone(session, request, pair) {
   }
 }
 
+/** @param {Session} session @param {Focus} focus */
 function describes(session, focus) {
   const described = session.state.focus;
-  return ["source", "target", "key"].every((name) => described?.[name] === (focus[name] ?? null));
+  return (
+    described?.source === focus.source &&
+    described.target === focus.target &&
+    described.key === (focus.key ?? null)
+  );
 }
 
-/** Bring the pair on screen up to date with a reply that reflects every request. */
+/** Bring the pair on screen up to date with a reply that reflects every request. @param {Session} session */
 function refresh(session) {
   if (session.state.lastEditTab !== session.outbox.tab) session.trail = [];
   if (session.spans.open && !session.spans.current) session.spans.advance(null);
   if (!session.focus && !session.firstPick) session.advance();
   if (!session.focus || !describes(session, session.focus)) return;
-  const { question, links, inferred, why, clashing } = session.state.focus;
+  const { question, links, inferred, why, clashing } = required(session.state.focus);
   const answeredElsewhere = session.focus.queued && !question && links.some((link) => link.own);
   const superseded = session.focus.queued && !question && session.oneAtATime && !session.switching;
   if (answeredElsewhere || superseded) session.advance();

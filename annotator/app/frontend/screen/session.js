@@ -1,5 +1,5 @@
 import { Connection } from "./connection.js";
-import { pairKey, samePair } from "./dom.js";
+import { pairKey, required, samePair } from "./dom.js";
 import { defaultFilters } from "./filters.js";
 import { Outbox } from "./outbox.js";
 import { receive } from "./replies.js";
@@ -9,35 +9,43 @@ const MOST_REQUESTS_SENT = 200;
 const FINISHED = "This document is finished. Reopen it to change it.";
 
 /**
- * What the person is looking at and what they have asked for.
+ * A session holds what the person is looking at and what they have asked for, in one tab.
  *
  * A key acts on the pair on screen and moves on at once, without the server. A reply may update what is said
  * about that pair, but never swaps it for another while it is still a question.
  */
 export class Session {
+  /** @type {Wire.State | null} The last reply that showed the document. */
+  lastState = null;
+  /** @type {string | null} The error in the last reply. */
+  error = null;
+  /** @type {Focus | null} */
+  focus = null;
+  /** @type {string | null} The mention that was clicked first, until the second is clicked. */
+  firstPick = null;
+  /** @type {Wire.Mode} */
+  mode = "review";
+  /** @type {Wire.Panel} */
+  panel = "near";
+  search = "";
+  filters = defaultFilters();
+  /** @type {Wire.Repair | null} The repair that is being pointed at. */
+  preview = null;
+  /** @type {Wire.Settings | null} The settings that the server has not yet confirmed. */
+  settings = null;
+  /** @type {(Place | null)[]} What each undoable request was about, so that undo can go back without waiting. */
+  trail = [];
+
+  /**
+   * @param {Wire.Document} source @param {() => void} changed
+   * @param {(message: string, overtaken?: Wire.Request | null) => void} notify @param {AbortSignal} signal
+   */
   constructor(source, changed, notify, signal) {
-    Object.assign(this, { source, changed, notify });
+    this.source = source;
+    this.changed = changed;
+    this.notify = notify;
     this.outbox = new Outbox(source.workspace);
-    this.state = null;
-    /**
-     * { source, target, key?, question?, links?, inferred?, why?, clashing?, queued, seen }
-     *
-     * `seen` is the revision that these describe. It can lag behind `state`, and is what the server needs
-     * to tell whether an answer would overwrite one from another tab that was never shown.
-     */
-    this.focus = null;
-    this.firstPick = null;
-    this.panel = "near";
-    this.search = "";
-    this.filters = defaultFilters();
     this.spans = new Spans(this);
-    /** "spans", "review" or "complete". */
-    this.mode = "review";
-    /** The repair that is being pointed at. */
-    this.preview = null;
-    this.settings = null;
-    /** What each of this tab's undoable requests was about, so that undo can go back without waiting. */
-    this.trail = [];
     this.connection = new Connection(
       source.id,
       () => this.#message(),
@@ -46,13 +54,23 @@ export class Session {
     );
   }
 
+  /** Whether a reply has shown the document yet. Until then, `state` cannot be read. */
+  get ready() {
+    return this.lastState !== null;
+  }
+
+  get state() {
+    return required(this.lastState);
+  }
+
+  /** The requests about this document that have no receipt yet. */
   get pending() {
     return this.outbox.requests.filter(
       (request) => request.document === this.source.id && (request.log ?? "") === this.source.log,
     );
   }
 
-  /** Null for someone who works alone. */
+  /** The team is null for someone who works alone. */
   get team() {
     return this.state.team;
   }
@@ -93,21 +111,24 @@ export class Session {
   /** The asserted link that Enter would keep and Delete would remove. */
   get link() {
     const links = this.focus?.links ?? [];
-    return links.find(({ key }) => key === (this.focus.key ?? this.focus.question?.key)) ?? links[0];
+    return links.find(({ key }) => key === (this.focus?.key ?? this.focus?.question?.key)) ?? links.at(0);
   }
 
-  /** What is said of the pair on screen, and what Enter would assert. */
+  /**
+   * What is said of the pair on screen, and what Enter would assert.
+   * @returns {{ relation?: string | null, phrase?: string, key?: string } | null | undefined}
+   */
   get claim() {
     return this.focus?.question ?? this.link ?? this.focus?.inferred;
   }
 
-  /** Without the `key` of one link, the answer is for every link of the pair. */
+  /** Without the `key` of one link, the answer is for every link of the pair. @param {string} relation */
   answer(relation, key = this.focus?.key) {
     if (this.finished) return this.#refuse();
     if (!this.focus) return this.notify("No pair is on screen, so that key did nothing.");
     const { source, target, question } = this.focus;
-    const offer = question?.kind === "proposal" ? question : {};
-    const { relation: proposed, model, confidence } = offer;
+    const offer = question?.kind === "proposal" ? question : null;
+    const { relation: proposed, model, confidence } = offer ?? {};
     return this.#edit({ action: "answer", source, target, key, relation, proposed, model, confidence });
   }
 
@@ -125,6 +146,7 @@ export class Session {
     else this.leave();
   }
 
+  /** @param {Wire.AnyLink} [link] */
   remove(link = this.link) {
     if (!link || this.finished) return;
     const ends = link.sound ? { source: link.source, target: link.target } : {};
@@ -135,6 +157,7 @@ export class Session {
     );
   }
 
+  /** @param {Wire.Repair} repair */
   repair({ keys, source, target, relation }) {
     const about = { source, target, seen: this.state.revision };
     this.#edit({ action: "repair", keys, source, target, relation }, { about, stay: true });
@@ -142,24 +165,34 @@ export class Session {
     this.changed();
   }
 
+  /** @param {Wire.Mode} mode */
   ask(mode) {
     const panel = mode === "spans" ? mode : this.panel === "spans" ? "near" : this.panel;
     Object.assign(this, { mode, panel });
     this.leave();
   }
 
-  /** `back` says where undo should return to. False if the document is finished. */
+  /**
+   * `back` says where undo should return to. False if the document is finished.
+   * @param {Wire.Edit} fields @param {Place | null} back
+   */
   editSpan(fields, back) {
-    if (this.finished) return Boolean(this.#refuse());
+    if (this.finished) {
+      this.#refuse();
+      return false;
+    }
     this.trail.push(back);
     this.#request(fields);
     return true;
   }
 
-  /** `fields` may say which revision was `seen`, as a dialog's counts can be older than the screen behind it. */
-  bulk(action, fields) {
+  /**
+   * `fields` may say which revision was `seen`, as a dialog's counts can be older than the screen behind it.
+   * @param {Wire.Edit} fields
+   */
+  bulk(fields) {
     if (this.finished) return this.#refuse();
-    this.#edit({ action, ...fields }, { about: null, stay: true });
+    this.#edit(fields, { about: null, stay: true });
     this.focus = null;
     this.spans.close();
     return this.changed();
@@ -170,7 +203,7 @@ export class Session {
     const back = this.trail.pop();
     this.#request({ action: "undo", source: back?.source, target: back?.target, restores: back?.restores });
     this.firstPick = null;
-    this.focus = back?.source ? back : null;
+    this.focus = back?.source === undefined ? null : back;
     this.spans.close();
     this.spans.open = back?.span ?? null;
     this.#update();
@@ -185,23 +218,26 @@ export class Session {
     this.#update();
   }
 
+  /** @param {Wire.Pair | null} about @param {string} comment */
   comment(about, comment) {
     this.#request({ action: "comment", about, comment });
     this.#update();
   }
 
+  /** @param {boolean} finished */
   setFinished(finished) {
     this.#request({ action: finished ? "finish" : "reopen" });
     this.leave();
   }
 
-  /** Send again an answer that another tab had overtaken. */
+  /** Send again an answer that another tab had overtaken. @param {Wire.Request} request */
   insist(request) {
     this.trail.push(null);
     this.#request({ ...request, seen: null });
     this.#update();
   }
 
+  /** @param {string} mention */
   pick(mention) {
     const first = this.firstPick;
     if (this.mode === "spans" || this.spans.find(mention)?.kind === "signal") return this.spans.show(mention);
@@ -213,6 +249,7 @@ export class Session {
     return this.changed();
   }
 
+  /** @param {Wire.Ends & { key?: string }} pair */
   look({ source, target, key }) {
     this.firstPick = null;
     this.spans.close();
@@ -220,18 +257,20 @@ export class Session {
     this.#update();
   }
 
-  /** Go back to the questions: for spans, to the first after `from`. */
+  /** Go back to the questions: for spans, to the first after `from`. @param {Wire.Span | null} from */
   leave(from = null) {
     this.spans.advance(from);
     this.advance();
     this.#update();
   }
 
+  /** @param {Partial<Pick<Session, "focus" | "firstPick" | "panel" | "search" | "settings">>} fields */
   show(fields) {
     Object.assign(this, fields);
     this.#update();
   }
 
+  /** @param {Wire.Edit} fields @param {{ about?: (Wire.Ends & Partial<Focus>) | null, stay?: boolean }} options */
   #edit(fields, { about = this.focus, stay = false } = {}) {
     this.trail.push(about && { ...about, queued: Boolean(about.queued) });
     this.#request({ seen: about?.seen ?? this.state.revision, ...fields });
@@ -244,6 +283,7 @@ export class Session {
     this.notify(this.team?.readOnly ? "You can read this work, but not change it." : FINISHED);
   }
 
+  /** @param {Wire.Edit} fields */
   #request(fields) {
     this.outbox.add({ seen: this.state.revision, ...fields, document: this.source.id, log: this.source.log });
   }
@@ -268,15 +308,15 @@ export class Session {
     this.changed();
   }
 
+  /** @returns {Omit<Wire.Message, "id" | "attempt">} */
   #message() {
-    const focus = this.focus && [this.focus.source, this.focus.target];
     return {
       workspace: this.source.workspace,
       requests: this.outbox.requests.slice(0, MOST_REQUESTS_SENT),
       settings: this.settings,
       held: this.spans.held,
       view: {
-        focus,
+        focus: this.focus && [this.focus.source, this.focus.target],
         key: this.focus?.key,
         span: this.spans.open,
         panel: this.panel,

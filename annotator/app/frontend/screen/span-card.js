@@ -1,7 +1,7 @@
 import { confirmDeletion, showDate } from "./dialogs.js";
-import { count, el, refill } from "./dom.js";
+import { count, el, refill, required } from "./dom.js";
 import { linkWords } from "./links.js";
-import { renderActions } from "./question.js";
+import { renderActions, shownActions } from "./question.js";
 import { markingLines, sides } from "./team.js";
 
 const NAMES = { event: "Event", time: "Time", signal: "Signal" };
@@ -14,17 +14,24 @@ const STANDINGS = {
 };
 const HOW = "Select words to add an event, time or signal. Click one to change it.";
 const MOST_LINKS = 2;
+/** @type {Record<string, string | undefined>} */
 const LABELS = { pos: "Part of speech", quant: "Quantifier", freq: "Frequency", mod: "Modifier" };
+/** @type {Record<string, string | undefined>} */
 const KEY_NAMES = { ENTER: "Enter", DELETE: "Del", BACKSPACE: "Del", ESCAPE: "Esc" };
+/** @type {Record<string, string>} */
 const ARROWS = { ARROWLEFT: "previous", ARROWRIGHT: "following" };
 
+/** @param {Session} session @param {string} id */
 export function standingOf({ spans, team }, id) {
   const origin = spans.standing[id]?.[0] ?? "file";
   if (team?.merge) return origin === "proposed" ? "disputed" : "settled";
   return origin === "person" && team?.readOnly ? "theirs" : STANDINGS[origin];
 }
 
-/** The card, the buttons and the attributes' fields, while a span or a selection is in question. */
+/**
+ * Draw the card, the buttons and the attributes' fields, while a span or a selection is in question.
+ * @param {Root} root @param {Session} session @param {TextPane} text @param {Run} run
+ */
 export function renderSpanCard(root, session, text, run) {
   const { spans } = session;
   const span = spans.selection ? null : spans.current;
@@ -36,7 +43,7 @@ export function renderSpanCard(root, session, text, run) {
     el(
       "p",
       { class: "claim" },
-      el("span", { class: span || spans.selection ? "side chosen" : "phrase" }, words.name),
+      el("span", { class: span || spans.selection ? "side chosen" : "phrase" }, words.phrase),
       span?.attributes.value && el("span", { class: "confidence" }, span.attributes.value),
     ),
     spans.markings
@@ -57,14 +64,16 @@ export function renderSpanCard(root, session, text, run) {
   renderFields(root.querySelector("#fields"), span, session);
 }
 
+/** @param {Spans} spans @returns {CardWords} */
 function aboutSelection({ selection, touched, movable }) {
-  const name = selection.quote;
-  if (!touched.length) return { kicker: "Selected", name, reason: "Add these words as a span." };
+  const phrase = required(selection).quote;
+  if (!touched.length) return { kicker: "Selected", phrase, reason: "Add these words as a span." };
   const names = touched.map((span) => `“${span.name}”`).join(" and ");
-  if (movable) return { kicker: "Selected", name, reason: `This can be the new extent of ${names}.` };
-  return { kicker: "✕ Spans cannot cross", alert: true, name, reason: `This overlaps ${names}.` };
+  if (movable) return { kicker: "Selected", phrase, reason: `This can be the new extent of ${names}.` };
+  return { kicker: "✕ Spans cannot cross", alert: true, phrase, reason: `This overlaps ${names}.` };
 }
 
+/** @param {Wire.Span} span @param {Session} session @returns {CardWords} */
 function aboutSpan(span, session) {
   const isDate = span.id === session.source.date;
   const follows = session.spans.standing[span.id]?.[1] && span.attributes.temporalFunction === "true";
@@ -73,25 +82,27 @@ function aboutSpan(span, session) {
     : "It is unresolved, as the document has no date. ";
   return {
     kicker: `${isDate ? "Document date" : NAMES[span.kind]} ${span.id}, ${standingOf(session, span.id)}`,
-    name: span.name,
+    phrase: span.name,
     reason: isDate ? "" : `${follows ? dating : ""}Select other words to change its extent.`,
   };
 }
 
+/** @param {Session} session @returns {CardWords} */
 function aboutAll(session) {
   if (session.team?.readOnly)
-    return { kicker: "\u00a0", name: tally(session), reason: "Click a span to see its attributes." };
+    return { kicker: "\u00a0", phrase: tally(session), reason: "Click a span to see its attributes." };
   if (session.finished)
-    return { kicker: "✓ Finished", name: tally(session), reason: "Reopen the document to change it." };
-  if (session.pending.length || session.spans.open) return { kicker: "\u00a0", name: "Saving…" };
+    return { kicker: "✓ Finished", phrase: tally(session), reason: "Reopen the document to change it." };
+  if (session.pending.length || session.spans.open) return { kicker: "\u00a0", phrase: "Saving…" };
   const left = session.spans.unreviewed.length;
   return {
     kicker: left ? `${left} unreviewed` : "✓ No span is unreviewed",
-    name: tally(session),
+    phrase: tally(session),
     reason: HOW,
   };
 }
 
+/** @param {Session} session */
 function tally({ source }) {
   const inText = source.mentions.filter(({ id, repeats }) => id !== source.date && !repeats);
   return Object.keys(NAMES)
@@ -99,26 +110,30 @@ function tally({ source }) {
     .join(", ");
 }
 
-/** Rows of [command, key, label, primary]. A key works only while its button is shown. */
+/** @param {Session} session @returns {ActionRow[]} */
 function actionsFor(session) {
   const { spans, mode, source } = session;
   const { current, unreviewed } = spans;
   if (session.finished)
-    return [
+    return shownActions([
       !session.team?.readOnly && ["finish", "", "Reopen"],
       (current || spans.selection) && ["leave", "Esc", "Close"],
-    ].filter(Boolean);
+    ]);
   if (spans.selection) {
     const { touched, movable } = spans;
     // The open span may only be the next in the queue, so a habitual Enter must not move it across the page.
-    const moving = touched.length
-      ? ["Enter", "Change the extent", true]
-      : ["H", `Move “${movable?.name}” here`];
-    return [
-      ...(touched.length ? [] : Object.entries(NAMES).map(([kind, name]) => [`add-${kind}`, name[0], name])),
-      movable && ["move", ...moving],
+    if (touched.length)
+      return shownActions([
+        movable && ["move", "Enter", "Change the extent", true],
+        ["leave", "Esc", "Cancel"],
+      ]);
+    return shownActions([
+      ["add-event", "E", "Event"],
+      ["add-time", "T", "Time"],
+      ["add-signal", "S", "Signal"],
+      movable && ["move", "H", `Move “${movable.name}” here`],
       ["leave", "Esc", "Cancel"],
-    ].filter(Boolean);
+    ]);
   }
   if (!current) {
     if (session.pending.length) return [];
@@ -130,7 +145,7 @@ function actionsFor(session) {
     ];
   }
   if (spans.markings) return [...sides(session, spans.markings), ["remove-span", "Del", "Delete"]];
-  return [
+  return shownActions([
     ["confirm", "Enter", unreviewed.includes(current) ? "Confirm" : mode === "spans" ? "Next" : "Done", true],
     !session.team?.merge &&
       unreviewed.some((request) => request.sentence === current.sentence) && [
@@ -141,15 +156,16 @@ function actionsFor(session) {
     current.kind === "time" && ["value", "V", "Edit the value"],
     current.id !== source.date && ["remove-span", "Del", "Delete"],
     mode === "spans" && ["links", "L", "Go to the links"],
-  ].filter(Boolean);
+  ]);
 }
 
-/** The command that a key has on the span card, if any. */
+/** The command that a key has on the span card, if any. @param {string} key @param {Session} session */
 export function spanCommandFor(key, session) {
   if (key in ARROWS && !session.spans.selection) return ARROWS[key];
   return actionsFor(session).find(([, shown]) => shown === (KEY_NAMES[key] ?? key))?.[0];
 }
 
+/** @param {Session} session @param {HTMLDialogElement} dialog */
 export function spanCommands(session, dialog) {
   const { spans } = session;
   return {
@@ -170,28 +186,37 @@ export function spanCommands(session, dialog) {
   };
 }
 
-/** Ask about a deletion as soon as the links that would go with it are known. */
+/**
+ * Ask about a deletion as soon as the links that would go with it are known.
+ * @param {HTMLDialogElement} dialog @param {Session} session @param {TextPane} text
+ */
 export function askAboutDeletion(dialog, { spans }, text) {
   if (!spans.doomed || !spans.links) return;
   spans.doomed = null;
   const { links, current } = spans;
-  confirmDeletion(dialog, current, links, text, () => spans.remove(links.map(({ key }) => key)));
+  confirmDeletion(dialog, required(current), links, text, () => spans.remove(links.map(({ key }) => key)));
 }
 
-/** A field for each attribute of the open span. A change is saved as soon as it is made. */
+/**
+ * A field for each attribute of the open span. A change is saved as soon as it is made.
+ * @param {HTMLElement} node @param {Wire.Span | null | undefined} span @param {Session} session
+ */
 function renderFields(node, span, { spans, pending, finished, source }) {
   const choices = span ? Object.entries(source.choices[span.kind]) : [];
-  refill(node, [span?.id, choices], () =>
-    choices.map(([name, values]) => field(span.id, name, values, spans)),
+  refill(
+    node,
+    [span?.id, choices],
+    () => span && choices.map(([name, values]) => field(span.id, name, values, spans)),
   );
   if (!span) return;
   const sent = pending.filter((request) => request.action === "change-span" && request.span === span.id);
+  /** @type {Wire.Attributes} */
   const values = Object.assign({}, span.attributes, ...sent.map((request) => request.attributes));
-  for (const input of node.querySelectorAll("[name]")) {
+  for (const input of [...node.querySelectorAll("input"), ...node.querySelectorAll("select")]) {
     const value = values[input.name] ?? "";
     input.disabled = finished;
     // The file may have a value that is not on offer, or none.
-    if (input.options && ![...input.options].some((option) => option.value === value))
+    if (input instanceof HTMLSelectElement && ![...input.options].some((option) => option.value === value))
       input.prepend(el("option", { value, disabled: "" }, value || "not given"));
     const refused = spans.refused?.span === span.id ? spans.refused.attributes[input.name] : undefined;
     input.ariaInvalid = String(refused !== undefined);
@@ -199,34 +224,34 @@ function renderFields(node, span, { spans, pending, finished, source }) {
     if (input.name === spans.wanted) {
       spans.wanted = null;
       input.focus();
-      input.select?.();
+      if (input instanceof HTMLInputElement) input.select();
     }
   }
 }
 
+/** @param {string} id @param {string} name @param {string[] | null} values @param {Spans} spans */
 function field(id, name, values, spans) {
-  const onchange = ({ target }) => {
+  let clicked = false;
+  const onchange = () => {
     // The keys belong to the card, unless it was they that brought the focus here.
-    if (values && target.clicked) target.blur();
-    target.clicked = false;
-    spans.change(id, { [name]: target.value });
+    if (clicked) input.blur();
+    clicked = false;
+    spans.change(id, { [name]: input.value });
   };
-  const onkeydown = ({ key, target }) => {
+  const onkeydown = (/** @type {KeyboardEvent} */ { key }) => {
     if (key === "Escape") {
-      target.value = spans.find(id).attributes[name] ?? "";
-      target.ariaInvalid = "false";
+      input.value = required(spans.find(id)).attributes[name] ?? "";
+      input.ariaInvalid = "false";
       spans.refused = null;
     }
-    if (key === "Escape" || (key === "Enter" && !values)) target.blur();
+    if (key === "Escape" || (key === "Enter" && !values)) input.blur();
   };
-  const onmousedown = ({ target }) => Object.assign(target, { clicked: true });
-  const option = (value) => el("option", { value }, value || "none");
-  return el(
-    "label",
-    {},
-    LABELS[name] ?? `${name[0].toUpperCase()}${name.slice(1)}`,
-    values
-      ? el("select", { name, onchange, onkeydown, onmousedown }, values.map(option))
-      : el("input", { name, type: "text", spellcheck: "false", autocomplete: "off", onchange, onkeydown }),
-  );
+  const onmousedown = () => {
+    clicked = true;
+  };
+  const options = values?.map((value) => el("option", { value }, value || "none"));
+  const input = options
+    ? el("select", { name, onchange, onkeydown, onmousedown }, options)
+    : el("input", { name, type: "text", spellcheck: "false", autocomplete: "off", onchange, onkeydown });
+  return el("label", {}, LABELS[name] ?? `${name[0].toUpperCase()}${name.slice(1)}`, input);
 }

@@ -1,10 +1,13 @@
-import { el, refill } from "./dom.js";
+import { el, refill, required } from "./dom.js";
 import { standingOf } from "./span-card.js";
 
 const ORDER = ["time", "event", "signal"];
 const MOST_ROWS = 1000;
 
-/** Every span with its attributes. Times come first, since a column of values is the quickest way to check them. */
+/**
+ * Every span with its attributes. Times come first, since a column of values is the quickest way to check them.
+ * @param {HTMLElement} node @param {Session} session
+ */
 export function renderSpanTable(node, session) {
   if (session.panel !== "spans") return;
   const { source, spans } = session;
@@ -35,11 +38,9 @@ export function renderSpanTable(node, session) {
       el("p", { class: "faint" }, `The first ${MOST_ROWS}. Click the others in the text.`),
   ]);
   for (const row of node.querySelectorAll("tr")) {
-    const [current, standing] = [
-      String(row.dataset.span === spans.open),
-      standingOf(session, row.dataset.span),
-    ];
+    const [id, cell] = [required(row.dataset.span), required(row.lastChild)];
+    const [current, standing] = [String(id === spans.open), standingOf(session, id)];
     if (row.ariaCurrent !== current) row.ariaCurrent = current;
-    if (row.lastChild.textContent !== standing) row.lastChild.textContent = standing;
+    if (cell.textContent !== standing) cell.textContent = standing;
   }
 }

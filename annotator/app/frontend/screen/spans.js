@@ -1,25 +1,29 @@
-import { count } from "./dom.js";
+import { count, required } from "./dom.js";
 
 /**
- * The event, time or signal that is open, or the words that are selected, and what can be done with them.
+ * This class holds the event, time or signal that is open, or the words that are selected, and edits them.
  *
  * Like an answer, a confirmation or a deletion moves on at once, without the server.
  */
 export class Spans {
+  /** @type {string | null} The id of the span that is open. */
+  open = null;
+  /** @type {SelectedWords | null} */
+  selection = null;
+  /** @type {string | null} The span whose deletion waits for its links to be shown. */
+  doomed = null;
+  /** @type {string | null} The field that should take the keyboard. */
+  wanted = null;
+  /** @type {{ span: string, attributes: Wire.Attributes } | null} A refused change stays in its field. */
+  refused = null;
+  /** @type {Wire.Standing} */
+  standing = {};
+  /** @type {string | undefined} The version of `standing`. */
+  stamp;
+
+  /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    /** An id. */
-    this.open = null;
-    /** { extent, quote, units } */
-    this.selection = null;
-    /** The span whose deletion waits for its links to be shown. */
-    this.doomed = null;
-    /** The field that should take the keyboard. */
-    this.wanted = null;
-    /** A change of attributes that the server refused, whose text stays in its field to be mended. */
-    this.refused = null;
-    /** By id, the origin of each span that is not the file's, and whether its value follows the date. */
-    this.standing = {};
   }
 
   /** Whether the card and the keys are about spans rather than links. */
@@ -52,12 +56,12 @@ export class Spans {
 
   /** In an adjudication, how each person tagged the words of the open span, if they differ. */
   get markings() {
-    return this.selection ? undefined : this.session.team?.spanDisputes[this.open];
+    return this.selection || !this.open ? undefined : this.session.team?.spanDisputes[this.open];
   }
 
   /** The spans that the selection touches. */
   get touched() {
-    const [start, end] = this.selection.extent;
+    const [start, end] = required(this.selection).extent;
     return this.all.filter((span) => span.start < end && start < span.end && !span.repeats);
   }
 
@@ -74,17 +78,22 @@ export class Spans {
     if (finished || pending.some(({ action }) => action === "confirm-all")) return [];
     const handled = new Set();
     for (const { action, keys, span, restores } of pending) {
-      for (const id of ["confirm-spans", "decide-span"].includes(action) ? keys : [span]) handled.add(id);
+      for (const id of action === "confirm-spans" || action === "decide-span" ? keys : [span])
+        handled.add(id);
       for (const id of restores ?? []) handled.delete(id);
     }
     return this.all.filter(({ id }) => this.standing[id]?.[0] === "proposed" && !handled.has(id));
   }
 
+  /** @param {string | Absent} id */
   find(id) {
     return id ? this.all.find((span) => span.id === id) : undefined;
   }
 
-  /** Take in a reply's news. False if it is about a version of the text that this tab has yet to be sent. */
+  /**
+   * Take in a reply's news. False if it is about a version of the text that this tab has yet to be sent.
+   * @param {Wire.State} state
+   */
   adopt({ text, standing, shape, stamp }) {
     if (text) Object.assign(this.session.source, text);
     if (standing) Object.assign(this, { standing, stamp });
@@ -95,12 +104,14 @@ export class Spans {
     Object.assign(this, { open: null, selection: null, doomed: null });
   }
 
+  /** @param {string | null} id @param {string | null} wanted */
   show(id, wanted = null) {
     this.close();
     Object.assign(this, { open: id, wanted });
     this.session.show({ focus: null, firstPick: null });
   }
 
+  /** @param {SelectedWords} selection */
   select(selection) {
     const [start, end] = selection.extent;
     const same = this.all.find((span) => span.start === start && span.end === end);
@@ -109,7 +120,7 @@ export class Spans {
     return this.session.show({ focus: null, firstPick: null });
   }
 
-  /** Open the next unreviewed span after `from`, or else the first. */
+  /** Open the next unreviewed span after `from`, or else the first. @param {Wire.Span | null} from */
   advance(from) {
     const waiting = this.session.mode === "spans" ? this.unreviewed : [];
     this.close();
@@ -118,36 +129,40 @@ export class Spans {
       (reopened ?? waiting.find((span) => span.start > (from?.start ?? -1)) ?? waiting[0])?.id ?? null;
   }
 
+  /** @param {number} by */
   step(by) {
-    const at = this.all.indexOf(this.current);
+    const at = this.all.findIndex(({ id }) => id === this.open);
     const next = this.all[at < 0 ? 0 : at + by];
     if (next) this.show(next.id);
   }
 
+  /** @param {Wire.Kind} kind */
   add(kind) {
-    const { extent, quote } = this.selection;
+    const { extent, quote } = required(this.selection);
     if (this.#send({ action: "add-span", kind, extent, quote }, null)) this.show(null);
   }
 
   move() {
-    const { extent, quote } = this.selection;
-    const { id, kind, attributes } = this.movable;
+    const { extent, quote } = required(this.selection);
+    const { id, kind, attributes } = required(this.movable);
     const afresh = !this.touched.length && kind !== "signal";
     if (this.#send({ action: "move-span", span: id, extent, quote, afresh, type: attributes.type }, id))
       this.show(id);
   }
 
+  /** @param {string} span @param {Wire.Attributes} attributes */
   change(span, attributes) {
-    const type = attributes.type ?? this.find(span).attributes.type;
+    const type = attributes.type ?? required(this.find(span)).attributes.type;
     if (this.#send({ action: "change-span", span, attributes, type }, span)) this.session.show({});
   }
 
+  /** @param {string} value */
   setDate(value) {
     if (this.#send({ action: "set-date", attributes: { value } }, null)) this.session.show({});
   }
 
   confirm(wholeSentence = false) {
-    const { current } = this;
+    const current = required(this.current);
     const keys = this.unreviewed
       .filter((span) => (wholeSentence ? span.sentence === current.sentence : span === current))
       .map(({ id }) => id);
@@ -155,16 +170,17 @@ export class Spans {
       this.session.leave(current);
   }
 
+  /** @param {number} choice */
   decide(choice) {
-    const { current, markings } = this;
-    const keys = markings.flatMap(({ ids }) => ids);
+    const current = required(this.current);
+    const keys = required(this.markings).flatMap(({ ids }) => ids);
     if (this.#send({ action: "decide-span", span: current.id, choice, keys }, current.id))
       this.session.leave(current);
   }
 
-  /** The server refuses unless `keys` name every link that would go too. */
+  /** The server refuses unless `keys` name every link that would go too. @param {string[]} keys */
   remove(keys = []) {
-    const { current } = this;
+    const current = required(this.current);
     if (!keys.length && this.links?.length) {
       this.doomed = current.id;
       this.session.changed();
@@ -173,20 +189,24 @@ export class Spans {
     }
   }
 
-  /** Follow up a request now that it is on disk, or has been refused. */
+  /**
+   * Follow up a request now that it is on disk, or has been refused.
+   * @param {Wire.Request} request @param {Wire.Receipt} receipt
+   */
   settled(request, receipt) {
     const { session } = this;
     const idle = !session.pending.length && !this.selection && !this.#linking;
-    const span = this.find(receipt.spans?.[0]);
-    if (receipt.hasLinks) {
+    const ids = receipt.spans ?? [];
+    const span = this.find(ids[0]);
+    if (receipt.hasLinks && request.span) {
       this.show(request.span);
       this.doomed = request.span;
     } else if (receipt.refused && request.action === "change-span" && !receipt.overtaken) {
       this.refused = request;
       if (!this.selection) this.show(request.span, Object.keys(request.attributes)[0]);
     } else if (span && span.id === session.source.date) {
-      if (receipt.spans.length > 1 && request.attributes)
-        session.notify(`${count(receipt.spans.length - 1, "relative value")} recomputed.`);
+      if (ids.length > 1 && request.attributes)
+        session.notify(`${count(ids.length - 1, "relative value")} recomputed.`);
     } else if (request.afresh && span) {
       session.notify(`Its attributes are now those of “${span.name}”. U undoes the move.`);
     } else if (request.type && span && request.type !== span.attributes.type) {
@@ -198,9 +218,11 @@ export class Spans {
     }
   }
 
+  /** @param {Wire.Edit} fields @param {string | null} about */
   #send(fields, about) {
     this.refused = null;
+    if (!about) return this.session.editSpan(fields, null);
     const restores = fields.action === "delete-span" ? [about] : (fields.keys ?? [about]);
-    return this.session.editSpan(fields, about && { span: about, restores });
+    return this.session.editSpan(fields, { span: about, restores });
   }
 }

@@ -1,5 +1,5 @@
 import { button, open } from "./dialogs.js";
-import { count, el, refill, samePair } from "./dom.js";
+import { count, el, endsOf, refill, required, samePair } from "./dom.js";
 
 /** One for each side of a dispute, under the right hand. */
 const KEYS = ["J", "K", "L", "H"];
@@ -7,40 +7,54 @@ const KEYS = ["J", "K", "L", "H"];
 const NAME_START = 8;
 const NAME_END = 5;
 
-/** A long name keeps both its ends, which tell people apart, and leaves room for what they said. */
+/**
+ * A long name keeps both its ends, which tell people apart, and leaves room for what they said.
+ * @param {string} name
+ */
 function shortName(name) {
   const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
   if (letters.length <= NAME_START + 1 + NAME_END) return name;
   return [...letters.slice(0, NAME_START), "…", ...letters.slice(-NAME_END)].join("");
 }
 
-/** A side without people is what the adjudicator had before merging again. */
+/**
+ * A side without people is what the adjudicator had before merging again.
+ * @param {Session} session @param {string[]} people
+ */
 function who({ team }, people) {
-  const everyone = Object.values(team.names);
+  const { names } = required(team);
+  const everyone = Object.values(names);
   const shown = new Set(everyone.map(shortName)).size === everyone.length ? shortName : String;
-  return people.map((person) => shown(team.names[person])).join(", ") || "Earlier decision";
+  return people.map((person) => shown(names[person])).join(", ") || "Earlier decision";
 }
 
-/** A row of actions for each side of the dispute on screen. */
+/**
+ * Make a row of actions for each side of the dispute on screen.
+ * @template {{ people: string[] }} Side @param {Session} session @param {Side[]} opinions
+ * @param {(side: Side) => string} words @returns {ActionRow[]}
+ */
 export function sides(session, opinions, words = () => "") {
   return opinions
     .slice(0, KEYS.length)
     .map((side, at) => [`take-${at}`, KEYS[at], `${who(session, side.people)}${words(side)}`]);
 }
 
+/** @param {Session} session @param {Wire.Marking[]} markings */
 export function markingLines(session, markings) {
   return markings.map(({ people, words }) =>
     el("p", { class: "reason", title: words }, el("b", {}, `${who(session, people)}: `), words),
   );
 }
 
+/** @param {string} key @param {Session} session */
 export function teamCommandFor(key, { team, spans }) {
   if (team && key === "F") return "comment";
   return team?.merge && !spans.active && KEYS.includes(key) ? `take-${KEYS.indexOf(key)}` : null;
 }
 
+/** @param {Session} session @param {HTMLDialogElement} dialog @param {TextPane} text */
 export function teamCommands(session, dialog, text) {
-  const take = (at) => () => {
+  const take = (/** @type {number} */ at) => () => {
     if (session.spans.active) return session.spans.decide(at);
     const opinion = session.focus?.question?.opinions?.[at];
     return opinion
@@ -49,19 +63,22 @@ export function teamCommands(session, dialog, text) {
   };
   return {
     ...Object.fromEntries(KEYS.map((_, at) => [`take-${at}`, take(at)])),
-    comment: () => session.team.readOnly || writeComment(dialog, session, text),
+    comment: () => session.team?.readOnly || writeComment(dialog, session, text),
     merge: () => {
       if (session.finished) session.setFinished(false);
-      session.bulk("merge");
+      session.bulk({ action: "merge" });
     },
   };
 }
 
-/** The line that says whose work this is, and the comments. */
+/**
+ * The line that says whose work this is, and the comments.
+ * @param {Root} root @param {Session} session @param {TextPane} text
+ */
 export function renderTeam(root, session, text) {
   const { team, focus } = session;
   root.querySelector("[data-command=comment]").hidden = !team || team.readOnly;
-  const [banner, list] = ["#banner", "#comments"].map((id) => root.querySelector(id));
+  const [banner, list] = [root.querySelector("#banner"), root.querySelector("#comments")];
   const words = team && bannerWords(team);
   banner.hidden = !words;
   root.querySelector("#actions").classList.toggle("adjudicating", Boolean(team?.merge));
@@ -79,10 +96,9 @@ export function renderTeam(root, session, text) {
         reopened.map(({ label, show }) => el("button", { class: "quiet", onclick: show }, label)),
       ),
   ]);
-  const isOnView = ({ pair }) => Boolean(pair) && samePair({ source: pair[0], target: pair[1] }, focus);
   const comments = (team?.comments ?? [])
-    .map((comment) => ({ ...comment, current: isOnView(comment) }))
-    .sort((first, second) => second.current - first.current);
+    .map((comment) => ({ ...comment, current: samePair(comment.pair && endsOf(comment.pair), focus) }))
+    .sort((first, second) => Number(second.current) - Number(first.current));
   list.hidden = !comments.length;
   refill(list, comments, () =>
     comments.map(({ by, pair, text: said, current }) =>
@@ -92,11 +108,7 @@ export function renderTeam(root, session, text) {
         el("b", {}, by ?? "Your comment"),
         " on ",
         pair
-          ? el(
-              "button",
-              { class: "quiet", onclick: () => session.look({ source: pair[0], target: pair[1] }) },
-              pairWords(pair, text),
-            )
+          ? el("button", { class: "quiet", onclick: () => session.look(endsOf(pair)) }, pairWords(pair, text))
           : "the document",
         `: ${said}`,
       ),
@@ -104,7 +116,10 @@ export function renderTeam(root, session, text) {
   );
 }
 
-/** In an adjudication, what stands in for accepting proposals in bulk. */
+/**
+ * In an adjudication, what stands in for accepting proposals in bulk.
+ * @param {HTMLDialogElement} dialog @param {Session} session
+ */
 export function showPreference(dialog, session) {
   const { progress, revision: seen } = session.state;
   const left = progress.open;
@@ -120,21 +135,22 @@ export function showPreference(dialog, session) {
       "div",
       { class: "buttons" },
       left > 0 &&
-        Object.entries(session.team.names).map(([person, name]) =>
-          button(dialog, `Follow ${name}`, () => session.bulk("prefer", { person, seen })),
+        Object.entries(required(session.team).names).map(([person, name]) =>
+          button(dialog, `Follow ${name}`, () => session.bulk({ action: "prefer", person, seen })),
         ),
       button(dialog, "Cancel", null, { autofocus: "" }),
     ),
   );
 }
 
+/** @param {Wire.Team} team */
 function bannerWords({ merge, readOnly, owner, names, proposalsOff }) {
   if (readOnly)
     return owner
       ? `The work of ${owner}. You can read it, but not change it.`
       : "This document is assigned to others. This is the version from before, to read only.";
   if (!merge) return proposalsOff && "Your lead has switched proposals off for this document.";
-  const list = (people) => new Intl.ListFormat("en-GB").format(people);
+  const list = (/** @type {string[]} */ people) => new Intl.ListFormat("en-GB").format(people);
   if (merge.stale) {
     const next = merge.awaited.length
       ? `You can merge again once it is finished by ${list(merge.awaited)}.`
@@ -147,11 +163,15 @@ function bannerWords({ merge, readOnly, owner, names, proposalsOff }) {
   return `Adjudicating ${list(Object.values(names))}. ${count(merge.agreed, "link")} merged without a question.${lost}`;
 }
 
+/** @param {Wire.Pair} pair @param {TextPane} text */
 const pairWords = (pair, text) => pair.map((id) => `“${text.name(id)}”`).join(" and ");
 
-/** The decisions that merging again has reopened, and that are still open. */
+/**
+ * The decisions that merging again has reopened, and that are still open.
+ * @param {Session} session @param {TextPane} text
+ */
 function reopenedItems(session, text) {
-  const { reopenedSpans, reopenedPairs } = session.team.merge;
+  const { reopenedSpans, reopenedPairs } = required(session.team?.merge);
   return [
     ...reopenedSpans.map((id) => ({ id, label: `“${text.name(id)}”`, show: () => session.spans.show(id) })),
     ...reopenedPairs.map(([source, target]) => ({
@@ -162,11 +182,13 @@ function reopenedItems(session, text) {
   ];
 }
 
+/** @param {HTMLDialogElement} dialog @param {Session} session @param {TextPane} text */
 function writeComment(dialog, session, text) {
   const { focus, team } = session;
-  const subjects = [focus && [focus.source, focus.target], null].filter((pair, at) => pair || at);
-  const own = (about) =>
-    team.comments.find(({ by, pair }) => !by && String(pair?.toSorted()) === String(about?.toSorted()))
+  /** @type {(Wire.Pair | null)[]} */
+  const subjects = focus ? [[focus.source, focus.target], null] : [null];
+  const own = (/** @type {Wire.Pair | null} */ about) =>
+    team?.comments.find(({ by, pair }) => !by && String(pair?.toSorted()) === String(about?.toSorted()))
       ?.text ?? "";
   const area = el(
     "textarea",
@@ -203,9 +225,9 @@ function writeComment(dialog, session, text) {
   );
 }
 
-/** Say what merging again did, and turn to the first thing that it asks. */
+/** Say what merging again did, and turn to the first thing that it asks. @param {Session} session */
 export function merged(session) {
-  const { reopenedSpans, reopenedPairs } = session.team.merge;
+  const { reopenedSpans, reopenedPairs } = required(session.team?.merge);
   const reopened = reopenedPairs.length + reopenedSpans.length;
   const left = session.state.progress.open;
   const kept = reopened

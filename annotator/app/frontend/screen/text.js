@@ -1,4 +1,4 @@
-import { el, fill } from "./dom.js";
+import { el, fill, required, targetOf } from "./dom.js";
 import { selectedRange, toExtent } from "./selection.js";
 
 const HIGHLIGHT = "tlinker-selection";
@@ -7,16 +7,33 @@ const MOST_LETTERS_BETWEEN = 130;
 // Marking a mention lays its whole paragraph out again.
 const MOST_SENTENCES_IN_PARAGRAPH = 40;
 
-/** The document's text. It is built again when a span is edited; otherwise only classes change. */
+/** This pane shows the document's text. It is built again when a span is edited; otherwise only classes change. */
 export class TextPane {
+  /** @type {Map<string, Wire.Span & { nodes: HTMLElement[] }>} */
+  mentions = new Map();
+  /** @type {HTMLElement[]} */
+  sentences = [];
+  /** @type {[node: HTMLElement, className: string][]} The classes that the next `render` takes off again. */
+  marked = [];
+  /** @type {{ at: number, node: Text }[]} Each text node, with its UTF-16 offset in `whole`. */
+  runs = [];
+  whole = "";
+  /** @type {{ shape?: string, standing?: Wire.Standing, marks?: string }} What is already drawn. */
+  shown = {};
+
+  /**
+   * @param {Root} root @param {Wire.Document} source @param {(mention: string) => void} pick
+   * @param {(selection: SelectedWords) => void} select
+   */
   constructor(root, source, pick, select) {
     this.source = source;
     this.pane = root.querySelector("#text");
     this.date = root.querySelector("#date span");
     this.update();
     for (const area of [this.pane, this.date]) {
-      area.addEventListener("click", ({ target }) => {
-        if (target.dataset.mention && !this.dragged) pick(target.dataset.mention);
+      area.addEventListener("click", (event) => {
+        const { mention } = targetOf(event).dataset;
+        if (mention && !this.dragged) pick(mention);
       });
     }
     // A drag may end anywhere, and the selection is final only after the button is released.
@@ -24,22 +41,16 @@ export class TextPane {
       const selection = this.#selection(altKey);
       this.dragged = Boolean(selection);
       if (!selection) return;
-      document.getSelection().removeAllRanges();
+      document.getSelection()?.removeAllRanges();
       select(selection);
     });
   }
 
   update() {
     const { source, pane } = this;
-    if (this.shape === source.shape) return;
-    Object.assign(this, {
-      shape: source.shape,
-      signature: null,
-      standing: null,
-      marked: [],
-      runs: [],
-      whole: "",
-    });
+    if (this.shown.shape === source.shape) return;
+    this.shown = { shape: source.shape };
+    Object.assign(this, { marked: [], runs: [], whole: "" });
     this.mentions = new Map(source.mentions.map((mention) => [mention.id, { ...mention, nodes: [] }]));
     this.sentences = source.sentences.map(({ gap, pieces }) => {
       this.whole += gap;
@@ -49,11 +60,12 @@ export class TextPane {
         pieces.map((piece) => this.#piece(...piece)),
       );
     });
+    /** @type {number[][]} */
     const paragraphs = [];
     source.sentences.forEach(({ header, opens }, number) => {
       const joins = number && header === source.sentences[number - 1].header && (header || !opens);
-      if (!joins || paragraphs.at(-1).length >= MOST_SENTENCES_IN_PARAGRAPH) paragraphs.push([]);
-      paragraphs.at(-1).push(number);
+      if (!joins || required(paragraphs.at(-1)).length >= MOST_SENTENCES_IN_PARAGRAPH) paragraphs.push([]);
+      required(paragraphs.at(-1)).push(number);
     });
     // A paragraph that is out of sight remembers its height, so keeping it keeps the text from jumping.
     paragraphs.forEach((numbers, at) => {
@@ -64,31 +76,38 @@ export class TextPane {
         numbers.map((number) => [this.sentences[number], " "]),
       );
     });
-    while (pane.children[paragraphs.length]) pane.lastChild.remove();
+    while (pane.children[paragraphs.length]) pane.lastChild?.remove();
     if (source.date)
       fill(
         this.date,
         "Document date ",
-        this.#mention(source.date, source.dateValue ?? this.name(source.date)),
+        this.#mentionNode(source.date, source.dateValue ?? this.name(source.date)),
       );
     else fill(this.date, "No date: relative times stay unresolved.");
-    this.date.nextElementSibling.textContent = source.date ? "Change" : "Set the date";
+    required(this.date.nextElementSibling).textContent = source.date ? "Change" : "Set the date";
   }
 
+  /** @param {string} id */
+  mention(id) {
+    return required(this.mentions.get(id));
+  }
+
+  /** @param {string} id */
   name(id) {
     return id === this.source.date
       ? "the document date"
       : (this.mentions.get(id)?.name ?? (id || "(missing)"));
   }
 
-  /** Box the spans that nobody has reviewed. */
+  /** Box the spans that nobody has reviewed. @param {Wire.Standing} standing */
   renderStanding(standing) {
-    if (standing === this.standing) return;
-    this.standing = standing;
+    if (standing === this.shown.standing) return;
+    this.shown.standing = standing;
     for (const { id, nodes } of this.mentions.values())
       for (const node of nodes) node.classList.toggle("unreviewed", standing[id]?.[0] === "proposed");
   }
 
+  /** @param {SelectedWords | null} selection */
   renderSelection(selection) {
     if (!selection) return CSS.highlights?.delete(HIGHLIGHT);
     const [start, end] = selection.units;
@@ -101,20 +120,22 @@ export class TextPane {
     return CSS.highlights?.set(HIGHLIGHT, new Highlight(...ranges));
   }
 
-  /** `chosen` is a span that is open on its own. */
+  /**
+   * `chosen` is a span that is open on its own.
+   * @param {string | null} source @param {string | undefined} target @param {string[]} conflicts
+   * @param {string | undefined} chosen
+   */
   render(source, target, conflicts, chosen) {
     const signature = JSON.stringify([source, target, conflicts, chosen]);
-    if (signature === this.signature) return;
-    this.signature = signature;
+    if (signature === this.shown.marks) return;
+    this.shown.marks = signature;
     for (const [node, name] of this.marked.splice(0)) node.classList.remove(name);
-    for (const id of conflicts) this.#mark(this.mentions.get(id).nodes, "in-conflict");
+    for (const id of conflicts) this.#mark(this.mention(id).nodes, "in-conflict");
+    /** @type {HTMLElement[]} */
     const inText = [];
-    for (const [id, side] of [
-      [source, "a"],
-      [target, "b"],
-      [chosen, "chosen"],
-    ].filter(([id]) => id)) {
-      const { nodes, sentence } = this.mentions.get(id);
+    for (const [side, id] of Object.entries({ a: source, b: target, chosen })) {
+      if (!id) continue;
+      const { nodes, sentence } = this.mention(id);
       this.#mark(nodes, side);
       if (id === this.source.date) continue;
       this.#mark([this.sentences[sentence]], "current");
@@ -124,7 +145,10 @@ export class TextPane {
     if (target || chosen) requestAnimationFrame(() => this.#reveal(inText));
   }
 
-  /** A sentence, with `wrap(id, text)` deciding how each mention in it is shown. */
+  /**
+   * A sentence, with `wrap(id, text)` deciding how each mention in it is shown.
+   * @param {number} number @param {(id: string, text: string) => HTMLElement | false} wrap
+   */
   quote(number, wrap) {
     return this.source.sentences[number].pieces.map(([written, id]) => {
       const text = written.replace(/\s+/g, " ");
@@ -132,18 +156,20 @@ export class TextPane {
     });
   }
 
-  /** A line of the words around the pair: one if they are close together, else one for each. */
+  /**
+   * A line of the words around the pair: one if they are close together, else one for each.
+   * @param {string} source @param {string} [target]
+   */
   context(source, target) {
-    const sides = new Map(
-      [
-        [source, "a"],
-        [target, "b"],
-      ].filter(([id]) => id && id !== this.source.date),
-    );
+    /** @type {Map<string, string>} */
+    const sides = new Map();
+    for (const [side, id] of Object.entries({ a: source, b: target }))
+      if (id && id !== this.source.date) sides.set(id, side);
     const lines = [];
     for (const number of new Set(
-      [...sides.keys()].map((id) => this.mentions.get(id).sentence).sort((a, b) => a - b),
+      [...sides.keys()].map((id) => this.mention(id).sentence).sort((a, b) => a - b),
     )) {
+      /** @type {(string | HTMLElement)[]} Words and mentions take turns, and words come first and last. */
       const parts = [""];
       for (const part of this.quote(
         number,
@@ -153,12 +179,11 @@ export class TextPane {
         if (typeof part === "string") parts[parts.length - 1] += part;
         else parts.push(part, "");
       }
-      const apart = parts.length === 5 && parts[2].length > MOST_LETTERS_BETWEEN;
+      const apart = parts.length === 5 && String(parts[2]).length > MOST_LETTERS_BETWEEN;
       for (const line of apart ? [parts.slice(0, 3), parts.slice(2)] : [parts]) {
+        const lead = String(line[0]);
         const before =
-          line[0].length > CONTEXT_LETTERS
-            ? `…${line[0].slice(-CONTEXT_LETTERS).replace(/^\S*/, "")}`
-            : line[0];
+          lead.length > CONTEXT_LETTERS ? `…${lead.slice(-CONTEXT_LETTERS).replace(/^\S*/, "")}` : lead;
         lines.push(el("p", { class: "context" }, before, line.slice(1)));
       }
     }
@@ -166,33 +191,37 @@ export class TextPane {
     return lines;
   }
 
+  /** @param {string} text @param {string | null} id */
   #piece(text, id) {
     // The date's words may have been rewritten along with its value.
-    const shown = id !== null && id === this.source.date && text ? this.mentions.get(id).name : text;
-    const node = id === null ? document.createTextNode(text) : this.#mention(id, shown);
-    if (text) this.runs.push({ at: this.whole.length, node: node.firstChild ?? node });
+    const shown = id !== null && id === this.source.date && text ? this.mention(id).name : text;
+    const node = id === null ? document.createTextNode(text) : this.#mentionNode(id, shown);
+    if (text) this.runs.push({ at: this.whole.length, node: /** @type {Text} */ (node.firstChild ?? node) });
     this.whole += text;
     return node;
   }
 
+  /** @param {boolean} exact */
   #selection(exact) {
     const range = selectedRange(this.pane);
     const runs = range ? this.runs.filter(({ node }) => range.intersectsNode(node)) : [];
-    if (!runs.length) return null;
-    const [first, last] = [runs[0], runs.at(-1)];
+    if (!range || !runs.length) return null;
+    const [first, last] = [runs[0], runs[runs.length - 1]];
     const from = first.at + (first.node === range.startContainer ? range.startOffset : 0);
     const to = last.at + (last.node === range.endContainer ? range.endOffset : last.node.length);
     return toExtent(this.whole, from, to, exact);
   }
 
-  #mention(id, text) {
-    const mention = this.mentions.get(id);
+  /** @param {string} id @param {string} text */
+  #mentionNode(id, text) {
+    const mention = this.mention(id);
     const classes = `mention ${mention.kind}${text ? "" : " tag"}`;
     const node = el("span", { class: classes, "data-mention": id, title: mention.details }, text || id);
     mention.nodes.push(node);
     return node;
   }
 
+  /** @param {HTMLElement[]} nodes @param {string} name */
   #mark(nodes, name) {
     for (const node of nodes) {
       node.classList.add(name);
@@ -200,15 +229,18 @@ export class TextPane {
     }
   }
 
-  /** Scroll only when needed, so that the text stays still from one question to the next. */
+  /**
+   * Scroll only when needed, so that the text stays still from one question to the next.
+   * @param {HTMLElement[]} nodes
+   */
   #reveal(nodes) {
     const view = this.pane.getBoundingClientRect();
     let boxes = nodes
       .map((node) => node.getBoundingClientRect())
       .sort((first, second) => first.top - second.top);
     if (!boxes.length) return;
-    if (boxes.at(-1).bottom - boxes[0].top > view.height - 90) boxes = boxes.slice(-1);
-    const [top, bottom] = [boxes[0].top, boxes.at(-1).bottom];
+    if (required(boxes.at(-1)).bottom - boxes[0].top > view.height - 90) boxes = boxes.slice(-1);
+    const [top, bottom] = [boxes[0].top, required(boxes.at(-1)).bottom];
     if (top < view.top + 20 || bottom > view.bottom - 50) {
       this.pane.scrollTop += top - view.top - (view.height - (bottom - top)) / 3;
     }

@@ -1,0 +1,290 @@
+/** The JSON that passes between the correction screen and the server. `annotator.protocol` is the other side. */
+declare namespace Wire {
+  type Pair = [source: string, target: string];
+  type Ends = { source: string; target: string };
+  type Kind = "event" | "time" | "signal";
+  type Mode = "spans" | "review" | "complete";
+  type Panel = "near" | "whole" | "timeline" | "links" | "spans" | "warnings";
+  type Attributes = Record<string, string>;
+
+  /** This lets code read a field that only some members of a union have. In the others it is undefined. */
+  type Variants<Union, Member = Union> = Member extends unknown
+    ? Member & { [Name in Exclude<FieldOf<Union>, keyof Member>]?: undefined }
+    : never;
+  type FieldOf<Union> = Union extends unknown ? keyof Union : never;
+
+  // What the browser sends.
+
+  /** A message holds the unconfirmed requests, and says what the tab wants to see. */
+  interface Message {
+    id: string;
+    /** This differs in each repeat, because Streamlit ignores a value that has not changed. */
+    attempt: string;
+    workspace: string;
+    requests: Request[];
+    settings: Settings | null;
+    /** The versions of the text and of the spans' standing that the tab has. */
+    held: { shape: string; stamp?: string };
+    view: {
+      focus: Pair | null;
+      key?: string;
+      span: string | null;
+      panel: Panel;
+      search: string;
+      mode: Mode;
+      filters: Partial<Record<Panel, Filters>>;
+    };
+  }
+
+  type Settings = { model?: string; algebra?: string; retry?: boolean };
+  type Switch = "events" | "times" | "date" | "file" | "own" | "proposed" | "implied" | "folded";
+  type Filters = { first: number; last: number } & Partial<Record<Switch, boolean>>;
+
+  type SpanEdit =
+    | { action: "add-span"; kind: Kind; extent: [number, number]; quote: string }
+    | {
+        action: "move-span";
+        span: string;
+        extent: [number, number];
+        quote: string;
+        afresh: boolean;
+        type?: string;
+      }
+    | { action: "change-span"; span: string; attributes: Attributes; type?: string }
+    | { action: "delete-span"; span: string; keys: string[] }
+    | { action: "confirm-spans"; keys: string[] }
+    | { action: "decide-span"; span: string; choice: number; keys: string[] }
+    | { action: "set-date"; attributes: Attributes };
+
+  type BulkEdit =
+    | { action: "accept-all"; confidence: number; count: number }
+    | { action: "prefer"; person: string }
+    | { action: "confirm-all" | "set-aside" | "bring-back" | "merge" };
+
+  type Offer = { proposed?: string; model?: string | null; confidence?: number | null };
+
+  /** An edit is one thing that a person asks for. The server does not read `afresh`, `type` or `restores`. */
+  type Edit = Variants<
+    | SpanEdit
+    | BulkEdit
+    | ({ action: "answer"; key?: string; relation: string } & Ends & Offer)
+    | ({ action: "skip" } & Ends)
+    | ({ action: "delete"; key: string } & Partial<Ends>)
+    | ({ action: "repair"; keys: string[]; relation: string | null } & Ends)
+    | { action: "comment"; about: Pair | null; comment: string }
+    | ({ action: "undo"; restores?: string[] } & Partial<Ends>)
+    | { action: "redo" | "finish" | "reopen" }
+  > & {
+    /** The revision that the person saw. With null, the edit overwrites what another tab has done. */
+    seen?: number | null;
+  };
+
+  /** A request is an edit as it is sent, and as it waits in localStorage. An old one may have no `log`. */
+  type Request = Edit & { id: string; tab: string; at: number; document: number; log?: string };
+
+  // What the server sends.
+
+  /** The screen starts with the document. */
+  interface Document extends Text {
+    id: number;
+    workspace: string;
+    log: string;
+    name: string;
+    palettes: Record<string, Choice[]>;
+    /** The values that each attribute can have, or null if it is free text. */
+    choices: Record<Kind, Record<string, string[] | null>>;
+  }
+
+  /** This part of the document is sent again when a span is edited. */
+  interface Text {
+    shape: string;
+    sentences: {
+      gap: string;
+      pieces: [text: string, span: string | null][];
+      header: boolean;
+      opens: boolean;
+    }[];
+    mentions: Span[];
+    date: string | null;
+    dateValue: string | null;
+    warnings: string[];
+  }
+
+  interface Span {
+    id: string;
+    kind: Kind;
+    name: string;
+    start: number;
+    end: number;
+    sentence: number;
+    details: string;
+    attributes: Attributes;
+    /** Whether it is a further instance of an event that is already listed. */
+    repeats: boolean;
+  }
+
+  /** A choice is one relation that a person can answer with. */
+  interface Choice {
+    label: string;
+    key: string;
+    name: string;
+    phrase: string;
+    picture: [aStart: number, aEnd: number, bStart: number, bEnd: number];
+    example: string;
+    inTimeML: boolean;
+  }
+
+  /** A receipt says that a request is on disk, or that it was refused and must not be sent again. */
+  interface Receipt {
+    id: string;
+    /** This says why the request was refused. It is empty if the request was carried out. */
+    refused: string;
+    hasLinks?: boolean;
+    overtaken?: boolean;
+    /** These are missing if the request never reached the document. */
+    pair?: Pair | null;
+    changed?: number;
+    spans?: string[];
+  }
+
+  /** A reply has no state if the server could not show the document. */
+  type Reply = Variants<State | Outcome>;
+
+  interface Outcome {
+    workspace: string;
+    document: number;
+    log: string;
+    /** The id of the message that is answered. */
+    answers?: string | null;
+    receipts: Receipt[];
+    error: string | null;
+  }
+
+  /** The state is the document as it now stands, seen as the last message asked. */
+  interface State extends Outcome {
+    revision: number;
+    progress: { links: number; answered: number; open: number; finished: boolean };
+    algebra: string;
+    canUndo: boolean;
+    canRedo: boolean;
+    lastEditTab: string | null;
+    fileLinks: number;
+    setAside: number;
+    confidences: [percent: number, proposals: number][];
+    questions: Question[];
+    /** The percentage of pairs that are settled, while the person completes the timeline. */
+    settled: number | null;
+    conflicts: Conflict[];
+    conflictLimit: number | null;
+    focus: PairView | null;
+    span: { id: string; links: AnyLink[] } | null;
+    picture: Picture | null;
+    timeline: { svg: string; caption: string } | null;
+    links: { total: number; rows: AnyLink[] } | null;
+    shape: string;
+    stamp: string;
+    /** The text and the standing are null if the tab already has them. */
+    text: Text | null;
+    standing: Standing | null;
+    team: Team | null;
+    model: string;
+    models: string[];
+    modelCautions: Record<string, Caution | undefined>;
+    modelProblem: string | null;
+    estimating: boolean;
+  }
+
+  type Origin = "file" | "proposed" | "accepted" | "bulk" | "person";
+  /** The origin of each span that is not the file's, and whether its value follows the document's date. */
+  type Standing = Record<string, [origin: Origin, followsDate: boolean] | undefined>;
+  type Caution = { message: string; usable: boolean };
+
+  /** This is all that is known about one pair. */
+  interface PairView extends Ends {
+    key: string | null;
+    question: Question | null;
+    links: Link[];
+    inferred: { relation: string | null; phrase: string } | null;
+    why: Chain | null;
+    /** The answers that would make a conflict. */
+    clashing: string[];
+  }
+
+  type Question = Ends & { chances: Record<string, number | undefined>; skipped: boolean } & Variants<
+      | ({ kind: "proposal"; confidence: number | null; model: string | null } & Reasoned)
+      | ({ kind: "doubt"; key: string; rival: string; confidence: number } & Reasoned)
+      | { kind: "probe"; most: number }
+      | { kind: "dispute"; opinions: Opinion[]; rival: string | null; confidence: number | null }
+    >;
+  type Reasoned = { relation: string; phrase: string; reason: string };
+
+  interface Link extends Ends {
+    key: string;
+    id: string | null;
+    relation: string;
+    phrase: string;
+    origin: string;
+    own: boolean;
+    conflict: boolean;
+    sound: boolean;
+  }
+
+  /** An SLINK or an ALINK is shown but cannot be edited. */
+  type FixedLink = Pick<Link, "key" | "id" | "source" | "target" | "phrase" | "origin"> & { fixed: true };
+  type AnyLink = Variants<Link | FixedLink>;
+
+  /** A chain is the links and dates that a conflict or an inferred relation comes from. */
+  type Chain = { size: number; links: Link[]; dates: { id: string; value: string }[] };
+  type Conflict = Chain & { fresh: boolean; repairs: Repair[] | null };
+
+  interface Repair extends Ends {
+    remedy: "reverse" | "relabel" | "remove";
+    keys: string[];
+    was: string;
+    relation: string | null;
+    phrase: string | null;
+    belief: number | null;
+    follows: boolean;
+    /** The number of conflicts that would remain. */
+    left: number;
+  }
+
+  type Picture = { nodes: Node[]; edges: Edge[]; whole: boolean; partial: boolean; hidden?: number };
+  type Node = { id: string; label: string; shape: string; x: number; y: number; kind: Kind };
+
+  interface Edge {
+    id: string;
+    from: string;
+    to: string;
+    ends: Pair;
+    label: string;
+    kind: "asserted" | "proposed" | "inferred" | "conflict";
+    bend: number;
+    arrow: boolean;
+    far?: boolean;
+  }
+
+  interface Team {
+    readOnly: boolean;
+    owner: string | null;
+    canConfigure: boolean;
+    proposalsOff: boolean;
+    names: Record<string, string>;
+    merge: Merge | null;
+    spanDisputes: Record<string, Marking[] | undefined>;
+    comments: { by: string | null; pair: Pair | null; text: string }[];
+  }
+
+  interface Merge {
+    agreed: number;
+    leftOut: number;
+    stale: boolean;
+    awaited: string[];
+    reopenedPairs: Pair[];
+    reopenedSpans: string[];
+  }
+
+  /** An opinion is one side of a dispute about a link, and a marking is one side of a dispute about a span. */
+  type Opinion = { people: string[]; relation: string; phrase: string };
+  type Marking = { people: string[]; ids: string[]; words: string };
+}
