@@ -1,0 +1,206 @@
+import assert from "node:assert/strict";
+import { beforeEach, test } from "node:test";
+import { Outbox } from "../../annotator/app/frontend/screen/outbox.js";
+import { mention, openPage, openTab, proposal, state } from "./support.js";
+
+beforeEach(openPage);
+
+function openDocument(fields) {
+  const tab = openTab();
+  tab.channel.deliver(state(fields));
+  return tab;
+}
+
+const pairOnScreen = ({ focus }) => focus && [focus.source, focus.target];
+
+/** Make the receipt for the oldest waiting request. */
+function receipt({ outbox }, fields = {}) {
+  return { id: outbox.requests[0].id, refused: "", pair: null, changed: 1, spans: [], ...fields };
+}
+
+/** Make what the server says about the first pair. */
+function firstPair(fields = {}) {
+  const question = proposal("e1", "e2");
+  return { source: "e1", target: "e2", key: null, question, links: [], clashing: [], ...fields };
+}
+
+test("the first reply puts the first question on screen", () => {
+  assert.deepEqual(pairOnScreen(openDocument().session), ["e1", "e2"]);
+});
+
+test("a document opens at its conflict", () => {
+  const { session } = openDocument({ conflicts: [{ links: [{ source: "e2", target: "e3", key: "l1" }] }] });
+  assert.deepEqual(pairOnScreen(session), ["e2", "e3"]);
+});
+
+test("a new document opens at its first unreviewed span", () => {
+  const { session } = openDocument({ standing: { e2: ["proposed", false], e4: ["proposed", false] } });
+  assert.deepEqual([session.mode, session.spans.open, session.focus], ["spans", "e2", null]);
+});
+
+for (const address of [{ workspace: "another" }, { log: "another" }]) {
+  test(`a reply from another ${Object.keys(address)} settles nothing`, () => {
+    const { session, channel } = openDocument();
+    session.accept();
+    channel.answer(state({ ...address, revision: 9, receipts: [receipt(session)] }));
+    assert.deepEqual([session.pending.length, session.state.revision], [1, 0]);
+  });
+}
+
+test("an answer moves on at once, and is sent again until it has a receipt", ({ mock }) => {
+  const { session, channel, notices } = openDocument();
+  session.accept();
+  assert.deepEqual(pairOnScreen(session), ["e3", "e4"]);
+  channel.answer(state());
+  mock.timers.tick(0);
+  const [first, second] = channel.sent.map(({ requests }) => requests);
+  assert.deepEqual(
+    first.map(({ action, source, relation, seen }) => [action, source, relation, seen]),
+    [["answer", "e1", "BEFORE", 0]],
+  );
+  assert.deepEqual(second, first);
+  channel.answer(state({ revision: 1, questions: [proposal("e3", "e4")], receipts: [receipt(session)] }));
+  assert.deepEqual([session.pending, Object.keys(localStorage), notices], [[], [], []]);
+});
+
+test("a reply updates the question on screen, but does not swap it for another", () => {
+  const { session, channel } = openDocument();
+  const question = { ...proposal("e1", "e2"), relation: "AFTER" };
+  channel.deliver(
+    state({ revision: 3, questions: [proposal("e3", "e4"), question], focus: firstPair({ question }) }),
+  );
+  assert.deepEqual(
+    [pairOnScreen(session), session.claim.relation, session.focus.seen],
+    [["e1", "e2"], "AFTER", 3],
+  );
+});
+
+test("an answer names the revision that was on screen, which may not be the newest", () => {
+  const { session, channel } = openDocument();
+  channel.deliver(state({ revision: 3 }));
+  session.accept();
+  assert.equal(session.pending[0].seen, 0);
+});
+
+test("a question that was answered in another tab gives way to the next", () => {
+  const { session, channel } = openDocument();
+  const focus = firstPair({ question: null, links: [{ own: true }] });
+  channel.deliver(state({ revision: 1, questions: [proposal("e3", "e4")], focus }));
+  assert.deepEqual(pairOnScreen(session), ["e3", "e4"]);
+});
+
+test("a pair leaves the screen when one of its mentions is deleted", () => {
+  const { session, channel } = openDocument();
+  const text = { shape: "second", mentions: [mention("e1", 0), mention("e3", 20), mention("e4", 30)] };
+  channel.deliver(state({ shape: "second", text, questions: [proposal("e3", "e4")] }));
+  assert.deepEqual(pairOnScreen(session), ["e3", "e4"]);
+});
+
+test("a reply about a text that the tab does not have is put aside, and the tab asks again", ({ mock }) => {
+  const { session, channel } = openDocument({ focus: firstPair() });
+  channel.deliver(state({ revision: 1, shape: "second" }));
+  mock.timers.tick(0);
+  assert.equal(session.state.revision, 0);
+  assert.deepEqual(
+    channel.sent.map(({ held }) => held.shape),
+    ["first"],
+  );
+});
+
+test("a refusal is shown, and the request is not sent again", () => {
+  const { session, channel, notices } = openDocument();
+  session.accept();
+  const receipts = [{ id: session.pending[0].id, refused: "That was not saved." }];
+  channel.answer(state({ receipts, lastEditTab: session.outbox.tab }));
+  assert.deepEqual(notices, [{ message: "That was not saved.", overtaken: null }]);
+  assert.deepEqual([session.pending, session.trail], [[], []]);
+});
+
+test("an answer that another tab overtook can be sent again to overwrite it", () => {
+  const { session, channel, notices } = openDocument();
+  session.answer("AFTER");
+  channel.answer(state({ receipts: [receipt(session, { refused: "It has changed.", overtaken: true })] }));
+  session.insist(notices[0].overtaken);
+  const [{ source, relation, seen }] = channel.sent.at(-1).requests;
+  assert.deepEqual([source, relation, seen], ["e1", "AFTER", null]);
+});
+
+test("a span that has links is opened again to confirm its deletion, with no notice", () => {
+  const { session, channel, notices } = openDocument();
+  session.spans.show("e2");
+  session.spans.remove();
+  channel.answer(state({ receipts: [receipt(session, { refused: "It has links.", hasLinks: true })] }));
+  assert.deepEqual([session.spans.open, session.spans.doomed, notices], ["e2", "e2", []]);
+});
+
+test("a refused value stays in its field", () => {
+  const { session, channel } = openDocument();
+  session.spans.change("e2", { value: "soon" });
+  channel.answer(state({ receipts: [receipt(session, { refused: "That is not a value." })] }));
+  const { open, wanted, refused } = session.spans;
+  assert.deepEqual([open, wanted, refused.attributes], ["e2", "value", { value: "soon" }]);
+});
+
+test("a bulk edit is reported once, even if its receipt comes twice", () => {
+  const { session, channel, notices } = openDocument();
+  session.bulk({ action: "accept-all", confidence: 50, count: 2 });
+  const receipts = [receipt(session, { changed: 2 })];
+  channel.answer(state({ receipts }));
+  channel.deliver(state({ receipts }));
+  assert.deepEqual(
+    notices.map(({ message }) => message),
+    ["2 proposals accepted. U undoes them all."],
+  );
+});
+
+test("an undo says so if it took back an edit from another tab", () => {
+  const { session, channel, notices } = openDocument();
+  session.accept();
+  channel.answer(state({ canUndo: true, lastEditTab: session.outbox.tab, receipts: [receipt(session)] }));
+  session.undo();
+  assert.deepEqual(pairOnScreen(session), ["e1", "e2"]);
+  channel.answer(state({ receipts: [receipt(session, { pair: ["e3", "e4"] })] }));
+  assert.match(notices[0].message, /undid an edit from another tab/);
+});
+
+test("after an error the edit is kept, and is sent again two seconds later", ({ mock }) => {
+  const { session, channel } = openDocument();
+  session.accept();
+  channel.answer({ error: "The database cannot be reached." });
+  assert.equal(session.error, "The database cannot be reached.");
+  mock.timers.tick(1999);
+  assert.equal(channel.sent.length, 1);
+  mock.timers.tick(1);
+  assert.deepEqual(channel.sent[1].requests, channel.sent[0].requests);
+});
+
+for (const action of ["repair", "merge", "undo"]) {
+  test(`the receipt for ${action} from an earlier visit can come before the document does`, () => {
+    new Outbox("work").add({ action, document: 7, log: "" });
+    const { session, channel } = openTab();
+    const receipts = [receipt(session, { pair: ["e1", "e2"] })];
+    channel.deliver({ receipts, error: "The database cannot be reached." });
+    channel.deliver(state());
+    assert.deepEqual([session.pending, pairOnScreen(session)], [[], ["e1", "e2"]]);
+  });
+}
+
+for (const [name, fields, delay] of [
+  ["while the model runs", { estimating: true }, 250],
+  ["when it is idle", {}, 10000],
+]) {
+  test(`a tab asks again after ${delay} ms ${name}`, ({ mock }) => {
+    const { channel } = openDocument({ focus: firstPair(), ...fields });
+    mock.timers.tick(delay - 1);
+    assert.equal(channel.sent.length, 0);
+    mock.timers.tick(1);
+    assert.equal(channel.sent.length, 1);
+  });
+}
+
+test("a hidden tab that is idle asks nothing", ({ mock }) => {
+  document.hidden = true;
+  const { channel } = openDocument({ focus: firstPair() });
+  mock.timers.tick(60000);
+  assert.deepEqual(channel.sent, []);
+});
