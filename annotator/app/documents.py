@@ -185,14 +185,14 @@ def _row(lead: Access, document: Overview, ticked: set[int]) -> None:
         rows.progress_cell(progress, listing)
     else:
         rows.stage_cell(progress, document.status)
-    links.markdown(" / ".join(f"{each.links:,}" for each in document.versions))
-    rows.conflicts_cell(conflicts, max(each.conflicts for each in document.versions))
+    links.markdown(" / ".join(f"{version.links:,}" for version in document.versions))
+    rows.conflicts_cell(conflicts, max(version.conflicts for version in document.versions))
     warnings.markdown(f"{listing.warnings:,}" if listing.warnings else ":gray[none]")
 
 
 def _actions(lead: Access, chosen: Sequence[Overview], removed: bool) -> None:
     ticked: set[int] = st.session_state["ticked"]
-    numbers = [each.listing.id for each in chosen]
+    numbers = [document.listing.id for document in chosen]
 
     def move() -> None:
         editor().set_removed(numbers, not removed)
@@ -201,8 +201,8 @@ def _actions(lead: Access, chosen: Sequence[Overview], removed: bool) -> None:
     st.markdown(f"{len(chosen):,} selected")
     if st.button("Export"):
         export_dialog(numbers)
-    finished = [each for each in chosen if each.may_reopen(lead.id) and not removed]
-    theirs = any(each.finished and not each.may_reopen(lead.id) for each in chosen)
+    finished = [document for document in chosen if document.may_reopen(lead.id) and not removed]
+    theirs = any(document.finished and not document.may_reopen(lead.id) for document in chosen)
     st.button(
         "Reopen",
         disabled=not finished,

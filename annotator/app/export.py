@@ -30,9 +30,9 @@ def export_dialog(
             if owner is None
             else [access().export(numbers[0], owner, **options)]
         )
-    exports = [each for each in found if isinstance(each, Export)]
-    for reason in dict.fromkeys(type(each) for each in found if not isinstance(each, Export)):
-        waiting = [each for each in found if isinstance(each, reason)]
+    exports = [result for result in found if isinstance(result, Export)]
+    for reason in dict.fromkeys(type(result) for result in found if not isinstance(result, Export)):
+        waiting = [result for result in found if isinstance(result, reason)]
         more = f" The same goes for {count(len(waiting) - 1, 'other document')}." if len(waiting) > 1 else ""
         st.warning(as_text(f"Left out: {waiting[0]}{more}"))
     if exports:
@@ -72,7 +72,7 @@ def offer_exports(exports: Sequence[Export], zip_name: str) -> None:
         )
         st.download_button(
             "Download the links as CSV",
-            lambda: as_csv(CSV_COLUMNS, (row for each in exports for row in link_rows(each))),
+            lambda: as_csv(CSV_COLUMNS, (row for export in exports for row in link_rows(export))),
             f"{single.stem}-links.csv" if single else "links.csv",
             "text/csv",
             on_click="ignore",
@@ -109,23 +109,23 @@ def _summarise(exports: Sequence[Export]) -> None:
         )
     if withheld := sum(export.withheld for export in exports):
         st.info(f"Left out: {count(withheld, 'proposed or inferred link')} that nobody has reviewed.")
-    if inconsistent := [each for each in exports if each.conflicts]:
-        conflicts = sum(each.conflicts for each in inconsistent)
-        names = as_text(some_of([each.name for each in inconsistent]))
+    if inconsistent := [export for export in exports if export.conflicts]:
+        conflicts = sum(export.conflicts for export in inconsistent)
+        names = as_text(some_of([export.name for export in inconsistent]))
         st.warning(f"Still to be resolved: {count(conflicts, 'conflict')}, in {names}.")
-    for remark, many in Counter(each.remark for each in exports if each.remark).items():
+    for remark, many in Counter(export.remark for export in exports if export.remark).items():
         st.warning(as_text(f"For {count(many, 'document')}, {remark}."))
-    if unreviewed := sum(each.unreviewed for each in exports):
+    if unreviewed := sum(export.unreviewed for export in exports):
         st.info(
             f"Still unreviewed: {count(unreviewed, 'machine-made span')}. They are exported like the others, "
             "and listed in a comment that only tlinker reads."
         )
-    if hidden := sum(each.hidden for each in exports):
+    if hidden := sum(export.hidden for export in exports):
         st.info(
             f"Other tools will not see {count(hidden, 'answer')} that TimeML has no relType for, "
             "such as “no relation”. tlinker reads them back from comments in the file."
         )
-    if dropped := sum(each.dropped for each in exports):
+    if dropped := sum(export.dropped for export in exports):
         st.info(
             f"Left out: {count(dropped, 'inferred or proposed link')} of the imported file that your edits outdated."
         )

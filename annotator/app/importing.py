@@ -37,7 +37,7 @@ _IMPORTS: LatestImports[ImportRequest, Imported] = LatestImports()
 def open_sample(name: str | None) -> None:
     """Import the sample corpus, and go to one of its stories if one is named."""
     reports = import_documents(editor().workspace, find_files([SAMPLE_CORPUS]))
-    stories = {Path(each.name).name: each.id for each in reports if isinstance(each, Imported)}
+    stories = {Path(report.name).name: report.id for report in reports if isinstance(report, Imported)}
     go_to_document(stories.get(name or ""))
 
 
@@ -118,7 +118,7 @@ def import_form() -> None:
         except ValueError as error:
             show_error(error)
             return
-        files = [(each.name, each.getvalue()) for each in uploads]
+        files = [(upload.name, upload.getvalue()) for upload in uploads]
         _import(ImportRequest(files, paths, dating, tagging))
 
 

@@ -83,7 +83,7 @@ def fetched_table(
         shown = fetch(choose_page(total, key, size))
     with rows:
         titles(columns)
-        return [(each, cells(columns)) for each in shown]
+        return [(entry, cells(columns)) for entry in shown]
 
 
 def cells(columns: dict[str, float]) -> Sequence[DeltaGenerator]:
@@ -133,7 +133,7 @@ def stage_cell(cell: DeltaGenerator, status: TeamStatus) -> None:
     stage, given = status.stage, status.assignments
     words = stage.value
     if stage is Stage.ANNOTATING and len(given) > 1:
-        words = f"{sum(each.progress.finished for each in given)} of {len(given)} people finished"
+        words = f"{sum(assignment.progress.finished for assignment in given)} of {len(given)} people finished"
     elif stage is Stage.ANNOTATING:
         words = f"With {as_text(given[0].name)}"
     elif stage is Stage.FINISHED:

@@ -33,7 +33,7 @@ def show() -> None:
         name = st.selectbox(
             "Model",
             names,
-            format_func=lambda each: f"Model: {Path(each).name}",
+            format_func=lambda model: f"Model: {Path(model).name}",
             label_visibility="collapsed",
             width=260,
         )
@@ -81,8 +81,8 @@ def _result(chooser: MarkerChooser, sentence: str, choice: Choice, pair: ClauseP
             key=f"about {markers} in {sentence}",
         )
         evidence = evidence_in_words(chooser.model.evidence(pair, about))
-        shown = [each for each in evidence[: _FEATURES_SHOWN[0]] if each[1] > 0]
-        shown += [each for each in evidence[-_FEATURES_SHOWN[1] :] if each[1] < 0]
+        shown = [feature for feature in evidence[: _FEATURES_SHOWN[0]] if feature[1] > 0]
+        shown += [feature for feature in evidence[-_FEATURES_SHOWN[1] :] if feature[1] < 0]
         if shown:
             weights = [weight for _, weight in shown]
             _bars(

@@ -61,7 +61,7 @@ def agreement(
     seed: Seed = 0,
 ) -> None:
     """Measure how far two people agree: on spans, on which pairs are linked, on labels and on the closures."""
-    names = [each for each in (first, second) if each is not None]
+    names = [name for name in (first, second) if name is not None]
     if len(names) == 1:
         raise TlinkerError("Give two folders, or --workspace with two names or none.")
     if proposals and names:
@@ -94,7 +94,9 @@ def agreement(
 
 def _are_paths(context: typer.Context, names: list[str]) -> bool:
     """A workspace that only the environment names must not turn a script's folders into people."""
-    sources = {each.name for each in map(context.get_parameter_source, ("workspace", "database")) if each}
+    sources = {
+        source.name for source in map(context.get_parameter_source, ("workspace", "database")) if source
+    }
     if "COMMANDLINE" in sources:
         return False
     return "ENVIRONMENT" not in sources or any(map(os.path.exists, names))
@@ -106,12 +108,12 @@ def _folders(first: Path, second: Path, json: bool, scheme: Scheme, seed: int) -
 
     failures = Failures()
     comparisons, unpaired = [], []
-    for each in failures.sift(with_progress(compare_files(first, second, scheme.meanings), "Comparing")):
-        if isinstance(each, Unpaired):
-            tell(each)
-            unpaired.append(each.path)
-        elif isinstance(each, Comparison):
-            comparisons.append(each)
+    for result in failures.sift(with_progress(compare_files(first, second, scheme.meanings), "Comparing")):
+        if isinstance(result, Unpaired):
+            tell(result)
+            unpaired.append(result.path)
+        elif isinstance(result, Comparison):
+            comparisons.append(result)
     report = make_report([str(first), str(second)], comparisons, scheme.meanings, seed)
     if json:
         print_json({**report, "unpaired": unpaired})
@@ -129,10 +131,10 @@ def _people(access: "Access", names: list[str], json: bool, seed: int) -> None:
     from annotator.workspace.people import People
 
     workspace = access.as_adjudicator()
-    named = [People(workspace.database).named(each) for each in names]
+    named = [People(workspace.database).named(name) for name in names]
     pairs = [(named[0], named[1])] if named else list(shared_documents(access))
-    reports = [agreement_between(access, *each, seed) for each in with_progress(pairs, "Comparing")]
-    counted = [each for each in reports if each["documents"]]
+    reports = [agreement_between(access, *pair, seed) for pair in with_progress(pairs, "Comparing")]
+    counted = [report for report in reports if report["documents"]]
     if json:
         print_json(reports[0] if named else {"comparisons": reports})
     else:

@@ -34,9 +34,9 @@ def check(
     inconsistent = sum(not report["consistent"] for report in reports)
     if json:
         errors = [
-            {"path": each.path, "message": str(each)}
-            for each in failures.errors
-            if isinstance(each, InputError)
+            {"path": error.path, "message": str(error)}
+            for error in failures.errors
+            if isinstance(error, InputError)
         ]
         print_json({"documents": reports, "errors": errors})
     else:
@@ -63,8 +63,8 @@ def _print(path: str, result: Check) -> None:
         for key, link in zip(conflict.keys, conflict.links, strict=True):
             place = ", ".join(filter(None, [f"line {result.document.link_elements[key].line}", link.id]))
             print(f"    {place}: {link_in_words(result.document, link)}")
-        for each in conflict.dates:
-            print(f"    {date_in_words(result.document, each)}")
+        for date in conflict.dates:
+            print(f"    {date_in_words(result.document, date)}")
     if result.truncated:
         print(
             f"{path}: there are more conflicts than these {len(result.conflicts)}. Raise --max-conflicts to see them."

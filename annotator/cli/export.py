@@ -52,13 +52,13 @@ def export(
         reviewed_only=reviewed_only,
         owner=People(opened.database).named(person).id if person else None,
     )
-    for each in failures.sift(with_progress(exports, "Exporting")):
+    for exported in failures.sift(with_progress(exports, "Exporting")):
         written += 1
-        tlinks += each.tlinks
+        tlinks += exported.tlinks
         if csv:
-            rows += link_rows(each)
-        if cautions := each.cautions():
-            tell(f"{each.name}: {'; '.join(cautions)}.")
+            rows += link_rows(exported)
+        if cautions := exported.cautions():
+            tell(f"{exported.name}: {'; '.join(cautions)}.")
     if not written and not failures.errors:
         tell(f"{opened.place} has no documents. Import some, or name another with --workspace.")
     elif csv:

@@ -39,16 +39,16 @@ def import_and_report(
     may_count = sys.stderr.isatty() and all(map(_is_on_disk, paths))
     total = sum(1 for _ in find_inputs(paths, dates)) if may_count else None
     reports = import_documents(workspace, find_inputs(paths, dates), dates.date, wanted)
-    for each in failures.sift(with_progress(reports, "Importing", total)):
-        conflicts = f", {count(each.conflicts, 'conflict')}" if each.conflicts else ""
-        print(f"{each.path}: {each.outcome} as {each.name}{', finished' * each.finished}{conflicts}")
-        for warning in each.warnings:
+    for report in failures.sift(with_progress(reports, "Importing", total)):
+        conflicts = f", {count(report.conflicts, 'conflict')}" if report.conflicts else ""
+        print(f"{report.path}: {report.outcome} as {report.name}{', finished' * report.finished}{conflicts}")
+        for warning in report.warnings:
             print(f"    {warning}")
-        added += each.outcome is not Outcome.PRESENT
-        known += each.outcome is Outcome.PRESENT
-        undated += each.undated
-        unsought += each.unsought
-        twins += each.twin is not None
+        added += report.outcome is not Outcome.PRESENT
+        known += report.outcome is Outcome.PRESENT
+        undated += report.undated
+        unsought += report.unsought
+        twins += report.twin is not None
     passed_over = f", {len(failures.passed_over)} passed over" if failures.passed_over else ""
     print(
         f"{count(added, 'document')} added to {workspace.place}; "

@@ -87,7 +87,7 @@ class WithDatabase(TyperGroup):
         waiting = list(self.commands.values())
         for command in waiting:
             waiting += getattr(command, "commands", {}).values()
-            names = [each.name for each in command.params]
+            names = [parameter.name for parameter in command.params]
             if "workspace" in names:
                 command.params.insert(names.index("workspace") + 1, option)
 

@@ -48,13 +48,13 @@ def repair(
         reports.append({"path": path, **repaired.to_json()})
         if not json:
             _print(path, repaired)
-    touched = sum(len(each["changes"]) for each in reports)
+    touched = sum(len(report["changes"]) for report in reports)
     if json:
-        errors = [{"path": getattr(each, "path", None), "message": str(each)} for each in failures.errors]
+        errors = [{"path": getattr(error, "path", None), "message": str(error)} for error in failures.errors]
         print_json({"links_touched": touched, "documents": reports, "errors": errors})
     else:
-        mended = sum(bool(each["changes"]) for each in reports)
-        inexact = sum(not each["exact"] for each in reports)
+        mended = sum(bool(report["changes"]) for report in reports)
+        inexact = sum(not report["exact"] for report in reports)
         verdict = (
             f" In {count(inexact, 'document')}, fewer might do."
             if inexact

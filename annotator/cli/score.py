@@ -25,10 +25,10 @@ def score(
     scores = [
         score_document(*pair) for pair in failures.sift(with_progress(pair_files(gold, system), "Scoring"))
     ]
-    for each in scores:
-        if each.missing:
+    for result in scores:
+        if result.missing:
             tell(
-                f"{each.name}: {system} has no usable file of this name, so its spans and links count as missed."
+                f"{result.name}: {system} has no usable file of this name, so its spans and links count as missed."
             )
     summary = summarise(scores)
     if json:
@@ -51,7 +51,7 @@ def _print(summary: dict[str, Any], per_document: bool) -> None:
             for measure in ("strict", "relaxed")
         },
         "Awareness by relation": {
-            f"{name} ({each['gold']:,} gold)": each for name, each in summary["relations"].items()
+            f"{name} ({figures['gold']:,} gold)": figures for name, figures in summary["relations"].items()
         },
         **{
             f"{kind.capitalize()} ({spans['gold']:,} gold, {spans['system']:,} system)": {
@@ -62,18 +62,22 @@ def _print(summary: dict[str, Any], per_document: bool) -> None:
             for kind in ("times", "events", "signals")
             if (spans := summary[kind])
         },
-        "Awareness by document": {each["name"]: each["awareness"] for each in documents if per_document},
+        "Awareness by document": {
+            document["name"]: document["awareness"] for document in documents if per_document
+        },
     }
     width = max(len(name) for title, rows in sections.items() for name in (title, *rows)) + 2
     for title, rows in sections.items():
         if rows:
             print(f"{title:<{width + 2}}{'P':>7}{'R':>7}{'F1':>7}")
-            for name, each in rows.items():
+            for name, row in rows.items():
                 print(
                     f"  {name:<{width}}"
-                    + "".join(f"{100 * each[key]:7.1f}" for key in ("precision", "recall", "f1"))
+                    + "".join(f"{100 * row[key]:7.1f}" for key in ("precision", "recall", "f1"))
                 )
-    gold, system = (sum(not each[f"{side}_consistent"] for each in documents) for side in ("gold", "system"))
+    gold, system = (
+        sum(not document[f"{side}_consistent"] for document in documents) for side in ("gold", "system")
+    )
     if gold or system:
         print(
             f"Inconsistent: {gold} gold and {system} system documents. "

@@ -82,7 +82,9 @@ def list_(workspace: WorkspaceFolder = None, json: Json = False) -> None:
     """List the people, their roles and whether they can sign in."""
     from annotator.team.inviting import link_state, people_of
 
-    rows = [(each.name, each.role.value, link_state(each)) for each in people_of(_lead(workspace)).all()]
+    rows = [
+        (person.name, person.role.value, link_state(person)) for person in people_of(_lead(workspace)).all()
+    ]
     if json:
         print_json({"people": [{"name": name, "role": role, "link": state} for name, role, state in rows]})
     elif rows:
@@ -95,8 +97,9 @@ def list_(workspace: WorkspaceFolder = None, json: Json = False) -> None:
 def assign(
     names: _Names,
     documents: _Documents = None,
-    each: Annotated[
-        int | None, typer.Option(min=1, help="Share the documents out evenly, to this many people each.")
+    per_document: Annotated[
+        int | None,
+        typer.Option("--each", min=1, help="Share the documents out evenly, to this many people each."),
     ] = None,
     proposals: Annotated[
         bool | None,
@@ -119,17 +122,19 @@ def assign(
     """Give every one of the documents to every one of the people, or with `--each` share them out evenly."""
     from annotator.team import assigning
 
-    if without_proposals and each is None:
+    if without_proposals and per_document is None:
         raise typer.BadParameter(
             "it needs --each. By hand, use --no-proposals.", param_hint="--without-proposals"
         )
     lead = _lead(workspace)
     people, numbers = _named(lead, names), assigning.documents_named(lead, documents or [])
-    if each is None:
+    if per_document is None:
         notes = assigning.assign(lead, numbers, people, proposals=proposals)
     else:
         share = 1.0 if proposals is False else without_proposals
-        notes = assigning.assign_evenly(lead, numbers, people, each=each, without_proposals=share, seed=seed)
+        notes = assigning.assign_evenly(
+            lead, numbers, people, per_document=per_document, without_proposals=share, seed=seed
+        )
     for note in notes:
         tell(note)
     _print_holdings(lead, people)
@@ -160,21 +165,25 @@ def progress(workspace: WorkspaceFolder = None, json: Json = False) -> None:
     if json:
         listed = [
             {
-                "name": each.listing.name,
-                "stage": each.status.stage.name.lower(),
+                "name": document.listing.name,
+                "stage": document.status.stage.name.lower(),
                 "people": [
-                    {"name": one.name, "proposals": one.proposals, "finished": one.progress.finished}
-                    for one in each.status.assignments
+                    {
+                        "name": assignment.name,
+                        "proposals": assignment.proposals,
+                        "finished": assignment.progress.finished,
+                    }
+                    for assignment in document.status.assignments
                 ],
             }
-            for each in documents
+            for document in documents
         ]
         print_json({"people": [*map(asdict, people)], "documents": listed})
         return
-    rows = [[getattr(each, name) for name in TALLY_COLUMNS] for each in people]
+    rows = [[getattr(tally, name) for name in TALLY_COLUMNS] for tally in people]
     print_table(Table("people", "People", [*TALLY_COLUMNS.values()], rows))
-    stages = Counter(each.status.stage for each in documents)
-    counted = [(each.value, stages[each]) for each in Stage if stages[each]]
+    stages = Counter(document.status.stage for document in documents)
+    counted = [(stage.value, stages[stage]) for stage in Stage if stages[stage]]
     print_table(Table("stages", "\nDocuments", ("Stage", "Documents"), counted))
 
 
@@ -185,11 +194,11 @@ def import_(name: _Name, paths: Paths, workspace: WorkspaceFolder = None) -> Non
     from annotator.team.import_work import import_work, outcome_in_words
 
     failures, imported = Failures(), []
-    for each in failures.sift(
+    for report in failures.sift(
         with_progress(import_work(_lead(workspace), name, find_files(paths)), "Importing")
     ):
-        print(f"{each.path}: {'added to' if each.is_new else 'already in'} {each.name}")
-        imported.append(each)
+        print(f"{report.path}: {'added to' if report.is_new else 'already in'} {report.name}")
+        imported.append(report)
     print(outcome_in_words(name, imported, len(failures.errors)))
     failures.exit_if_any()
 
@@ -215,16 +224,16 @@ def adjudicate(
     if json:
         print_json({"documents": [*map(asdict, results)]})
         return
-    for each in results:
+    for result in results:
         parts = [
-            f"{count(each.followed, 'dispute')} decided" if each.followed else "",
-            f"{count(each.disputes, 'dispute')} open" if each.disputes else "",
-            count(each.conflicts, "conflict") if each.conflicts else "",
-            *each.notes,
-            "finished" if each.finished else "",
+            f"{count(result.followed, 'dispute')} decided" if result.followed else "",
+            f"{count(result.disputes, 'dispute')} open" if result.disputes else "",
+            count(result.conflicts, "conflict") if result.conflicts else "",
+            *result.notes,
+            "finished" if result.finished else "",
         ]
-        print(f"{each.name}: {', '.join(filter(None, parts))}")
-    finished = sum(each.finished for each in results)
+        print(f"{result.name}: {', '.join(filter(None, parts))}")
+    finished = sum(result.finished for result in results)
     if results:
         print(f"{count(finished, 'document')} finished; {len(results) - finished:,} left for an adjudicator.")
     else:

@@ -27,7 +27,7 @@ class Finished:
 
     @property
     def works(self) -> list[Assignment]:
-        return [each for each in self.status.assignments if each.progress.finished]
+        return [assignment for assignment in self.status.assignments if assignment.progress.finished]
 
 
 def finished_documents(access: Access) -> list[Finished]:
@@ -35,12 +35,15 @@ def finished_documents(access: Access) -> list[Finished]:
     workspace = access.as_adjudicator()
     known = team_statuses(workspace.database)
     found = (
-        Finished(each.id, each.name, known[each.id]) for each in workspace.listings() if each.id in known
+        Finished(listing.id, listing.name, known[listing.id])
+        for listing in workspace.listings()
+        if listing.id in known
     )
     return [
-        each
-        for each in found
-        if each.works and (access.person is None or each.status.of(access.id) in (None, *each.works))
+        document
+        for document in found
+        if document.works
+        and (access.person is None or document.status.of(access.id) in (None, *document.works))
     ]
 
 
@@ -48,7 +51,7 @@ def shared_documents(access: Access) -> dict[tuple[Person, Person], list[Finishe
     """For every two people who have both finished some documents, those documents. Most shared first."""
     shared = defaultdict(list)
     documents = finished_documents(access)
-    people = {each.id: each for each in People(access.as_adjudicator().database).all()}
+    people = {person.id: person for person in People(access.as_adjudicator().database).all()}
     for document in documents:
         for first, second in combinations(document.works, 2):
             shared[people[first.owner], people[second.owner]].append(document)
@@ -61,7 +64,9 @@ def agreement_between(access: Access, first: Person, second: Person, seed: int =
     if first.id == second.id:
         raise TeamError(f"{first.name} was named twice. Name two different people.")
     documents = tuple(
-        each for each in finished_documents(access) if {first.id, second.id} <= {w.owner for w in each.works}
+        document
+        for document in finished_documents(access)
+        if {first.id, second.id} <= {w.owner for w in document.works}
     )
     return _report(workspace, documents, (first, second), workspace.settings().scheme, seed)
 
@@ -76,12 +81,14 @@ def _report(
 ) -> Report:
     first, second = people
     comparisons = [
-        each for document in documents for each in compared(workspace, document, first.id, second.id, scheme)
+        comparison
+        for document in documents
+        for comparison in compared(workspace, document, first.id, second.id, scheme)
     ]
     report = make_report([first.name, second.name], comparisons, scheme.meanings, seed)
-    numbers = {each.name: each.number for each in documents}
-    for each in report["by_document"]:
-        each["number"] = numbers[each["name"]]
+    numbers = {document.name: document.number for document in documents}
+    for entry in report["by_document"]:
+        entry["number"] = numbers[entry["name"]]
     return report
 
 
@@ -89,7 +96,7 @@ def compared(
     workspace: Workspace, document: Finished, first: str, second: str, scheme: Scheme
 ) -> Iterator[Comparison]:
     """Nothing if either person has reopened it since it was listed."""
-    works = {each.owner: each for each in document.works}
+    works = {assignment.owner: assignment for assignment in document.works}
     both = works[first], works[second]
     if comparison := _compare(workspace, document.number, document.name, both, scheme):
         yield comparison
@@ -99,8 +106,8 @@ def compared(
 def _compare(
     workspace: Workspace, number: int, name: str, works: tuple[Assignment, Assignment], scheme: Scheme
 ) -> Comparison | None:
-    drafts = [load_draft(workspace, number, each.owner) for each in works]
-    if not all(each.finished for each in drafts):
+    drafts = [load_draft(workspace, number, assignment.owner) for assignment in works]
+    if not all(draft.finished for draft in drafts):
         return None
-    first, second = (Version(each.document, each.links) for each in drafts)
+    first, second = (Version(draft.document, draft.links) for draft in drafts)
     return compare(name, first, second, scheme.meanings)

@@ -8,7 +8,7 @@ from annotator.algebra.algebras import ALGEBRAS
 from annotator.workflows.comparing import Report
 from annotator.workflows.results import Table
 
-_ALGEBRAS = {name: each.title for name, each in ALGEBRAS.items()}
+_ALGEBRAS = {name: algebra.title for name, algebra in ALGEBRAS.items()}
 _Row = tuple[str, str, str, int, Mapping[str, Any]]
 _STATISTICS = {"kappa": "kappa", "observed": "same", "f1": "F1"}
 _INFLUENCE = {
@@ -95,7 +95,7 @@ def documents_table(report: Report, most: int | None = None) -> Table:
         "observed": "Same label",
         "kappa": "Kappa",
     }
-    rows = [[each[key] for key in columns] for each in report["by_document"][:most]]
+    rows = [[document[key] for key in columns] for document in report["by_document"][:most]]
     return Table("documents", "Most disputed documents", [*columns.values()], rows)
 
 

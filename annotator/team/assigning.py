@@ -35,21 +35,22 @@ def assign_evenly(
     numbers: Iterable[int],
     people: Sequence[Person],
     *,
-    each: int = 2,
+    per_document: int = 2,
     without_proposals: float = 0.0,
     seed: int = 0,
 ) -> list[str]:
-    """Bring each document up to `each` people, evening out their events and times and varying who meets whom.
+    """Bring each document up to `per_document` people, evening out their events and times and varying who meets whom.
 
     Proposals are off for a random share, `without_proposals`, of the documents that nobody had yet.
     """
     workspace = lead.as_lead().workspace
-    if not 1 <= each <= len(people):
-        raise TeamError(f"To give each document to {each:,}, choose at least that many people.")
+    if not 1 <= per_document <= len(people):
+        raise TeamError(f"To give each document to {per_document:,}, choose at least that many people.")
     known, chance = team_statuses(workspace.database), random.Random(seed)
     sizes = {listing.id: 1 + listing.events + listing.times for listing in workspace.listings()}
     assignees = {
-        number: [one.owner for one in known.get(number, TeamStatus()).assignments] for number in sizes
+        number: [assignment.owner for assignment in known.get(number, TeamStatus()).assignments]
+        for number in sizes
     }
     loads: Counter[str] = Counter()
     for number, held in assignees.items():
@@ -62,15 +63,15 @@ def assign_evenly(
     for number in wanted:
         held = assignees[number]
         proposals = (
-            all(one.proposals for one in known.get(number, TeamStatus()).assignments)
+            all(assignment.proposals for assignment in known.get(number, TeamStatus()).assignments)
             and number not in unaided
         )
-        while len(held) < each:
+        while len(held) < per_document:
             costs = {
-                one: loads[one.id]
-                + sizes[number] * sum(meetings[frozenset((one.id, other))] for other in held)
-                for one in people
-                if one.id not in held
+                candidate: loads[candidate.id]
+                + sizes[number] * sum(meetings[frozenset((candidate.id, other))] for other in held)
+                for candidate in people
+                if candidate.id not in held
             }
             person = min(costs, key=costs.__getitem__)
             meetings.update(frozenset((person.id, other)) for other in held)
@@ -86,9 +87,11 @@ def set_proposals(lead: Access, numbers: Iterable[int], proposals: bool) -> None
     known = team_statuses(database)
     with database.writing() as connection:
         for number in numbers:
-            for each in known.get(number, TeamStatus()).assignments:
-                if each.proposals != proposals:
-                    Roster(connection).assign(number, each.owner, each.progress, proposals=proposals)
+            for assignment in known.get(number, TeamStatus()).assignments:
+                if assignment.proposals != proposals:
+                    Roster(connection).assign(
+                        number, assignment.owner, assignment.progress, proposals=proposals
+                    )
 
 
 def documents_named(lead: Access, patterns: Sequence[str]) -> list[int]:
@@ -96,7 +99,10 @@ def documents_named(lead: Access, patterns: Sequence[str]) -> list[int]:
     listings = lead.as_lead().workspace.listings()
     if not listings:
         raise TeamError("This workspace has no documents. Import some first.")
-    forms = {each.id: (each.name, each.name.rpartition("/")[2], story_name(each.name)) for each in listings}
+    forms = {
+        listing.id: (listing.name, listing.name.rpartition("/")[2], story_name(listing.name))
+        for listing in listings
+    }
     chosen: set[int] = set()
     for pattern in patterns or ["*"]:
         # Only "*" is special, as brackets and question marks turn up in files' names.
@@ -126,7 +132,7 @@ def unassign(lead: Access, numbers: Iterable[int], people: Sequence[Person]) -> 
         for listing in workspace.listings(among=held)
         if listing.edited_at
         and not held[listing.id].adjudication
-        and all(work.owner in leaving for work in held[listing.id].assignments)
+        and all(assignment.owner in leaving for assignment in held[listing.id].assignments)
     ]
     first = first_lead(workspace) if returning else None
     with workspace.database.writing() as connection:
@@ -150,7 +156,10 @@ def unassign(lead: Access, numbers: Iterable[int], people: Sequence[Person]) -> 
 
 
 def _assign(workspace: Workspace, given: Sequence[tuple[int, Person, bool | None]]) -> list[str]:
-    known, listings = team_statuses(workspace.database), {each.id: each for each in workspace.listings()}
+    known, listings = (
+        team_statuses(workspace.database),
+        {listing.id: listing for listing in workspace.listings()},
+    )
     numbers = {number for number, _, _ in given}
     if missing := numbers - listings.keys():
         raise TeamError(f"This workspace has no document number {min(missing)}.")
@@ -192,7 +201,7 @@ def kept_work_in_words(first: Person, documents: str) -> str:
 def first_lead(workspace: Workspace) -> Person:
     """The lead whose log the workspace's own is. Someone who works alone has no name until they invite themselves."""
     people = People(workspace.database)
-    return next((each for each in people.all() if each.id == SOLE_ANNOTATOR), None) or people.add(
+    return next((person for person in people.all() if person.id == SOLE_ANNOTATOR), None) or people.add(
         UNNAMED_LEAD, Role.LEAD
     )
 

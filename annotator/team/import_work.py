@@ -40,7 +40,7 @@ class ImportedWork:
 def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[ImportedWork | InputError]:
     """Store TimeML files as one person's finished work, adding the person if need be.
 
-    A file joins the document with its story's name and text, and otherwise becomes a new one. Work that the
+    A file joins the document with its story's name and text, and otherwise becomes a new listing. Work that the
     person already has on a document is never replaced.
     """
     workspace = lead.as_lead().workspace
@@ -48,16 +48,19 @@ def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[Imp
     stories = defaultdict(list)
     for listing in workspace.listings():
         stories[story_name(listing.name).casefold()].append(listing)
-    for each in read_all(found):
-        if isinstance(each, InputError):
-            yield each
+    for result in read_all(found):
+        if isinstance(result, InputError):
+            yield result
             continue
-        source, document = each
+        source, document = result
         person = person or People(workspace.database).add(name, Role.ANNOTATOR, exist_ok=True)
         namesakes = sorted(
-            stories[story_name(source.name).casefold()], key=lambda one: _distance(one.name, source.name)
+            stories[story_name(source.name).casefold()],
+            key=lambda listing: _distance(listing.name, source.name),
         )
-        match = next((one for one in namesakes if _is_same_story(workspace, one.id, document)), None)
+        match = next(
+            (listing for listing in namesakes if _is_same_story(workspace, listing.id, document)), None
+        )
         draft = Draft(document)
         untouched = Review(draft, settings).progress
         draft.apply(finish := Edit(uuid.uuid4().hex, Action.FINISH))
@@ -79,7 +82,7 @@ def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[Imp
 
 
 def outcome_in_words(name: str, imported: Sequence[ImportedWork], unusable: int) -> str:
-    new = sum(each.is_new for each in imported)
+    new = sum(report.is_new for report in imported)
     leads = [report.beside for report in imported if report.beside]
     kept = f" {kept_work_in_words(leads[0], count(len(leads), 'document'))}" if leads else ""
     return (
@@ -117,7 +120,7 @@ def _distance(known: str, arriving: str) -> bool:
 def _is_same_story(workspace: Workspace, number: int, document: Document) -> bool:
     name, content = workspace.source(number)
     known = read_document(content, name)
-    ours, theirs = (each.text[slice(*each.body)] for each in (known, document))
+    ours, theirs = (version.text[slice(*version.body)] for version in (known, document))
     if have_same_letters(ours, theirs):
         return True
     first, second = Counter(ours.split()), Counter(theirs.split())

@@ -45,15 +45,15 @@ def influence_of_proposals(access: Access, model: str | None = None, seed: int =
     settings, left_out = workspace.settings(), Counter(imported=0, mismatched=0)
     kept: dict[Finished, dict[Assignment, Effort]] = {}
     for document in finished_documents(access):
-        for work in document.works:
-            effort = _effort(workspace, document.number, work)
+        for assignment in document.works:
+            effort = _effort(workspace, document.number, assignment)
             if effort is None:
                 left_out["imported"] += 1
-            elif bool(effort.model) != work.proposals:
+            elif bool(effort.model) != assignment.proposals:
                 left_out["mismatched"] += 1
             else:
-                kept.setdefault(document, {})[work] = effort
-    used = Counter(each.model for works in kept.values() for each in works.values() if each.model)
+                kept.setdefault(document, {})[assignment] = effort
+    used = Counter(effort.model for works in kept.values() for effort in works.values() if effort.model)
     current = settings.model or DEFAULT_MODEL
     if model is None:
         # A log has only the name of a model's folder.
@@ -62,15 +62,15 @@ def influence_of_proposals(access: Access, model: str | None = None, seed: int =
     report = {
         "model": Path(model).name,
         "models_seen": sorted(used),
-        **contrast([_worked(workspace, each, works, judge) for each, works in kept.items()], seed),
+        **contrast([_worked(workspace, document, works, judge) for document, works in kept.items()], seed),
         "left_out": dict(left_out),
     }
     return {**report, "cautions": list(_cautions(report))}
 
 
 @lru_cache(maxsize=4096)
-def _effort(workspace: Workspace, number: int, work: Assignment) -> Effort | None:
-    log = timed_log(workspace.database, number, work.owner)
+def _effort(workspace: Workspace, number: int, assignment: Assignment) -> Effort | None:
+    log = timed_log(workspace.database, number, assignment.owner)
     return None if log is None else measure_effort(log)
 
 
@@ -79,24 +79,26 @@ def _worked(
 ) -> Worked:
     return Worked(
         [
-            _sitting(workspace, document.number, work, each.active_seconds, model)
-            for work, each in works.items()
+            _sitting(workspace, document.number, assignment, effort.active_seconds, model)
+            for assignment, effort in works.items()
         ],
         [
-            (first.proposals, each.labels)
+            (first.proposals, comparison.labels)
             for first, second in combinations(works, 2)
             if first.proposals == second.proposals
-            for each in compared(workspace, document, first.owner, second.owner, model.scheme)
+            for comparison in compared(workspace, document, first.owner, second.owner, model.scheme)
         ],
     )
 
 
 @lru_cache(maxsize=4096)
-def _sitting(workspace: Workspace, number: int, work: Assignment, seconds: float, model: _Model) -> Sitting:
+def _sitting(
+    workspace: Workspace, number: int, assignment: Assignment, seconds: float, model: _Model
+) -> Sitting:
     """Only the person's own answers count, and not the links that came in the file."""
-    draft, meanings = load_draft(workspace, number, work.owner), model.scheme.meanings
+    draft, meanings = load_draft(workspace, number, assignment.owner), model.scheme.meanings
     document = draft.document
-    own = (each for each in draft.links.values() if each.by_person and document.is_sound(each))
+    own = (link for link in draft.links.values() if link.by_person and document.is_sound(link))
     answers = labels_by_pair(own, document.positions, meanings)
     claims = {
         pair: meanings[labels[0]] for pair, labels in answers.items() if meanings[labels[0]] != ANYTHING
@@ -109,7 +111,7 @@ def _sitting(workspace: Workspace, number: int, work: Assignment, seconds: float
     ]
     proposed = [same for same, chosen in verdicts if chosen]
     return Sitting(
-        work.proposals,
+        assignment.proposals,
         len(document.mentions),
         seconds,
         len(answers),
@@ -131,10 +133,10 @@ def _likeliest(document: Document, pairs: list[Pair], model: _Model) -> Iterator
             if pairs
             else []
         )
-    for each in ranked:
-        source, label = each.estimate.source, each.options[0].label
-        pair = document.in_text_order(source, each.estimate.target)
-        yield pair, label if pair[0] == source else inverse(label), each.estimate.chosen
+    for ranking in ranked:
+        source, label = ranking.estimate.source, ranking.options[0].label
+        pair = document.in_text_order(source, ranking.estimate.target)
+        yield pair, label if pair[0] == source else inverse(label), ranking.estimate.chosen
 
 
 def _cautions(report: Report) -> Iterator[str]:

@@ -25,8 +25,10 @@ def overviews(lead: Access, **options: Any) -> list[Overview]:
 
 
 def reopen(lead: Access, documents: Iterable[Overview]) -> None:
-    for each in documents:
-        lead.submit(each.listing.id, each.owner_to_open(lead.id), [Request(uuid.uuid4().hex, Action.REOPEN)])
+    for document in documents:
+        lead.submit(
+            document.listing.id, document.owner_to_open(lead.id), [Request(uuid.uuid4().hex, Action.REOPEN)]
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,32 +60,32 @@ TALLY_COLUMNS = {
 
 def holdings_in_words(lead: Access, people: Sequence[Person]) -> str:
     held = (
-        f"{each.name} has {count(each.assigned, 'document')}" for each in tallies(people, overviews(lead))
+        f"{tally.name} has {count(tally.assigned, 'document')}" for tally in tallies(people, overviews(lead))
     )
     return f"Now {', '.join(held)}."
 
 
 def tallies(people: Sequence[Person], documents: Sequence[Overview]) -> list[Tally]:
-    given: dict[str, list[Assignment]] = {each.id: [] for each in people}
+    given: dict[str, list[Assignment]] = {person.id: [] for person in people}
     for document in documents:
-        for each in document.status.assignments:
-            given.setdefault(each.owner, []).append(each)
-    return [_tally(each.name, given[each.id]) for each in people]
+        for assignment in document.status.assignments:
+            given.setdefault(assignment.owner, []).append(assignment)
+    return [_tally(person.name, given[person.id]) for person in people]
 
 
 def _tally(name: str, given: Sequence[Assignment]) -> Tally:
-    worked = [each.progress for each in given if each.edited_at]
-    finished = sum(each.finished for each in worked)
+    worked = [assignment.progress for assignment in given if assignment.edited_at]
+    finished = sum(progress.finished for progress in worked)
     return Tally(
         name,
         len(given),
         len(worked) - finished,
         finished,
-        sum(not each.proposals for each in given),
-        sum(each.links for each in worked),
-        sum(each.conflicts for each in worked),
-        sum(each.comments for each in worked),
-        max(filter(None, (each.edited_at for each in given)), default=None),
+        sum(not assignment.proposals for assignment in given),
+        sum(progress.links for progress in worked),
+        sum(progress.conflicts for progress in worked),
+        sum(progress.comments for progress in worked),
+        max(filter(None, (assignment.edited_at for assignment in given)), default=None),
     )
 
 
@@ -100,7 +102,9 @@ def commented(lead: Access, documents: Iterable[Overview]) -> Iterator[Commented
     """Nobody else's are listed on a document that the lead has yet to finish annotating."""
     for document in documents:
         listing, status = document.listing, document.status
-        versions = [(each.owner, each.name, each.progress) for each in status.assignments]
+        versions = [
+            (assignment.owner, assignment.name, assignment.progress) for assignment in status.assignments
+        ]
         versions = versions or [(SOLE_ANNOTATOR, "A lead", listing.progress)]
         versions += [(ADJUDICATION, "Adjudication", status.adjudication)] if status.adjudication else []
         for owner, author, progress in versions:
@@ -122,7 +126,7 @@ def work_of(
     lead: Access, person: Person, *, inferred: bool = False, reviewed_only: bool = False
 ) -> tuple[list[Export], int]:
     """All that they have begun, and how many are withheld because the lead is still annotating them too."""
-    theirs = ((each.listing.id, each.status.of(person.id)) for each in overviews(lead))
+    theirs = ((document.listing.id, document.status.of(person.id)) for document in overviews(lead))
     numbers = [number for number, assignment in theirs if assignment and assignment.edited_at]
     exports = []
     for number in numbers:

@@ -37,7 +37,7 @@ class Check:
             "conflicts": [
                 {
                     "links": [
-                        self._as_written(*each) for each in zip(conflict.keys, conflict.links, strict=True)
+                        self._as_written(*keyed) for keyed in zip(conflict.keys, conflict.links, strict=True)
                     ],
                     **({"dates": dates_to_json(self.document, conflict.dates)} if conflict.dates else {}),
                 }

@@ -31,11 +31,11 @@ def compare_files(
     first: Path, second: Path, meanings: Mapping[str, Relation]
 ) -> Iterator[Comparison | Unpaired | InputError]:
     """Files are paired by name, as for scoring."""
-    for each in pair_files(first, second):
-        if isinstance(each, InputError):
-            yield Unpaired(each.path, first) if isinstance(each, SpareFileError) else each
+    for paired in pair_files(first, second):
+        if isinstance(paired, InputError):
+            yield Unpaired(paired.path, first) if isinstance(paired, SpareFileError) else paired
             continue
-        own, other = each
+        own, other = paired
         if other is None:
             yield Unpaired(str(first / own.name if first.is_dir() else own.name), second)
         else:
@@ -56,7 +56,7 @@ def _cautions(people: Sequence[str], pooled: Report) -> Iterator[str]:
         yield "One document gives no interval, and says little about any other."
     elif 1 < len(documents) < FEW_DOCUMENTS:
         yield f"With only {len(documents)} documents the intervals are too narrow. Treat them as rough."
-    if documents and not any(each["disputed_spans"] for each in documents):
+    if documents and not any(document["disputed_spans"] for document in documents):
         yield "Every span is the same in both. If people were given the spans, that shows nothing."
     if labels["inherited"]:
         yield (
@@ -69,7 +69,7 @@ def _cautions(people: Sequence[str], pooled: Report) -> Iterator[str]:
             "counts, or else the one written from the earlier mention."
         )
     for side, person in enumerate(people):
-        if names := [each["name"] for each in documents if not each["consistent"][side]]:
+        if names := [document["name"] for document in documents if not document["consistent"][side]]:
             yield f"{person} has a conflict in {some_of(names)}. Its links count as answers, but imply nothing."
-    if names := [each["name"] for each in documents if not each["same_text"]]:
+    if names := [document["name"] for document in documents if not document["same_text"]]:
         yield f"The two texts differ in {some_of(names)}. Mentions in a passage that one lacks count as disputed."

@@ -67,7 +67,7 @@ class Export:
 
     @property
     def unreviewed(self) -> int:
-        return sum(not each.reviewed for each in self.document.markables.values())
+        return sum(not markable.reviewed for markable in self.document.markables.values())
 
     @property
     def tlinks(self) -> Counter[Origin]:
@@ -126,7 +126,7 @@ class UnadjudicatedError(OutputError):
     """Several people have a version of a document, and nobody has decided between them."""
 
     def __init__(self, name: str, status: TeamStatus) -> None:
-        names = " and ".join(each.name for each in status.begun)
+        names = " and ".join(assignment.name for assignment in status.begun)
         if status.adjudication:
             problem = "its adjudication is unfinished. Finish it"
         else:
@@ -145,10 +145,12 @@ def prepare_exports(
 ) -> Iterator[Export]:
     """As `try_exports`, raising its errors."""
     owner = person if owner is None else owner  # OLD NAME
-    for each in try_exports(workspace, numbers, inferred=inferred, reviewed_only=reviewed_only, owner=owner):
-        if isinstance(each, UnadjudicatedError):
-            raise each
-        yield each
+    for export in try_exports(
+        workspace, numbers, inferred=inferred, reviewed_only=reviewed_only, owner=owner
+    ):
+        if isinstance(export, UnadjudicatedError):
+            raise export
+        yield export
 
 
 def try_exports(
@@ -223,7 +225,7 @@ def export_to_folder(
 ) -> Iterator[Export | OutputError]:
     """Write every document, or all of one person's, under `folder`, except over a file from which one was imported."""
     sources = workspace.locations()
-    numbers = [each.id for each in workspace.listings(owner=owner or SOLE_ANNOTATOR)]
+    numbers = [listing.id for listing in workspace.listings(owner=owner or SOLE_ANNOTATOR)]
     for export in try_exports(
         workspace, numbers, inferred=inferred, reviewed_only=reviewed_only, owner=owner
     ):

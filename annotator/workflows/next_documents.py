@@ -41,12 +41,14 @@ class Suggester:
         if not (model := workspace.settings().model):
             return Suggestions([], 0, 0, pending=False)
         read, unfinished = count_read(workspace, model)
-        failed = {number for each, number in self._failed.copy() if each == model}
-        waiting = [each for each in unread(workspace, model, _BATCH + len(failed)) if each not in failed]
+        failed = {number for failing, number in self._failed.copy() if failing == model}
+        waiting = [
+            number for number in unread(workspace, model, _BATCH + len(failed)) if number not in failed
+        ]
         # Failing on one document after another means that the model or spaCy is missing.
         pending = bool(waiting) and len(failed) <= read
         if pending:
-            self._editor.predictor.when_idle(partial(self._try, model, each) for each in waiting[:_BATCH])
+            self._editor.predictor.when_idle(partial(self._try, model, number) for number in waiting[:_BATCH])
         return Suggestions(
             most_doubted(workspace, model, document_doubt, _SUGGESTED), read, unfinished, pending
         )

@@ -49,7 +49,7 @@ def in_order(
             if died := _has_died(future):
                 pool.stop()
             yield lost(item) if died else future.result()
-            waiting = deque((each, pool.submit(each) if _has_died(old) else old) for each, old in waiting)
+            waiting = deque((later, pool.submit(later) if _has_died(old) else old) for later, old in waiting)
     finally:
         pool.stop()
 

@@ -95,15 +95,15 @@ def pair_files(gold: Path, system: Path) -> Iterator[tuple[Document, Document | 
     sides: list[list[tuple[SourceFile, Document]]] = []
     for path in (gold, system):
         found = list(read_all(find_files([path])))
-        yield from (each for each in found if isinstance(each, InputError))
-        sides.append([each for each in found if not isinstance(each, InputError)])
+        yield from (result for result in found if isinstance(result, InputError))
+        sides.append([result for result in found if not isinstance(result, InputError)])
     if [len(side) for side in sides] == [1, 1] and gold.is_file() and system.is_file():
         yield sides[0][0][1], sides[1][0][1]
         return
     repeated = {
         name
         for side in sides
-        for name, n in Counter(story_name(each.name) for each, _ in side).items()
+        for name, n in Counter(story_name(source.name) for source, _ in side).items()
         if n > 1
     }
 
@@ -113,7 +113,7 @@ def pair_files(gold: Path, system: Path) -> Iterator[tuple[Document, Document | 
 
     exact = {source.name: (source, document) for source, document in sides[1]}
     matched = {source.name: exact.pop(source.name) for source, _ in sides[0] if source.name in exact}
-    waiting = {key(each[0]): each for each in exact.values()}
+    waiting = {key(partner[0]): partner for partner in exact.values()}
     for source, document in sides[0]:
         partner = matched.get(source.name) or waiting.pop(key(source), None)
         yield document, partner[1] if partner else None
@@ -127,34 +127,34 @@ def summarise(scores: Sequence[DocumentScore]) -> dict[str, Any]:
     """The JSON of `tlinker score`. Awareness is micro-averaged; the paper's measures are given both ways."""
 
     def measures(algebra: str) -> dict[str, Any]:
-        tallies = {measure: [each.saturated[algebra, measure] for each in scores] for measure in MEASURES}
-        return {measure: macro(each).to_json() for measure, each in tallies.items()} | {
-            f"{measure}_micro": micro(each).to_json() for measure, each in tallies.items()
+        tallies = {measure: [score.saturated[algebra, measure] for score in scores] for measure in MEASURES}
+        return {measure: macro(counted).to_json() for measure, counted in tallies.items()} | {
+            f"{measure}_micro": micro(counted).to_json() for measure, counted in tallies.items()
         }
 
     by_relation: dict[Relation, Tally] = defaultdict(Tally)
-    for relation, tally in (item for each in scores for item in each.by_relation.items()):
+    for relation, tally in (item for score in scores for item in score.by_relation.items()):
         by_relation[relation] += tally
     return {
-        "awareness": micro(each.awareness for each in scores).to_json(),
-        "awareness_in_file_order": micro(each.in_file_order for each in scores).to_json(),
+        "awareness": micro(score.awareness for score in scores).to_json(),
+        "awareness_in_file_order": micro(score.in_file_order for score in scores).to_json(),
         **measures(ALLEN.name),
         "tempeval": measures(TEMPEVAL.name),
         "relations": {
             _relation_name(relation): tally.score.to_json() | {"gold": tally.gold, "system": tally.system}
             for relation, tally in sorted(by_relation.items(), key=lambda item: -item[1].gold)
         },
-        **summarise_spans([each.spans for each in scores]),
+        **summarise_spans([score.spans for score in scores]),
         "documents": [
             {
-                "name": each.name,
-                "awareness": each.awareness.score.to_json(),
-                **{measure: each.saturated[ALLEN.name, measure].score.to_json() for measure in MEASURES},
-                "gold_consistent": each.gold_consistent,
-                "system_consistent": each.system_consistent,
-                "missing": each.missing,
+                "name": score.name,
+                "awareness": score.awareness.score.to_json(),
+                **{measure: score.saturated[ALLEN.name, measure].score.to_json() for measure in MEASURES},
+                "gold_consistent": score.gold_consistent,
+                "system_consistent": score.system_consistent,
+                "missing": score.missing,
             }
-            for each in scores
+            for score in scores
         ],
     }
 

@@ -48,7 +48,7 @@ class TeamStatus:
     adjudication: Progress | None = None
 
     def of(self, owner: str) -> Assignment | None:
-        return next((each for each in self.assignments if each.owner == owner), None)
+        return next((assignment for assignment in self.assignments if assignment.owner == owner), None)
 
     def awaits(self, owner: str) -> bool:
         """Whether they have yet to finish their own annotation, and so may see nobody else's."""
@@ -59,7 +59,9 @@ class TeamStatus:
     def is_ready(self) -> bool:
         """Whether the work can be merged. That takes two people, but one is enough for merging again."""
         fewest = 1 if self.adjudication else 2
-        return len(self.assignments) >= fewest and all(work.progress.finished for work in self.assignments)
+        return len(self.assignments) >= fewest and all(
+            assignment.progress.finished for assignment in self.assignments
+        )
 
     @property
     def is_adjudicated(self) -> bool:
@@ -71,7 +73,7 @@ class TeamStatus:
 
         With nobody left on the document there is nothing to merge, and the adjudication stands.
         """
-        now = joint_basis({each.owner: each.progress.basis for each in self.assignments})
+        now = joint_basis({assignment.owner: assignment.progress.basis for assignment in self.assignments})
         return bool(self.assignments and self.adjudication and self.adjudication.basis != now)
 
     @property
@@ -88,7 +90,7 @@ class TeamStatus:
 
     @property
     def begun(self) -> list[Assignment]:
-        return [each for each in self.assignments if each.edited_at]
+        return [assignment for assignment in self.assignments if assignment.edited_at]
 
     @property
     def final(self) -> str | None:
@@ -98,12 +100,12 @@ class TeamStatus:
         if self.adjudication or len(self.begun) > 1:
             return None
         # If nobody has begun, a holder's empty log gives the imported file without anyone else's edits.
-        return next((work.owner for work in (*self.begun, *self.assignments)), SOLE_ANNOTATOR)
+        return next((assignment.owner for assignment in (*self.begun, *self.assignments)), SOLE_ANNOTATOR)
 
 
 def team_statuses(database: Database, among: Collection[int] | None = None) -> dict[int, TeamStatus]:
     """By document, for those that are assigned or adjudicated."""
-    counts = [progress.c[each.name] for each in fields(Progress)]
+    counts = [progress.c[field.name] for field in fields(Progress)]
     wanted = one_of(progress.c.document, among)
     theirs = sa.and_(progress.c.document == assignments.c.document, progress.c.person == assignments.c.person)
     query = (

@@ -30,7 +30,7 @@ from annotator.workspace.store import Workspace
 
 FORMAT = 1
 MANIFEST = "tlinker-backup.json"
-_TABLES = [each for each in schema.metadata.sorted_tables if each is not schema.round_status]
+_TABLES = [table for table in schema.metadata.sorted_tables if table is not schema.round_status]
 _ROWS_AT_ONCE = 500
 _DAMAGED = "this backup is damaged or cut short, so nothing was restored. Copy it again, or use another."
 
@@ -210,7 +210,7 @@ def _without_models(connection: sa.Connection) -> tuple[int, ...]:
 def _inventory(connection: sa.Connection) -> Inventory:
     tables = schema.documents, schema.edits, schema.people, schema.rounds, schema.responses
     counts = {
-        each.name: connection.execute(sa.select(sa.func.count()).select_from(each)).scalar_one()
-        for each in tables
+        table.name: connection.execute(sa.select(sa.func.count()).select_from(table)).scalar_one()
+        for table in tables
     }
     return Inventory(**counts, missing_models=_without_models(connection))

@@ -53,7 +53,9 @@ class People:
         if found := _by_name(everyone, name):
             return found
         known = (
-            f"Choose among {', '.join(each.name for each in everyone)}." if everyone else "It has no team."
+            f"Choose among {', '.join(person.name for person in everyone)}."
+            if everyone
+            else "It has no team."
         )
         raise TeamError(f"There is nobody called “{name}” in this workspace. {known}")
 
@@ -80,7 +82,7 @@ class People:
             if role is Role.LEAD and is_unnamed and not any(person.invited for person in everyone):
                 connection.execute(people.update().where(people.c.id == SOLE_ANNOTATOR), {"name": name})
                 return Person(SOLE_ANNOTATOR, name, role)
-            is_first_lead = role is Role.LEAD and all(each.id != SOLE_ANNOTATOR for each in everyone)
+            is_first_lead = role is Role.LEAD and all(person.id != SOLE_ANNOTATOR for person in everyone)
             person = Person(SOLE_ANNOTATOR if is_first_lead else secrets.token_hex(8), name, role)
             row = {"id": person.id, "name": name, "role": role.value, "invited": False}
             connection.execute(people.insert(), {**row, "created_at": time.time()})
@@ -149,7 +151,7 @@ def _everyone(connection: sa.Connection) -> list[Person]:
 
 def _by_name(everyone: list[Person], name: str) -> Person | None:
     wanted = " ".join(name.split()).casefold()
-    return next((each for each in everyone if each.name.casefold() == wanted), None)
+    return next((member for member in everyone if member.name.casefold() == wanted), None)
 
 
 def _person(row: sa.Row[Any]) -> Person:

@@ -24,7 +24,7 @@ _BAD_URL = (
 )
 _POOLER = "Connect directly, or through a pooler in session mode; transaction mode does not work."
 # Advisory locks are the whole database's, and each of its schemas can hold a workspace.
-_WRITER_LOCK, _ROUND_LOCK = (f"{0x746C6B00 + each}, hashtext(current_schema())" for each in range(2))
+_WRITER_LOCK, _ROUND_LOCK = (f"{0x746C6B00 + offset}, hashtext(current_schema())" for offset in range(2))
 # The lock's connection is idle for a whole round. Servers before version 14 do not have this setting.
 _IDLE_LIMIT = "SELECT set_config(name, {}, false) FROM pg_settings WHERE name = 'idle_session_timeout'"
 _SERVER_DOWN = (
@@ -98,7 +98,7 @@ class Postgres:
         connection.exec_driver_sql("SET lock_timeout = '500ms'")
         # The rows are deleted whether or not this succeeds.
         with suppress(sa.exc.DBAPIError):
-            connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {', '.join(each.name for each in tables)}")
+            connection.exec_driver_sql(f"VACUUM (FULL, ANALYZE) {', '.join(table.name for table in tables)}")
         connection.invalidate()
 
     def continue_numbering(self, connection: sa.Connection, column: sa.Column[int]) -> None:

@@ -60,7 +60,10 @@ class Selection:
 
     def totals(self) -> Totals:
         rows = self._rows.c
-        counts = (sa.func.count().filter(each) for each in (rows.finished, rows.conflicts > 0, rows.assigned))
+        counts = (
+            sa.func.count().filter(condition)
+            for condition in (rows.finished, rows.conflicts > 0, rows.assigned)
+        )
         with self._database.reading() as connection:
             row = connection.execute(sa.select(sa.func.count(), *counts).select_from(self._rows)).one()
         return Totals(*map(int, row))

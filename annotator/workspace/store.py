@@ -249,7 +249,7 @@ def _stored_settings(connection: sa.Connection) -> dict[str, Any]:
 
 def read_settings(connection: sa.Connection) -> Settings:
     stored = _stored_settings(connection)
-    return Settings(**{each.name: stored[each.name] for each in fields(Settings) if each.name in stored})
+    return Settings(**{field.name: stored[field.name] for field in fields(Settings) if field.name in stored})
 
 
 def write_settings(connection: sa.Connection, changed: Mapping[str, object]) -> None:
@@ -260,8 +260,8 @@ def write_settings(connection: sa.Connection, changed: Mapping[str, object]) -> 
 def _listings(
     connection: sa.Connection, *conditions: sa.ColumnElement[bool], owner: str = SOLE_ANNOTATOR
 ) -> list[Listing]:
-    own = [documents.c[each.name] for each in fields(Listing) if each.name in documents.c]
-    counts = [progress.c[each.name] for each in fields(Progress)]
+    own = [documents.c[field.name] for field in fields(Listing) if field.name in documents.c]
+    counts = [progress.c[field.name] for field in fields(Progress)]
     query = (
         sa.select(*own, *counts, progress.c.edited_at)
         .join(progress)

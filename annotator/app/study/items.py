@@ -115,7 +115,7 @@ def _source(key: str) -> Callable[[], Design]:
             key=f"{key} texts",
         )
         seed = _seed(key)
-        return lambda: _from_uploads([(each.name, each.getvalue()) for each in uploads], seed)
+        return lambda: _from_uploads([(upload.name, upload.getvalue()) for upload in uploads], seed)
     question = (
         "text files, JSON lines or trees" if kind == _TEXT else "the folder that `tlinker markers mine` wrote"
     )

@@ -44,7 +44,7 @@ def _between_people() -> None:
     chosen = bar.selectbox(
         "People",
         pairs,
-        format_func=lambda key: " and ".join(each.name for each in pairs[key]),
+        format_func=lambda key: " and ".join(person.name for person in pairs[key]),
         label_visibility="collapsed",
         width=340,
         key="agreement people",
@@ -145,22 +145,24 @@ def _confusion(report: Report) -> None:
 
 def _documents(report: Report, documents: list[Finished]) -> None:
     st.markdown("**Most disputed documents.** Choose one to adjudicate it.")
-    ready = {each.number for each in documents if each.status.is_ready or each.status.adjudication}
+    ready = {
+        document.number for document in documents if document.status.is_ready or document.status.adjudication
+    }
     columns = {"Document": 4, "Disputed pairs": 2.2, "Spans": 1, "Kappa": 1}
-    for each, (name, pairs, spans, kappa) in rows.table(report["by_document"], columns, "disputed", size=7):
-        is_ready = each["number"] in ready
+    for entry, (name, pairs, spans, kappa) in rows.table(report["by_document"], columns, "disputed", size=7):
+        is_ready = entry["number"] in ready
         name.button(
-            f"**{as_text(each['name'])}**",
-            key=f"adjudicate {each['number']}",
+            f"**{as_text(entry['name'])}**",
+            key=f"adjudicate {entry['number']}",
             type="tertiary",
             disabled=not is_ready,
             help=None if is_ready else "Someone else has yet to finish it.",
             on_click=go_to_document,
-            args=(each["number"], ADJUDICATION),
+            args=(entry["number"], ADJUDICATION),
         )
-        pairs.text(f"{each['disputed_pairs']:,} of {each['linked_pairs']:,}")
-        spans.text(f"{each['disputed_spans']:,}")
-        kappa.text("–" if each["kappa"] is None else f"{each['kappa']:z.2f}")
+        pairs.text(f"{entry['disputed_pairs']:,} of {entry['linked_pairs']:,}")
+        spans.text(f"{entry['disputed_spans']:,}")
+        kappa.text("–" if entry["kappa"] is None else f"{entry['kappa']:z.2f}")
 
 
 def _formats(table: Table) -> dict[str, Any]:
@@ -175,7 +177,7 @@ def _formats(table: Table) -> dict[str, Any]:
 
 def _influence() -> None:
     """The model runs only on request. Its result is kept for as long as the finished work stays the same."""
-    finished = [(each.number, each.works) for each in finished_documents(access())]
+    finished = [(document.number, document.works) for document in finished_documents(access())]
     if not finished:
         return
     st.markdown("**Proposals on against off**")

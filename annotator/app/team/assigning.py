@@ -37,9 +37,9 @@ def show() -> None:
             required=True,
             label_visibility="collapsed",
         )
-        numbers = [each.listing.id for each in chosen]
+        numbers = [document.listing.id for document in chosen]
         if way == _PROPOSALS:
-            _proposals([each.listing.id for each in chosen if each.status.assignments])
+            _proposals([document.listing.id for document in chosen if document.status.assignments])
         elif way == _TAKE_OFF:
             _take_off(chosen, _choose_people())
         else:
@@ -51,18 +51,20 @@ def show() -> None:
 def _choose_documents() -> list[Overview]:
     search, shown = rows.search_bar(list(_FILTERS), "assigning ")
     found = overviews(access(), search=search)
-    matching = [each for each in found if _FILTERS[shown](len(each.status.assignments))]
+    matching = [document for document in found if _FILTERS[shown](len(document.status.assignments))]
     if not matching:
         st.info("No document matches." if found or search else "Import some documents first.")
         return []
     table = {
-        "Document": [each.listing.name for each in matching],
-        "Events": [each.listing.events for each in matching],
-        "Given to": [", ".join(one.name for one in each.status.assignments) for each in matching],
+        "Document": [document.listing.name for document in matching],
+        "Events": [document.listing.events for document in matching],
+        "Given to": [
+            ", ".join(assignment.name for assignment in document.status.assignments) for document in matching
+        ],
         "Proposals": list(map(_proposals_in_words, matching)),
     }
     # Ticks must not outlive the list that they were made in.
-    key = f"to assign {hash(tuple(each.listing.id for each in matching))}"
+    key = f"to assign {hash(tuple(document.listing.id for document in matching))}"
     is_all = st.checkbox(f"All in this list ({len(matching):,})", key=f"{key} all")
     height = table_height(len(matching), 600)
     if is_all:
@@ -81,14 +83,14 @@ def _button(label: str, numbers: Collection[int], people: Sequence[Person]) -> b
 
 def _proposals_in_words(document: Overview) -> str:
     given = document.status.assignments
-    unaided = [each.name for each in given if not each.proposals]
+    unaided = [assignment.name for assignment in given if not assignment.proposals]
     if not unaided:
         return "on" if given else ""
     return "off" if len(unaided) == len(given) else f"off for {', '.join(unaided)}"
 
 
 def _choose_people() -> list[Person]:
-    everyone = {each.name: each for each in people_of(access()).all()}
+    everyone = {person.name: person for person in people_of(access()).all()}
     names = st.multiselect(
         "People", everyone, placeholder="Choose people", key="assignees", persist_state="session"
     )
@@ -96,7 +98,9 @@ def _choose_people() -> list[Person]:
 
 
 def _evenly(numbers: Sequence[int], people: Sequence[Person]) -> None:
-    each = st.number_input("People for each document", 1, 20, 2, help="Those who have it already count.")
+    per_document = st.number_input(
+        "People for each document", 1, 20, 2, help="Those who have it already count."
+    )
     share = st.slider(
         "Without proposals",
         0,
@@ -109,7 +113,7 @@ def _evenly(numbers: Sequence[int], people: Sequence[Person]) -> None:
     if _button(f"Share out {count(len(numbers), 'document')}", numbers, people):
         _carry_out(
             lambda: assigning.assign_evenly(
-                access(), numbers, people, each=each, without_proposals=share / 100
+                access(), numbers, people, per_document=per_document, without_proposals=share / 100
             ),
             people,
         )
@@ -145,7 +149,12 @@ def _proposals(numbers: Sequence[int]) -> None:
 
 
 def _take_off(chosen: Sequence[Overview], people: Sequence[Person]) -> None:
-    held = [(each.listing.id, own) for each in chosen for one in people if (own := each.status.of(one.id))]
+    held = [
+        (document.listing.id, own)
+        for document in chosen
+        for person in people
+        if (own := document.status.of(person.id))
+    ]
     numbers, begun = {number for number, _ in held}, {number for number, own in held if own.edited_at}
     st.markdown(
         "Their work is kept, but no longer counts in agreement, new merges, export or retraining. "

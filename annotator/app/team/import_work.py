@@ -26,7 +26,7 @@ def show() -> None:
         with st.form("import work", border=False, enter_to_submit=False):
             name = st.selectbox(
                 "Whose work it is",
-                [each.name for each in people_of(lead).all()],
+                [person.name for person in people_of(lead).all()],
                 None,
                 placeholder="Choose someone, or type a new name",
                 accept_new_options=True,

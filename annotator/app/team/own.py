@@ -76,7 +76,7 @@ def to_adjudicate() -> None:
     columns = {"Document": 5.5, "Annotated by": 2.2, "State": 2.4, "Conflicts": 1.3}
     for (listing, status), cells in rows.table(matching, columns, f"adjudicating {shown} {search}"):
         rows.name_cell(cells[0], listing, ADJUDICATION, room=70)
-        cells[1].markdown(as_text(", ".join(each.name for each in status.assignments)))
+        cells[1].markdown(as_text(", ".join(assignment.name for assignment in status.assignments)))
         rows.stage_cell(cells[2], status)
         if status.adjudication:
             rows.conflicts_cell(cells[3], status.adjudication.conflicts)

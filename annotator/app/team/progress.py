@@ -30,44 +30,46 @@ def show() -> None:
     _people(progress.tallies(people_of(lead).all(), documents))
     with st.container(horizontal=True, vertical_alignment="center"):
         counts = (
-            f"{name}: {sum(each.status.stage in _FILTERS[name] for each in documents):,}"
+            f"{name}: {sum(document.status.stage in _FILTERS[name] for document in documents):,}"
             for name in [*_FILTERS][1:]
         )
-        unassigned = sum(each.status.stage is Stage.UNASSIGNED for each in documents)
+        unassigned = sum(document.status.stage is Stage.UNASSIGNED for document in documents)
         st.markdown(" · ".join([f"Not assigned: {unassigned:,}", *counts]), width="stretch")
         export_button()
     search, shown = rows.search_bar(list(_FILTERS), "progress ")
     found = progress.overviews(lead, search=search) if search else documents
-    matching = [each for each in found if each.status.stage in _FILTERS[shown]]
+    matching = [document for document in found if document.status.stage in _FILTERS[shown]]
     columns = {"Document": 4, "Whose work to read": 4.5, "State": 2.4}
     for document, (name, people, state) in rows.table(matching, columns, f"progress {shown} {search}", 8):
         rows.name_cell(name, document.listing, document.owner_to_open(lead.id), room=54)
         with people, st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-            for each in document.status.assignments:
-                _work_button(document, each)
+            for assignment in document.status.assignments:
+                _work_button(document, assignment)
         rows.stage_cell(state, document.status)
 
 
 def _people(tallies: Sequence[Tally]) -> None:
-    table = {title: [getattr(each, name) for each in tallies] for name, title in TALLY_COLUMNS.items()}
-    table["Last edit"] = [local_time(each.edited_at) if each.edited_at else "" for each in tallies]
+    table = {title: [getattr(tally, name) for tally in tallies] for name, title in TALLY_COLUMNS.items()}
+    table["Last edit"] = [local_time(tally.edited_at) if tally.edited_at else "" for tally in tallies]
     counts = [title for name, title in TALLY_COLUMNS.items() if name != "name"]
     formats = dict.fromkeys(counts, st.column_config.NumberColumn(format="%,d"))
     st.dataframe(table, hide_index=True, height=table_height(len(tallies), 400), column_config=formats)
 
 
-def _work_button(document: Overview, work: Assignment) -> None:
-    if work.progress.finished:
+def _work_button(document: Overview, assignment: Assignment) -> None:
+    if assignment.progress.finished:
         state = ":green[✓ finished]"
     else:
-        state = f":gray[{f'{work.progress.answered:,} answered' if work.edited_at else 'not begun'}]"
+        state = (
+            f":gray[{f'{assignment.progress.answered:,} answered' if assignment.edited_at else 'not begun'}]"
+        )
     st.button(
-        f"{as_text(work.name)} {state}"
-        + (" :red[✕ conflict]" if work.edited_at and work.progress.conflicts else ""),
-        key=f"work {document.listing.id} {work.owner}",
+        f"{as_text(assignment.name)} {state}"
+        + (" :red[✕ conflict]" if assignment.edited_at and assignment.progress.conflicts else ""),
+        key=f"work {document.listing.id} {assignment.owner}",
         type="tertiary",
         on_click=go_to_document,
-        args=(document.listing.id, work.owner),
+        args=(document.listing.id, assignment.owner),
     )
 
 
@@ -83,7 +85,7 @@ def comments() -> None:
         rows.name_cell(name, version.listing, version.owner, room=40)
         author.markdown(as_text(version.author))
         lines = (
-            f":gray[{as_text(' and '.join(f'“{each}”' for each in words) or 'The document')}:] {as_text(text)}"
+            f":gray[{as_text(' and '.join(f'“{word}”' for word in words) or 'The document')}:] {as_text(text)}"
             for words, text in progress.read_comments(lead, version)
         )
         said.markdown("  \n".join(lines))
@@ -96,7 +98,7 @@ def export_button() -> None:
 
 @st.dialog("Export one person's work")
 def _export_dialog() -> None:
-    everyone = {each.name: each for each in people_of(access()).all()}
+    everyone = {person.name: person for person in people_of(access()).all()}
     name = st.selectbox("Whose", everyone, None, placeholder="Choose someone")
     if name is None:
         return
