@@ -8,14 +8,21 @@ from typing import Any
 
 import streamlit as st
 
-from annotator.app.downloads import keep_focus_in_dialog, renew_downloads_on_reconnect
+from annotator.app.downloads import download, keep_focus_in_dialog, renew_downloads_on_reconnect
 from annotator.app.session import access, as_text
 from annotator.drawing.export import FORMATS, drawing
 from annotator.drawing.filters import Filters
 from annotator.formats.tables import as_csv
 from annotator.timeml.links import Origin
 from annotator.timeml.wording import count, some_of
-from annotator.workflows.exporting import CSV_COLUMNS, Export, as_zip, link_rows, tlinks_in_words
+from annotator.workflows.exporting import (
+    CSV_COLUMNS,
+    Export,
+    ExportOptions,
+    as_zip,
+    link_rows,
+    tlinks_in_words,
+)
 
 
 @st.dialog("Export")
@@ -41,7 +48,7 @@ def export_dialog(
         _pictures(numbers[0], exports[0].owner, PurePosixPath(exports[0].name).stem, view or {})
 
 
-def export_options() -> dict[str, bool]:
+def export_options() -> ExportOptions:
     """Ask which links to write, and return the answers as keywords for `Access.export`."""
     return {
         "reviewed_only": st.checkbox(
@@ -61,21 +68,22 @@ def offer_exports(exports: Sequence[Export], zip_name: str) -> None:
     _summarise(exports)
     single = PurePosixPath(exports[0].name) if len(exports) == 1 else None
     with st.container(horizontal=True):
-        st.download_button(
-            "Download TimeML" if single else "Download a zip of TimeML",
-            exports[0].timeml if single else lambda: as_zip(exports),
-            single.name if single else zip_name,
-            "application/xml" if single else "application/zip",
-            on_click="ignore",
-            type="primary",
-            disabled=not exports,
-        )
-        st.download_button(
+        if single:
+            download(
+                "Download TimeML", exports[0].timeml, single.name, mime="application/xml", type="primary"
+            )
+        else:
+            download(
+                "Download a zip of TimeML",
+                lambda: as_zip(exports),
+                zip_name,
+                type="primary",
+                disabled=not exports,
+            )
+        download(
             "Download the links as CSV",
             lambda: as_csv(CSV_COLUMNS, (row for export in exports for row in link_rows(export))),
             f"{single.stem}-links.csv" if single else "links.csv",
-            "text/csv",
-            on_click="ignore",
             disabled=not exports,
         )
 
@@ -90,13 +98,8 @@ def _pictures(number: int, owner: str, stem: str, view: Mapping[str, Any]) -> No
         with st.container(horizontal=True):
             for extension in formats:
                 name, media_type = FORMATS[extension]
-                st.download_button(
-                    f"{title} as {name}",
-                    partial(drawing, review, panel, Filters.from_view(view, panel), extension),
-                    f"{stem}-{title.lower()}.{extension}",
-                    media_type,
-                    on_click="ignore",
-                )
+                draw = partial(drawing, review, panel, Filters.from_view(view, panel), extension)
+                download(f"{title} as {name}", draw, f"{stem}-{title.lower()}.{extension}", mime=media_type)
 
 
 def _summarise(exports: Sequence[Export]) -> None:

@@ -133,7 +133,7 @@ def stage_cell(cell: DeltaGenerator, status: TeamStatus) -> None:
     stage, given = status.stage, status.assignments
     words = stage.value
     if stage is Stage.ANNOTATING and len(given) > 1:
-        words = f"{sum(assignment.progress.finished for assignment in given)} of {len(given)} people finished"
+        words = f"{len(status.finished)} of {len(given)} people finished"
     elif stage is Stage.ANNOTATING:
         words = f"With {as_text(given[0].name)}"
     elif stage is Stage.FINISHED:

@@ -45,13 +45,8 @@ def export(
     tlinks: Counter[Origin] = Counter()
     rows: list[Sequence[str]] = []
     opened = open_workspace(workspace)
-    exports = export_to_folder(
-        opened,
-        out,
-        inferred=inferred,
-        reviewed_only=reviewed_only,
-        owner=People(opened.database).named(person).id if person else None,
-    )
+    owner = People(opened.database).named(person).id if person else None
+    exports = export_to_folder(opened, out, owner, inferred=inferred, reviewed_only=reviewed_only)
     for exported in failures.sift(with_progress(exports, "Exporting")):
         written += 1
         tlinks += exported.tlinks

@@ -12,9 +12,10 @@ from annotator.errors import TeamError
 from annotator.formats.names import story_name
 from annotator.formats.timeml.reader import read_document
 from annotator.timeml.wording import count
-from annotator.workspace.assignments import Roster, TeamStatus, team_statuses
+from annotator.workspace.assignments import Roster, team_statuses
+from annotator.workspace.overviews import overviews
 from annotator.workspace.people import UNNAMED_LEAD, People, Person, Role
-from annotator.workspace.records import SOLE_ANNOTATOR, Progress
+from annotator.workspace.records import SOLE_ANNOTATOR, Listing, Progress
 from annotator.workspace.store import Workspace
 
 
@@ -46,12 +47,12 @@ def assign_evenly(
     workspace = lead.as_lead().workspace
     if not 1 <= per_document <= len(people):
         raise TeamError(f"To give each document to {per_document:,}, choose at least that many people.")
-    known, chance = team_statuses(workspace.database), random.Random(seed)
-    sizes = {listing.id: 1 + listing.events + listing.times for listing in workspace.listings()}
-    assignees = {
-        number: [assignment.owner for assignment in known.get(number, TeamStatus()).assignments]
-        for number in sizes
-    }
+    documents, chance = (
+        {document.listing.id: document for document in overviews(workspace)},
+        random.Random(seed),
+    )
+    sizes = {number: 1 + found.listing.events + found.listing.times for number, found in documents.items()}
+    assignees = {number: document.status.owners for number, document in documents.items()}
     loads: Counter[str] = Counter()
     for number, held in assignees.items():
         loads.update(dict.fromkeys(held, sizes[number]))
@@ -62,10 +63,7 @@ def assign_evenly(
     given = []
     for number in wanted:
         held = assignees[number]
-        proposals = (
-            all(assignment.proposals for assignment in known.get(number, TeamStatus()).assignments)
-            and number not in unaided
-        )
+        had_proposals = all(assignment.proposals for assignment in documents[number].status.assignments)
         while len(held) < per_document:
             costs = {
                 candidate: loads[candidate.id]
@@ -77,21 +75,20 @@ def assign_evenly(
             meetings.update(frozenset((person.id, other)) for other in held)
             loads[person.id] += sizes[number]
             held.append(person.id)
-            given.append((number, person, proposals))
+            given.append((number, person, had_proposals and number not in unaided))
     return _assign(workspace, given)
 
 
 def set_proposals(lead: Access, numbers: Iterable[int], proposals: bool) -> None:
     """For everyone who has these documents."""
     database = lead.as_lead().workspace.database
-    known = team_statuses(database)
+    statuses = team_statuses(database, list(numbers))
     with database.writing() as connection:
-        for number in numbers:
-            for assignment in known.get(number, TeamStatus()).assignments:
+        roster = Roster(connection)
+        for number, status in statuses.items():
+            for assignment in status.assignments:
                 if assignment.proposals != proposals:
-                    Roster(connection).assign(
-                        number, assignment.owner, assignment.progress, proposals=proposals
-                    )
+                    roster.assign(number, assignment.owner, assignment.progress, proposals=proposals)
 
 
 def documents_named(lead: Access, patterns: Sequence[str]) -> list[int]:
@@ -122,26 +119,22 @@ def unassign(lead: Access, numbers: Iterable[int], people: Sequence[Person]) -> 
     """
     workspace, numbers = lead.as_lead().workspace, list(numbers)
     leaving = {person.id for person in people}
-    held = {
-        number: status
-        for number, status in team_statuses(workspace.database, numbers).items()
-        if any(map(status.of, leaving))
-    }
-    returning = [
-        listing
-        for listing in workspace.listings(among=held)
-        if listing.edited_at
-        and not held[listing.id].adjudication
-        and all(assignment.owner in leaving for assignment in held[listing.id].assignments)
+    statuses = team_statuses(workspace.database, numbers)
+    held = {number: status for number, status in statuses.items() if leaving.intersection(status.owners)}
+    abandoned = [
+        number
+        for number, status in held.items()
+        if leaving.issuperset(status.owners) and not status.adjudication
     ]
+    returning = [listing for listing in workspace.listings(among=abandoned) if listing.edited_at]
     first = first_lead(workspace) if returning else None
     with workspace.database.writing() as connection:
         roster = Roster(connection)
         for listing in returning:
             roster.assign(listing.id, SOLE_ANNOTATOR, listing.progress)
-        for person in leaving:
-            staying = {listing.id for listing in returning if person == SOLE_ANNOTATOR}
-            roster.unassign(set(numbers) - staying, person)
+        for owner in leaving:
+            staying = {listing.id for listing in returning if owner == SOLE_ANNOTATOR}
+            roster.unassign(set(numbers) - staying, owner)
     notes = []
     if first:
         notes.append(
@@ -156,34 +149,25 @@ def unassign(lead: Access, numbers: Iterable[int], people: Sequence[Person]) -> 
 
 
 def _assign(workspace: Workspace, given: Sequence[tuple[int, Person, bool | None]]) -> list[str]:
-    known, listings = (
-        team_statuses(workspace.database),
-        {listing.id: listing for listing in workspace.listings()},
-    )
     numbers = {number for number, _, _ in given}
+    listings = {listing.id: listing for listing in workspace.listings(among=numbers)}
     if missing := numbers - listings.keys():
         raise TeamError(f"This workspace has no document number {min(missing)}.")
     # Work done before there was a team must not drop out of exports unnoticed.
-    worked = {
-        number
-        for number in numbers
-        if listings[number].edited_at and not known.get(number, TeamStatus()).assignments
+    assigned = {
+        number for number, status in team_statuses(workspace.database, numbers).items() if status.owners
     }
+    worked = {number for number in numbers - assigned if listings[number].edited_at}
     kept = worked - {number for number, person, _ in given if person.id == SOLE_ANNOTATOR}
     first = first_lead(workspace) if kept else None
-    untouched = {
-        number: _untouched(workspace, number, listings[number].progress, listings[number].edited_at)
-        for number in numbers
-    }
+    untouched = {number: _untouched(workspace, listing) for number, listing in listings.items()}
     with workspace.database.writing() as connection:
         roster = Roster(connection)
         for number in kept:
             roster.assign(number, SOLE_ANNOTATOR, untouched[number])
         for number, person, proposals in given:
             roster.assign(number, person.id, untouched[number], proposals=proposals)
-    if first is None:
-        return []
-    return [kept_work_in_words(first, count(len(kept), "document"))]
+    return [kept_work_in_words(first, count(len(kept), "document"))] if first else []
 
 
 def kept_work_in_words(first: Person, documents: str) -> str:
@@ -206,8 +190,10 @@ def first_lead(workspace: Workspace) -> Person:
     )
 
 
-def _untouched(workspace: Workspace, number: int, own: Progress, edited_at: float | None) -> Progress:
-    if not edited_at:
+def _untouched(workspace: Workspace, listing: Listing) -> Progress:
+    """Return the document's progress as it was before any edit."""
+    if not listing.edited_at:
+        own = listing.progress
         return Progress(own.links, own.answered, None, own.conflicts, finished=False)
-    name, content = workspace.source(number)
+    name, content = workspace.source(listing.id)
     return Review(Draft(read_document(content, name)), workspace.settings()).progress

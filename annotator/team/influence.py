@@ -15,7 +15,7 @@ from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.scoring.bootstrap import FEW_DOCUMENTS
 from annotator.scoring.comparison import labels_by_pair
 from annotator.scoring.influence import CONDITIONS, Matches, Sitting, Worked, contrast
-from annotator.team.agreement import Finished, compared, finished_documents
+from annotator.team.agreement import compare_work, finished_documents
 from annotator.timeml.document import Document
 from annotator.timeml.labels import inverse
 from annotator.timeml.links import Pair
@@ -24,9 +24,9 @@ from annotator.timeml.wording import count
 from annotator.workflows.comparing import Report
 from annotator.workflows.tagging import confined_to
 from annotator.workspace.assignments import Assignment
+from annotator.workspace.records import Listing
 from annotator.workspace.rounds import Rounds, round_number
 from annotator.workspace.store import Workspace
-from annotator.workspace.timing import timed_log
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,17 +43,17 @@ def influence_of_proposals(access: Access, model: str | None = None, seed: int =
     """
     workspace = access.as_adjudicator()
     settings, left_out = workspace.settings(), Counter(imported=0, mismatched=0)
-    kept: dict[Finished, dict[Assignment, Effort]] = {}
+    kept: dict[Listing, dict[Assignment, Effort]] = {}
     for document in finished_documents(access):
-        for assignment in document.works:
-            effort = _effort(workspace, document.number, assignment)
+        for assignment in document.status.finished:
+            effort = _effort(workspace, document.listing.id, assignment)
             if effort is None:
                 left_out["imported"] += 1
             elif bool(effort.model) != assignment.proposals:
                 left_out["mismatched"] += 1
             else:
-                kept.setdefault(document, {})[assignment] = effort
-    used = Counter(effort.model for works in kept.values() for effort in works.values() if effort.model)
+                kept.setdefault(document.listing, {})[assignment] = effort
+    used = Counter(effort.model for efforts in kept.values() for effort in efforts.values() if effort.model)
     current = settings.model or DEFAULT_MODEL
     if model is None:
         # A log has only the name of a model's folder.
@@ -62,7 +62,9 @@ def influence_of_proposals(access: Access, model: str | None = None, seed: int =
     report = {
         "model": Path(model).name,
         "models_seen": sorted(used),
-        **contrast([_worked(workspace, document, works, judge) for document, works in kept.items()], seed),
+        **contrast(
+            [_document_figures(workspace, listing, efforts, judge) for listing, efforts in kept.items()], seed
+        ),
         "left_out": dict(left_out),
     }
     return {**report, "cautions": list(_cautions(report))}
@@ -70,29 +72,30 @@ def influence_of_proposals(access: Access, model: str | None = None, seed: int =
 
 @lru_cache(maxsize=4096)
 def _effort(workspace: Workspace, number: int, assignment: Assignment) -> Effort | None:
-    log = timed_log(workspace.database, number, assignment.owner)
-    return None if log is None else measure_effort(log)
+    with workspace.log(number, owner=assignment.owner) as log:
+        edits = log.with_times()
+    return None if edits is None else measure_effort(edits)
 
 
-def _worked(
-    workspace: Workspace, document: Finished, works: dict[Assignment, Effort], model: _Model
+def _document_figures(
+    workspace: Workspace, listing: Listing, efforts: dict[Assignment, Effort], model: _Model
 ) -> Worked:
     return Worked(
         [
-            _sitting(workspace, document.number, assignment, effort.active_seconds, model)
-            for assignment, effort in works.items()
+            _work_figures(workspace, listing.id, assignment, effort.active_seconds, model)
+            for assignment, effort in efforts.items()
         ],
         [
             (first.proposals, comparison.labels)
-            for first, second in combinations(works, 2)
+            for first, second in combinations(efforts, 2)
             if first.proposals == second.proposals
-            for comparison in compared(workspace, document, first.owner, second.owner, model.scheme)
+            and (comparison := compare_work(workspace, listing.id, listing.name, first, second, model.scheme))
         ],
     )
 
 
 @lru_cache(maxsize=4096)
-def _sitting(
+def _work_figures(
     workspace: Workspace, number: int, assignment: Assignment, seconds: float, model: _Model
 ) -> Sitting:
     """Only the person's own answers count, and not the links that came in the file."""

@@ -1,10 +1,11 @@
 """Who has done what, as a lead sees it."""
 
 import uuid
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 from annotator.access import Access
 from annotator.correction.drafts import load_draft
@@ -12,7 +13,7 @@ from annotator.editing.edits import Action
 from annotator.editing.requests import Request
 from annotator.errors import AccessError
 from annotator.timeml.wording import count, mention_name
-from annotator.workflows.exporting import Export
+from annotator.workflows.exporting import Export, ExportOptions
 from annotator.workspace.assignments import Assignment
 from annotator.workspace.overviews import Overview
 from annotator.workspace.overviews import overviews as _overviews
@@ -59,17 +60,15 @@ TALLY_COLUMNS = {
 
 
 def holdings_in_words(lead: Access, people: Sequence[Person]) -> str:
-    held = (
-        f"{tally.name} has {count(tally.assigned, 'document')}" for tally in tallies(people, overviews(lead))
-    )
-    return f"Now {', '.join(held)}."
+    held = tallies(people, overviews(lead))
+    return "Now " + ", ".join(f"{tally.name} has {count(tally.assigned, 'document')}" for tally in held) + "."
 
 
 def tallies(people: Sequence[Person], documents: Sequence[Overview]) -> list[Tally]:
-    given: dict[str, list[Assignment]] = {person.id: [] for person in people}
+    given = defaultdict(list)
     for document in documents:
         for assignment in document.status.assignments:
-            given.setdefault(assignment.owner, []).append(assignment)
+            given[assignment.owner].append(assignment)
     return [_tally(person.name, given[person.id]) for person in people]
 
 
@@ -122,14 +121,12 @@ def read_comments(lead: Access, version: Commented) -> list[tuple[tuple[str, ...
     ]
 
 
-def work_of(
-    lead: Access, person: Person, *, inferred: bool = False, reviewed_only: bool = False
-) -> tuple[list[Export], int]:
+def work_of(lead: Access, person: Person, **options: Unpack[ExportOptions]) -> tuple[list[Export], int]:
     """All that they have begun, and how many are withheld because the lead is still annotating them too."""
     theirs = ((document.listing.id, document.status.of(person.id)) for document in overviews(lead))
     numbers = [number for number, assignment in theirs if assignment and assignment.edited_at]
     exports = []
     for number in numbers:
         with suppress(AccessError):
-            exports.append(lead.export(number, person.id, inferred=inferred, reviewed_only=reviewed_only))
+            exports.append(lead.export(number, person.id, **options))
     return exports, len(numbers) - len(exports)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from annotator.correction.drafts import load_draft
 from annotator.editing.draft import Draft
@@ -134,37 +135,29 @@ class UnadjudicatedError(OutputError):
         super().__init__(f"{name}: {problem}, or export one person's work.")
 
 
+class ExportOptions(TypedDict, total=False):
+    """These options say which links an export holds. Both are off by default."""
+
+    inferred: bool
+    """Add the links that follow from the others."""
+    reviewed_only: bool
+    """Leave out the proposed and inferred links that came in an imported file."""
+
+
 def prepare_exports(
-    workspace: Workspace,
-    numbers: Iterable[int],
-    *,
-    inferred: bool = False,
-    reviewed_only: bool = False,
-    owner: str | None = None,
-    person: str | None = None,  # OLD NAME
+    workspace: Workspace, numbers: Iterable[int], owner: str | None = None, **options: Unpack[ExportOptions]
 ) -> Iterator[Export]:
-    """As `try_exports`, raising its errors."""
-    owner = person if owner is None else owner  # OLD NAME
-    for export in try_exports(
-        workspace, numbers, inferred=inferred, reviewed_only=reviewed_only, owner=owner
-    ):
+    """Do as `try_exports` does, but raise its errors."""
+    for export in try_exports(workspace, numbers, owner, **options):
         if isinstance(export, UnadjudicatedError):
             raise export
         yield export
 
 
 def try_exports(
-    workspace: Workspace,
-    numbers: Iterable[int],
-    *,
-    inferred: bool = False,
-    reviewed_only: bool = False,
-    owner: str | None = None,
+    workspace: Workspace, numbers: Iterable[int], owner: str | None = None, **options: Unpack[ExportOptions]
 ) -> Iterator[Export | UnadjudicatedError]:
-    """One person's version of each document; by default the adjudicated one, or else the only one.
-
-    `reviewed_only` leaves out the proposed and inferred links that came in an imported file.
-    """
+    """Yield one owner's version of each document: by default the adjudicated one, or else the only one."""
     numbers = list(numbers)
     settings, known = workspace.settings(), team_statuses(workspace.database, numbers)
     for number in numbers:
@@ -173,11 +166,11 @@ def try_exports(
         if chosen is None:
             yield UnadjudicatedError(workspace.source(number)[0], status)
         else:
-            export = _prepare(load_draft(workspace, number, chosen), settings.scheme, inferred, reviewed_only)
+            export = _prepare(load_draft(workspace, number, chosen), settings.scheme, **options)
             yield replace(export, owner=chosen, remark=_remark(status, chosen, owner is None))
 
 
-def _prepare(draft: Draft, scheme: Scheme, inferred: bool, reviewed_only: bool) -> Export:
+def _prepare(draft: Draft, scheme: Scheme, inferred: bool = False, reviewed_only: bool = False) -> Export:
     """Conflicts are counted as in the app. Inferred links rest on links alone, so that any reader can check them."""
     document = draft.document
     undated = cache(lambda: TemporalGraph(document, replace(scheme, dates=False), draft.links))
@@ -216,19 +209,12 @@ def _remark(status: TeamStatus, owner: str, is_default: bool) -> str:
 
 
 def export_to_folder(
-    workspace: Workspace,
-    folder: Path,
-    *,
-    inferred: bool = False,
-    reviewed_only: bool = False,
-    owner: str | None = None,
+    workspace: Workspace, folder: Path, owner: str | None = None, **options: Unpack[ExportOptions]
 ) -> Iterator[Export | OutputError]:
     """Write every document, or all of one person's, under `folder`, except over a file from which one was imported."""
     sources = workspace.locations()
     numbers = [listing.id for listing in workspace.listings(owner=owner or SOLE_ANNOTATOR)]
-    for export in try_exports(
-        workspace, numbers, inferred=inferred, reviewed_only=reviewed_only, owner=owner
-    ):
+    for export in try_exports(workspace, numbers, owner, **options):
         if isinstance(export, UnadjudicatedError):
             yield export
             continue

@@ -12,7 +12,7 @@ from annotator.files import as_unicode
 from annotator.workspace.columns import ByCodePoint, one_of
 from annotator.workspace.database import Database
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Progress, joint_basis
-from annotator.workspace.schema import assignments, people, progress, versions
+from annotator.workspace.schema import ASSIGNEES_PROGRESS, assignments, people, progress, versions
 
 
 class Stage(StrEnum):
@@ -59,9 +59,7 @@ class TeamStatus:
     def is_ready(self) -> bool:
         """Whether the work can be merged. That takes two people, but one is enough for merging again."""
         fewest = 1 if self.adjudication else 2
-        return len(self.assignments) >= fewest and all(
-            assignment.progress.finished for assignment in self.assignments
-        )
+        return len(self.assignments) >= fewest and self.finished == self.assignments
 
     @property
     def is_adjudicated(self) -> bool:
@@ -84,9 +82,17 @@ class TeamStatus:
             return Stage.ADJUDICATED if self.is_adjudicated else Stage.ADJUDICATING
         if not self.assignments:
             return Stage.UNASSIGNED
-        if all(assignment.progress.finished for assignment in self.assignments):
+        if self.finished == self.assignments:
             return Stage.READY if self.is_ready else Stage.FINISHED
         return Stage.ANNOTATING
+
+    @property
+    def owners(self) -> list[str]:
+        return [assignment.owner for assignment in self.assignments]
+
+    @property
+    def finished(self) -> tuple[Assignment, ...]:
+        return tuple(assignment for assignment in self.assignments if assignment.progress.finished)
 
     @property
     def begun(self) -> list[Assignment]:
@@ -107,17 +113,10 @@ def team_statuses(database: Database, among: Collection[int] | None = None) -> d
     """By document, for those that are assigned or adjudicated."""
     counts = [progress.c[field.name] for field in fields(Progress)]
     wanted = one_of(progress.c.document, among)
-    theirs = sa.and_(progress.c.document == assignments.c.document, progress.c.person == assignments.c.person)
+    assigned = people.c.id, people.c.name, assignments.c.proposals, progress.c.edited_at
     query = (
-        sa.select(
-            progress.c.document,
-            people.c.id,
-            people.c.name,
-            assignments.c.proposals,
-            progress.c.edited_at,
-            *counts,
-        )
-        .select_from(assignments.join(people).join(progress, theirs))
+        sa.select(progress.c.document, *assigned, *counts)
+        .select_from(assignments.join(people).join(progress, ASSIGNEES_PROGRESS))
         .where(*wanted)
         .order_by(people.c.created_at, ByCodePoint(people.c.name))
     )

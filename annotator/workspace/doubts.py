@@ -7,11 +7,10 @@ from typing import Any
 import sqlalchemy as sa
 
 from annotator.workspace.records import SOLE_ANNOTATOR
-from annotator.workspace.schema import assignments, documents, doubts, progress
+from annotator.workspace.schema import IS_ASSIGNED, documents, doubts, progress
 from annotator.workspace.store import Workspace
 
-_ASSIGNED = sa.exists().where(assignments.c.document == documents.c.id)
-_UNFINISHED = ~documents.c.removed, ~progress.c.finished, progress.c.person == SOLE_ANNOTATOR, ~_ASSIGNED
+_UNFINISHED = ~documents.c.removed, ~progress.c.finished, progress.c.person == SOLE_ANNOTATOR, ~IS_ASSIGNED
 
 
 @dataclass(frozen=True, slots=True)

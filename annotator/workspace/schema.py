@@ -29,6 +29,7 @@ contents = sa.Table(
     sa.Column("searchable", Text, nullable=False),
     sa.Column("content", sa.LargeBinary, nullable=False),
 )
+# In this and the following tables, `person` holds the owner of a log.
 edits = sa.Table(
     "edits",
     metadata,
@@ -110,6 +111,10 @@ assignments = sa.Table(
     sa.Column("person", sa.ForeignKey("people.id"), primary_key=True),
     sa.Column("proposals", sa.Boolean, nullable=False),
 )
+ASSIGNEES_PROGRESS = (progress.c.document == assignments.c.document) & (
+    progress.c.person == assignments.c.person
+)
+IS_ASSIGNED = sa.exists().where(assignments.c.document == documents.c.id)
 # A file imported as one person's work. Their log starts from it, and not from the document's own content.
 versions = sa.Table(
     "versions",

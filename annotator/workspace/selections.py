@@ -8,10 +8,8 @@ import sqlalchemy as sa
 from annotator.workspace.columns import ByCodePoint
 from annotator.workspace.database import Database
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR
-from annotator.workspace.schema import assignments, documents, progress
+from annotator.workspace.schema import ASSIGNEES_PROGRESS, IS_ASSIGNED, assignments, documents, progress
 from annotator.workspace.store import holding_words
-
-_THEIRS = sa.and_(progress.c.document == assignments.c.document, progress.c.person == assignments.c.person)
 
 
 class State(StrEnum):
@@ -45,15 +43,8 @@ class Selection:
     """
 
     def __init__(
-        self,
-        database: Database,
-        *,
-        search: str = "",
-        removed: bool = False,
-        owner: str | None = None,
-        holder: str | None = None,  # OLD NAME
+        self, database: Database, *, search: str = "", removed: bool = False, owner: str | None = None
     ) -> None:
-        owner = holder if owner is None else owner  # OLD NAME
         self._database = database
         query = _as_a_whole() if owner is None else _assigned_to(owner)
         self._rows = query.where(documents.c.removed == removed, *holding_words(search)).subquery()
@@ -83,10 +74,8 @@ class Selection:
 
 def last_left(database: Database, owner: str, *, or_unassigned: bool = False) -> int | None:
     """The unfinished document that someone edited last: one of their own, or perhaps one that nobody was given."""
-    is_theirs = sa.and_(progress.c.person == owner, sa.exists().where(_THEIRS))
-    is_nobodys = sa.and_(
-        progress.c.person == SOLE_ANNOTATOR, ~sa.exists().where(assignments.c.document == progress.c.document)
-    )
+    is_theirs = sa.and_(progress.c.person == owner, sa.exists().where(ASSIGNEES_PROGRESS))
+    is_nobodys = sa.and_(progress.c.person == SOLE_ANNOTATOR, ~IS_ASSIGNED)
     query = (
         sa.select(progress.c.document)
         .join(documents)
@@ -104,7 +93,7 @@ def _assigned_to(owner: str) -> sa.Select[int, str, bool, int, bool]:
     columns = progress.c.finished, progress.c.conflicts, sa.true().label("assigned")
     return (
         sa.select(documents.c.id, documents.c.name, *columns)
-        .select_from(documents.join(assignments).join(progress, _THEIRS))
+        .select_from(documents.join(assignments).join(progress, ASSIGNEES_PROGRESS))
         .where(assignments.c.person == owner)
     )
 
@@ -118,24 +107,19 @@ def _as_a_whole() -> sa.Select[int, str, bool, int, bool]:
             sa.func.count().filter(progress.c.finished).label("finished"),
             sa.func.sum(progress.c.conflicts).label("conflicts"),
         )
-        .join(progress, _THEIRS)
+        .join(progress, ASSIGNEES_PROGRESS)
         .group_by(assignments.c.document)
         .subquery()
     )
     is_assigned = team.c.people.is_not(None)
     is_merged = merged.c.document.is_not(None)
     is_done_alone = (team.c.people == 1) & (team.c.finished == 1)
-    return sa.select(
-        documents.c.id,
-        documents.c.name,
-        sa.case((is_merged, merged.c.finished), (is_assigned, is_done_alone), else_=own.c.finished).label(
-            "finished"
-        ),
-        sa.case(
-            (is_merged, merged.c.conflicts), (is_assigned, team.c.conflicts), else_=own.c.conflicts
-        ).label("conflicts"),
-        is_assigned.label("assigned"),
-    ).select_from(
+    finished = sa.case((is_merged, merged.c.finished), (is_assigned, is_done_alone), else_=own.c.finished)
+    conflicts = sa.case(
+        (is_merged, merged.c.conflicts), (is_assigned, team.c.conflicts), else_=own.c.conflicts
+    )
+    columns = finished.label("finished"), conflicts.label("conflicts"), is_assigned.label("assigned")
+    return sa.select(documents.c.id, documents.c.name, *columns).select_from(
         documents.join(own, (own.c.document == documents.c.id) & (own.c.person == SOLE_ANNOTATOR))
         .outerjoin(merged, (merged.c.document == documents.c.id) & (merged.c.person == ADJUDICATION))
         .outerjoin(team, team.c.document == documents.c.id)

@@ -20,7 +20,7 @@ from annotator.timeml.markables import Kind
 from annotator.workspace.columns import ByCodePoint, one_of
 from annotator.workspace.database import Database
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing, Progress, Settings
-from annotator.workspace.schema import assignments, contents, documents, edits, progress, settings, versions
+from annotator.workspace.schema import IS_ASSIGNED, contents, documents, edits, progress, settings, versions
 
 
 def digest_of(content: bytes) -> str:
@@ -28,35 +28,39 @@ def digest_of(content: bytes) -> str:
 
 
 class Log:
-    """One person's edits to one document."""
+    """This is the handle to one owner's edits to one document, inside one transaction."""
 
     def __init__(self, connection: sa.Connection, document: int, owner: str) -> None:
         self.connection, self.document, self.owner = connection, document, owner
+        self._key = {"document": document, "person": owner}
 
     def since(self, revision: int) -> list[Edit]:
-        mine = edits.c.document == self.document, edits.c.person == self.owner, edits.c.position >= revision
-        records = self.connection.scalars(sa.select(edits.c.record).where(*mine).order_by(edits.c.position))
-        return [Edit.from_json(record) for record in records]
+        query = sa.select(edits.c.record).filter_by(**self._key).where(edits.c.position >= revision)
+        return [
+            Edit.from_json(record) for record in self.connection.scalars(query.order_by(edits.c.position))
+        ]
+
+    def with_times(self) -> list[tuple[float, Edit]] | None:
+        """Return each edit with the time at which it was saved, or None for imported work, which has no timing."""
+        if self.connection.scalar(sa.select(versions.c.document).filter_by(**self._key)) is not None:
+            return None
+        query = sa.select(edits.c.made_at, edits.c.record).filter_by(**self._key).order_by(edits.c.position)
+        return [(made_at, Edit.from_json(record)) for made_at, record in self.connection.execute(query)]
 
     def append(self, edit: Edit, position: int) -> None:
-        row = {"document": self.document, "person": self.owner, "position": position, "id": edit.id}
-        self.connection.execute(edits.insert(), {**row, "made_at": time.time(), "record": edit.to_json()})
+        row = {"position": position, "id": edit.id, "made_at": time.time(), "record": edit.to_json()}
+        self.connection.execute(edits.insert(), self._key | row)
 
     def note_progress(self, summary: Progress, *, edited: bool) -> None:
-        mine = progress.c.document == self.document, progress.c.person == self.owner
         values = asdict(summary) | ({"edited_at": time.time()} if edited else {})
-        if not self.connection.execute(progress.update().where(*mine), values).rowcount and edited:
-            self.connection.execute(
-                progress.insert(), {"document": self.document, "person": self.owner, **values}
-            )
+        if not self.connection.execute(progress.update().filter_by(**self._key), values).rowcount and edited:
+            self.connection.execute(progress.insert(), self._key | values)
 
     def note_spans(self, document: Document) -> None:
         """Count them anew for the list of documents, unless that would tell others about an annotator's work."""
         if self.owner == SOLE_ANNOTATOR:
-            unassigned = ~sa.exists().where(assignments.c.document == self.document)
-            self.connection.execute(
-                documents.update().where(documents.c.id == self.document, unassigned), _counts(document)
-            )
+            own = documents.update().where(documents.c.id == self.document, ~IS_ASSIGNED)
+            self.connection.execute(own, _counts(document))
 
 
 class DocumentStore:
@@ -179,10 +183,7 @@ class Workspace:
     def logs(self) -> list[tuple[int, str]]:
         """Each document with each person who has a log of it."""
         with self.database.reading() as connection:
-            return [
-                (number, owner)
-                for number, owner in connection.execute(sa.select(progress.c.document, progress.c.person))
-            ]
+            return list(connection.execute(sa.select(progress.c.document, progress.c.person)).tuples())
 
     def locations(self) -> set[str]:
         """Where on disk anything was imported from."""

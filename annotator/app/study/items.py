@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 import streamlit as st
 
+from annotator.app.downloads import download
 from annotator.app.session import access, as_text, typed_path
 from annotator.app.study.shared import changing, open_studies, show_table
 from annotator.errors import StudyError
@@ -28,8 +29,8 @@ def new_study_form() -> None:
     )
     design = _source("new")
     if st.button("Create the study", type="primary"):
-        with changing() as studies:
-            st.query_params["study"] = studies.add(name, design()).name
+        with changing() as manager:
+            st.query_params["study"] = manager.create(name, design()).name
 
 
 @st.dialog("New study", width="medium")
@@ -41,9 +42,8 @@ def new_study_dialog() -> None:
 def _replace_dialog(study: Study) -> None:
     design = _source("replace")
     if st.button("Replace them", type="primary"):
-        with changing() as studies:
-            made = design()
-            studies.change(study, items=made.items, source=made.source)
+        with changing() as manager:
+            manager.replace_items(study, design())
 
 
 @st.dialog("Edit or drop an item", width="medium")
@@ -72,11 +72,11 @@ def _edit_dialog(study: Study, frozen: bool) -> None:
         st.caption("Someone has answered, so only the gold marker can change.")
     buttons = st.container(horizontal=True)
     if buttons.button("Save the item", type="primary", key=f"save {item}"):
-        with changing() as studies:
-            making.edit_item(studies, study, item.id, text, gold)
+        with changing() as manager:
+            manager.edit_item(study, item.id, text, gold)
     if buttons.button("Drop the item", key=f"drop {item}", disabled=frozen):
-        with changing() as studies:
-            making.drop_item(studies, study, item.id)
+        with changing() as manager:
+            manager.drop_item(study, item.id)
 
 
 def show(study: Study, *, frozen: bool) -> None:
@@ -84,7 +84,7 @@ def show(study: Study, *, frozen: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         state = " They are frozen, because someone has answered." if frozen else ""
         st.markdown(f"From {as_text(study.design.source)}.{state}", width="stretch")
-        st.download_button("Download as CSV", write_items(items), "items.csv", "text/csv", on_click="ignore")
+        download("Download as CSV", write_items(items), "items.csv")
         if st.button("Edit or drop an item", key=f"edit an item of {study.id}"):
             _edit_dialog(study, frozen)
         if st.button("Replace", key=f"replace the items of {study.id}", disabled=frozen):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from annotator.app.downloads import download
 from annotator.app.session import local_time
 from annotator.app.study.shared import changing, open_studies, show_table
 from annotator.study.design import PROLIFIC_RULE
@@ -21,13 +22,7 @@ def show(study: Study) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"{count(len(people), 'participant')} agreed to take part.", width="stretch")
-        st.download_button(
-            "Download the consents",
-            lambda: write_consents(studies.consenting(study)),
-            "consents.csv",
-            "text/csv",
-            on_click="ignore",
-        )
+        download("Download the consents", lambda: write_consents(studies.consenting(study)), "consents.csv")
         if st.button("Remove a participant", key=f"remove from {study.id}"):
             _remove_dialog(study, people)
     if study.design.checks:
@@ -58,5 +53,5 @@ def _remove_dialog(study: Study, people: Sequence[Participant]) -> None:
         "Their answers and consent are deleted for good. Earlier exports and backups still hold them."
     )
     if st.button("Remove them", type="primary", key=f"remove {name}", disabled=name is None) and name:
-        with changing() as studies:
-            studies.remove_participant(study, name)
+        with changing() as manager:
+            manager.remove_participant(study, name)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from annotator.app.downloads import download
 from annotator.app.session import access, as_text, editor, show_error
 from annotator.app.study.shared import open_studies
 from annotator.errors import TlinkerError
@@ -54,21 +55,10 @@ def show(study: Study) -> None:
     except TlinkerError as error:
         show_error(error)
         return
-    bar.download_button(
-        "Download the report",
-        lambda: report_html(current_report()),
-        "report.html",
-        "text/html",
-        on_click="ignore",
-    )
-    bar.download_button(
-        "Download the responses",
-        current_responses,
-        "responses.csv",
-        "text/csv",
-        on_click="ignore",
-        disabled=bool(upload) or not report.answering,
-    )
+    with bar:
+        download("Download the report", lambda: report_html(current_report()), "report.html")
+        has_none = bool(upload) or not report.answering
+        download("Download the responses", current_responses, "responses.csv", disabled=has_none)
     st.html(report_html(report, standalone=False))
 
 

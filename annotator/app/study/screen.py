@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from annotator.app.downloads import renew_downloads_on_reconnect
+from annotator.app.downloads import download, renew_downloads_on_reconnect
 from annotator.app.session import access, as_text, editor, page_width, show_error
 from annotator.app.study import items, participants, report, wording
 from annotator.app.study.shared import changing, open_studies
@@ -12,6 +12,7 @@ from annotator.study.design import PROLIFIC_RULE
 from annotator.study_site.serving import Previews
 from annotator.text.commands import command_line
 from annotator.timeml.wording import count
+from annotator.workflows.studies.managing import StudyManager
 from annotator.workspace.studies import Study, Turnout
 
 
@@ -80,8 +81,8 @@ def _rename_dialog(study: Study) -> None:
         name = st.text_input("Name", study.name, help="Participants do not see it.")
         renaming = st.form_submit_button("Rename it", type="primary")
     if renaming:
-        with changing() as studies:
-            st.query_params["study"] = studies.rename(study, name).name
+        with changing() as manager:
+            st.query_params["study"] = manager.rename(study, name).name
 
 
 @st.dialog("Delete the study")
@@ -90,8 +91,8 @@ def _delete_dialog(study: Study, consented: int) -> None:
     st.markdown(as_text(f"“{study.name}” will be deleted{people}. This cannot be undone."))
     is_sure = not consented or st.checkbox("Delete the participants' data too")
     if st.button("Delete it", type="primary", disabled=not is_sure):
-        with changing() as studies:
-            studies.delete(study, consented)
+        with changing() as manager:
+            manager.delete(study, consented)
             wording.unsaved_edits(study).clear()
 
 
@@ -116,9 +117,7 @@ def _run(study: Study) -> None:
         st.markdown(
             "To put it online, write your domain name into this file for the Caddy proxy, and run it:"
         )
-        st.download_button(
-            "Download the Caddyfile", (PACKAGE / "Caddyfile").read_bytes(), "Caddyfile", on_click="ignore"
-        )
+        download("Download the Caddyfile", (PACKAGE / "Caddyfile").read_bytes(), "Caddyfile")
     st.code("caddy run --config Caddyfile", "shell")
     st.markdown("Send that address to a mailing list as it is. On Prolific, give it as:")
     st.code(f"https://study.example.org/?{design.id_parameter}={{{{%PROLIFIC_PID%}}}}", None)
@@ -138,6 +137,6 @@ def _open_or_close(study: Study, key: str) -> None:
     """Streamlit can call this without a click, when a run is interrupted, so it reads the switch."""
     if (is_open := st.session_state[key]) != study.design.is_open:
         try:
-            open_studies().change(study, is_open=is_open)
+            StudyManager(editor().workspace).set_open(study, is_open)
         except TlinkerError as error:
             show_error(error)

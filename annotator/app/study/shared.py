@@ -9,21 +9,22 @@ from jinja2 import Template
 
 from annotator.app.session import editor, show_error
 from annotator.errors import TlinkerError
+from annotator.workflows.studies.managing import StudyManager
 from annotator.workspace.studies import Studies
 
 _TABLE = Template(Path(__file__).with_name("table.html").read_text(encoding="utf-8"), autoescape=True)
 
 
 def open_studies() -> Studies:
-    """The workspace's studies, which only a lead gets."""
+    """Only a lead gets the workspace's studies. The screens read them here, and change them through `changing`."""
     return Studies(editor().workspace.database)
 
 
 @contextmanager
-def changing() -> Iterator[Studies]:
+def changing() -> Iterator[StudyManager]:
     """After the block, the screen is drawn again and its dialog closes. A refusal is shown in place instead."""
     try:
-        yield open_studies()
+        yield StudyManager(editor().workspace)
     except TlinkerError as error:
         show_error(error)
     else:

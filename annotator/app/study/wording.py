@@ -4,7 +4,7 @@ An edit is kept in the session until it is saved or discarded, so it outlasts a 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -27,7 +27,6 @@ _LABELS = {
     "completion_code": "Completion code",
     "completion_url": "Completion link",
 }
-_TRIMMED = ("id_parameter", "completion_code", "completion_url")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +59,7 @@ def show(study: Study, *, frozen: bool) -> None:
     )
     limits = {"min_value": 0, "max_value": MOST_CHECKS}
     _field(study, "checks", right.number_input, **limits, disabled=frozen, help=PROLIFIC_RULE)
-    for field in _TRIMMED:
+    for field in ("id_parameter", "completion_code", "completion_url"):
         _field(study, field, right.text_input)
     _controls(study)
     # A reload ends the session, so the browser asks first.
@@ -106,8 +105,7 @@ def _controls(study: Study) -> None:
 
 def _save(study: Study, seen: dict[str, Any]) -> None:
     edits = unsaved_edits(study)
-    typed = {field: edit.typed.strip() if field in _TRIMMED else edit.typed for field, edit in edits.items()}
-    with changing() as studies:
-        studies.change(replace(study, design=replace(study.design, **seen)), **typed)
+    with changing() as manager:
+        manager.save_wording(study, seen, {field: edit.typed for field, edit in edits.items()})
         edits.clear()
         st.session_state[_SAVED] = True

@@ -5,20 +5,20 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from annotator.algebra.algebras import ALGEBRAS
 from annotator.app import rows
 from annotator.app.charts import heat_map
-from annotator.app.downloads import renew_downloads_on_reconnect
+from annotator.app.downloads import download, renew_downloads_on_reconnect
 from annotator.app.session import access, as_text, go_to_document, show_error
 from annotator.errors import TlinkerError
 from annotator.team import agreement_tables as tables
-from annotator.team.agreement import Finished, agreement_between, finished_documents, shared_documents
+from annotator.team.agreement import agreement_between, finished_documents, shared_documents
 from annotator.team.influence import influence_of_proposals
 from annotator.timeml.wording import count
 from annotator.workflows.comparing import Report
 from annotator.workflows.results import Table
+from annotator.workspace.overviews import Overview
 from annotator.workspace.records import ADJUDICATION
 
 _KEPT = "influence of proposals"
@@ -53,7 +53,8 @@ def _between_people() -> None:
     with st.spinner("Comparing their work…"):
         report = agreement_between(access(), *pairs[chosen])
     bar.markdown(f"{count(report['documents'], 'document')} finished by both", width="stretch")
-    _downloads(bar.popover("Download"), report)
+    with bar.popover("Download"):
+        _downloads(report)
     _headlines(report)
     if report["cautions"]:
         st.caption("  \n".join(map(as_text, report["cautions"])))
@@ -74,18 +75,14 @@ def _between_people() -> None:
         st.caption(figures.note)
 
 
-def _downloads(place: DeltaGenerator, report: Report) -> None:
+def _downloads(report: Report) -> None:
     for title, table in (
         ("Figures", tables.figures_table(report)),
         ("Confusion matrix", tables.confusion_table(report)),
         ("Documents", tables.documents_table(report)),
     ):
-        content = table.as_csv()
-        place.download_button(f"{title} (CSV)", content, f"{table.name}.csv", "text/csv", on_click="ignore")
-    content = json.dumps(report, indent=2).encode()
-    place.download_button(
-        "Everything (JSON)", content, "agreement.json", "application/json", on_click="ignore"
-    )
+        download(f"{title} (CSV)", table.as_csv(), f"{table.name}.csv")
+    download("Everything (JSON)", json.dumps(report, indent=2).encode(), "agreement.json")
 
 
 def _headlines(report: Report) -> None:
@@ -143,10 +140,12 @@ def _confusion(report: Report) -> None:
     )
 
 
-def _documents(report: Report, documents: list[Finished]) -> None:
+def _documents(report: Report, documents: list[Overview]) -> None:
     st.markdown("**Most disputed documents.** Choose one to adjudicate it.")
     ready = {
-        document.number for document in documents if document.status.is_ready or document.status.adjudication
+        document.listing.id
+        for document in documents
+        if document.status.is_ready or document.status.adjudication
     }
     columns = {"Document": 4, "Disputed pairs": 2.2, "Spans": 1, "Kappa": 1}
     for entry, (name, pairs, spans, kappa) in rows.table(report["by_document"], columns, "disputed", size=7):
@@ -177,7 +176,7 @@ def _formats(table: Table) -> dict[str, Any]:
 
 def _influence() -> None:
     """The model runs only on request. Its result is kept for as long as the finished work stays the same."""
-    finished = [(document.number, document.works) for document in finished_documents(access())]
+    finished = [(document.listing.id, document.status.finished) for document in finished_documents(access())]
     if not finished:
         return
     st.markdown("**Proposals on against off**")
@@ -211,8 +210,5 @@ def _influence() -> None:
     st.dataframe(pd.DataFrame(table.rows, columns=table.columns), hide_index=True, height="content")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(as_text(f"In brackets, 95% intervals. The model is {report['model']}."), width="stretch")
-        for kind, content in (
-            ("csv", tables.influence_figures(report).as_csv()),
-            ("json", json.dumps(report, indent=2).encode()),
-        ):
-            st.download_button(f"Download {kind.upper()}", content, f"proposals.{kind}", on_click="ignore")
+        download("Download CSV", tables.influence_figures(report).as_csv(), "proposals.csv")
+        download("Download JSON", json.dumps(report, indent=2).encode(), "proposals.json")
