@@ -1,20 +1,20 @@
 """What one visitor may do. The app reaches a workspace only through this, whichever screens it shows."""
 
-import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.correction.adjudication import Comment, comments_of
 from annotator.correction.background import ModelRun
 from annotator.correction.editor import Editor
+from annotator.correction.requests import MergeWork, Reopen, Request
 from annotator.correction.review import Review
-from annotator.editing.edits import Action, Edit
-from annotator.editing.requests import Request
+from annotator.editing.edits import Edit
 from annotator.errors import AccessError
 from annotator.rounds.overview import selectable_models
 from annotator.workflows.exporting import Export, UnadjudicatedError, prepare_exports, try_exports
 from annotator.workspace.assignments import TeamStatus, team_status, team_statuses
+from annotator.workspace.overviews import Overview, overviews
 from annotator.workspace.people import People, Person, Role
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing
 from annotator.workspace.selections import Selection, State, last_left
@@ -93,6 +93,19 @@ class Access:
             )
         return path
 
+    def people(self) -> list[Person]:
+        """List the team in the order in which they joined. It is empty for someone who works alone."""
+        return People(self.as_lead().workspace.database).all()
+
+    def overviews(
+        self, *, search: str = "", removed: bool = False, among: Collection[int] | None = None
+    ) -> list[Overview]:
+        return overviews(self.as_lead().workspace, search=search, removed=removed, among=among)
+
+    def reopen(self, documents: Iterable[Overview]) -> None:
+        for document in documents:
+            self.submit(document.listing.id, document.owner_to_open(self.id), [Reopen()])
+
     def everything(self, search: str = "", *, removed: bool = False) -> Selection:
         return Selection(self.as_lead().workspace.database, search=search, removed=removed)
 
@@ -160,7 +173,7 @@ class Access:
         if permit.listing.removed:
             raise AccessError("This document has been removed. Your work on it is kept.")
         if permit.owner == ADJUDICATION and permit.status.adjudication is None:
-            self.submit(number, permit.owner, [Request(uuid.uuid4().hex, Action.MERGE)])
+            self.submit(number, permit.owner, [MergeWork()])
             permit = self.permit(number, owner)
         return permit, *self._editor.review(number, owner=permit.owner, proposals=permit.proposals)
 
@@ -250,8 +263,3 @@ class Access:
     def warm_up(self) -> None:
         if self._workspace.settings().model:
             self._editor.predictor.warm_up()
-
-
-Access.seat = Access.permit  # type: ignore  # OLD NAME
-Permit.log = property(lambda self: self.owner)  # type: ignore  # OLD NAME
-Permit.standing = property(lambda self: self.status)  # type: ignore  # OLD NAME

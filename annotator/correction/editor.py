@@ -5,15 +5,16 @@ from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
-from annotator.correction.adjudication import adjudicate, finished_works
+from annotator.correction.adjudication import finished_works
 from annotator.correction.background import BackgroundPredictor, ModelRun
 from annotator.correction.drafts import load_draft
+from annotator.correction.requests import Context, MergeWork, Request
 from annotator.correction.review import Review
 from annotator.correction.span_attributes import TaggerDescriber
 from annotator.editing.draft import Draft
-from annotator.editing.edits import Action, Edit
-from annotator.editing.requests import Request, to_edit
+from annotator.editing.edits import Edit
 from annotator.errors import WorkspaceError
 from annotator.timeml.document import Document
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Settings
@@ -43,7 +44,7 @@ class _Open:
 class Editor:
     """Keeps drafts in memory for speed. The workspace stays the truth: every use first reads what is new.
 
-    `owner` names a log. Whether someone may use it is for `team.access` to say.
+    `owner` names a log. Whether someone may use it is for `Access` to say.
     """
 
     def __init__(self, workspace: Workspace) -> None:
@@ -83,38 +84,28 @@ class Editor:
         A request that was applied before returns the edit that it made then.
         """
         settings, opened = self._settings(proposals), self._opened(number, owner)
-        actions = {request.action for request in requests}
         describer = TaggerDescriber(Rounds(self.workspace).locate(settings.model))
-        describer.prepare(actions)
+        if any(request.needs_taggers for request in requests):
+            describer.prepare()
         with opened.lock:
-            draft = self._latest(opened, number, owner)
-            is_merging = owner == ADJUDICATION and Action.MERGE in actions
+            draft, adjudicating = self._latest(opened, number, owner), owner == ADJUDICATION
+            is_merging = adjudicating and any(isinstance(request, MergeWork) for request in requests)
             works = finished_works(self.workspace, number, draft.document.text) if is_merging else []
+            wait = any(request.needs_proposals for request in requests)
             # Finishing many documents from a script must not set the model reading them all.
-            run = self._model_run(
-                number, owner, draft.document, settings, Action.ACCEPT_ALL in actions, start=False
-            )
-
-            def review() -> Review:
-                return opened.reviewed(draft, settings, run, proposals)
-
-            def carry_out(request: Request) -> Edit:
-                edit = adjudicate(draft, request, works, settings, review) if owner == ADJUDICATION else None
-                edit = edit or to_edit(
-                    draft, request, lambda least: review().proposals_from(least), describer
-                )
-                return edit if author is None else replace(edit, author=author)
-
+            run = self._model_run(number, owner, draft.document, settings, wait, start=False)
+            review = partial(opened.reviewed, draft, settings, run, proposals)
+            context = Context(draft, settings.scheme, review, describer, adjudicating, works)
             try:
                 with self.workspace.log(number, write=True, owner=owner) as log:
                     _catch_up(draft, log)
                     before = draft.revision
                     for request in requests:
                         if request.id not in draft.by_id:
-                            edit = carry_out(request)
+                            edit = replace(request.to_edit(context), author=author)
                             log.append(edit, draft.revision)
                             draft.apply(edit)
-                    if draft.revision > before and (draft.merge or owner != ADJUDICATION):
+                    if draft.revision > before and (draft.merge or not adjudicating):
                         log.note_progress(review().progress, edited=True)
                     if any(edit.spans for edit in draft.log[before:]):
                         log.note_spans(draft.document)
@@ -127,6 +118,9 @@ class Editor:
     def set_removed(self, numbers: Iterable[int], removed: bool) -> None:
         with self.workspace.documents() as documents:
             documents.set_removed(numbers, removed)
+
+    def change_settings(self, **changed: object) -> None:
+        self.workspace.change_settings(**changed)
 
     def change_scheme(self, **changed: bool) -> None:
         """Change how the workspace's links are read, and count each draft's conflicts again."""

@@ -1,9 +1,8 @@
-"""The taggers' advice on spans that a person makes. Without spaCy there is less of it, and editing still works."""
+"""Attributes from the taggers for a span that a person makes. Without spaCy there are fewer, and editing works."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 
-from annotator.editing.edits import Action
 from annotator.editing.spans import SpanDescriber
 from annotator.errors import ModelError
 from annotator.nlp.parsing import parse_text, pipeline
@@ -13,7 +12,6 @@ from annotator.timeml.dates import day_of
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind
 
-_ADVISED = frozenset({Action.ADD_SPAN, Action.MOVE_SPAN, Action.SET_DATE})
 _MOST_SENTENCE_CHARACTERS = 2000
 
 
@@ -21,14 +19,13 @@ class TaggerDescriber(SpanDescriber):
     def __init__(self, model: str) -> None:
         self.model = model
 
-    def prepare(self, actions: Iterable[Action]) -> None:
+    def prepare(self) -> None:
         """Do the slow loading now, so that it is not done while the workspace is locked."""
-        if not _ADVISED.isdisjoint(actions):
-            from annotator.tagging.tagger import load_tagger
+        from annotator.tagging.tagger import load_tagger
 
-            with suppress(ModelError):
-                pipeline()
-                load_tagger(self.model)
+        with suppress(ModelError):
+            pipeline()
+            load_tagger(self.model)
 
     def describe_event(self, document: Document, extent: Span) -> Mapping[str, str]:
         from annotator.tagging.tagger import load_tagger

@@ -4,10 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from annotator.editing.draft import Draft
-from annotator.editing.edits import Action, Change, Edit
+from annotator.editing.edits import Action, Change, Changes
 from annotator.timeml.links import Link, Origin
-
-Changes = tuple[Change, ...]
 
 
 def answer(draft: Draft, link: Link, key: str | None = None) -> Changes:
@@ -58,15 +56,8 @@ def accept_all(draft: Draft, proposals: Iterable[Link]) -> Changes:
     return tuple(changes)
 
 
-def delete(draft: Draft, key: str) -> Changes:
-    return (Change(key, draft.links[key], None),) if key in draft.links else ()
-
-
-def repair(draft: Draft, keys: Iterable[str], link: Link | None) -> Changes:
-    """Put `link` in place of each of these links or, with None, delete them."""
-    return tuple(
-        change for key in keys for change in (answer(draft, link, key) if link else delete(draft, key))
-    )
+def delete_links(draft: Draft, keys: Iterable[str]) -> Changes:
+    return tuple(Change(key, draft.links[key], None) for key in keys if key in draft.links)
 
 
 def set_aside(draft: Draft) -> Changes:
@@ -87,7 +78,3 @@ def bring_back(draft: Draft) -> Changes:
         for key in aside
         if original[key].pair not in answered and deleted.isdisjoint(original[key].pair)
     )
-
-
-def inverse(edit: Edit) -> Changes:
-    return tuple(change.inverted() for change in reversed(edit.changes))

@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from annotator.algebra.closure import Closure
 from annotator.algebra.relations import ANYTHING, Constraint
-from annotator.editing.changes import Changes, fresh_change
+from annotator.editing.changes import delete_links, fresh_change
 from annotator.editing.disputes import LinkDispute, Merge, Side, SpanDispute
 from annotator.editing.draft import Draft
-from annotator.editing.edits import Change, RefusedError, SpanChange
-from annotator.editing.spans import SpanChanges
+from annotator.editing.edits import Changes, Refusal, RefusedError, SpanChange, SpanChanges
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Markable
@@ -37,39 +36,38 @@ def open_links(merge: Merge, graph: TemporalGraph) -> list[LinkDispute]:
     ]
 
 
-def decide_span(draft: Draft, key: str, choice: int) -> tuple[SpanChanges, Changes]:
+def decide_span(draft: Draft, key: str, choice: int) -> tuple[Changes, SpanChanges]:
     """Take one of the sides of the dispute in which a span is."""
     dispute = draft.merge.by_span.get(key) if draft.merge else None
     if dispute is None or not 0 <= choice < len(dispute.sides):
-        raise RefusedError("That dispute no longer stands.")
+        raise RefusedError(Refusal.GONE, "That dispute no longer stands.")
     side = dispute.sides[choice]
     if _is_blocked(draft, dispute, side):
-        raise RefusedError(
-            "That would overlap a span that was added since. Shorten or delete that one first."
-        )
-    marked = _take(draft, dispute, side, Origin.ACCEPTED)
-    return marked, _orphans(draft, marked)
+        message = "That would overlap a span that was added since. Shorten or delete that one first."
+        raise RefusedError(Refusal.BAD_EXTENT, message)
+    spans = _take(draft, dispute, side, Origin.ACCEPTED)
+    return _orphans(draft, spans), spans
 
 
-def prefer(draft: Draft, person: str, graph: TemporalGraph) -> tuple[SpanChanges, Changes]:
+def prefer(draft: Draft, person: str, graph: TemporalGraph) -> tuple[Changes, SpanChanges]:
     """Decide every open dispute as one person did, unless that would make a conflict.
 
     Where it would, another opinion that fits is taken, or else the pair is left without a link.
     """
     merge = draft.merge
     if merge is None or person not in merge.bases:
-        raise RefusedError("That person's work is not part of this adjudication.")
-    marked = tuple(
+        raise RefusedError(Refusal.GONE, "That person's work is not part of this adjudication.")
+    spans = tuple(
         change
         for dispute in open_spans(merge, draft.markables)
         for side in dispute.sides
         if person in side.people and not _is_blocked(draft, dispute, side)
         for change in _take(draft, dispute, side, Origin.BULK)
     )
-    changes = list(_orphans(draft, marked))
-    if marked:
+    changes = list(_orphans(draft, spans))
+    if spans:
         markables = {
-            key: span for key, span in {**draft.markables, **{c.key: c.after for c in marked}}.items() if span
+            key: span for key, span in {**draft.markables, **{c.key: c.after for c in spans}}.items() if span
         }
         lost = {change.key for change in changes}
         links = {key: link for key, link in draft.links.items() if key not in lost}
@@ -89,7 +87,7 @@ def prefer(draft: Draft, person: str, graph: TemporalGraph) -> tuple[SpanChanges
             else:
                 unfit.append(dispute)
         waiting = unfit
-    return marked, tuple(changes)
+    return tuple(changes), spans
 
 
 def _is_undecided(dispute: LinkDispute, graph: TemporalGraph, closure: Closure) -> bool:
@@ -117,8 +115,6 @@ def _take(draft: Draft, dispute: SpanDispute, side: Side, origin: Origin) -> Spa
     return tuple(change for change in changes if change.before != change.after)
 
 
-def _orphans(draft: Draft, marked: SpanChanges) -> Changes:
-    deleted = {change.key for change in marked if change.after is None}
-    return tuple(
-        Change(key, link, None) for key, link in draft.links.items() if deleted.intersection(link.pair)
-    )
+def _orphans(draft: Draft, spans: SpanChanges) -> Changes:
+    deleted = {change.key for change in spans if change.after is None}
+    return delete_links(draft, (key for key, link in draft.links.items() if deleted.intersection(link.pair)))

@@ -131,8 +131,3 @@ class Merged:
 def _side(record: dict[str, Any]) -> Side:
     markables = {key: Markable.from_json(span) for key, span in record["markables"].items()}
     return Side(tuple(record["people"]), markables)
-
-
-Marking = Side  # OLD NAME
-SpanDispute.markings = property(lambda self: self.sides)  # type: ignore  # OLD NAME
-SpanDispute.marking_of = SpanDispute.spans_of  # type: ignore  # OLD NAME

@@ -1,15 +1,20 @@
 """An entry in a document's log."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, Generic, Self, TypeVar
 
 from annotator.editing.disputes import Merge
 from annotator.timeml.links import Link, Pair
 from annotator.timeml.markables import Markable
 
+T = TypeVar("T", Link, Markable)
+
 
 class Action(StrEnum):
+    """An action is a kind of edit. Its value is what a browser sends and a log stores."""
+
     ANSWER = "answer"
     DELETE = "delete"
     REPAIR = "repair"
@@ -36,90 +41,125 @@ class Action(StrEnum):
     """A request that was not carried out, kept so that sending it again does nothing either."""
 
 
+class Refusal(StrEnum):
+    """A refusal's code says why a request was not carried out. Programs read the code, and people the note."""
+
+    OVERTAKEN = "overtaken"
+    """Another tab changed the same pair or span first. The person may insist."""
+    OUT_OF_DATE = "out-of-date"
+    """The request depends on all of the document, which has changed since the person saw it."""
+    HAS_LINKS = "has-links"
+    """Deleting the span would delete links that the person has not been shown."""
+    GONE = "gone"
+    BAD_LINK = "bad-link"
+    BAD_EXTENT = "bad-extent"
+    BAD_VALUE = "bad-value"
+    NOT_AVAILABLE = "not-available"
+    NOTHING_TO_DO = "nothing-to-do"
+    UNFINISHED = "unfinished"
+    UNREADABLE = "unreadable"
+    FORBIDDEN = "forbidden"
+    """These two never reach a log."""
+    UNRECORDED = "unrecorded"
+    """The refusal was stored before refusals had codes."""
+
+
+# A browser acts on these two, and may still be waiting for one that was stored with its note alone.
+_CODES_OF_OLD_NOTES = {
+    "Another tab changed this first, so that was kept.": Refusal.OVERTAKEN,
+    "Links would go with it that you have not been shown, so it is not deleted.": Refusal.HAS_LINKS,
+}
+
+
 class RefusedError(Exception):
     """A request cannot be carried out. The message is for the person who made it."""
 
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """What stood under a key before, and what stands there after. None is no link."""
-
-    key: str
-    before: Link | None
-    after: Link | None
-
-    def inverted(self) -> "Change":
-        return Change(self.key, self.after, self.before)
+    def __init__(self, code: Refusal, message: str) -> None:
+        super().__init__(message)
+        self.code = code
 
 
 @dataclass(frozen=True, slots=True)
-class SpanChange:
-    """As `Change`, for the markable with this id. Its offsets are into the text that was imported."""
-
+class _Replacement(Generic[T]):
     key: str
-    before: Markable | None
-    after: Markable | None
+    before: T | None
+    after: T | None
 
-    def inverted(self) -> "SpanChange":
-        return SpanChange(self.key, self.after, self.before)
+    def inverted(self) -> Self:
+        return type(self)(self.key, self.after, self.before)
+
+    @classmethod
+    def between(cls, old: Mapping[str, T], new: Mapping[str, T]) -> tuple[Self, ...]:
+        return tuple(
+            cls(key, old.get(key), new.get(key)) for key in {**old, **new} if old.get(key) != new.get(key)
+        )
+
+
+class Change(_Replacement[Link]):
+    """A change says which link stood under a key before an edit, and which after it. None is no link."""
+
+
+class SpanChange(_Replacement[Markable]):
+    """This is the same for the markable with an id. Its offsets are into the text that was imported."""
+
+
+Changes = tuple[Change, ...]
+SpanChanges = tuple[SpanChange, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Edit:
+    """An edit records one request and all that it changed, so that a log can be replayed without any model."""
+
     id: str
-    """Random, and chosen by whoever asks for the edit, so that a request sent twice is applied once."""
+    """Whoever asks for the edit chooses a random id, so that a request sent twice is applied once."""
     action: Action
-    changes: tuple[Change, ...] = ()
+    changes: Changes = ()
     pair: Pair | None = None
     """The source and target that were in question."""
     proposed: str | None = None
     """The relation that the model offered for them."""
     tab: str = ""
     note: str = ""
-    """Why a request was refused."""
+    """Why the request was refused, in words for the person who made it."""
     model: str | None = None
-    """The one that made the proposal."""
-    spans: tuple[SpanChange, ...] = ()
+    """The model that made the proposal."""
+    spans: SpanChanges = ()
     comment: str = ""
-    """On the pair or, without one, on the document. It replaces any earlier one."""
+    """The comment is on the pair or, without one, on the document. It replaces any earlier one."""
     merge: Merge | None = None
     author: str | None = None
-    """In an adjudication, who made the edit."""
+    """In an adjudication, the person who made the edit."""
+    refusal: Refusal | None = None
 
     def to_json(self) -> dict[str, Any]:
-        record = asdict(
-            self,
-            dict_factory=lambda items: {
-                "markings" if name == "sides" else name: value
-                for name, value in items
-                if value not in (None, "")
-            },
-        )
+        record = asdict(self, dict_factory=_stored_fields)
         if not self.spans:
             del record["spans"]
         return record
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Edit":
-        changes = tuple(
-            Change(change["key"], _link(change.get("before")), _link(change.get("after")))
-            for change in record["changes"]
-        )
-        pair = tuple(record["pair"]) if "pair" in record else None
-        if "merge" in record:
-            record = {**record, "merge": Merge.from_json(record["merge"])}
-        spans = tuple(
-            SpanChange(change["key"], _markable(change.get("before")), _markable(change.get("after")))
-            for change in record.get("spans", ())
-        )
-        return cls(
-            **{**record, "action": Action(record["action"]), "changes": changes, "pair": pair, "spans": spans}
-        )
+        fields = record | {
+            "action": Action(record["action"]),
+            "changes": tuple(Change(*_read(change, Link)) for change in record["changes"]),
+            "pair": tuple(record["pair"]) if "pair" in record else None,
+            "spans": tuple(SpanChange(*_read(change, Markable)) for change in record.get("spans", ())),
+            "merge": Merge.from_json(record["merge"]) if "merge" in record else None,
+        }
+        if fields["action"] is Action.REFUSED:
+            old_code = _CODES_OF_OLD_NOTES.get(record.get("note", ""), Refusal.UNRECORDED)
+            fields["refusal"] = Refusal(record.get("refusal", old_code))
+        return cls(**fields)
 
 
-def _markable(record: dict[str, Any] | None) -> Markable | None:
-    return None if record is None else Markable.from_json(record)
+def _stored_fields(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Empty fields are left out, and the sides of a span dispute are stored as "markings"."""
+    return {
+        "markings" if name == "sides" else name: value for name, value in fields if value not in (None, "")
+    }
 
 
-def _link(record: dict[str, Any] | None) -> Link | None:
-    return None if record is None else Link.from_json(record)
+def _read(change: dict[str, Any], kind: type[T]) -> tuple[str, T | None, T | None]:
+    before, after = (kind.from_json(change[end]) if change.get(end) else None for end in ("before", "after"))
+    return change["key"], before, after

@@ -5,13 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from annotator.algebra.relations import ANYTHING, Relation
-from annotator.editing.changes import Changes
 from annotator.editing.disputes import LinkDispute, Merge, Merged, Opinion
 from annotator.editing.draft import Draft
-from annotator.editing.edits import Change, SpanChange
+from annotator.editing.edits import Change, Changes, SpanChange, SpanChanges
 from annotator.editing.remerging import carry_over, last_merged
 from annotator.editing.span_merging import Work, care, merge_spans
-from annotator.editing.spans import SpanChanges
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import NO_RELATION, label_for
@@ -80,16 +78,8 @@ def merge(draft: Draft, works: Sequence[Work], scheme: Scheme) -> tuple[Merge, C
         new = carry_over(draft, old, new)
     return (
         new.merge,
-        tuple(
-            Change(key, draft.links.get(key), new.links.get(key))
-            for key in {**draft.links, **new.links}
-            if draft.links.get(key) != new.links.get(key)
-        ),
-        tuple(
-            SpanChange(key, draft.markables.get(key), new.markables.get(key))
-            for key in {**draft.markables, **new.markables}
-            if draft.markables.get(key) != new.markables.get(key)
-        ),
+        Change.between(draft.links, new.links),
+        SpanChange.between(draft.markables, new.markables),
     )
 
 

@@ -4,9 +4,9 @@ import datetime
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from annotator.editing.changes import Changes
+from annotator.editing.changes import delete_links
 from annotator.editing.draft import Draft
-from annotator.editing.edits import Change, RefusedError, SpanChange
+from annotator.editing.edits import Changes, Refusal, RefusedError, SpanChange, SpanChanges
 from annotator.formats.timeml.plain import date_attributes
 from annotator.text.sentences import Span
 from annotator.timeml.attributes import DEFAULTS, REFERENCES, attribute_problem, type_of, type_problem
@@ -17,15 +17,13 @@ from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.retagging import Identifier, choices_in, suited_attributes, with_markables
 from annotator.timeml.subordination import other_links
 
-SpanChanges = tuple[SpanChange, ...]
-HAS_LINKS = "Links would go with it that you have not been shown, so it is not deleted."
 _QUALIFIERS = ("type", "mod", "quant", "freq")
 _NORMALISED = (*_QUALIFIERS, "value", "temporalFunction")
 _OF_THE_WORDS = (*_NORMALISED, "anchorTimeID", "beginPoint", "endPoint")
 
 
 class SpanDescriber:
-    """What the taggers make of words that a person has chosen. This one has no models, and so no description."""
+    """A describer gives attributes to the words that a person has chosen. This one has no models and gives none."""
 
     def describe_event(self, document: Document, extent: Span) -> Mapping[str, str]:
         return {}
@@ -39,10 +37,11 @@ def checked_extent(document: Document, extent: Span, quote: str, own: Collection
     """`quote` is what the person saw selected, which guards against a browser that counts differently."""
     start, end = extent
     if not 0 <= start <= end or document.text[start:end] != quote:
-        raise RefusedError("The selection does not match the document's text. Reload the page and try again.")
+        message = "The selection does not match the document's text. Reload the page and try again."
+        raise RefusedError(Refusal.BAD_EXTENT, message)
     start, end = whole_characters(document.text, start, end)
     if problem := extent_problem(document, start, end, own):
-        raise RefusedError(problem)
+        raise RefusedError(Refusal.BAD_EXTENT, problem)
     return start, end
 
 
@@ -62,7 +61,8 @@ def move(draft: Draft, key: str, extent: Span, quote: str, describer: SpanDescri
     """
     document, siblings = draft.document, _instances(draft, key)
     if document.creation_time and key == document.creation_time.id:
-        raise RefusedError("The document's date stays where it is. You can change its value.")
+        message = "The document's date stays where it is. You can change its value."
+        raise RefusedError(Refusal.NOT_AVAILABLE, message)
     start, end = checked_extent(document, extent, quote, siblings)
     old = siblings[key]
     # An empty tag has no words, so whichever it is given are the ones that it was about.
@@ -95,7 +95,7 @@ def set_attributes(
     if values.keys() & {"type", "value"} and (
         problem := type_problem(new.attributes, is_document_date=is_date)
     ):
-        raise RefusedError(problem)
+        raise RefusedError(Refusal.BAD_VALUE, problem)
     if is_date:
         return _redate(draft, key, new, describer)
     # What is written on the EVENT holds for each of its instances.
@@ -112,7 +112,7 @@ def set_date(draft: Draft, value: str, describer: SpanDescriber) -> SpanChanges:
     try:
         day = datetime.date.fromisoformat(value[:10])
     except ValueError:
-        raise RefusedError(f"“{value}” is not a date. Write it like 2024-03-05.") from None
+        raise RefusedError(Refusal.BAD_VALUE, f"“{value}” is not a date. Write it like 2024-03-05.") from None
     if date := draft.document.creation_time:
         return set_attributes(draft, date.id, {"value": value}, describer)
     attributes = date_attributes(day) | _checked_values(draft.document, Kind.TIME, {"value": value})
@@ -120,7 +120,7 @@ def set_date(draft: Draft, value: str, describer: SpanDescriber) -> SpanChanges:
     return _redate(draft, key, new, describer)
 
 
-def confirm(draft: Draft, keys: Iterable[str], origin: Origin = Origin.ACCEPTED) -> SpanChanges:
+def confirm(draft: Draft, keys: Iterable[str], origin: Origin) -> SpanChanges:
     waiting = {key: span for key in keys if (span := draft.markables.get(key)) and not span.reviewed}
     return tuple(SpanChange(key, old, replace(old, origin=origin)) for key, old in waiting.items())
 
@@ -138,29 +138,29 @@ def attached(draft: Draft, key: str) -> list[str]:
     ]
 
 
-def delete(draft: Draft, key: str, shown: Collection[str]) -> tuple[SpanChanges, Changes]:
+def delete(draft: Draft, key: str, shown: Collection[str]) -> tuple[Changes, SpanChanges]:
     """`shown` are the links that the person has agreed to lose."""
     old, date = _instances(draft, key)[key], draft.document.creation_time
     if date and key == date.id:
-        raise RefusedError("The document's date cannot be deleted. You can change its value.")
+        message = "The document's date cannot be deleted. You can change its value."
+        raise RefusedError(Refusal.NOT_AVAILABLE, message)
     going = attached(draft, key)
     if not set(going) <= set(shown):
-        raise RefusedError(HAS_LINKS)
-    changes = [SpanChange(key, old, None)]
+        message = "Links would go with it that you have not been shown, so it is not deleted."
+        raise RefusedError(Refusal.HAS_LINKS, message)
+    spans = [SpanChange(key, old, None)]
     for other_key, other in draft.markables.items():
         dangling = [name for name in REFERENCES if other.attributes.get(name, "").strip() == key]
         if dangling and other_key != key:
             freed = replace(_with(other, dict.fromkeys(dangling, "")), origin=other.origin)
-            changes.append(SpanChange(other_key, other, freed))
-    return tuple(changes), tuple(
-        Change(link_key, draft.links[link_key], None) for link_key in going if link_key in draft.links
-    )
+            spans.append(SpanChange(other_key, other, freed))
+    return delete_links(draft, going), tuple(spans)
 
 
 def _instances(draft: Draft, key: str) -> dict[str, Markable]:
     """A markable and, for an event, the other instances."""
     if key not in draft.markables:
-        raise RefusedError("That event, time or signal is no longer there.")
+        raise RefusedError(Refusal.GONE, "That event, time or signal is no longer there.")
     tags = draft.document.tags
     return {
         instance: markable
@@ -180,7 +180,7 @@ def _checked_values(document: Document, kind: Kind, values: Mapping[str, str]) -
     }
     for name, value in tidy.items():
         if problem := attribute_problem(name, value, choices_in(document, kind)):
-            raise RefusedError(problem)
+            raise RefusedError(Refusal.BAD_VALUE, problem)
     return tidy
 
 

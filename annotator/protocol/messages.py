@@ -4,15 +4,19 @@ A tab sends its whole outbox, and sends it again until each request has a receip
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
 
 from annotator.access import Access
 from annotator.algebra.algebras import ALGEBRAS
+from annotator.correction.requests import REQUEST_TYPES, Request
 from annotator.drawing.filters import Filters
-from annotator.editing.edits import Action, Edit
-from annotator.editing.requests import OVERTAKEN, Request
-from annotator.editing.spans import HAS_LINKS
+from annotator.editing.edits import Action, Edit, Refusal
 from annotator.errors import AccessError, TlinkerError
 from annotator.proposals.registry import model_cautions
 from annotator.protocol.link_view import Json
@@ -20,21 +24,19 @@ from annotator.protocol.review_view import review_view
 from annotator.protocol.span_view import span_links, text_news
 from annotator.protocol.team_view import team_view
 from annotator.timeml.links import Pair
-from annotator.timeml.markables import Kind
 
-_TEXT_FIELDS = (
-    "source",
-    "relation",
-    "target",
-    "key",
-    "proposed",
-    "model",
-    "tab",
-    "span",
-    "quote",
-    "comment",
-    "person",
-)
+_validator = cache(TypeAdapter)
+
+
+@dataclass(frozen=True, slots=True)
+class _Envelope:
+    """These are the fields that every request has, whatever its action."""
+
+    id: str
+    action: Action
+    document: int
+    log: str | None = None
+    """The owner of the log. Without it, the request is for the visitor's own."""
 
 
 def receive(access: Access, message: Mapping[str, Any]) -> Json:
@@ -43,24 +45,29 @@ def receive(access: Access, message: Mapping[str, Any]) -> Json:
     # A tab that was left open reconnects to whatever is next served on its port.
     if message.get("workspace") != access.outbox:
         return {"receipts": receipts, "error": None}
+    readable = []
+    for record in message.get("requests", []):
+        try:
+            readable.append(_read(record))
+        except (ValidationError, KeyError):
+            record_id = record.get("id") if isinstance(record, dict) else None
+            note = "The browser sent an edit that cannot be read."
+            receipts.append({"id": record_id, "code": Refusal.UNREADABLE, "refused": note})
     try:
-        for (number, owner), records in groupby(
-            message.get("requests", []), key=lambda record: (record.get("document"), record.get("log"))
-        ):
-            requests = []
-            for record in records:
-                try:
-                    requests.append(_request(record))
-                except (KeyError, TypeError, ValueError):
-                    receipts.append(
-                        {"id": record.get("id"), "refused": "The browser sent an edit that cannot be read."}
-                    )
-            if requests:
-                receipts += _submit(access, int(number), owner, requests)
+        for (number, owner), batch in groupby(readable, key=itemgetter(0)):
+            receipts += _submit(access, number, owner, [request for _, request in batch])
         _change_settings(access, message.get("settings") or {})
     except TlinkerError as error:
         return {"receipts": receipts, "error": str(error)}
     return {"receipts": receipts, "error": None}
+
+
+def _read(record: object) -> tuple[tuple[int, str | None], Request]:
+    """Find a request's log and check its fields. The tab keeps fields of its own in it, which are ignored."""
+    envelope = _validator(_Envelope).validate_python(record)
+    return (envelope.document, envelope.log), _validator(REQUEST_TYPES[envelope.action]).validate_python(
+        record
+    )
 
 
 def _submit(access: Access, number: int, owner: str | None, requests: list[Request]) -> list[Json]:
@@ -68,7 +75,8 @@ def _submit(access: Access, number: int, owner: str | None, requests: list[Reque
         return [_receipt(edit) for edit in access.submit(number, owner, requests)]
     except AccessError as error:
         # Left in the outbox, these would hold up every later edit.
-        return [{"id": request.id, "refused": f"That was not saved. {error}"} for request in requests]
+        note = f"That was not saved. {error}"
+        return [{"id": request.id, "code": Refusal.FORBIDDEN, "refused": note} for request in requests]
 
 
 def reply(access: Access, number: int, owner: str, message: Mapping[str, Any]) -> Json:
@@ -106,33 +114,11 @@ def reply(access: Access, number: int, owner: str, message: Mapping[str, Any]) -
 
 def _change_settings(access: Access, wanted: Mapping[str, Any]) -> None:
     if wanted.get("algebra") in ALGEBRAS:
-        access.as_lead().workspace.change_settings(algebra=wanted["algebra"])
+        access.as_lead().change_settings(algebra=wanted["algebra"])
     if "model" in wanted and wanted["model"] in ("", *access.selectable_models()):
-        access.as_lead().workspace.change_settings(model=wanted["model"])
+        access.as_lead().change_settings(model=wanted["model"])
     if "model" in wanted or wanted.get("retry"):
         access.retry_model()
-
-
-def _request(record: Mapping[str, Any]) -> Request:
-    int(record["document"])
-    start, end = map(int, record.get("extent") or (0, 0))
-    texts: dict[str, Any] = {name: str(record[name]) for name in _TEXT_FIELDS if record.get(name) is not None}
-    if about := record.get("about"):
-        texts["source"], texts["target"] = map(str, about)
-    confidence, seen, number = (record.get(name) for name in ("confidence", "seen", "count"))
-    return Request(
-        str(record["id"]),
-        Action(record["action"]),
-        confidence=None if confidence is None else float(confidence) / 100,
-        seen=None if seen is None else int(seen),
-        count=None if number is None else int(number),
-        keys=tuple(map(str, record.get("keys") or ())),
-        kind=Kind(record.get("kind", Kind.EVENT)),
-        choice=int(record.get("choice", 0)),
-        extent=(start, end),
-        attributes={str(name): str(value) for name, value in dict(record.get("attributes") or {}).items()},
-        **texts,
-    )
 
 
 def _receipt(edit: Edit) -> Json:
@@ -141,7 +127,8 @@ def _receipt(edit: Edit) -> Json:
         "pair": edit.pair,
         "changed": len(edit.changes),
         "spans": [change.key for change in edit.spans],
-        "hasLinks": edit.note == HAS_LINKS,
+        "hasLinks": edit.refusal is Refusal.HAS_LINKS,
+        "code": edit.refusal,
         "refused": edit.note,
-        "overtaken": edit.note == OVERTAKEN,
+        "overtaken": edit.refusal is Refusal.OVERTAKEN,
     }

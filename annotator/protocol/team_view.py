@@ -20,7 +20,7 @@ def team_view(access: Access, permit: Permit, review: Review) -> Json | None:
     names, merge = access.names(permit), review.merge
     owner = names.get(permit.owner) if not permit.writable else None
     comments = [
-        (names[said.person], said.pair, said.text) for said in access.annotators_comments(permit, review)
+        (names[said.owner], said.pair, said.text) for said in access.annotators_comments(permit, review)
     ]
     mentions = review.document.mentions
     return {

@@ -6,8 +6,7 @@ import pytest
 from annotator.correction.background import ModelRun
 from annotator.correction.drafts import load_draft
 from annotator.correction.editor import Editor
-from annotator.editing.edits import Action
-from annotator.editing.requests import OVERTAKEN
+from annotator.editing.edits import Action, Refusal
 from annotator.errors import WorkspaceError
 from annotator.proposals.decoding import rank
 from annotator.proposals.prediction import Prediction
@@ -90,7 +89,7 @@ def test_two_editors_see_and_respect_each_others_edits(editor, number, tmp_path)
     other = open_editor(tmp_path)
     other.review(number)
     editor.submit(number, [ask("ei2 BEFORE ei3", tab="a", seen=0)])
-    assert other.submit(number, [ask("ei2 AFTER ei3", tab="b", seen=0)])[0].note == OVERTAKEN
+    assert other.submit(number, [ask("ei2 AFTER ei3", tab="b", seen=0)])[0].refusal is Refusal.OVERTAKEN
     other.submit(number, [ask("ei4 BEFORE ei5", tab="b", seen=0)])
     assert (
         shown(editor, number)

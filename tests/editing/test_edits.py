@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.editing.draft import Draft
-from annotator.editing.edits import Action, Edit
-from annotator.editing.requests import OVERTAKEN
+from annotator.editing.edits import Action, Edit, Refusal
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Origin
 from tests.support.documents import claims, do, meaning, parse, story, written
@@ -109,7 +108,7 @@ def test_a_deleted_link_is_not_brought_back(draft):
 
 def test_a_second_tab_cannot_change_or_undo_what_it_has_not_seen(draft):
     do(draft, "ei3 BEFORE ei4", tab="first", seen=0)
-    assert do(draft, "ei4 BEFORE ei3", tab="second", seen=0).note == OVERTAKEN
+    assert do(draft, "ei4 BEFORE ei3", tab="second", seen=0).refusal is Refusal.OVERTAKEN
     assert do(draft, Action.UNDO, tab="second", seen=0).action is Action.REFUSED
     assert "ei3 BEFORE ei4" in claims(draft.links)
     assert do(draft, "ei4 BEFORE ei5", tab="second", seen=0).changes

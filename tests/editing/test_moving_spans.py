@@ -5,9 +5,8 @@ import pytest
 from annotator.correction.span_attributes import TaggerDescriber
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action
-from annotator.editing.requests import to_edit
 from annotator.timeml.markables import Kind
-from tests.support.documents import ask, parse, written
+from tests.support.documents import do, parse, written
 from tests.support.editing import selecting
 
 STORY = """<TimeML><DCT><TIMEX3 tid="t0" type="DATE" value="2024-03-13" functionInDocument="CREATION_TIME"/></DCT>
@@ -24,7 +23,7 @@ def draft():
 
 
 def advised(draft, action, **fields):
-    draft.apply(edit := to_edit(draft, ask(action, **fields), describer=TaggerDescriber("linear")))
+    edit = do(draft, action, TaggerDescriber("linear"), **fields)
     assert not edit.note
     return edit.spans[0].key
 

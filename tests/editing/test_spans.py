@@ -9,13 +9,12 @@ from lxml import etree
 from annotator.correction.span_attributes import TaggerDescriber
 from annotator.editing import spans
 from annotator.editing.draft import Draft
-from annotator.editing.edits import Action, Edit
-from annotator.editing.requests import OVERTAKEN, to_edit
+from annotator.editing.edits import Action, Edit, Refusal
 from annotator.timeml.attributes import CHOICES, attribute_problem
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind
 from annotator.timeml.subordination import other_links
-from tests.support.documents import ask, claims, do, parse, story, written
+from tests.support.documents import claims, do, parse, story, written
 from tests.support.editing import any_edit, selecting, standing, tag
 
 SLINK = (
@@ -112,7 +111,7 @@ def test_a_class_belongs_to_the_event_and_a_tense_to_one_instance(draft):
 
 
 def test_an_event_is_deleted_only_with_the_links_that_were_shown(draft):
-    assert do(draft, Action.DELETE_SPAN, span="ei3").note == spans.HAS_LINKS
+    assert do(draft, Action.DELETE_SPAN, span="ei3").refusal is Refusal.HAS_LINKS
     shown = spans.attached(draft, "ei3")
     assert len(shown) == 3
     do(draft, Action.DELETE_SPAN, span="ei3", keys=tuple(shown))
@@ -149,8 +148,8 @@ def test_a_span_is_unreviewed_until_it_is_confirmed_or_the_document_finished(dra
 def test_another_tabs_change_to_a_span_is_not_overwritten_unseen(draft):
     do(draft, Action.CHANGE_SPAN, span="t1", attributes={"value": "2001"}, tab="one", seen=0)
     assert (
-        do(draft, Action.CHANGE_SPAN, span="t1", attributes={"value": "2002"}, tab="two", seen=0).note
-        == OVERTAKEN
+        do(draft, Action.CHANGE_SPAN, span="t1", attributes={"value": "2002"}, tab="two", seen=0).refusal
+        is Refusal.OVERTAKEN
     )
     assert do(draft, Action.CHANGE_SPAN, span="t2", attributes={"value": "2002"}, tab="two", seen=0).spans
 
@@ -174,7 +173,7 @@ def test_a_new_date_recomputes_the_values_that_nobody_has_corrected():
     draft = Draft(parse(f"<TimeML><TEXT>{text}</TEXT></TimeML>"))
 
     def advised(action, **fields):
-        draft.apply(to_edit(draft, ask(action, **fields), describer=TaggerDescriber("linear")))
+        do(draft, action, TaggerDescriber("linear"), **fields)
         return {each.text: each.attributes["value"] for each in parse(written(draft)).mentions.values()}
 
     advised(Action.ADD_SPAN, kind=Kind.TIME, **selecting(draft, "yesterday"))

@@ -1,19 +1,32 @@
 """Small TimeML documents, and short ways to edit and compare them."""
 
-import uuid
 from collections import Counter
-from dataclasses import replace
+from dataclasses import fields, replace
+from functools import partial
 
+from annotator.correction.requests import REQUEST_TYPES, Context
+from annotator.correction.review import Review
 from annotator.editing.edits import Action
-from annotator.editing.requests import Request, to_edit
+from annotator.editing.spans import SpanDescriber
 from annotator.formats.sources import find_uploads
 from annotator.formats.timeml.reader import read_document
 from annotator.formats.timeml.writer import write_document
+from annotator.timeml.markables import Kind
 from annotator.workflows.importing import import_documents
+from annotator.workspace.records import Settings
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 WORDS = ("opened", "flooded", "closed", "dried", "reopened")
 MENTIONS = ("t0", "ei1", "ei2", "ei3", "ei4", "ei5")
+_FIELDS = {field.name for request_type in REQUEST_TYPES.values() for field in fields(request_type)}
+_BLANK = dict.fromkeys(("source", "relation", "target", "span", "quote", "comment", "person"), "") | {
+    "key": None,
+    "keys": (),
+    "kind": Kind.EVENT,
+    "extent": (0, 0),
+    "attributes": {},
+    "choice": 0,
+}
 
 
 def tlink(claim, number=1, extra=""):
@@ -51,15 +64,31 @@ def parse(content):
     return read_document(content.encode() if isinstance(content, str) else content, "story.tml")
 
 
-def ask(what, **fields):
-    """A request: an `Action`, or a claim to answer."""
-    if isinstance(what, Action):
-        return Request(uuid.uuid4().hex, what, **fields)
-    return Request(uuid.uuid4().hex, Action.ANSWER, *what.split(), **fields)
+def ask(what, **given):
+    """A request: an `Action`, or a claim to answer.
+
+    Fields that only other actions have are dropped, and those that are not given are blank, so that a test can
+    draw an action at random. A confidence is a probability here.
+    """
+    if not isinstance(what, Action):
+        what, given = (
+            Action.ANSWER,
+            given | dict(zip(("source", "relation", "target"), what.split(), strict=True)),
+        )
+    assert given.keys() <= _FIELDS, "no request has such a field"
+    if given.get("confidence"):
+        given["confidence"] = round(100 * given["confidence"])
+    if what is Action.COMMENT and "source" in given:
+        given["about"] = given["source"], given["target"]
+    own = {field.name for field in fields(REQUEST_TYPES[what])}
+    return REQUEST_TYPES[what](**{name: value for name, value in (_BLANK | given).items() if name in own})
 
 
-def do(draft, what, **fields):
-    edit = to_edit(draft, ask(what, **fields))
+def do(draft, what, describer=None, **given):
+    """Carry out a request on a draft that has no workspace and no proposals."""
+    settings = Settings(model="")
+    review = partial(Review, draft, settings, proposing=False)
+    edit = ask(what, **given).to_edit(Context(draft, settings.scheme, review, describer or SpanDescriber()))
     draft.apply(edit)
     return edit
 
