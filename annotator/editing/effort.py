@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from annotator.editing.draft import History
 from annotator.editing.edits import Action, Edit
-from annotator.editing.history import History
 from annotator.timeml.links import Pair, pair_of
 
 IDLE_SECONDS = 120

@@ -19,10 +19,10 @@ from annotator.drawing.filters import Filters
 from annotator.editing.edits import Action, Edit, Refusal
 from annotator.errors import AccessError, TlinkerError
 from annotator.proposals.registry import model_cautions
-from annotator.protocol.link_view import Json
+from annotator.protocol.link_view import Json, span_links
 from annotator.protocol.review_view import review_view
-from annotator.protocol.span_view import span_links, text_news
 from annotator.protocol.team_view import team_view
+from annotator.protocol.text_view import text_news
 from annotator.timeml.links import Pair
 
 _validator = cache(TypeAdapter)

@@ -16,10 +16,16 @@ from annotator.editing.clashes import clashing_labels
 from annotator.editing.disputes import LinkDispute
 from annotator.proposals.decoding import Proposal, Ranked
 from annotator.proposals.question_selection import Probe
-from annotator.protocol.link_view import Json, link_view, origin_words, phrase_for
+from annotator.protocol.link_view import (
+    Json,
+    conflicts_view,
+    link_view,
+    origin_words,
+    other_link_view,
+    phrase_for,
+    why_view,
+)
 from annotator.protocol.palette import palette
-from annotator.protocol.reasoning_view import conflicts_view, why_view
-from annotator.protocol.span_view import other_link_view
 from annotator.protocol.team_view import opinions_view
 from annotator.timeml.dialect import Dialect
 from annotator.timeml.labels import label_in

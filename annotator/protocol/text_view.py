@@ -8,9 +8,11 @@ from itertools import pairwise
 from typing import Any
 
 from annotator.algebra.algebras import ALGEBRAS
+from annotator.protocol.link_view import Json
 from annotator.protocol.palette import palette
 from annotator.timeml.attributes import CHOICES
 from annotator.timeml.document import Document
+from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.retagging import choices_in
 from annotator.timeml.segments import is_from_plain_text
@@ -28,7 +30,7 @@ Piece = tuple[str, str | None]
 """Some text, and the span that a click on it means."""
 
 
-def document_view(document: Document) -> dict[str, Any]:
+def document_view(document: Document) -> Json:
     """All that the correction screen starts with."""
     return text_view(document) | {
         "name": document.name,
@@ -38,7 +40,7 @@ def document_view(document: Document) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=8)
-def text_view(document: Document) -> dict[str, Any]:
+def text_view(document: Document) -> Json:
     """The part that an edit to a span changes. Each sentence's gap and pieces add up to the exact text."""
     date = document.creation_time
     homes = {
@@ -77,7 +79,7 @@ def text_view(document: Document) -> dict[str, Any]:
     }
 
 
-def _span(document: Document, key: str, markable: Markable) -> dict[str, Any]:
+def _span(document: Document, key: str, markable: Markable) -> Json:
     attributes, words = markable.attributes, " ".join(document.text[markable.start : markable.end].split())
     return {
         "id": key,
@@ -122,3 +124,25 @@ def _pieces(document: Document, start: int, end: int, spans: Mapping[str, Markab
     shown = {owner for _, (_, owner) in placed}
     tags = [(clip(span.end), ("", key)) for key, span in spans.items() if key not in shown]
     return [piece for _, piece in sorted([*tags, *placed], key=lambda item: item[0])]
+
+
+def text_news(document: Document, held: Mapping[str, Any]) -> Json:
+    """The text and the spans' standing, each only if the version that the browser holds is another."""
+    standing, stamp = _standing(document)
+    return {
+        "shape": document.shape,
+        "stamp": stamp,
+        "text": text_view(document) if held.get("shape") not in (None, document.shape) else None,
+        "standing": standing if held.get("stamp") != stamp else None,
+    }
+
+
+@lru_cache(maxsize=8)
+def _standing(document: Document) -> tuple[dict[str, tuple[str, bool]], str]:
+    """The origin of each span that is not simply the file's, and whether its value follows the date."""
+    standing = {
+        key: (str(span.origin), span.computed)
+        for key, span in document.markables.items()
+        if span.origin is not Origin.FILE or span.computed
+    }
+    return standing, str(hash(tuple(standing.items())))
