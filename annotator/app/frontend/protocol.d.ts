@@ -271,7 +271,7 @@ declare namespace Wire {
     proposalsOff: boolean;
     names: Record<string, string>;
     merge: Merge | null;
-    spanDisputes: Record<string, Marking[] | undefined>;
+    spanDisputes: Record<string, Side[] | undefined>;
     comments: { by: string | null; pair: Pair | null; text: string }[];
   }
 
@@ -284,7 +284,7 @@ declare namespace Wire {
     reopenedSpans: string[];
   }
 
-  /** An opinion is one side of a dispute about a link, and a marking is one side of a dispute about a span. */
+  /** An opinion is how some people answered for a disputed pair. A side is how some tagged disputed words. */
   type Opinion = { people: string[]; relation: string; phrase: string };
-  type Marking = { people: string[]; ids: string[]; words: string };
+  type Side = { people: string[]; ids: string[]; words: string };
 }

@@ -1,5 +1,5 @@
 import { count, el, refill } from "./dom.js";
-import { sides } from "./team.js";
+import { sideActions } from "./team.js";
 
 /** @param {string} text */
 const sentence = (text) => text && `${text[0].toUpperCase()}${text.slice(1)}.`;
@@ -238,7 +238,7 @@ function actionsFor(session) {
   }
   const isProposal = focus.question?.kind === "proposal";
   return shownActions([
-    ...sides(
+    ...sideActions(
       session,
       focus.question?.opinions ?? [],
       ({ phrase, relation }) => `: ${phrase}${focus.clashing?.includes(relation) ? " ✕" : ""}`,

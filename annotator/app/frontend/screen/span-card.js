@@ -2,7 +2,7 @@ import { confirmDeletion, showDate } from "./dialogs.js";
 import { count, el, refill, required } from "./dom.js";
 import { linkWords } from "./links.js";
 import { renderActions, shownActions } from "./question.js";
-import { markingLines, sides } from "./team.js";
+import { sideActions, sideLines } from "./team.js";
 
 const NAMES = { event: "Event", time: "Time", signal: "Signal" };
 const STANDINGS = {
@@ -38,7 +38,7 @@ export function renderSpanCard(root, session, text, run) {
   const words = spans.selection ? aboutSelection(spans) : span ? aboutSpan(span, session) : aboutAll(session);
   const links = (span && spans.links) || [];
   const card = root.querySelector("#card");
-  refill(card, [words, span, links, spans.markings], () => [
+  refill(card, [words, span, links, spans.sides], () => [
     el("p", { class: words.alert ? "kicker alert" : "kicker" }, words.kicker),
     el(
       "p",
@@ -46,12 +46,12 @@ export function renderSpanCard(root, session, text, run) {
       el("span", { class: span || spans.selection ? "side chosen" : "phrase" }, words.phrase),
       span?.attributes.value && el("span", { class: "confidence" }, span.attributes.value),
     ),
-    spans.markings
-      ? markingLines(session, spans.markings)
+    spans.sides
+      ? sideLines(session, spans.sides)
       : el("p", { class: "reason", title: words.reason }, words.reason),
     span && text.context(span.id),
     links.length > 0 &&
-      !spans.markings &&
+      !spans.sides &&
       el(
         "p",
         { class: "context" },
@@ -144,7 +144,7 @@ function actionsFor(session) {
         : ["links", "L", "Go on to the links", true],
     ];
   }
-  if (spans.markings) return [...sides(session, spans.markings), ["remove-span", "Del", "Delete"]];
+  if (spans.sides) return [...sideActions(session, spans.sides), ["remove-span", "Del", "Delete"]];
   return shownActions([
     ["confirm", "Enter", unreviewed.includes(current) ? "Confirm" : mode === "spans" ? "Next" : "Done", true],
     !session.team?.merge &&

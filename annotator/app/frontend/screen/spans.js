@@ -55,7 +55,7 @@ export class Spans {
   }
 
   /** In an adjudication, how each person tagged the words of the open span, if they differ. */
-  get markings() {
+  get sides() {
     return this.selection || !this.open ? undefined : this.session.team?.spanDisputes[this.open];
   }
 
@@ -173,7 +173,7 @@ export class Spans {
   /** @param {number} choice */
   decide(choice) {
     const current = required(this.current);
-    const keys = required(this.markings).flatMap(({ ids }) => ids);
+    const keys = required(this.sides).flatMap(({ ids }) => ids);
     if (this.#send({ action: "decide-span", span: current.id, choice, keys }, current.id))
       this.session.leave(current);
   }

@@ -30,18 +30,18 @@ function who({ team }, people) {
 
 /**
  * Make a row of actions for each side of the dispute on screen.
- * @template {{ people: string[] }} Side @param {Session} session @param {Side[]} opinions
- * @param {(side: Side) => string} words @returns {ActionRow[]}
+ * @template {{ people: string[] }} T @param {Session} session @param {T[]} sides
+ * @param {(side: T) => string} words @returns {ActionRow[]}
  */
-export function sides(session, opinions, words = () => "") {
-  return opinions
+export function sideActions(session, sides, words = () => "") {
+  return sides
     .slice(0, KEYS.length)
     .map((side, at) => [`take-${at}`, KEYS[at], `${who(session, side.people)}${words(side)}`]);
 }
 
-/** @param {Session} session @param {Wire.Marking[]} markings */
-export function markingLines(session, markings) {
-  return markings.map(({ people, words }) =>
+/** @param {Session} session @param {Wire.Side[]} sides */
+export function sideLines(session, sides) {
+  return sides.map(({ people, words }) =>
     el("p", { class: "reason", title: words }, el("b", {}, `${who(session, people)}: `), words),
   );
 }
