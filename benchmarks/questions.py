@@ -19,7 +19,7 @@ from annotator.algebra.matrices import Orders
 from annotator.algebra.relations import ANYTHING, Constraint
 from annotator.formats.names import story_name
 from annotator.proposals.prediction import Prediction, predict
-from annotator.proposals.question_selection import Knowledge, best_probe
+from annotator.proposals.question_selection import Knowledge, best_question
 from annotator.relations.analysis import Analysis
 from annotator.relations.examples import Lesson
 from annotator.timeml.document import Document
@@ -56,9 +56,9 @@ def nearest_first(document: Document) -> Asker:
 
 def by_gain(document: Document, prediction: Prediction) -> Asker:
     def ask(known: Knowledge) -> Pair:
-        probe = best_probe(known, list(document.mentions), ALLEN, prediction)
-        assert probe, "the questions ran out"
-        return probe.source, probe.target
+        question = best_question(known, list(document.mentions), ALLEN, prediction)
+        assert question, "the questions ran out"
+        return question.source, question.target
 
     return ask
 

@@ -8,20 +8,20 @@ import streamlit as st
 
 from annotator.app.charts import BLUE, GREY, heat_map
 from annotator.editing.effort import IDLE_SECONDS
-from annotator.rounds.overview import Work
-from annotator.scoring.marks import Marks
+from annotator.rounds.overview import RoundEffort
+from annotator.scoring.evaluation import Evaluation
 from annotator.workspace.rounds import Round
 
 _OWN, _RIVAL = "new model", "previous"
 _MARGIN = 0.05
 
 
-def progress(rounds: Sequence[Round], work: Mapping[int, Work]) -> None:
+def progress(rounds: Sequence[Round], work: Mapping[int, RoundEffort]) -> None:
     last = rounds[-1].number if rounds else 0
     accuracy = [
-        (made.number, marks.accuracy, series, sum(document.held_out for document in made.documents))
+        (made.number, evaluation.accuracy, series, sum(document.held_out for document in made.documents))
         for made in rounds
-        for series, marks in ((_OWN, made.marks), (_RIVAL, made.rival_marks))
+        for series, evaluation in ((_OWN, made.evaluation), (_RIVAL, made.rival_evaluation))
     ]
     charts = [
         (
@@ -91,16 +91,17 @@ def _line(frame: pd.DataFrame, last: int, number_format: str) -> None:
     )
 
 
-def confusion(marks: Marks) -> None:
-    if marks.relation_accuracy is None or marks.pair_accuracy is None:
+def confusion(evaluation: Evaluation) -> None:
+    if evaluation.relation_accuracy is None or evaluation.pair_accuracy is None:
         st.caption("No held-out document has a link yet, so there is no confusion matrix.")
         return
     st.markdown(
-        f"**Held-out relations**: {marks.relation_accuracy:.0%} of {marks.relations:,} right",
-        help=f"Whether to link a pair at all was right for {marks.pair_accuracy:.0%} of {marks.pairs:,} answers.",
+        f"**Held-out relations**: {evaluation.relation_accuracy:.0%} of {evaluation.relations:,} right",
+        help=f"Whether to link a pair at all was right for {evaluation.pair_accuracy:.0%} "
+        f"of {evaluation.pairs:,} answers.",
     )
-    totals = {label: sum(row.values()) for label, row in marks.confusion.items()}
+    totals = {label: sum(row.values()) for label, row in evaluation.confusion.items()}
     given = sorted(totals, key=lambda label: -totals[label])
-    guessed = {label for row in marks.confusion.values() for label in row}
+    guessed = {label for row in evaluation.confusion.values() for label in row}
     columns = [label for label in given if label in guessed] + sorted(guessed - set(given))
-    heat_map(marks.confusion, given, columns, "your answer", "the model's")
+    heat_map(evaluation.confusion, given, columns, "your answer", "the model's")

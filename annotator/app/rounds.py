@@ -60,7 +60,7 @@ def show() -> None:
             "spans, links and rejections while you go on correcting. A fifth of the documents are held out to "
             f"judge it, and from {ENOUGH_DOCUMENTS} on it takes over if it is no worse."
         )
-    work = overview.work_by_round(workspace)
+    work = overview.effort_by_round(workspace)
     if rounds or work:
         round_charts.progress(rounds, work)
 
@@ -172,7 +172,7 @@ def _details(rounds: Sequence[Round], current: str) -> None:
         st.markdown(as_text(discreet(overview.outcome_in_words(made))))
         confusion, documents = st.columns(2, gap="large")
         with confusion:
-            round_charts.confusion(made.marks)
+            round_charts.confusion(made.evaluation)
         with documents:
             _documents(made)
 

@@ -54,7 +54,7 @@ def annotate(
 
     scheme = BATCH_SCHEME
     if workspace or os.environ.get(DATABASE_VARIABLE):
-        from annotator.workflows.opening import open_workspace
+        from annotator.workspace.location import open_workspace
         from annotator.workspace.rounds import Rounds
 
         opened = open_workspace(workspace)

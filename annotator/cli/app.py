@@ -12,6 +12,13 @@ from urllib.parse import urlsplit
 
 import typer
 
+from annotator.addresses import (
+    EVERY_INTERFACE,
+    URL_VARIABLE,
+    host_of,
+    is_loopback,
+    own_address,
+)
 from annotator.cli.import_ import import_and_report
 from annotator.cli.options import (
     WORKSPACE_VARIABLE,
@@ -25,13 +32,6 @@ from annotator.cli.options import (
 from annotator.cli.output import tell
 from annotator.errors import TlinkerError
 from annotator.resources import APP_SCRIPT, STREAMLIT_SETTINGS
-from annotator.team.addresses import (
-    EVERY_INTERFACE,
-    URL_VARIABLE,
-    host_of,
-    is_loopback,
-    own_address,
-)
 from annotator.text.commands import command_line
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def app(
     url: PublicAddress = None,
 ) -> None:
     """Import the paths, if any, and serve the app: on this machine only, unless you give `--host`."""
-    from annotator.workflows.opening import open_workspace
+    from annotator.workspace.location import open_workspace
 
     free = next(
         (candidate for candidate in ([port] if port else _DEFAULT_PORTS) if _is_free(host, candidate)), None

@@ -158,13 +158,13 @@ def bootstrap(
     json: Json = False,
 ) -> None:
     """Simulate a project in which gold links correct the proposals, picking documents by doubt and at random."""
-    from annotator.experiments.simulated_project import Plan, bootstrap_tables
+    from annotator.experiments.simulated_project import Plan, simulated_project_tables
     from annotator.workflows.training import read_story_names
 
     failures = Failures()
     names = read_story_names(held_out) if held_out else None
     plan = Plan(start, rounds, documents, repeats, seed)
-    _report(bootstrap_tables(_analyses(paths, failures), names, plan), csv, plots, json)
+    _report(simulated_project_tables(_analyses(paths, failures), names, plan), csv, plots, json)
     failures.exit_if_any()
 
 

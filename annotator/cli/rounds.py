@@ -34,7 +34,7 @@ def retrain(
     From 20 documents on, the new model becomes current if it is no worse on those that are held out.
     """
     from annotator.rounds.jobs import one_round_at_a_time
-    from annotator.workflows.opening import open_workspace
+    from annotator.workspace.location import open_workspace
 
     opened = open_workspace(workspace)
     with one_round_at_a_time(opened) as job:
@@ -66,7 +66,7 @@ def retrain(
 def list_(workspace: WorkspaceFolder = None, json: Json = False) -> None:
     """Say what each round learned from, and how it fared."""
     from annotator.rounds.overview import model_title, outcome_in_words, round_as_json
-    from annotator.workflows.opening import open_workspace
+    from annotator.workspace.location import open_workspace
     from annotator.workspace.rounds import Rounds
 
     opened = open_workspace(workspace)
@@ -85,7 +85,7 @@ def use(
 ) -> None:
     """Make a round's model the current one."""
     from annotator.rounds.overview import model_title, use_round
-    from annotator.workflows.opening import open_workspace
+    from annotator.workspace.location import open_workspace
 
     print(f"The current model is {model_title(use_round(open_workspace(workspace), number))}.")
 
@@ -96,7 +96,7 @@ def export(
 ) -> None:
     """Copy a round's model to a folder, which `--model` takes anywhere."""
     from annotator.rounds.overview import export_round
-    from annotator.workflows.opening import open_workspace
+    from annotator.workspace.location import open_workspace
 
     export_round(open_workspace(workspace), number, out)
     print(f"Round {number} written to {out}.")

@@ -15,7 +15,7 @@ from annotator.errors import TlinkerError
 from annotator.experiments import denis_muller
 from annotator.experiments.denis_muller import SET_UPS, SetUp, Story
 from annotator.relations.standoff import LinkTable
-from annotator.scoring.graphs import Reading, macro, micro, strict_and_relaxed
+from annotator.scoring.graphs import ScoredGraph, macro, micro, strict_and_relaxed
 from annotator.timeml.document import Document
 from annotator.timeml.links import Pair
 from annotator.workflows.results import Cell, Plot, Table, percentage
@@ -118,20 +118,22 @@ def _accuracy(
     stories: Sequence[Story], predictions: Predictions, algebra: Algebra, *, consistent_only: bool
 ) -> tuple[float, float]:
     """The mean over documents, and the share of all links."""
-    marks = []
+    by_story = []
     for story, predicted in zip(stories, predictions, strict=True):
         chosen = {
             (constraint.source, constraint.target): algebra.names(constraint.relation)
             for constraint in predicted
         }
         if story.gold and (story.consistent or not consistent_only):
-            marks.append(
+            by_story.append(
                 [
                     chosen.get((constraint.source, constraint.target)) == algebra.names(constraint.relation)
                     for constraint in story.gold
                 ]
             )
-    return fmean([*map(fmean, marks)] or [0]), fmean([mark for outcomes in marks for mark in outcomes] or [0])
+    return fmean([*map(fmean, by_story)] or [0]), fmean(
+        [right for outcomes in by_story for right in outcomes] or [0]
+    )
 
 
 def _table_2(
@@ -175,17 +177,17 @@ def _table_2(
 
 
 def _table_3(stories: Sequence[Story], systems: Mapping[str, Predictions]) -> Iterator[Table]:
-    gold = {at: Reading(story.gold) for at, story in enumerate(stories) if story.consistent}
+    gold = {at: ScoredGraph(story.gold) for at, story in enumerate(stories) if story.consistent}
     # As in the paper, a graph that cannot be saturated is ignored, which costs recall only.
     found = {
-        title: [Reading(predictions[at] if is_consistent(predictions[at]) else []) for at in gold]
+        title: [ScoredGraph(predictions[at] if is_consistent(predictions[at]) else []) for at in gold]
         for title, predictions in systems.items()
     }
     for position, algebra in enumerate((ALLEN, TEMPEVAL)):
         rows: list[list[Cell]] = []
-        for title, readings in found.items():
+        for title, graphs in found.items():
             strict, relaxed = zip(
-                *(strict_and_relaxed(*sides, algebra) for sides in zip(gold.values(), readings, strict=True)),
+                *(strict_and_relaxed(*sides, algebra) for sides in zip(gold.values(), graphs, strict=True)),
                 strict=True,
             )
             cells: list[Cell] = [title]

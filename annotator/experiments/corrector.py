@@ -13,7 +13,7 @@ from annotator.workflows.annotating import reading_order
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
+class SimulatedCorrection:
     """What was done to one document."""
 
     links: dict[str, Link]
@@ -27,7 +27,7 @@ class Sitting:
         return self.relabelled + self.rejected + self.added
 
 
-def correct(document: Document, proposals: Sequence[Link]) -> Sitting:
+def correct(document: Document, proposals: Sequence[Link]) -> SimulatedCorrection:
     """Answer the proposals in reading order, then add the gold links that do not yet follow.
 
     A proposal is accepted if the gold graph implies it, relabelled if that graph gives its pair another
@@ -61,4 +61,4 @@ def correct(document: Document, proposals: Sequence[Link]) -> Sitting:
             answers.append(replace(link, origin=Origin.PERSON))
             known.add(gold.constraint(link))
     links = {str(at): link for at, link in enumerate(answers)}
-    return Sitting(links, accepted, asked - accepted - rejected, rejected, len(answers) - asked)
+    return SimulatedCorrection(links, accepted, asked - accepted - rejected, rejected, len(answers) - asked)

@@ -16,7 +16,7 @@ from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link
 from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.annotating import reading_order
-from annotator.workflows.scoring import reading
+from annotator.workflows.scoring import scored_graph
 
 BINS = 10
 
@@ -47,7 +47,7 @@ def awareness_of(
         by_pair = {link.pair: link for link in own}
         in_place = [by_pair[link.pair] for link in document.links.values() if link.pair in by_pair]
         written = in_place if given else sorted(own, key=partial(reading_order, document))
-        sides.append((reading(document), reading(document, written)))
+        sides.append((scored_graph(document), scored_graph(document, written)))
     return micro(awareness(*graphs) for graphs in sides), micro(
         awareness_in_file_order(*graphs) for graphs in sides
     )
@@ -60,21 +60,21 @@ class Calibration:
     bins: list[tuple[int, float, float]]
     """The count, mean confidence and accuracy of each bin that has proposals."""
     judged: float
-    """The share of the proposals whose pair's relation the reference settles. Only those can be marked."""
+    """The share of the proposals whose pair's relation the reference settles. Only those can be judged."""
 
 
 def calibration(documents: Sequence[Document], links: Sequence[Sequence[Link]]) -> Calibration:
-    marks = []
+    outcomes = []
     for document, own in zip(documents, links, strict=True):
-        closure = reading(document).closure
+        closure = scored_graph(document).closure
         for link in own:
             if (relation := closure.relation(link.source, link.target)).bit_count() == 1:
-                marks.append((link.confidence or 0.0, relation == MEANINGS[link.relation]))
-    confidence, right = np.array(marks, dtype=float).reshape(-1, 2).T
+                outcomes.append((link.confidence or 0.0, relation == MEANINGS[link.relation]))
+    confidence, right = np.array(outcomes, dtype=float).reshape(-1, 2).T
     numbers = np.minimum(confidence * BINS, BINS - 1).astype(int)
     groups = (numbers == number for number in np.unique(numbers))
     bins = [
         (int(group.sum()), float(confidence[group].mean()), float(right[group].mean())) for group in groups
     ]
-    error = sum(size * abs(mean - accuracy) for size, mean, accuracy in bins) / max(1, len(marks))
-    return Calibration(error, bins, len(marks) / max(1, sum(map(len, links))))
+    error = sum(size * abs(mean - accuracy) for size, mean, accuracy in bins) / max(1, len(outcomes))
+    return Calibration(error, bins, len(outcomes) / max(1, sum(map(len, links))))

@@ -132,7 +132,7 @@ def _development_tables(
 
 
 def _dense_accuracy(model: LinearEstimator, held: Sequence[Lesson]) -> float:
-    marks = []
+    outcomes = []
     for lesson in held:
         gold = list(lesson.tables[Source.DENSE].links(lesson.analysis.document))
         estimates = model.estimate(lesson.analysis, [link.pair for link in gold], choose=False)
@@ -142,13 +142,13 @@ def _dense_accuracy(model: LinearEstimator, held: Sequence[Lesson]) -> float:
             )
             for estimate in estimates
         }
-        marks += [
+        outcomes += [
             any(
                 chosen.get((way.source, way.target)) == way.relation for way in map(link.seen_from, link.pair)
             )
             for link in gold
         ]
-    return sum(marks) / max(1, len(marks))
+    return sum(outcomes) / max(1, len(outcomes))
 
 
 def cross_validated(

@@ -35,7 +35,7 @@ class Plan:
     seed: int
 
 
-def bootstrap_tables(
+def simulated_project_tables(
     analyses: Sequence[Analysis], held_out: Collection[str] | None, plan: Plan
 ) -> Iterator[Table]:
     if held_out is None:
@@ -109,9 +109,9 @@ def _simulate(
     for _ in range(plan.rounds):
         ordered = pick(current, left)
         for analysis in ordered[: plan.documents]:
-            sitting = correct(analysis.document, proposals_of(current, analysis))
-            corrected.append(read_corrections(analysis, sitting.links, LINKS_ONLY))
-            spent += sitting.corrections
+            outcome = correct(analysis.document, proposals_of(current, analysis))
+            corrected.append(read_corrections(analysis, outcome.links, LINKS_ONLY))
+            spent += outcome.corrections
         left = ordered[plan.documents :]
         trial = try_round(start, current, corrected)
         if trial.verdict is not Verdict.WORSE:
@@ -125,8 +125,8 @@ def _measure(model: Estimator, held: Sequence[Analysis]) -> list[float]:
     links = {
         given: [proposals_of(model, analysis, given=given) for analysis in held] for given in (True, False)
     }
-    sittings = list(map(correct, documents, links[False]))
+    outcomes = list(map(correct, documents, links[False]))
     return [
-        *(fmean(getattr(sitting, part) for sitting in sittings) for part in _PARTS),
+        *(fmean(getattr(outcome, part) for outcome in outcomes) for part in _PARTS),
         *(100 * awareness_of(documents, proposed, given=given)[0].f1 for given, proposed in links.items()),
     ]

@@ -7,13 +7,13 @@ from annotator.proposals.decoding import rank
 from annotator.relations.corrections import Corrections, fitting_labels
 from annotator.relations.estimates import Estimator
 from annotator.relations.linear import LinearEstimator
-from annotator.scoring.marks import Marks
+from annotator.scoring.evaluation import Evaluation
 from annotator.timeml.labels import inverse
 
 NO_OPINION = "(none)"
 
 
-def mark(model: Estimator, corrected: Iterable[Corrections]) -> Marks:
+def evaluate(model: Estimator, corrected: Iterable[Corrections]) -> Evaluation:
     """Links accepted in bulk are left out: nobody looked at them, and they flatter the model that proposed them."""
     pairs: list[bool] = []
     relations: list[bool] = []
@@ -39,4 +39,4 @@ def mark(model: Estimator, corrected: Iterable[Corrections]) -> Marks:
                 relations.append(guess != NO_OPINION and bool(fitting_labels(label, [guess])))
                 confusion[label][label if relations[-1] else guess] += 1
     table = {label: dict(counts) for label, counts in confusion.items()}
-    return Marks(len(pairs), sum(pairs), len(relations), sum(relations), table)
+    return Evaluation(len(pairs), sum(pairs), len(relations), sum(relations), table)

@@ -32,7 +32,7 @@ _VAGUENESS, _REASSURANCE = 0.15, 0.2
 
 
 @dataclass(frozen=True, slots=True)
-class Probe:
+class BestQuestion:
     source: str
     target: str
     most: int
@@ -58,15 +58,17 @@ def settled_share(closure: Closure, mentions: Sequence[str], algebra: Algebra) -
     return float(Orders(closure, sample).settled(algebra)[np.triu_indices(len(sample), 1)].mean())
 
 
-def best_probe(
+def best_question(
     known: Knowledge, mentions: Sequence[str], algebra: Algebra, prediction: Prediction
-) -> Probe | None:
+) -> BestQuestion | None:
     """Never a pair that is answered or whose relation follows; a skipped one only when no other is left."""
     starts = range(0, max(1, len(mentions) - WINDOW // 2), WINDOW // 2)
     for avoided in (known.skipped, ()) if known.skipped else ((),):
         for start in starts:
-            if probe := _Stretch(known, mentions[start : start + WINDOW], algebra).best(prediction, avoided):
-                return probe
+            if question := _Stretch(known, mentions[start : start + WINDOW], algebra).best(
+                prediction, avoided
+            ):
+                return question
     return None
 
 
@@ -75,20 +77,20 @@ class _Stretch:
         self.mentions, self.closure, self.algebra = mentions, known.closure, algebra
         self.numbers = {mention: at for at, mention in enumerate(mentions)}
         self.orders = Orders(known.closure, mentions)
-        self.linked, self.untold = self._marked(known.linked), self._marked(known.untold)
+        self.linked, self.untold = self._mask(known.linked), self._mask(known.untold)
         self.same = (self.orders.relations == allen.EQUALS).astype(np.float32)
         # What cannot be told of one mention cannot be told of another that is simultaneous with it.
         self.open = ~self.orders.settled(algebra) & (self.same @ self.untold @ self.same == 0)
 
-    def _marked(self, pairs: Collection[Pair]) -> Truths:
-        marks = np.zeros((len(self.mentions),) * 2, dtype=bool)
+    def _mask(self, pairs: Collection[Pair]) -> Truths:
+        mask = np.zeros((len(self.mentions),) * 2, dtype=bool)
         for first, second in pairs:
             if first in self.numbers and second in self.numbers:
-                marks[self.numbers[first], self.numbers[second]] = True
-        return marks | marks.T
+                mask[self.numbers[first], self.numbers[second]] = True
+        return mask | mask.T
 
-    def best(self, prediction: Prediction, avoided: Collection[Pair]) -> Probe | None:
-        rows, columns = np.nonzero(np.triu(self.open & ~self.linked & ~self._marked(avoided)))
+    def best(self, prediction: Prediction, avoided: Collection[Pair]) -> BestQuestion | None:
+        rows, columns = np.nonzero(np.triu(self.open & ~self.linked & ~self._mask(avoided)))
         if not len(rows):
             return None
         placeable = 1 - self._vagueness()
@@ -107,7 +109,7 @@ class _Stretch:
         if self.algebra.simple(self.closure.relation(*pairs[best])):
             return self.best(prediction, [*avoided, pairs[best]])
         counted = self._gains(self.open.astype(np.float32))[rows[short[best]], columns[short[best]]]
-        return Probe(*pairs[best], max(0, round(float((counted * possible[short[best]]).max())) - 1))
+        return BestQuestion(*pairs[best], max(0, round(float((counted * possible[short[best]]).max())) - 1))
 
     def _vagueness(self) -> Floats:
         """How likely each mention is to bring "cannot tell". Each such answer is blamed on its likelier end."""
@@ -151,3 +153,6 @@ def _opinions(prediction: Prediction, pairs: Sequence[Pair]) -> Floats:
         dtype=float,
     )
     return np.asarray(np.nan_to_num(((chances + 0.02) / _USUAL) ** _MODEL_WEIGHT, nan=1.0))
+
+
+Probe, best_probe = BestQuestion, best_question

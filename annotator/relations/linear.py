@@ -21,7 +21,7 @@ from annotator.relations.estimates import Estimate, likeliest
 from annotator.relations.examples import Source
 from annotator.relations.head import PairHead
 from annotator.relations.marker_estimator import MarkerEstimator
-from annotator.relations.reading import Reading
+from annotator.relations.reading import DocumentPairs
 from annotator.relations.reasons import explain
 from annotator.relations.signals import Signal
 from annotator.timeml.links import Pair
@@ -32,7 +32,7 @@ _FIRST_WORTH = 0.1
 # In simulated projects, proposals below this cost more rejections than they saved links.
 _FIRST_THRESHOLD = 0.25
 # The app asks about one document again and again, a few pairs at a time.
-_kept_reading = lru_cache(maxsize=8)(Reading)
+_kept_reading = lru_cache(maxsize=8)(DocumentPairs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,7 @@ class LinearEstimator:
     def estimate(
         self, analysis: Analysis, asked: Iterable[Pair] = (), *, choose: bool = True
     ) -> list[Estimate]:
-        reading, nodes = (Reading if choose else _kept_reading)(self, analysis), analysis.nodes
+        reading, nodes = (DocumentPairs if choose else _kept_reading)(self, analysis), analysis.nodes
         wanted = dict.fromkeys(orient(nodes[a], nodes[b]) for a, b in asked if a in nodes and b in nodes)
         estimates = []
         for pair, row, probabilities, chosen in self._judge(
@@ -87,7 +87,7 @@ class LinearEstimator:
 
     def estimate_only(self, analysis: Analysis, pairs: Collection[NodePair]) -> list[Estimate]:
         """What `estimate` says of these oriented pairs, without the cost of other pairs or of reasons."""
-        reading = Reading(self, analysis)
+        reading = DocumentPairs(self, analysis)
         candidates = {
             kind: [pair for pair in own if pair in pairs] for kind, own in reading.candidates().items()
         }
@@ -98,7 +98,7 @@ class LinearEstimator:
 
     def _judge(
         self,
-        reading: Reading,
+        reading: DocumentPairs,
         wanted: Collection[NodePair],
         candidates: Mapping[PairKind, Sequence[NodePair]],
     ) -> Iterator[tuple[NodePair, Row, dict[str, float], bool]]:

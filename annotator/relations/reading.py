@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _PRIOR_SMOOTHING = 0.15
 
 
-class Reading:
+class DocumentPairs:
     """One model's view of one document."""
 
     def __init__(self, model: "LinearEstimator", analysis: Analysis) -> None:

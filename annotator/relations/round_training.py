@@ -10,7 +10,7 @@ from annotator.relations.candidates import NodePair, PairKind, kind_of
 from annotator.relations.corrections import Corrections, fitting_labels
 from annotator.relations.examples import LINKED, UNLINKED
 from annotator.relations.linear import LinearEstimator
-from annotator.relations.reading import Reading
+from annotator.relations.reading import DocumentPairs
 from annotator.timeml.labels import MEANINGS
 
 # The inverse penalty and the caution. A start that knows nothing of TimeML deserves little loyalty.
@@ -37,7 +37,7 @@ def train_round(
     labelling = {kind: Evidence(_labels(start, kind, corrected)) for kind in PairKind}
     signals = _SignalTally()
     for number, corrections in enumerate(corrected):
-        pupil = _Pupil(Reading(start, corrections.analysis), corrections, number)
+        pupil = _DocumentEvidence(DocumentPairs(start, corrections.analysis), corrections, number)
         for kind, candidates in pupil.reading.candidates().items():
             pupil.add_choices(choosing[kind], kind, candidates)
             pupil.add_labels(labelling[kind], kind)
@@ -67,10 +67,10 @@ def _labels(start: LinearEstimator, kind: PairKind, corrected: Iterable[Correcti
     return [*known, *sorted(label for label in given if label and not fitting_labels(label, known))]
 
 
-class _Pupil:
+class _DocumentEvidence:
     """Turns one document's answers into evidence."""
 
-    def __init__(self, reading: Reading, corrections: Corrections, number: int) -> None:
+    def __init__(self, reading: DocumentPairs, corrections: Corrections, number: int) -> None:
         self.reading, self.corrections, self.number = reading, corrections, number
         self.share = (_USUAL_ANSWERS / max(_USUAL_ANSWERS, len(corrections.answers))) ** 0.5
 
@@ -131,7 +131,7 @@ class _SignalTally:
         self.relabelled: Counter[str] = Counter()
         self.labels: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def add(self, reading: Reading, corrections: Corrections) -> None:
+    def add(self, reading: DocumentPairs, corrections: Corrections) -> None:
         for pair, answer in corrections.answers.items():
             if not answer.in_bulk and (signal := reading.signal(pair)):
                 self.answered[signal.name] += 1

@@ -14,7 +14,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.labels import UNLABELLED
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.wording import some_of
-from annotator.workspace.assignments import Standing, standings
+from annotator.workspace.assignments import TeamStatus, team_statuses
 from annotator.workspace.store import Workspace
 
 
@@ -78,17 +78,17 @@ def finished_documents(workspace: Workspace) -> int:
 
 def _finished_logs(workspace: Workspace) -> tuple[dict[int, str], list[str]]:
     """The log to learn from for each finished document, and the names of those that await adjudication."""
-    logs, disputed, known = {}, [], standings(workspace.database)
+    logs, disputed, known = {}, [], team_statuses(workspace.database)
     for listing in workspace.listings():
-        standing = known.get(listing.id, Standing())
-        if standing.final is None:
+        status = known.get(listing.id, TeamStatus())
+        if status.final is None:
             disputed += (
                 [listing.name]
-                if any(assignment.progress.finished for assignment in standing.assignments)
+                if any(assignment.progress.finished for assignment in status.assignments)
                 else []
             )
-        elif standing.is_adjudicated or (standing.of(standing.final) or listing).progress.finished:
-            logs[listing.id] = standing.final
+        elif status.is_adjudicated or (status.of(status.final) or listing).progress.finished:
+            logs[listing.id] = status.final
     return logs, disputed
 
 

@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -14,8 +14,8 @@ from annotator.errors import ModelError, OutputError
 from annotator.learning.folders import ModelFolder
 from annotator.learning.shipped import DEFAULT_MODEL, shipped_models
 from annotator.proposals.registry import load_estimator
-from annotator.scoring.marks import share
-from annotator.tagging.tagger import load_tagger
+from annotator.scoring.evaluation import share
+from annotator.tagging.registry import load_tagger
 from annotator.timeml.wording import count
 from annotator.workspace.rounds import (
     ENOUGH_DOCUMENTS,
@@ -30,7 +30,7 @@ from annotator.workspace.store import Workspace
 
 
 @dataclass(frozen=True, slots=True)
-class Work:
+class RoundEffort:
     """On the documents that were finished with one round's proposals."""
 
     documents: int
@@ -41,7 +41,7 @@ class Work:
     """Both for each document."""
 
 
-def work_by_round(workspace: Workspace) -> dict[int, Work]:
+def effort_by_round(workspace: Workspace) -> dict[int, RoundEffort]:
     """Round 0 is any model that is not one of this workspace's rounds. Documents without proposals are left out."""
     known = Rounds(workspace).numbers()
     efforts: dict[int, list[Effort]] = defaultdict(list)
@@ -50,7 +50,7 @@ def work_by_round(workspace: Workspace) -> dict[int, Work]:
             number = round_number(effort.model)
             efforts[number if number and number in known else 0].append(effort)
     return {
-        number: Work(
+        number: RoundEffort(
             len(own),
             share(sum(effort.accepted for effort in own), sum(effort.offered for effort in own)),
             fmean(effort.corrections for effort in own),
@@ -148,10 +148,10 @@ def outcome_in_words(made: Round) -> str:
         Verdict.WORSE: "It is worse.",
         Verdict.TOO_EARLY: f"With fewer than {ENOUGH_DOCUMENTS} documents in all, it is too early to tell.",
     }[made.verdict]
-    if made.marks.accuracy is not None and made.rival_marks.accuracy is not None:
+    if made.evaluation.accuracy is not None and made.rival_evaluation.accuracy is not None:
         return (
-            f"{learned} On {count(held, 'held-out document')} its accuracy is {made.marks.accuracy:.1%}, "
-            f"against {made.rival_marks.accuracy:.1%} for {rival}. {verdict}{tagger}"
+            f"{learned} On {count(held, 'held-out document')} its accuracy is {made.evaluation.accuracy:.1%}, "
+            f"against {made.rival_evaluation.accuracy:.1%} for {rival}. {verdict}{tagger}"
         )
     if made.spans and made.spans.f1 is not None:
         return f"{learned}{tagger} No held-out document has a link, so the spans judge it against {rival}. {verdict}"
@@ -167,5 +167,8 @@ def _spans_in_words(spans: SpanOutcome) -> str:
 
 
 def round_as_json(made: Round, current: str) -> dict[str, Any]:
-    accuracies = {"accuracy": made.marks.accuracy, "rival_accuracy": made.rival_marks.accuracy}
-    return {"current": current == made.name, **accuracies, **asdict(made)}
+    accuracies = {"accuracy": made.evaluation.accuracy, "rival_accuracy": made.rival_evaluation.accuracy}
+    return {"current": current == made.name, **accuracies, **made.to_json()}
+
+
+work_by_round = effort_by_round

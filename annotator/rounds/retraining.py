@@ -19,9 +19,9 @@ from annotator.rounds.material import Corrected, gather
 from annotator.rounds.overview import check_current_round
 from annotator.rounds.span_trial import lesson_of, try_spans
 from annotator.rounds.trial import Report, Trial, collection_paused, is_held_out, try_round
-from annotator.tagging.lessons import Lesson
+from annotator.tagging.lessons import SpanLesson
+from annotator.tagging.registry import load_tagger
 from annotator.tagging.storage import save_habits
-from annotator.tagging.tagger import load_tagger
 from annotator.timeml.wording import count
 from annotator.workspace.rounds import Round, RoundDocument, Rounds, Verdict, round_number
 from annotator.workspace.store import Workspace
@@ -61,7 +61,7 @@ def retrain(
         advice = "There is nothing to learn from. Finish a document, or give corrected TimeML files."
         raise TlinkerError("\n".join([*map(str, material.errors), *material.notes, advice]))
     corrected: list[Corrections] = []
-    lessons: list[Lesson] = []
+    lessons: list[SpanLesson] = []
     for source in material.documents:
         report("Parsing", len(corrected), len(material.documents))
         corrected.append(read_corrections(Analysis(source.document), source.links, settings.scheme))
@@ -78,8 +78,8 @@ def retrain(
         time.time(),
         start_name,
         settings.model,
-        trial.marks,
-        trial.rival_marks,
+        trial.evaluation,
+        trial.rival_evaluation,
         trial.verdict,
         tuple(
             sorted(map(_summary, material.documents, corrected, lessons), key=lambda document: document.name)
@@ -102,7 +102,7 @@ def _starting_point(rounds: Rounds, wanted: str | None, current: str) -> tuple[s
     return find_model(model).path.name, model
 
 
-def _summary(source: Corrected, corrections: Corrections, lesson: Lesson) -> RoundDocument:
+def _summary(source: Corrected, corrections: Corrections, lesson: SpanLesson) -> RoundDocument:
     links = [answer for answer in corrections.answers.values() if answer.label]
     return RoundDocument(
         source.document.name,
@@ -134,7 +134,7 @@ def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path) -> N
             command="tlinker retrain",
             seed=0,
             settings=save_adjustment(trial.model.adjustments[-1], start, folder),
-            scores={"held_out_accuracy": made.marks.accuracy, **asdict(made.marks)},
+            scores={"held_out_accuracy": made.evaluation.accuracy, **asdict(made.evaluation)},
         )
         if trial.spans and trial.spans.habits:
             save_habits(trial.spans.habits, ModelFolder(target / TAGGER))

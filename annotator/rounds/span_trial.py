@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from annotator.nlp.tokens import Token
 from annotator.relations.analysis import Analysis
-from annotator.scoring.marks import share
-from annotator.tagging.lessons import Lesson
+from annotator.scoring.evaluation import share
+from annotator.tagging.lessons import SpanLesson
 from annotator.tagging.model import Tagger
-from annotator.tagging.reading import Habits, Reading
+from annotator.tagging.reading import ScoredText, SpanAdjustment
 from annotator.tagging.round_training import learn_habits
 from annotator.tagging.words import covered, parse_body
 from annotator.timeml.markables import Kind, Markable
@@ -17,20 +17,20 @@ from annotator.workspace.rounds import SpanOutcome
 
 @dataclass(frozen=True, slots=True)
 class SpanTrial:
-    habits: Habits | None
+    habits: SpanAdjustment | None
     """None if they made the tagger worse."""
     outcome: SpanOutcome
     is_no_worse: bool | None
     """Whether the tagger that the round ends with is as good as the current one. None if nothing tells."""
 
 
-def lesson_of(analysis: Analysis) -> Lesson:
+def lesson_of(analysis: Analysis) -> SpanLesson:
     """Only the sentences without a mention are left to parse."""
-    return Lesson(analysis.document, parse_body(analysis.document, analysis.sentences))
+    return SpanLesson(analysis.document, parse_body(analysis.document, analysis.sentences))
 
 
 def try_spans(
-    start: Tagger, rival: Tagger, taught: Sequence[Lesson], held: Sequence[Lesson]
+    start: Tagger, rival: Tagger, taught: Sequence[SpanLesson], held: Sequence[SpanLesson]
 ) -> SpanTrial | None:
     """None if there is no reviewed span to learn from."""
     taught, held = ([lesson for lesson in lessons if lesson.spans] for lessons in (taught, held))
@@ -51,11 +51,11 @@ def try_spans(
     )
 
 
-def _read(tagger: Tagger, lessons: Iterable[Lesson]) -> Iterator[Reading]:
+def _read(tagger: Tagger, lessons: Iterable[SpanLesson]) -> Iterator[ScoredText]:
     return (tagger.read(lesson.document, lesson.parsed, keep=True) for lesson in lessons)
 
 
-def _f1(lessons: Sequence[Lesson], drafts: Iterable[Sequence[Markable]]) -> float | None:
+def _f1(lessons: Sequence[SpanLesson], drafts: Iterable[Sequence[Markable]]) -> float | None:
     right = total = 0
     for lesson, draft in zip(lessons, drafts, strict=True):
         wanted = _decisions(lesson.spans)

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from annotator.errors import TlinkerError
-from annotator.proposals.evaluation import mark
+from annotator.proposals.evaluation import evaluate
 from annotator.relations.corrections import Corrections, text_digest
 from annotator.relations.estimates import Estimator
 from annotator.relations.linear import LinearEstimator
 from annotator.relations.round_training import train_round
 from annotator.rounds.span_trial import SpanTrial
-from annotator.scoring.marks import Marks
+from annotator.scoring.evaluation import Evaluation
 from annotator.timeml.document import Document
 from annotator.workspace.rounds import ENOUGH_DOCUMENTS, Verdict
 
@@ -24,8 +24,8 @@ Report = Callable[[str, int, int], None]
 @dataclass(frozen=True, slots=True)
 class Trial:
     model: LinearEstimator
-    marks: Marks
-    rival_marks: Marks
+    evaluation: Evaluation
+    rival_evaluation: Evaluation
     verdict: Verdict
     spans: SpanTrial | None = None
 
@@ -67,15 +67,15 @@ def try_round(
     report("Learning", 0, len(taught))
     model = train_round(start, taught, lambda done: report("Learning", done, len(taught)))
     report("Judging on the held-out documents", 0, 2)
-    marks = mark(model, held)
+    evaluation = evaluate(model, held)
     report("Judging on the held-out documents", 1, 2)
-    rival_marks = mark(rival, held)
-    if marks.accuracy is None or rival_marks.accuracy is None:
+    rival_evaluation = evaluate(rival, held)
+    if evaluation.accuracy is None or rival_evaluation.accuracy is None:
         is_no_worse = spans.is_no_worse if spans else None
     else:
-        is_no_worse = marks.accuracy >= rival_marks.accuracy
+        is_no_worse = evaluation.accuracy >= rival_evaluation.accuracy
     if len(corrected) < ENOUGH_DOCUMENTS or is_no_worse is None:
         verdict = Verdict.TOO_EARLY
     else:
         verdict = Verdict.NO_WORSE if is_no_worse else Verdict.WORSE
-    return Trial(model, marks, rival_marks, verdict, spans)
+    return Trial(model, evaluation, rival_evaluation, verdict, spans)

@@ -17,32 +17,32 @@ NO, YES = DECISIONS = ("no", "yes")
 CLASSES = ("ASPECTUAL", "I_ACTION", "I_STATE", "OCCURRENCE", "PERCEPTION", "REPORTING", "STATE")
 
 
-class Job(StrEnum):
+class Task(StrEnum):
     EXTENTS = "extents"
     CLASSES = "classes"
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return DECISIONS if self is Job.EXTENTS else CLASSES
+        return DECISIONS if self is Task.EXTENTS else CLASSES
 
 
-Scores = Mapping[Job, Floats]
-"""A row for each word, and a column for each of the job's labels."""
+Scores = Mapping[Task, Floats]
+"""A row for each word, and a column for each of the task's labels."""
 
 
 @dataclass(frozen=True, eq=False)
 class EventModel:
     lexicon: Lexicon
-    linear: Mapping[Job, LinearModel]
-    networks: Mapping[Job, Network] = field(default_factory=dict)
+    linear: Mapping[Task, LinearModel]
+    networks: Mapping[Task, Network] = field(default_factory=dict)
     """What the encoder's vectors add, in an encoder tagger."""
 
     def scores(
         self, sentences: Sequence[Sentence], words: Sequence[Word], rows: Sequence[Row], *, keep: bool = False
     ) -> Scores:
         """`keep` lets the encoder cache its vectors, for a text that will be read again."""
-        scores = {job: model.scores(rows) for job, model in self.linear.items()}
+        scores = {task: model.scores(rows) for task, model in self.linear.items()}
         if self.networks:
             vectors = encode_words(sentences, [word.head for word in words], keep=keep).astype(np.float32)
-            return {job: own + self.networks[job].scores(vectors) for job, own in scores.items()}
+            return {task: own + self.networks[task].scores(vectors) for task, own in scores.items()}
         return scores

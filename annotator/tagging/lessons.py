@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from annotator.nlp.tokens import Sentence, Token
-from annotator.tagging.signals import Cue, find_cues
+from annotator.tagging.signals import SignalCandidate, signal_candidates
 from annotator.tagging.words import Word, candidates, covered, head_of
 from annotator.timeml.document import Document
 from annotator.timeml.links import Origin
@@ -23,7 +23,7 @@ def body_markables(document: Document) -> list[Markable]:
     return list(found.values())
 
 
-class Lesson:
+class SpanLesson:
     """A document's reviewed spans, placed on its parsed sentences."""
 
     def __init__(self, document: Document, parsed: Sequence[Sentence]) -> None:
@@ -66,16 +66,16 @@ class Lesson:
             if timed.isdisjoint(word.tokens)
         ]
 
-    def cues(self) -> list[tuple[Cue, Markable | None]]:
+    def signals(self) -> list[tuple[SignalCandidate, Markable | None]]:
         """Each phrase that could be a signal, with the signal that it begins."""
         if Kind.SIGNAL not in self.kinds:
             return []
         signals = {token.start: signal for signal, tokens in self.of_kind(Kind.SIGNAL) for token in tokens}
         tagged = roles(placed for placed in self.spans if placed[0].kind is not Kind.SIGNAL)
         return [
-            (cue, signals.get(cue.start))
+            (phrase, signals.get(phrase.start))
             for sentence in self.sentences
-            for cue in find_cues(sentence, tagged)
+            for phrase in signal_candidates(sentence, tagged)
         ]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from annotator.learning.linear import LinearModel, Row
 from annotator.nlp.tokens import Sentence
-from annotator.tagging.events import Job, Scores
+from annotator.tagging.events import Scores, Task
 from annotator.tagging.phrases import Phrases
 from annotator.tagging.times import resolve_times
 from annotator.tagging.words import Word
@@ -15,7 +15,7 @@ from annotator.timeml.markables import Kind, Markable
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class ScoredText:
     document: Document
     sentences: Sequence[Sentence]
     times: Sequence[Markable]
@@ -25,21 +25,21 @@ class Reading:
 
 
 @dataclass(frozen=True, eq=False)
-class Habits:
+class SpanAdjustment:
     """What one round has learned about spans."""
 
-    shifts: Mapping[Job, LinearModel] = field(default_factory=dict)
+    shifts: Mapping[Task, LinearModel] = field(default_factory=dict)
     times: Phrases = field(default_factory=Phrases)
     signals: Phrases = field(default_factory=Phrases)
 
-    def apply(self, reading: Reading) -> Reading:
+    def apply(self, reading: ScoredText) -> ScoredText:
         """All but the habits for signals, which are found only once the events are decided."""
         shifted = {
-            job: reading.scores[job] + shift.scores(reading.rows) for job, shift in self.shifts.items()
+            task: reading.scores[task] + shift.scores(reading.rows) for task, shift in self.shifts.items()
         }
         return replace(reading, times=self._times(reading), scores={**reading.scores, **shifted})
 
-    def _times(self, reading: Reading) -> Sequence[Markable]:
+    def _times(self, reading: ScoredText) -> Sequence[Markable]:
         """An added phrase takes its value from the rules if they can read it."""
         document, sentences = reading.document, reading.sentences
         times = self.times.apply(Kind.TIME, reading.times, sentences)

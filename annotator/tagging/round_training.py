@@ -9,11 +9,11 @@ import numpy as np
 
 from annotator.learning.adjusting import Evidence, fit_adjustment
 from annotator.learning.linear import LinearModel, Row, combine
-from annotator.tagging.events import CLASSES, NO, YES, Job
-from annotator.tagging.lessons import Lesson
+from annotator.tagging.events import CLASSES, NO, YES, Task
+from annotator.tagging.lessons import SpanLesson
 from annotator.tagging.model import Tagger
 from annotator.tagging.phrases import Phrases, has_room, occurrences, phrase_of
-from annotator.tagging.reading import Habits, Reading
+from annotator.tagging.reading import ScoredText, SpanAdjustment
 from annotator.tagging.words import covered
 from annotator.timeml.attributes import CHOICES, attribute_problem
 from annotator.timeml.dates import day_of
@@ -57,11 +57,11 @@ class _Tally:
         }
 
 
-class _EventPupil:
-    """Gathers the evidence for one job."""
+class _TaskEvidence:
+    """Gathers the evidence for one task."""
 
-    def __init__(self, job: Job) -> None:
-        self.labels, self.evidence, self.tally = job.labels, Evidence(job.labels), _Tally()
+    def __init__(self, task: Task) -> None:
+        self.labels, self.evidence, self.tally = task.labels, Evidence(task.labels), _Tally()
         self._plain = 0
 
     def add(self, row: Row, scores: list[float], given: str, *, untouched: bool, document: int) -> None:
@@ -84,30 +84,32 @@ class _EventPupil:
         )
 
 
-def learn_habits(start: Tagger, read: Iterable[tuple[Lesson, Reading]]) -> Habits:
+def learn_habits(start: Tagger, read: Iterable[tuple[SpanLesson, ScoredText]]) -> SpanAdjustment:
     """From lessons, each with `start`'s reading of its document."""
-    pupils = {job: _EventPupil(job) for job in Job}
+    pupils = {task: _TaskEvidence(task) for task in Task}
     drafts = []
     for number, (lesson, reading) in enumerate(read):
         _add_events(pupils, lesson, reading, number)
         drafts.append((lesson, start.decide(reading)))
-    shifts = {job: pupil.learn() for job, pupil in pupils.items() if pupil.evidence.rows}
-    return Habits(shifts, _learn_phrases(Kind.TIME, drafts), _learn_phrases(Kind.SIGNAL, drafts))
+    shifts = {task: pupil.learn() for task, pupil in pupils.items() if pupil.evidence.rows}
+    return SpanAdjustment(shifts, _learn_phrases(Kind.TIME, drafts), _learn_phrases(Kind.SIGNAL, drafts))
 
 
-def _add_events(pupils: Mapping[Job, _EventPupil], lesson: Lesson, reading: Reading, number: int) -> None:
+def _add_events(
+    pupils: Mapping[Task, _TaskEvidence], lesson: SpanLesson, reading: ScoredText, number: int
+) -> None:
     places = {word.head: at for at, word in enumerate(reading.words)}
-    extents, classes = (reading.scores[job].tolist() for job in Job)
+    extents, classes = (reading.scores[task].tolist() for task in Task)
     for word, event in lesson.words():
         at = places[word.head]
         row, (against, towards) = reading.rows[at], extents[at]
         untouched = event.origin is Origin.BULK if event else lesson.is_draft and against >= towards
-        pupils[Job.EXTENTS].add(row, extents[at], YES if event else NO, untouched=untouched, document=number)
+        pupils[Task.EXTENTS].add(row, extents[at], YES if event else NO, untouched=untouched, document=number)
         if event and (given := event.attributes.get("class", "")) in CLASSES:
-            pupils[Job.CLASSES].add(row, classes[at], given, untouched=untouched, document=number)
+            pupils[Task.CLASSES].add(row, classes[at], given, untouched=untouched, document=number)
 
 
-def _learn_phrases(kind: Kind, drafts: Sequence[tuple[Lesson, Sequence[Markable]]]) -> Phrases:
+def _learn_phrases(kind: Kind, drafts: Sequence[tuple[SpanLesson, Sequence[Markable]]]) -> Phrases:
     own = [
         (lesson, [span for span in found if span.kind is kind])
         for lesson, found in drafts

@@ -26,13 +26,13 @@ _FIRST_WORDS = _ORDERING | _OTHERS | {phrase[0] for phrase in _PHRASES}
 
 
 @dataclass(frozen=True, slots=True)
-class Cue:
+class SignalCandidate:
     start: int
     end: int
     row: list[str]
 
 
-def find_cues(sentence: Sentence, tagged: Mapping[Token, str]) -> Iterator[Cue]:
+def signal_candidates(sentence: Sentence, tagged: Mapping[Token, str]) -> Iterator[SignalCandidate]:
     """`tagged` gives "EVENT", or a time's type, for each word that is already in a span."""
     free = 0
     for token, *rest in prose(sentence):
@@ -41,7 +41,7 @@ def find_cues(sentence: Sentence, tagged: Mapping[Token, str]) -> Iterator[Cue]:
         words = _extent(token, sentence)
         if words and not any(word in tagged for word in words):
             free = words[-1].index + 1
-            yield Cue(token.start, words[-1].end, _features(words, sentence, tagged))
+            yield SignalCandidate(token.start, words[-1].end, _features(words, sentence, tagged))
 
 
 def _extent(token: Token, sentence: Sentence) -> Sequence[Token]:

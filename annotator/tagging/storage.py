@@ -8,11 +8,11 @@ from annotator.learning.linear import LinearModel
 from annotator.learning.network import Network
 from annotator.learning.shipped import TAGGER
 from annotator.markers.lexicon import Lexicon
-from annotator.tagging.events import DECISIONS, EventModel, Job
+from annotator.tagging.events import DECISIONS, EventModel, Task
 from annotator.tagging.features import FEATURES_VERSION
 from annotator.tagging.model import Tagger
 from annotator.tagging.phrases import Phrases
-from annotator.tagging.reading import Habits
+from annotator.tagging.reading import SpanAdjustment
 
 HABITS = "tagger-habits"
 _SIGNALS = "signals"
@@ -24,8 +24,8 @@ def save_tagger(tagger: Tagger, folder: ModelFolder) -> dict[str, Any]:
     tagger.events.lexicon.save(folder)
     for part, model in (*tagger.events.linear.items(), (_SIGNALS, tagger.signals)):
         folder.write_linear(part, model)
-    for job, network in tagger.events.networks.items():
-        network.save(folder, f"{job}-network")
+    for task, network in tagger.events.networks.items():
+        network.save(folder, f"{task}-network")
     return {"encoder": bool(tagger.events.networks)}
 
 
@@ -36,15 +36,15 @@ def read_tagger(folder: ModelFolder, name: str) -> Tagger:
     with folder.reading():
         events = EventModel(
             Lexicon.load(folder),
-            {job: _read_part(folder, job, job.labels) for job in Job},
-            {job: Network.load(folder, f"{job}-network") for job in Job if manifest.settings["encoder"]},
+            {task: _read_part(folder, task, task.labels) for task in Task},
+            {task: Network.load(folder, f"{task}-network") for task in Task if manifest.settings["encoder"]},
         )
         return Tagger(name, events, _read_part(folder, _SIGNALS, DECISIONS))
 
 
-def save_habits(habits: Habits, folder: ModelFolder) -> None:
-    for job, model in habits.shifts.items():
-        folder.write_linear(job, model)
+def save_habits(habits: SpanAdjustment, folder: ModelFolder) -> None:
+    for task, model in habits.shifts.items():
+        folder.write_linear(task, model)
     phrases = {"times": habits.times, "signals": habits.signals}
     folder.write_json(
         _PHRASES,
@@ -58,12 +58,12 @@ def save_habits(habits: Habits, folder: ModelFolder) -> None:
     folder.write_manifest(Manifest(HABITS, FEATURES_VERSION, description, [], "tlinker retrain", 0, settings))
 
 
-def read_habits(folder: ModelFolder) -> Habits:
+def read_habits(folder: ModelFolder) -> SpanAdjustment:
     settings = folder.manifest(FEATURES_VERSION).settings
     with folder.reading():
         phrases = folder.read_json(_PHRASES)
-        return Habits(
-            {job: _read_part(folder, job, job.labels) for job in map(Job, settings["shifts"])},
+        return SpanAdjustment(
+            {task: _read_part(folder, task, task.labels) for task in map(Task, settings["shifts"])},
             *(
                 Phrases(dict(phrases[name]["added"]), frozenset(phrases[name]["dropped"]))
                 for name in ("times", "signals")

@@ -13,19 +13,19 @@ from annotator.learning.soft_targets import Kinship, fit_soft
 from annotator.markers.lexicon import Lexicon
 from annotator.nlp.encoder import shared_encoder
 from annotator.nlp.tokens import Sentence
-from annotator.tagging.events import CLASSES, DECISIONS, EventModel, Job
+from annotator.tagging.events import CLASSES, DECISIONS, EventModel, Task
 from annotator.tagging.features import lemma_feature, word_features
-from annotator.tagging.lessons import Lesson
+from annotator.tagging.lessons import SpanLesson
 from annotator.tagging.vectors import encode_words
 from annotator.tagging.words import candidates
 
 # The chance from which a span is proposed. F1 is best somewhat below a half.
 _EVENT_FROM, _SIGNAL_FROM = 0.38, 0.35
-_INVERSE_PENALTIES = {Job.EXTENTS: 0.08, Job.CLASSES: 0.2}
-_PUPIL_INVERSE_PENALTY, _SIGNAL_INVERSE_PENALTY = 0.2, 0.15
-_EPOCHS = {Job.EXTENTS: 5, Job.CLASSES: 10}
+_INVERSE_PENALTIES = {Task.EXTENTS: 0.08, Task.CLASSES: 0.2}
+_STUDENT_INVERSE_PENALTY, _SIGNAL_INVERSE_PENALTY = 0.2, 0.15
+_EPOCHS = {Task.EXTENTS: 5, Task.CLASSES: 10}
 _NETWORK_SHARE = 0.6
-# On annotated words, how much of the pupil's target is the teacher's opinion. It softens the annotators' slips.
+# On annotated words, how much of the student's target is the teacher's opinion. It softens the annotators' slips.
 _TEACHER_SHARE = 0.5
 _KIN_STRENGTH = 1.8
 _PARTS = "VNJ"
@@ -42,7 +42,7 @@ class _Examples:
 class EventTrainer:
     """Each method trains a model of events from the same lessons."""
 
-    def __init__(self, lessons: Sequence[Lesson], lexicon: Lexicon, seed: int = 0) -> None:
+    def __init__(self, lessons: Sequence[SpanLesson], lexicon: Lexicon, seed: int = 0) -> None:
         self._lexicon, self._seed = lexicon, seed
         self._lessons = [(lesson, lesson.words()) for lesson in lessons]
         labelled = [example for _, own in self._lessons for example in own]
@@ -55,14 +55,14 @@ class EventTrainer:
         if not classes:
             raise TlinkerError("These documents have no reviewed events with a class to learn from.")
         truths = {
-            Job.EXTENTS: {at: int(event is not None) for at, (_, event) in enumerate(labelled)},
-            Job.CLASSES: classes,
+            Task.EXTENTS: {at: int(event is not None) for at, (_, event) in enumerate(labelled)},
+            Task.CLASSES: classes,
         }
         self._examples = {
-            job: _Examples(
-                [self._rows[at] for at in truth], np.eye(len(job.labels))[list(truth.values())], list(truth)
+            task: _Examples(
+                [self._rows[at] for at in truth], np.eye(len(task.labels))[list(truth.values())], list(truth)
             )
-            for job, truth in truths.items()
+            for task, truth in truths.items()
         }
 
     def linear(self) -> EventModel:
@@ -82,36 +82,36 @@ class EventTrainer:
             own = word_features(words, self._lexicon)
             rows += own
             scores.append(teacher.scores(sentences, words, own))
-        chances = {job: softmax(np.vstack([text_scores[job] for text_scores in scores])) for job in Job}
-        likely = np.flatnonzero(chances[Job.EXTENTS][:, 1] > _EVENT_FROM)
+        chances = {task: softmax(np.vstack([text_scores[task] for text_scores in scores])) for task in Task}
+        likely = np.flatnonzero(chances[Task.EXTENTS][:, 1] > _EVENT_FROM)
         kinship = self._kinship([*self._rows, *rows])
         linear = {}
-        for job, places in {Job.EXTENTS: np.arange(len(rows)), Job.CLASSES: likely}.items():
-            known = self._examples[job]
-            softened = known.targets + _TEACHER_SHARE * (opinions[job] - known.targets)
-            linear[job] = fit_soft(
+        for task, places in {Task.EXTENTS: np.arange(len(rows)), Task.CLASSES: likely}.items():
+            known = self._examples[task]
+            softened = known.targets + _TEACHER_SHARE * (opinions[task] - known.targets)
+            linear[task] = fit_soft(
                 [*known.rows, *(rows[at] for at in places)],
-                np.vstack([softened, chances[job][places]]),
-                job.labels,
-                inverse_penalty=_PUPIL_INVERSE_PENALTY,
+                np.vstack([softened, chances[task][places]]),
+                task.labels,
+                inverse_penalty=_STUDENT_INVERSE_PENALTY,
                 kinship=kinship,
             )
         return _leaning(EventModel(self._lexicon, linear))
 
-    def _fit(self, kinship: Kinship | None) -> dict[Job, LinearModel]:
+    def _fit(self, kinship: Kinship | None) -> dict[Task, LinearModel]:
         return {
-            job: fit_soft(
+            task: fit_soft(
                 examples.rows,
                 examples.targets,
-                job.labels,
-                inverse_penalty=_INVERSE_PENALTIES[job],
+                task.labels,
+                inverse_penalty=_INVERSE_PENALTIES[task],
                 kinship=kinship,
             )
-            for job, examples in self._examples.items()
+            for task, examples in self._examples.items()
         }
 
-    def _teacher(self) -> tuple[EventModel, dict[Job, Floats]]:
-        """The encoder model, and its probabilities for each job's examples."""
+    def _teacher(self) -> tuple[EventModel, dict[Task, Floats]]:
+        """The encoder model, and its probabilities for each task's examples."""
         vectors = np.vstack(
             [
                 encode_words(lesson.parsed, [word.head for word, _ in own], keep=True)
@@ -119,15 +119,15 @@ class EventTrainer:
             ]
         ).astype(np.float32)
         linear, networks, opinions = self._fit(self._kinship(self._rows)), {}, {}
-        for job, examples in self._examples.items():
+        for task, examples in self._examples.items():
             own, truth = vectors[examples.places], examples.targets.argmax(axis=1).tolist()
-            network = fit_network(own, truth, len(job.labels), epochs=_EPOCHS[job], seed=self._seed)
-            networks[job] = replace(network, output=network.output * np.float32(_NETWORK_SHARE))
+            network = fit_network(own, truth, len(task.labels), epochs=_EPOCHS[task], seed=self._seed)
+            networks[task] = replace(network, output=network.output * np.float32(_NETWORK_SHARE))
             rest = np.float32(1 - _NETWORK_SHARE)
-            linear[job] = replace(
-                linear[job], weights=linear[job].weights * rest, bias=linear[job].bias * rest
+            linear[task] = replace(
+                linear[task], weights=linear[task].weights * rest, bias=linear[task].bias * rest
             )
-            opinions[job] = softmax(linear[job].scores(examples.rows) + networks[job].scores(own))
+            opinions[task] = softmax(linear[task].scores(examples.rows) + networks[task].scores(own))
         return EventModel(self._lexicon, linear, networks), opinions
 
     def _kinship(self, rows: Iterable[Row]) -> Kinship:
@@ -146,21 +146,21 @@ class EventTrainer:
         return Kinship(features, vectors, np.array([_PARTS.index(part) for part in parts]))
 
 
-def train_signals(lessons: Iterable[Lesson]) -> LinearModel | None:
+def train_signals(lessons: Iterable[SpanLesson]) -> LinearModel | None:
     """None if no lesson has a signal that a tagger could find."""
-    cues = [cue for lesson in lessons for cue in lesson.cues()]
-    if not any(signal for _, signal in cues):
+    phrases = [phrase for lesson in lessons for phrase in lesson.signals()]
+    if not any(signal for _, signal in phrases):
         return None
-    targets = np.eye(2)[[int(signal is not None) for _, signal in cues]]
+    targets = np.eye(2)[[int(signal is not None) for _, signal in phrases]]
     model = fit_soft(
-        [cue.row for cue, _ in cues], targets, DECISIONS, inverse_penalty=_SIGNAL_INVERSE_PENALTY
+        [phrase.row for phrase, _ in phrases], targets, DECISIONS, inverse_penalty=_SIGNAL_INVERSE_PENALTY
     )
     return _from_chance(model, _SIGNAL_FROM)
 
 
 def _leaning(model: EventModel) -> EventModel:
     return replace(
-        model, linear={**model.linear, Job.EXTENTS: _from_chance(model.linear[Job.EXTENTS], _EVENT_FROM)}
+        model, linear={**model.linear, Task.EXTENTS: _from_chance(model.linear[Task.EXTENTS], _EVENT_FROM)}
     )
 
 

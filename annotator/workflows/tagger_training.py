@@ -10,10 +10,10 @@ from annotator.markers.corpus import Note, corpus_files
 from annotator.markers.lexicon import CREDITS
 from annotator.nlp import encoder
 from annotator.tagging.features import FEATURES_VERSION
-from annotator.tagging.lessons import Lesson
+from annotator.tagging.lessons import SpanLesson
 from annotator.tagging.model import Tagger
+from annotator.tagging.registry import SHIPPED, load_tagger
 from annotator.tagging.storage import save_tagger
-from annotator.tagging.tagger import SHIPPED, load_tagger
 from annotator.tagging.training import EventTrainer, train_signals
 from annotator.tagging.unannotated import read_openings
 from annotator.tagging.words import parse_body
@@ -53,9 +53,11 @@ def train_tagger(
 ) -> Manifest:
     """`for_signals` teach only signals. If no document has one, the shipped model of signals is taken."""
     recipe.check()
-    lessons = [Lesson(document, parse_body(document)) for document in documents]
+    lessons = [SpanLesson(document, parse_body(document)) for document in documents]
     trainer = EventTrainer(lessons, choose_lexicon(None), recipe.seed)
-    signals = train_signals([*lessons, *(Lesson(document, parse_body(document)) for document in for_signals)])
+    signals = train_signals(
+        [*lessons, *(SpanLesson(document, parse_body(document)) for document in for_signals)]
+    )
     method, credits = "Logistic regression", [*describe_sources(sources), *CREDITS]
     if recipe.with_encoder:
         events = trainer.with_encoder()

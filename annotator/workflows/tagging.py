@@ -61,7 +61,7 @@ def tag_document(
         InputError: it is too long.
         ModelError: the model or the spaCy pipeline is missing or damaged.
     """
-    from annotator.tagging.tagger import load_tagger
+    from annotator.tagging.registry import load_tagger
     from annotator.tagging.words import parse_body
 
     if document.body[1] - document.body[0] > MAX_STORY_CHARACTERS:

@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from annotator.errors import WorkspaceError
-from annotator.scoring.marks import Marks
+from annotator.scoring.evaluation import Evaluation
 from annotator.workspace.packing import pack, unpack
 from annotator.workspace.schema import round_models, round_status, rounds
 from annotator.workspace.store import Workspace, digest_of, read_settings, write_settings
@@ -18,6 +18,7 @@ from annotator.workspace.store import Workspace, digest_of, read_settings, write
 ENOUGH_DOCUMENTS = 20
 """With fewer, it is too early to tell whether a round is any better."""
 _NAME = re.compile(r"round-([1-9][0-9]{0,8})")
+_STORED_NAMES = {"evaluation": "marks", "rival_evaluation": "rival_marks"}
 
 
 class Verdict(StrEnum):
@@ -61,8 +62,8 @@ class Round:
     """The name of the model that it adjusts."""
     rival: str
     """The model that was current when it began, as the settings name it."""
-    marks: Marks
-    rival_marks: Marks
+    evaluation: Evaluation
+    rival_evaluation: Evaluation
     """Both on this round's held-out documents."""
     verdict: Verdict
     documents: tuple[RoundDocument, ...]
@@ -74,17 +75,19 @@ class Round:
     def name(self) -> str:
         return round_name(self.number)
 
+    def to_json(self) -> dict[str, Any]:
+        return {_STORED_NAMES.get(name, name): value for name, value in asdict(self).items()}
+
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Round":
         parts: dict[str, Any] = {
-            "marks": Marks(**record["marks"]),
-            "rival_marks": Marks(**record["rival_marks"]),
+            **{name: Evaluation(**record[stored]) for name, stored in _STORED_NAMES.items()},
             "verdict": Verdict(record["verdict"]),
             "documents": tuple(RoundDocument(**document) for document in record["documents"]),
             "paths": tuple(record["paths"]),
             "spans": SpanOutcome(**record["spans"]) if record.get("spans") else None,
         }
-        return cls(**record | parts)
+        return cls(**{name: record[name] for name in ("number", "made_at", "start", "rival")}, **parts)
 
 
 def round_name(number: int) -> str:
@@ -139,7 +142,7 @@ class Rounds:
         """Record a round whose folder is complete. It is not promoted over a model that was chosen meanwhile."""
         archive = pack(self.folder / made.name) if self._workspace.database.url else None
         with self._workspace.database.writing() as connection:
-            connection.execute(rounds.insert(), {"number": made.number, "record": asdict(made)})
+            connection.execute(rounds.insert(), {"number": made.number, "record": made.to_json()})
             if archive:
                 store_model(connection, made.number, archive)
             if promote and read_settings(connection).model == made.rival:

@@ -7,9 +7,9 @@ from tests.support.rounds import links, write_corpus
 def test_the_simulated_corrector_accepts_relabels_rejects_and_adds():
     gold = parse(story("ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei3 INCLUDES ei4"))
     offered = links("ei1 BEFORE ei2", "ei2 AFTER ei3", "ei4 BEFORE ei5", origin=Origin.PROPOSED)
-    sitting = correct(gold, list(offered.values()))
-    assert (sitting.accepted, sitting.relabelled, sitting.rejected, sitting.added) == (1, 1, 1, 1)
-    assert claims(sitting.links) == [*claims(gold.links), "ei4 NO_RELATION ei5"]
+    outcome = correct(gold, list(offered.values()))
+    assert (outcome.accepted, outcome.relabelled, outcome.rejected, outcome.added) == (1, 1, 1, 1)
+    assert claims(outcome.links) == [*claims(gold.links), "ei4 NO_RELATION ei5"]
 
 
 def test_corrections_fall_in_a_simulated_project(run, tmp_path):

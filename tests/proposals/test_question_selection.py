@@ -7,14 +7,14 @@ from annotator.algebra.closure import Closure
 from annotator.algebra.relations import BEFORE, Constraint, relation_between
 from annotator.proposals import question_selection
 from annotator.proposals.prediction import Prediction
-from annotator.proposals.question_selection import Knowledge, best_probe, settled_share
+from annotator.proposals.question_selection import Knowledge, best_question, settled_share
 
 
 def interview(spans, algebra=ALLEN):
     """Answers from `spans`, or "cannot tell" for a mention that has none, until no question is left."""
     known = Knowledge(Closure(), [], [])
-    while probe := best_probe(known, list(spans), algebra, Prediction()):
-        a, b = pair = probe.source, probe.target
+    while question := best_question(known, list(spans), algebra, Prediction()):
+        a, b = pair = question.source, question.target
         assert not algebra.simple(known.closure.relation(a, b)) and pair not in known.untold
         if spans[a] and spans[b]:
             known.linked.append(pair)
@@ -46,23 +46,25 @@ def test_an_event_that_cannot_be_placed_is_left_until_last():
     spans = {"vague": None, **shuffled_days(16)}
     known = Knowledge(Closure(), [], [("vague", "e0"), ("vague", "e1")])
     for _ in range(25):
-        probe = best_probe(known, list(spans), ALLEN, Prediction())
-        assert "vague" not in (probe.source, probe.target)
-        known.linked.append((probe.source, probe.target))
+        question = best_question(known, list(spans), ALLEN, Prediction())
+        assert "vague" not in (question.source, question.target)
+        source, target = question.source, question.target
+        known.linked.append((source, target))
         known.closure.add(
-            Constraint(probe.source, relation_between(spans[probe.source], spans[probe.target]), probe.target)
+            Constraint(source, relation_between(spans[source], spans[target]), target)
+        )
         )
 
 
 def test_a_skipped_pair_comes_back_only_at_the_end():
     def asked(skipped):
-        probe = best_probe(
+        question = best_question(
             Knowledge(Closure([Constraint("a", BEFORE, "b")]), [("a", "b")], [], skipped),
             "abc",
             ALLEN,
             Prediction(),
         )
-        return probe.source, probe.target
+        return question.source, question.target
 
     assert asked([("a", "c")]) == ("b", "c") and asked([("b", "c")]) == ("a", "c")
     assert asked([("a", "c"), ("b", "c")])[1] == "c"

@@ -1,7 +1,7 @@
 import pytest
 
 from annotator.proposals.decoding import decode, rank
-from annotator.proposals.evaluation import mark
+from annotator.proposals.evaluation import evaluate
 from annotator.proposals.registry import load_estimator, load_start
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import read_corrections
@@ -89,7 +89,7 @@ def test_links_accepted_in_bulk_teach_less_and_judge_nothing(analyses):
     ]
     assert chances[0] < chances[1] < chances[2]
     bulk = read_corrections(analyses[0], links("ei2 AFTER t0", origin=Origin.BULK), LINKS_ONLY)
-    assert mark(load_estimator("linear"), [bulk]).accuracy is None
+    assert evaluate(load_estimator("linear"), [bulk]).accuracy is None
 
 
 def test_a_coarse_answer_teaches_the_relations_that_it_covers(analyses):
@@ -106,7 +106,12 @@ def test_a_learned_during_is_decoded_as_the_project_reads_it(analyses):
 
 def test_marks_count_choices_and_relations(analyses):
     corrected = [read_corrections(analyses[0], links("ei1 BEGINS t1", "ei2 NO_RELATION ei1"), LINKS_ONLY)]
-    marks = mark(load_estimator("linear"), corrected)
-    assert (marks.pairs, marks.pairs_right, marks.relations, marks.relations_right) == (2, 1, 1, 0)
-    assert marks.confusion == {"BEGINS": {"IS_INCLUDED": 1}}
-    assert mark(load_estimator("markers"), corrected).confusion == {"BEGINS": {"(none)": 1}}
+    evaluation = evaluate(load_estimator("linear"), corrected)
+    assert (evaluation.pairs, evaluation.pairs_right, evaluation.relations, evaluation.relations_right) == (
+        2,
+        1,
+        1,
+        0,
+    )
+    assert evaluation.confusion == {"BEGINS": {"IS_INCLUDED": 1}}
+    assert evaluate(load_estimator("markers"), corrected).confusion == {"BEGINS": {"(none)": 1}}

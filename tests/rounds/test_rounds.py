@@ -12,10 +12,10 @@ from annotator.errors import OutputError
 from annotator.learning.folders import ModelFolder
 from annotator.rounds import retraining
 from annotator.rounds.jobs import INTERRUPTED, Launcher, one_round_at_a_time
-from annotator.rounds.overview import work_by_round
+from annotator.rounds.overview import effort_by_round
 from annotator.rounds.trial import is_held_out
 from annotator.timeml.links import Origin
-from annotator.workflows.suggesting import Survey
+from annotator.workflows.next_documents import Suggester
 from annotator.workspace.rounds import Rounds
 from annotator.workspace.store import Workspace
 from tests.support.documents import ask, parse, store, story
@@ -208,7 +208,7 @@ def test_open_proposals_are_refreshed_while_answers_stand(run, tmp_path, folder)
 
     offer = {"proposed": "IBEFORE", "model": "round-1"}
     editor.submit(number, [ask("ei2 IBEFORE t0", **offer), ask(Action.FINISH)])
-    work = work_by_round(editor.workspace)
+    work = effort_by_round(editor.workspace)
     assert (list(work), work[1].accepted, work[1].corrections) == ([1], 1, 1)
 
 
@@ -219,12 +219,12 @@ def test_the_most_doubtful_unfinished_document_is_suggested_first(folder):
         store(editor.workspace, story()),
     )
     finish(editor, 2)
-    survey = Survey(editor)
-    wait_until(lambda: not survey.suggestions().pending)
-    assert [each.document for each in survey.suggestions().best] == [hard, easy]
+    suggester = Suggester(editor)
+    wait_until(lambda: not suggester.suggestions().pending)
+    assert [each.document for each in suggester.suggestions().best] == [hard, easy]
     editor.workspace.change_settings(model=str(folder / "gone"))
-    wait_until(lambda: not survey.suggestions().pending)
-    assert survey.suggestions().best == []
+    wait_until(lambda: not suggester.suggestions().pending)
+    assert suggester.suggestions().best == []
 
 
 def test_a_damaged_or_deleted_round_is_not_exported_and_the_way_on_is_given(run, tmp_path, folder):

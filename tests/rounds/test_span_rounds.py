@@ -1,6 +1,6 @@
 """What a round learns from corrected events, times and signals."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import pytest
 
@@ -97,7 +97,7 @@ def test_untouched_drafts_are_nothing_to_learn_from(retrain):
 
 def test_a_record_from_before_spans_were_learned_opens(retrain, tmp_path):
     retrain(range(4), habits)
-    record = asdict(Rounds(Workspace(tmp_path / "work")).get(1))
+    record = Rounds(Workspace(tmp_path / "work")).get(1).to_json()
     for part in (record, *record["documents"]):
         del part["spans"]
     made = Round.from_json(record)

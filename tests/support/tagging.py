@@ -5,7 +5,7 @@ import datetime
 from annotator.formats.stories import Story
 from annotator.formats.timeml.plain import as_timeml
 from annotator.formats.timeml.reader import read_document
-from annotator.tagging.tagger import load_tagger
+from annotator.tagging.registry import load_tagger
 from annotator.tagging.words import parse_body
 
 DAY = datetime.date(2024, 5, 8)

@@ -10,7 +10,7 @@ from annotator.learning.folders import ModelFolder
 from annotator.markers.lexicon import Lexicon
 from annotator.nlp import encoder
 from annotator.resources import MODELS
-from annotator.tagging.tagger import SHIPPED, load_tagger
+from annotator.tagging.registry import SHIPPED, load_tagger
 from annotator.tagging.unannotated import read_openings
 from annotator.tagging.words import parse_body
 from annotator.timeml.attributes import CHOICES, attribute_problem
