@@ -15,7 +15,7 @@ const pairOnScreen = ({ focus }) => focus && [focus.source, focus.target];
 
 /** Make the receipt for the oldest waiting request. */
 function receipt({ outbox }, fields = {}) {
-  return { id: outbox.requests[0].id, refused: "", pair: null, changed: 1, spans: [], ...fields };
+  return { id: outbox.requests[0].id, code: null, refused: "", pair: null, changed: 1, spans: [], ...fields };
 }
 
 /** Make what the server says about the first pair. */
@@ -110,7 +110,7 @@ test("a reply about a text that the tab does not have is put aside, and the tab 
 test("a refusal is shown, and the request is not sent again", () => {
   const { session, channel, notices } = openDocument();
   session.accept();
-  const receipts = [{ id: session.pending[0].id, refused: "That was not saved." }];
+  const receipts = [{ id: session.pending[0].id, code: "forbidden", refused: "That was not saved." }];
   channel.answer(state({ receipts, lastEditTab: session.outbox.tab }));
   assert.deepEqual(notices, [{ message: "That was not saved.", overtaken: null }]);
   assert.deepEqual([session.pending, session.trail], [[], []]);
@@ -119,7 +119,7 @@ test("a refusal is shown, and the request is not sent again", () => {
 test("an answer that another tab overtook can be sent again to overwrite it", () => {
   const { session, channel, notices } = openDocument();
   session.answer("AFTER");
-  channel.answer(state({ receipts: [receipt(session, { refused: "It has changed.", overtaken: true })] }));
+  channel.answer(state({ receipts: [receipt(session, { refused: "It has changed.", code: "overtaken" })] }));
   session.insist(notices[0].overtaken);
   const [{ source, relation, seen }] = channel.sent.at(-1).requests;
   assert.deepEqual([source, relation, seen], ["e1", "AFTER", null]);
@@ -129,14 +129,16 @@ test("a span that has links is opened again to confirm its deletion, with no not
   const { session, channel, notices } = openDocument();
   session.spans.show("e2");
   session.spans.remove();
-  channel.answer(state({ receipts: [receipt(session, { refused: "It has links.", hasLinks: true })] }));
+  channel.answer(state({ receipts: [receipt(session, { refused: "It has links.", code: "has-links" })] }));
   assert.deepEqual([session.spans.open, session.spans.doomed, notices], ["e2", "e2", []]);
 });
 
 test("a refused value stays in its field", () => {
   const { session, channel } = openDocument();
   session.spans.change("e2", { value: "soon" });
-  channel.answer(state({ receipts: [receipt(session, { refused: "That is not a value." })] }));
+  channel.answer(
+    state({ receipts: [receipt(session, { refused: "That is not a value.", code: "bad-value" })] }),
+  );
   const { open, wanted, refused } = session.spans;
   assert.deepEqual([open, wanted, refused.attributes], ["e2", "value", { value: "soon" }]);
 });

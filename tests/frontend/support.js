@@ -12,11 +12,25 @@ class Storage {
   }
 }
 
+/** Node's EventTarget throws a listener's error only after the test has ended. This throws it in the test. */
+class Window {
+  listeners = [];
+
+  addEventListener(type, listener, { signal } = {}) {
+    this.listeners.push({ type, listener, signal });
+  }
+
+  dispatchEvent(event) {
+    for (const { type, listener, signal } of this.listeners)
+      if (type === event.type && !signal?.aborted) listener(event);
+  }
+}
+
 /** Give a test a new page, with empty storage and a clock that moves only when it is told to. */
 export function openPage(test) {
   test.mock.timers.enable();
   Object.assign(globalThis, {
-    window: new EventTarget(),
+    window: new Window(),
     document: { hidden: false },
     localStorage: new Storage(),
   });

@@ -139,13 +139,27 @@ declare namespace Wire {
     id: string;
     /** This says why the request was refused. It is empty if the request was carried out. */
     refused: string;
-    hasLinks?: boolean;
-    overtaken?: boolean;
+    code: Refusal | null;
     /** These are missing if the request never reached the document. */
     pair?: Pair | null;
     changed?: number;
     spans?: string[];
   }
+
+  type Refusal =
+    | "overtaken"
+    | "has-links"
+    | "out-of-date"
+    | "gone"
+    | "bad-link"
+    | "bad-extent"
+    | "bad-value"
+    | "not-available"
+    | "nothing-to-do"
+    | "unfinished"
+    | "unreadable"
+    | "forbidden"
+    | "unrecorded";
 
   /** A reply has no state if the server could not show the document. */
   type Reply = Variants<State | Outcome>;

@@ -59,9 +59,10 @@ function settle(session, receipt) {
   if (!request) return;
   const isHere = request.document === session.source.id;
   if (isHere && session.ready) session.spans.settled(request, receipt);
-  if (receipt.refused) {
+  if (receipt.code) {
     session.trail = [];
-    if (!receipt.hasLinks) session.notify(receipt.refused, receipt.overtaken && isHere ? request : null);
+    if (receipt.code !== "has-links")
+      session.notify(receipt.refused, receipt.code === "overtaken" && isHere ? request : null);
   } else if (request.action in REPORTS) {
     session.notify(REPORTS[request.action](receipt.changed ?? 0, receipt.spans ?? []));
   } else if (session.ready) {

@@ -198,10 +198,10 @@ export class Spans {
     const idle = !session.pending.length && !this.selection && !this.#linking;
     const ids = receipt.spans ?? [];
     const span = this.find(ids[0]);
-    if (receipt.hasLinks && request.span) {
+    if (receipt.code === "has-links" && request.span) {
       this.show(request.span);
       this.doomed = request.span;
-    } else if (receipt.refused && request.action === "change-span" && !receipt.overtaken) {
+    } else if (receipt.code && receipt.code !== "overtaken" && request.action === "change-span") {
       this.refused = request;
       if (!this.selection) this.show(request.span, Object.keys(request.attributes)[0]);
     } else if (span && span.id === session.source.date) {
