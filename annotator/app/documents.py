@@ -18,7 +18,6 @@ from annotator.app.importing import (
     paste_form,
 )
 from annotator.app.session import access, as_text, editor, go_to_document, start_team_button, suggester
-from annotator.team.progress import overviews, reopen
 from annotator.workflows.next_documents import Suggestions
 from annotator.workspace.assignments import Stage
 from annotator.workspace.overviews import Overview
@@ -154,7 +153,7 @@ def _browse(lead: Access, totals: Totals) -> None:
     ticked: set[int] = st.session_state.setdefault("ticked", set())
     with footer:
         if chosen := ticked and ticked.intersection(selection.numbers(state)):
-            _actions(lead, overviews(lead, removed=removed, among=chosen), removed)
+            _actions(lead, lead.overviews(removed=removed, among=chosen), removed)
         else:
             st.button(
                 f"Select all {total:,}",
@@ -165,7 +164,7 @@ def _browse(lead: Access, totals: Totals) -> None:
         page = selection.numbers(state, rows.choose_page(total, f"{shown} {search}"))
     with table:
         rows.titles(_COLUMNS)
-        for document in overviews(lead, removed=removed, among=page):
+        for document in lead.overviews(removed=removed, among=page):
             _row(lead, document, ticked)
 
 
@@ -206,7 +205,7 @@ def _actions(lead: Access, chosen: Sequence[Overview], removed: bool) -> None:
     st.button(
         "Reopen",
         disabled=not finished,
-        on_click=lambda: reopen(access(), finished),
+        on_click=lambda: access().reopen(finished),
         help="Someone else's work stays finished until they reopen it." if theirs else None,
     )
     st.button(

@@ -29,7 +29,7 @@ from annotator.workflows.exporting import (
 def export_dialog(
     numbers: Sequence[int], view: Mapping[str, Any] | None = None, owner: str | None = None
 ) -> None:
-    """From the correction screen come its `view`, whose filters the pictures follow, and whose `owner` it shows."""
+    """The correction screen gives its `view`, whose filters the pictures follow, and the `owner` of its log."""
     options = export_options()
     with st.spinner(f"Checking {count(len(numbers), 'document')}…", show_time=True):
         found = (

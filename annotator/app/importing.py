@@ -145,15 +145,15 @@ def import_report() -> None:
         return
     imported = [report for report in job.reports if isinstance(report, Imported)]
     refused, passed_over = job.problems()
-    unsettled = [error for error in refused if isinstance(error, AmbiguousDatesError)]
-    errors = [error for error in refused if error not in unsettled]
+    ambiguous = [error for error in refused if isinstance(error, AmbiguousDatesError)]
+    errors = [error for error in refused if error not in ambiguous]
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(_outcome(imported, errors), width="stretch")
             st.button("Dismiss", on_click=_IMPORTS.dismiss, args=(job,), type="tertiary")
         import_progress.show_failure(job)
-        if unsettled:
-            _ask_order(job.request, unsettled, imported)
+        if ambiguous:
+            _ask_order(job.request, ambiguous, imported)
         if unsought := sum(report.unsought for report in imported):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.info(unsought_caution(unsought))
@@ -187,9 +187,9 @@ def _outcome(imported: Sequence[Imported], errors: Sequence[InputError]) -> str:
 
 
 def _ask_order(
-    request: ImportRequest, unsettled: Sequence[AmbiguousDatesError], imported: Sequence[Imported]
+    request: ImportRequest, ambiguous: Sequence[AmbiguousDatesError], imported: Sequence[Imported]
 ) -> None:
-    example, tables = unsettled[0], ", ".join(dict.fromkeys(error.path for error in unsettled))
+    example, tables = ambiguous[0], ", ".join(dict.fromkeys(error.path for error in ambiguous))
     st.warning(as_text(f"Rows of {tables} are waiting for your answer. Which day is “{example.written}”?"))
     with st.container(horizontal=True):
         chosen = [order for order, day in example.readings.items() if st.button(f"{in_words(day)} ({order})")]

@@ -9,7 +9,7 @@ from annotator.app import components, correction, documents
 from annotator.app.outage import announce_return, show_failure
 from annotator.app.session import access, requested_document
 from annotator.errors import TlinkerError
-from annotator.workspace.people import People, Role
+from annotator.workspace.people import Role
 
 _VISITOR = "visitor"
 
@@ -54,7 +54,7 @@ def _screens(visitor: Access) -> list[tuple[str, str, Callable[[], None]]]:
         ("study", "Study", _study),
         ("sentence", "Try a sentence", _sentence),
     ]
-    if not (visitor.person or People(visitor.as_lead().workspace.database).all()):
+    if not (visitor.person or visitor.people()):
         return [home, *tools]
     from annotator.app.team import own, screen
 

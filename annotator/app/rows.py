@@ -38,7 +38,7 @@ def style_page() -> None:
 
 
 def search_bar(filters: Sequence[str], key: str = "") -> tuple[str, str]:
-    """The words searched for, and the filter that is chosen."""
+    """Return the words searched for, and the filter that is chosen."""
     with st.container(horizontal=True, vertical_alignment="center"):
         search = st.text_input(
             "Search",
@@ -67,14 +67,14 @@ def choose_page(total: int, key: str, size: int = _PAGE) -> slice:
 def table(
     items: Sequence[T], columns: dict[str, float], key: str, size: int = _PAGE
 ) -> list[tuple[T, Sequence[DeltaGenerator]]]:
-    """One page of the items, each with its empty cells. `columns` are the titles and their widths."""
+    """Return one page of the items, each with its empty cells. `columns` are the titles and their widths."""
     return fetched_table(len(items), lambda part: items[part], columns, key, size)
 
 
 def fetched_table(
     total: int, fetch: Callable[[slice], Sequence[T]], columns: dict[str, float], key: str, size: int = _PAGE
 ) -> list[tuple[T, Sequence[DeltaGenerator]]]:
-    """As `table`, for items that are only read a page at a time."""
+    """Do as `table` does, for items that are only read a page at a time."""
     if not total:
         st.info("No document matches.")
         return []

@@ -85,18 +85,12 @@ def _result(chooser: MarkerChooser, sentence: str, choice: Choice, pair: ClauseP
         shown += [feature for feature in evidence[-_FEATURES_SHOWN[1] :] if feature[1] < 0]
         if shown:
             weights = [weight for _, weight in shown]
-            _bars(
-                shown,
-                "+.2f",
-                (min(0, *weights) * 1.05, max(0.01, *weights) * 1.2),
+            _bars(shown, "+.2f", (min(0, *weights) * 1.05, max(0.01, *weights) * 1.2))
+            whose = (
+                " They are the second model's, as the encoder gives no evidence." if chooser.masked else ""
             )
             st.caption(
-                "Each bar is how much a feature raises or lowers this marker's log-odds against the others."
-                + (
-                    " They are the second model's, as the encoder gives no evidence."
-                    if chooser.masked
-                    else ""
-                )
+                f"Each bar is how much a feature raises or lowers this marker's log-odds against the others.{whose}"
             )
         else:
             st.caption("This model knows none of the sentence's features.")

@@ -78,7 +78,7 @@ def start_team_button() -> None:
 
 
 def editor() -> Editor:
-    """The whole workspace, which only a lead gets."""
+    """Return the editor of the whole workspace, which only a lead gets."""
     return access().as_lead()
 
 
@@ -130,7 +130,7 @@ def without_paths(message: str, workspace: Path) -> str:
 
 
 def discreet(message: object) -> str:
-    """A message as this visitor may read it."""
+    """Hide the server's paths in a message, unless the visitor is at this machine."""
     return without_paths(str(message), workspace_folder()) if is_remote() else str(message)
 
 
@@ -149,7 +149,7 @@ def page_width(pixels: int) -> None:
 
 
 def table_height(rows: int, most: int) -> int:
-    """In pixels, so that a short table has no empty rows."""
+    """Return a height in pixels at which a short table has no empty rows."""
     return min(most, 35 * rows + 38)
 
 

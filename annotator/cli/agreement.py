@@ -10,6 +10,7 @@ import typer
 
 from annotator.cli.options import WORKSPACE_VARIABLE, DuringAsInclusion, Json, Seed
 from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
+from annotator.cli.team import open_as_lead
 from annotator.errors import TeamError, TlinkerError
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
@@ -69,23 +70,13 @@ def agreement(
     if model and not proposals:
         raise TlinkerError("--model is for --proposals. Add that, or leave it out.")
     if names and _are_paths(context, names):
-        _folders(
-            Path(names[0]),
-            Path(names[1]),
-            json,
-            Scheme(dates=False, during_as_inclusion=during_as_inclusion),
-            seed,
-        )
+        scheme = Scheme(dates=False, during_as_inclusion=during_as_inclusion)
+        _folders(Path(names[0]), Path(names[1]), json, scheme, seed)
         return
     if during_as_inclusion:
         raise TlinkerError("A workspace has its own setting for DURING. Change it in the app.")
-
-    from annotator.access import Access
-    from annotator.correction.editor import Editor
-    from annotator.workspace.location import open_workspace
-
-    with closing(open_workspace(workspace)) as opened:
-        access = Access(Editor(opened), None, local=True)
+    access = open_as_lead(workspace)
+    with closing(access.as_adjudicator()):
         if proposals:
             _proposals(access, model, json, seed)
         else:
@@ -128,10 +119,9 @@ def _folders(first: Path, second: Path, json: bool, scheme: Scheme, seed: int) -
 
 def _people(access: "Access", names: list[str], json: bool, seed: int) -> None:
     from annotator.team.agreement import agreement_between, shared_documents
-    from annotator.workspace.people import People
+    from annotator.team.inviting import people_of
 
-    workspace = access.as_adjudicator()
-    named = [People(workspace.database).named(name) for name in names]
+    named = [*map(people_of(access).named, names)]
     pairs = [(named[0], named[1])] if named else list(shared_documents(access))
     reports = [agreement_between(access, *pair, seed) for pair in with_progress(pairs, "Comparing")]
     counted = [report for report in reports if report["documents"]]

@@ -53,7 +53,7 @@ def invite(
     from annotator.team import inviting
     from annotator.workspace.people import Role
 
-    _print_link(*inviting.invite(_lead(workspace), name, Role(role)), url)
+    _print_link(*inviting.invite(open_as_lead(workspace), name, Role(role)), url)
 
 
 @commands.command()
@@ -61,7 +61,7 @@ def link(name: _Name, url: PublicAddress = None, workspace: WorkspaceFolder = No
     """Print a new link for someone. Their old one stops working, and they are signed out."""
     from annotator.team import inviting
 
-    lead = _lead(workspace)
+    lead = open_as_lead(workspace)
     (person,) = _named(lead, [name])
     _print_link(person, inviting.new_link(lead, person), url)
 
@@ -71,7 +71,7 @@ def revoke(name: _Name, workspace: WorkspaceFolder = None) -> None:
     """Stop someone's link from working, and sign them out. Their work is kept."""
     from annotator.team import inviting
 
-    lead = _lead(workspace)
+    lead = open_as_lead(workspace)
     (person,) = _named(lead, [name])
     inviting.revoke(lead, person)
     print(f"{person.name} can no longer sign in. Their work and their documents are kept.")
@@ -80,10 +80,10 @@ def revoke(name: _Name, workspace: WorkspaceFolder = None) -> None:
 @commands.command("list")
 def list_(workspace: WorkspaceFolder = None, json: Json = False) -> None:
     """List the people, their roles and whether they can sign in."""
-    from annotator.team.inviting import link_state, people_of
+    from annotator.team.inviting import link_state
 
     rows = [
-        (person.name, person.role.value, link_state(person)) for person in people_of(_lead(workspace)).all()
+        (person.name, person.role.value, link_state(person)) for person in open_as_lead(workspace).people()
     ]
     if json:
         print_json({"people": [{"name": name, "role": role, "link": state} for name, role, state in rows]})
@@ -126,7 +126,7 @@ def assign(
         raise typer.BadParameter(
             "it needs --each. By hand, use --no-proposals.", param_hint="--without-proposals"
         )
-    lead = _lead(workspace)
+    lead = open_as_lead(workspace)
     people, numbers = _named(lead, names), assigning.documents_named(lead, documents or [])
     if per_document is None:
         notes = assigning.assign(lead, numbers, people, proposals=proposals)
@@ -145,7 +145,7 @@ def unassign(names: _Names, documents: _Documents = None, workspace: WorkspaceFo
     """Take people off documents. Their work is kept, and counts again if they get the document back."""
     from annotator.team import assigning
 
-    lead = _lead(workspace)
+    lead = open_as_lead(workspace)
     people = _named(lead, names)
     for note in assigning.unassign(lead, assigning.documents_named(lead, documents or []), people):
         tell(note)
@@ -155,13 +155,12 @@ def unassign(names: _Names, documents: _Documents = None, workspace: WorkspaceFo
 @commands.command()
 def progress(workspace: WorkspaceFolder = None, json: Json = False) -> None:
     """Say how far each person has got, and how many documents are at each stage."""
-    from annotator.team.inviting import people_of
-    from annotator.team.progress import TALLY_COLUMNS, overviews, tallies
+    from annotator.team.progress import TALLY_COLUMNS, tallies
     from annotator.workspace.assignments import Stage
 
-    lead = _lead(workspace)
-    documents = overviews(lead)
-    people = tallies(people_of(lead).all(), documents)
+    lead = open_as_lead(workspace)
+    documents = lead.overviews()
+    people = tallies(lead.people(), documents)
     if json:
         listed = [
             {
@@ -195,7 +194,7 @@ def import_(name: _Name, paths: Paths, workspace: WorkspaceFolder = None) -> Non
 
     failures, imported = Failures(), []
     for report in failures.sift(
-        with_progress(import_work(_lead(workspace), name, find_files(paths)), "Importing")
+        with_progress(import_work(open_as_lead(workspace), name, find_files(paths)), "Importing")
     ):
         print(f"{report.path}: {'added to' if report.is_new else 'already in'} {report.name}")
         imported.append(report)
@@ -217,7 +216,7 @@ def adjudicate(
     """
     from annotator.team.bulk_adjudication import adjudicate_all
 
-    lead = _lead(workspace)
+    lead = open_as_lead(workspace)
     results = list(
         with_progress(adjudicate_all(lead, _named(lead, [follow])[0] if follow else None), "Merging")
     )
@@ -240,7 +239,7 @@ def adjudicate(
         print("Nothing is waiting. A document is ready once two people or more have all finished it.")
 
 
-def _lead(workspace: Path | None) -> "Access":
+def open_as_lead(workspace: Path | None) -> "Access":
     from annotator.access import Access
     from annotator.correction.editor import Editor
     from annotator.workspace.location import open_workspace

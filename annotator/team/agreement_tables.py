@@ -28,7 +28,7 @@ _SIDES = {"on": "Proposals on", "off": "Proposals off", "difference": "On minus 
 
 
 def label_views(report: Report) -> dict[str, Report]:
-    """By title, each way of reading the labels."""
+    """Give the figures for each way of reading the labels, by its title."""
     labels = report["labels"]
     return {
         "relTypes": labels,
@@ -38,7 +38,7 @@ def label_views(report: Report) -> dict[str, Report]:
 
 
 def categories(confusion: Mapping[str, Mapping[str, int]]) -> list[str]:
-    """Those that either person used, the commonest first."""
+    """List the labels that either person used, the commonest first."""
     uses: Counter[str] = Counter()
     for name, row in confusion.items():
         uses.update(row)
@@ -100,7 +100,7 @@ def documents_table(report: Report, most: int | None = None) -> Table:
 
 
 def influence_table(report: Report) -> Table:
-    """For reading: each interval stands beside its figure."""
+    """This table is for reading: each interval stands beside its figure."""
     rows = [
         (
             title,
@@ -116,7 +116,7 @@ def influence_table(report: Report) -> Table:
 
 
 def influence_figures(report: Report) -> Table:
-    """For a spreadsheet: a number in each cell."""
+    """This table is for a spreadsheet: each cell holds one number."""
     rows = [
         (title, condition, report[side][key], *(report[side].get(f"{key}_interval") or (None, None)))
         for key, (title, _) in _INFLUENCE.items()

@@ -80,7 +80,7 @@ def assign_evenly(
 
 
 def set_proposals(lead: Access, numbers: Iterable[int], proposals: bool) -> None:
-    """For everyone who has these documents."""
+    """Switch proposals on or off for everyone who has these documents."""
     database = lead.as_lead().workspace.database
     statuses = team_statuses(database, list(numbers))
     with database.writing() as connection:
@@ -92,7 +92,7 @@ def set_proposals(lead: Access, numbers: Iterable[int], proposals: bool) -> None
 
 
 def documents_named(lead: Access, patterns: Sequence[str]) -> list[int]:
-    """With no pattern, all. One may match a whole name, or the name without its folder or its extension."""
+    """Find documents by whole name, or by name without folder or extension. With no pattern, all are found."""
     listings = lead.as_lead().workspace.listings()
     if not listings:
         raise TeamError("This workspace has no documents. Import some first.")
@@ -183,7 +183,7 @@ def kept_work_in_words(first: Person, documents: str) -> str:
 
 
 def first_lead(workspace: Workspace) -> Person:
-    """The lead whose log the workspace's own is. Someone who works alone has no name until they invite themselves."""
+    """Find the owner of the workspace's own log, who has no name until they invite themselves."""
     people = People(workspace.database)
     return next((person for person in people.all() if person.id == SOLE_ANNOTATOR), None) or people.add(
         UNNAMED_LEAD, Role.LEAD

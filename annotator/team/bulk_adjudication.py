@@ -1,12 +1,11 @@
 """Adjudicating many documents at once, as far as that takes no judgement."""
 
-import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from annotator.access import Access
-from annotator.editing.edits import Action, Edit
-from annotator.editing.requests import Request
+from annotator.correction.requests import Finish, MergeWork, Prefer, Request
+from annotator.editing.edits import Edit
 from annotator.timeml.wording import count
 from annotator.workspace.assignments import TeamStatus
 from annotator.workspace.people import Person
@@ -15,13 +14,15 @@ from annotator.workspace.records import ADJUDICATION, Progress
 
 @dataclass(frozen=True, slots=True)
 class Adjudicated:
+    """This reports how far one document could be adjudicated without a person."""
+
     name: str
     finished: bool
     followed: int
     """How many disputes were decided just now by following one person."""
     disputes: int
     conflicts: int
-    """Both still open."""
+    """These disputes and conflicts are still open."""
     notes: tuple[str, ...]
 
 
@@ -43,8 +44,8 @@ def _adjudicate(
 ) -> Adjudicated:
     notes = []
 
-    def do(action: Action, person: str = "") -> Edit:
-        (edit,) = adjudicator.submit(number, ADJUDICATION, [Request(uuid.uuid4().hex, action, person=person)])
+    def do(request: Request) -> Edit:
+        (edit,) = adjudicator.submit(number, ADJUDICATION, [request])
         notes.extend([edit.note] if edit.note else [])
         return edit
 
@@ -52,7 +53,7 @@ def _adjudicate(
         return adjudicator.permit(number, ADJUDICATION).status.adjudication or Progress(0, 0, None, 0, False)
 
     if status.adjudication is None or status.is_stale:
-        merge = do(Action.MERGE).merge
+        merge = do(MergeWork()).merge
         if merge is None:
             return Adjudicated(name, False, 0, 0, 0, tuple(notes))
         reopened = sum(link.reopened for link in merge.links) + sum(span.reopened for span in merge.spans)
@@ -63,12 +64,12 @@ def _adjudicate(
     before = progress().open or 0
     if before and follow:
         if status.of(follow.id):
-            do(Action.PREFER, follow.id)
+            do(Prefer(person=follow.id))
         else:
             notes.append(f"{follow.name} did not annotate it")
     left = progress()
     if not (left.open or left.conflicts):
-        do(Action.FINISH)
+        do(Finish())
     disputes = left.open or 0
     return Adjudicated(
         name, progress().finished, max(0, before - disputes), disputes, left.conflicts, tuple(notes)

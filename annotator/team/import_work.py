@@ -32,7 +32,7 @@ class ImportedWork:
     path: str
     name: str
     is_new: bool
-    """False if the person already had just these bytes."""
+    """It is False if the person already had just these bytes."""
     beside: Person | None = None
     """The lead who had worked on the document before anyone had it, and who now counts as an annotator."""
 
@@ -65,13 +65,8 @@ def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[Imp
         untouched = Review(draft, settings).progress
         draft.apply(finish := Edit(uuid.uuid4().hex, Action.FINISH))
         finished = Review(draft, settings).progress
-        beside = None
-        if (
-            match
-            and match.edited_at
-            and person.id != SOLE_ANNOTATOR
-            and not team_statuses(workspace.database, [match.id])
-        ):
+        beside, is_other = None, person.id != SOLE_ANNOTATOR
+        if match and match.edited_at and is_other and not team_statuses(workspace.database, [match.id]):
             beside = first_lead(workspace)
             assign(lead, [match.id], [beside])
         with workspace.documents() as store:

@@ -69,6 +69,6 @@ def _check_first(people: People, role: Role) -> None:
 
 def _keep_a_lead(lead: Access, leaving: Person) -> None:
     """The command line is exempt: it can always make another link."""
-    leads = [person.id for person in people_of(lead).all() if person.role is Role.LEAD and person.has_link]
+    leads = [person.id for person in lead.people() if person.role is Role.LEAD and person.has_link]
     if lead.person and leads == [leaving.id]:
         raise TeamError(f"{leaving.name} is the only lead who can sign in. Make someone else a lead first.")

@@ -1,48 +1,35 @@
 """Who has done what, as a lead sees it."""
 
-import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Unpack
 
 from annotator.access import Access
 from annotator.correction.drafts import load_draft
-from annotator.editing.edits import Action
-from annotator.editing.requests import Request
 from annotator.errors import AccessError
 from annotator.timeml.wording import count, mention_name
 from annotator.workflows.exporting import Export, ExportOptions
 from annotator.workspace.assignments import Assignment
 from annotator.workspace.overviews import Overview
-from annotator.workspace.overviews import overviews as _overviews
 from annotator.workspace.people import Person
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing
 
 
-def overviews(lead: Access, **options: Any) -> list[Overview]:
-    return _overviews(lead.as_lead().workspace, **options)
-
-
-def reopen(lead: Access, documents: Iterable[Overview]) -> None:
-    for document in documents:
-        lead.submit(
-            document.listing.id, document.owner_to_open(lead.id), [Request(uuid.uuid4().hex, Action.REOPEN)]
-        )
-
-
 @dataclass(frozen=True, slots=True)
 class Tally:
+    """A tally adds up one person's work over all their documents."""
+
     name: str
     assigned: int
     begun: int
-    """And not finished."""
+    """This many are begun and not finished."""
     finished: int
     without_proposals: int
     links: int
     conflicts: int
-    """Both in the documents that they have begun or finished."""
+    """Links and conflicts are counted in the documents that they have begun or finished."""
     comments: int
     edited_at: float | None
 
@@ -60,7 +47,7 @@ TALLY_COLUMNS = {
 
 
 def holdings_in_words(lead: Access, people: Sequence[Person]) -> str:
-    held = tallies(people, overviews(lead))
+    held = tallies(people, lead.overviews())
     return "Now " + ", ".join(f"{tally.name} has {count(tally.assigned, 'document')}" for tally in held) + "."
 
 
@@ -90,7 +77,7 @@ def _tally(name: str, given: Sequence[Assignment]) -> Tally:
 
 @dataclass(frozen=True, slots=True)
 class Commented:
-    """A version of a document that has comments."""
+    """This names a version of a document that has comments."""
 
     listing: Listing
     owner: str
@@ -112,7 +99,7 @@ def commented(lead: Access, documents: Iterable[Overview]) -> Iterator[Commented
 
 
 def read_comments(lead: Access, version: Commented) -> list[tuple[tuple[str, ...], str]]:
-    """Each with the words of the two mentions that it is about, or with none if it is about the document."""
+    """Give each comment with the words of its two mentions, or with none if it is about the document."""
     permit = lead.permit(version.listing.id, version.owner)
     draft = load_draft(lead.as_lead().workspace, permit.listing.id, permit.owner)
     return [
@@ -122,8 +109,8 @@ def read_comments(lead: Access, version: Commented) -> list[tuple[tuple[str, ...
 
 
 def work_of(lead: Access, person: Person, **options: Unpack[ExportOptions]) -> tuple[list[Export], int]:
-    """All that they have begun, and how many are withheld because the lead is still annotating them too."""
-    theirs = ((document.listing.id, document.status.of(person.id)) for document in overviews(lead))
+    """Export all that they have begun, and count what is withheld because the lead is still annotating it."""
+    theirs = ((document.listing.id, document.status.of(person.id)) for document in lead.overviews())
     numbers = [number for number, assignment in theirs if assignment and assignment.edited_at]
     exports = []
     for number in numbers:

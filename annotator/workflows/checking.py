@@ -18,6 +18,8 @@ from annotator.timeml.wording import count
 
 @dataclass(frozen=True, slots=True)
 class Check:
+    """A check holds the conflicts and defects that were found in one document."""
+
     document: Document
     conflicts: list[Conflict]
     """Conflicts that share no link."""

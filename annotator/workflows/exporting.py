@@ -41,6 +41,8 @@ CSV_COLUMNS = (
 
 @dataclass(frozen=True, slots=True)
 class Export:
+    """An export is one owner's version of a document, ready to be written, with what it leaves out."""
+
     document: Document
     links: Mapping[str, Link]
     conflicts: int

@@ -19,7 +19,7 @@ _BATCH = 30
 @dataclass(frozen=True, slots=True)
 class Suggestions:
     best: list[DocumentDoubt]
-    """The most doubtful first."""
+    """The most doubtful come first."""
     read: int
     unfinished: int
     pending: bool
@@ -27,7 +27,7 @@ class Suggestions:
 
 
 class Suggester:
-    """Has the model read the unfinished documents, a batch each time that it is asked for suggestions.
+    """A suggester has the model read a batch of unfinished documents each time that it is asked for suggestions.
 
     So the work stops soon after nobody is looking at them, and does not slow down anyone's correcting.
     """
@@ -68,6 +68,3 @@ class Suggester:
             raise ModelError(run.problem)
         proposals = Review(draft, settings, run.prediction).open_proposals
         return DocumentDoubt(number, len(proposals), expected_mistakes(proposals))
-
-
-Survey = Suggester  # OLD NAME

@@ -70,7 +70,7 @@ class _Pool(Generic[Item, Result]):
         if self._executor is None:
             # Forking is unsafe once a progress bar or a numerical library has started threads.
             self._executor = ProcessPoolExecutor(
-                self._workers, multiprocessing.get_context("spawn"), _settle_in
+                self._workers, multiprocessing.get_context("spawn"), _prepare_worker
             )
         try:
             with _interrupts_held():
@@ -101,7 +101,7 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _settle_in() -> None:
+def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Each worker has one core. The libraries read these when they are first imported.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):

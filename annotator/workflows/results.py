@@ -21,6 +21,8 @@ class Plot:
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """A table holds results in a form that can be printed, written as CSV or plotted."""
+
     name: str
     """The stem of its files."""
     title: str

@@ -37,12 +37,15 @@ class Assignment:
     proposals: bool
     progress: Progress
     edited_at: float | None
-    """None until they have begun."""
+    """It is None until they have begun."""
 
 
 @dataclass(frozen=True, slots=True)
 class TeamStatus:
-    """Of one document. With no assignments it has the workspace's own log only, as when someone works alone."""
+    """A team status says who has one document, and how far they and its adjudication have got.
+
+    With no assignments the document has only the workspace's own log, as when someone works alone.
+    """
 
     assignments: tuple[Assignment, ...] = ()
     adjudication: Progress | None = None
@@ -100,17 +103,17 @@ class TeamStatus:
 
     @property
     def final(self) -> str | None:
-        """The log that export and retraining use. None if that would mean choosing between versions."""
+        """Export and retraining use this owner's log. It is None if that would mean choosing between versions."""
         if self.is_adjudicated:
             return ADJUDICATION
         if self.adjudication or len(self.begun) > 1:
             return None
-        # If nobody has begun, a holder's empty log gives the imported file without anyone else's edits.
+        # If nobody has begun, an assignee's empty log gives the imported file without anyone else's edits.
         return next((assignment.owner for assignment in (*self.begun, *self.assignments)), SOLE_ANNOTATOR)
 
 
 def team_statuses(database: Database, among: Collection[int] | None = None) -> dict[int, TeamStatus]:
-    """By document, for those that are assigned or adjudicated."""
+    """Give the status of each document that is assigned or adjudicated, by its number."""
     counts = [progress.c[field.name] for field in fields(Progress)]
     wanted = one_of(progress.c.document, among)
     assigned = people.c.id, people.c.name, assignments.c.proposals, progress.c.edited_at
@@ -137,7 +140,7 @@ def team_status(database: Database, document: int) -> TeamStatus:
 
 
 class Roster:
-    """Changes to the assignments, inside one transaction."""
+    """A roster changes the assignments, inside one transaction."""
 
     def __init__(self, connection: sa.Connection) -> None:
         self.connection = connection
@@ -178,4 +181,3 @@ class Roster:
 
 
 Standing, standings, standing_of = TeamStatus, team_statuses, team_status  # OLD NAME
-Assignment.person = property(lambda self: self.owner)  # OLD NAME

@@ -19,6 +19,8 @@ _DAY_MILLISECONDS = 86_400_000
 
 @dataclass(frozen=True, slots=True)
 class Place:
+    """A place says which step of a study one participant has reached."""
+
     participant: str
     stage: Stage
     answered: int

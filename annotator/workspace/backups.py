@@ -22,9 +22,8 @@ from annotator.errors import InputError, OutputError, TlinkerError, WorkspaceErr
 from annotator.files import unwritable
 from annotator.workspace import schema
 from annotator.workspace.database import Database
-from annotator.workspace.packing import ZIP_ERRORS, pack
+from annotator.workspace.packing import ZIP_ERRORS, pack, scratch_folder
 from annotator.workspace.rounds import Rounds, round_name, store_model
-from annotator.workspace.scratch import scratch_folder
 from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Workspace
 

@@ -15,6 +15,8 @@ _UNFINISHED = ~documents.c.removed, ~progress.c.finished, progress.c.person == S
 
 @dataclass(frozen=True, slots=True)
 class DocumentDoubt:
+    """This says how unsure a model is of its proposals for one document."""
+
     document: int
     proposals: int
     mistakes: float
@@ -28,7 +30,7 @@ def note_doubt(workspace: Workspace, model: str, doubt: DocumentDoubt) -> None:
 
 
 def count_read(workspace: Workspace, model: str) -> tuple[int, int]:
-    """Of the unfinished documents that are not assigned, how many this model has looked at, and how many there are."""
+    """Count the unfinished, unassigned documents that this model has read, and all of them."""
     with workspace.database.reading() as connection:
         read, total = connection.execute(
             _unfinished(model, sa.func.count(doubts.c.document), sa.func.count())
@@ -37,7 +39,7 @@ def count_read(workspace: Workspace, model: str) -> tuple[int, int]:
 
 
 def unread(workspace: Workspace, model: str, most: int) -> list[int]:
-    """By their digests, so that those read first are a fair sample."""
+    """List documents that the model has not read. The order is by digest, so the first are a fair sample."""
     query = _unfinished(model, documents.c.id).where(doubts.c.document.is_(None))
     with workspace.database.reading() as connection:
         return list(connection.scalars(query.order_by(documents.c.digest).limit(most)))

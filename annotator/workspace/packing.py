@@ -1,15 +1,39 @@
-"""A model's folder as bytes that a database can hold, and back."""
+"""A model's folder as bytes that a database can hold and back, and the scratch folders for unfinished copies."""
 
 import io
+import subprocess
+import sys
+import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from annotator.errors import ModelError, OutputError
-from annotator.workspace.scratch import scratch_folder
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
 """What reading a damaged archive can raise."""
+# Its input ends when the process that started it closes the pipe or dies.
+_CLEANER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
+
+
+@contextmanager
+def scratch_folder(parent: Path, prefix: str) -> Iterator[Path]:
+    """Make a temporary folder that only its user can read, since a copy of a workspace holds participants' answers.
+
+    A killed process cannot delete the folder, so a second one waits to do that.
+    """
+    with (
+        tempfile.TemporaryDirectory(prefix=prefix, dir=parent) as folder,
+        subprocess.Popen(
+            [sys.executable, "-I", "-S", "-c", _CLEANER, folder],
+            stdin=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        ),
+    ):
+        yield Path(folder)
 
 
 def pack(folder: Path) -> bytes:

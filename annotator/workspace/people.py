@@ -31,20 +31,24 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Person:
+    """A person is a member of a team. Their id is the owner of the logs that they make."""
+
     id: str
     name: str
     role: Role
     invited: bool = False
-    """False for someone who is only a name on imported files."""
+    """It is False for someone who is only a name on imported files."""
     has_link: bool = False
 
 
 class People:
+    """This reads and changes a workspace's people. It does not check who is asking."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def all(self) -> list[Person]:
-        """In the order in which they joined."""
+        """List everyone in the order in which they joined."""
         with self._database.reading() as connection:
             return _everyone(connection)
 
@@ -60,12 +64,9 @@ class People:
         raise TeamError(f"There is nobody called “{name}” in this workspace. {known}")
 
     def demand_sign_in(self) -> bool:
-        """From the first invitation on, whatever is revoked later."""
+        """A sign-in is demanded from the first invitation on, whatever is revoked later."""
         with self._database.reading() as connection:
-            return (
-                connection.execute(sa.select(people.c.id).where(people.c.invited).limit(1)).first()
-                is not None
-            )
+            return bool(connection.scalar(sa.select(sa.exists().where(people.c.invited))))
 
     def add(self, name: str, role: Role, *, exist_ok: bool = False) -> Person:
         """The first lead takes over the work that was done alone."""
@@ -97,13 +98,13 @@ class People:
             connection.execute(people.update().where(people.c.id == person.id), {"role": role.value})
 
     def new_link(self, person: Person) -> str:
-        """A token for them to sign in with. Any earlier one stops working, with the sign-ins that it made."""
+        """Make a token for them to sign in with. Any earlier one stops working, with the sign-ins that it made."""
         token = secrets.token_urlsafe(32)
         self._set_link(person, {"link": _hashed(token), "invited": True})
         return token
 
     def revoke(self, person: Person) -> None:
-        """Their work stays."""
+        """Stop their link from working. Their work stays."""
         self._set_link(person, {"link": None})
 
     def sign_in(self, token: str) -> str | None:
@@ -141,12 +142,8 @@ class People:
 
 
 def _everyone(connection: sa.Connection) -> list[Person]:
-    return [
-        _person(row)
-        for row in connection.execute(
-            people.select().order_by(people.c.created_at, ByCodePoint(people.c.name))
-        )
-    ]
+    query = people.select().order_by(people.c.created_at, ByCodePoint(people.c.name))
+    return [_person(row) for row in connection.execute(query)]
 
 
 def _by_name(everyone: list[Person], name: str) -> Person | None:

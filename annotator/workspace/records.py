@@ -7,22 +7,24 @@ from annotator.algebra.algebras import ALGEBRAS
 from annotator.timeml.scheme import Scheme
 
 SOLE_ANNOTATOR = ""
-"""Whose log the workspace's own is. In a team, that is the first lead."""
+"""This is the owner of the workspace's own log. In a team, it is the first lead's id."""
 ADJUDICATION = "adjudication"
-"""Stands in place of a person for the log in which people's work is merged."""
+"""This is the owner of the log in which people's work is merged."""
 
 
 @dataclass(frozen=True, slots=True)
 class Progress:
+    """Progress holds the counts of one log, so that a list of documents can show them without replaying it."""
+
     links: int
     answered: int
     open: int | None
-    """Questions left; None until a model has looked at the document."""
+    """This many questions are left. It is None until a model has looked at the document."""
     conflicts: int
     finished: bool
     comments: int = 0
     basis: str = ""
-    """Changes whenever the links or spans do. For an adjudication, the `joint_basis` of what was merged."""
+    """It changes whenever the links or spans do. For an adjudication, it is the `joint_basis` of what was merged."""
 
 
 def joint_basis(bases: Mapping[str, str]) -> str:
@@ -31,6 +33,8 @@ def joint_basis(bases: Mapping[str, str]) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Listing:
+    """A listing describes a stored document, with the progress of one owner's log of it."""
+
     id: int
     name: str
     digest: str
@@ -46,7 +50,7 @@ class Listing:
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """What a workspace's lead has chosen for all its documents, as it is stored."""
+    """The settings are what a workspace's lead has chosen for all its documents, as they are stored."""
 
     model: str = "linear"
     """A shipped model's name, a round's name or a model's folder; empty for no proposals."""

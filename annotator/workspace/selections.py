@@ -36,7 +36,7 @@ class Totals:
 
 
 class Selection:
-    """The documents that hold each word of `search`, by name.
+    """A selection is the documents that hold each word of `search`, in the order of their names.
 
     With an `owner`, they are that person's, in the state of that person's work. Otherwise each is in the state of
     the version that counts: its adjudication, else its annotators', else the workspace's own.

@@ -64,7 +64,7 @@ class Log:
 
 
 class DocumentStore:
-    """The documents, inside one transaction."""
+    """A document store finds, adds and removes documents, inside one transaction."""
 
     def __init__(self, connection: sa.Connection) -> None:
         self.connection = connection
@@ -118,9 +118,9 @@ class DocumentStore:
 
 
 class Workspace:
-    """People's work, in a folder that is made if it is missing, or in the PostgreSQL database at `url`.
+    """A workspace holds people's work, in a folder or in the PostgreSQL database at `url`.
 
-    With a `url`, the folder holds only copies of rounds' models.
+    The folder is made if it is missing. With a `url`, it holds only copies of rounds' models.
     """
 
     def __init__(self, folder: Path, url: str | None = None) -> None:
@@ -134,7 +134,7 @@ class Workspace:
 
     @cached_property
     def id(self) -> str:
-        """Random, so that a browser never sends one workspace the edits that it held for another."""
+        """The id is random, so that a browser never sends one workspace the edits that it held for another."""
         with self.database.reading() as connection:
             return str(_stored_settings(connection)["id"])
 
@@ -153,10 +153,8 @@ class Workspace:
         removed: bool = False,
         owner: str = SOLE_ANNOTATOR,
         among: Collection[int] | None = None,
-        person: str | None = None,  # OLD NAME
     ) -> list[Listing]:
-        """By name, with the progress of one person's log. `search` keeps those that hold each of its words."""
-        owner = person or owner  # OLD NAME
+        """List the documents by name, with one owner's progress. Each must hold every word of `search`."""
         conditions = [documents.c.removed == removed, *holding_words(search), *one_of(documents.c.id, among)]
         with self.database.reading() as connection:
             return _listings(connection, *conditions, owner=owner)
@@ -166,7 +164,7 @@ class Workspace:
             return next(iter(_listings(connection, documents.c.id == number)), None)
 
     def source(self, number: int, owner: str | None = None) -> tuple[str, bytes]:
-        """A document's name, and its imported bytes or those from which a person's log starts."""
+        """Return a document's name, and its imported bytes or those from which the owner's log starts."""
         theirs = sa.select(versions.c.content).filter_by(document=number, person=owner).scalar_subquery()
         content = sa.func.coalesce(theirs, contents.c.content).label("content")
         query = (
@@ -181,12 +179,12 @@ class Workspace:
         return row.name, row.content
 
     def logs(self) -> list[tuple[int, str]]:
-        """Each document with each person who has a log of it."""
+        """List every log, as the number of its document and its owner."""
         with self.database.reading() as connection:
             return list(connection.execute(sa.select(progress.c.document, progress.c.person)).tuples())
 
     def locations(self) -> set[str]:
-        """Where on disk anything was imported from."""
+        """Return every path on disk from which something was imported."""
         with self.database.reading() as connection:
             found = connection.scalars(
                 sa.union(sa.select(documents.c.location), sa.select(versions.c.location))
@@ -221,9 +219,7 @@ class Workspace:
         *,
         write: bool = False,
         owner: str = SOLE_ANNOTATOR,
-        person: str | None = None,  # OLD NAME
     ) -> Iterator[Log]:
-        owner = person or owner  # OLD NAME
         with self.database.writing() if write else self.database.reading() as connection:
             yield Log(connection, document, owner)
 

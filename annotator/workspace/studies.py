@@ -27,7 +27,7 @@ class Study:
 class Turnout:
     consented: int
     answering: int
-    """Those with an answer or more."""
+    """This many have given at least one answer."""
     finished: int
     withdrawn: int
 
@@ -68,11 +68,13 @@ def _free_name(connection: sa.Connection, name: str, study: str) -> str:
 
 
 class Studies:
+    """This reads and changes a workspace's studies. Each change is one transaction."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def all(self) -> list[Study]:
-        """The oldest first."""
+        """List the studies, the oldest first."""
         with self._database.reading() as connection:
             rows = connection.execute(studies.select().order_by(studies.c.created_at))
             return [Study(row.id, row.name, Design.from_json(row.design)) for row in rows]
@@ -160,11 +162,11 @@ class Studies:
         return Turnout(consented, answering, finished, withdrawn or 0)
 
     def participants(self, study: Study) -> list[Participant]:
-        """Those who have answered, in the order in which they began."""
+        """List those who have answered, in the order in which they began."""
         return [person for person in self.consenting(study) if person.responses]
 
     def consenting(self, study: Study) -> list[Participant]:
-        """Everyone who has agreed to take part, with or without an answer, in the order in which they began."""
+        """List everyone who has agreed to take part, with or without an answer, in the order in which they began."""
         theirs = participants.c.study == study.id
         answers = defaultdict(list)
         with self._database.reading() as connection:

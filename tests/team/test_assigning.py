@@ -5,7 +5,6 @@ from annotator.errors import AccessError
 from annotator.rounds.material import gather
 from annotator.team.assigning import assign, unassign
 from annotator.team.bulk_adjudication import adjudicate_all
-from annotator.team.progress import overviews
 from annotator.workflows.exporting import UnadjudicatedError, prepare_exports
 from annotator.workspace.assignments import Stage, team_status
 from annotator.workspace.records import ADJUDICATION
@@ -71,7 +70,7 @@ def test_an_adjudication_is_merged_again_with_the_one_annotator_who_is_left(team
     team.decide(number, Action.REOPEN)
     with pytest.raises(UnadjudicatedError, match="adjudication is unfinished"):
         export_of(team, number)
-    assert overviews(team["Lea"])[0].status.stage is Stage.STALE
+    assert team["Lea"].overviews()[0].status.stage is Stage.STALE
     assert team["Lea"].everything().numbers(State.UNFINISHED) == [number]
 
     (settled,) = adjudicate_all(team["Jo"])
@@ -80,13 +79,13 @@ def test_an_adjudication_is_merged_again_with_the_one_annotator_who_is_left(team
     team.decide(number, Action.FINISH)
     export = export_of(team, number)
     assert claims(export.links) == ["ei1 BEFORE ei2", "ei3 BEFORE t0", "ei4 BEFORE ei5"]
-    assert not export.cautions() and overviews(team["Lea"])[0].status.stage is Stage.ADJUDICATED
+    assert not export.cautions() and team["Lea"].overviews()[0].status.stage is Stage.ADJUDICATED
 
 
 def test_an_adjudication_stands_when_nobody_is_left(team):
     number = adjudicated(team)
     take_off(team, number, "Ana", "Ben")
-    assert overviews(team["Lea"])[0].status.stage is Stage.ADJUDICATED
+    assert team["Lea"].overviews()[0].status.stage is Stage.ADJUDICATED
     assert export_of(team, number).owner == ADJUDICATION
 
 

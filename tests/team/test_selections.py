@@ -1,5 +1,4 @@
 from annotator.editing.edits import Action
-from annotator.team.progress import overviews
 from annotator.workspace.doubts import DocumentDoubt, count_read, most_doubted, note_doubt, unread
 from annotator.workspace.selections import State, Totals
 from tests.support.documents import store, story
@@ -21,7 +20,7 @@ def test_the_database_counts_and_pages_documents_in_the_state_that_their_rows_sh
     team.decide(merged, Action.FINISH)
     team.editor.set_removed([removed], True)
 
-    everything, rows = team["Lea"].everything(), overviews(team["Lea"])
+    everything, rows = team["Lea"].everything(), team["Lea"].overviews()
     assert everything.totals() == Totals(documents=6, finished=3, conflicted=2, assigned=4)
     assert everything.numbers(part=slice(1, 4)) == [each.listing.id for each in rows[1:4]]
     assert everything.numbers(State.FINISHED) == [each.listing.id for each in rows if each.finished]
@@ -31,7 +30,7 @@ def test_the_database_counts_and_pages_documents_in_the_state_that_their_rows_sh
     ]
     assert team["Ben"].own().totals() == Totals(documents=3, finished=3, conflicted=0, assigned=3)
     assert team["Lea"].everything("café", removed=True).numbers() == [removed]
-    assert overviews(team["Lea"], among=range(70_000)) == rows and overviews(team["Lea"], among=[]) == []
+    assert team["Lea"].overviews(among=range(70_000)) == rows and team["Lea"].overviews(among=[]) == []
 
 
 def test_each_person_continues_with_their_own_latest_unfinished_work(team):

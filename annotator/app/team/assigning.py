@@ -8,8 +8,7 @@ from annotator.app import rows
 from annotator.app.session import access, as_text, show_error, table_height
 from annotator.errors import TlinkerError
 from annotator.team import assigning
-from annotator.team.inviting import people_of
-from annotator.team.progress import holdings_in_words, overviews
+from annotator.team.progress import holdings_in_words
 from annotator.timeml.wording import count
 from annotator.workspace.overviews import Overview
 from annotator.workspace.people import Person
@@ -50,7 +49,7 @@ def show() -> None:
 
 def _choose_documents() -> list[Overview]:
     search, shown = rows.search_bar(list(_FILTERS), "assigning ")
-    found = overviews(access(), search=search)
+    found = access().overviews(search=search)
     matching = [document for document in found if _FILTERS[shown](len(document.status.assignments))]
     if not matching:
         st.info("No document matches." if found or search else "Import some documents first.")
@@ -90,7 +89,7 @@ def _proposals_in_words(document: Overview) -> str:
 
 
 def _choose_people() -> list[Person]:
-    everyone = {person.name: person for person in people_of(access()).all()}
+    everyone = {person.name: person for person in access().people()}
     names = st.multiselect(
         "People", everyone, placeholder="Choose people", key="assignees", persist_state="session"
     )

@@ -10,7 +10,6 @@ from annotator.app.importing import path_field
 from annotator.app.session import access, as_text
 from annotator.formats.sources import Found, find_files, find_uploads
 from annotator.team.import_work import ImportedWork, import_work, outcome_in_words
-from annotator.team.inviting import people_of
 from annotator.workflows.import_jobs import ImportJob, LatestImports
 
 _IMPORTS: LatestImports[str, ImportedWork] = LatestImports()
@@ -26,7 +25,7 @@ def show() -> None:
         with st.form("import work", border=False, enter_to_submit=False):
             name = st.selectbox(
                 "Whose work it is",
-                [person.name for person in people_of(lead).all()],
+                [person.name for person in lead.people()],
                 None,
                 placeholder="Choose someone, or type a new name",
                 accept_new_options=True,

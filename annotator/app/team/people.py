@@ -42,7 +42,7 @@ def show() -> None:
         _link(person, token)
     with st.container(key="rows"):
         rows.titles(_COLUMNS)
-        for person in inviting.people_of(lead).all():
+        for person in lead.people():
             _row(person, turn, is_self=person == lead.person, may_change=lead.person is not None)
 
 
@@ -129,23 +129,13 @@ def _row(person: Person, turn: int, *, is_self: bool, may_change: bool) -> None:
             if st.button("New link", type="tertiary", key=f"renew {key}"):
                 leave_for(OWN_LINK)
         elif person.has_link:
-            _ask(
-                "New link",
-                "Their old link stops working, and they are signed out.",
-                "Replace the link",
-                key,
-                renew,
-            )
+            consequence = "Their old link stops working, and they are signed out."
+            _ask("New link", consequence, "Replace the link", key, renew)
         else:
             st.button("Make a link", type="tertiary", key=f"renew {key}", on_click=_change, args=(renew,))
         if person.has_link:
-            _ask(
-                "Revoke",
-                "They are signed out at once. Their work and documents stay.",
-                "Revoke the link",
-                key,
-                revoke,
-            )
+            consequence = "They are signed out at once. Their work and documents stay."
+            _ask("Revoke", consequence, "Revoke the link", key, revoke)
 
 
 def _ask(title: str, consequence: str, answer: str, key: str, operation: Callable[[], None]) -> None:

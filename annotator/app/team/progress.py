@@ -9,7 +9,6 @@ from annotator.app.export import export_options, offer_exports
 from annotator.app.session import access, as_text, go_to_document, local_time, table_height
 from annotator.formats.names import safe_name
 from annotator.team import progress
-from annotator.team.inviting import people_of
 from annotator.team.progress import TALLY_COLUMNS, Tally
 from annotator.timeml.wording import count
 from annotator.workspace.assignments import Assignment, Stage
@@ -26,8 +25,8 @@ _FILTERS = {
 
 def show() -> None:
     lead = access()
-    documents = progress.overviews(lead)
-    _people(progress.tallies(people_of(lead).all(), documents))
+    documents = lead.overviews()
+    _people(progress.tallies(lead.people(), documents))
     with st.container(horizontal=True, vertical_alignment="center"):
         counts = (
             f"{name}: {sum(document.status.stage in _FILTERS[name] for document in documents):,}"
@@ -37,7 +36,7 @@ def show() -> None:
         st.markdown(" · ".join([f"Not assigned: {unassigned:,}", *counts]), width="stretch")
         export_button()
     search, shown = rows.search_bar(list(_FILTERS), "progress ")
-    found = progress.overviews(lead, search=search) if search else documents
+    found = lead.overviews(search=search) if search else documents
     matching = [document for document in found if document.status.stage in _FILTERS[shown]]
     columns = {"Document": 4, "Whose work to read": 4.5, "State": 2.4}
     for document, (name, people, state) in rows.table(matching, columns, f"progress {shown} {search}", 8):
@@ -75,7 +74,7 @@ def _work_button(document: Overview, assignment: Assignment) -> None:
 
 def comments() -> None:
     lead = access()
-    versions = list(progress.commented(lead, progress.overviews(lead)))
+    versions = list(progress.commented(lead, lead.overviews()))
     if not versions:
         st.info("There are no comments to show. Others' are hidden on documents that you have yet to finish.")
         return
@@ -98,7 +97,7 @@ def export_button() -> None:
 
 @st.dialog("Export one person's work")
 def _export_dialog() -> None:
-    everyone = {person.name: person for person in people_of(access()).all()}
+    everyone = {person.name: person for person in access().people()}
     name = st.selectbox("Whose", everyone, None, placeholder="Choose someone")
     if name is None:
         return

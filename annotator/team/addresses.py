@@ -1,1 +1,0 @@
-from annotator.addresses import *  # noqa: F403  # OLD NAME
