@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from datetime import date
 
 from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.values import period_of
@@ -64,6 +65,17 @@ _VALUE = re.compile(
 _FREQUENCY = re.compile("(?:[0-9]+|X)(?:[CYXWDHS]|SP|SU|FA|WI)")
 _CALENDAR = re.compile(r"(?!0000|9999)\d{4}-(?:\d\d?(?:-\d\d?)?(?![\dX-])|W\d\d?(?![\dX]))")
 _CLOCK = re.compile(r".*[\dX]T(?:2[5-9]|[3-9]\d|\d\d(?::\d\d)?:[6-9]\d)")
+
+
+def date_attributes(day: date | None) -> dict[str, str]:
+    """Return the attributes of the TIMEX3 that holds a document's date, which may be unknown."""
+    value = str(day or "XXXX-XX-XX")
+    return {
+        "type": "DATE",
+        "value": value,
+        "temporalFunction": "false",
+        "functionInDocument": "CREATION_TIME",
+    }
 
 
 def stated_attributes(markable: Markable) -> frozenset[tuple[str, str]]:

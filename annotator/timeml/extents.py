@@ -7,7 +7,6 @@ from functools import lru_cache
 from annotator.text.sentences import Span, trim
 from annotator.timeml.document import Document
 from annotator.timeml.markup import Element
-from annotator.timeml.offsets import Offsets
 
 _JOINER = "\u200d"
 _SKIN_TONES = range(0x1F3FB, 0x1F400)
@@ -59,8 +58,7 @@ def markup_problem(document: Document, start: int, end: int) -> str | None:
             element.name in _MARKABLES or not (holds or (is_held and element.name not in _PARTS))
         ):
             return f"That would cross the file's {element.name} tag on line {element.line}. Select less."
-    offsets = _offsets_if_entities(document.source)
-    if offsets and not (offsets.before(start) and offsets.after(end)):
+    if not document.markup.inside_entities.isdisjoint((start, end)):
         return "That would cut through an XML entity. Select all of it, or none."
     return None
 
@@ -69,9 +67,3 @@ def markup_problem(document: Document, start: int, end: int) -> str | None:
 def _other_elements(source: Document) -> list[Element]:
     known = set(source.tags.values())
     return [each for each in source.markup.elements if each.start < each.end and each not in known]
-
-
-@lru_cache(maxsize=8)
-def _offsets_if_entities(source: Document) -> Offsets | None:
-    """Only a DOCTYPE can bring an entity that stands for several characters."""
-    return Offsets(source.markup) if b"<!DOCTYPE" in source.markup.utf8 else None

@@ -1,31 +1,8 @@
-"""One pass over the XML that yields its text and where each element lies, in the text and in the bytes."""
+"""A document's text and the elements over it, as plain data. `formats.timeml.scanner` fills them in."""
 
-import re
 from dataclasses import dataclass, field
-from xml.parsers import expat
 
-from annotator.errors import InputError
-from annotator.timeml.encoding import Encoding, to_utf8
-
-MAX_DEPTH = 200
-MAX_ELEMENTS = 300_000
-MAX_ATTRIBUTES = 100
-MAX_TEXT_CHARACTERS = 5_000_000
-MAX_ENTITY_CHARACTERS = 200
 COMMENT = "!--"
-_TAG = re.compile(rb"""<[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>""")
-_TOO_LONG = (
-    f"its text, or one of its tags, is longer than the limit of {MAX_TEXT_CHARACTERS:,} characters. Split it."
-)
-_WEB_PAGE = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.IGNORECASE)
-_CUT_SHORT = {
-    expat.errors.codes[message]
-    for message in (
-        expat.errors.XML_ERROR_NO_ELEMENTS,
-        expat.errors.XML_ERROR_UNCLOSED_TOKEN,
-        expat.errors.XML_ERROR_PARTIAL_CHAR,
-    )
-}
 
 
 @dataclass(slots=True, eq=False)
@@ -33,7 +10,7 @@ class Element:
     """An element, or a comment, whose text is then its attribute "text"."""
 
     name: str
-    """In capitals, without a namespace prefix."""
+    """The name is in capitals, without a namespace prefix."""
     attributes: dict[str, str]
     parent: "Element | None"
     line: int
@@ -51,13 +28,17 @@ class Element:
 
 @dataclass(slots=True)
 class Markup:
-    """Byte positions are into `utf8`; `start` and `end` count code points of `text`."""
+    """A file's text and elements. Byte positions are into `utf8`; `start` and `end` count code points of `text`."""
 
     utf8: bytes
-    encoding: Encoding
+    codec: str
+    mark: str
+    """The file's byte-order mark, or "". With `codec`, it turns `utf8` back into the file's bytes."""
     text: str = ""
     elements: list[Element] = field(default_factory=list)
     by_name: dict[str, list[Element]] = field(default_factory=dict)
+    inside_entities: set[int] = field(default_factory=set)
+    """The offsets inside the text that an entity stands for. No tag can be written there."""
 
     @property
     def root(self) -> Element:
@@ -68,117 +49,3 @@ class Markup:
 
     def named(self, name: str) -> list[Element]:
         return self.by_name.get(name, [])
-
-    def start_tag(self, element: Element) -> bytes:
-        tag = _TAG.match(self.utf8, element.first_byte)
-        assert tag is not None
-        return tag[0]
-
-    def byte_span(self, element: Element) -> tuple[int, int]:
-        if element.name == COMMENT:
-            return element.first_byte, self.utf8.index(b"-->", element.first_byte + 4) + 3
-        tag = self.start_tag(element)
-        if tag.endswith(b"/>"):
-            return element.first_byte, element.first_byte + len(tag)
-        return element.first_byte, self.utf8.index(b">", element.closing_byte) + 1
-
-
-def scan(content: bytes, path: str) -> Markup:
-    """Raises InputError if `content` is not well-formed XML, or is built to exhaust a reader."""
-    utf8, encoding = to_utf8(content, path)
-    if not utf8.strip():
-        raise InputError(path, "the file is empty. Copy or download it again.")
-    if _WEB_PAGE.match(utf8):
-        raise InputError(path, "this is a web page, not TimeML. Download the raw file instead.")
-    if not utf8.lstrip().startswith(b"<"):
-        raise InputError(path, "this is not XML. Give a TimeML file, whose events and times are tagged.")
-    # Expat holds a whole tag in memory, many times over, before it reports any of it.
-    step = MAX_TEXT_CHARACTERS
-    if any(utf8.find(b"<", at, at + 2 * step) < 0 for at in range(0, len(utf8) - 2 * step, step)):
-        raise InputError(path, _TOO_LONG)
-    return _Scanner(Markup(utf8, encoding), path).run()
-
-
-class _Scanner:
-    def __init__(self, markup: Markup, path: str) -> None:
-        self.markup, self.path = markup, path
-        # XML allows nothing before its declaration, but people's files often have a blank line there.
-        self.skipped = len(markup.utf8) - len(markup.utf8.lstrip())
-        self.skipped_lines = markup.utf8.count(b"\n", 0, self.skipped)
-        self.pieces: list[str] = []
-        self.length = 0
-        self.open: list[Element] = []
-        self.parser = parser = expat.ParserCreate("utf-8")
-        parser.buffer_text = True
-        parser.specified_attributes = True
-        parser.StartElementHandler = self._start
-        parser.EndElementHandler = self._end
-        parser.CharacterDataHandler = self._characters
-        parser.CommentHandler = lambda text: self._add(COMMENT, {"text": text})
-        parser.SkippedEntityHandler = lambda name, _: self._characters(f"&{name};")
-        parser.EntityDeclHandler = self._entity
-
-    def run(self) -> Markup:
-        try:
-            self.parser.Parse(self.markup.utf8[self.skipped :], True)
-        except expat.ExpatError as error:
-            line = error.lineno + self.skipped_lines
-            raise InputError(self.path, self._explain(error), line=line) from error
-        self.markup.text = "".join(self.pieces)
-        return self.markup
-
-    def _explain(self, error: expat.ExpatError) -> str:
-        if error.code in _CUT_SHORT:
-            return "the file stops before its XML is complete. Copy or download it again."
-        at, column = self.parser.ErrorByteIndex + self.skipped, error.offset + 1
-        character = self.markup.utf8[at : at + 4].decode(errors="ignore")[:1]
-        if not character.isprintable() and character not in "\t\r\n":
-            return (
-                f"column {column} holds the invisible character U+{ord(character):04X}, which XML does not "
-                "allow there. Replace it with a space in a text editor."
-            )
-        return (
-            f"the XML is malformed ({expat.ErrorString(error.code)}, column {column}). "
-            "Correct it in a text editor; a plain & or < must be written &amp; or &lt;."
-        )
-
-    def _line(self) -> int:
-        return self.parser.CurrentLineNumber + self.skipped_lines
-
-    def _add(self, name: str, attributes: dict[str, str]) -> Element:
-        if len(self.markup.elements) == MAX_ELEMENTS:
-            raise InputError(self.path, f"it has more than the limit of {MAX_ELEMENTS:,} elements. Split it.")
-        if len(attributes) > MAX_ATTRIBUTES:
-            problem = f"a tag has more than {MAX_ATTRIBUTES} attributes, which no TimeML needs."
-            raise InputError(self.path, problem, line=self._line())
-        parent = self.open[-1] if self.open else None
-        byte = self.parser.CurrentByteIndex + self.skipped
-        element = Element(name, attributes, parent, self._line(), self.length, byte, self.length)
-        self.markup.elements.append(element)
-        self.markup.by_name.setdefault(name, []).append(element)
-        return element
-
-    def _start(self, name: str, attributes: dict[str, str]) -> None:
-        if len(self.open) >= MAX_DEPTH:
-            problem = f"elements are nested more than {MAX_DEPTH} deep, which no TimeML needs."
-            raise InputError(self.path, problem, line=self._line())
-        self.open.append(self._add(name.rpartition(":")[2].upper(), attributes))
-
-    def _end(self, _name: str) -> None:
-        element = self.open.pop()
-        element.end, element.closing_byte = self.length, self.parser.CurrentByteIndex + self.skipped
-
-    def _characters(self, text: str) -> None:
-        self.pieces.append(text)
-        self.length += len(text)
-        if self.length > MAX_TEXT_CHARACTERS:
-            raise InputError(self.path, _TOO_LONG)
-
-    def _entity(self, name: str, _is_parameter: bool, value: str | None, *_source: str | None) -> None:
-        if value is None:
-            problem = f"the entity {name} points at an external file, which is never fetched."
-        elif len(value) > MAX_ENTITY_CHARACTERS or "&" in value or "<" in value:
-            problem = f"the entity {name} expands to markup, other entities or a long text."
-        else:
-            return
-        raise InputError(self.path, f"{problem} Write its text in its place.", line=self._line())

@@ -2,7 +2,6 @@
 
 import pytest
 from lxml import etree
-from tests.timeml.test_corpora import problems, schema
 
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action
@@ -10,6 +9,7 @@ from annotator.formats.stories import Story
 from annotator.formats.timeml.plain import as_timeml
 from annotator.timeml.document import NO_DATE
 from annotator.timeml.markables import Kind
+from tests.formats.test_corpora import problems, schema
 from tests.support.documents import do, parse, written
 
 DAY = "2024-03-05"

@@ -5,16 +5,12 @@ from html import escape
 from itertools import count
 
 from annotator.formats.timeml.splicing import Splicer
+from annotator.timeml.attributes import date_attributes
 from annotator.timeml.document import Document
 from annotator.timeml.markup import Element, Markup
 from annotator.timeml.segments import is_from_plain_text
 
-_UNKNOWN = {
-    "type": "DATE",
-    "value": "XXXX-XX-XX",
-    "temporalFunction": "false",
-    "functionInDocument": "CREATION_TIME",
-}
+_UNKNOWN = date_attributes(None)
 
 
 def add_date(splicer: Splicer, attributes: Mapping[str, str]) -> None:

@@ -1,7 +1,8 @@
 """The comment by which an exported file says that its annotator had finished it."""
 
+from annotator.formats.timeml.scanner import scan
 from annotator.formats.timeml.splicing import Splicer
-from annotator.timeml.markup import COMMENT, Element, Markup, scan
+from annotator.timeml.markup import COMMENT, Element, Markup
 
 _MARK = "tlinker-finished"
 

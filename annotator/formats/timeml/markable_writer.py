@@ -1,16 +1,16 @@
-"""Marking up the difference between a document's events, times and signals and those of its file."""
+"""Writing the difference between a document's events, times and signals and those of its file."""
 
 from collections.abc import Mapping
 from html import escape
 
 from annotator.formats.timeml.date_writer import add_date
+from annotator.formats.timeml.offsets import Offsets, Place
 from annotator.formats.timeml.provenance import MARKABLES_PREFIX, markables_comment
 from annotator.formats.timeml.splicing import Splicer, set_attributes
 from annotator.timeml.attributes import REFERENCES
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.markup import COMMENT, Element
-from annotator.timeml.offsets import Offsets, Place
 from annotator.timeml.retagging import is_creation_time
 from annotator.timeml.subordination import other_links
 
@@ -19,6 +19,8 @@ _OF_INSTANCE = ("eventID", "eiid", "tense", "aspect", "polarity", "pos", "modali
 
 
 class MarkableWriter:
+    """Adds, changes and removes the tags of markables until the file agrees with the document."""
+
     def __init__(self, document: Document, splicer: Splicer) -> None:
         self.document, self.source, self.splicer = document, document.source, splicer
         self.markup = document.markup
@@ -99,7 +101,7 @@ class MarkableWriter:
         elif tag not in changed_tags:
             changed_tags.add(tag)
             self.splicer.unwrap(tag)
-            opening = set_attributes(self.markup.start_tag(tag).decode(), own).removesuffix(">")
+            opening = set_attributes(self.splicer.start_tag(tag).decode(), own).removesuffix(">")
             opening = opening.removesuffix("/")
             self._wraps.append((new, f"{opening}>", f"</{opening[1:].split()[0]}>"))
 
@@ -107,7 +109,7 @@ class MarkableWriter:
         """A date whose text was its value still is."""
         mention = self.document.mentions.get(key)
         if mention and mention.text != self.source.mentions[key].text:
-            opened = tag.first_byte + len(self.markup.start_tag(tag))
+            opened = tag.first_byte + len(self.splicer.start_tag(tag))
             self.splicer.splice(opened, tag.closing_byte, escape(mention.text))
 
     def _wrap(self) -> None:
@@ -118,13 +120,12 @@ class MarkableWriter:
         for markable, opening, closing in sorted(self._wraps, key=lambda wrap: wrap[0].start):
             start, end = markable.start, markable.end
             first, last = offsets.before(start), offsets.after(end)
-            assert first and last, "extents are checked when they are made"
             # An element at either edge, such as a name's ENAMEX, goes inside.
             for element in others:
                 if element.start == start and element.end < end and element.first_byte < first.byte:
                     first = Place(element.first_byte)
                 elif element.end == end and element.start > start and element.closing_byte >= last.byte:
-                    last = Place(self.markup.byte_span(element)[1])
+                    last = Place(self.splicer.byte_span(element)[1])
             self.splicer.splice(first.byte, first.byte, first.hold(opening))
             self.splicer.splice(last.byte, last.byte, last.hold(closing))
 

@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Sequence
-from datetime import date
 from xml.sax.saxutils import escape
 
 from annotator.formats.stories import Story
+from annotator.timeml.attributes import date_attributes as date_attributes
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind
 from annotator.timeml.segments import FROM_PLAIN_TEXT
@@ -32,15 +32,6 @@ def as_timeml(story: Story) -> bytes:
     if replaced := _replaced(story.text):
         lines.append(f"<!-- tlinker-replaced {json.dumps(replaced)} -->")
     return "\n".join([*lines, f"<TEXT>{_content(story.text)}</TEXT>", "</TimeML>", ""]).encode()
-
-
-def date_attributes(day: date) -> dict[str, str]:
-    return {
-        "type": "DATE",
-        "value": str(day),
-        "temporalFunction": "false",
-        "functionInDocument": "CREATION_TIME",
-    }
 
 
 def replacement_notes(story: Story) -> tuple[str, ...]:

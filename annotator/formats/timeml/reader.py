@@ -12,12 +12,13 @@ from annotator.formats.timeml.provenance import (
     with_markable_origins,
     with_origin,
 )
+from annotator.formats.timeml.scanner import MAX_TEXT_CHARACTERS, scan
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, detect_dialect, fresh_ids
 from annotator.timeml.document import NO_DATE, Defect, Document, Mention
 from annotator.timeml.labels import REL_TYPES
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Kind, Markable
-from annotator.timeml.markup import COMMENT, MAX_TEXT_CHARACTERS, Element, Markup, scan
+from annotator.timeml.markup import COMMENT, Element, Markup
 
 _STAND_OFF = {
     "TARSQI_TAGS": "TARSQI (.ttk)",

@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from html import escape
 
-from annotator.timeml.markup import Element, Markup
+from annotator.timeml.markup import COMMENT, Element, Markup
 
+_TAG = re.compile(rb"""<[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>""")
 _ATTRIBUTE = re.compile(r"""(\s+)([^\s=]+)(\s*=\s*)("[^"]*"|'[^']*')""")
 _REST_OF_LINE = re.compile(rb"[ \t]*(?=[\r\n])")
 _LINE_OPENING = re.compile(rb"(?:\r\n|\r|\n)([ \t]*)\Z")
@@ -16,12 +17,12 @@ Values = Mapping[str, str | None]
 
 
 class Splicer:
-    """Insertions at one place come out in the order in which they were made."""
+    """Collects changes to a file's bytes. Insertions at one place come out in the order in which they were made."""
 
     def __init__(self, markup: Markup) -> None:
         self.markup = markup
         self.newline = found[0].decode() if (found := _NEWLINE.search(markup.utf8)) else "\n"
-        self.prefix = "".join(markup.start_tag(markup.root)[1:].decode().split()[0].rpartition(":")[:2])
+        self.prefix = "".join(self.start_tag(markup.root)[1:].decode().split()[0].rpartition(":")[:2])
         self._splices: list[tuple[int, int, bytes]] = []
         self._patches: dict[Element, dict[str, str | None]] = {}
         self._gone: set[Element] = set()
@@ -33,14 +34,28 @@ class Splicer:
     def result(self) -> bytes:
         splices = list(self._splices)
         for element in self._patches.keys() - self._gone:
-            tag = self.markup.start_tag(element)
+            tag = self.start_tag(element)
             patched = set_attributes(tag.decode(), self._patches[element]).encode()
             splices.append((element.first_byte, element.first_byte + len(tag), patched))
         pieces, at = [], 0
         for start, end, replacement in sorted(splices, key=lambda splice: splice[:2]):
             pieces += [self.markup.utf8[at:start], replacement]
             at = max(at, end)
-        return self.markup.encoding.encode(b"".join([*pieces, self.markup.utf8[at:]]))
+        text = self.markup.mark + b"".join([*pieces, self.markup.utf8[at:]]).decode()
+        return text.encode(self.markup.codec, "xmlcharrefreplace")
+
+    def start_tag(self, element: Element) -> bytes:
+        tag = _TAG.match(self.markup.utf8, element.first_byte)
+        assert tag is not None
+        return tag[0]
+
+    def byte_span(self, element: Element) -> tuple[int, int]:
+        if element.name == COMMENT:
+            return element.first_byte, self.markup.utf8.index(b"-->", element.first_byte + 4) + 3
+        tag = self.start_tag(element)
+        if tag.endswith(b"/>"):
+            return element.first_byte, element.first_byte + len(tag)
+        return element.first_byte, self.markup.utf8.index(b">", element.closing_byte) + 1
 
     def splice(self, start: int, end: int, replacement: str) -> None:
         self._splices.append((start, end, replacement.encode()))
@@ -51,20 +66,20 @@ class Splicer:
 
     def replace(self, element: Element, replacement: str) -> None:
         self._gone.add(element)
-        self.splice(*self.markup.byte_span(element), replacement)
+        self.splice(*self.byte_span(element), replacement)
 
     def remove(self, element: Element) -> None:
-        """With its line, if it has one to itself."""
+        """Remove an element, and its line if it has one to itself."""
         self._gone.add(element)
-        start, end = self.markup.byte_span(element)
+        start, end = self.byte_span(element)
         opening, rest = self._line_around(start, end)
         self.splice(*((opening.start(), rest.end()) if opening and rest else (start, end)), "")
 
     def unwrap(self, element: Element) -> None:
         """Remove an element's tags, and keep what is between them."""
         self._gone.add(element)
-        start, end = self.markup.byte_span(element)
-        opened = start + len(self.markup.start_tag(element))
+        start, end = self.byte_span(element)
+        opened = start + len(self.start_tag(element))
         self.splice(start, opened, "")
         if opened < end:
             self.splice(element.closing_byte, end, "")
@@ -82,7 +97,7 @@ class Splicer:
         root = self.markup.root
         for name in after:
             if siblings := [each for each in self.markup.named(name) if each.parent is root]:
-                start, end = self.markup.byte_span(siblings[-1])
+                start, end = self.byte_span(siblings[-1])
                 opening, rest = self._line_around(start, end)
                 lead = self.newline + (opening[1].decode() if opening else "")
                 at = rest.end() if rest else end
@@ -92,7 +107,7 @@ class Splicer:
 
     def prepend(self, parent: Element, markup: str) -> None:
         """Put markup at the start of an element, which may be an empty tag."""
-        tag = self.markup.start_tag(parent).decode()
+        tag = self.start_tag(parent).decode()
         opened = parent.first_byte + len(tag.encode())
         if tag.endswith("/>"):
             self.splice(opened - 2, opened, f">{markup}</{tag[1:-2].split()[0]}>")

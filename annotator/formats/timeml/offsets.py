@@ -9,11 +9,13 @@ from annotator.timeml.markup import Markup
 
 @dataclass(frozen=True, slots=True)
 class Place:
+    """A position in the bytes at which a tag can be written."""
+
     byte: int
     in_cdata: bool = False
 
     def hold(self, tag: str) -> str:
-        """What to insert here for `tag` to be markup."""
+        """Return what to insert here for `tag` to be markup."""
         return f"]]>{tag}<![CDATA[" if self.in_cdata else tag
 
 
@@ -27,6 +29,8 @@ class _Run:
 
 
 class Offsets:
+    """Maps offsets in a document's text to places in its bytes."""
+
     def __init__(self, markup: Markup) -> None:
         self._utf8 = markup.utf8
         self._runs: list[_Run] = []
@@ -38,20 +42,29 @@ class Offsets:
         parser.StartCdataSectionHandler = parser.EndCdataSectionHandler = self._toggle_cdata
         parser.Parse(markup.utf8[self._skipped :], True)
 
-    def before(self, offset: int) -> Place | None:
-        """Just before the character at `offset`; None if that is inside what an entity stands for."""
+    def before(self, offset: int) -> Place:
+        """Find the place just before the character at `offset`."""
         return self._place(offset, offset)
 
-    def after(self, offset: int) -> Place | None:
-        """Just after the character before `offset`."""
+    def after(self, offset: int) -> Place:
+        """Find the place just after the character before `offset`."""
         return self._place(offset - 1, offset)
 
-    def _place(self, character: int, offset: int) -> Place | None:
+    def inside_entities(self) -> set[int]:
+        """Find the offsets that have no place in the bytes, because one entity stands for the text around them."""
+        references = filter(self._is_reference, self._runs)
+        return {offset for run in references for offset in range(run.start + 1, run.start + len(run.text))}
+
+    def _place(self, character: int, offset: int) -> Place:
         run = self._runs[bisect_right(self._runs, character, key=lambda run: run.start) - 1]
         byte, passed = run.place.byte, run.text[: offset - run.start]
-        if passed and self._utf8[byte] == ord("&") and not run.place.in_cdata:
-            return Place(self._utf8.index(b";", byte) + 1) if passed == run.text else None
+        if passed and self._is_reference(run):
+            assert passed == run.text, "extents are checked when they are made"
+            return Place(self._utf8.index(b";", byte) + 1)
         return Place(byte + len(passed.encode()), run.place.in_cdata)
+
+    def _is_reference(self, run: _Run) -> bool:
+        return self._utf8[run.place.byte] == ord("&") and not run.place.in_cdata
 
     def _toggle_cdata(self) -> None:
         self._in_cdata = not self._in_cdata
