@@ -11,7 +11,7 @@ from annotator.cli.options import Json, Seed, WorkspaceFolder
 from annotator.cli.output import Failures, print_json, print_table, tell
 from annotator.errors import OutputError, StudyError
 from annotator.files import read_file, write_atomically
-from annotator.formats.tables import decode
+from annotator.formats.encoding import to_text
 from annotator.study.exclusions import FASTEST_SECONDS, Exclusion
 from annotator.timeml.wording import count
 
@@ -98,7 +98,7 @@ def create(
     }
     words |= {"completion_code": completion_code, "completion_url": completion_url}
     given: dict[str, Any] = {field: value for field, value in words.items() if value is not None}
-    given |= {field: decode(read_file(path)) for field, path in files.items() if path}
+    given |= {field: to_text(read_file(path)) for field, path in files.items() if path}
     opened = open_workspace(workspace)
     if items:
         design = making.from_table(read_file(items), str(items))
@@ -196,7 +196,7 @@ def report(
         list(failures.sift(found.errors))
         for note in found.notes:
             tell(note)
-    table = decode(read_file(compatible)) if compatible else COMPATIBLE
+    table = to_text(read_file(compatible)) if compatible else COMPATIBLE
     options = reporting.Options(model, uniform_prior, frozenset(exclude or ()), fastest, table, seed)
     made = reporting.make_report(title, design.source, design.items, people, options)
     if html:

@@ -1,1 +1,1 @@
-"""Finding, decoding, reading and writing files."""
+"""Finding, reading and writing files, in whatever encoding and format they come."""

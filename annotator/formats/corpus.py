@@ -1,29 +1,25 @@
 """Streaming an unannotated corpus: Penn-style trees, JSON lines or plain text, loose, gzipped or in archives."""
 
-import gzip
-import io
 import json
 import re
-import tarfile
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain, dropwhile, islice
 from pathlib import Path, PurePosixPath
-from typing import IO
 
 from annotator.errors import InputError
-from annotator.formats.archives import ARCHIVE_SUFFIXES, UNREADABLE, cause_of
+from annotator.formats.encoding import read_lines
+from annotator.formats.walking import UNREADABLE, Entry, PassedOver, cause_of, list_files, unpack
 
 # No passage is much longer than this, whatever the files are like, which is what keeps memory constant.
 _PASSAGE_CHARACTERS = 20_000
 _LINE_CHARACTERS = 20_000_000
-_NOT_CORPUS = re.compile(r"(^|/)(\.|__MACOSX/|docs?/|0?readme|licen[cs]e|copyright)", re.IGNORECASE)
+_NOT_CORPUS = re.compile(r"(^|/)(docs?/|0?readme|licen[cs]e|copyright)", re.IGNORECASE)
 _TREE_OPENING = re.compile(r"\s*\(\s*([A-Z][\w=#-]*\s*)?\(")
 _ROOT = re.compile(r"\((\s*\(|\s*$|(S1|ROOT|TOP)\b)")
 _BRACKET = re.compile(r"[()]")
-_PAPER = "{}: passed over, as it is hidden, or its name or its folder suggests notes on the corpus."
+_PAPER = "{}: passed over, as its name or its folder suggests notes on the corpus."
 _OTHER = "{}: passed over, as it is not trees, JSON lines or text in a .txt file."
 
 Note = Callable[[str], None]
@@ -31,6 +27,8 @@ Note = Callable[[str], None]
 
 
 class Content(StrEnum):
+    """What the text of a passage holds."""
+
     TEXT = "text"
     """One paragraph on each line."""
     TREES = "trees"
@@ -49,71 +47,54 @@ class Passage:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class CorpusFile:
-    path: Path
-    name: str
-    named: bool
-    """Whether the user named it, rather than its folder."""
-
-
 def corpus_files(
     paths: Sequence[Path], *, outside: Path | None = None, note: Note = lambda _: None
-) -> list[CorpusFile]:
-    """The files under `paths`, in a fixed order, leaving out documentation and the folder `outside`."""
+) -> list[Entry]:
+    """List the files under `paths` in a fixed order, leaving out documentation and the folder `outside`."""
     files = []
-    for path in paths:
-        if path.is_dir():
-            for file in sorted(path.rglob("*")):
-                name = file.relative_to(path).as_posix()
-                is_output = outside is not None and file.resolve().is_relative_to(outside.resolve())
-                if file.is_dir() or is_output:
-                    continue
-                if _NOT_CORPUS.search(name):
-                    note(_PAPER.format(name))
-                elif not file.is_file():
-                    note(_OTHER.format(name))
-                else:
-                    files.append(CorpusFile(file, name, named=False))
-        elif path.exists():
-            files.append(CorpusFile(path, path.name, named=True))
-        else:
-            raise InputError(str(path), "there is no such file or folder. Check the path.")
+    for given in map(list_files, paths):
+        for entry in given.entries:
+            is_in_folder = entry.path != given.path
+            if is_in_folder and outside and Path(entry.path).resolve().is_relative_to(outside.resolve()):
+                continue
+            if isinstance(entry, InputError):
+                if not is_in_folder:
+                    raise entry
+                note(str(entry))
+            elif is_in_folder and _NOT_CORPUS.search(entry.name):
+                note(_PAPER.format(entry.name))
+            else:
+                files.append(entry)
     return files
 
 
-def read_passages(file: CorpusFile, note: Note = lambda _: None) -> Iterator[Passage]:
+def read_passages(file: Entry, note: Note = lambda _: None) -> Iterator[Passage]:
+    """Read one of `corpus_files` in a single pass, since a compressed archive is slow to go back in."""
+    for entry in unpack(file):
+        if isinstance(entry, PassedOver):
+            note(str(entry))
+        elif isinstance(entry, InputError):
+            yield Passage(file.name, Content.UNREADABLE, str(entry))
+        elif entry.path == file.path:
+            yield from _read(entry, entry.name, note)
+        # Documents are split into training and test by name, so a member's name is the one in its archive.
+        elif _NOT_CORPUS.search(name := entry.path.removeprefix(f"{file.path}/")):
+            note(_PAPER.format(name))
+        else:
+            yield from _read(entry, name.removesuffix(".gz"), note)
+
+
+def _read(entry: Entry, name: str, note: Note) -> Iterator[Passage]:
     try:
-        with file.path.open("rb") as stream:
-            if file.name.lower().endswith(ARCHIVE_SUFFIXES):
-                for name, member in _members(file.name, stream):
-                    if _NOT_CORPUS.search(name.removeprefix("./")):
-                        note(_PAPER.format(name))
-                    else:
-                        yield from _passages(name, member, note, named=False)
-            else:
-                yield from _passages(file.name, stream, note, named=file.named)
+        with entry.open() as stream:
+            yield from _passages(name, read_lines(stream, _LINE_CHARACTERS), note, named=entry.chosen)
     except UNREADABLE as error:
-        cause = cause_of(error)
-        yield Passage(file.name, Content.UNREADABLE, f"{file.path}: it cannot be read to its end ({cause}).")
+        yield Passage(
+            name, Content.UNREADABLE, f"{entry.path}: it cannot be read to its end ({cause_of(error)})."
+        )
 
 
-def _members(name: str, stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    if name.lower().endswith(".zip"):
-        with zipfile.ZipFile(stream) as archive:
-            for member in archive.infolist():
-                if not member.is_dir():
-                    yield member.filename, archive.open(member)
-        return
-    with tarfile.open(fileobj=stream) as tar:
-        while info := tar.next():
-            if info.isfile() and (content := tar.extractfile(info)):
-                yield info.name, content
-
-
-def _passages(name: str, stream: IO[bytes], note: Note, *, named: bool) -> Iterator[Passage]:
-    lines = _lines(gzip.GzipFile(fileobj=stream) if name.endswith(".gz") else stream)  # type: ignore[arg-type]
-    name = name.removesuffix(".gz")
+def _passages(name: str, lines: Iterator[str], note: Note, *, named: bool) -> Iterator[Passage]:
     # The Penn Treebank opens its files with a notice, each line of which starts with "*x*".
     opening = list(islice(dropwhile(lambda line: not line.strip() or line.startswith("*x*"), lines), 3))
     head, lines = "".join(opening)[:4096], chain(opening, lines)
@@ -129,13 +110,6 @@ def _passages(name: str, stream: IO[bytes], note: Note, *, named: bool) -> Itera
         for part, passage in enumerate(_batches(name, Content.TEXT, _paragraphs(lines))):
             # One long file must still give documents to split by.
             yield Passage(f"{name}#{part}" if part else name, Content.TEXT, passage.text)
-
-
-def _lines(stream: IO[bytes]) -> Iterator[str]:
-    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
-    encoding = "utf-16" if buffered.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    text = io.TextIOWrapper(buffered, encoding, errors="replace")
-    return iter(lambda: text.readline(_LINE_CHARACTERS), "")
 
 
 def _batches(document: str, content: Content, units: Iterable[str]) -> Iterator[Passage]:

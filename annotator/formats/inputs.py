@@ -6,17 +6,25 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 
 from annotator.errors import InputError
-from annotator.formats.archives import UNREADABLE
 from annotator.formats.encoding import text_file
 from annotator.formats.names import safe_name
 from annotator.formats.records import NotStoriesError
-from annotator.formats.sources import Found, SourceFile, read_timeml
+from annotator.formats.sources import Found, SourceFile, read_annotated
 from annotator.formats.stories import MAX_STORY_CHARACTERS, TABLE_SUFFIXES, TOO_LONG, Story, read_stories
 from annotator.formats.timeml.plain import as_timeml, replacement_notes
-from annotator.formats.walking import Entry, Given, PassedOver, unreadable, walk_files, walk_uploads
+from annotator.formats.walking import (
+    UNREADABLE,
+    Entry,
+    Given,
+    PassedOver,
+    unreadable,
+    walk_files,
+    walk_uploads,
+)
 from annotator.text.dates import Order
 
 _TEXT_SUFFIXES = (".txt", ".text")
@@ -133,9 +141,10 @@ def _doubt(entry: Entry, found: Found) -> str | None:
 
 def _read(entry: Entry, dating: Dating) -> Iterator[Found]:
     name = entry.name.lower()
-    timeml = read_timeml(replace(entry, chosen=False))
-    if not isinstance(timeml, PassedOver):
-        yield timeml
+    annotated = read_annotated(replace(entry, chosen=False))
+    first = list(islice(annotated, 1))
+    if not any(isinstance(found, PassedOver) for found in first):
+        yield from chain(first, annotated)
     elif not entry.chosen and (reason := _reason_to_pass_over(name)):
         yield PassedOver(entry.path, reason)
     elif name.endswith(".ann"):
@@ -145,6 +154,8 @@ def _read(entry: Entry, dating: Dating) -> Iterator[Found]:
             yield from _stories(entry, dating)
         except InputError as error:
             yield error.kept()
+        except UnicodeDecodeError as error:
+            yield InputError(entry.path, f"it is not valid {error.encoding.upper()}. Save it again as UTF-8.")
         except UNREADABLE as error:
             yield unreadable(entry.path, error)
 
@@ -161,7 +172,7 @@ def _reason_to_pass_over(name: str) -> str | None:
 def _stories(entry: Entry, dating: Dating) -> Iterator[Found]:
     file = text_file(entry.path, entry.open)
     if _XML.match(file.head()):
-        yield read_timeml(replace(entry, chosen=True))
+        yield from read_annotated(replace(entry, chosen=True))
         return
     relative = PurePosixPath(entry.name)
     # What follows the dot in "wsj.0006" is part of the name.

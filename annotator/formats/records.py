@@ -1,19 +1,15 @@
 """The rows of a CSV, TSV or JSON file of stories, one at a time and with every cell as it was written."""
 
-import csv
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import IO
 
 from annotator.errors import InputError
 from annotator.formats.encoding import TextFile
-from annotator.formats.tables import DELIMITERS, MOST_TITLE_ROWS, SURPLUS_CELLS
-
-MAX_ROW_CHARACTERS = 10_000_000
-_MOST_HEADER_CHARACTERS = 100_000
+from annotator.formats.tables import DELIMITERS, MAX_ROW_CHARACTERS, find_table
 
 # Without case, spaces or punctuation. Where a table has several, the first here wins.
 COLUMNS = {
@@ -30,7 +26,7 @@ _NO_TEXT = "is called text (or body, content, story or article). Rename the one 
 
 
 class NotStoriesError(InputError):
-    """A table of something else."""
+    """A table holds something other than stories."""
 
 
 class _NotObjectError(InputError):
@@ -39,6 +35,8 @@ class _NotObjectError(InputError):
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """One row of a file of stories, before its date is read."""
+
     line: int
     text: str = ""
     id: str = ""
@@ -74,65 +72,34 @@ def is_header(line: str) -> bool:
     return any("text" in each and not each.keys().isdisjoint({"id", "date"}) for each in headers)
 
 
-class Table:
-    """CSV with any usual delimiter, perhaps under a title. Each iteration reads the file anew."""
+def _count_known(names: Sequence[str]) -> int:
+    columns = locate_columns(names)
+    return len(columns) if "text" in columns else 0
+
+
+class CsvRecords:
+    """A table with a story in each row. Each iteration reads the file anew."""
 
     def __init__(self, file: TextFile) -> None:
-        self.file = file
-        csv.field_size_limit(MAX_ROW_CHARACTERS)
-        with file.open() as stream:
-            lines = [line[:_MOST_HEADER_CHARACTERS] for line in islice(stream, MOST_TITLE_ROWS)]
-        headers = [
-            (at, delimiter, names)
-            for at, line in enumerate(lines)
-            for delimiter in DELIMITERS
-            if "text" in locate_columns(names := next(csv.reader([line], delimiter=delimiter), []))
-        ]
-        if not headers:
+        table = find_table(file.path, file.open, _count_known)
+        if table is None:
             raise NotStoriesError(file.path, f"no column {_NO_TEXT}")
-        self.skipped, self.delimiter, self.names = max(headers, key=lambda each: len(locate_columns(each[2])))
-        self.columns = locate_columns(self.names)
-        folded = [name.strip().casefold() for name in self.names]
-        if twice := [folded[at] for at in self.columns.values() if folded.count(folded[at]) > 1]:
-            problem = f"two columns are called {twice[0]}. Rename one."
-            raise InputError(file.path, problem, line=self.skipped + 1)
-        self.padded = len(self.names) > 1 and all(name.startswith(" ") for name in self.names[1:])
-        self.quoted = True
-        if self.delimiter in "\t|" and '"' not in lines[self.skipped]:
-            # Spreadsheets quote between tabs as in CSV, and scripts do not. Only the whole file tells which.
-            self.quoted = not any(isinstance(cells, csv.Error) for *_, cells in self._rows())
+        self.columns = locate_columns(table.names)
+        folded = [name.strip().casefold() for name in table.names]
+        table.refuse_repeated(folded, (folded[at] for at in self.columns.values()))
+        # Spreadsheets quote between tabs as in CSV, and scripts do not. Only the whole file tells which.
+        self.table = replace(table, quoted=table.quoted or replace(table, quoted=True).is_well_formed())
 
     def __iter__(self) -> Iterator[Record | InputError]:
-        for line, last, cells in self._rows():
-            lost = f" It runs on to line {last}, so no row on those lines was read." if last > line else ""
-            if isinstance(cells, csv.Error):
-                problem = f"this row cannot be read ({cells}). Close its quotes, and double any inside them."
-                yield InputError(self.file.path, problem + lost, line=line)
-            elif "".join(cells[len(self.names) :]).strip():
-                yield InputError(self.file.path, SURPLUS_CELLS + lost, line=line)
-            elif "".join(cells).strip() and cells != self.names:
+        names = self.table.names
+        for row in self.table.rows():
+            if isinstance(row, InputError):
+                yield row
+                continue
+            line, cells = row
+            if [cell.lstrip(" ") for cell in cells] != names:
                 known = {name: cells[at] for name, at in self.columns.items() if at < len(cells)}
-                yield Record(line, **known, annotated=_annotated(zip(self.names, cells, strict=False)))
-
-    def _rows(self) -> Iterator[tuple[int, int, list[str] | csv.Error]]:
-        """Yield each row with its first and last lines."""
-        with self.file.open() as stream:
-            rows = csv.reader(
-                islice(stream, self.skipped + 1, None),
-                delimiter=self.delimiter,
-                quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
-                skipinitialspace=self.padded,
-                strict=True,
-            )
-            while True:
-                line = self.skipped + rows.line_num + 2
-                try:
-                    cells: list[str] | csv.Error = next(rows)
-                except csv.Error as error:
-                    cells = error
-                except StopIteration:
-                    return
-                yield line, self.skipped + rows.line_num + 1, cells
+                yield Record(line, **known, annotated=_annotated(zip(names, cells, strict=False)))
 
 
 class JsonRecords:

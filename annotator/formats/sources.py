@@ -1,15 +1,17 @@
-"""Finding the TimeML files in files, folders, archives and uploads."""
+"""Finding the annotated documents in files, folders, archives and uploads, and choosing the reader of each."""
 
+import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from annotator.errors import InputError
-from annotator.formats.archives import UNREADABLE
 from annotator.formats.timeml.reader import read_document
 from annotator.formats.walking import (
     TIMEML_SUFFIXES,
+    UNREADABLE,
     Entry,
     Given,
     PassedOver,
@@ -27,6 +29,8 @@ _NEVER_TIMEML = (".dtd", ".xsd", ".md", ".html", ".htm")
 
 @dataclass(frozen=True, slots=True)
 class SourceFile:
+    """One document that was found. Its content is TimeML, whatever format it came in."""
+
     path: str
     """Where it is, for messages."""
     name: str
@@ -56,13 +60,13 @@ def find_files(paths: Iterable[Path]) -> Iterator[Found]:
     In a folder or an archive, a file counts if its extension or its first lines say that it is TimeML.
     """
     for given in walk_files(paths):
-        yield from _timeml_in(given)
+        yield from _documents_in(given)
 
 
 def find_uploads(uploads: Iterable[tuple[str, bytes]]) -> Iterator[Found]:
     """As `find_files`, for (name, bytes) from a browser."""
     for given in walk_uploads(uploads):
-        yield from _timeml_in(given)
+        yield from _documents_in(given)
 
 
 def read_all(found: Iterable[Found]) -> Iterator[tuple[SourceFile, Document] | InputError]:
@@ -73,24 +77,57 @@ def read_all(found: Iterable[Found]) -> Iterator[tuple[SourceFile, Document] | I
             yield error.kept()
 
 
-def _timeml_in(given: Given) -> Iterator[Found]:
-    found = (each if isinstance(each, InputError) else read_timeml(each) for each in given.entries)
-    return given.or_complain(found, "TimeML files (such as .tml or .xml)")
+def _documents_in(given: Given) -> Iterator[Found]:
+    def documents() -> Iterator[Found]:
+        for entry in given.entries:
+            yield from [entry] if isinstance(entry, InputError) else read_annotated(entry)
+
+    return given.or_complain(documents(), "TimeML files (such as .tml or .xml)")
 
 
-def read_timeml(entry: Entry) -> Found:
-    """The file is passed over unless it was chosen, or its name or its opening says that it is TimeML."""
-    name = entry.name.lower()
-    wanted = entry.chosen or name.endswith(TIMEML_SUFFIXES)
-    try:
-        with entry.open() as stream:
-            head = stream.read(4096)
-            sniffed = _LOOKS_LIKE_TIMEML.match(head.replace(b"\0", b""))
-            if not wanted and (name.endswith(_NEVER_TIMEML) or not sniffed):
-                return PassedOver(entry.path, "it is not TimeML.")
-            content = head + stream.read(MAX_FILE_BYTES)
-    except UNREADABLE as error:
-        return unreadable(entry.path, error, is_wanted=wanted)
+@dataclass(frozen=True, slots=True)
+class Format:
+    """A format of annotated documents."""
+
+    recognises: Callable[[str, bytes], bool]
+    """It is given a file's name in lower case, and the file's first bytes."""
+    convert: Callable[[Entry, IO[bytes]], Iterable[tuple[str, bytes] | InputError]]
+    """It yields the name and the TimeML of each document in the open file, or an error in a document's place."""
+
+
+def _is_timeml(name: str, head: bytes) -> bool:
+    opens_as_timeml = _LOOKS_LIKE_TIMEML.match(head.replace(b"\0", b""))
+    return name.endswith(TIMEML_SUFFIXES) or bool(opens_as_timeml and not name.endswith(_NEVER_TIMEML))
+
+
+def _unconverted(entry: Entry, stream: IO[bytes]) -> Iterator[tuple[str, bytes]]:
+    content = stream.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
-        return InputError(entry.path, f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
-    return SourceFile(entry.path, entry.name, content, entry.folder, entry.location)
+        raise InputError(entry.path, f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
+    yield entry.name, content
+
+
+TIMEML = Format(_is_timeml, _unconverted)
+FORMATS = [TIMEML]
+"""The first format that recognises a file reads it. TimeML stays last, because it takes every .xml file."""
+
+
+def read_annotated(entry: Entry) -> Iterator[Found]:
+    """Read a file of any of `FORMATS`. Another is passed over, unless it was chosen: it is then tried as TimeML."""
+    name = entry.name.lower()
+    found = TIMEML if entry.chosen or name.endswith(TIMEML_SUFFIXES) else None
+    try:
+        with entry.open() as raw, io.BufferedReader(raw) as stream:  # type: ignore[type-var]
+            head = stream.peek()[:4096]
+            found = next((known for known in FORMATS if known.recognises(name, head)), found)
+            if found is None:
+                raise PassedOver(entry.path, "it is not TimeML.")
+            for document in found.convert(entry, stream):
+                if isinstance(document, InputError):
+                    yield document
+                else:
+                    yield SourceFile(entry.path, *document, entry.folder, entry.location)
+    except InputError as error:
+        yield error.kept()
+    except UNREADABLE as error:
+        yield unreadable(entry.path, error, is_wanted=found is not None)

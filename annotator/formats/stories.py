@@ -8,7 +8,7 @@ from functools import cache
 
 from annotator.errors import InputError
 from annotator.formats.encoding import TextFile
-from annotator.formats.records import JsonRecords, Record, Table, is_header
+from annotator.formats.records import CsvRecords, JsonRecords, Record, is_header
 from annotator.text.dates import FIRST_SHORT_YEAR, Order, Readings, either, has_short_year, readings_of
 
 MAX_STORY_CHARACTERS = 1_000_000
@@ -26,6 +26,8 @@ _SHORT_YEARS = f"Years of two digits were read as {FIRST_SHORT_YEAR} to {FIRST_S
 
 @dataclass(frozen=True, slots=True)
 class Story:
+    """A text to annotate, with what its file or its row says about it."""
+
     text: str
     id: str = ""
     date: datetime.date | None = None
@@ -63,7 +65,7 @@ def read_stories(file: TextFile, name: str, order: Order | None = None) -> Itera
     if name.endswith(JSON_SUFFIXES) or re.match(r'(\[\s*)?\{\s*"', opening):
         stories = _rows(file.path, JsonRecords(file), order)
     elif name.endswith(TABLE_SUFFIXES) or is_header(re.split(r"[\r\n]", opening)[0]):
-        stories = _rows(file.path, Table(file), order)
+        stories = _rows(file.path, CsvRecords(file), order)
     else:
         stories = iter([_whole(file)])
     has_rows = False

@@ -2,10 +2,12 @@
 
 import gzip
 import io
+import lzma
 import re
 import stat
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,12 +16,23 @@ from typing import IO, TypeVar, cast
 
 from annotator.errors import InputError
 from annotator.files import as_unicode
-from annotator.formats.archives import ARCHIVE_SUFFIXES, TAR_SUFFIXES, UNREADABLE, cause_of
 from annotator.formats.encoding import Opener
 
 MAX_ARCHIVE_BYTES = 2 * 2**30
 MAX_ARCHIVE_MEMBERS = 100_000
 TIMEML_SUFFIXES = (".tml", ".xml", ".timeml", ".ttk")
+_TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+ARCHIVE_SUFFIXES = (".zip", *_TAR_SUFFIXES)
+UNREADABLE = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+)
 
 _HIDDEN = "it is hidden."
 _NO_FILE = "it is a link, a pipe or a device rather than a file."
@@ -53,7 +66,7 @@ Entries = Iterator[Entry | InputError]
 
 @dataclass(frozen=True, slots=True)
 class Given:
-    """One path or upload."""
+    """A path or an upload that the user gave, with the files under it."""
 
     path: str
     kind: str
@@ -70,30 +83,35 @@ class Given:
 
 
 def walk_files(paths: Iterable[Path]) -> Iterator[Given]:
-    for path in paths:
-        try:
-            is_folder = stat.S_ISDIR(path.stat().st_mode)
-        except OSError as error:
-            missing = InputError(str(path), "there is no such file or folder. Check the path.")
-            is_missing = isinstance(error, FileNotFoundError | NotADirectoryError)
-            yield Given(str(path), "file", iter([missing if is_missing else unreadable(str(path), error)]))
-            continue
-        if is_folder:
-            yield Given(str(path), "folder", _folder(path, path))
-        else:
-            yield _chosen(_on_disk(path, path.name, path.resolve().parent.name))
+    """Yield the files under each path, with archives opened and gzip undone."""
+    for given in map(list_files, paths):
+        yield replace(given, entries=_unpack_all(given.entries))
+
+
+def list_files(path: Path) -> Given:
+    """List the files under a path as they are on disk, in a fixed order. None of them is opened."""
+    try:
+        is_folder = stat.S_ISDIR(path.stat().st_mode)
+    except OSError as error:
+        missing = InputError(str(path), "there is no such file or folder. Check the path.")
+        is_missing = isinstance(error, FileNotFoundError | NotADirectoryError)
+        return Given(str(path), "file", iter([missing if is_missing else unreadable(str(path), error)]))
+    if is_folder:
+        return Given(str(path), "folder", _folder(path, path))
+    return _chosen(_on_disk(path, path.name, path.resolve().parent.name))
 
 
 def walk_uploads(uploads: Iterable[tuple[str, bytes]]) -> Iterator[Given]:
     """As `walk_files`, for (name, bytes) from a browser."""
     for name, content in uploads:
         safe = "/".join(part for part in re.split(r"[/\\:]", name) if part.strip(". ")) or "upload.tml"
-        yield _chosen(Entry(name, safe, partial(io.BytesIO, content)))
+        given = _chosen(Entry(name, safe, partial(io.BytesIO, content)))
+        yield replace(given, entries=_unpack_all(given.entries))
 
 
 def _chosen(entry: Entry) -> Given:
     kind = "archive" if entry.name.lower().endswith(ARCHIVE_SUFFIXES) else "file"
-    return Given(entry.path, kind, _file(replace(entry, chosen=True)))
+    return Given(entry.path, kind, iter([replace(entry, chosen=True)]))
 
 
 def _is_hidden(name: str) -> bool:
@@ -119,7 +137,7 @@ def _folder(top: Path, folder: Path, above: tuple[Path, ...] = ()) -> Entries:
             yield unreadable(str(path), error, is_wanted=is_wanted)
             continue
         if stat.S_ISREG(mode):
-            yield from _file(_on_disk(path, path.relative_to(top).as_posix(), above[0].name))
+            yield _on_disk(path, path.relative_to(top).as_posix(), above[0].name)
         elif not stat.S_ISDIR(mode):
             yield PassedOver(str(path), _NO_FILE)
         elif any(parent.is_relative_to(path.resolve()) for parent in above):
@@ -132,7 +150,13 @@ def _on_disk(path: Path, name: str, folder: str) -> Entry:
     return Entry(str(path), as_unicode(name), lambda: path.open("rb"), as_unicode(folder), path.resolve())
 
 
-def _file(entry: Entry) -> Entries:
+def _unpack_all(entries: Entries) -> Entries:
+    for entry in entries:
+        yield from [entry] if isinstance(entry, InputError) else unpack(entry)
+
+
+def unpack(entry: Entry) -> Entries:
+    """Yield the members of an archive, or else the file itself. Gzip is undone."""
     return _archive(entry) if entry.name.lower().endswith(ARCHIVE_SUFFIXES) else iter([_unzipped(entry)])
 
 
@@ -150,8 +174,8 @@ class _Gunzipped(gzip.GzipFile):
         super().__init__(fileobj=raw, mode="rb")
 
     def close(self) -> None:
-        with self._raw:
-            super().close()
+        super().close()
+        self._raw.close()
 
 
 def _archive(place: Entry) -> Entries:
@@ -161,7 +185,7 @@ def _archive(place: Entry) -> Entries:
     try:
         with place.open() as stream:
             members = (
-                _tar_members(stream) if place.name.lower().endswith(TAR_SUFFIXES) else _zip_members(stream)
+                _tar_members(stream) if place.name.lower().endswith(_TAR_SUFFIXES) else _zip_members(stream)
             )
             for number, (written, size, open_member) in enumerate(members, 1):
                 total += size
@@ -216,3 +240,8 @@ def unreadable(path: str, error: Exception, *, is_wanted: bool = True) -> InputE
     return (InputError if is_wanted else PassedOver)(
         path, f"it cannot be read ({cause_of(error)}). Check its permissions, or copy it again."
     )
+
+
+def cause_of(error: Exception) -> str:
+    """Describe one of `UNREADABLE` in a few words. A zip member that ends early raises an error with no message."""
+    return getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(":") or "it is cut short"

@@ -37,14 +37,14 @@ def open_gap(sentence: str, start: int, end: int) -> str:
     return sentence[:start] + GAP + sentence[end:]
 
 
-def read_gaps(sentences: Sequence[str], *, mend: bool = False) -> list[ClausePair | None]:
+def read_gaps(sentences: Sequence[str], *, repair: bool = False) -> list[ClausePair | None]:
     """The clauses around each sentence's gap, or None where it has no verb after the gap, or only one.
 
-    With `mend`, a person has said that the gap opens a clause, and a parse that disagrees is corrected.
+    With `repair`, a person has said that the gap opens a clause, and a parse that disagrees is corrected.
     """
     filled = [_fill(sentence) for sentence in sentences]
     parses = parse_sentences(text for text, _ in filled)
-    pairs = (_pair(parse, at, mend=mend) for parse, (_, at) in zip(parses, filled, strict=True))
+    pairs = (_pair(parse, at, repair=repair) for parse, (_, at) in zip(parses, filled, strict=True))
     return [
         pair and replace(pair, context=context_of(text)) for pair, text in zip(pairs, sentences, strict=True)
     ]
@@ -78,11 +78,11 @@ def _fill(sentence: str) -> tuple[str, int]:
     return before + filler + after, len(before)
 
 
-def _pair(sentence: Sentence, at: int, *, mend: bool) -> ClausePair | None:
+def _pair(sentence: Sentence, at: int, *, repair: bool) -> ClausePair | None:
     filler = next((token for token in sentence if token.end > at), None)
     if filler is None:
         return None
-    if mend:
+    if repair:
         repair_clause(sentence, filler)
     verbs = [t for t in sentence if t.is_verb and t.dep not in ("aux", "auxpass", "amod")]
     subordinate = filler.head

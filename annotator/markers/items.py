@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from annotator.errors import InputError
-from annotator.formats.tables import Row, decode, read_table
+from annotator.formats.encoding import to_text
+from annotator.formats.tables import Row, read_table
 from annotator.markers.pairs import GAP, MARKERS
 from annotator.markers.printed import ANY_GAP, printed_rows
 
@@ -42,7 +43,7 @@ def read_items(content: bytes, path: str) -> list[Item | InputError]:
     The rows stand under a header of `text` and optionally `id` and `gold`. Without a header, they are sentences as
     a paper prints them: perhaps numbered, and perhaps followed by their markers.
     """
-    text = decode(content)
+    text = to_text(content)
     rows = read_table(text, path, ["text"], _ALIASES)
     if rows is None and ANY_GAP.search(text) is None:
         raise InputError(

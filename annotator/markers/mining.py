@@ -19,7 +19,8 @@ from typing import Any
 
 from annotator.errors import InputError, TlinkerError
 from annotator.files import write_atomically
-from annotator.formats.corpus import Content, CorpusFile, Passage, corpus_files, read_passages
+from annotator.formats.corpus import Content, Passage, corpus_files, read_passages
+from annotator.formats.walking import Entry
 from annotator.markers.extraction import extract
 from annotator.markers.features import FEATURES_VERSION
 from annotator.markers.pairs import Example
@@ -60,7 +61,7 @@ def mine(
     if not files:
         raise InputError(str(paths[0]), "\n".join(["there are no files here to mine.", *passed_over]))
     few = len(files) <= 10
-    sources = [file.path.name for file in files] if few else [path.resolve().name for path in paths]
+    sources = [Path(file.path).name for file in files] if few else [path.resolve().name for path in paths]
     summary = Summary(sources, passed_over=passed_over)
     _claim(folder, files, shard_characters)
     if not cluster:
@@ -103,9 +104,9 @@ def _shard_path(folder: Path, number: int) -> Path:
     return folder / f"shard-{number:06}.jsonl.gz"
 
 
-def _claim(folder: Path, files: Sequence[CorpusFile], shard_characters: int) -> None:
+def _claim(folder: Path, files: Sequence[Entry], shard_characters: int) -> None:
     """Shards of another corpus would be taken for this one's."""
-    listing = json.dumps([[file.name, file.path.stat().st_size] for file in files])
+    listing = json.dumps([[file.name, Path(file.path).stat().st_size] for file in files])
     identity = {
         "files": hashlib.sha256(listing.encode()).hexdigest(),
         "shard": shard_characters,
@@ -123,7 +124,7 @@ def _claim(folder: Path, files: Sequence[CorpusFile], shard_characters: int) -> 
     write_atomically(folder / _CORPUS, content)
 
 
-def _shards(files: Iterable[CorpusFile], size: int, summary: Summary) -> Iterator[list[Passage]]:
+def _shards(files: Iterable[Entry], size: int, summary: Summary) -> Iterator[list[Passage]]:
     shard: list[Passage] = []
     filled = 0
     for passage in (passage for file in files for passage in read_passages(file, summary.passed_over.append)):

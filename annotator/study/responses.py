@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 from functools import lru_cache
 
 from annotator.errors import InputError
-from annotator.formats.tables import Row, as_csv, decode, read_table
+from annotator.formats.encoding import to_text
+from annotator.formats.tables import Row, as_csv, read_table
 from annotator.markers.items import Item
 from annotator.markers.pairs import MARKERS
 from annotator.study.participants import Participant, Response, Turn
@@ -92,7 +93,7 @@ def _timestamp(moment: float | None) -> str:
 
 def read_responses(content: bytes, path: str, items: Sequence[Item]) -> ResponsesFile:
     """A blank marker is an item left unanswered."""
-    rows = read_table(decode(content), path, _REQUIRED, _ALIASES)
+    rows = read_table(to_text(content), path, _REQUIRED, _ALIASES)
     if rows is None:
         raise InputError(path, "no header row names the columns participant, item and marker. Add one.")
     known = {item.id for item in items}

@@ -39,7 +39,7 @@ class MarkerChooser:
     """Whether the encoder's guess at the masked word is added to the model's."""
 
     def choose(self, sentences: Sequence[str], *, uniform_prior: bool = False) -> list[Choice]:
-        pairs = read_gaps(sentences, mend=True)
+        pairs = read_gaps(sentences, repair=True)
         scores = np.zeros((len(pairs), len(self.model.labels)))
         parsed = [at for at, pair in enumerate(pairs) if pair]
         scores[parsed] = self.model.any_use_likelihoods([pair for pair in pairs if pair])

@@ -10,7 +10,6 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tests.timeml.test_sources import STORY, lay_out, outcomes, passed_over, tarred, zipped
 
 from annotator.errors import InputError
 from annotator.formats.inputs import Dating, find_inputs, find_uploaded_inputs
@@ -18,6 +17,7 @@ from annotator.formats.sources import find_files
 from annotator.formats.stories import AmbiguousDatesError
 from annotator.formats.timeml.plain import is_untagged
 from annotator.text.dates import Order
+from tests.formats.test_sources import STORY, lay_out, outcomes, passed_over, tarred, zipped
 from tests.support.documents import parse, story
 from tests.support.stories import AWKWARD_TEXT, body_of
 

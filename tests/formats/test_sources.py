@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 
 from annotator.errors import InputError
 from annotator.formats import sources, walking
+from annotator.formats.corpus import corpus_files, read_passages
+from annotator.formats.inputs import find_inputs
 from annotator.formats.sources import find_files, find_uploads, read_all
 from annotator.formats.walking import PassedOver
 from tests.support.documents import story
@@ -129,6 +131,26 @@ def test_an_uploads_name_stays_relative():
 def test_a_limit_is_named_when_passed(monkeypatch, limit, message):
     monkeypatch.setattr(sources if hasattr(sources, limit) else walking, limit, 1)
     assert message in outcomes(find_uploads([("all.zip", zipped({"a.tml": STORY, "b.tml": STORY}))]))[-1]
+
+
+def test_the_miner_has_the_same_limits(monkeypatch, tmp_path):
+    monkeypatch.setattr(walking, "MAX_ARCHIVE_MEMBERS", 1)
+    lay_out(tmp_path, {"all.zip": zipped({"a.txt": b"It rained.", "b.txt": b"It snowed."})})
+    first, refusal = read_passages(*corpus_files([tmp_path]))
+    assert (first.document, first.text) == ("a.txt", "It rained.")
+    assert "Unpack it" in refusal.text
+
+
+@pytest.mark.parametrize("find", [find_files, find_inputs])
+def test_a_further_format_is_read_wherever_timeml_is(monkeypatch, tmp_path, find):
+    def convert(entry, stream):
+        for word in stream.read().decode().split():
+            yield (f"{word}.tml", STORY) if word.isalpha() else InputError(entry.path, f"{word} is no word.")
+
+    words = sources.Format(lambda name, head: name.endswith(".words"), convert)
+    monkeypatch.setattr(sources, "FORMATS", [words, *sources.FORMATS])
+    lay_out(tmp_path, {"a.tml": STORY, "more.zip": zipped({"list.WORDS": b"b 7 c"})})
+    assert outcomes(find([tmp_path])) == ["a.tml", "b.tml", "7 is no word.", "c.tml"]
 
 
 @given(st.sampled_from([("a.zip", zipped(FILES)), ("a.tgz", tarred(FILES))]), st.data())

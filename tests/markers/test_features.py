@@ -109,7 +109,7 @@ def test_features_of_trees_do_not_depend_on_the_marker(marker, premodifier):
     ],
 )
 def test_the_clause_after_a_persons_gap_is_the_subordinate_one(sentence, main, subordinate, first):
-    (pair,) = read_gaps([sentence], mend=True)
+    (pair,) = read_gaps([sentence], repair=True)
     assert (pair.main.verbs, pair.subordinate.verbs, pair.subordinate_first) == (
         (main,),
         (subordinate,),
@@ -117,16 +117,16 @@ def test_the_clause_after_a_persons_gap_is_the_subordinate_one(sentence, main, s
     )
 
 
-def test_a_mended_clause_has_its_tense_and_its_subject_and_a_noun_phrase_stays_one():
-    mended, parsed, *nouns = read_gaps(
+def test_a_repaired_clause_has_its_tense_and_its_subject_and_a_noun_phrase_stays_one():
+    repaired, parsed, *nouns = read_gaps(
         [
             f"I was cooking ____ the {words}."
             for words in ("phone rang", "war ended", "party", "birthday party")
         ],
-        mend=True,
+        repair=True,
     )
-    assert mended.subordinate.roles == ("group:VBD", "nsubj:phone")
-    assert mended.subordinate.signature == parsed.subordinate.signature
+    assert repaired.subordinate.roles == ("group:VBD", "nsubj:phone")
+    assert repaired.subordinate.signature == parsed.subordinate.signature
     assert nouns == [None, None]
 
 

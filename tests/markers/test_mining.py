@@ -81,7 +81,7 @@ def test_files_that_are_not_mined_are_named_with_the_reason(run, tmp_path, packi
     source = shutil.make_archive(corpus, packing, corpus) if packing else corpus
     result = run("markers", "mine", source, "--out", tmp_path / "pairs", "--jobs", 1)
     readme, table = sorted(line for line in result.err.splitlines() if "passed over" in line)
-    assert readme.startswith("README: passed over, as it is hidden, or its name")
+    assert readme.startswith("README: passed over, as its name")
     assert table.startswith("news.csv: passed over, as it is not trees")
     assert (result.code, "until 1" in result.out) == (0, True)
 
@@ -109,10 +109,8 @@ def test_a_folder_mined_from_other_files_is_not_mixed_into(bllip, tmp_path):
 def test_a_truncated_archive_is_reported(bllip, tmp_path):
     archive = tmp_path / shutil.make_archive(tmp_path / "bllip", "gztar", bllip)
     archive.write_bytes(archive.read_bytes()[:-200])
-    assert (
-        "bllip.tar.gz: it cannot be read to its end"
-        in mine([archive], tmp_path / "pairs", jobs=1).problems[0]
-    )
+    problems = mine([archive], tmp_path / "pairs", jobs=1).problems
+    assert "bllip.tar.gz: the archive cannot be read" in problems[-1]
 
 
 def test_two_cores_and_a_dask_cluster_give_what_one_core_gives(bllip, tmp_path):

@@ -19,7 +19,7 @@ CODES = re.compile(r"=|_|\d\.\d|\b[A-Z]{2,}\b|nsubj|dobj|comp\b|advmod|-form|Tru
 
 def test_every_feature_of_every_model_is_worded_without_codes():
     lexicon = choose_lexicon(None)
-    for pair in read_gaps(SENTENCES, mend=True):
+    for pair in read_gaps(SENTENCES, repair=True):
         features = rich_features(pair, lexicon)
         for feature_class in (*CLASSES, WORDS):
             features += disjunctive_features(pair, feature_class, lexicon)
