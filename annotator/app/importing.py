@@ -1,26 +1,35 @@
-"""The forms that import documents or paste a story, and the report on each file."""
+"""The forms that import documents or paste a story, and the progress and report of an import."""
 
 import datetime
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
-from annotator.app import import_progress
-from annotator.app.session import access, as_text, editor, go_to_document, show_error, typed_path
+from annotator.app.session import access, as_text, discreet, editor, go_to_document, show_error, typed_path
 from annotator.errors import InputError
 from annotator.formats.inputs import Dating, Tagging, from_text
 from annotator.formats.sources import find_files
 from annotator.formats.stories import AmbiguousDatesError
 from annotator.formats.timeml.plain import undated_caution, unsought_caution
-from annotator.formats.walking import TIMEML_SUFFIXES
+from annotator.formats.walking import TIMEML_SUFFIXES, PassedOver
 from annotator.resources import SAMPLE_CORPUS
 from annotator.text.dates import in_words, read_date
 from annotator.timeml.wording import count
-from annotator.workflows.import_jobs import ImportRequest, LatestImports, documents_job
+from annotator.workflows.import_jobs import (
+    ImportJob,
+    ImportRequest,
+    LatestImports,
+    Report,
+    Request,
+    documents_job,
+)
 from annotator.workflows.importing import Imported, Outcome, import_documents, twins_caution
 
+_ERRORS_SHOWN = 10
+_POLL_SECONDS = 0.4
 _PASTES = "stories pasted"
 _SET_DATE = "You can set the date on the document's screen."
 _TAGGING = {
@@ -132,7 +141,7 @@ def _day(typed: str) -> datetime.date | None:
 
 
 def _import(request: ImportRequest, earlier: Iterable[Imported] = ()) -> None:
-    import_progress.start(_IMPORTS, documents_job(editor().workspace, request, earlier))
+    start_job(_IMPORTS, documents_job(editor().workspace, request, earlier))
 
 
 def import_report() -> None:
@@ -141,7 +150,7 @@ def import_report() -> None:
     if job is None:
         return
     if not job.is_over:
-        import_progress.show_progress(job)
+        show_progress(job)
         return
     imported = [report for report in job.reports if isinstance(report, Imported)]
     refused, passed_over = job.problems()
@@ -151,7 +160,7 @@ def import_report() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(_outcome(imported, errors), width="stretch")
             st.button("Dismiss", on_click=_IMPORTS.dismiss, args=(job,), type="tertiary")
-        import_progress.show_failure(job)
+        show_failure(job)
         if ambiguous:
             _ask_order(job.request, ambiguous, imported)
         if unsought := sum(report.unsought for report in imported):
@@ -164,9 +173,9 @@ def import_report() -> None:
             st.warning(twins_caution(twins))
         if undated := sum(report.undated for report in imported):
             st.info(f"{undated_caution(undated)} {_SET_DATE}")
-        import_progress.show_problems(errors, passed_over)
+        show_problems(errors, passed_over)
         notes = [warning.in_file(report.name) for report in imported for warning in report.warnings]
-        import_progress.show_lines(count(len(notes), "note"), notes)
+        show_lines(count(len(notes), "note"), notes)
 
 
 def _outcome(imported: Sequence[Imported], errors: Sequence[InputError]) -> str:
@@ -195,3 +204,43 @@ def _ask_order(
         chosen = [order for order, day in example.readings.items() if st.button(f"{in_words(day)} ({order})")]
     if chosen:
         _import(replace(request, dating=replace(request.dating, order=chosen[0])), imported)
+
+
+def start_job(imports: LatestImports[Request, Report], job: ImportJob[Request, Report]) -> None:
+    if imports.start(access().outbox, job):
+        st.rerun()
+    st.warning("Your last import is still running. Start this one when it has ended.")
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def show_progress(job: ImportJob[Any, Any]) -> None:
+    """Show how far the job has got, and the whole page afresh when it ends."""
+    if not job.thread.is_alive():
+        job.is_over = True
+        st.rerun()
+    done, total = len(job.reports), job.total
+    words = f"Importing… {done:,} of {total:,}" if total else "Reading…"
+    st.progress(min(1.0, done / total) if total else 0.0, words)
+
+
+def show_failure(job: ImportJob[Any, Any]) -> None:
+    if job.failure:
+        progress = f" after {len(job.reports):,} of {job.total:,}" if job.total else ""
+        show_error(
+            f"The import stopped{progress}. {job.failure}\nImport the same files again to get the rest."
+        )
+
+
+def show_problems(errors: Sequence[InputError], passed_over: Sequence[PassedOver]) -> None:
+    for error in errors[:_ERRORS_SHOWN]:
+        show_error(error)
+    show_lines(count(len(errors) - _ERRORS_SHOWN, "more error"), errors[_ERRORS_SHOWN:])
+    show_lines(f"{count(len(passed_over), 'file')} passed over", passed_over)
+
+
+def show_lines(title: str, lines: Sequence[object]) -> None:
+    """A short list is open from the start. A long one is folded, and scrolls."""
+    if lines:
+        is_short = len(lines) <= _ERRORS_SHOWN
+        with st.expander(title, is_short), st.container(height="content" if is_short else 220, border=False):
+            st.text(discreet("\n".join(map(str, lines))))

@@ -135,9 +135,7 @@ def assign(
         notes = assigning.assign_evenly(
             lead, numbers, people, per_document=per_document, without_proposals=share, seed=seed
         )
-    for note in notes:
-        tell(note)
-    _print_holdings(lead, people)
+    _print_holdings(lead, people, notes)
 
 
 @commands.command()
@@ -147,9 +145,8 @@ def unassign(names: _Names, documents: _Documents = None, workspace: WorkspaceFo
 
     lead = open_as_lead(workspace)
     people = _named(lead, names)
-    for note in assigning.unassign(lead, assigning.documents_named(lead, documents or []), people):
-        tell(note)
-    _print_holdings(lead, people)
+    notes = assigning.unassign(lead, assigning.documents_named(lead, documents or []), people)
+    _print_holdings(lead, people, notes)
 
 
 @commands.command()
@@ -260,7 +257,9 @@ def _print_link(person: "Person", token: str, url: str | None) -> None:
         tell("If they reach the app at another address, change the link's beginning, or give --url.")
 
 
-def _print_holdings(lead: "Access", people: list["Person"]) -> None:
+def _print_holdings(lead: "Access", people: list["Person"], notes: list[str]) -> None:
     from annotator.team.progress import holdings_in_words
 
+    for note in notes:
+        tell(note)
     print(holdings_in_words(lead, people))

@@ -63,7 +63,7 @@ def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[Imp
         )
         draft = Draft(document)
         untouched = Review(draft, settings).progress
-        draft.apply(finish := Edit(uuid.uuid4().hex, Action.FINISH))
+        draft.apply(Edit(uuid.uuid4().hex, Action.FINISH))
         finished = Review(draft, settings).progress
         beside, is_other = None, person.id != SOLE_ANNOTATOR
         if match and match.edited_at and is_other and not team_statuses(workspace.database, [match.id]):
@@ -72,7 +72,7 @@ def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[Imp
         with workspace.documents() as store:
             stored = match.name if match else Names(store.names()).claim(source.name, source.folder)
             number = match.id if match else store.add(stored, document, source.location, untouched)
-            report = _store(store, number, stored, person, source, finish, finished)
+            report = _store(store, number, stored, person, source, finished)
         yield report if isinstance(report, InputError) else replace(report, beside=beside)
 
 
@@ -87,13 +87,7 @@ def outcome_in_words(name: str, imported: Sequence[ImportedWork], unusable: int)
 
 
 def _store(
-    store: DocumentStore,
-    number: int,
-    stored: str,
-    person: Person,
-    source: SourceFile,
-    finish: Edit,
-    finished: Progress,
+    store: DocumentStore, number: int, stored: str, person: Person, source: SourceFile, finished: Progress
 ) -> ImportedWork | InputError:
     roster, log = Roster(store.connection), Log(store.connection, number, person.id)
     if roster.version(number, person.id) == source.content:
@@ -103,7 +97,7 @@ def _store(
         return InputError(source.path, problem)
     roster.add_version(number, person.id, source.content, source.location)
     roster.assign(number, person.id, finished)
-    log.append(finish, 0)
+    log.append(Edit(uuid.uuid4().hex, Action.FINISH), 0)
     log.note_progress(finished, edited=True)
     return ImportedWork(source.path, stored, is_new=True)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 _OANC = ("Open American National Corpus (Ide and Suderman)", "any use")
 _TIMEBANK = ("TimeBank (Pustejovsky et al. 2003)", "research only")
 _AQUAINT = ("AQUAINT TimeML (Verhagen, Moszkowicz et al. 2008)", "CC BY-NC-SA 3.0 US; text research only")
-_KNOWN = {
+_STAND_INS = {
     "reuters21578": (
         "Reuters-21578, Distribution 1.0 (Reuters Ltd., Carnegie Group, David D. Lewis)",
         "research only",
@@ -14,10 +14,9 @@ _KNOWN = {
     "oanc_gov": _OANC,
     "wikinews": ("Wikinews contributors", "CC BY 2.5"),
     "wikipedia": ("Wikipedia contributors", "CC BY-SA 3.0"),
-    "dense": (
-        "TimeBank-Dense (Cassidy, McDowell, Chambers, Bethard 2014)",
-        "its texts are TimeBank's",
-    ),
+}
+_KNOWN = _STAND_INS | {
+    "dense": ("TimeBank-Dense (Cassidy, McDowell, Chambers, Bethard 2014)", "its texts are TimeBank's"),
     "matres": ("MATRES (Ning, Wu, Roth 2018)", "its texts are TimeBank's and AQUAINT's"),
     "timebank-1.1": _TIMEBANK,
     "aquaint-1.0": _AQUAINT,
@@ -39,10 +38,4 @@ def describe_sources(names: Iterable[str]) -> list[dict[str, str]]:
 
 def is_stand_in(names: Iterable[str]) -> bool:
     """Whether these are the five corpora on which the shipped marker models are trained in place of BLLIP."""
-    return {name.partition(".")[0] for name in names} == {
-        "reuters21578",
-        "oanc_slate",
-        "oanc_gov",
-        "wikinews",
-        "wikipedia",
-    }
+    return {name.partition(".")[0] for name in names} == _STAND_INS.keys()

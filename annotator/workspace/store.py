@@ -213,13 +213,7 @@ class Workspace:
             yield DocumentStore(connection)
 
     @contextmanager
-    def log(
-        self,
-        document: int,
-        *,
-        write: bool = False,
-        owner: str = SOLE_ANNOTATOR,
-    ) -> Iterator[Log]:
+    def log(self, document: int, *, write: bool = False, owner: str = SOLE_ANNOTATOR) -> Iterator[Log]:
         with self.database.writing() if write else self.database.reading() as connection:
             yield Log(connection, document, owner)
 

@@ -3,11 +3,11 @@
 import re
 
 from playwright.sync_api import expect
-from tests.timeml.test_sources import zipped
 
 from annotator.timeml.markables import Kind
 from annotator.workspace.people import People, Role
 from tests.app.test_documents import button
+from tests.formats.test_sources import zipped
 from tests.support.batches import MIXED, PASSED_OVER, REFUSED, SENTENCE, TIMES_ONLY
 from tests.support.documents import story
 

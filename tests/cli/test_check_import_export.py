@@ -50,8 +50,8 @@ def test_the_real_corpora_survive_import_and_export_byte_for_byte(tlinker, data,
 
 
 def test_check_finds_57_inconsistent_documents_in_otc(tlinker, data):
-    code, out, _ = tlinker("check", *(data / "timeml" / each for each in CORPORA[:2]), "--json")
-    verdicts = [each["consistent"] for each in json.loads(out)["documents"]]
+    code, out, _ = tlinker("check", *(data / "timeml" / corpus for corpus in CORPORA[:2]), "--json")
+    verdicts = [document["consistent"] for document in json.loads(out)["documents"]]
     assert (code, len(verdicts), verdicts.count(False)) == (1, 259, 57)
 
 
@@ -68,7 +68,7 @@ def test_check_json_keeps_the_files_ids_and_lists_what_it_could_not_read(tlinker
     report = json.loads(tlinker("check", "cut.tml", "good.tml", "cycle.tml", "--json")[1])
     good, cycle = report["documents"]
     assert (good["path"], good["consistent"], good["conflicts"]) == ("good.tml", True, [])
-    assert ["itself" in each for each in good["warnings"]] == [True]
+    assert ["itself" in warning for warning in good["warnings"]] == [True]
     (conflict,) = cycle["conflicts"]
     assert [[link[key] for key in ("id", "source", "relation", "target")] for link in conflict["links"]] == [
         ["l1", "ei1", "BEFORE", "ei2"],

@@ -32,11 +32,11 @@ def corpus(tmp_path, monkeypatch):
 
 
 def files_in(folder):
-    return {each.name: each.read_bytes() for each in folder.glob("*.tml")}
+    return {file.name: file.read_bytes() for file in folder.glob("*.tml")}
 
 
 def stored(folder):
-    return {each.name for each in Workspace(folder).listings()}
+    return {listing.name for listing in Workspace(folder).listings()}
 
 
 def reported(output):
@@ -100,8 +100,8 @@ def test_a_read_only_folder_is_named_with_its_remedy(corpus, tmp_path, run):
         pytest.skip("permissions do not bind this user")
     run("import", corpus / "0.tml")
     Workspace(tmp_path / "locked").close()
-    for each in (tmp_path / "locked" / "workspace.sqlite", tmp_path / "locked"):
-        each.chmod(0o555)
+    for path in (tmp_path / "locked" / "workspace.sqlite", tmp_path / "locked"):
+        path.chmod(0o555)
     for words in (("export", "--out", "locked"), ("import", corpus, "--workspace", "locked")):
         result = subprocess.run([*as_a_user, *COMMAND, *words], capture_output=True, text=True)
         assert result.returncode == 2 and "locked" in result.stderr and " writable, or " in result.stderr

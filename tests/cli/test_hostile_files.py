@@ -66,7 +66,7 @@ def test_each_is_refused_with_its_cause_and_the_good_file_is_still_read(tmp_path
     result = capped("check", tmp_path, "--json")
     assert result.returncode == 2, result.stderr[-500:]
     report = json.loads(result.stdout)
-    messages = {each["path"].rpartition("/")[2]: each["message"] for each in report["errors"]}
+    messages = {error["path"].rpartition("/")[2]: error["message"] for error in report["errors"]}
     assert messages.keys() == causes.keys() and len(report["documents"]) == 1
     assert {name: messages[name] for name, cause in causes.items() if cause not in messages[name]} == {}
 

@@ -22,8 +22,10 @@ def sections(name, command):
         for word, inner in command.commands.items():
             yield from sections(f"{name} {word}", inner)
         return
-    arguments = [each for each in command.params if each.param_type_name == "argument"]
-    usage = " ".join([name, *(each.name.upper() + "..." * (each.nargs == -1) for each in arguments)])
+    arguments = [parameter for parameter in command.params if parameter.param_type_name == "argument"]
+    usage = " ".join(
+        [name, *(argument.name.upper() + "..." * (argument.nargs == -1) for argument in arguments)]
+    )
     rows = []
     for each in command.params:
         words = each.name.upper() if each in arguments else " / ".join([*each.opts, *each.secondary_opts])

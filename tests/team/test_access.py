@@ -43,7 +43,7 @@ def test_annotators_are_blind_to_each_other(team):
     team.annotate("Ben", number, "ei1 BEFORE ei2")
     team.annotate("Ana", number)
     ana = team["Ana"]
-    assert not ana.review(number)[1].graph.links and [each.id for each in ana.assigned()] == [number]
+    assert not ana.review(number)[1].graph.links and [listing.id for listing in ana.assigned()] == [number]
     for place in ((number, team["Ben"].id), (number, ADJUDICATION), (number, ""), (other, None), (99, None)):
         for attempt in (ana.review, ana.export, lambda *place: ana.submit(*place, [])):
             with pytest.raises(AccessError, match="not among your documents"):
@@ -103,7 +103,7 @@ def test_a_new_annotators_count_of_links_is_not_that_of_the_leads_imported_versi
 def test_with_proposals_off_not_even_the_files_are_shown(team):
     content = story(tail=tlink("ei1 BEFORE ei2", extra=' origin="tlinker:proposed"'))
     aided, unaided = team.give(content), team.give(content, name="other.tml", proposals=False)
-    assert [len(team["Ana"].review(each)[1].questions) for each in (aided, unaided)] == [1, 0]
+    assert [len(team["Ana"].review(review)[1].questions) for review in (aided, unaided)] == [1, 0]
 
 
 def test_work_done_alone_still_counts_once_the_document_is_assigned(team):
@@ -133,10 +133,15 @@ def test_even_assignment_balances_people_and_pairs(team):
     ]
     for _ in range(2):
         assign_evenly(team["Lea"], numbers, people, without_proposals=0.25)
-    given = [each.assignments for each in team_statuses(team.workspace.database).values()]
-    assert Counter(one.name for each in given for one in each) == {"Ana": 12, "Ben": 12, "C": 12, "D": 12}
-    assert len({frozenset(one.name for one in each) for each in given}) == 6
-    assert Counter(tuple(one.proposals for one in each) for each in given) == {
+    given = [status.assignments for status in team_statuses(team.workspace.database).values()]
+    assert Counter(one.name for assignments in given for one in assignments) == {
+        "Ana": 12,
+        "Ben": 12,
+        "C": 12,
+        "D": 12,
+    }
+    assert len({frozenset(one.name for one in assignments) for assignments in given}) == 6
+    assert Counter(tuple(one.proposals for one in assignments) for assignments in given) == {
         (True, True): 18,
         (False, False): 6,
     }

@@ -27,7 +27,8 @@ def merged_from(team, first, second, content=None):
 
 def disputes(review):
     return {
-        " ".join(pair): [each.relation for each in found.opinions] for pair, found in review.disputes.items()
+        " ".join(pair): [opinion.relation for opinion in found.opinions]
+        for pair, found in review.disputes.items()
     }
 
 
@@ -154,7 +155,7 @@ def test_spans_merge_by_their_words_whatever_their_ids(team):
         team.decide(number, Action.DECIDE_SPAN, span=dispute.ids[0], choice=choice)
     assert team.decide(number, Action.FINISH).action is Action.FINISH
     read = parse(exported(team, number))
-    assert [each.text for each in read.mentions.values()][-2:] == ["fell", "winds rose"]
+    assert [mention.text for mention in read.mentions.values()][-2:] == ["fell", "winds rose"]
     assert read.mentions["t1"].attributes["value"] == "2023" and len(read.links) == 1
 
 
@@ -183,7 +184,7 @@ def test_following_one_person_throughout_gives_their_spans(team, seed):
     team.decide(number, Action.PREFER, person=team["Ben"].id)
     assert team.decide(number, Action.FINISH).action is Action.FINISH
     read = parse(exported(team, number))
-    ours, theirs = ([(*each[:2], each[4]) for each in standing(one, {})[0]] for one in (read, draft.document))
+    ours, theirs = ([(*span[:2], span[4]) for span in standing(one, {})[0]] for one in (read, draft.document))
     assert ours == theirs and not read.warnings
 
 
@@ -192,8 +193,8 @@ def test_narrativetime_is_adjudicated_to_a_consistent_export(team, data):
     names = ("ABC19980120.1830.0957.tml", "ea980120.1830.0456.tml")
     for name, own in (("Ana", "a1"), ("Ben", "a2")):
         assert all(
-            each.is_new
-            for each in import_work(team["Lea"], name, find_files(folder / own / n for n in names))
+            report.is_new
+            for report in import_work(team["Lea"], name, find_files(folder / own / n for n in names))
         )
     for number in (1, 2):
         assert team.merged(number).disputes

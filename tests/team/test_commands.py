@@ -49,9 +49,11 @@ def test_documents_are_shared_out_and_taken_back_by_name(team_command, tmp_path)
     assert shared.out == "Now Ana has 1 document, Ben has 1 document.\n"
     team_command("assign", "Ana", "Ben", "--document", "c", "--no-proposals")
     team_command("unassign", "Ana", "Ben", "--document", "a[1].tml")
-    found = {each["name"]: each for each in team_command("progress", "--json").json()["documents"]}
-    assert [each["stage"] for each in found.values()] == ["annotating", "unassigned", "annotating"]
-    assert [each["proposals"] for each in found["blog/c.tml"]["people"]] == [False, False]
+    found = {
+        document["name"]: document for document in team_command("progress", "--json").json()["documents"]
+    }
+    assert [document["stage"] for document in found.values()] == ["annotating", "unassigned", "annotating"]
+    assert [person["proposals"] for person in found["blog/c.tml"]["people"]] == [False, False]
     assert "No document is called “d”" in team_command("assign", "Ana", "--document", "d").err
     assert "at least that many" in team_command("assign", "Ana", "--each", "2").err
 
@@ -77,7 +79,7 @@ def test_two_folders_are_merged_and_exported_only_once_nothing_is_in_dispute(tea
     ]
     early = export()
     assert early.code == 2 and "its adjudication is unfinished" in early.err
-    assert [each.name for each in (tmp_path / "out").iterdir()] == ["same.tml"]
+    assert [file.name for file in (tmp_path / "out").iterdir()] == ["same.tml"]
     assert "1 dispute decided, finished" in team_command("adjudicate", "--follow", "Ben").out
     assert export().code == 0
     merged = parse((tmp_path / "out" / "other.tml").read_bytes())

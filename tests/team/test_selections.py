@@ -22,11 +22,11 @@ def test_the_database_counts_and_pages_documents_in_the_state_that_their_rows_sh
 
     everything, rows = team["Lea"].everything(), team["Lea"].overviews()
     assert everything.totals() == Totals(documents=6, finished=3, conflicted=2, assigned=4)
-    assert everything.numbers(part=slice(1, 4)) == [each.listing.id for each in rows[1:4]]
-    assert everything.numbers(State.FINISHED) == [each.listing.id for each in rows if each.finished]
-    assert everything.numbers(State.UNFINISHED) == [each.listing.id for each in rows if not each.finished]
+    assert everything.numbers(part=slice(1, 4)) == [row.listing.id for row in rows[1:4]]
+    assert everything.numbers(State.FINISHED) == [row.listing.id for row in rows if row.finished]
+    assert everything.numbers(State.UNFINISHED) == [row.listing.id for row in rows if not row.finished]
     assert everything.numbers(State.CONFLICTED) == [
-        each.listing.id for each in rows if any(version.conflicts for version in each.versions)
+        row.listing.id for row in rows if any(version.conflicts for version in row.versions)
     ]
     assert team["Ben"].own().totals() == Totals(documents=3, finished=3, conflicted=0, assigned=3)
     assert team["Lea"].everything("café", removed=True).numbers() == [removed]
@@ -54,5 +54,5 @@ def test_only_unassigned_documents_are_read_and_ranked_for_the_model_in_use(team
     for model, number, mistakes in (("m", sure, 1), ("m", unsure, 5), ("old", stale, 9), ("m", given, 9)):
         note_doubt(team.workspace, model, DocumentDoubt(number, 10, mistakes))
     ranked = most_doubted(team.workspace, "m", lambda mistakes, proposals: mistakes / proposals, 3)
-    assert [each.document for each in ranked] == [unsure, sure]
+    assert [doubt.document for doubt in ranked] == [unsure, sure]
     assert (count_read(team.workspace, "m"), unread(team.workspace, "m", 5)) == ((2, 3), [stale])

@@ -60,9 +60,9 @@ def test_the_command_compares_people_by_name_or_every_two(team, run):
     disagree(team)
     named = run("agreement", "ben", "Ana", *place, "--json").json()
     assert (named["people"], named["documents"], named["labels"]["kappa"]) == (["Ben", "Ana"], 1, -1)
-    assert [each["people"] for each in run("agreement", *place, "--json").json()["comparisons"]] == [
-        ["Ana", "Ben"]
-    ]
+    assert [
+        comparison["people"] for comparison in run("agreement", *place, "--json").json()["comparisons"]
+    ] == [["Ana", "Ben"]]
     for other, problem in (("Zed", "nobody called"), ("Ana", "named twice"), ("Jo", "both Ana and Jo")):
         result = run("agreement", "Ana", other, *place)
         assert (result.code, problem in result.err) == (2, True)

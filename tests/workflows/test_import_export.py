@@ -50,8 +50,8 @@ def exported(workspace, number, **options):
 
 def test_a_bad_file_does_not_stop_the_batch(workspace, tmp_path):
     paths = [put(tmp_path / f"{n:02}.tml", CHAIN[:99] if n == 3 else CHAIN) for n in range(30)]
-    errors = [each for each in add(workspace, *paths) if isinstance(each, InputError)]
-    assert [each.path for each in errors] == [str(paths[3])]
+    errors = [report for report in add(workspace, *paths) if isinstance(report, InputError)]
+    assert [error.path for error in errors] == [str(paths[3])]
     assert len(workspace.listings()) == 29
 
 
@@ -62,24 +62,29 @@ def test_namesakes_stay_apart_in_a_folder_and_a_zip(workspace, tmp_path):
     out = tmp_path / "out"
     exports = list(export_to_folder(workspace, out))
     expected = {name.removeprefix("x/"): text.encode() for name, text in texts.items()}
-    assert {each.name: (out / each.name).read_bytes() for each in exports} == expected
+    assert {export.name: (out / export.name).read_bytes() for export in exports} == expected
     with zipfile.ZipFile(io.BytesIO(as_zip(exports))) as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == expected
 
 
 def test_a_file_reached_by_two_paths_is_one_document(workspace, tmp_path):
     path = put(tmp_path / "corpus" / "part" / "a.tml")
-    assert [each.outcome for each in add(workspace, tmp_path / "corpus", path)] == ["added", "already there"]
+    assert [report.outcome for report in add(workspace, tmp_path / "corpus", path)] == [
+        "added",
+        "already there",
+    ]
 
 
 def test_importing_again_keeps_corrections(workspace, tmp_path):
     path, editor = put(tmp_path / "in" / "a.tml"), Editor(workspace)
     (first,) = add(workspace, path)
     editor.submit(first.id, [ask("ei4 BEFORE ei5")])
-    assert [(each.id, each.outcome) for each in add(workspace, path.parent)] == [(first.id, Outcome.PRESENT)]
+    assert [(report.id, report.outcome) for report in add(workspace, path.parent)] == [
+        (first.id, Outcome.PRESENT)
+    ]
     editor.set_removed([first.id], True)
-    assert [(each.id, each.outcome) for each in add(workspace, path)] == [(first.id, Outcome.RESTORED)]
-    assert [(each.name, each.outcome) for each in add(workspace, put(path, story()))] == [
+    assert [(report.id, report.outcome) for report in add(workspace, path)] == [(first.id, Outcome.RESTORED)]
+    assert [(report.name, report.outcome) for report in add(workspace, put(path, story()))] == [
         ("in/a.tml", "added")
     ]
     assert "ei4 BEFORE ei5" in claims(load_draft(workspace, first.id).links)

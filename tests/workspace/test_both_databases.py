@@ -67,7 +67,7 @@ def test_any_text_comes_back_as_it_went_in(workspace):
     number = store(workspace, story(), AWKWARD)
     request = replace(ask("ei1 BEFORE ei2", tab=f"{AWKWARD}\ud800"), id=AWKWARD)
     edits = Editor(workspace).submit(number, [request])
-    assert [each.name for each in workspace.listings()] == [AWKWARD]
+    assert [listing.name for listing in workspace.listings()] == [AWKWARD]
     assert list(load_draft(workspace, number).by_id.values()) == edits
 
     studies = Studies(workspace.database)
@@ -86,7 +86,7 @@ def test_names_are_in_code_point_order_and_numbers_are_exact(workspace):
     names = ["b.tml", "C.tml", "é.tml", "_z.tml", "a b.tml", "a-a.tml", "Z.tml", "f.tml"]
     for name in names:
         store(workspace, story(), name)
-    assert [each.name for each in workspace.listings()] == sorted(names)
+    assert [listing.name for listing in workspace.listings()] == sorted(names)
     with workspace.database.writing() as connection:
         connection.execute(schema.progress.update(), {"edited_at": (moment := 1_700_000_000.1234567)})
     assert workspace.listing(1).edited_at == moment

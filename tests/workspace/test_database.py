@@ -108,7 +108,7 @@ def test_search_needs_every_word_and_takes_them_literally(tmp_path, database):
     store(workspace, story(), "first.tml")
     store(workspace, story().replace("café", "5% bond"), "second.tml")
     found = {
-        words: [each.name for each in workspace.listings(search=words)]
+        words: [listing.name for listing in workspace.listings(search=words)]
         for words in ("CAFÉ opened", "%", "second", "café bond", "_", "\\", "/", "\0zebra")
     }
     assert list(found.values()) == [["first.tml"], ["second.tml"], ["second.tml"], *[[]] * 5]

@@ -47,9 +47,9 @@ def closed_port():
 
 def test_every_command_with_a_workspace_takes_a_database():
     commands, seen = [typer.main.get_command(cli)], 0
-    for each in commands:
-        commands += getattr(each, "commands", {}).values()
-        flags = [flag for option in each.params for flag in option.opts]
+    for command in commands:
+        commands += getattr(command, "commands", {}).values()
+        flags = [flag for option in command.params for flag in option.opts]
         assert flags.count("--database") == flags.count("--workspace")
         seen += "--database" in flags
     assert seen > 10
@@ -157,4 +157,4 @@ def test_work_goes_on_after_the_connections_are_dropped_even_within_an_edit(tmp_
         editor.submit(number, requests)
     assert not editor.review(number)[0].progress.finished
     editor.submit(number, requests)
-    assert list(load_draft(editor.workspace, number).by_id) == [each.id for each in requests]
+    assert list(load_draft(editor.workspace, number).by_id) == [request.id for request in requests]

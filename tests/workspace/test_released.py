@@ -43,7 +43,7 @@ def facts(tmp_path, monkeypatch):
 
 
 def files_in(folder):
-    return {each.relative_to(folder): each.read_bytes() for each in Path(folder).rglob("*.tml")}
+    return {file.relative_to(folder): file.read_bytes() for file in Path(folder).rglob("*.tml")}
 
 
 def test_the_first_schema_is_migrated(tmp_path):
@@ -70,7 +70,7 @@ def test_the_documents_the_team_and_the_study_are_all_there(facts, run, folder):
         assert unmarked == files_in(f"exported/{whose}") and len(unmarked) == files
 
     workspace = Workspace(Path(folder))
-    numbers = {each.name: each.id for each in workspace.listings()}
+    numbers = {listing.name: listing.id for listing in workspace.listings()}
     (redone,) = Editor(workspace).submit(numbers["strike.tml"], [ask(Action.REDO)])
     assert [change.after.relation for change in redone.changes] == ["CANNOT_TELL"]
 
@@ -81,16 +81,16 @@ def test_the_documents_the_team_and_the_study_are_all_there(facts, run, folder):
 
     studies = Studies(workspace.database)
     (participant,) = studies.participants(*studies.all())
-    assert [each.marker for each in participant.responses] == ["after", "when", "while"]
+    assert [response.marker for response in participant.responses] == ["after", "when", "while"]
 
 
 def test_the_rounds_model_tags_and_proposes_as_it_did(facts):
     workspace = Workspace(Path("workspace"))
-    assert [len(each.documents) for each in Rounds(workspace).all()] == [8]
+    assert [len(made.documents) for made in Rounds(workspace).all()] == [8]
     model = Rounds(workspace).locate(workspace.settings().model)
     text = "The museum reopened on Tuesday after workers repaired the roof, officials said."
     tagged = annotator.tag(text, date="2024-05-11", model=model)
-    assert [each.text for each in tagged.mentions.values()] == facts["spans"]
+    assert [mention.text for mention in tagged.mentions.values()] == facts["spans"]
     proposed = annotator.propose(report(7), model=model)
     found = {f"{link.source} {link.relation} {link.target}": link.confidence for link in proposed}
     assert found == pytest.approx(facts["proposals"], abs=0.01)

@@ -5,8 +5,7 @@ from itertools import chain
 
 import streamlit as st
 
-from annotator.app import import_progress
-from annotator.app.importing import path_field
+from annotator.app.importing import path_field, show_failure, show_problems, show_progress, start_job
 from annotator.app.session import access, as_text
 from annotator.formats.sources import Found, find_files, find_uploads
 from annotator.team.import_work import ImportedWork, import_work, outcome_in_words
@@ -43,18 +42,18 @@ def show() -> None:
             def find() -> Iterable[Found]:
                 return chain(find_uploads(files), find_files(paths))
 
-            import_progress.start(_IMPORTS, ImportJob(name, find, lambda: import_work(lead, name, find())))
+            start_job(_IMPORTS, ImportJob(name, find, lambda: import_work(lead, name, find())))
         if job := _IMPORTS.latest(access().outbox):
             _report(job)
 
 
 def _report(job: ImportJob[str, ImportedWork]) -> None:
     if not job.is_over:
-        import_progress.show_progress(job)
+        show_progress(job)
         return
     errors, passed_over = job.problems()
     imported = [report for report in job.reports if isinstance(report, ImportedWork)]
     (st.warning if errors else st.success)(as_text(outcome_in_words(job.request, imported, len(errors))))
-    import_progress.show_failure(job)
-    import_progress.show_problems(errors, passed_over)
+    show_failure(job)
+    show_problems(errors, passed_over)
     st.button("Dismiss", on_click=_IMPORTS.dismiss, args=(job,), type="tertiary")
