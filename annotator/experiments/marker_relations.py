@@ -66,23 +66,31 @@ def relabel(examples: Sequence[Example], seed: int) -> list[Example]:
 
 
 def timebank_pairs(analysis: Analysis) -> Iterator[Example]:
-    """The linked event pairs of each sentence that has no marker, or its neighbouring events if it has none."""
+    """The linked event pairs of each sentence that has no marker.
+
+    As in the paper, NO-TEMP-REL comes from sentences whose events are in no temporal relation at all, with a time
+    or with another sentence's event either. Their neighbouring events make the pairs.
+    """
     document = analysis.document
     links: dict[int, dict[tuple[Node, Node], str]] = {}
-    for link in filter(document.is_sound, document.links.values()):
+    related: set[int] = set()
+    for link in (link for link in document.links.values() if link.asserted and document.is_sound(link)):
         a, b = analysis.nodes[link.source], analysis.nodes[link.target]
-        if link.asserted and a.is_event and b.is_event and a.sentence is b.sentence:
+        related.update(node.sentence_number for node in (a, b) if node.is_event)
+        if a.is_event and b.is_event and a.sentence is b.sentence:
             links.setdefault(a.sentence_number, {})[main_first(a, b)] = link.relation
     for number, nodes in analysis.by_sentence.items():
         if any(map(_is_connective, analysis.sentences[number])):
             continue
-        if number in links:
+        if number in related:
             labelled = {
-                pair: FROM_TIMEML[label] for pair, label in links[number].items() if label in FROM_TIMEML
+                pair: FROM_TIMEML[label]
+                for pair, label in links.get(number, {}).items()
+                if label in FROM_TIMEML
             }
         else:
             labelled = {
-                main_first(a, b): NO_RELATION for a, b in pairwise(each for each in nodes if each.is_event)
+                main_first(a, b): NO_RELATION for a, b in pairwise(node for node in nodes if node.is_event)
             }
         for pair, label in labelled.items():
             yield Example(document.name, "", label, True, clause_pair(*pair)[0])

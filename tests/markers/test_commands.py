@@ -4,10 +4,13 @@ import json
 import pytest
 
 from annotator.correction.editor import Editor
+from annotator.experiments.marker_relations import timebank_pairs
 from annotator.markers.items import read_items
 from annotator.markers.pairs import MARKERS
+from annotator.relations.analysis import Analysis
 from annotator.resources import MODELS, SAMPLE_CORPUS
 from annotator.workspace.store import Workspace
+from tests.support.documents import parse, story
 from tests.support.trees import write_bllip
 
 ITEMS = (
@@ -90,6 +93,21 @@ def test_experiment_1_is_seeded_and_writes_its_tables_and_plots(run, tmp_path):
                 ["" if cell is None else str(cell) for cell in row] for row in table["rows"]
             ]
     assert (tmp_path / "figure-2.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("claims", "labels"),
+    [
+        ((), ["NO-TEMP-REL"]),
+        (("ei3 BEFORE t0",), ["NO-TEMP-REL"]),
+        (("ei2 AFTER ei1",), ["BEFORE"]),
+        (("ei1 BEFORE t0",), []),
+        (("ei3 AFTER ei2",), []),
+    ],
+)
+def test_no_temp_rel_comes_from_sentences_whose_events_are_in_no_relation_at_all(claims, labels):
+    document = parse(story(*claims).replace("opened</EVENT>.\nThe café", "opened</EVENT> and"))
+    assert [example.marker for example in timebank_pairs(Analysis(document))] == labels
 
 
 def test_experiment_3_shares_markers_among_relations_and_tests_on_timeml(run, tmp_path):
