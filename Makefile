@@ -3,13 +3,22 @@ BIN := .venv/bin
 READY := .venv/.ready
 DATA := $(or $(TLINKER_DATA),../shared/data)
 
-.PHONY: run test lint format environment encoder linear-model encoder-model marker-models linear-tagger encoder-tagger
+.PHONY: run test test-fast lint format environment encoder linear-model encoder-model marker-models linear-tagger encoder-tagger
 
 run: $(READY)
 	$(BIN)/tlinker app $(ARGS)
 
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+NODE_TEST := if command -v node >/dev/null; then node --test tests/frontend/*.test.js; \
+	else echo "No Node, so the tests of the JavaScript are skipped."; test -z "$$CI"; fi
+
 test: $(READY)
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	@$(NODE_TEST)
+	$(PYTEST) $(ARGS)
+
+test-fast: $(READY)
+	@$(NODE_TEST)
+	$(PYTEST) -m "not slow" $(ARGS)
 
 lint: $(READY) node_modules
 	$(BIN)/ruff check .
@@ -17,6 +26,7 @@ lint: $(READY) node_modules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx --no-install biome ci
+	npx --no-install tsc
 
 format: $(READY) node_modules
 	$(BIN)/ruff check --fix-only .
