@@ -21,7 +21,7 @@ from annotator.markers.training import Trainer, columns
 from annotator.markers.uses import use_of
 from annotator.nlp.tokens import Token
 from annotator.relations.analysis import Analysis, Node
-from annotator.relations.marker_estimator import clause_pair, main_first
+from annotator.relations.clauses import clause_pair, main_first
 from annotator.scoring.labels import LabelScores, chi_square, score_labels
 from annotator.workflows.marker_training import evaluate
 from annotator.workflows.results import Cell, Plot, Table, percentage

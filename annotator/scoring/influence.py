@@ -19,8 +19,8 @@ class Matches:
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
-    """One person's finished work on one document."""
+class WorkFigures:
+    """These are the figures of one person's finished work on one document."""
 
     proposals: bool
     mentions: int
@@ -32,15 +32,15 @@ class Sitting:
 
 
 @dataclass(frozen=True, slots=True)
-class Worked:
-    """One document."""
+class DocumentFigures:
+    """These are the figures of everyone's work on one document."""
 
-    sittings: Sequence[Sitting]
+    works: Sequence[WorkFigures]
     labels: Sequence[tuple[bool, Confusion]]
     """For every two people who worked in the same condition: whether they had proposals, and their labels."""
 
 
-def contrast(documents: Sequence[Worked], seed: int = 0) -> dict[str, Any]:
+def contrast(documents: Sequence[DocumentFigures], seed: int = 0) -> dict[str, Any]:
     """Each condition's figures, and those with proposals less those without, as JSON."""
     sample = Bootstrap(len(documents), seed)
     (on, on_counts), (off, off_counts) = (
@@ -54,42 +54,41 @@ def contrast(documents: Sequence[Worked], seed: int = 0) -> dict[str, Any]:
 
 
 def _condition(
-    sample: Bootstrap, documents: Sequence[Worked], proposals: bool
+    sample: Bootstrap, documents: Sequence[DocumentFigures], proposals: bool
 ) -> tuple[dict[str, Figure], dict[str, int]]:
-    sittings = [
-        [sitting for sitting in document.sittings if sitting.proposals == proposals] for document in documents
-    ]
+    works = [[work for work in document.works if work.proposals == proposals] for document in documents]
     labels = [
         sum((confusion for had, confusion in document.labels if had == proposals), Counter[tuple[str, str]]())
         for document in documents
     ]
 
-    def ratio(part: Callable[[Sitting], float], whole: Callable[[Sitting], float]) -> Figure:
-        return sample.ratio([(sum(map(part, own)), sum(map(whole, own))) for own in sittings])
+    def ratio(part: Callable[[WorkFigures], float], whole: Callable[[WorkFigures], float]) -> Figure:
+        return sample.ratio([(sum(map(part, own)), sum(map(whole, own))) for own in works])
 
     figures = {
-        "minutes": ratio(lambda sitting: sitting.active_seconds / 60, lambda sitting: sitting.mentions / 100),
-        "answers": ratio(lambda sitting: sitting.answers, lambda sitting: sitting.mentions / 100),
+        "minutes": ratio(lambda work: work.active_seconds / 60, lambda work: work.mentions / 100),
+        "answers": ratio(lambda work: work.answers, lambda work: work.mentions / 100),
         "kappa": sample.kappa(labels),
         "observed": sample.observed(labels),
-        "as_model": ratio(
-            lambda sitting: sitting.on_all_pairs.same, lambda sitting: sitting.on_all_pairs.pairs
-        ),
+        "as_model": ratio(lambda work: work.on_all_pairs.same, lambda work: work.on_all_pairs.pairs),
         "as_model_on_its_pairs": ratio(
-            lambda sitting: sitting.on_model_pairs.same, lambda sitting: sitting.on_model_pairs.pairs
+            lambda work: work.on_model_pairs.same, lambda work: work.on_model_pairs.pairs
         ),
     }
-    everyone = [sitting for document in sittings for sitting in document]
+    everyone = [work for document in works for work in document]
     counts = {
-        "documents": sum(map(bool, sittings)),
-        "mentions": sum(sitting.mentions for sitting in everyone),
+        "documents": sum(map(bool, works)),
+        "mentions": sum(work.mentions for work in everyone),
         "compared_documents": sum(map(bool, labels)),
         "compared_pairs": sum(confusion.total() for confusion in labels),
-        "labelled_pairs": sum(sitting.on_all_pairs.pairs for sitting in everyone),
-        "model_pairs": sum(sitting.on_model_pairs.pairs for sitting in everyone),
+        "labelled_pairs": sum(work.on_all_pairs.pairs for work in everyone),
+        "model_pairs": sum(work.on_model_pairs.pairs for work in everyone),
     }
     return figures, counts
 
 
 def _as_json(figures: dict[str, Figure]) -> dict[str, Any]:
     return {key: value for name, figure in figures.items() for key, value in figure.to_json(name).items()}
+
+
+Sitting, Worked = WorkFigures, DocumentFigures
