@@ -70,8 +70,8 @@ def train(
 ) -> None:
     """Train a marker model, and score it on a tenth of the documents that it has not seen."""
     from annotator.workflows.marker_training import train_marker_model
-    from annotator.workflows.opening import open_workspace
     from annotator.workflows.training import choose_lexicon
+    from annotator.workspace.location import open_workspace
 
     opened = open_workspace(workspace) if use else None
     tell("Training, which takes a few minutes for 100,000 pairs ...")

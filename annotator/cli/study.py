@@ -27,8 +27,8 @@ def _file(meaning: str) -> Any:
 
 
 def _open(workspace: Path | None, name: str | None) -> tuple["Studies", "Study"]:
-    from annotator.workflows.opening import open_workspace
     from annotator.workflows.studies.making import find_study
+    from annotator.workspace.location import open_workspace
     from annotator.workspace.studies import Studies
 
     opened = open_workspace(workspace)
@@ -81,8 +81,8 @@ def create(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Make a study. Without --items, --text or --pairs, it has 40 model-written sentences."""
-    from annotator.workflows.opening import open_workspace
     from annotator.workflows.studies import making
+    from annotator.workspace.location import open_workspace
     from annotator.workspace.studies import Studies
 
     sources = sum(map(bool, (items, text, pairs)))
@@ -128,9 +128,9 @@ def serve(
     """Serve a study to participants, and nothing else. A workspace without one gets the default study."""
     from annotator.study_site import serving
     from annotator.study_site.site import study_site
-    from annotator.workflows.opening import open_workspace
     from annotator.workflows.studies import making
     from annotator.workspace.attendance import Attendance
+    from annotator.workspace.location import open_workspace
     from annotator.workspace.studies import Studies, Study
 
     opened = open_workspace(workspace)
@@ -205,8 +205,8 @@ def report(
         print_json(made.to_json())
     else:
         print(*report_tables.summary(made), "", sep="\n")
-        for each in report_tables.report_tables(made):
-            print_table(each)
+        for shown in report_tables.report_tables(made):
+            print_table(shown)
     if made.model_problem:
         raise StudyError(made.model_problem)
     failures.exit_if_any()

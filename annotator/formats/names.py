@@ -30,7 +30,7 @@ class Names:
         if free is None:
             # Counting on from the last, as a table may give thousands of rows one id.
             numbers = self._numbers.setdefault((name, folder), count(2))
-            free = next(filter(self._is_free, (f"{folder or 'copy'}-{each}/{name}" for each in numbers)))
+            free = next(filter(self._is_free, (f"{folder or 'copy'}-{number}/{name}" for number in numbers)))
         self._take(free)
         return free
 

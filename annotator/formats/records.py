@@ -69,7 +69,7 @@ def _annotated(fields: Iterable[tuple[str, object]]) -> tuple[str, ...]:
 def is_header(line: str) -> bool:
     """Whether a line is beyond doubt the header of a table of stories."""
     headers = (locate_columns(line.split(delimiter)) for delimiter in DELIMITERS)
-    return any("text" in each and not each.keys().isdisjoint({"id", "date"}) for each in headers)
+    return any("text" in header and not header.keys().isdisjoint({"id", "date"}) for header in headers)
 
 
 def _count_known(names: Sequence[str]) -> int:
@@ -110,10 +110,10 @@ class JsonRecords:
         opening = file.head().lstrip()
         self.by_line = not re.match(r"\[|\{\s*[\r\n]", opening)
         has_objects, fault = False, None
-        for each in islice(self._objects(), _ROWS_SAMPLED):
-            if isinstance(each, InputError):
-                fault = fault or each
-            elif "text" in locate_columns(list(each[1])):
+        for found in islice(self._objects(), _ROWS_SAMPLED):
+            if isinstance(found, InputError):
+                fault = fault or found
+            elif "text" in locate_columns(list(found[1])):
                 return
             else:
                 has_objects = True
@@ -125,8 +125,8 @@ class JsonRecords:
             raise fault
 
     def __iter__(self) -> Iterator[Record | InputError]:
-        for each in self._objects():
-            yield each if isinstance(each, InputError) else self._record(*each)
+        for found in self._objects():
+            yield found if isinstance(found, InputError) else self._record(*found)
 
     def _record(self, line: int, fields: dict[str, object]) -> Record | InputError:
         names, cells = list(fields), {}
@@ -147,13 +147,13 @@ class JsonRecords:
                     problem = f"this is not valid JSON ({cause}). Correct it, or export it again.{rest}"
                     yield InputError(self.file.path, problem, line=line)
                     continue
-                for each in _unwrapped(value):
+                for fields in _unwrapped(value):
                     problem = (
                         'this is not a JSON object. Write each story as {"id": …, "text": …, "date": …}.'
                     )
                     yield (
-                        (line, each)
-                        if isinstance(each, dict)
+                        (line, fields)
+                        if isinstance(fields, dict)
                         else _NotObjectError(self.file.path, problem, line=line)
                     )
 
@@ -166,7 +166,9 @@ def _unwrapped(value: object) -> Iterable[object]:
     """The stories in {"articles": [...]} and the like; else the value itself."""
     if isinstance(value, dict) and "text" not in locate_columns(list(value)):
         lists = [
-            each for each in value.values() if isinstance(each, list) and each and isinstance(each[0], dict)
+            member
+            for member in value.values()
+            if isinstance(member, list) and member and isinstance(member[0], dict)
         ]
         if len(lists) == 1:
             return lists[0]

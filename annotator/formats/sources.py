@@ -70,9 +70,9 @@ def find_uploads(uploads: Iterable[tuple[str, bytes]]) -> Iterator[Found]:
 
 
 def read_all(found: Iterable[Found]) -> Iterator[tuple[SourceFile, Document] | InputError]:
-    for each in found:
+    for source in found:
         try:
-            yield each if isinstance(each, InputError) else (each, each.read())
+            yield source if isinstance(source, InputError) else (source, source.read())
         except InputError as error:
             yield error.kept()
 

@@ -70,14 +70,14 @@ def read_stories(file: TextFile, name: str, order: Order | None = None) -> Itera
         stories = iter([_whole(file)])
     has_rows = False
     told: set[str] = set()
-    for each in stories:
+    for story in stories:
         has_rows = True
-        if isinstance(each, Story):
-            notes = tuple(note for note in (*file.notes, *each.notes) if note not in told)
+        if isinstance(story, Story):
+            notes = tuple(note for note in (*file.notes, *story.notes) if note not in told)
             told.update(notes)
-            yield replace(each, notes=notes)
+            yield replace(story, notes=notes)
         else:
-            yield each
+            yield story
     if not has_rows:
         raise InputError(file.path, "this table has no rows. Add a row for each story.")
 
@@ -122,6 +122,6 @@ def _rows(
 
 def _order_shown(records: Iterable[Record | InputError]) -> Order | None:
     """The order of the dates that can be read in only one, such as 25/03/2024, if they agree."""
-    dates = (readings_of(each.date) for each in records if isinstance(each, Record))
+    dates = (readings_of(record.date) for record in records if isinstance(record, Record))
     shown = {order for readings in dates if len(readings) == 1 for order in readings}
     return shown.pop() if len(shown) == 1 else None

@@ -23,8 +23,8 @@ def component_outputs(
 
     A tree grown on their probabilities instead does worse than the best component alone.
     """
-    scores = (np.log(prior) + sum(likelihoods[name] for name in each) for each in components)
-    return np.hstack([np.eye(len(prior))[each.argmax(axis=1)] for each in scores])
+    scores = (np.log(prior) + sum(likelihoods[name] for name in component) for component in components)
+    return np.hstack([np.eye(len(prior))[score.argmax(axis=1)] for score in scores])
 
 
 @dataclass(eq=False)
@@ -46,18 +46,22 @@ class EnsembleModel(MarkerModel):
         """What the components weighed, each class by the share of them that use it."""
 
         def share(feature: str) -> float:
-            return sum(feature.split()[0] in each for each in self.components) / len(self.components)
+            return sum(feature.split()[0] in component for component in self.components) / len(
+                self.components
+            )
 
         weighed = [(feature, weight * share(feature)) for feature, weight in self.base.evidence(pair, label)]
         return sorted(weighed, key=lambda item: -item[1])
 
     def save_parts(self, folder: ModelFolder) -> dict[str, Any]:
         folder.write_arrays("tree.npz", vars(self.tree))
-        return self.base.save_parts(folder) | {"components": [" ".join(each) for each in self.components]}
+        return self.base.save_parts(folder) | {
+            "components": [" ".join(component) for component in self.components]
+        }
 
     @classmethod
     def load_parts(cls, folder: ModelFolder, settings: dict[str, Any], *shared: Any) -> Self:
         labels, prior, lexicon = shared
         base = BayesModel.load_parts(folder, settings, *shared)
-        components = [tuple(each.split()) for each in settings["components"]]
+        components = [tuple(component.split()) for component in settings["components"]]
         return cls(labels, prior, lexicon, base, components, DecisionTree(**folder.read_arrays("tree.npz")))

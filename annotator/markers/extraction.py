@@ -26,14 +26,14 @@ _NO_SPACE_BEFORE = re.compile(r" (?=[,.;:?!%)\]]|n't\b|'(?:s|re|ve|m|d|ll)\b|'')
 def extract(passages: Sequence[Passage]) -> tuple[list[Example], Counter[str]]:
     """The pairs, and counts of what was read and what was skipped."""
     counts: Counter[str] = Counter()
-    texts = [(each.document, each.text) for each in passages if each.content is Content.TEXT]
+    texts = [(passage.document, passage.text) for passage in passages if passage.content is Content.TEXT]
     counts["words"] = sum(len(text.split()) for _, text in texts)
-    counts["broken records"] = sum(each.content is Content.BROKEN_RECORD for each in passages)
+    counts["broken records"] = sum(passage.content is Content.BROKEN_RECORD for passage in passages)
     examples = extract_from_text(texts) if texts else []
     for passage in passages:
         if passage.content is Content.TREES:
             examples += extract_from_trees(passage.document, passage.text.split("\n"), counts)
-    counts.update(each.marker if each.temporal else "not temporal" for each in examples)
+    counts.update(example.marker if example.temporal else "not temporal" for example in examples)
     return examples, counts
 
 
@@ -92,14 +92,14 @@ def _temporal_clauses(parent: "Phrase", tagged: bool) -> Iterator[tuple[Use, lis
     """Each use, with the marker and the words that modify it."""
     for phrase in parent.children:
         if phrase.category == "SBAR" and ("TMP" in phrase.functions or not tagged) and parent.head.is_verb:
-            clauses = [each for each in phrase.children if each.category == "SBAR"] or [phrase]
+            clauses = [child for child in phrase.children if child.category == "SBAR"] or [phrase]
             for clause in clauses:
                 opening = [
                     word
-                    for each in clause.children
-                    if each.head.index < clause.head.index
-                    for word in each.words()
-                    if each.head is not clause.head
+                    for child in clause.children
+                    if child.head.index < clause.head.index
+                    for word in child.words()
+                    if child.head is not clause.head
                 ]
                 words = [word for word in opening if word.text[0].isalpha()]
                 is_marker = (

@@ -54,7 +54,7 @@ class Lexicon:
 
     def save(self, folder: ModelFolder) -> None:
         tables = {}
-        for name in (each.name for each in fields(self) if each.name != "licence"):
+        for name in (field.name for field in fields(self) if field.name != "licence"):
             groups = defaultdict(list)
             for lemma, group in sorted(getattr(self, name).items()):
                 groups[group].append(lemma)

@@ -143,7 +143,7 @@ def _shards(files: Iterable[Entry], size: int, summary: Summary) -> Iterator[lis
 def mine_shard(shard: Shard) -> Mined:
     number, passages = shard
     examples, counts = extract(passages)
-    lines = [json.dumps(counts), *(json.dumps(each.to_json()) for each in examples)]
+    lines = [json.dumps(counts), *(json.dumps(example.to_json()) for example in examples)]
     return number, gzip.compress("\n".join(lines).encode(), 6, mtime=0), counts
 
 
@@ -170,11 +170,11 @@ def _on_cluster(shards: Iterator[Shard], address: str) -> Iterator[Mined]:
     with client:
         window = 2 * max(1, sum(client.nthreads().values()))
         running = dask.as_completed(
-            [client.submit(mine_shard, each, pure=False) for each in islice(shards, window)]
+            [client.submit(mine_shard, shard, pure=False) for shard in islice(shards, window)]
         )
         for future in running:
             yield future.result()
-            running.update([client.submit(mine_shard, each, pure=False) for each in islice(shards, 1)])
+            running.update([client.submit(mine_shard, shard, pure=False) for shard in islice(shards, 1)])
 
 
 @contextmanager

@@ -49,7 +49,7 @@ class Search:
     def trials(self) -> list[Trial]:
         """The most accurate first, and of equals the smallest."""
         names = list(self.base.tables)
-        tried = (each for size in range(1, len(names) + 1) for each in combinations(names, size))
+        tried = (classes for size in range(1, len(names) + 1) for classes in combinations(names, size))
         return sorted(map(self._try, tried), key=lambda trial: -trial.accuracy)
 
     def _sum(self, classes: Combination) -> Floats:
@@ -103,5 +103,5 @@ class Search:
         counts = np.zeros((nodes.node_count, len(base.labels)))
         counts[:, fitted.classes_] = nodes.value[:, 0] * nodes.weighted_n_node_samples[:, None]
         tree = DecisionTree(nodes.children_left, nodes.children_right, nodes.feature, nodes.threshold, counts)
-        used = tuple(name for name in base.tables if any(name in each for each in components))
+        used = tuple(name for name in base.tables if any(name in component for component in components))
         return EnsembleModel(base.labels, base.prior, base.lexicon, self.model(used), components, tree)

@@ -19,7 +19,10 @@ class Split:
 
     def temporal(self) -> "Split":
         return Split(
-            *([each for each in part if each.temporal] for part in (self.train, self.development, self.test))
+            *(
+                [example for example in part if example.temporal]
+                for part in (self.train, self.development, self.test)
+            )
         )
 
 
@@ -46,11 +49,11 @@ def split_by_document(examples: Iterable[Example], seed: int) -> Split:
 
 def resample(examples: Sequence[Example], shares: Mapping[str, float], seed: int) -> list[Example]:
     """The largest sample without replacement in which the markers that occur have these relative shares."""
-    groups = {marker: [each for each in examples if each.marker == marker] for marker in shares}
+    groups = {marker: [example for example in examples if example.marker == marker] for marker in shares}
     scale = min((len(group) / shares[marker] for marker, group in groups.items() if group), default=0)
     chance = random.Random(seed)
     return [
-        each
+        example
         for marker, group in groups.items()
-        for each in chance.sample(group, min(len(group), max(1, round(scale * shares[marker]))))
+        for example in chance.sample(group, min(len(group), max(1, round(scale * shares[marker]))))
     ]

@@ -13,7 +13,9 @@ from annotator.markers.lexicon import Lexicon
 from annotator.markers.logistic import LogisticModel
 from annotator.markers.model import MarkerModel
 
-KINDS: dict[str, type[MarkerModel]] = {each.kind: each for each in (BayesModel, EnsembleModel, LogisticModel)}
+KINDS: dict[str, type[MarkerModel]] = {
+    model_type.kind: model_type for model_type in (BayesModel, EnsembleModel, LogisticModel)
+}
 
 
 def save_marker_model(model: MarkerModel, folder: ModelFolder) -> dict[str, Any]:

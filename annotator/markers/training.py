@@ -31,7 +31,7 @@ def columns(
     examples: Sequence[Example], labels: Sequence[str] = MARKERS
 ) -> tuple[list[ClausePair], list[int]]:
     """The pairs, and the position of each one's marker among the labels."""
-    return [each.pair for each in examples], [labels.index(each.marker) for each in examples]
+    return [example.pair for example in examples], [labels.index(example.marker) for example in examples]
 
 
 class Trainer:
@@ -87,10 +87,12 @@ class Trainer:
     def logistic(self) -> LogisticModel:
         """It has nothing left to tune, so it learns from the development pairs too."""
         examples = [*self.split.train, *self.split.development]
-        others = Counter(each.marker for each in examples if not each.temporal)
-        examples = [each for each in examples if each.temporal or others[each.marker] >= _LEAST_OTHER_USES]
-        uses = [each.marker + ("" if each.temporal else OTHER_USE) for each in examples]
-        rows = [rich_features(each.pair, self.lexicon) for each in examples]
+        others = Counter(example.marker for example in examples if not example.temporal)
+        examples = [
+            example for example in examples if example.temporal or others[example.marker] >= _LEAST_OTHER_USES
+        ]
+        uses = [example.marker + ("" if example.temporal else OTHER_USE) for example in examples]
+        rows = [rich_features(example.pair, self.lexicon) for example in examples]
         fitted = fit_logistic(
             rows, uses, inverse_penalty=_INVERSE_PENALTY, min_count=5 if len(rows) > 20_000 else 2
         )

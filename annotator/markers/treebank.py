@@ -174,7 +174,7 @@ def _label(child: Phrase, leader: Phrase, parent: Phrase) -> str:
         and category not in ("PP", "CC")
     ):
         return "pcomp" if child.head.is_verb else "pobj"
-    if category == "PP" and any("LGS" in each.functions for each in (child, *child.children)):
+    if category == "PP" and any("LGS" in phrase.functions for phrase in (child, *child.children)):
         return "agent"
     if category in ("RB", "ADVP") and child.head.word in ("not", "n't", "never"):
         return "neg"

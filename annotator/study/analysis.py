@@ -82,7 +82,7 @@ def analyse(
             if response.turn.item:
                 row[columns[response.turn.item]] = _CODES[response.marker]
     gold, model = (
-        np.array([_CODES.get(each or "", MISSING) for each in own])
+        np.array([_CODES.get(marker or "", MISSING) for marker in own])
         for own in ([i.gold for i in items], choices)
     )
     strict, lenient = (

@@ -140,7 +140,7 @@ class Design:
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Design":
-        return cls(**{**record, "items": tuple(Item(**each) for each in record["items"])})
+        return cls(**{**record, "items": tuple(Item(**fields) for fields in record["items"])})
 
 
 def check_items(items: Sequence[Item]) -> None:
@@ -159,10 +159,10 @@ def _repeated(names: Sequence[str]) -> str | None:
 def whole_table(content: bytes, path: str) -> tuple[Item, ...]:
     """Every item of a table, or an error that lists its faulty rows: a study is not run on part of its items."""
     rows = read_items(content, path)
-    if errors := [str(each) for each in rows if isinstance(each, InputError)]:
+    if errors := [str(row) for row in rows if isinstance(row, InputError)]:
         more = [f"... and {len(errors) - 10:,} more."] if len(errors) > 10 else []
         raise StudyError("\n".join([*errors[:10], *more]))
-    items = tuple(each for each in rows if isinstance(each, Item))
+    items = tuple(row for row in rows if isinstance(row, Item))
     try:
         check_items(items)
     except StudyError as error:

@@ -23,23 +23,25 @@ _DEBRIS = re.compile(r"[<>{}\[\]|=*\ufffd]|https?:")
 
 def draw_items(examples: Iterable[Example], seed: int) -> tuple[Item, ...]:
     """Five temporal uses of each marker, each from a sentence of its own, in sentences fit to show."""
-    usable = sorted(filter(_is_fit, without_repeats(examples)), key=lambda each: each.text)
+    usable = sorted(filter(_is_fit, without_repeats(examples)), key=lambda example: example.text)
     random.Random(seed).shuffle(usable)
     drawn: dict[str, list[Example]] = {marker: [] for marker in MARKERS}
     sentences = set()
-    for each in usable:
+    for example in usable:
         # A sentence with two markers gives two pairs, and each shows the other's answer.
-        sentence = each.text.replace(GAP, each.marker).lower()
-        if len(drawn[each.marker]) < PER_MARKER and sentence not in sentences:
-            drawn[each.marker].append(each)
+        sentence = example.text.replace(GAP, example.marker).lower()
+        if len(drawn[example.marker]) < PER_MARKER and sentence not in sentences:
+            drawn[example.marker].append(example)
             sentences.add(sentence)
     if short := [f"{marker} ({len(own)})" for marker, own in drawn.items() if len(own) < PER_MARKER]:
         raise StudyError(
             f"A study needs {PER_MARKER} suitable sentences for each marker, and there are too few for "
             f"{', '.join(short)}. Give more text."
         )
-    chosen = [each for own in drawn.values() for each in own]
-    return tuple(Item(str(at), with_one_gap(each.text), each.marker, at) for at, each in enumerate(chosen, 1))
+    chosen = [example for own in drawn.values() for example in own]
+    return tuple(
+        Item(str(at), with_one_gap(example.text), example.marker, at) for at, example in enumerate(chosen, 1)
+    )
 
 
 def _is_fit(example: Example) -> bool:

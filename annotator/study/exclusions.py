@@ -42,7 +42,7 @@ def exclude(
     kept = set(range(len(participants)))
     report = {}
     for reason in Exclusion:
-        verdicts = [_applies(reason, each, fastest) for each in participants]
+        verdicts = [_applies(reason, participant, fastest) for participant in participants]
         matching = {at for at, verdict in enumerate(verdicts) if verdict}
         removed = matching & kept if reason in wanted else set()
         kept -= removed
@@ -59,7 +59,9 @@ def _applies(reason: Exclusion, participant: Participant, fastest: float) -> boo
             return None if participant.native is None else not participant.native
         case Exclusion.TOO_FAST:
             times = [
-                each.milliseconds for each in responses if each.turn.item and each.milliseconds is not None
+                response.milliseconds
+                for response in responses
+                if response.turn.item and response.milliseconds is not None
             ]
             return median(times) < 1000 * fastest if times else None
         case Exclusion.FAILED_CHECK:

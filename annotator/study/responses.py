@@ -50,7 +50,9 @@ def write_items(items: Sequence[Item]) -> bytes:
 def write_responses(participants: Sequence[Participant], items: Sequence[Item]) -> bytes:
     """A row for each answer, with a column for each question that anyone was asked."""
     golds = {item.id: item.gold or "" for item in items}
-    questions = list(dict.fromkeys(question for each in participants for question in each.questionnaire))
+    questions = list(
+        dict.fromkeys(question for participant in participants for question in participant.questionnaire)
+    )
 
     def rows(person: Participant) -> Iterator[list[str]]:
         about = [_WORDS[person.finished], _WORDS[person.native], person.platform_id]
@@ -73,7 +75,7 @@ def write_responses(participants: Sequence[Participant], items: Sequence[Item]) 
             ]
 
     columns = [*_COLUMNS, *(f"asked: {question}" for question in questions)]
-    return as_csv(columns, (row for each in participants for row in rows(each)))
+    return as_csv(columns, (row for participant in participants for row in rows(participant)))
 
 
 def write_consents(participants: Sequence[Participant]) -> bytes:

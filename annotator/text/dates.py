@@ -38,7 +38,7 @@ def readings_of(written: str) -> Readings:
     else:
         spelling = _SHORT_YEAR.sub(lambda short: f"{short[1]}{_full_year(short[2])}", written, count=1)
         spellings = spelling, spelling
-    return {order: day for order, each in zip(Order, spellings, strict=True) if (day := _day(each))}
+    return {order: day for order, spelling in zip(Order, spellings, strict=True) if (day := _day(spelling))}
 
 
 def has_short_year(written: str) -> bool:

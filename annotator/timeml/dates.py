@@ -36,7 +36,7 @@ def definite_value(mention: Mention) -> str | None:
 
 
 def dates_to_json(document: Document, times: Iterable[str]) -> list[dict[str, str]]:
-    return [{"id": each, "value": document.mentions[each].attributes["value"]} for each in times]
+    return [{"id": time, "value": document.mentions[time].attributes["value"]} for time in times]
 
 
 def day_of(document: Document) -> date | None:

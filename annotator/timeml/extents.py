@@ -66,4 +66,6 @@ def markup_problem(document: Document, start: int, end: int) -> str | None:
 @lru_cache(maxsize=8)
 def _other_elements(source: Document) -> list[Element]:
     known = set(source.tags.values())
-    return [each for each in source.markup.elements if each.start < each.end and each not in known]
+    return [
+        element for element in source.markup.elements if element.start < element.end and element not in known
+    ]

@@ -54,7 +54,11 @@ def label_in(algebra: Algebra, name: str) -> str:
 
 _BY_RELATION = {relation: label for label, relation in _SIMPLE.items()}
 MEANINGS: dict[str, Relation] = {
-    **{label_in(each, name): members for each in ALGEBRAS.values() for name, members in each.classes.items()},
+    **{
+        label_in(algebra, name): members
+        for algebra in ALGEBRAS.values()
+        for name, members in algebra.classes.items()
+    },
     **REL_TYPES,
     **dict.fromkeys(NON_ANSWERS, allen.ANYTHING),
 }

@@ -19,14 +19,16 @@ def with_markables(document: Document, markables: Mapping[str, Markable]) -> Doc
         return source
     ordered = dict(sorted(markables.items(), key=lambda item: (item[1].start, -item[1].end)))
     mentions = {
-        key: document.mentions[key] if document.markables.get(key) is each else _mention(source, key, each)
-        for key, each in ordered.items()
-        if each.kind is not Kind.SIGNAL
+        key: document.mentions[key]
+        if document.markables.get(key) is markable
+        else _mention(source, key, markable)
+        for key, markable in ordered.items()
+        if markable.kind is not Kind.SIGNAL
     }
     # A date that a person added wins over one that is only read from the header, as it does in the export.
     added = (key for key, time in ordered.items() if is_creation_time(time) and key not in source.markables)
     date = mentions.get(next(added, source.creation_time.id if source.creation_time else ""))
-    warnings = tuple(each for each in source.warnings if not (date and each == NO_DATE))
+    warnings = tuple(warning for warning in source.warnings if not (date and warning == NO_DATE))
     return replace(
         source, mentions=mentions, markables=ordered, creation_time=date, warnings=warnings, as_read=source
     )
@@ -36,10 +38,10 @@ def add_markables(document: Document, found: Iterable[Markable]) -> Document:
     """Give ids to a tagger's markables and add them, except where the file's own tags are in the way."""
     identify = Identifier(document)
     added = (
-        identify(each)
-        for each in found
-        if not any(other.overlaps(each.start, each.end) for other in document.markables.values())
-        and not markup_problem(document, each.start, each.end)
+        identify(markable)
+        for markable in found
+        if not any(other.overlaps(markable.start, markable.end) for other in document.markables.values())
+        and not markup_problem(document, markable.start, markable.end)
     )
     return with_markables(document, {**document.markables, **dict(added)})
 
@@ -50,11 +52,15 @@ def is_creation_time(markable: Markable) -> bool:
 
 def choices_in(document: Document, kind: Kind) -> Choices:
     """TimeML 1.1, which shows in instances that have no part of speech, has fewer tenses too."""
-    instances = [each.attributes for each in document.markup.named("MAKEINSTANCE")]
-    is_old = instances and all("pos" not in each and each.get("tense") in TENSES_OF_1_1 for each in instances)
+    instances = [instance.attributes for instance in document.markup.named("MAKEINSTANCE")]
+    is_old = instances and all(
+        "pos" not in instance and instance.get("tense") in TENSES_OF_1_1 for instance in instances
+    )
     if kind is not Kind.EVENT or not is_old:
         return CHOICES[kind]
-    return {name: each for name, each in CHOICES[kind].items() if name != "pos"} | {"tense": TENSES_OF_1_1}
+    return {name: values for name, values in CHOICES[kind].items() if name != "pos"} | {
+        "tense": TENSES_OF_1_1
+    }
 
 
 def suited_attributes(choices: Choices, attributes: Mapping[str, str]) -> dict[str, str]:
@@ -68,7 +74,7 @@ class Identifier:
 
     def __init__(self, document: Document, used: Iterable[str] = ()) -> None:
         """`used` are further ids that must not come back."""
-        events = (each.attributes.get("eid", "") for each in document.markables.values())
+        events = (markable.attributes.get("eid", "") for markable in document.markables.values())
         taken = [*document.source.markables, *document.markables, *document.former_ids, *events, *used]
         self._ids = {prefix: _unused(document, prefix, taken) for prefix in ("e", "ei", "t", "s")}
         self._choices = choices_in(document, Kind.EVENT)
@@ -93,7 +99,7 @@ def instance_style(document: Document) -> tuple[str, ...]:
     """The ids that an event has besides `eid`: those of a MAKEINSTANCE, an `eiid` on the EVENT, or none."""
     markup = document.markup
     if not markup.named("MAKEINSTANCE"):
-        if any("eiid" in each.attributes for each in markup.named("EVENT")):
+        if any("eiid" in event.attributes for event in markup.named("EVENT")):
             return ("eiid",)
         if document.source.dialect.names_events:
             return ()

@@ -22,7 +22,7 @@ def body_span(markup: Markup) -> Span:
 
 
 def is_from_plain_text(markup: Markup) -> bool:
-    return any(each.attributes["text"].strip() == FROM_PLAIN_TEXT for each in markup.named(COMMENT))
+    return any(comment.attributes["text"].strip() == FROM_PLAIN_TEXT for comment in markup.named(COMMENT))
 
 
 def sentence_spans(markup: Markup) -> list[Span]:
@@ -30,9 +30,9 @@ def sentence_spans(markup: Markup) -> list[Span]:
     text = markup.text
     cuts = {0, len(text)}
     # Inside a sentence, HEAD is a noun phrase's head and no headline.
-    blocks = (each for each in markup.elements if each.name in _BLOCKS and not each.inside("S"))
-    cuts.update(at for each in blocks for at in (each.start, each.end))
-    tagged = {(each.start, each.end) for each in markup.named("S")}
+    blocks = (element for element in markup.elements if element.name in _BLOCKS and not element.inside("S"))
+    cuts.update(at for block in blocks for at in (block.start, block.end))
+    tagged = {(sentence.start, sentence.end) for sentence in markup.named("S")}
     split = split_plain_text if is_from_plain_text(markup) else split_sentences
     for start, end in pairwise(sorted(cuts)):
         if (start, end) not in tagged:

@@ -27,7 +27,7 @@ def other_links(document: Document) -> list[OtherLink]:
     source = document.source
     elements = [*source.markup.named("SLINK"), *source.markup.named("ALINK")]
     mentions = list(source.mentions.values()) if elements else []
-    instances = {each.attributes.get("eid", "").strip(): each.id for each in reversed(mentions)}
+    instances = {mention.attributes.get("eid", "").strip(): mention.id for mention in reversed(mentions)}
 
     def end(element: Element, names: tuple[str, ...]) -> str:
         written = next(filter(None, (element.attributes.get(name, "").strip() for name in names)), "")
@@ -36,6 +36,8 @@ def other_links(document: Document) -> list[OtherLink]:
     links = []
     for element in elements:
         ends = end(element, SOURCES), end(element, TARGETS)
-        gone = any(each in source.mentions and each not in document.mentions for each in ends)
+        gone = any(
+            mention_id in source.mentions and mention_id not in document.mentions for mention_id in ends
+        )
         links.append(OtherLink(element, ends[0], element.attributes.get("relType", ""), ends[1], gone))
     return links

@@ -21,11 +21,11 @@ class Batch:
         self._find, self._folder = find, folder
         self._inputs: set[Path | None] = set()
         self.total = self.bytes = 0
-        for each in find():
+        for found in find():
             self.total += 1
-            if isinstance(each, SourceFile):
-                self._inputs.add(each.location)
-                self.bytes += len(each.content)
+            if isinstance(found, SourceFile):
+                self._inputs.add(found.location)
+                self.bytes += len(found.content)
 
     def __iter__(self) -> Iterator[Placed]:
         names = Names()

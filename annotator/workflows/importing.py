@@ -24,10 +24,10 @@ from annotator.timeml.markables import Kind
 from annotator.timeml.wording import count
 from annotator.workflows.tagging import as_if_read, as_one_batch, confined_to, kinds_to_find, tag_document
 from annotator.workflows.versions import Versions
-from annotator.workspace.assignments import standing_of
+from annotator.workspace.assignments import team_status
 from annotator.workspace.records import SOLE_ANNOTATOR, Listing
 from annotator.workspace.rounds import Rounds
-from annotator.workspace.store import Log, Shelf, Workspace
+from annotator.workspace.store import DocumentStore, Log, Workspace
 
 # Documents in one transaction: few enough that someone correcting never waits on an import.
 _BATCH = 25
@@ -117,8 +117,8 @@ class _Importer:
         """All that is slow, which is done outside the transaction."""
         with confined_to(source.path):
             document = source.read()
-        with self.workspace.shelf(write=False) as shelf:
-            known = self._known(shelf, source)
+        with self.workspace.documents(write=False) as store:
+            known = self._known(store, source)
         version = None if known else self.versions.of(document)
         if version and version.is_current:
             known = version.listing
@@ -140,10 +140,10 @@ class _Importer:
         )
 
     def store(self, batch: Iterable[_Ready | InputError]) -> list[Imported | InputError]:
-        with self.workspace.shelf() as shelf:
-            names = Names(shelf.names())
+        with self.workspace.documents() as store:
+            names = Names(store.names())
             return [
-                ready if isinstance(ready, InputError) else self._store(shelf, names, ready)
+                ready if isinstance(ready, InputError) else self._store(store, names, ready)
                 for ready in batch
             ]
 
@@ -167,7 +167,7 @@ class _Importer:
         """Add the spans as one edit, so that the corrections stay and it can be undone."""
         source, before = ready.source, draft.document
         kinds = kinds_to_find(source, before, self.tagging)
-        if not kinds or draft.finished or standing_of(self.workspace.database, number).assignments:
+        if not kinds or draft.finished or team_status(self.workspace.database, number).assignments:
             return replace(ready, warnings=(_LEFT_ALONE, *ready.warnings))
         tagged = self._tagged(source, before, kinds)
         added = [key for key in tagged.markables if key not in before.markables]
@@ -207,24 +207,24 @@ class _Importer:
             self.has_no_tagger = True
             raise InputError(source.path, f"it cannot be tagged, so it was not imported. {error}") from error
 
-    def _known(self, shelf: Shelf, source: SourceFile) -> Listing | None:
+    def _known(self, store: DocumentStore, source: SourceFile) -> Listing | None:
         file_name = PurePosixPath(source.name).name
-        alike = shelf.with_content(source.identity or source.content)
+        alike = store.with_content(source.identity or source.content)
         if not alike and not source.identity:
-            alike = shelf.unedited_export(source.name, source.content)
+            alike = store.unedited_export(source.name, source.content)
         place = _place(source)
-        for known in sorted(alike, key=lambda each: not each.name.endswith(source.name)):
+        for known in sorted(alike, key=lambda listing: not listing.name.endswith(source.name)):
             is_namesake = source.identity or PurePosixPath(known.name).name == file_name
             # Twins that arrive together from different folders are two documents.
             if is_namesake and self.places.setdefault(known.id, place) == place:
                 return known
         return None
 
-    def _store(self, shelf: Shelf, names: Names, ready: _Ready) -> Imported:
+    def _store(self, store: DocumentStore, names: Names, ready: _Ready) -> Imported:
         source = ready.source
-        if known := ready.known or self._known(shelf, source):
+        if known := ready.known or self._known(store, source):
             if known.removed:
-                shelf.set_removed([known.id], False)
+                store.set_removed([known.id], False)
             outcome = Outcome.RESTORED if known.removed else Outcome.PRESENT
             return Imported(
                 source.path,
@@ -238,10 +238,10 @@ class _Importer:
             )
         name, draft = names.claim(source.name, source.folder), Draft(ready.document)
         progress = Review(draft, self.settings).progress
-        number = shelf.add(name, ready.document, source.location, progress, source.identity or source.content)
+        number = store.add(name, ready.document, source.location, progress, source.identity or source.content)
         if is_marked_finished(ready.document.markup):
             self._append(
-                Log(shelf.connection, number, SOLE_ANNOTATOR), draft, Edit(uuid.uuid4().hex, Action.FINISH)
+                Log(store.connection, number, SOLE_ANNOTATOR), draft, Edit(uuid.uuid4().hex, Action.FINISH)
             )
         self.places[number] = _place(source)
         return Imported(

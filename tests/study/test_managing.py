@@ -7,8 +7,8 @@ import pytest
 
 from annotator.errors import StudyError
 from annotator.study.design import CONSENT, default_items
-from annotator.workflows.opening import open_workspace
 from annotator.workflows.studies.making import from_defaults
+from annotator.workspace.location import open_workspace
 from annotator.workspace.studies import Studies
 from tests.support.study import take_part
 

@@ -13,8 +13,8 @@ from annotator.markers.pairs import MARKERS
 from annotator.study.design import default_items
 from annotator.study.responses import write_responses
 from annotator.study_site.serving import Previews
-from annotator.workflows.opening import open_workspace
 from annotator.workflows.studies.making import from_defaults
+from annotator.workspace.location import open_workspace
 from annotator.workspace.store import Workspace
 from annotator.workspace.studies import Studies
 from tests.support.database import stored_bytes

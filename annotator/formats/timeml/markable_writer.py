@@ -75,7 +75,11 @@ class MarkableWriter:
         attributes, name = dict(markable.attributes), _NAMES[markable.kind]
         if "eventID" in attributes:
             self.new_instances.append(
-                {each: attributes.pop(each) for each in _OF_INSTANCE if each in attributes}
+                {
+                    attribute: attributes.pop(attribute)
+                    for attribute in _OF_INSTANCE
+                    if attribute in attributes
+                }
             )
         opening, closing = self.splicer.tag(name, attributes, ">"), f"</{self.splicer.prefix}{name}>"
         if is_creation_time(markable):
@@ -116,7 +120,7 @@ class MarkableWriter:
         if not self._wraps:
             return
         offsets = Offsets(self.markup)
-        others = [each for each in self.markup.elements if each.start < each.end]
+        others = [element for element in self.markup.elements if element.start < element.end]
         for markable, opening, closing in sorted(self._wraps, key=lambda wrap: wrap[0].start):
             start, end = markable.start, markable.end
             first, last = offsets.before(start), offsets.after(end)

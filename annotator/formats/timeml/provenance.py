@@ -68,10 +68,10 @@ def from_comment(comment: str) -> Link:
 def markables_comment(markables: Mapping[str, Markable]) -> str:
     """Lists the ids of each origin, and the times whose values are computed. Empty if all are the file's."""
     record: dict[str, list[str]] = {}
-    for key, each in markables.items():
-        if each.origin is not Origin.FILE:
-            record.setdefault(each.origin, []).append(key)
-        if each.computed:
+    for key, markable in markables.items():
+        if markable.origin is not Origin.FILE:
+            record.setdefault(markable.origin, []).append(key)
+        if markable.computed:
             record.setdefault(_COMPUTED, []).append(key)
     return _comment(MARKABLES_PREFIX, record) if record else ""
 

@@ -172,8 +172,8 @@ class _Reader:
 
     def markables(self) -> dict[str, Markable]:
         found = {
-            key: Markable(each.kind, each.start, each.end, each.attributes)
-            for key, each in self.mentions.items()
+            key: Markable(mention.kind, mention.start, mention.end, mention.attributes)
+            for key, mention in self.mentions.items()
         }
         for element in self.markup.named("SIGNAL"):
             if (key := _value(element, "sid")) and key not in found:
@@ -249,11 +249,11 @@ class _Reader:
                     )
 
     def creation_time(self) -> Mention | None:
-        times = [each for each in self.markup.named("TIMEX3") if _value(each, "tid") in self.mentions]
+        times = [time for time in self.markup.named("TIMEX3") if _value(time, "tid") in self.mentions]
         candidates = [
-            *(each for each in times if _value(each, "functionInDocument").upper() == "CREATION_TIME"),
-            *(each for each in times if _value(each, "functionInDocument").upper() == "PUBLICATION_TIME"),
-            *(each for each in times if each.inside("DCT", "DATE_TIME", "DATETIME")),
+            *(time for time in times if _value(time, "functionInDocument").upper() == "CREATION_TIME"),
+            *(time for time in times if _value(time, "functionInDocument").upper() == "PUBLICATION_TIME"),
+            *(time for time in times if time.inside("DCT", "DATE_TIME", "DATETIME")),
         ]
         if candidates:
             return self.mentions[_value(candidates[0], "tid")]

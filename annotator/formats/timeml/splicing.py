@@ -96,7 +96,7 @@ class Splicer:
             return
         root = self.markup.root
         for name in after:
-            if siblings := [each for each in self.markup.named(name) if each.parent is root]:
+            if siblings := [element for element in self.markup.named(name) if element.parent is root]:
                 start, end = self.byte_span(siblings[-1])
                 opening, rest = self._line_around(start, end)
                 lead = self.newline + (opening[1].decode() if opening else "")

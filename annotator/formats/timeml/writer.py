@@ -83,7 +83,9 @@ class _Writer:
         self.markables.write()
         self.undeclared |= {key: self.document.mentions[key] for key in self.markables.to_declare}
         instances = [*map(self._instance, self.undeclared.values()), *self.markables.new_instances]
-        self.splicer.append([self.splicer.tag("MAKEINSTANCE", each) for each in instances], "MAKEINSTANCE")
+        self.splicer.append(
+            [self.splicer.tag("MAKEINSTANCE", instance) for instance in instances], "MAKEINSTANCE"
+        )
         self.splicer.append(lines, "TLINK", "MAKEINSTANCE")
         self.markables.write_provenance()
         return self.splicer.result() if self.splicer.changed else self.document.content
@@ -114,7 +116,9 @@ class _Writer:
 
     def _first_instance(self, event: str) -> str | None:
         mentions = self.document.mentions.values()
-        return next((each.id for each in mentions if each.attributes.get("eid", "").strip() == event), None)
+        return next(
+            (mention.id for mention in mentions if mention.attributes.get("eid", "").strip() == event), None
+        )
 
     def _instance(self, mention: Mention) -> dict[str, str]:
         others = self.markup.named("MAKEINSTANCE")

@@ -97,11 +97,11 @@ def _with_items(studies: Studies, study: Study, items: tuple[Item, ...]) -> Stud
 def find_study(workspace: Workspace, name: str | None) -> Study:
     """The one with this name or, without a name, the only one."""
     studies = Studies(workspace.database).all()
-    matching = [each for each in studies if name is None or each.name == " ".join(name.split())]
+    matching = [study for study in studies if name is None or study.name == " ".join(name.split())]
     if len(matching) == 1:
         return matching[0]
     if not studies:
         raise StudyError(f"{workspace.place}: there is no study here. Make one with `tlinker study create`.")
-    names = ", ".join(f"“{each.name}”" for each in studies)
+    names = ", ".join(f"“{study.name}”" for study in studies)
     missing = "" if name is None else f"There is no study called “{name}”. "
     raise StudyError(f"{missing}Say which study with --name. This workspace has {names}.")

@@ -44,7 +44,7 @@ def summary(report: Report) -> list[str]:
 
 def report_tables(report: Report) -> list[Table]:
     analysis = report.analysis
-    has_gold = any(each.item.gold for each in analysis.items)
+    has_gold = any(result.item.gold for result in analysis.items)
     absent = dict.fromkeys(("model_human", "model_gold") if report.model_problem else (), "no model")
     absent |= dict.fromkeys(() if has_gold else ("human_gold", "model_gold"), "no gold")
     first = _agreement(
@@ -99,8 +99,8 @@ def report_tables(report: Report) -> list[Table]:
         "Agreement for each gold marker",
         ["Marker", "Items", "Answers", "Human-human %", "Human-gold %", "Model-gold %"],
         [
-            [marker, each.items, each.answers, *_percents(each), _rounded(each.model_gold)]
-            for marker, each in analysis.markers.items()
+            [marker, group.items, group.answers, *_percents(group), _rounded(group.model_gold)]
+            for marker, group in analysis.markers.items()
         ],
     )
     return [
@@ -123,25 +123,25 @@ def _agreement(
     note: str,
 ) -> Table:
     rows: list[list[Cell]] = []
-    for key, each in agreements.items():
+    for key, agreement in agreements.items():
         theirs = [f"{published[key][0]:.3f}", f"{published[key][1]:.1f}"] if key in published else ["", ""]
-        if key in absent or not each.pairs:
+        if key in absent or not agreement.pairs:
             rows.append([_ROWS[key], absent.get(key, "waiting"), "", "", "", "", "0", *theirs])
             continue
-        percent = "undefined" if each.percent is None else f"{each.percent:.1f}"
-        label = "" if each.kappa is None else landis_koch(each.kappa)
+        percent = "undefined" if agreement.percent is None else f"{agreement.percent:.1f}"
+        label = "" if agreement.kappa is None else landis_koch(agreement.kappa)
         figures = (
-            _kappa(each.kappa),
-            _interval(each.kappa_interval, 3),
+            _kappa(agreement.kappa),
+            _interval(agreement.kappa_interval, 3),
             label,
             percent,
-            _interval(each.percent_interval, 1),
+            _interval(agreement.percent_interval, 1),
         )
-        rows.append([_ROWS[key], *figures, f"{each.pairs:,}", *theirs])
-        if each.undefined:
+        rows.append([_ROWS[key], *figures, f"{agreement.pairs:,}", *theirs])
+        if agreement.undefined:
             note += (
-                f" {_ROWS[key]}: the mean kappa leaves out {count(each.undefined, 'pair')} for which it is undefined, "
-                f"and the percentage leaves out the {each.unshared:,} of them with no item in common."
+                f" {_ROWS[key]}: the mean kappa leaves out {count(agreement.undefined, 'pair')} for which it is "
+                f"undefined, and the percentage leaves out the {agreement.unshared:,} of them with no item in common."
             )
     columns = [
         "Raters",
@@ -162,12 +162,12 @@ def _exclusions(report: Report) -> Table:
     rows: list[list[Cell]] = [
         [
             TITLES[reason] + details.get(reason, ""),
-            "on" if each.applied else "off",
-            each.matching,
-            each.removed,
-            each.unknown,
+            "on" if excluded.applied else "off",
+            excluded.matching,
+            excluded.removed,
+            excluded.unknown,
         ]
-        for reason, each in report.exclusions.items()
+        for reason, excluded in report.exclusions.items()
     ]
     note = (
         "They are applied from the top, so nobody is removed twice. Anyone of whom it was not recorded stays."
@@ -184,25 +184,25 @@ def _confusion(
     for marker, row in counts.items():
         total = sum(row.values())
         ours = [f"{100 * row[other] / total:.0f}" if total else "–" for other in MARKERS]
-        theirs = [f" ({each})" for each in published[marker]] if published else [""] * len(MARKERS)
+        theirs = [f" ({figure})" for figure in published[marker]] if published else [""] * len(MARKERS)
         rows.append([marker, *map(str.__add__, ours, theirs)])
     return Table(name, title, ["", *MARKERS], rows, note)
 
 
 def _items(report: Report) -> Table:
     rows: list[list[Cell]] = []
-    for each in report.analysis.items:
-        most = max(each.choices.values())
-        commonest = ", ".join(marker for marker, number in each.choices.items() if number == most > 0)
-        item = each.item
+    for result in report.analysis.items:
+        most = max(result.choices.values())
+        commonest = ", ".join(marker for marker, number in result.choices.items() if number == most > 0)
+        item = result.item
         rows.append(
             [
                 item.id,
                 item.gold,
-                each.model,
+                result.model,
                 commonest,
-                each.figures.answers,
-                *_percents(each.figures),
+                result.figures.answers,
+                *_percents(result.figures),
                 item.text,
             ]
         )

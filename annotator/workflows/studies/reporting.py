@@ -43,7 +43,8 @@ class Report:
     def to_json(self) -> dict[str, Any]:
         def rows(agreements: dict[str, Agreement]) -> dict[str, Any]:
             return {
-                name: asdict(each) | {"label": landis_koch(each.kappa)} for name, each in agreements.items()
+                name: asdict(agreement) | {"label": landis_koch(agreement.kappa)}
+                for name, agreement in agreements.items()
             }
 
         analysis = self.analysis
@@ -54,14 +55,19 @@ class Report:
             "fleiss_kappa": analysis.fleiss_kappa,
             "krippendorff_alpha": analysis.krippendorff_alpha,
             "model": Path(self.options.model).name,
-            "exclusions": {reason: asdict(each) for reason, each in self.exclusions.items()},
+            "exclusions": {reason: asdict(excluded) for reason, excluded in self.exclusions.items()},
             "between_participants": analysis.between_participants,
             "against_gold": analysis.against_gold,
-            "markers": {marker: asdict(each) for marker, each in analysis.markers.items()},
+            "markers": {marker: asdict(group) for marker, group in analysis.markers.items()},
             "items": [
-                {"id": each.item.id, "gold": each.item.gold, "model": each.model, "choices": each.choices}
-                | asdict(each.figures)
-                for each in analysis.items
+                {
+                    "id": result.item.id,
+                    "gold": result.item.gold,
+                    "model": result.model,
+                    "choices": result.choices,
+                }
+                | asdict(result.figures)
+                for result in analysis.items
             ],
         }
 
@@ -87,4 +93,4 @@ def make_report(
 
 @lru_cache(maxsize=8)
 def _choices(chooser: MarkerChooser, sentences: tuple[str, ...], uniform_prior: bool) -> list[str]:
-    return [each.marker for each in chooser.choose(sentences, uniform_prior=uniform_prior)]
+    return [choice.marker for choice in chooser.choose(sentences, uniform_prior=uniform_prior)]
