@@ -30,12 +30,12 @@ class Content(StrEnum):
     """What the text of a passage holds."""
 
     TEXT = "text"
-    """One paragraph on each line."""
+    """Each line is a paragraph."""
     TREES = "trees"
-    """One bracketed tree on each line."""
+    """Each line is a bracketed tree."""
     BROKEN_RECORD = "broken record"
     UNREADABLE = "unreadable"
-    """The rest of a file. The text says why."""
+    """The rest of a file cannot be read, and the text says why."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,7 +149,7 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[str]:
 
 
 def split_trees(lines: Iterable[str]) -> Iterator[str]:
-    """Each top-level bracket on one line. A root in the first column ends a tree that was left open."""
+    """Put each top-level bracket on one line. A root in the first column ends a tree that was left open."""
     parts: list[str] = []
     depth = size = 0
     for line in lines:

@@ -60,9 +60,9 @@ class Dating:
     """What the user has said about the dates of plain text."""
 
     date: datetime.date | None = None
-    """For stories without their own."""
+    """Stories that have no date of their own get this one."""
     order: Order | None = None
-    """For a column that does not show whether the day or the month comes first."""
+    """This is used where a column does not show whether the day or the month comes first."""
 
 
 UNDATED = Dating()
@@ -72,14 +72,14 @@ class Tagging(StrEnum):
     """Where the user wants events and times to be looked for."""
 
     RAW_TEXT = "raw text"
-    """In plain text, and in TimeML that has none unless another file of its batch has some."""
+    """Look in plain text, and in TimeML that has none unless another file of its batch has some."""
     ALL_MISSING = "all that is missing"
-    """Also the events of TimeML that has no events, and the times of TimeML that has no times."""
+    """Also look for the events of TimeML that has no events, and the times of TimeML that has no times."""
     NOTHING = "nothing"
 
 
 def find_inputs(paths: Iterable[Path], dating: Dating = UNDATED) -> Iterator[Found]:
-    """Each TimeML file and each story under `paths`, or the error that stands in its place."""
+    """Yield each annotated document and each story under `paths`, or the error that stands in its place."""
     for given in walk_files(paths):
         yield from _inputs_in(given, dating)
 

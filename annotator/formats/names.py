@@ -11,7 +11,7 @@ _MOST_BYTES = 120
 
 
 class Names:
-    """Compared without case, as Windows and macOS compare them."""
+    """This keeps track of the paths that are taken. It ignores case, as Windows and macOS do."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self._files: set[str] = set()

@@ -32,18 +32,18 @@ class SourceFile:
     """One document that was found. Its content is TimeML, whatever format it came in."""
 
     path: str
-    """Where it is, for messages."""
+    """Messages call it by this path."""
     name: str
-    """Its relative path in the folder or archive that was given, with forward slashes."""
+    """This is its relative path in the folder or archive that was given, with forward slashes."""
     content: bytes
     folder: str = ""
-    """The name of what was given, to tell it from a namesake."""
+    """The name of the folder or archive that was given tells it from another file of the same name."""
     location: Path | None = None
     """The file on disk, or the archive that holds it."""
     identity: bytes | None = None
-    """Only for plain text, whose `content` tlinker wrote: what makes it the same story another time."""
+    """For plain text, whose `content` tlinker wrote, these bytes identify the story when it is imported again."""
     notes: tuple[str, ...] = ()
-    """What the user should be told about how it was read."""
+    """These tell the user how it was read."""
     among_annotated: bool = False
     """Whether its batch has TimeML with events or times. A file that has none is then no raw text."""
 
@@ -55,7 +55,7 @@ Found = SourceFile | InputError
 
 
 def find_files(paths: Iterable[Path]) -> Iterator[Found]:
-    """Each TimeML file under `paths`, or the error that stands in its place.
+    """Yield each annotated document under `paths`, or the error that stands in its place.
 
     In a folder or an archive, a file counts if its extension or its first lines say that it is TimeML.
     """
@@ -64,7 +64,7 @@ def find_files(paths: Iterable[Path]) -> Iterator[Found]:
 
 
 def find_uploads(uploads: Iterable[tuple[str, bytes]]) -> Iterator[Found]:
-    """As `find_files`, for (name, bytes) from a browser."""
+    """Do as `find_files` does, for (name, bytes) from a browser."""
     for given in walk_uploads(uploads):
         yield from _documents_in(given)
 

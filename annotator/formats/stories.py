@@ -33,10 +33,10 @@ class Story:
     date: datetime.date | None = None
     title: str = ""
     row: int | None = None
-    """Its rank in its table."""
+    """This is the number of its row, if it came from a table."""
     line: int | None = None
     notes: tuple[str, ...] = ()
-    """What the user should be told about how it was read."""
+    """These tell the user how it was read."""
 
 
 class AmbiguousDatesError(InputError):

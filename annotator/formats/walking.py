@@ -102,7 +102,7 @@ def list_files(path: Path) -> Given:
 
 
 def walk_uploads(uploads: Iterable[tuple[str, bytes]]) -> Iterator[Given]:
-    """As `walk_files`, for (name, bytes) from a browser."""
+    """Do as `walk_files` does, for (name, bytes) from a browser."""
     for name, content in uploads:
         safe = "/".join(part for part in re.split(r"[/\\:]", name) if part.strip(". ")) or "upload.tml"
         given = _chosen(Entry(name, safe, partial(io.BytesIO, content)))

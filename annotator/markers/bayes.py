@@ -17,6 +17,8 @@ from annotator.markers.pairs import ClausePair
 
 
 class Form(StrEnum):
+    """A form says whether the two clauses' features count apart or in pairs."""
+
     DISJUNCTIVE = "disjunctive"
     CONJUNCTIVE = "conjunctive"
 
@@ -58,6 +60,8 @@ def label_prior(truth: Sequence[int], labels: Sequence[str]) -> Floats:
 
 @dataclass(eq=False)
 class BayesModel(MarkerModel):
+    """This is naive Bayes over some of the paper's feature classes."""
+
     kind = "marker-bayes"
     form: Form
     tables: Mapping[str, LinearModel]

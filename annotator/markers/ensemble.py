@@ -29,9 +29,11 @@ def component_outputs(
 
 @dataclass(eq=False)
 class EnsembleModel(MarkerModel):
+    """A decision tree chooses the marker from the choices of several naive Bayes models."""
+
     kind = "marker-ensemble"
     base: BayesModel
-    """Holds the table of each feature class that some component uses."""
+    """It holds the table of each feature class that some component uses."""
     components: Sequence[Combination]
     tree: DecisionTree
 
@@ -43,7 +45,7 @@ class EnsembleModel(MarkerModel):
         return np.asarray(np.log(counts / self.prior + len(self.labels) / 2))
 
     def evidence(self, pair: ClausePair, label: str) -> list[tuple[str, float]]:
-        """What the components weighed, each class by the share of them that use it."""
+        """Weigh each feature by the share of the components that use its class."""
 
         def share(feature: str) -> float:
             return sum(feature.split()[0] in component for component in self.components) / len(

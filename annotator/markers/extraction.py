@@ -89,7 +89,7 @@ def extract_from_trees(document: str, trees: Sequence[str], counts: Counter[str]
 
 
 def _temporal_clauses(parent: "Phrase", tagged: bool) -> Iterator[tuple[Use, list[Token]]]:
-    """Each use, with the marker and the words that modify it."""
+    """Yield each use, with the marker and the words that modify it."""
     for phrase in parent.children:
         if phrase.category == "SBAR" and ("TMP" in phrase.functions or not tagged) and parent.head.is_verb:
             clauses = [child for child in phrase.children if child.category == "SBAR"] or [phrase]

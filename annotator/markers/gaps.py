@@ -8,11 +8,11 @@ read from the tree can reveal the marker that stood there.
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
-from annotator.markers.clauses import describe_pair
+from annotator.markers.clauses import SUBJECTS, describe_pair
 from annotator.markers.pairs import GAP, ClausePair
-from annotator.markers.parse_repair import repair_clause
-from annotator.nlp.parsing import parse_sentences
+from annotator.nlp.parsing import lemmatise, parse_sentences
 from annotator.nlp.tokens import Sentence, Token
 
 # Of the eight, the word that the parser most reliably reads as opening a clause, finite or not.
@@ -30,6 +30,8 @@ _GOVERNS_A_TIME = re.compile(
 _WORD = re.compile(r"\w+|[,;:.(]")
 _DIGIT = re.compile(r"\d")
 _OPENING = re.compile(r"\W*")
+_CLAUSE_ENDS = frozenset(",;:.!?")
+_OF_A_NOUN = ("det", "poss", "amod", "nummod", "compound")
 
 
 def open_gap(sentence: str, start: int, end: int) -> str:
@@ -83,7 +85,7 @@ def _pair(sentence: Sentence, at: int, *, repair: bool) -> ClausePair | None:
     if filler is None:
         return None
     if repair:
-        repair_clause(sentence, filler)
+        _repair_clause(sentence, filler)
     verbs = [t for t in sentence if t.is_verb and t.dep not in ("aux", "auxpass", "amod")]
     subordinate = filler.head
     if subordinate is None or subordinate.index < filler.index or not subordinate.is_verb:
@@ -98,3 +100,48 @@ def _nearest(verbs: list[Token], subordinate: Token) -> Token | None:
     """The main verb where the parser has hung the main clause under the subordinate one, or beside it."""
     others = [verb for verb in verbs if verb is not subordinate]
     return min(others, key=lambda verb: (len(list(verb.ancestors())), verb.index), default=None)
+
+
+def _repair_clause(sentence: Sentence, marker: Token) -> None:
+    """Make the words from `marker` to the next punctuation its clause, if one verb heads them all.
+
+    The parser often reads a short clause as a compound noun ("the phone rang"), and then hangs the marker on the
+    main verb, or finds one clause only.
+    """
+    words = list(takewhile(lambda token: token.text not in _CLAUSE_ENDS, sentence[marker.index + 1 :]))
+    heads = [token for token in words if token.head not in words and token.dep != "punct"]
+    if len(heads) != 1 or heads[0].dep.startswith("csubj"):
+        return
+    (verb,) = heads
+    # Without a comma, the words run on into the main clause, and the marker's own verb is among them.
+    if marker.head in words and marker.head is not verb:
+        return
+    subject = sentence[verb.index - 1]
+    is_compound = subject.dep == "compound" and subject.head is verb and not verb.dependents(*SUBJECTS)
+    if is_compound and verb.dep == "advcl" and not verb.is_verb:
+        _read_as_verb(verb)
+    if not verb.is_verb:
+        return
+    if verb.head is marker:
+        _attach(verb, marker.head, "advcl")
+    _attach(marker, verb, "mark")
+    if is_compound:
+        _attach(subject, verb, "nsubj")
+        for modifier in verb.dependents(*_OF_A_NOUN):
+            _attach(modifier, subject, modifier.dep)
+
+
+def _read_as_verb(token: Token) -> None:
+    """Retag a word that can be a past or a present form of a verb. Any other is left as it is."""
+    verb = replace(token, tag="VBZ" if token.word.endswith("s") else "VBD")
+    lemmatise([verb])
+    if verb.lemma != token.word:
+        token.tag, token.lemma = verb.tag, verb.lemma
+
+
+def _attach(token: Token, head: Token | None, dep: str) -> None:
+    if token.head:
+        token.head.children.remove(token)
+    token.head, token.dep = head, dep
+    if head:
+        head.children = sorted([*head.children, token], key=lambda child: child.index)

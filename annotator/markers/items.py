@@ -19,6 +19,8 @@ _ALIASES = {
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """An item is a sentence with one gap. `gold` is the marker that its writer used, if that is known."""
+
     id: str
     text: str
     gold: str | None
@@ -38,7 +40,7 @@ def with_one_gap(text: str) -> str:
 
 
 def read_items(content: bytes, path: str) -> list[Item | InputError]:
-    """Each row as an item, or as what is wrong with it.
+    """Read each row as an item, or as what is wrong with it.
 
     The rows stand under a header of `text` and optionally `id` and `gold`. Without a header, they are sentences as
     a paper prints them: perhaps numbered, and perhaps followed by their markers.

@@ -35,9 +35,11 @@ Mined = tuple[int, bytes, Counter[str]]
 
 @dataclass
 class Summary:
+    """A summary says what a run of the miner has read so far."""
+
     sources: list[str]
     counts: Counter[str] = field(default_factory=Counter)
-    """Of words, trees, each marker's pairs, and what was skipped."""
+    """These count the words, the trees, each marker's pairs, and what was skipped."""
     problems: list[str] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)
     """A message for each file that is no part of the corpus."""

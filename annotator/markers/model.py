@@ -15,10 +15,12 @@ from annotator.markers.pairs import ClausePair
 
 @dataclass(eq=False)
 class MarkerModel(ABC):
+    """A marker model says how likely each marker is to join two clauses."""
+
     kind: ClassVar[str]
     labels: tuple[str, ...]
     prior: Floats
-    """Each label's share of the training pairs."""
+    """This is each label's share of the training pairs."""
     lexicon: Lexicon
 
     def probabilities(

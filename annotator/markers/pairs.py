@@ -30,11 +30,13 @@ class Clause:
 
 @dataclass(frozen=True, slots=True)
 class ClausePair:
+    """A clause pair is all that a marker model sees of a sentence."""
+
     main: Clause
     subordinate: Clause
     subordinate_first: bool
     context: tuple[str, ...] = ()
-    """What stands next to the gap, where there is one. The paper does not use it."""
+    """These are the words next to the gap, where there is one. The paper does not use them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ class Example:
     """The sentence, with `GAP` where the marker stood."""
     marker: str
     temporal: bool
-    """False for a use that looks causal, contrastive or comparative."""
+    """It is False for a use that looks causal, contrastive or comparative."""
     pair: ClausePair
 
     def to_json(self) -> dict[str, Any]:

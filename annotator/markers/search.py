@@ -64,7 +64,7 @@ class Search:
         return Trial(classes, float(right.sum() / actual.sum()), recalls, f_scores)
 
     def best_for(self, label: int) -> Trial:
-        """By F-score: the combination with the best recall is merely the one most eager to choose the label."""
+        """Choose by F-score. The best recall belongs merely to the combination that chooses the label most."""
         return max(self.trials, key=lambda trial: trial.f_scores[label])
 
     def model(self, classes: Combination | None = None, *, calibrated: bool = False) -> BayesModel:

@@ -13,6 +13,8 @@ _NOT_LETTERS = re.compile(r"[\W\d]+")
 
 @dataclass
 class Split:
+    """A split holds the examples for training, development and testing. No document is in two parts."""
+
     train: list[Example] = field(default_factory=list)
     development: list[Example] = field(default_factory=list)
     test: list[Example] = field(default_factory=list)

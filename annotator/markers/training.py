@@ -14,10 +14,9 @@ from annotator.markers.bayes import BayesModel, Form, label_prior
 from annotator.markers.features import CLASSES, WORDS
 from annotator.markers.kinds import ModelKind
 from annotator.markers.lexicon import Lexicon
-from annotator.markers.logistic import OTHER_USE, LogisticModel
+from annotator.markers.logistic import OTHER_USE, LogisticModel, rich_features
 from annotator.markers.model import MarkerModel
 from annotator.markers.pairs import MARKERS, ClausePair, Example
-from annotator.markers.rich import rich_features
 from annotator.markers.search import Search
 from annotator.markers.splits import Split
 

@@ -21,7 +21,7 @@ Counts = dict[str, dict[str, int]]
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """Some items taken together. Percentages; None where nobody has answered."""
+    """A group has the agreement on some items, in percent. A figure is None if nobody has answered."""
 
     items: int
     answers: int
@@ -40,9 +40,11 @@ class ItemResult:
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    """An analysis holds every figure that is computed from a study's responses."""
+
     strict: dict[str, Agreement]
     lenient: dict[str, Agreement]
-    """Both by "human_human", "human_gold", "model_human" and "model_gold"."""
+    """Both are keyed by "human_human", "human_gold", "model_human" and "model_gold"."""
     fleiss_kappa: float | None
     krippendorff_alpha: float | None
     between_participants: Counts

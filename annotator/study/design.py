@@ -47,18 +47,20 @@ Have you studied linguistics?: Yes | No"""
 class Question:
     text: str
     options: tuple[str, ...]
-    """Empty for a free answer."""
+    """A question with no options takes a free answer."""
 
 
 @dataclass(frozen=True, slots=True)
 class Design:
+    """A design holds a study's items, and everything else that its participants see."""
+
     items: tuple[Item, ...]
     source: str
-    """Where the items came from, for the report."""
+    """This tells the report where the items came from."""
     title: str = "Which word is missing?"
     consent: str = CONSENT
     instructions: str = INSTRUCTIONS
-    """Both in Markdown."""
+    """The consent and the instructions are in Markdown."""
     contact: str = ""
     practice: str = PRACTICE
     questionnaire: str = QUESTIONNAIRE
@@ -102,7 +104,7 @@ class Design:
         return [NATIVE_LANGUAGE, *(question.text for question in self.questions)]
 
     def check(self) -> None:
-        """Raises: StudyError, if the study could not be run like this."""
+        """Raise a StudyError if the study could not be run like this."""
         check_items(self.items)
         for name in ("title", "consent", "instructions"):
             if not getattr(self, name).strip():
@@ -121,7 +123,7 @@ class Design:
             raise StudyError("The completion link must be an address that starts with https://.")
 
     def cautions(self) -> list[str]:
-        """What the researcher may not have meant."""
+        """List what the researcher may not have meant."""
         golds = Counter(item.gold for item in self.items)
         notes = []
         if golds[None]:

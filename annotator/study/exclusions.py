@@ -30,15 +30,15 @@ class Excluded:
     applied: bool
     matching: int
     removed: int
-    """Those of the matching who had not been removed for an earlier reason."""
+    """This counts the matching participants who had not been removed for an earlier reason."""
     unknown: int
-    """Participants of whom it was not recorded. They stay."""
+    """This counts the participants for whom it was not recorded. They stay."""
 
 
 def exclude(
     participants: Sequence[Participant], wanted: Collection[Exclusion], fastest: float = FASTEST_SECONDS
 ) -> tuple[list[Participant], dict[Exclusion, Excluded]]:
-    """Those who stay, and what each reason did. Too fast is a median answer under `fastest` seconds."""
+    """Return those who stay, and what each reason did. Too fast is a median answer under `fastest` seconds."""
     kept = set(range(len(participants)))
     report = {}
     for reason in Exclusion:

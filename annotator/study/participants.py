@@ -18,12 +18,14 @@ class Stage(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Turn:
+    """A turn is one page on which a participant chooses a marker."""
+
     item: str
-    """An item's id; empty for an attention check."""
+    """This is an item's id. It is empty for an attention check."""
     markers: Sequence[str]
-    """In the order shown."""
+    """They are in the order in which they are shown."""
     expected: str = ""
-    """What an attention check asks for."""
+    """An attention check asks for this marker."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,7 @@ class Response:
 
 @dataclass(frozen=True, slots=True)
 class Participant:
-    """None is what was not recorded, as with responses that were collected elsewhere."""
+    """A participant is one person with their answers. A field is None if it was not recorded."""
 
     name: str
     responses: Sequence[Response]

@@ -40,7 +40,7 @@ class ResponsesFile:
     errors: list[InputError]
     """The rows and cells that could not be used."""
     notes: list[str]
-    """What was made of ids that are nearly the same."""
+    """These say what was made of ids that are nearly the same."""
 
 
 def write_items(items: Sequence[Item]) -> bytes:

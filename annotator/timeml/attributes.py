@@ -8,7 +8,7 @@ from annotator.timeml.markables import Kind, Markable
 from annotator.timeml.values import period_of
 
 Choices = Mapping[str, tuple[str, ...] | None]
-"""By attribute, its values, with "" where it may be absent. None is free text."""
+"""This maps each attribute to its values, with "" where it may be absent. None means free text."""
 
 CHOICES: Mapping[Kind, Choices] = {
     Kind.EVENT: {

@@ -86,7 +86,7 @@ def _name(value: str) -> str:
 
 
 def _neighbours(periods: list[Period]) -> Iterator[tuple[Period, Period]]:
-    """Of sorted periods, those that overlap and those with no whole period between. The rest follows."""
+    """Pair the sorted periods that overlap or have no whole period between them. The rest follows."""
     for at, first in enumerate(periods):
         horizon = None
         for second in periods[at + 1 :]:

@@ -14,6 +14,8 @@ TARGET_ATTRIBUTES = ("relatedToEventInstance", "relatedToTime", "relatedToEvent"
 
 @dataclass(frozen=True, slots=True)
 class Dialect:
+    """A dialect is the way in which one file writes its links."""
+
     event_ends: tuple[str, str]
     """The attributes that name an event as a link's source and as its target."""
     time_ends: tuple[str, str]

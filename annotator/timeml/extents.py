@@ -16,7 +16,7 @@ _MARKABLES = frozenset({"EVENT", "TIMEX3", "SIGNAL"})
 
 
 def whole_characters(text: str, start: int, end: int) -> Span:
-    """Without white space at either end, and with no letter parted from its accent nor an emoji cut in two."""
+    """Trim white space from a span, and widen it so that no letter loses its accent and no emoji is cut."""
 
     def is_inside(at: int) -> bool:
         if not 0 < at < len(text) or text[at - 1].isspace() or text[at].isspace():
@@ -33,7 +33,7 @@ def whole_characters(text: str, start: int, end: int) -> Span:
 
 
 def extent_problem(document: Document, start: int, end: int, own: Collection[str] = ()) -> str | None:
-    """Why this text cannot be tagged, if it cannot. The markables in `own` are those that would move to it."""
+    """Say why this text cannot be tagged, if it cannot. The markables in `own` are those that would move to it."""
     if start >= end:
         return "Select some words first."
     for key, other in document.markables.items():
@@ -44,7 +44,7 @@ def extent_problem(document: Document, start: int, end: int, own: Collection[str
 
 
 def markup_problem(document: Document, start: int, end: int) -> str | None:
-    """As `extent_problem`, for all that is in the file besides its markables."""
+    """Do as `extent_problem` does, for all that is in the file besides its markables."""
     root = document.markup.root
     if not root.start <= start < end <= root.end:
         return "That text is outside the file's TimeML element."

@@ -13,7 +13,7 @@ from annotator.timeml.markables import Kind, Markable
 
 
 def with_markables(document: Document, markables: Mapping[str, Markable]) -> Document:
-    """Nothing is read again: `write_document` marks up the difference from the file."""
+    """Nothing is read again: `write_document` writes the difference from the file."""
     source = document.source
     if markables == source.markables:
         return source
@@ -64,7 +64,7 @@ def choices_in(document: Document, kind: Kind) -> Choices:
 
 
 def suited_attributes(choices: Choices, attributes: Mapping[str, str]) -> dict[str, str]:
-    """Of an event's attributes, those that a document's dialect has, with a tense that it knows."""
+    """Keep those of an event's attributes that a document's dialect has, with a tense that it knows."""
     suited = {name: value for name, value in attributes.items() if name in choices}
     return suited if suited.get("tense") in (choices["tense"] or ()) else suited | {"tense": "NONE"}
 

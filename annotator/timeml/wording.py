@@ -56,7 +56,7 @@ def some_of(names: Sequence[str], most: int = 5) -> str:
 
 
 def mention_name(document: Document, mention: str) -> str:
-    """Its words, or its value or id where it covers no text."""
+    """Return a mention's words, or its value or id where it covers no text."""
     found = document.mentions.get(mention)
     return (found.text or found.attributes.get("value") or mention) if found else mention or "(missing)"
 

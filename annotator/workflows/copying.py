@@ -12,7 +12,7 @@ Placed = tuple[SourceFile, Path] | InputError | OutputError
 
 
 class Batch:
-    """Each input with a place of its own under `folder`, which is never that of an input.
+    """A batch gives each input a place of its own under `folder`, which is never that of an input.
 
     It looks at all the inputs first, and finds them again as it is iterated, so it holds none of them.
     """
@@ -50,7 +50,7 @@ class Batch:
 def copies(
     paths: Sequence[Path], folder: Path
 ) -> Iterator[tuple[SourceFile, Document, Path] | InputError | OutputError]:
-    """Each TimeML file, read, with its place under `folder`."""
+    """Read each TimeML file, and yield it with its place under `folder`."""
     for placed in Batch(lambda: find_files(paths), folder):
         try:
             yield (placed[0], placed[0].read(), placed[1]) if isinstance(placed, tuple) else placed

@@ -2,6 +2,7 @@
 
 import time
 import uuid
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
@@ -18,12 +19,14 @@ from annotator.formats.names import Names
 from annotator.formats.sources import Found, SourceFile
 from annotator.formats.timeml.finished import is_marked_finished
 from annotator.formats.timeml.plain import is_untagged, missing_kinds, unsought_note
+from annotator.formats.timeml.reader import read_document
 from annotator.learning.shipped import DEFAULT_MODEL
+from annotator.scoring.alignment import have_same_letters
 from annotator.timeml.document import NO_DATE, Defect, Document
 from annotator.timeml.markables import Kind
 from annotator.timeml.wording import count
+from annotator.workflows.exporting import Export, try_exports
 from annotator.workflows.tagging import as_if_read, as_one_batch, confined_to, kinds_to_find, tag_document
-from annotator.workflows.versions import Versions
 from annotator.workspace.assignments import team_status
 from annotator.workspace.records import SOLE_ANNOTATOR, Listing
 from annotator.workspace.rounds import Rounds
@@ -36,6 +39,8 @@ _BATCH_SECONDS = 0.5
 OTHER_DATE = Defect(None, "It keeps the date that it has. You can change that on the document's screen.")
 _LEFT_ALONE = Defect(None, "It is finished or assigned to someone, so the tagger added nothing to it.")
 _TWIN = "The workspace has another version of this story, {}. Both are kept."
+# A corpus may call every file "text.tml", and each comparison reads a document.
+_MOST_COMPARED = 5
 
 
 class Outcome(StrEnum):
@@ -46,6 +51,8 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Imported:
+    """This reports what became of one file that was imported."""
+
     path: str
     name: str
     id: int
@@ -109,12 +116,12 @@ def twins_caution(number: int) -> str:
 class _Importer:
     def __init__(self, workspace: Workspace, day: date | None, tagging: Tagging) -> None:
         self.workspace, self.day, self.tagging = workspace, day, tagging
-        self.settings, self.versions = workspace.settings(), Versions(workspace)
+        self.settings, self.versions = workspace.settings(), _Versions(workspace)
         self.places: dict[int, Path] = {}
         self.has_no_tagger = False
 
     def prepare(self, source: SourceFile) -> _Ready:
-        """All that is slow, which is done outside the transaction."""
+        """Do all the slow work, outside the transaction."""
         with confined_to(source.path):
             document = source.read()
         with self.workspace.documents(write=False) as store:
@@ -264,3 +271,38 @@ def _place(source: SourceFile) -> Path:
 
 def _date_of(document: Document) -> str | None:
     return document.creation_time.attributes.get("value") if document.creation_time else None
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """A stored document that has the file name and the story of a file that is being imported."""
+
+    listing: Listing
+    is_current: bool
+    """Whether exporting the stored document would give exactly that file."""
+
+
+class _Versions:
+    """The documents that a workspace had when an import began, by file name."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._by_file_name: dict[str, list[Listing]] = defaultdict(list)
+        for listing in (*workspace.listings(), *workspace.listings(removed=True)):
+            self._by_file_name[PurePosixPath(listing.name).name].append(listing)
+
+    def of(self, document: Document) -> Version | None:
+        """Find the document that this one was exported from, or else one with the same story."""
+        namesakes = self._by_file_name.get(PurePosixPath(document.name).name, [])
+        nearest = sorted(namesakes, key=lambda listing: not f"/{document.name}".endswith(f"/{listing.name}"))
+        alike = [listing for listing in nearest[:_MOST_COMPARED] if self._has_story(listing, document)]
+        for listing in alike:
+            (export,) = try_exports(self._workspace, [listing.id])
+            if isinstance(export, Export) and export.timeml() == document.content:
+                return Version(listing, is_current=True)
+        return next((Version(listing, is_current=False) for listing in alike if not listing.removed), None)
+
+    def _has_story(self, listing: Listing, document: Document) -> bool:
+        name, content = self._workspace.source(listing.id)
+        stored = read_document(content, name)
+        return have_same_letters(stored.text[slice(*stored.body)], document.text[slice(*document.body)])

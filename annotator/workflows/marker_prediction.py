@@ -8,23 +8,35 @@ from pathlib import Path
 import numpy as np
 
 from annotator.learning.folders import MANIFEST, ModelFolder
-from annotator.learning.linear import softmax
+from annotator.learning.linear import Floats, softmax
 from annotator.learning.shipped import ENCODER, find_model, shipped_models
-from annotator.markers.gaps import read_gaps
-from annotator.markers.masked import with_masked_guess
+from annotator.markers.gaps import read_gaps, sides_of_gap
 from annotator.markers.model import MarkerModel
-from annotator.markers.pairs import ClausePair
+from annotator.markers.pairs import MARKERS, ClausePair
 from annotator.markers.storage import KINDS, load_marker_model
 from annotator.nlp.encoder import NAME, is_downloaded, is_installed, shared_encoder
 
 DEFAULT_MARKER_MODEL = "markers"
+# The encoder's guesses carry the markers' frequencies. These are their shares of the mined pairs, temporal or
+# not, which stand in for those of its own training text.
+_SHARES = {
+    "after": 0.15,
+    "as": 0.23,
+    "before": 0.07,
+    "once": 0.01,
+    "since": 0.05,
+    "until": 0.04,
+    "when": 0.27,
+    "while": 0.18,
+}
+_CLAUSE_MODEL_WEIGHT = 0.25
 
 
 @dataclass(frozen=True, slots=True)
 class Choice:
     probabilities: dict[str, float]
     pair: ClausePair | None
-    """None where the parser found no two clauses around the gap. The marker model then says nothing."""
+    """It is None where the parser found no two clauses around the gap. The marker model then says nothing."""
 
     @property
     def marker(self) -> str:
@@ -33,6 +45,8 @@ class Choice:
 
 @dataclass(frozen=True, eq=False)
 class MarkerChooser:
+    """A chooser parses sentences with a gap, and asks a marker model to fill each gap."""
+
     model: MarkerModel
     description: str
     masked: bool = False
@@ -79,3 +93,11 @@ def marker_models(current: str) -> list[str]:
     )
     names = [name for name in (*own, *shipped_models()) if find_model(name).manifest().kind in KINDS]
     return [*names, ENCODER] if is_installed() and is_downloaded() else names
+
+
+def with_masked_guess(likelihoods: Floats, sentences: Sequence[str]) -> Floats:
+    """Join a clause model's log-likelihoods with those of the encoder, which was pretrained to guess words."""
+    guesses = shared_encoder().fill([sides_of_gap(sentence) for sentence in sentences], MARKERS)
+    return np.asarray(
+        guesses - np.log([_SHARES[marker] for marker in MARKERS]) + _CLAUSE_MODEL_WEIGHT * likelihoods
+    )

@@ -4,7 +4,7 @@ import pytest
 
 from annotator.markers.features import CLASSES, WORDS, conjunctive_features, disjunctive_features
 from annotator.markers.gaps import read_gaps
-from annotator.markers.rich import rich_features
+from annotator.markers.logistic import rich_features
 from annotator.markers.wording import evidence_in_words, feature_in_words
 from annotator.workflows.training import choose_lexicon
 

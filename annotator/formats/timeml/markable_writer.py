@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from html import escape
 
 from annotator.formats.timeml.date_writer import add_date
-from annotator.formats.timeml.offsets import Offsets, Place
 from annotator.formats.timeml.provenance import MARKABLES_PREFIX, markables_comment
+from annotator.formats.timeml.scanner import Offsets, Place
 from annotator.formats.timeml.splicing import Splicer, set_attributes
 from annotator.timeml.attributes import REFERENCES
 from annotator.timeml.document import Document

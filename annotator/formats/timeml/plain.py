@@ -17,7 +17,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def as_timeml(story: Story) -> bytes:
-    """Its TEXT reads back as exactly the story's, but for characters that XML cannot hold."""
+    """Write a story as TimeML. Its TEXT is exactly the story, except for characters that XML cannot hold."""
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         "<TimeML>",

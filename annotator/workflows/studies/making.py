@@ -31,7 +31,7 @@ def from_table(content: bytes, path: str) -> Design:
 
 
 def from_held_out_pairs(mined: Path, model: str, seed: int) -> Design:
-    """From the tenth of the documents that training `model` on these pairs left out."""
+    """Draw items from the tenth of the documents that training `model` on these pairs left out."""
     from annotator.learning.shipped import find_model
     from annotator.markers.mining import read_mined
     from annotator.markers.splits import split_by_document
@@ -52,7 +52,7 @@ def from_held_out_pairs(mined: Path, model: str, seed: int) -> Design:
 def from_text(
     paths: Sequence[Path], seed: int, *, jobs: int = -1, report: Callable[["Summary"], None] = lambda _: None
 ) -> Design:
-    """From anything that `markers mine` reads or writes."""
+    """Draw items from anything that `markers mine` reads or writes."""
     from annotator.markers.mining import examples_in
 
     examples = examples_in(paths, jobs=jobs, report=report)

@@ -28,12 +28,14 @@ class Options:
 
 @dataclass(frozen=True, slots=True)
 class Report:
+    """A report holds a study's figures, and says who and which model they come from."""
+
     title: str
     source: str
     options: Options
     answering: int
     participants: int
-    """Those of the answering who are not excluded."""
+    """This counts those who answered and are not excluded."""
     exclusions: dict[Exclusion, Excluded]
     model_description: str
     model_problem: str
