@@ -20,10 +20,10 @@ from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import read_corrections
 from annotator.relations.estimates import Estimator
 from annotator.relations.examples import Lesson
-from annotator.relations.linear import as_start
 from annotator.relations.round_training import train_round
 from annotator.rounds.retraining import retrain
 from annotator.timeml.document import Document
+from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.training import Recipe, extra_links, read_story_names
 from annotator.workspace.store import Workspace
 from benchmarks.support import data_folder, documents_in
@@ -75,8 +75,8 @@ def steadiness(analyses: list[Analysis]) -> None:
             "as gold files": [each.document.links for each in fresh],
         }
         for route, links in routes.items():
-            corrected = list(map(read_corrections, fresh, links))
-            rounds = (train_round(as_start(model), corrected[at::DRAWS]) for at in range(DRAWS))
+            corrected = [read_corrections(*both, LINKS_ONLY) for both in zip(fresh, links, strict=True)]
+            rounds = (train_round(model, corrected[at::DRAWS]) for at in range(DRAWS))
             changes = zip(
                 *([a - b for a, b in zip(scores(each, held), before, strict=True)] for each in rounds),
                 strict=True,

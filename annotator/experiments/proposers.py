@@ -12,8 +12,8 @@ from annotator.formats.names import story_name
 from annotator.proposals.decoding import Ranked
 from annotator.proposals.prediction import Prediction, predict
 from annotator.relations.analysis import Analysis
+from annotator.relations.estimates import Estimator
 from annotator.relations.examples import Lesson, Source
-from annotator.relations.linear import LinearEstimator
 from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.scheme import LINKS_ONLY
@@ -69,8 +69,8 @@ def _in_reading_order(document: Document, prediction: Prediction, given: bool) -
 
 
 def _development_tables(
-    models: Mapping[str, LinearEstimator],
-    variants: Mapping[str, LinearEstimator],
+    models: Mapping[str, Estimator],
+    variants: Mapping[str, Estimator],
     held: Sequence[Analysis],
     trained: int,
 ) -> Iterator[Table]:
@@ -131,7 +131,7 @@ def _development_tables(
     )
 
 
-def _dense_accuracy(model: LinearEstimator, held: Sequence[Lesson]) -> float:
+def _dense_accuracy(model: Estimator, held: Sequence[Lesson]) -> float:
     outcomes = []
     for lesson in held:
         gold = list(lesson.tables[Source.DENSE].links(lesson.analysis.document))

@@ -12,7 +12,7 @@ from annotator.experiments.corrector import correct
 from annotator.experiments.measures import awareness_of, proposals_of
 from annotator.formats.names import story_name
 from annotator.proposals.doubts import document_doubt, expected_mistakes
-from annotator.proposals.registry import load_estimator, load_start
+from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
 from annotator.relations.estimates import Estimator
@@ -101,7 +101,7 @@ def _simulate(
     pool: Sequence[Analysis], held: Sequence[Analysis], plan: Plan, pick: Picker
 ) -> list[list[float]]:
     """Each round is trained, judged and promoted as in a workspace. A row describes the model then current."""
-    start, current = load_start(plan.start), load_estimator(plan.start)
+    start = current = load_estimator(plan.start)
     left = list(pool)
     corrected: list[Corrections] = []
     spent = 0

@@ -1,4 +1,4 @@
-"""A model is a folder of JSON and NumPy arrays with a manifest. Loading one runs no code."""
+"""A model is a folder of JSON and weights with a manifest. Loading one runs no code."""
 
 import io
 import json
@@ -19,12 +19,16 @@ from annotator.learning.linear import LinearModel
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+SUFFIXES = (".json", ".npz", ".onnx", ".safetensors")
+"""A model's files have these endings. Other files in its folder are not copied with it."""
 
 
 @dataclass(frozen=True)
 class Manifest:
+    """A manifest says what kind of model a folder holds, and how it was made."""
+
     kind: str
-    """Which class reads the folder."""
+    """The name by which a registry finds the code that reads the folder."""
     features_version: int
     description: str
     training_data: list[dict[str, str]]
@@ -37,6 +41,8 @@ class Manifest:
 
 
 class ModelFolder:
+    """A model folder reads and writes the files of one model."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
 
@@ -70,7 +76,14 @@ class ModelFolder:
                 features_version and record["features_version"] > features_version
             ):
                 raise ModelError(f"{self.path}: a newer tlinker made this model. Upgrade tlinker to use it.")
+            if not isinstance(record["kind"], str):
+                raise TypeError("its kind is not a name")
             return Manifest(**{entry.name: record[entry.name] for entry in fields(Manifest)})
+
+    def written_at(self) -> int | None:
+        """Return when the manifest was written, if there is one. A cache tells a retrained model by this."""
+        path = self.path / MANIFEST
+        return path.stat().st_mtime_ns if path.is_file() else None
 
     def write_manifest(self, manifest: Manifest) -> None:
         """Write this last: a folder is not a model until it has one."""
@@ -80,7 +93,7 @@ class ModelFolder:
         """What the model consists of, with the models inside it. Each manifest follows the files that it lists."""
         paths = sorted(self.path.iterdir(), key=lambda path: (path.name == MANIFEST, path.name))
         inner = [file for path in paths if (path / MANIFEST).is_file() for file in ModelFolder(path).files()]
-        return [*inner, *(path for path in paths if path.suffix in (".json", ".npz") and path.is_file())]
+        return [*inner, *(path for path in paths if path.suffix in SUFFIXES and path.is_file())]
 
     def copy_to(self, target: Path) -> None:
         with self.reading():
@@ -102,8 +115,11 @@ class ModelFolder:
         np.savez_compressed(buffer, allow_pickle=False, **arrays)
         write_atomically(self.path / name, buffer.getvalue())
 
-    def read_linear(self, part: str) -> LinearModel:
+    def read_linear(self, part: str, labels: tuple[str, ...] | None = None) -> LinearModel:
+        """If `labels` are given, the stored model must have just those."""
         names, arrays = self.read_json(f"{part}.json"), self.read_arrays(f"{part}.npz")
+        if labels and tuple(names["labels"]) != labels:
+            raise ValueError(f"{part}.json has the wrong labels")
         weights, bias = (arrays[name].astype(np.float32) for name in ("weights", "bias"))
         return LinearModel(tuple(names["labels"]), tuple(names["features"]), weights, bias)
 

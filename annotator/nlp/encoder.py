@@ -114,10 +114,14 @@ def _check_copy(name: str, tokenizer: Any, model: Any) -> None:
     )
 
 
-@cache
-def shared_encoder() -> "Encoder":
+def require_installed() -> None:
     if not is_installed():
         raise ModelError(HOW_TO_INSTALL)
+
+
+@cache
+def shared_encoder() -> "Encoder":
+    require_installed()
     return Encoder(source(), user_cache_path("tlinker") / "vectors")
 
 

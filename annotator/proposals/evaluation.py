@@ -1,20 +1,32 @@
-"""Marking a model against people's answers on documents that it has not learned from."""
+"""Evaluating a link model against people's answers on documents that it has not learned from."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import Protocol, runtime_checkable
 
 from annotator.proposals.decoding import rank
+from annotator.relations.analysis import Analysis
+from annotator.relations.candidates import NodePair
 from annotator.relations.corrections import Corrections, fitting_labels
-from annotator.relations.estimates import Estimator
-from annotator.relations.linear import LinearEstimator
+from annotator.relations.estimates import Estimate, Estimator
 from annotator.scoring.evaluation import Evaluation
 from annotator.timeml.labels import inverse
 
 NO_OPINION = "(none)"
 
 
+@runtime_checkable
+class _Selective(Protocol):
+    """A model may offer this shortcut, which says the same of these pairs as `estimate` and skips the others."""
+
+    def estimate_only(self, analysis: Analysis, pairs: Collection[NodePair]) -> list[Estimate]: ...
+
+
 def evaluate(model: Estimator, corrected: Iterable[Corrections]) -> Evaluation:
-    """Links accepted in bulk are left out: nobody looked at them, and they flatter the model that proposed them."""
+    """Count the answers that the model would have given itself.
+
+    Links accepted in bulk are left out: nobody looked at them, and they flatter the model that proposed them.
+    """
     pairs: list[bool] = []
     relations: list[bool] = []
     confusion: dict[str, Counter[str]] = defaultdict(Counter)
@@ -24,7 +36,7 @@ def evaluate(model: Estimator, corrected: Iterable[Corrections]) -> Evaluation:
         }
         estimates = (
             model.estimate_only(corrections.analysis, corrections.answers)
-            if isinstance(model, LinearEstimator)
+            if isinstance(model, _Selective)
             else model.estimate(corrections.analysis, answers)
         )
         said = {}

@@ -1,61 +1,63 @@
-"""Finding a model by its name or its folder."""
+"""The kinds of link model, and loading one by its name or its folder."""
 
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from annotator.errors import ModelError
-from annotator.learning.folders import MANIFEST, ModelFolder
-from annotator.learning.shipped import (
-    ENCODER,
-    LINEAR,
-    ROUND,
-    START,
-    TAGGER,
-    find_model,
-)
+from annotator.learning.folders import ModelFolder
+from annotator.learning.registry import Registry
+from annotator.learning.shipped import ENCODER, LINEAR, ROUND, START, TAGGER, find_model
+from annotator.markers.storage import KINDS as MARKER_KINDS
 from annotator.markers.storage import load_marker_model
 from annotator.nlp import encoder
+from annotator.relations.adjustment import Adjustment, RoundEstimator
+from annotator.relations.encoder import load_encoder
 from annotator.relations.estimates import Estimator
-from annotator.relations.linear import LinearEstimator, as_start
+from annotator.relations.linear import load_linear
 from annotator.relations.marker_estimator import MarkerEstimator
-from annotator.relations.storage import load_adjustment, load_linear
+from annotator.relations.starts import as_start
 
 
 def load_estimator(model: str) -> Estimator:
-    return _find_and_load(model)
-
-
-def load_start(model: str) -> LinearEstimator:
-    """Any model, in the form that a round adjusts."""
-    return as_start(_find_and_load(model))
-
-
-def _find_and_load(model: str) -> LinearEstimator | MarkerEstimator:
+    """Return the link model of this name or folder. Raise `ModelError` if it is missing, damaged or unknown."""
     folder = find_model(model)
-    if folder.manifest().kind == ENCODER and not encoder.is_installed():
-        raise ModelError(encoder.HOW_TO_INSTALL)
-    return _load(folder.path, (folder.path / MANIFEST).stat().st_mtime_ns)
+    return _load(folder.path, folder.written_at())
 
 
 @lru_cache(maxsize=4)
-def _load(path: Path, _version: int) -> LinearEstimator | MarkerEstimator:
-    folder = ModelFolder(path)
-    manifest = folder.manifest()
-    if manifest.kind in (LINEAR, ENCODER):
-        return load_linear(folder)
-    if manifest.kind == ROUND:
-        adjustment = load_adjustment(folder)
-        with folder.reading():
-            start = load_start(str((path / START).resolve(strict=True)))
-        adjustments = (*start.adjustments, adjustment)
-        return replace(start, adjustments=adjustments, name=path.name, description=manifest.description)
-    if manifest.kind == TAGGER:
-        raise ModelError(
-            f"{path}: this is a tagger, which proposes no links. Move it into a copy of a link model's folder, "
-            f"under the name {TAGGER}, and choose that model."
-        )
-    return MarkerEstimator(load_marker_model(folder), path.name, manifest.description)
+def _load(path: Path, _written_at: int | None) -> Estimator:
+    return LINK_MODELS.load(ModelFolder(path))
+
+
+def _load_round(folder: ModelFolder) -> Estimator:
+    adjustment = Adjustment.load(folder)
+    start = load_estimator(str((folder.path / START).resolve(strict=True)))
+    return RoundEstimator(as_start(start), adjustment, folder.path.name)
+
+
+def _load_markers(folder: ModelFolder) -> Estimator:
+    return MarkerEstimator(load_marker_model(folder), folder.path.name)
+
+
+def _refuse_tagger(folder: ModelFolder) -> Estimator:
+    raise ModelError(
+        f"{folder.path}: this is a tagger, which proposes no links. Move it into a copy of a link model's folder, "
+        f"under the name {TAGGER}, and choose that model."
+    )
+
+
+LINK_MODELS: Registry[Estimator] = Registry(
+    "link model",
+    "tlinker.link_models",
+    {
+        LINEAR: load_linear,
+        ENCODER: load_encoder,
+        ROUND: _load_round,
+        TAGGER: _refuse_tagger,
+        **dict.fromkeys(MARKER_KINDS, _load_markers),
+    },
+    "choose another model",
+)
 
 
 def model_cautions() -> dict[str, dict[str, str | bool]]:

@@ -1,4 +1,4 @@
-"""What any model says about a pair, before its proposals are made to agree."""
+"""The contract of link models, and what any of them says about a pair."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -16,6 +16,8 @@ USUAL = "the usual relation for such a pair"
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
+    """An estimate is what a model says about one pair, before its proposals are made to agree."""
+
     source: str
     target: str
     probabilities: Mapping[str, float]
@@ -39,11 +41,19 @@ def likeliest(probabilities: Mapping[str, float]) -> str:
 
 
 class Estimator(Protocol):
-    name: str
-    description: str
+    """A link model. This is all that the app, the batch commands and the rounds need of one."""
+
+    @property
+    def name(self) -> str:
+        """The name that its proposals carry."""
+        ...
 
     def estimate(
         self, analysis: Analysis, asked: Iterable[Pair] = (), *, choose: bool = True
     ) -> list[Estimate]:
-        """Estimates for the `asked` pairs and, with `choose`, for the pairs that the model would link."""
+        """Return estimates for the `asked` pairs and, with `choose`, for the pairs that the model would link.
+
+        A pair has one estimate at most, in either direction. A pair on which the model has no opinion has none.
+        The app asks about one analysis many times, so a slow model should keep its work on the last few.
+        """
         ...

@@ -14,6 +14,8 @@ from annotator.timeml.links import Link
 from annotator.timeml.scheme import LINKS_ONLY
 
 LINKED, IMPLIED, UNLINKED = "linked", "implied", "unlinked"
+CHOICES = (LINKED, UNLINKED)
+"""The choices that corrections can teach."""
 
 
 class Source(StrEnum):

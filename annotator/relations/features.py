@@ -10,7 +10,7 @@ from annotator.markers.model import MarkerModel
 from annotator.nlp.tokens import Token
 from annotator.relations.analysis import Analysis, Node
 from annotator.relations.candidates import NodePair, PairKind, kind_of
-from annotator.relations.marker_estimator import clause_pair
+from annotator.relations.clauses import clause_pair
 from annotator.relations.profiles import Profile, build_profiles, calendar_order, opens_clause
 from annotator.relations.signals import read_signal
 

@@ -12,10 +12,9 @@ from torch.nn import functional
 from annotator.learning.fitting import vectorise
 from annotator.learning.linear import LinearModel
 from annotator.nlp.encoder import WIDTH, shared_encoder
+from annotator.relations.encoder import CHOICE, PairHead, mention_vectors
 from annotator.relations.examples import Lesson, Source
 from annotator.relations.features import PairFeatures
-from annotator.relations.head import CHOICE, PairHead
-from annotator.relations.vectors import mention_vectors
 
 PROJECTED, HIDDEN = 160, 192
 EPOCHS = 9

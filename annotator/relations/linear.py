@@ -1,43 +1,31 @@
-"""The `linear` model: for each kind of pair, one logistic regression chooses pairs and another labels them.
+"""The `linear` model: for each kind of pair, one logistic regression chooses pairs and another labels them."""
 
-With a `head`, it is the `encoder` model: each of those decisions is shared with a network over RoBERTa's vectors.
-With `adjustments`, it is the model of a retraining round.
-"""
-
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
-from annotator.learning.linear import LinearModel, Row
+from annotator.learning.folders import Manifest, ModelFolder
+from annotator.learning.linear import Floats, LinearModel, Row, softmax
 from annotator.markers.lexicon import Lexicon
 from annotator.markers.model import MarkerModel
-from annotator.relations.adjustment import CHOICES, Adjustment
+from annotator.markers.storage import load_marker_model, save_marker_model
 from annotator.relations.analysis import Analysis
-from annotator.relations.candidates import NodePair, PairKind, kind_of, orient
-from annotator.relations.estimates import Estimate, likeliest
-from annotator.relations.examples import Source
-from annotator.relations.head import PairHead
-from annotator.relations.marker_estimator import MarkerEstimator
-from annotator.relations.reading import DocumentPairs
-from annotator.relations.reasons import explain
-from annotator.relations.signals import Signal
-from annotator.timeml.links import Pair
+from annotator.relations.candidates import NodePair, PairKind
+from annotator.relations.examples import CHOICES, IMPLIED, LINKED
+from annotator.relations.features import FEATURES_VERSION, PairFeatures
+from annotator.relations.pair_model import Candidates, DocumentPairs, PairEstimator, Parts, Policy
 
-# What stands in for a regression that has had no training.
-_FIRST_LABELS = ("AFTER", "BEFORE", "INCLUDES", "IS_INCLUDED", "SIMULTANEOUS", "BEGUN_BY", "ENDED_BY")
+# These stand in for a regression that has had no training.
+FIRST_LABELS = ("AFTER", "BEFORE", "INCLUDES", "IS_INCLUDED", "SIMULTANEOUS", "BEGUN_BY", "ENDED_BY")
 _FIRST_WORTH = 0.1
-# In simulated projects, proposals below this cost more rejections than they saved links.
-_FIRST_THRESHOLD = 0.25
-# The app asks about one document again and again, a few pairs at a time.
-_kept_reading = lru_cache(maxsize=8)(DocumentPairs)
+_MARKERS = "markers"
 
 
 @dataclass(frozen=True, slots=True)
 class Tuning:
-    """Set by cross-validation on the training documents."""
+    """These settings were chosen by cross-validation on the training documents."""
 
     threshold: float = 0.16
     """A pair is proposed if its worth, times the probability of its likeliest label, reaches this."""
@@ -49,120 +37,104 @@ class Tuning:
 
 
 @dataclass(eq=False)
-class LinearEstimator:
-    choosers: Mapping[PairKind, LinearModel]
-    labellers: Mapping[PairKind, LinearModel]
+class LinearEstimator(PairEstimator):
+    """A link model that scores pairs by logistic regressions over their features."""
+
+    choosers: Parts
+    labellers: Parts
     lexicon: Lexicon
     markers: MarkerModel | None = None
-    head: PairHead | None = None
+    """The model whose guesses at a marker are among the features."""
     tuning: Tuning = field(default_factory=Tuning)
-    source: Source = Source.FILES
-    """Whose conventions the labels follow."""
     name: str = "linear"
-    description: str = ""
-    prior: MarkerEstimator | None = None
-    """For rounds that start from the marker model: it speaks for the event pairs within a sentence."""
-    adjustments: tuple[Adjustment, ...] = ()
 
-    def labels(self, kind: PairKind) -> tuple[str, ...]:
-        adjusted = (
-            adjustment.labellers[kind]
-            for adjustment in reversed(self.adjustments)
-            if kind in adjustment.labellers
+    @property
+    def policy(self) -> Policy:
+        return Policy(self.tuning.threshold)
+
+    @property
+    def labels(self) -> Mapping[PairKind, tuple[str, ...]]:
+        return {kind: labeller.labels for kind, labeller in self.labellers.items()}
+
+    def features(self, analysis: Analysis) -> PairFeatures:
+        return PairFeatures(analysis, self.lexicon, self.markers)
+
+    def candidates(self, document: DocumentPairs) -> Candidates:
+        return document.candidates(self.choosers)
+
+    def worths(
+        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair], rows: Sequence[Row]
+    ) -> Floats:
+        return self.choosers[kind].probabilities(rows) @ self._choice_values(kind)
+
+    def _choice_values(self, kind: PairKind) -> list[float]:
+        values = {LINKED: 1.0, IMPLIED: self.tuning.implied_worth}
+        return [values.get(label, 0.0) for label in self.choosers[kind].labels]
+
+    def probabilities(
+        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair], rows: Sequence[Row]
+    ) -> Floats:
+        scores = self.tuning.linear_weight * self.labellers[kind].scores(rows)
+        return softmax(scores + self._added_scores(document, kind, pairs))
+
+    def _added_scores(
+        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair]
+    ) -> Floats | float:
+        """Return what a variant adds to the labeller's scores."""
+        return 0.0
+
+    def reason(
+        self, document: DocumentPairs, pair: NodePair, row: Row, label: str, labellers: Sequence[Parts] = ()
+    ) -> str:
+        return super().reason(document, pair, row, label, (self.labellers, *labellers))
+
+    def as_start(self) -> PairEstimator:
+        chooser = _constant(CHOICES, [_FIRST_WORTH, 1 - _FIRST_WORTH])
+        labeller = _constant(FIRST_LABELS, [1.0] * len(FIRST_LABELS))
+        return replace(
+            self,
+            choosers={kind: self.choosers.get(kind, chooser) for kind in PairKind},
+            labellers={kind: self.labellers.get(kind, labeller) for kind in PairKind},
         )
-        return next(adjusted, self.labellers[kind]).labels
 
-    def estimate(
-        self, analysis: Analysis, asked: Iterable[Pair] = (), *, choose: bool = True
-    ) -> list[Estimate]:
-        reading, nodes = (DocumentPairs if choose else _kept_reading)(self, analysis), analysis.nodes
-        wanted = dict.fromkeys(orient(nodes[a], nodes[b]) for a, b in asked if a in nodes and b in nodes)
-        estimates = []
-        for pair, row, probabilities, chosen in self._judge(
-            reading, wanted, reading.candidates() if choose else {}
-        ):
-            reason = self._reason(pair, row, likeliest(probabilities), reading.signal(pair))
-            estimates.append(Estimate(pair[0].id, pair[1].id, probabilities, reason, chosen))
-        return estimates
-
-    def estimate_only(self, analysis: Analysis, pairs: Collection[NodePair]) -> list[Estimate]:
-        """What `estimate` says of these oriented pairs, without the cost of other pairs or of reasons."""
-        reading = DocumentPairs(self, analysis)
-        candidates = {
-            kind: [pair for pair in own if pair in pairs] for kind, own in reading.candidates().items()
-        }
-        return [
-            Estimate(pair[0].id, pair[1].id, probabilities, "", chosen)
-            for pair, _, probabilities, chosen in self._judge(reading, pairs, candidates)
-        ]
-
-    def _judge(
-        self,
-        reading: DocumentPairs,
-        wanted: Collection[NodePair],
-        candidates: Mapping[PairKind, Sequence[NodePair]],
-    ) -> Iterator[tuple[NodePair, Row, dict[str, float], bool]]:
-        """Each wanted or chosen pair, its features, its labels' probabilities, and whether it is chosen."""
-        threshold = self.tuning.threshold
-        for kind in self.labellers:
-            worths = {pair: 0.0 for pair in wanted if kind_of(*pair) is kind}
-            if pairs := candidates.get(kind):
-                found = reading.worths(kind, pairs, reading.choice_rows(pairs))
-                found[[reading.is_forced(pair) for pair in pairs]] = np.inf
-                worths |= {pair: w for pair, w in zip(pairs, found.tolist(), strict=True) if w >= threshold}
-            rows = reading.features.for_labels(list(worths))
-            spreads = reading.spreads(kind, list(worths), rows)
-            for (pair, worth), row, spread in zip(worths.items(), rows, spreads.tolist(), strict=True):
-                probabilities = dict(zip(self.labels(kind), spread, strict=True))
-                if (signal := reading.signal(pair)) and (allowed := self._allowed_by(signal)):
-                    probabilities = _obeying(allowed, probabilities)
-                chosen = worth * max(probabilities.values()) >= threshold
-                if chosen or pair in wanted:
-                    yield pair, row, probabilities, chosen
-
-    def _allowed_by(self, signal: Signal) -> Sequence[str]:
-        readings = (
-            adjustment.reread[signal.name]
-            for adjustment in reversed(self.adjustments)
-            if signal.name in adjustment.reread
-        )
-        return next(readings, signal.labels)
-
-    def _reason(self, pair: NodePair, row: Row, label: str, signal: Signal | None) -> str:
-        if signal and label in signal.labels:
-            return signal.reason
-        if signal and label in self._allowed_by(signal):
-            return f"{signal.reason}, which earlier corrections have read this way"
-        kind = kind_of(*pair)
-        weights: Counter[str] = Counter()
-        for labellers in (self.labellers, *(adjustment.labellers for adjustment in self.adjustments)):
-            if kind in labellers and label in labellers[kind].labels:
-                weights.update(dict(labellers[kind].evidence(row, label)))
-        return explain(weights.most_common(), pair[0], label, pair[1])
+    def save(self, folder: ModelFolder, marker_manifest: Manifest) -> dict[str, Any]:
+        """Write everything but the manifest, and return the settings that it must hold."""
+        parts = save_parts(self.choosers, self.labellers, folder)
+        self.lexicon.save(folder)
+        if self.markers:
+            inner = ModelFolder(folder.path / _MARKERS)
+            save_marker_model(self.markers, inner)
+            inner.write_manifest(marker_manifest)
+        return {**parts, "markers": bool(self.markers), "tuning": asdict(self.tuning)}
 
 
-def as_start(model: LinearEstimator | MarkerEstimator) -> LinearEstimator:
-    """A model that a round can adjust: one with an opinion, however blank, on every kind of pair."""
-    if isinstance(model, MarkerEstimator):
-        tuning = Tuning(threshold=_FIRST_THRESHOLD)
-        model = LinearEstimator({}, {}, model.model.lexicon, tuning=tuning, name=model.name, prior=model)
-    chooser = _constant(CHOICES, [_FIRST_WORTH, 1 - _FIRST_WORTH])
-    labeller = _constant(_FIRST_LABELS, [1.0] * len(_FIRST_LABELS))
-    return replace(
-        model,
-        choosers={kind: model.choosers.get(kind, chooser) for kind in PairKind},
-        labellers={kind: model.labellers.get(kind, labeller) for kind in PairKind},
+def load_linear(folder: ModelFolder) -> LinearEstimator:
+    settings = folder.manifest(FEATURES_VERSION).settings
+    return LinearEstimator(
+        *load_parts(folder, settings),
+        Lexicon.load(folder),
+        load_marker_model(ModelFolder(folder.path / _MARKERS)) if settings["markers"] else None,
+        Tuning(**settings["tuning"]),
+        folder.path.name,
     )
+
+
+def save_parts(choosers: Parts, labellers: Parts, folder: ModelFolder) -> dict[str, list[PairKind]]:
+    """Write the regressions, and return the settings by which `load_parts` finds them."""
+    tasks = {"choose": choosers, "label": labellers}
+    for task, parts in tasks.items():
+        for kind, part in parts.items():
+            folder.write_linear(f"{task}-{kind}", part)
+    return {task: list(parts) for task, parts in tasks.items()}
+
+
+def load_parts(folder: ModelFolder, settings: Mapping[str, Any]) -> tuple[Parts, Parts]:
+    choosers, labellers = (
+        {PairKind(kind): folder.read_linear(f"{task}-{kind}") for kind in settings[task]}
+        for task in ("choose", "label")
+    )
+    return choosers, labellers
 
 
 def _constant(labels: tuple[str, ...], odds: Sequence[float]) -> LinearModel:
     return LinearModel(labels, (), np.zeros((0, len(labels)), np.float32), np.log(odds, dtype=np.float32))
-
-
-def _obeying(allowed: Sequence[str], probabilities: dict[str, float]) -> dict[str, float]:
-    """If the model's choice is not one that the text allows, the text wins, but only by half."""
-    if likeliest(probabilities) in allowed:
-        return probabilities
-    stated = max(allowed, key=lambda label: probabilities.get(label, 0.0))
-    halved = {label: p / 2 for label, p in probabilities.items()}
-    return halved | {stated: halved.get(stated, 0.0) + 0.5}

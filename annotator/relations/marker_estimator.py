@@ -3,27 +3,35 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from annotator.markers.clauses import describe_pair
+import numpy as np
+
+from annotator.learning.linear import Floats
 from annotator.markers.mapping import RELATIONS, relation_probabilities
 from annotator.markers.model import MarkerModel
-from annotator.markers.pairs import MARKERS, ClausePair
-from annotator.markers.uses import Use, is_temporal, use_of
-from annotator.nlp.tokens import Token
-from annotator.relations.analysis import Analysis, Node
-from annotator.relations.candidates import NodePair
+from annotator.relations.analysis import Analysis
+from annotator.relations.candidates import NodePair, PairKind
+from annotator.relations.clauses import clause_pair, main_first, reads_like
 from annotator.relations.estimates import Estimate, likeliest
+from annotator.relations.linear import LinearEstimator
+from annotator.relations.pair_model import DocumentPairs, PairEstimator, Policy
 from annotator.relations.signals import quote_signal
 from annotator.timeml.links import Pair
 
 # A marker in the text outweighs the model's guess, but the parse or the temporal reading may be wrong.
 _TRUST_IN_OVERT_MARKER = 0.8
+# The marker model's relations are far from calibrated against TimeML, so a round flattens them by this much.
+_PRIOR_SMOOTHING = 0.15
+# In simulated projects, proposals below this threshold cost more rejections than they saved links.
+# A start that knows nothing of TimeML should also give way to corrections sooner than a trained one.
+_START_POLICY = Policy(0.25, inverse_penalty=0.08, caution=0.0)
 
 
 @dataclass(eq=False)
 class MarkerEstimator:
+    """A link model that has seen no annotated link. It guesses a marker, and maps that to relations."""
+
     model: MarkerModel
     name: str = "markers"
-    description: str = ""
 
     def estimate(
         self, analysis: Analysis, asked: Iterable[Pair] = (), *, choose: bool = True
@@ -37,8 +45,11 @@ class MarkerEstimator:
             for pair, (relations, reason) in zip(pairs, self.judge(pairs), strict=True)
         ]
 
+    def as_start(self) -> PairEstimator:
+        return _MarkerStart({}, {}, self.model.lexicon, name=self.name, prior=self).as_start()
+
     def judge(self, pairs: Sequence[NodePair]) -> Iterator[tuple[dict[str, float], str]]:
-        """For each main and subordinate event, the probability of each relation, and the reason."""
+        """Yield, for each main and subordinate event, the probability of each relation, and the reason."""
         described = [clause_pair(*pair) for pair in pairs]
         spreads = self.model.probabilities([clauses for clauses, _ in described])
         for (main, subordinate), (_, overt), spread in zip(pairs, described, spreads.tolist(), strict=True):
@@ -59,35 +70,27 @@ class MarkerEstimator:
             yield relations, reason
 
 
-def reads_like(main: Node, marker: str, subordinate: Node) -> str:
-    """The reason for a relation that rests on a marker which the text does not have."""
-    return f"reads like “{main.mention.text} {marker} {subordinate.mention.text}”"
+@dataclass(eq=False, kw_only=True)
+class _MarkerStart(LinearEstimator):
+    """Blank regressions for a round to adjust. The marker model speaks for the event pairs within a sentence."""
 
+    prior: MarkerEstimator
 
-def main_first(a: Node, b: Node) -> NodePair:
-    """The governing event plays the main clause, or else the earlier one."""
-    earlier, later = sorted((a, b), key=lambda node: node.rank)
-    return (later, earlier) if later.token in earlier.path_to_root[1:] else (earlier, later)
+    @property
+    def policy(self) -> Policy:
+        return _START_POLICY
 
-
-def clause_pair(main: Node, subordinate: Node) -> tuple[ClausePair, str | None]:
-    """Two events as clauses, and the temporal marker that joins them in the text, if one does."""
-    use = _overt_use(main, subordinate)
-    clauses = describe_pair(main.token, subordinate.token, *([use.marker] if use else []))
-    return clauses, use.marker.word if use and is_temporal(use, subordinate.sentence) else None
-
-
-def _overt_use(main: Node, subordinate: Node) -> Use | None:
-    head = subordinate.token.head
-    nearby: list[Token] = [*subordinate.token.children, *([head] if head else [])]
-    for token in nearby:
-        use = use_of(token)
-        if use and use.subordinate is subordinate.token and use.main in main.path_to_root:
-            return use
-    # "fell after the announcement": the paper mines only clauses, but an event can be a noun.
-    if head and head.dep == "prep" and head.head is main.token and head.word in MARKERS and head.word != "as":
-        return Use(head, main.token, subordinate.token)
-    return None
+    def _added_scores(
+        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair]
+    ) -> Floats | float:
+        if kind is not PairKind.EVENT_EVENT:
+            return 0.0
+        labels = self.labellers[kind].labels
+        scores = np.zeros((len(pairs), len(labels)))
+        clausal = [at for at, (a, b) in enumerate(pairs) if a.sentence is b.sentence]
+        for at, (relations, _) in zip(clausal, self.prior.judge([pairs[at] for at in clausal]), strict=True):
+            scores[at] = np.log([relations.get(label, 0.0) + _PRIOR_SMOOTHING for label in labels])
+        return scores
 
 
 def _syntactic_pairs(analysis: Analysis) -> Iterator[NodePair]:

@@ -12,8 +12,8 @@ from annotator.algebra.algebras import BRUCE, TEMPEVAL
 from annotator.algebra.relations import ANYTHING, EQUALS, Relation, converse
 from annotator.markers.mapping import RELATIONS
 from annotator.relations.analysis import Node
+from annotator.relations.clauses import reads_like
 from annotator.relations.estimates import USUAL
-from annotator.relations.marker_estimator import reads_like
 from annotator.relations.signals import LOCATING, SIGNAL_WORDS, quote_signal
 from annotator.timeml.labels import MEANINGS
 

@@ -2,19 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from functools import partial
 
 from annotator.learning.adjusting import Evidence, fit_adjustment
-from annotator.relations.adjustment import CHOICES, Adjustment, choice_scores, label_scores
+from annotator.relations.adjustment import Adjustment, RoundEstimator, choice_scores, label_scores
 from annotator.relations.candidates import NodePair, PairKind, kind_of
 from annotator.relations.corrections import Corrections, fitting_labels
-from annotator.relations.examples import LINKED, UNLINKED
-from annotator.relations.linear import LinearEstimator
-from annotator.relations.reading import DocumentPairs
+from annotator.relations.estimates import Estimator
+from annotator.relations.examples import CHOICES, LINKED, UNLINKED
+from annotator.relations.pair_model import DocumentPairs, PairEstimator
+from annotator.relations.starts import as_start
 from annotator.timeml.labels import MEANINGS
 
-# The inverse penalty and the caution. A start that knows nothing of TimeML deserves little loyalty.
-_FROM_TRAINED, _FROM_MARKERS = (0.05, 8.0), (0.08, 0.0)
 # A document with more answers than this counts for less than their number, as they share its subject and annotator.
 _USUAL_ANSWERS = 40
 # A pair that somebody turned down says more than one that nobody thought of.
@@ -30,34 +29,33 @@ _WANTED, _UNWANTED = ([label == choice for label in CHOICES] for choice in (LINK
 
 
 def train_round(
-    start: LinearEstimator, corrected: Sequence[Corrections], report: Callable[[int], None] = lambda _: None
-) -> LinearEstimator:
-    """`start` with an adjustment that makes these answers likelier. `report` is told how many documents are read."""
+    model: Estimator, corrected: Sequence[Corrections], report: Callable[[int], None] = lambda _: None
+) -> RoundEstimator:
+    """Return any link model, adjusted to make these answers likelier. `report` is told how many documents are read."""
+    start = as_start(model)
     choosing = {kind: Evidence(CHOICES) for kind in PairKind}
     labelling = {kind: Evidence(_labels(start, kind, corrected)) for kind in PairKind}
     signals = _SignalTally()
     for number, corrections in enumerate(corrected):
-        pupil = _DocumentEvidence(DocumentPairs(start, corrections.analysis), corrections, number)
-        for kind, candidates in pupil.reading.candidates().items():
-            pupil.add_choices(choosing[kind], kind, candidates)
-            pupil.add_labels(labelling[kind], kind)
-        signals.add(pupil.reading, corrections)
+        document = DocumentPairs(start.features(corrections.analysis))
+        answers = _DocumentEvidence(start, document, corrections, number)
+        for kind, candidates in start.candidates(document).items():
+            answers.add_choices(choosing[kind], kind, candidates)
+            answers.add_labels(labelling[kind], kind)
+        signals.add(document, corrections)
         report(number + 1)
-    inverse_penalty, caution = _FROM_MARKERS if start.prior else _FROM_TRAINED
+    fit = partial(fit_adjustment, inverse_penalty=start.policy.inverse_penalty, caution=start.policy.caution)
     choosers, labellers = (
-        {
-            kind: fit_adjustment(evidence, inverse_penalty=inverse_penalty, caution=caution)
-            for kind, evidence in job.items()
-            if evidence.rows
-        }
-        for job in (choosing, labelling)
+        {kind: fit(evidence) for kind, evidence in task.items() if evidence.rows}
+        for task in (choosing, labelling)
     )
-    adjustment = Adjustment(choosers, labellers, signals.reread(), signals.unwanted())
-    return replace(start, adjustments=(*start.adjustments, adjustment))
+    return RoundEstimator(
+        start, Adjustment(choosers, labellers, signals.reread(), signals.unwanted()), start.name
+    )
 
 
-def _labels(start: LinearEstimator, kind: PairKind, corrected: Iterable[Corrections]) -> list[str]:
-    known = start.labels(kind)
+def _labels(start: PairEstimator, kind: PairKind, corrected: Iterable[Corrections]) -> list[str]:
+    known = start.labels[kind]
     given = {
         answer.label
         for corrections in corrected
@@ -68,10 +66,12 @@ def _labels(start: LinearEstimator, kind: PairKind, corrected: Iterable[Correcti
 
 
 class _DocumentEvidence:
-    """Turns one document's answers into evidence."""
+    """This turns one document's answers into evidence."""
 
-    def __init__(self, reading: DocumentPairs, corrections: Corrections, number: int) -> None:
-        self.reading, self.corrections, self.number = reading, corrections, number
+    def __init__(
+        self, start: PairEstimator, document: DocumentPairs, corrections: Corrections, number: int
+    ) -> None:
+        self.start, self.document, self.corrections, self.number = start, document, corrections, number
         self.share = (_USUAL_ANSWERS / max(_USUAL_ANSWERS, len(corrections.answers))) ** 0.5
 
     def add_labels(self, evidence: Evidence, kind: PairKind) -> None:
@@ -80,8 +80,9 @@ class _DocumentEvidence:
             for pair, answer in self.corrections.answers.items()
             if answer.label and kind_of(*pair) is kind
         }
-        rows = self.reading.features.for_labels(list(linked))
-        scores = label_scores(self.reading.spreads(kind, list(linked), rows), len(evidence.labels))
+        rows = self.document.features.for_labels(list(linked))
+        probabilities = self.start.probabilities(self.document, kind, list(linked), rows)
+        scores = label_scores(probabilities, len(evidence.labels))
         for row, own, (label, weight) in zip(rows, scores.tolist(), linked.values(), strict=True):
             fitting = fitting_labels(label, evidence.labels)
             evidence.add(
@@ -94,7 +95,7 @@ class _DocumentEvidence:
         So one that the starting model passes over stays passed over, and one that it proposes teaches nothing. If
         the document records no rejection, its links say nothing of those proposals either: all would seem wanted.
         """
-        answers, reading = self.corrections.answers, self.reading
+        answers, document, policy = self.corrections.answers, self.document, self.start.policy
         counts: dict[NodePair, int] = {}
         for at, pair in enumerate(pair for pair in pairs if pair not in self.corrections.disputed):
             if pair in answers or pair[1].is_date or pair[0].sentence is pair[1].sentence:
@@ -102,14 +103,15 @@ class _DocumentEvidence:
             elif at % _ONE_IN == 0:
                 counts[pair] = _ONE_IN
         pairs = list(counts)
-        rows = reading.choice_rows(pairs)
-        worths = reading.worths(kind, pairs, rows)
-        line = reading.model.tuning.threshold * _PROPOSED_FROM
+        rows = document.choice_rows(pairs)
+        worths = self.start.worths(document, kind, pairs, rows)
+        line = policy.threshold * _PROPOSED_FROM
         has_rejections = any(answer.label is None for answer in answers.values())
         for at, (pair, row, worth, scores) in enumerate(
             zip(pairs, rows, worths.tolist(), choice_scores(worths).tolist(), strict=True)
         ):
-            answer, is_proposed = answers.get(pair), worth >= line or reading.is_forced(pair)
+            answer = answers.get(pair)
+            is_proposed = worth >= line or policy.forces(pair, document.signal(pair))
             if is_proposed and not has_rejections:
                 lessons = [(_WANTED, worth), (_UNWANTED, 1 - worth)]
             elif answer:
@@ -131,9 +133,9 @@ class _SignalTally:
         self.relabelled: Counter[str] = Counter()
         self.labels: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def add(self, reading: DocumentPairs, corrections: Corrections) -> None:
+    def add(self, document: DocumentPairs, corrections: Corrections) -> None:
         for pair, answer in corrections.answers.items():
-            if not answer.in_bulk and (signal := reading.signal(pair)):
+            if not answer.in_bulk and (signal := document.signal(pair)):
                 self.answered[signal.name] += 1
                 if answer.label is None:
                     self.rejected[signal.name] += 1

@@ -10,8 +10,9 @@ from annotator.learning.fitting import fit_logistic
 from annotator.learning.linear import LinearModel
 from annotator.markers.lexicon import Lexicon
 from annotator.markers.model import MarkerModel
-from annotator.nlp.encoder import shared_encoder
+from annotator.nlp.encoder import require_installed
 from annotator.relations.candidates import PairKind, kind_of
+from annotator.relations.encoder import EncoderEstimator
 from annotator.relations.examples import Lesson, Source
 from annotator.relations.features import PairFeatures
 from annotator.relations.linear import LinearEstimator, Tuning
@@ -80,7 +81,6 @@ def train_linear(
         {kind: _as_source(labelling[kind].fit(_LABEL_PENALTY, min_count=3), source) for kind in kinds},
         lexicon,
         markers,
-        source=source,
     )
 
 
@@ -95,14 +95,13 @@ def _as_source(model: LinearModel, source: Source) -> LinearModel:
     return replace(model, bias=bias.astype(np.float32))
 
 
-def add_head(linear: LinearEstimator, lessons: Sequence[Lesson], seed: int) -> LinearEstimator:
-    shared_encoder()  # says how to install the extra before the import below can fail
+def add_head(
+    linear: LinearEstimator, lessons: Sequence[Lesson], source: Source, seed: int
+) -> EncoderEstimator:
+    require_installed()  # before the import below can fail
     from annotator.relations.head_training import train_head
 
-    head = train_head(
-        lessons,
-        [PairFeatures(lesson.analysis, linear.lexicon) for lesson in lessons],
-        seed,
-        choose=bool(linear.choosers),
-    )
-    return replace(linear, head=head, tuning=ENCODER_TUNING, name="encoder")
+    features = [PairFeatures(lesson.analysis, linear.lexicon) for lesson in lessons]
+    head = train_head(lessons, features, seed, choose=bool(linear.choosers))
+    tuned = replace(linear, tuning=ENCODER_TUNING, name="encoder")
+    return EncoderEstimator(**vars(tuned), head=head, source=source)

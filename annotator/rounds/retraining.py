@@ -10,18 +10,16 @@ from annotator.errors import InputError, OutputError, TlinkerError
 from annotator.files import as_unicode
 from annotator.learning.folders import Manifest, ModelFolder
 from annotator.learning.shipped import DEFAULT_MODEL, ROUND, START, TAGGER, find_model
-from annotator.proposals.registry import load_estimator, load_start
+from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
 from annotator.relations.features import FEATURES_VERSION
-from annotator.relations.storage import save_adjustment
 from annotator.rounds.material import Corrected, gather
 from annotator.rounds.overview import check_current_round
 from annotator.rounds.span_trial import lesson_of, try_spans
 from annotator.rounds.trial import Report, Trial, collection_paused, is_held_out, try_round
 from annotator.tagging.lessons import SpanLesson
 from annotator.tagging.registry import load_tagger
-from annotator.tagging.storage import save_habits
 from annotator.timeml.wording import count
 from annotator.workspace.rounds import Round, RoundDocument, Rounds, Verdict, round_number
 from annotator.workspace.store import Workspace
@@ -51,7 +49,7 @@ def retrain(
     check_current_round(workspace)
     rounds, settings = Rounds(workspace), workspace.settings()
     start_name, start_model = _starting_point(rounds, start, settings.model)
-    base = load_start(start_model)
+    base = load_estimator(start_model)
     rival_model = rounds.locate(settings.model) or start_model
     rival = load_estimator(rival_model)
     taggers = load_tagger(start_model), load_tagger(rival_model)
@@ -123,6 +121,7 @@ def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path) -> N
     shutil.rmtree(target, ignore_errors=True)
     folder = ModelFolder(target)
     try:
+        start.copy_to(target / START)
         manifest = Manifest(
             kind=ROUND,
             features_version=FEATURES_VERSION,
@@ -133,11 +132,11 @@ def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path) -> N
             ],
             command="tlinker retrain",
             seed=0,
-            settings=save_adjustment(trial.model.adjustments[-1], start, folder),
+            settings=trial.model.adjustment.save(folder),
             scores={"held_out_accuracy": made.evaluation.accuracy, **asdict(made.evaluation)},
         )
-        if trial.spans and trial.spans.habits:
-            save_habits(trial.spans.habits, ModelFolder(target / TAGGER))
+        if trial.spans and trial.spans.adjustment:
+            trial.spans.adjustment.save(ModelFolder(target / TAGGER))
         folder.write_manifest(manifest)
     except OutputError:
         shutil.rmtree(target, ignore_errors=True)

@@ -1,15 +1,16 @@
 """Adjusting a round's tagger, and judging it on the held-out documents."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from annotator.nlp.tokens import Token
 from annotator.relations.analysis import Analysis
 from annotator.scoring.evaluation import share
+from annotator.tagging.adjustment import RoundTagger, SpanAdjustment
 from annotator.tagging.lessons import SpanLesson
-from annotator.tagging.model import Tagger
-from annotator.tagging.reading import ScoredText, SpanAdjustment
-from annotator.tagging.round_training import learn_habits
+from annotator.tagging.model import ScoredText, ScoringTagger, Tagger
+from annotator.tagging.round_training import learn_adjustment
+from annotator.tagging.starts import as_start
 from annotator.tagging.words import covered, parse_body
 from annotator.timeml.markables import Kind, Markable
 from annotator.workspace.rounds import SpanOutcome
@@ -17,8 +18,10 @@ from annotator.workspace.rounds import SpanOutcome
 
 @dataclass(frozen=True, slots=True)
 class SpanTrial:
-    habits: SpanAdjustment | None
-    """None if they made the tagger worse."""
+    """A span trial is the result of adjusting a tagger and judging it."""
+
+    adjustment: SpanAdjustment | None
+    """This is None if it made the tagger worse."""
     outcome: SpanOutcome
     is_no_worse: bool | None
     """Whether the tagger that the round ends with is as good as the current one. None if nothing tells."""
@@ -32,27 +35,29 @@ def lesson_of(analysis: Analysis) -> SpanLesson:
 def try_spans(
     start: Tagger, rival: Tagger, taught: Sequence[SpanLesson], held: Sequence[SpanLesson]
 ) -> SpanTrial | None:
-    """None if there is no reviewed span to learn from."""
+    """Adjust `start`, and judge it against `rival`. Return None if there is no reviewed span to learn from."""
     taught, held = ([lesson for lesson in lessons if lesson.spans] for lessons in (taught, held))
     if not taught:
         return None
-    habits = learn_habits(start, zip(taught, _read(start, taught), strict=True))
-    adjusted = replace(start, habits=(*start.habits, habits))
-    readings = list(_read(start, held))
-    before = _f1(held, map(start.decide, readings))
-    after = _f1(held, (adjusted.decide(habits.apply(text)) for text in readings))
-    current = before if rival is start else _f1(held, map(rival.decide, _read(rival, held)))
+    scorer = as_start(start)
+    adjustment = learn_adjustment(scorer, zip(taught, _scored(scorer, taught), strict=True))
+    texts = list(_scored(scorer, held))
+    before = _f1(held, map(scorer.decide, texts))
+    after = _f1(held, map(RoundTagger(scorer, adjustment).decide, map(adjustment.apply, texts)))
+    current = (
+        before if rival is start else _f1(held, map(as_start(rival).decide, _scored(as_start(rival), held)))
+    )
     spans = sum(len(lesson.spans) for lesson in taught)
     if before is None or after is None or current is None:
-        return SpanTrial(habits, SpanOutcome(spans, None, None, kept=True), None)
+        return SpanTrial(adjustment, SpanOutcome(spans, None, None, kept=True), None)
     kept = after >= before
     return SpanTrial(
-        habits if kept else None, SpanOutcome(spans, after, before, kept), max(before, after) >= current
+        adjustment if kept else None, SpanOutcome(spans, after, before, kept), max(before, after) >= current
     )
 
 
-def _read(tagger: Tagger, lessons: Iterable[SpanLesson]) -> Iterator[ScoredText]:
-    return (tagger.read(lesson.document, lesson.parsed, keep=True) for lesson in lessons)
+def _scored(tagger: ScoringTagger, lessons: Iterable[SpanLesson]) -> Iterator[ScoredText]:
+    return (tagger.score(lesson.document, lesson.parsed, keep=True) for lesson in lessons)
 
 
 def _f1(lessons: Sequence[SpanLesson], drafts: Iterable[Sequence[Markable]]) -> float | None:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from annotator.errors import TlinkerError
 from annotator.proposals.evaluation import evaluate
+from annotator.relations.adjustment import RoundEstimator
 from annotator.relations.corrections import Corrections, text_digest
 from annotator.relations.estimates import Estimator
-from annotator.relations.linear import LinearEstimator
 from annotator.relations.round_training import train_round
 from annotator.rounds.span_trial import SpanTrial
 from annotator.scoring.evaluation import Evaluation
@@ -23,7 +23,7 @@ Report = Callable[[str, int, int], None]
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    model: LinearEstimator
+    model: RoundEstimator
     evaluation: Evaluation
     rival_evaluation: Evaluation
     verdict: Verdict
@@ -49,7 +49,7 @@ def collection_paused() -> Iterator[None]:
 
 @collection_paused()
 def try_round(
-    start: LinearEstimator,
+    start: Estimator,
     rival: Estimator,
     corrected: Sequence[Corrections],
     report: Report = lambda *_: None,

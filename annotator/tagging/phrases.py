@@ -1,7 +1,8 @@
 """Phrases that a project always tags, or never tags, as times or as signals."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from annotator.nlp.tokens import Sentence, Token
 from annotator.tagging.words import covered, prose
@@ -38,26 +39,35 @@ def has_room(tokens: Sequence[Token], found: Iterable[Markable]) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Phrases:
+    """The phrases that a round adds to the spans of one kind, and those that it drops from them."""
+
     added: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """Each with the attributes that it gets."""
+    """Each phrase has the attributes that its span gets."""
     dropped: Collection[str] = ()
 
     def __bool__(self) -> bool:
         return bool(self.added or self.dropped)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"added": self.added, "dropped": sorted(self.dropped)}
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> "Phrases":
+        return cls(dict(record["added"]), frozenset(record["dropped"]))
 
     def apply(
         self,
         kind: Kind,
         found: Sequence[Markable],
         sentences: Sequence[Sentence],
-        is_free: Callable[[Token], bool] = lambda _: True,
+        taken: Collection[Token] = (),
     ) -> list[Markable]:
-        """Spans of one kind, less the dropped phrases and with the added ones."""
+        """Return spans of one kind, less the dropped phrases, and with the added ones that have no `taken` token."""
         if not self:
             return list(found)
         kept = [span for span, tokens in covered(sentences, found) if phrase_of(tokens) not in self.dropped]
         for tokens in occurrences(sentences, self.added):
-            if all(map(is_free, tokens)) and has_room(tokens, kept):
+            if not any(token in taken for token in tokens) and has_room(tokens, kept):
                 start, end = tokens[0].start, tokens[-1].end
                 kept = [span for span in kept if not span.overlaps(start, end)]
                 kept.append(Markable(kind, start, end, dict(self.added[phrase_of(tokens)]), Origin.PROPOSED))

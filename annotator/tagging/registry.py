@@ -1,53 +1,55 @@
-"""Finding the tagger that goes with a link model."""
+"""The kinds of tagger, and finding the tagger that goes with a link model."""
 
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from annotator.errors import ModelError
-from annotator.learning.folders import MANIFEST, ModelFolder
+from annotator.learning.folders import ModelFolder
+from annotator.learning.registry import Registry
 from annotator.learning.shipped import DEFAULT_MODEL, ENCODER, LINEAR, ROUND, START, TAGGER, find_model
-from annotator.nlp import encoder
 from annotator.resources import MODELS
+from annotator.tagging.adjustment import ADJUSTMENT, RoundTagger, SpanAdjustment
+from annotator.tagging.linear import LinearTagger
 from annotator.tagging.model import Tagger
-from annotator.tagging.storage import HABITS, read_habits, read_tagger
+from annotator.tagging.starts import as_start
 
 SHIPPED = MODELS / "taggers"
 
 
 def load_tagger(model: str) -> Tagger:
-    """The tagger of a shipped model, a model's folder or a round's. With no model, it is the linear one.
+    """Return the tagger of a shipped model, a model's folder or a round's. With no model, it is the linear one.
+
+    That is the tagger in the model's `tagger` folder, else the one for the model's own kind, else the linear one.
 
     Raises:
         ModelError: the model is missing or damaged, or needs the encoder extra.
     """
     folder = find_model(model or DEFAULT_MODEL)
-    manifests = (folder.path / MANIFEST, folder.path / TAGGER / MANIFEST)
-    tagger = _load(
-        folder.path, tuple(manifest.stat().st_mtime_ns for manifest in manifests if manifest.is_file())
-    )
-    if tagger.events.networks and not encoder.is_installed():
-        raise ModelError(encoder.HOW_TO_INSTALL)
-    return tagger
+    return _load(folder.path, (folder.written_at(), ModelFolder(folder.path / TAGGER).written_at()))
 
 
 @lru_cache(maxsize=4)
-def _load(path: Path, _versions: tuple[int, ...]) -> Tagger:
+def _load(path: Path, _written_at: tuple[int | None, ...]) -> Tagger:
     folder, own = ModelFolder(path), ModelFolder(path / TAGGER)
     kind = folder.manifest().kind
-    if kind == TAGGER:
-        return read_tagger(folder, path.name)
-    if own.path.is_dir() and own.manifest().kind != HABITS:
-        return read_tagger(own, path.name)
-    if kind != ROUND:
-        return _shipped(ENCODER if kind == ENCODER else LINEAR)
-    with folder.reading():
-        start = load_tagger(str((path / START).resolve(strict=True)))
-    if own.path.is_dir():
-        return replace(start, name=path.name, habits=(*start.habits, read_habits(own)))
-    return replace(start, name=path.name) if start.name == START else start
+    if kind != TAGGER and own.path.is_dir() and own.manifest().kind != ADJUSTMENT:
+        return TAGGERS.load(own)
+    return TAGGERS.load(folder) if TAGGERS.knows(kind) else shipped_tagger(LINEAR)
+
+
+def _load_round(folder: ModelFolder) -> Tagger:
+    start, own = load_tagger(str((folder.path / START).resolve(strict=True))), folder.path / TAGGER
+    return RoundTagger(as_start(start), SpanAdjustment.load(ModelFolder(own))) if own.is_dir() else start
 
 
 @lru_cache
-def _shipped(name: str) -> Tagger:
-    return read_tagger(ModelFolder(SHIPPED / name), name)
+def shipped_tagger(name: str) -> LinearTagger:
+    with (folder := ModelFolder(SHIPPED / name)).reading():
+        return LinearTagger.load(folder)
+
+
+TAGGERS: Registry[Tagger] = Registry(
+    "tagger",
+    "tlinker.taggers",
+    {TAGGER: LinearTagger.load, ROUND: _load_round, ENCODER: lambda _: shipped_tagger(ENCODER)},
+    "make a tagger with `tlinker train-tagger`",
+)

@@ -1,4 +1,4 @@
-"""Learning a project's habits for spans from its corrected documents, on top of a tagger."""
+"""Learning from a project's corrected spans, on top of a tagger."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,11 +9,11 @@ import numpy as np
 
 from annotator.learning.adjusting import Evidence, fit_adjustment
 from annotator.learning.linear import LinearModel, Row, combine
+from annotator.tagging.adjustment import SpanAdjustment
 from annotator.tagging.events import CLASSES, NO, YES, Task
 from annotator.tagging.lessons import SpanLesson
-from annotator.tagging.model import Tagger
+from annotator.tagging.model import ScoredText, ScoringTagger
 from annotator.tagging.phrases import Phrases, has_room, occurrences, phrase_of
-from annotator.tagging.reading import ScoredText, SpanAdjustment
 from annotator.tagging.words import covered
 from annotator.timeml.attributes import CHOICES, attribute_problem
 from annotator.timeml.dates import day_of
@@ -26,7 +26,7 @@ _INVERSE_PENALTY, _CAUTION = 0.15, 8.0
 _UNTOUCHED_WEIGHT = 0.3
 # Words that are plainly no events are many and alike: one in a few stands for all.
 _PLAIN_MARGIN, _ONE_IN = 4.0, 4
-# A habit is a correction made in this many documents, and at this share of the chances to make it.
+# A rule is a correction made in this many documents, and at this share of the chances to make it.
 _LEAST_DOCUMENTS, _LEAST_SHARE = 3, 0.8
 _OVERRULING = 40.0
 _UNKNOWN_VALUES = {"DATE": "XXXX-XX-XX", "TIME": "XXXX-XX-XXTXX:XX", "DURATION": "PXX", "SET": "PXX"}
@@ -47,8 +47,8 @@ class _Tally:
         else:
             self.corrected_in[key, given].add(document)
 
-    def habits(self) -> dict[str, str]:
-        """The label of each key for which always giving that label would clearly beat the tagger."""
+    def rules(self) -> dict[str, str]:
+        """Return the label of each key for which always giving that label would clearly beat the tagger."""
         return {
             key: label
             for (key, label), documents in sorted(self.corrected_in.items())
@@ -58,7 +58,7 @@ class _Tally:
 
 
 class _TaskEvidence:
-    """Gathers the evidence for one task."""
+    """This gathers the evidence for one task."""
 
     def __init__(self, task: Task) -> None:
         self.labels, self.evidence, self.tally = task.labels, Evidence(task.labels), _Tally()
@@ -74,39 +74,41 @@ class _TaskEvidence:
             self.evidence.add(row, scores, [label == given for label in self.labels], weight, document)
 
     def learn(self) -> LinearModel:
-        """A cautious shift over all features, and an overruling one for each lemma that is a habit."""
-        habits = self.tally.habits()
-        table = np.array([[known == label for known in self.labels] for label in habits.values()], np.float32)
+        """Return a cautious shift over all features, and an overruling one for each lemma that has a rule."""
+        rules = self.tally.rules()
+        table = np.array([[known == label for known in self.labels] for label in rules.values()], np.float32)
         weights = _OVERRULING * table.reshape(-1, len(self.labels))
-        overruling = LinearModel(self.labels, tuple(habits), weights, np.zeros(len(self.labels), np.float32))
+        overruling = LinearModel(self.labels, tuple(rules), weights, np.zeros(len(self.labels), np.float32))
         return combine(
             fit_adjustment(self.evidence, inverse_penalty=_INVERSE_PENALTY, caution=_CAUTION), overruling
         )
 
 
-def learn_habits(start: Tagger, read: Iterable[tuple[SpanLesson, ScoredText]]) -> SpanAdjustment:
-    """From lessons, each with `start`'s reading of its document."""
-    pupils = {task: _TaskEvidence(task) for task in Task}
+def learn_adjustment(start: ScoringTagger, scored: Iterable[tuple[SpanLesson, ScoredText]]) -> SpanAdjustment:
+    """Learn from lessons, each of which comes with its text as `start` scored it."""
+    evidence = {task: _TaskEvidence(task) for task in Task}
     drafts = []
-    for number, (lesson, reading) in enumerate(read):
-        _add_events(pupils, lesson, reading, number)
-        drafts.append((lesson, start.decide(reading)))
-    shifts = {task: pupil.learn() for task, pupil in pupils.items() if pupil.evidence.rows}
+    for number, (lesson, text) in enumerate(scored):
+        _add_events(evidence, lesson, text, number)
+        drafts.append((lesson, start.decide(text)))
+    shifts = {task: own.learn() for task, own in evidence.items() if own.evidence.rows}
     return SpanAdjustment(shifts, _learn_phrases(Kind.TIME, drafts), _learn_phrases(Kind.SIGNAL, drafts))
 
 
 def _add_events(
-    pupils: Mapping[Task, _TaskEvidence], lesson: SpanLesson, reading: ScoredText, number: int
+    evidence: Mapping[Task, _TaskEvidence], lesson: SpanLesson, text: ScoredText, number: int
 ) -> None:
-    places = {word.head: at for at, word in enumerate(reading.words)}
-    extents, classes = (reading.scores[task].tolist() for task in Task)
+    places = {word.head: at for at, word in enumerate(text.words)}
+    extents, classes = (text.scores[task].tolist() for task in Task)
     for word, event in lesson.words():
         at = places[word.head]
-        row, (against, towards) = reading.rows[at], extents[at]
+        row, (against, towards) = text.rows[at], extents[at]
         untouched = event.origin is Origin.BULK if event else lesson.is_draft and against >= towards
-        pupils[Task.EXTENTS].add(row, extents[at], YES if event else NO, untouched=untouched, document=number)
+        evidence[Task.EXTENTS].add(
+            row, extents[at], YES if event else NO, untouched=untouched, document=number
+        )
         if event and (given := event.attributes.get("class", "")) in CLASSES:
-            pupils[Task.CLASSES].add(row, classes[at], given, untouched=untouched, document=number)
+            evidence[Task.CLASSES].add(row, classes[at], given, untouched=untouched, document=number)
 
 
 def _learn_phrases(kind: Kind, drafts: Sequence[tuple[SpanLesson, Sequence[Markable]]]) -> Phrases:
@@ -131,9 +133,9 @@ def _learn_phrases(kind: Kind, drafts: Sequence[tuple[SpanLesson, Sequence[Marka
             if tokens:
                 dropping.add(phrase_of(tokens), NO if marked.isdisjoint(tokens) else YES, YES, number)
     added = {
-        phrase: _time_attributes(examples[phrase]) if kind is Kind.TIME else {} for phrase in adding.habits()
+        phrase: _time_attributes(examples[phrase]) if kind is Kind.TIME else {} for phrase in adding.rules()
     }
-    return Phrases(added, frozenset(dropping.habits()))
+    return Phrases(added, frozenset(dropping.rules()))
 
 
 def _time_attributes(examples: Sequence[tuple[Markable, date | None]]) -> dict[str, str]:

@@ -13,10 +13,9 @@ from annotator.learning.soft_targets import Kinship, fit_soft
 from annotator.markers.lexicon import Lexicon
 from annotator.nlp.encoder import shared_encoder
 from annotator.nlp.tokens import Sentence
-from annotator.tagging.events import CLASSES, DECISIONS, EventModel, Task
+from annotator.tagging.events import CLASSES, DECISIONS, EventModel, Task, encode_words
 from annotator.tagging.features import lemma_feature, word_features
 from annotator.tagging.lessons import SpanLesson
-from annotator.tagging.vectors import encode_words
 from annotator.tagging.words import candidates
 
 # The chance from which a span is proposed. F1 is best somewhat below a half.

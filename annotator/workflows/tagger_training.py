@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.learning.folders import Manifest, ModelFolder
-from annotator.learning.shipped import TAGGER
+from annotator.learning.shipped import LINEAR, TAGGER
 from annotator.markers.corpus import Note, corpus_files
 from annotator.markers.lexicon import CREDITS
 from annotator.nlp import encoder
 from annotator.tagging.features import FEATURES_VERSION
 from annotator.tagging.lessons import SpanLesson
-from annotator.tagging.model import Tagger
-from annotator.tagging.registry import SHIPPED, load_tagger
-from annotator.tagging.storage import save_tagger
+from annotator.tagging.linear import LinearTagger
+from annotator.tagging.registry import SHIPPED, shipped_tagger
 from annotator.tagging.training import EventTrainer, train_signals
 from annotator.tagging.unannotated import read_openings
 from annotator.tagging.words import parse_body
@@ -74,16 +73,15 @@ def train_tagger(
     learned = sum(1 for lesson in lessons for _ in lesson.of_kind(Kind.EVENT))
     description = f"{method}, trained on {count(learned, 'event')} in {count(len(lessons), 'document')}."
     if signals is None:
-        shipped = load_tagger("")
-        signals = shipped.signals
+        signals = shipped_tagger(LINEAR).signals
         description += " None has a temporal SIGNAL, so signals are found as by the shipped tagger."
         credits += (
             credit
-            for credit in ModelFolder(SHIPPED / shipped.name).manifest().training_data
+            for credit in ModelFolder(SHIPPED / LINEAR).manifest().training_data
             if credit not in credits
         )
     target = ModelFolder(folder)
-    settings = save_tagger(Tagger(folder.name, events, signals), target)
+    settings = LinearTagger(events, signals).save(target)
     manifest = Manifest(TAGGER, FEATURES_VERSION, description, credits, command, recipe.seed, settings)
     target.write_manifest(manifest)
     return manifest

@@ -16,7 +16,6 @@ from annotator.relations.examples import Lesson, Source
 from annotator.relations.features import FEATURES_VERSION
 from annotator.relations.linear import LinearEstimator
 from annotator.relations.standoff import LinkTable, read_dense, read_matres
-from annotator.relations.storage import save_estimator
 from annotator.relations.training import add_head, train_linear
 from annotator.workflows.credits import describe_sources
 
@@ -63,7 +62,7 @@ class Recipe:
             lessons, markers.lexicon, markers if use_markers else None, source=source, choose=choose
         )
         return {LINEAR: linear} | (
-            {ENCODER: add_head(linear, lessons, self.seed)} if self.with_encoder else {}
+            {ENCODER: add_head(linear, lessons, source, self.seed)} if self.with_encoder else {}
         )
 
 
@@ -93,7 +92,7 @@ def train_proposer(
         training_data=[*describe_sources([*sources, *tables]), *markers.training_data],
         command=command,
         seed=recipe.seed,
-        settings=save_estimator(estimator, ModelFolder(folder), markers),
+        settings=estimator.save(ModelFolder(folder), markers),
     )
     ModelFolder(folder).write_manifest(manifest)
     return manifest

@@ -50,10 +50,7 @@ def test_an_event_that_cannot_be_placed_is_left_until_last():
         assert "vague" not in (question.source, question.target)
         source, target = question.source, question.target
         known.linked.append((source, target))
-        known.closure.add(
-            Constraint(source, relation_between(spans[source], spans[target]), target)
-        )
-        )
+        known.closure.add(Constraint(source, relation_between(spans[source], spans[target]), target))
 
 
 def test_a_skipped_pair_comes_back_only_at_the_end():

@@ -10,9 +10,10 @@ from annotator.errors import ModelError
 from annotator.experiments.measures import calibration
 from annotator.formats.timeml.reader import read_document
 from annotator.nlp import encoder
+from annotator.proposals import registry
 from annotator.proposals.registry import load_estimator, model_cautions
 from annotator.relations.analysis import Analysis
-from annotator.relations.vectors import mention_vectors
+from annotator.relations.encoder import mention_vectors
 from annotator.resources import SAMPLE_CORPUS
 from annotator.timeml.links import Link
 
@@ -120,6 +121,7 @@ def test_the_encoder_chooses_markers(run, tmp_path):
 
 def test_without_the_extra_the_user_is_told_how_to_get_it(run, tmp_path, monkeypatch):
     monkeypatch.setattr(encoder, "is_installed", lambda: False)
+    registry._load.cache_clear()
     with pytest.raises(ModelError, match=r'pip install "\.\[encoder\]"'):
         load_estimator("encoder")
     assert model_cautions()["encoder"]["usable"] is False

@@ -1,7 +1,6 @@
 """A reason speaks for the relation that is proposed, in words."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
@@ -9,7 +8,7 @@ import annotator
 from annotator.markers.mapping import RELATIONS
 from annotator.proposals.decoding import decode, rank
 from annotator.proposals.registry import load_estimator
-from annotator.relations.adjustment import Adjustment
+from annotator.relations.adjustment import Adjustment, RoundEstimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import USUAL, Estimate
 from annotator.relations.reasons import explain
@@ -97,7 +96,7 @@ def test_a_signal_that_people_read_in_their_own_way_is_said_to_be():
     document = annotator.read(SAMPLE_CORPUS / "timebank" / "ferry-strike.tml")
     ids = {mention.text: key for key, mention in document.mentions.items()}
     linear = load_estimator("linear")
-    taught = replace(linear, adjustments=(Adjustment({}, {}, {"before": ["INCLUDES"]}, frozenset()),))
+    taught = RoundEstimator(linear, Adjustment({}, {}, {"before": ["INCLUDES"]}, frozenset()), "round")
     usual, reread = (
         model.estimate(Analysis(document), [(ids["negotiated"], ids["offered"])], choose=False)[0].reason
         for model in (linear, taught)

@@ -2,7 +2,7 @@ import pytest
 
 from annotator.proposals.decoding import decode, rank
 from annotator.proposals.evaluation import evaluate
-from annotator.proposals.registry import load_estimator, load_start
+from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import read_corrections
 from annotator.relations.round_training import train_round
@@ -18,7 +18,9 @@ def analyses():
 
 
 def taught(analyses, given, start="linear"):
-    return train_round(load_start(start), [read_corrections(each, given, LINKS_ONLY) for each in analyses])
+    return train_round(
+        load_estimator(start), [read_corrections(each, given, LINKS_ONLY) for each in analyses]
+    )
 
 
 def view(model, analysis, source, target):
