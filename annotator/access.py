@@ -27,11 +27,11 @@ _FINISH_FIRST = "Finish your own annotation of this document before you see anyo
 
 @dataclass(frozen=True, slots=True)
 class Permit:
-    """One log of one document, as a visitor may use it."""
+    """A permit lets a visitor read one log of one document, and says whether they may add to it."""
 
     listing: Listing
     owner: str
-    """A person's id, or `ADJUDICATION`."""
+    """The id that names the log: a person's id, `SOLE_ANNOTATOR` or `ADJUDICATION`."""
     status: TeamStatus
     writable: bool
 
@@ -56,7 +56,7 @@ def admit(editor: Editor, cookie: str | None, *, local: bool) -> "Access":
 
 
 class Access:
-    """Holds for one request. It is made anew for the next, so a revoked link or a new role counts at once."""
+    """These are one visitor's rights. They are read anew for each use, so a revoked link or new role counts at once."""
 
     def __init__(self, editor: Editor, person: Person | None, *, local: bool) -> None:
         """With no `person`, it is someone who works alone on their own machine."""
@@ -67,7 +67,7 @@ class Access:
 
     @property
     def outbox(self) -> str:
-        """Names the edits that a browser holds, so that one person's are never sent as another's."""
+        """This names the requests that a browser holds, so that one person's are never sent as another's."""
         return f"{self._workspace.id}-{self.id}" if self.id else self._workspace.id
 
     @property
@@ -75,13 +75,13 @@ class Access:
         return self.local and self.role is Role.LEAD
 
     def as_lead(self) -> Editor:
-        """The whole workspace: importing, exporting, settings, rounds, studies and the team."""
+        """Only a lead may use the whole workspace: imports, exports, settings, rounds, studies and the team."""
         if self.role is not Role.LEAD:
             raise AccessError("Only a lead can do this.")
         return self._editor
 
     def as_adjudicator(self) -> Workspace:
-        """For reading finished work, and the agreement on it."""
+        """A lead or an adjudicator may read finished work, and the agreement on it."""
         if self.role is Role.ANNOTATOR:
             raise AccessError("Only a lead or an adjudicator can see other people's work.")
         return self._workspace
@@ -125,15 +125,11 @@ class Access:
 
     def to_adjudicate(self, search: str = "") -> list[tuple[Listing, TeamStatus]]:
         """The documents that everyone has finished, and those whose adjudication has begun."""
-        known = team_statuses(self.as_adjudicator().database)
-        found = (
-            (listing, known.get(listing.id, TeamStatus()))
-            for listing in self._workspace.listings(search=search)
-        )
-        return [(listing, status) for listing, status in found if status.is_ready or status.adjudication]
+        found = overviews(self.as_adjudicator(), search=search)
+        return [(row.listing, row.status) for row in found if row.status.is_ready or row.status.adjudication]
 
     def permit(self, number: int, owner: str | None = None) -> Permit:
-        """By default the visitor's own work. Nobody can change another's, and only some can read it.
+        """The default log is the visitor's own. Nobody can change another person's, and only some can read it.
 
         Raises:
             AccessError: it does not exist, or is not theirs to see. An annotator is not told which.
@@ -190,12 +186,9 @@ class Access:
         self, number: int, owner: str | None = None, *, inferred: bool = False, reviewed_only: bool = False
     ) -> Export:
         """Whoever can see a version can download it."""
+        owner = self.permit(number, owner).owner
         (export,) = prepare_exports(
-            self._workspace,
-            [number],
-            inferred=inferred,
-            reviewed_only=reviewed_only,
-            owner=self.permit(number, owner).owner,
+            self._workspace, [number], inferred=inferred, reviewed_only=reviewed_only, owner=owner
         )
         return export
 
@@ -221,37 +214,26 @@ class Access:
         elif permit.status.assignments or self.role is not Role.LEAD:
             waiting = self.assigned(state=State.UNFINISHED)
         else:
-            given = {
-                number
-                for number, status in team_statuses(self._workspace.database).items()
-                if status.assignments
-            }
-            waiting = [
-                listing
-                for listing in self._workspace.listings()
-                if not (listing.progress.finished or listing.id in given)
-            ]
+            unassigned = (row.listing for row in self.overviews() if not row.status.assignments)
+            waiting = [listing for listing in unassigned if not listing.progress.finished]
         others = [listing for listing in waiting if listing.id != permit.listing.id]
         return min(others, key=lambda listing: listing.name < permit.listing.name).id if others else None
 
     def names(self, permit: Permit) -> dict[str, str]:
-        """By id, the people whose work a permit shows."""
+        """Return by id the names of the people whose work is in a log."""
         if permit.owner != ADJUDICATION:
-            return {
-                assignment.owner: assignment.name
-                for assignment in permit.status.assignments
-                if assignment.owner == permit.owner
-            }
+            assignment = permit.status.of(permit.owner)
+            return {permit.owner: assignment.name} if assignment else {}
         return {person.id: person.name for person in People(self._workspace.database).all()}
 
     def annotators_comments(self, permit: Permit, review: Review) -> list[Comment]:
         """Only an adjudication shows them. They are read as they stand, whether made before its merge or after."""
-        works = permit.status.assignments if permit.owner == ADJUDICATION else ()
+        assignments = permit.status.assignments if permit.owner == ADJUDICATION else ()
         return [
             comment
-            for work in works
-            if work.progress.comments
-            for comment in comments_of(self._workspace, permit.listing.id, work, review.document)
+            for assignment in assignments
+            if assignment.progress.comments
+            for comment in comments_of(self._workspace, permit.listing.id, assignment, review.document)
         ]
 
     def selectable_models(self) -> list[str]:

@@ -44,9 +44,8 @@ def show(number: int, owner: str | None = None) -> None:
             go_to_document(None)
             st.rerun()
         case "next":
-            go_to_document(
-                visitor.next_unfinished(permit), ADJUDICATION if permit.owner == ADJUDICATION else None
-            )
+            next_owner = ADJUDICATION if permit.owner == ADJUDICATION else None
+            go_to_document(visitor.next_unfinished(permit), next_owner)
             st.rerun()
 
 

@@ -30,10 +30,10 @@ class ModelRun:
     prediction: Prediction | None = None
     problem: str = ""
     shape: str | None = None
-    """Of the version of the document that the model saw."""
+    """The `Document.shape` of the version that the model saw."""
 
     def suited_to(self, document: Document) -> "ModelRun":
-        """This, or a pending one if the document's spans have been edited since."""
+        """Return this run, or a pending one if the document's spans have been edited since."""
         return self if self.shape in (None, document.shape) else ModelRun()
 
     @property
@@ -45,7 +45,7 @@ _NO_MODEL = ModelRun(Prediction())
 
 
 def estimate(document: Document, model: str, scheme: Scheme) -> ModelRun:
-    """The pairs that the model would link, and its view of the pairs that the file links."""
+    """Predict the pairs that the model would link, and its view of the pairs that the file links."""
     estimator = load_estimator(model)
     linked = [link.pair for link in document.links.values() if document.is_sound(link)]
     asked = linked if len(linked) <= _MOST_LINKS_CHECKED else []
@@ -53,6 +53,8 @@ def estimate(document: Document, model: str, scheme: Scheme) -> ModelRun:
 
 
 class BackgroundPredictor:
+    """The predictor runs models in one thread, and keeps the latest runs."""
+
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(1, "estimates")
         self._futures: OrderedDict[_Key, Future[ModelRun]] = OrderedDict()
@@ -69,7 +71,7 @@ class BackgroundPredictor:
 
     def get(
         self,
-        number: Hashable,
+        draft: Hashable,
         document: Document,
         model: str,
         scheme: Scheme,
@@ -77,10 +79,10 @@ class BackgroundPredictor:
         wait: bool = False,
         start: bool = True,
     ) -> ModelRun:
-        """`number` names the draft. Without `start` or `wait`, the model is not set to work if it has not been."""
+        """`draft` is any key for the draft. Without `start` or `wait`, no new run is started."""
         if not model:
             return _NO_MODEL
-        key = number, model, tuple(scheme.meanings.items()), document.shape
+        key = draft, model, tuple(scheme.meanings.items()), document.shape
         with self._lock:
             if key not in self._futures:
                 if not (start or wait):
@@ -105,7 +107,7 @@ class BackgroundPredictor:
             self._awaited.remove(key)
 
     def when_idle(self, chores: Iterable[Callable[[], None]]) -> None:
-        """Take on these, unless earlier ones remain. They are dropped as soon as someone waits for a document."""
+        """Do these chores, unless earlier ones remain. They are dropped as soon as someone waits for a document."""
         with self._lock:
             if all(chore.done() for chore in self._chores):
                 self._chores = [self._pool.submit(chore) for chore in chores]
@@ -127,7 +129,7 @@ def _load_pipeline() -> None:
 
 
 def run_model(document: Document, model: str, scheme: Scheme) -> ModelRun:
-    """As `estimate`, but a failure is the result's `problem`."""
+    """Call `estimate`, and return any failure as the run's `problem`."""
     try:
         _load_pipeline()
         return estimate(document, model, scheme)
@@ -136,6 +138,3 @@ def run_model(document: Document, model: str, scheme: Scheme) -> ModelRun:
     except Exception as error:  # a fault in a model must not stop anyone correcting by hand
         logging.getLogger(__name__).exception("Proposing for %s failed", document.name)
         return ModelRun(problem=f"The model failed on this document ({error!r}). You can still link by hand.")
-
-
-guarded_estimate = run_model  # OLD NAME

@@ -20,15 +20,13 @@ def load_draft(workspace: Workspace, number: int, owner: str = SOLE_ANNOTATOR) -
     name, content = workspace.source(number, owner)
     document = read_document(content, name)
     with workspace.log(number, owner=owner) as log:
-        return Draft(document, (with_current_ids(edit, document) for edit in log.since(0)))
-
-
-def with_current_ids(edit: Edit, document: Document) -> Edit:
-    """The same edit, with each of `document.former_ids` replaced."""
-    return _Renamer(document).edit(edit) if document.former_ids else edit
+        edits = log.since(0)
+    return Draft(document, map(_Renamer(document).edit, edits) if document.former_ids else edits)
 
 
 class _Renamer:
+    """A renamer replaces each of a document's `former_ids` in an edit."""
+
     def __init__(self, document: Document) -> None:
         self._document = document
 

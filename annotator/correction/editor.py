@@ -19,7 +19,7 @@ from annotator.errors import WorkspaceError
 from annotator.timeml.document import Document
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Settings
 from annotator.workspace.rounds import Rounds
-from annotator.workspace.store import Log, Workspace
+from annotator.workspace.store import Workspace
 
 _OPEN_DOCUMENTS = 32
 
@@ -29,7 +29,7 @@ class _Open:
     draft: Draft | None = None
     review: Review | None = None
     lock: threading.RLock = field(default_factory=threading.RLock)
-    """One for each draft, so that nobody waits for someone else's long document."""
+    """Each draft has its own lock, so that nobody waits for someone else's long document."""
 
     def reviewed(self, draft: Draft, settings: Settings, run: ModelRun, proposing: bool) -> Review:
         known, run = self.review, run.suited_to(draft.document)
@@ -42,7 +42,7 @@ class _Open:
 
 
 class Editor:
-    """Keeps drafts in memory for speed. The workspace stays the truth: every use first reads what is new.
+    """The editor applies requests. It keeps drafts in memory for speed, but each use first reads what is new on disk.
 
     `owner` names a log. Whether someone may use it is for `Access` to say.
     """
@@ -56,7 +56,7 @@ class Editor:
     def review(
         self, number: int, *, wait: bool = False, owner: str = SOLE_ANNOTATOR, proposals: bool = True
     ) -> tuple[Review, ModelRun]:
-        """The document as it stands. Its proposals are missing until the model is done, unless you `wait`."""
+        """Review the draft as it stands. Its proposals are missing until the model is done, unless you `wait`."""
         settings, opened = self._settings(proposals), self._opened(number, owner)
         with opened.lock:
             draft = self._latest(opened, number, owner)
@@ -65,7 +65,7 @@ class Editor:
             review = opened.reviewed(draft, settings, run, proposals)
             is_news = not review.rests_on(None) and not (previous and previous.rests_on(review.prediction))
             if is_news and proposals:
-                # Only a cache, so a full disk does not keep anyone from reading and exporting.
+                # Progress is only a cache, so a full disk does not keep anyone from reading and exporting.
                 with suppress(WorkspaceError):
                     self._note_progress(number, owner, review)
         return review, run
@@ -98,7 +98,8 @@ class Editor:
             context = Context(draft, settings.scheme, review, describer, adjudicating, works)
             try:
                 with self.workspace.log(number, write=True, owner=owner) as log:
-                    _catch_up(draft, log)
+                    for edit in log.since(draft.revision):
+                        draft.apply(edit)
                     before = draft.revision
                     for request in requests:
                         if request.id not in draft.by_id:
@@ -148,7 +149,7 @@ class Editor:
         if opened.draft:
             with self.workspace.log(number, owner=owner) as log:
                 news = log.since(opened.draft.revision)
-            # Until a log has its first edit, a file can still be imported as that owner's version.
+            # Until a log has its first edit, a file can still be imported as that person's version.
             if opened.draft.revision or not news:
                 for edit in news:
                     opened.draft.apply(edit)
@@ -163,11 +164,3 @@ class Editor:
             if len(self._open) > _OPEN_DOCUMENTS:
                 self._open.popitem(last=False)
             return opened
-
-
-def _catch_up(draft: Draft, log: Log) -> None:
-    for edit in log.since(draft.revision):
-        draft.apply(edit)
-
-
-Editor.estimates = property(lambda self: self.predictor)  # type: ignore  # OLD NAME

@@ -13,7 +13,7 @@ from annotator.editing.edits import Edit
 from annotator.proposals.decoding import Decoding, Proposal
 from annotator.proposals.doubts import Doubt, find_doubts
 from annotator.proposals.prediction import Prediction
-from annotator.proposals.question_selection import Knowledge, Probe, best_probe, settled_share
+from annotator.proposals.question_selection import BestQuestion, Knowledge, best_question, settled_share
 from annotator.proposals.repairs import Repair, find_repairs
 from annotator.timeml.graph import Conflict, TemporalGraph
 from annotator.timeml.labels import UNLABELLED, label_in
@@ -22,13 +22,13 @@ from annotator.workspace.records import Progress, Settings, joint_basis
 
 Question = Proposal | Doubt
 MOST_PROPOSALS = 600
-"""At a time. In a longer document, the later ones come as the earlier ones are answered."""
+"""A review has at most this many. In a longer document, the later ones come as the earlier ones are answered."""
 _LOOK_AHEAD = 12
 _NOT_YET = Prediction()
 
 
 class Review:
-    """A snapshot: it does not change when the draft does. Each part is worked out when first asked for."""
+    """A review is a draft at one revision, with its graph and its questions. Each part is computed on first use."""
 
     def __init__(
         self,
@@ -63,11 +63,8 @@ class Review:
         self.can_redo = bool(draft.undone)
         self.set_aside = len(changes.bring_back(draft))
         self._skipped = draft.skipped()
-        self.touched = (
-            {pair_of(*edit.pair) for edit in draft.done if edit.pair and edit.changes}
-            if draft.merge
-            else set()
-        )
+        edited = draft.done if draft.merge else ()
+        self.touched = {pair_of(*edit.pair) for edit in edited if edit.pair and edit.changes}
         """In an adjudication, the pairs that have been edited one by one."""
         links = dict(draft.links)
         self.own_keys = {key for key, link in links.items() if link.by_person}
@@ -111,16 +108,14 @@ class Review:
 
     @cached_property
     def disputes(self) -> dict[Pair, LinkDispute]:
-        """The open ones. Reopened ones come first, then the nearest pairs, which settle many distant ones."""
+        """Among the open disputes, reopened ones come first, then the nearest pairs, which settle many distant ones."""
         found = deciding.open_links(self.merge, self.graph) if self.merge else []
-        sentences = {
-            key: self.document.sentence_at(mention.start)
-            for key, mention in self.document.mentions.items()
-            if found
-        }
+        mentions, sentence_at = self.document.mentions, self.document.sentence_at
 
         def turn(dispute: LinkDispute) -> tuple[int, ...]:
-            apart = abs(sentences[dispute.source] - sentences[dispute.target])
+            apart = abs(
+                sentence_at(mentions[dispute.source].start) - sentence_at(mentions[dispute.target].start)
+            )
             skipped = self._skipped.get(dispute.pair, 0)
             return skipped, not dispute.reopened, max(apart, 1), *self._reading_turn(dispute.pair)
 
@@ -132,7 +127,7 @@ class Review:
 
     @cached_property
     def questions(self) -> list[Question]:
-        """In reading order, with those that were skipped at the end.
+        """The questions are in reading order, and those that were skipped come last.
 
         Among the next few, a proposal is held back if accepting the ones before it would settle it.
         """
@@ -182,7 +177,7 @@ class Review:
         )
 
     @cached_property
-    def probe(self) -> Probe | None:
+    def best_question(self) -> BestQuestion | None:
         """The next question for completing the timeline."""
         graph = self.graph
         linked = {graph.links[key].pair for key in graph.claims}
@@ -191,7 +186,7 @@ class Review:
             link.pair for link in others if link.relation != UNLABELLED and self.document.is_sound(link)
         }
         known = Knowledge(graph.closure, linked, untold - linked, self._skipped)
-        return best_probe(known, list(self.document.mentions), self.algebra, self.prediction)
+        return best_question(known, list(self.document.mentions), self.algebra, self.prediction)
 
     @cached_property
     def settled(self) -> float:
@@ -211,7 +206,7 @@ class Review:
         return [link for link in self.open_proposals if percent(link.confidence or 0) >= percent(confidence)]
 
     def _reading_turn(self, pair: Pair) -> tuple[int, int]:
-        """Sorts pairs by where a reader has met both ends. The date is known from the start."""
+        """This key sorts pairs by where a reader has met both ends. The date is known from the start."""
         date, positions = self.document.creation_time, self.document.positions
         places = [positions[end] for end in pair if date is None or end != date.id]
         return max(places), -min(places)

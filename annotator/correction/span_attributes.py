@@ -16,19 +16,21 @@ _MOST_SENTENCE_CHARACTERS = 2000
 
 
 class TaggerDescriber(SpanDescriber):
+    """This describer asks a model's event tagger, and the rules for time expressions."""
+
     def __init__(self, model: str) -> None:
         self.model = model
 
     def prepare(self) -> None:
         """Do the slow loading now, so that it is not done while the workspace is locked."""
-        from annotator.tagging.tagger import load_tagger
+        from annotator.tagging.registry import load_tagger
 
         with suppress(ModelError):
             pipeline()
             load_tagger(self.model)
 
     def describe_event(self, document: Document, extent: Span) -> Mapping[str, str]:
-        from annotator.tagging.tagger import load_tagger
+        from annotator.tagging.registry import load_tagger
 
         try:
             return load_tagger(self.model).describe_event(_parse_around(document, [extent]), *extent)
@@ -38,12 +40,8 @@ class TaggerDescriber(SpanDescriber):
     def resolve_times(self, document: Document) -> Mapping[str, Mapping[str, str]]:
         from annotator.tagging.times import resolve_times
 
-        times = [
-            mention
-            for mention in document.mentions.values()
-            if mention.kind is Kind.TIME and mention.start < mention.end
-        ]
-        times = [time for time in times if time is not document.creation_time]
+        tagged = (mention for mention in document.mentions.values() if mention is not document.creation_time)
+        times = [mention for mention in tagged if mention.kind is Kind.TIME and mention.start < mention.end]
         extents = [(time.start, time.end) for time in times]
         try:
             sentences = _parse_around(document, extents)

@@ -1,4 +1,4 @@
-"""What each thing that a person can do would change in a draft."""
+"""What answering, deleting, accepting or setting aside links would change in a draft."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -18,7 +18,7 @@ def answer(draft: Draft, link: Link, key: str | None = None) -> Changes:
 
 
 def chosen_links(on_pair: dict[str, Link], key: str | None) -> dict[str, Link]:
-    """Those of a pair's links that an answer is about: the one with this key, or else all."""
+    """Choose the links of a pair that an answer is about: the one with this key, or else all."""
     return {key: on_pair[key]} if key is not None and key in on_pair else on_pair
 
 

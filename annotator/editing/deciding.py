@@ -24,7 +24,7 @@ def open_spans(merge: Merge, markables: Mapping[str, Markable]) -> list[SpanDisp
 
 
 def open_links(merge: Merge, graph: TemporalGraph) -> list[LinkDispute]:
-    """Those with no answer, where the decisions so far neither imply one opinion nor rule out them all."""
+    """List the disputes with no answer, where the decisions so far neither imply one opinion nor rule out them all."""
     mentions = graph.document.mentions
     return [
         dispute
@@ -49,28 +49,28 @@ def decide_span(draft: Draft, key: str, choice: int) -> tuple[Changes, SpanChang
     return _orphans(draft, spans), spans
 
 
-def prefer(draft: Draft, person: str, graph: TemporalGraph) -> tuple[Changes, SpanChanges]:
+def prefer(draft: Draft, owner: str, graph: TemporalGraph) -> tuple[Changes, SpanChanges]:
     """Decide every open dispute as one person did, unless that would make a conflict.
 
     Where it would, another opinion that fits is taken, or else the pair is left without a link.
     """
     merge = draft.merge
-    if merge is None or person not in merge.bases:
+    if merge is None or owner not in merge.bases:
         raise RefusedError(Refusal.GONE, "That person's work is not part of this adjudication.")
     spans = tuple(
         change
         for dispute in open_spans(merge, draft.markables)
         for side in dispute.sides
-        if person in side.people and not _is_blocked(draft, dispute, side)
+        if owner in side.people and not _is_blocked(draft, dispute, side)
         for change in _take(draft, dispute, side, Origin.BULK)
     )
     changes = list(_orphans(draft, spans))
     if spans:
-        markables = {
-            key: span for key, span in {**draft.markables, **{c.key: c.after for c in spans}}.items() if span
-        }
-        lost = {change.key for change in changes}
-        links = {key: link for key, link in draft.links.items() if key not in lost}
+        markables, links = dict(draft.markables), dict(draft.links)
+        for span in spans:
+            span.apply_to(markables)
+        for change in changes:
+            change.apply_to(links)
         graph = graph.with_links(links, with_markables(draft.document, markables))
     closure = graph.closure.copy()
     waiting = open_links(merge, graph)
@@ -78,11 +78,9 @@ def prefer(draft: Draft, person: str, graph: TemporalGraph) -> tuple[Changes, Sp
     for is_last_round in (False, True):
         unfit = []
         for dispute in waiting:
-            opinions = [opinion for opinion in dispute.opinions if is_last_round or person in opinion.people]
-            links_given = (
-                Link(dispute.source, opinion.relation, dispute.target, Origin.BULK) for opinion in opinions
-            )
-            if link := next((given for given in links_given if closure.add(graph.constraint(given))), None):
+            labels = (said.relation for said in dispute.opinions if is_last_round or owner in said.people)
+            offered = (Link(dispute.source, label, dispute.target, Origin.BULK) for label in labels)
+            if link := next((link for link in offered if closure.add(graph.constraint(link))), None):
                 changes.append(fresh_change(draft, link))
             else:
                 unfit.append(dispute)
@@ -95,10 +93,8 @@ def _is_undecided(dispute: LinkDispute, graph: TemporalGraph, closure: Closure) 
     if dispute.reopened or len(dispute.opinions) == 1:
         # A decision or an agreed link was taken out, so the pair is asked even if other links imply an answer.
         return any(graph.meanings[opinion.relation] & possible for opinion in dispute.opinions)
-    claims = [
-        meaning for opinion in dispute.opinions if (meaning := graph.meanings[opinion.relation]) != ANYTHING
-    ]
-    fitting = [claim for claim in claims if claim & possible]
+    meanings = (graph.meanings[opinion.relation] for opinion in dispute.opinions)
+    fitting = [claim for claim in meanings if claim != ANYTHING and claim & possible]
     # A coarse opinion that follows does not settle a finer one.
     return any(not closure.implies(Constraint(dispute.source, claim, dispute.target)) for claim in fitting)
 

@@ -1,6 +1,6 @@
 """What is left to decide after several people's work on a document has been merged."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,8 +11,10 @@ from annotator.timeml.markables import Markable
 
 @dataclass(frozen=True, slots=True)
 class Opinion:
+    """An opinion is the relation that some people gave to a disputed pair."""
+
     people: tuple[str, ...]
-    """Empty for what the adjudicator had decided before the dispute was reopened."""
+    """This is empty for what the adjudicator had decided before the dispute was reopened."""
     relation: str
     linked: bool = True
     """False if they gave the pair nothing, so that this is what their other links imply, or NO_RELATION."""
@@ -20,11 +22,13 @@ class Opinion:
 
 @dataclass(frozen=True, slots=True)
 class LinkDispute:
+    """A link dispute is a pair of mentions on which people's graphs differ."""
+
     source: str
     target: str
     opinions: tuple[Opinion, ...]
     key: str | None = None
-    """Of the link that the file had on this pair, whose element the decision goes into."""
+    """The key of the file's link on this pair. The decision is written into that link's element."""
 
     @property
     def pair(self) -> Pair:
@@ -37,15 +41,17 @@ class LinkDispute:
 
 @dataclass(frozen=True, slots=True)
 class Side:
+    """A side is the way in which some people tagged a disputed stretch of text."""
+
     people: tuple[str, ...]
-    """Empty for what the adjudicator had before the dispute was reopened."""
+    """This is empty for what the adjudicator had before the dispute was reopened."""
     markables: Mapping[str, Markable]
-    """Empty if they tagged nothing here."""
+    """This is empty if they tagged nothing here."""
 
 
 @dataclass(frozen=True, slots=True)
 class SpanDispute:
-    """A stretch of text that people tagged differently."""
+    """A span dispute is a stretch of text that people tagged differently."""
 
     sides: tuple[Side, ...]
 
@@ -57,20 +63,22 @@ class SpanDispute:
     def reopened(self) -> bool:
         return not self.sides[-1].people
 
-    def spans_of(self, person: str) -> Mapping[str, Markable]:
-        return next(side.markables for side in self.sides if person in side.people)
+    def spans_of(self, owner: str) -> Mapping[str, Markable]:
+        return next(side.markables for side in self.sides if owner in side.people)
 
 
 @dataclass(frozen=True)
 class Merge:
+    """A merge records whose work was merged, and the disputes that this left."""
+
     bases: Mapping[str, str]
-    """By person, the state of their work that was merged."""
+    """By owner, the `Draft.basis` of the work that was merged."""
     links: tuple[LinkDispute, ...] = ()
     spans: tuple[SpanDispute, ...] = ()
     agreed: int = 0
-    """Pairs whose links merged without a question."""
+    """The number of pairs whose links merged without a question."""
     left_out: int = 0
-    """Spans that have no place in the shared text, or would overlap there. Their links are left out too."""
+    """The number of spans that have no place in the shared text, or would overlap there. Their links go too."""
     overridden_links: Mapping[str, Link | None] = field(default_factory=dict)
     overridden_spans: Mapping[str, Markable | None] = field(default_factory=dict)
     """By key, what people's work merged to wherever the adjudicator's earlier work was kept in its place."""
@@ -83,32 +91,20 @@ class Merge:
     def by_span(self) -> dict[str, SpanDispute]:
         return {key: dispute for dispute in self.spans for key in dispute.ids}
 
+    def disputed_spans(self) -> list[tuple[str, Markable]]:
+        return [span for dispute in self.spans for side in dispute.sides for span in side.markables.items()]
+
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Merge":
-        links = tuple(
-            LinkDispute(
-                dispute["source"],
-                dispute["target"],
-                tuple(
-                    Opinion(tuple(one["people"]), one["relation"], one["linked"])
-                    for one in dispute["opinions"]
-                ),
-                dispute.get("key"),
-            )
-            for dispute in record["links"]
-        )
-        spans = tuple(SpanDispute(tuple(map(_side, dispute["markings"]))) for dispute in record["spans"])
-        overridden_links, overridden_spans = (
-            record.get(f"overridden_{name}", {}) for name in ("links", "spans")
-        )
+        links, spans = record.get("overridden_links", {}), record.get("overridden_spans", {})
         return cls(
             record["bases"],
-            links,
-            spans,
+            tuple(map(_link_dispute, record["links"])),
+            tuple(SpanDispute(tuple(map(_side, dispute["markings"]))) for dispute in record["spans"]),
             record["agreed"],
             record["left_out"],
-            {key: link and Link.from_json(link) for key, link in overridden_links.items()},
-            {key: span and Markable.from_json(span) for key, span in overridden_spans.items()},
+            {key: link and Link.from_json(link) for key, link in links.items()},
+            {key: span and Markable.from_json(span) for key, span in spans.items()},
         )
 
 
@@ -120,12 +116,16 @@ class Merged:
     links: Mapping[str, Link]
     markables: Mapping[str, Markable]
 
-    def every_span(self) -> Iterator[tuple[str, Markable]]:
-        """Each version of each span, with its id. The sides of disputes are included."""
-        for dispute in self.merge.spans:
-            for side in dispute.sides:
-                yield from side.markables.items()
-        yield from self.markables.items()
+    def every_span(self) -> list[tuple[str, Markable]]:
+        """List each version of each span with its id, including those on the sides of disputes."""
+        return [*self.merge.disputed_spans(), *self.markables.items()]
+
+
+def _link_dispute(record: dict[str, Any]) -> LinkDispute:
+    opinions = (
+        Opinion(tuple(said["people"]), said["relation"], said["linked"]) for said in record["opinions"]
+    )
+    return LinkDispute(record["source"], record["target"], tuple(opinions), record.get("key"))
 
 
 def _side(record: dict[str, Any]) -> Side:

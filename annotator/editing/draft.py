@@ -12,6 +12,8 @@ from annotator.timeml.retagging import with_markables
 
 
 class History:
+    """A history follows undo and redo through a log, to know which edits are in force."""
+
     def __init__(self, edits: Iterable[Edit] = ()) -> None:
         self.log: list[Edit] = []
         self.by_id: dict[str, Edit] = {}
@@ -20,7 +22,7 @@ class History:
         self.undone: list[Edit] = []
         self.finished = False
         self.merge: Merge | None = None
-        """In an adjudication, the latest that is in force."""
+        """In an adjudication, the latest merge that is in force."""
         self._first_merge: Merge | None = None
         for edit in edits:
             self.apply(edit)
@@ -55,19 +57,21 @@ class History:
 
 
 class Draft(History):
+    """A draft is an imported document with a log of edits applied to it."""
+
     def __init__(self, document: Document, edits: Iterable[Edit] = ()) -> None:
         self._document = document
         self._is_stale = False
         self.markables: dict[str, Markable] = dict(document.markables)
         self.links: dict[str, Link] = dict(document.links)
         self.comments: dict[Pair | None, str] = {}
-        """By pair, and under None for the document."""
+        """The comments by pair. The document's own comment is under None."""
         self.alterations = 0
         super().__init__(edits)
 
     @property
     def document(self) -> Document:
-        """With the markables as they stand. While the draft is finished, none is unreviewed."""
+        """The document has the markables as they stand. While the draft is finished, all count as reviewed."""
         if self._is_stale:
             markables = {
                 key: replace(span, origin=Origin.BULK) if self.finished and not span.reviewed else span
@@ -89,40 +93,28 @@ class Draft(History):
                 pair: text for pair, text in {**self.comments, about: edit.comment}.items() if text
             }
         for span in edit.spans:
-            if span.after is None:
-                self.markables.pop(span.key, None)
-            else:
-                self.markables[span.key] = span.after
+            span.apply_to(self.markables)
         for change in edit.changes:
-            if change.after is None:
-                self.links.pop(change.key, None)
-            else:
-                self.links[change.key] = change.after
+            change.apply_to(self.links)
 
     @property
     def basis(self) -> str:
-        """Changes whenever the links or the markables do."""
+        """This value changes whenever the links or the markables do."""
         return str(self.alterations or "")
 
     def used_ids(self) -> Iterator[str]:
         """The ids that a new span must not get, as undo or a dispute's decision can bring their spans back."""
         for edit in self.log:
             spans = [(change.key, change.after) for change in edit.spans]
-            for dispute in edit.merge.spans if edit.merge else ():
-                spans += [item for side in dispute.sides for item in side.markables.items()]
+            spans += edit.merge.disputed_spans() if edit.merge else ()
             for key, span in spans:
                 yield key
                 yield span.attributes.get("eid", key) if span else key
 
     def links_on(self, pair: Pair) -> dict[str, Link]:
         """Every link between two mentions, whoever made it."""
-        first, second = pair
-        return {
-            key: link
-            for key, link in self.links.items()
-            if (link.source == first and link.target == second)
-            or (link.source == second and link.target == first)
-        }
+        both_ways = pair, pair[::-1]
+        return {key: link for key, link in self.links.items() if (link.source, link.target) in both_ways}
 
     def skipped(self) -> dict[Pair, int]:
         """The pairs put off for later, each with how recently. A merge asks everything afresh."""

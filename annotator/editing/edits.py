@@ -59,7 +59,7 @@ class Refusal(StrEnum):
     UNFINISHED = "unfinished"
     UNREADABLE = "unreadable"
     FORBIDDEN = "forbidden"
-    """These two never reach a log."""
+    """An unreadable or forbidden request gets a receipt, but is not stored in a log."""
     UNRECORDED = "unrecorded"
     """The refusal was stored before refusals had codes."""
 
@@ -88,11 +88,16 @@ class _Replacement(Generic[T]):
     def inverted(self) -> Self:
         return type(self)(self.key, self.after, self.before)
 
+    def apply_to(self, by_key: dict[str, T]) -> None:
+        if self.after is None:
+            by_key.pop(self.key, None)
+        else:
+            by_key[self.key] = self.after
+
     @classmethod
     def between(cls, old: Mapping[str, T], new: Mapping[str, T]) -> tuple[Self, ...]:
-        return tuple(
-            cls(key, old.get(key), new.get(key)) for key in {**old, **new} if old.get(key) != new.get(key)
-        )
+        changes = (cls(key, old.get(key), new.get(key)) for key in {**old, **new})
+        return tuple(change for change in changes if change.before != change.after)
 
 
 class Change(_Replacement[Link]):

@@ -15,8 +15,10 @@ IDLE_SECONDS = 120
 
 @dataclass(frozen=True, slots=True)
 class Effort:
+    """The effort is how much one person did on one document."""
+
     model: str
-    """Whose proposals were answered most; empty if none were."""
+    """The model whose proposals were answered most often. It is empty if none were."""
     offered: int
     """Proposals answered one by one."""
     accepted: int
@@ -26,7 +28,7 @@ class Effort:
 
 
 def measure_effort(log: Sequence[tuple[float, Edit]]) -> Effort:
-    """From each edit with its time. An undone edit counts only for the time; a pair counts once, as it was left."""
+    """Measure a log of times and edits. An undone edit counts only for the time, and a pair counts as it was left."""
     offers: dict[Pair, Edit] = {}
     corrected: dict[Pair, bool] = {}
     models: Counter[str] = Counter()

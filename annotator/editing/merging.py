@@ -18,14 +18,14 @@ from annotator.timeml.scheme import Scheme
 
 
 class _AlignedWork:
-    """What one person says, in the merged document's ids."""
+    """This is one person's work, with its links in the merged document's ids."""
 
     def __init__(self, work: Work, ids: Mapping[str, str], scheme: Scheme) -> None:
         self.owner = work.owner
         self.graph = TemporalGraph(work.document, scheme, work.links)
         self._own = {merged: own for own, merged in ids.items()}
         self.links: dict[Pair, list[Link]] = defaultdict(list)
-        """Each from the first of its pair."""
+        """Each link is read from the first mention of its pair."""
         for link in work.links.values():
             if link.asserted and work.document.is_sound(link) and link.source in ids and link.target in ids:
                 renamed = replace(link, source=ids[link.source], target=ids[link.target], id=None)
@@ -52,7 +52,7 @@ def merge(draft: Draft, works: Sequence[Work], scheme: Scheme) -> tuple[Merge, C
     again, the adjudicator's work is carried over.
     """
     source, old = draft.document.source, last_merged(draft)
-    earlier = list(old.every_span()) if old else []
+    earlier = old.every_span() if old else []
     merged_ids = {key for key, _ in earlier}
     earlier += [(key, span) for key, span in draft.markables.items() if key not in merged_ids]
     spans = merge_spans(source, works, earlier, draft.used_ids())
@@ -109,9 +109,8 @@ def _verdict(source: Document, pair: Pair, aligned: Sequence[_AlignedWork]) -> L
         for label in dict.fromkeys(link.relation for link in work.links.get(pair, ())):
             grouped[label, True].append(work.owner)
         if pair not in work.links:
-            grouped[source.dialect.spell(label_for(work.implied(pair)) or NO_RELATION), False].append(
-                work.owner
-            )
+            implied = source.dialect.spell(label_for(work.implied(pair)) or NO_RELATION)
+            grouped[implied, False].append(work.owner)
     return tuple(Opinion(tuple(people), *answer) for answer, people in grouped.items())
 
 

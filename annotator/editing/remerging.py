@@ -22,7 +22,7 @@ from annotator.timeml.markables import Markable
 
 T = TypeVar("T")
 _Answers = Collection[tuple[str, Hashable]]
-"""Each person, with each answer that they gave."""
+"""Each log's owner, with each answer that they gave."""
 
 
 def last_merged(draft: Draft) -> Merged | None:
@@ -66,7 +66,7 @@ def carry_over(draft: Draft, old: Merged, new: Merged) -> Merged:
 
 def _own(drafted: Mapping[str, T], merged: Mapping[str, T], overridden: Collection[str]) -> dict[str, T]:
     """The links or the spans that the adjudicator made, before the last merge or after it."""
-    return {key: item for key, item in drafted.items() if merged.get(key) != item or key in overridden}
+    return {key: made for key, made in drafted.items() if merged.get(key) != made or key in overridden}
 
 
 def _overridden(merged: Mapping[str, T], kept: Mapping[str, T], own: Mapping[str, T]) -> dict[str, T | None]:
@@ -78,7 +78,7 @@ def _overridden(merged: Mapping[str, T], kept: Mapping[str, T], own: Mapping[str
 
 def _have_changed(before: _Answers, now: _Answers) -> bool:
     """A person who joins or leaves changes nothing, unless an answer comes or goes with them."""
-    staying = {person for person, _ in before} & {person for person, _ in now}
+    staying = {owner for owner, _ in before} & {owner for owner, _ in now}
     first, second = (
         ({answer for _, answer in answers}, {given for given in answers if given[0] in staying})
         for answers in (before, now)
@@ -140,18 +140,18 @@ def _among(keys: Iterable[str], markables: Mapping[str, Markable]) -> dict[str, 
 def _sides(merged: Merged, keys: Collection[str]) -> list[Side]:
     """How people tagged a stretch, whether they agreed or not."""
     found: dict[Hashable, Side] = {}
-    for person in merged.merge.bases:
+    for owner in merged.merge.bases:
         theirs: dict[str, Markable] = {}
         for key in keys:
             dispute = merged.merge.by_span.get(key)
-            theirs |= _among([key], dispute.spans_of(person) if dispute else merged.markables)
+            theirs |= _among([key], dispute.spans_of(owner) if dispute else merged.markables)
         alike = found.get(signature(theirs), Side((), theirs))
-        found[signature(theirs)] = replace(alike, people=(*alike.people, person))
+        found[signature(theirs)] = replace(alike, people=(*alike.people, owner))
     return list(found.values())
 
 
 def _signatures(sides: Iterable[Side]) -> _Answers:
-    return [(person, signature(side.markables)) for side in sides for person in side.people]
+    return [(owner, signature(side.markables)) for side in sides for owner in side.people]
 
 
 def _carry_links(
@@ -215,4 +215,4 @@ def _said(
 
 
 def _relations(opinions: Iterable[Opinion]) -> _Answers:
-    return [(person, opinion.relation) for opinion in opinions for person in opinion.people]
+    return [(owner, opinion.relation) for opinion in opinions for owner in opinion.people]

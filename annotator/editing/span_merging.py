@@ -21,14 +21,14 @@ _CARE = (Origin.PROPOSED, Origin.BULK, Origin.FILE, Origin.ACCEPTED, Origin.PERS
 
 @dataclass(frozen=True, eq=False)
 class Work:
-    """One person's version of a document."""
+    """A work is one person's finished version of a document."""
 
     owner: str
     document: Document
     links: Mapping[str, Link]
     basis: str = ""
     carry: Callable[[int, int], Span | None] = lambda start, end: (start, end)
-    """From an extent in their text to the same words in the shared one."""
+    """This maps an extent in their text to the same words in the shared text."""
 
 
 @dataclass
@@ -51,7 +51,7 @@ class _Placed:
 
 
 def care(origin: Origin) -> int:
-    """Higher for what a person has looked at more closely."""
+    """Rank an origin. The rank is higher for what a person has looked at more closely."""
     return _CARE.index(origin)
 
 
@@ -77,7 +77,8 @@ def merge_spans(
     A span that `source` lacks keeps the id of the `earlier` span on its words, or else gets one that is not `used`.
     """
     merger = _Merger(source, works, _Namer(source, earlier, used))
-    placed = [*merger.place(None, source, lambda *extent: extent), *merger.everyones()]
+    placed = list(merger.place(None, source, lambda *extent: extent))
+    placed += [span for work in works for span in merger.place(work.owner, work.document, work.carry)]
     for cluster in overlapping_runs(placed, lambda span: span.extent):
         merger.merge(cluster)
     return merger.result
@@ -98,7 +99,7 @@ def overlapping_runs(items: Iterable[T], extent_of: Callable[[T], Span]) -> Iter
 
 
 class _Namer:
-    """Gives added spans their ids, which stay the same from one merge to the next."""
+    """A namer gives added spans their ids, which stay the same from one merge to the next."""
 
     def __init__(
         self, source: Document, earlier: Iterable[tuple[str, Markable]], used: Iterable[str]
@@ -118,7 +119,7 @@ class _Namer:
         if not found:
             return new_key, new
         key, known = found[0]
-        self._earlier = [item for item in self._earlier if item[0] != key]
+        self._earlier = [(other, span) for other, span in self._earlier if other != key]
         has_own_eid = self._keys_by_eid.get(known.attributes.get("eid", ""), key) == key
         names = _IDS if has_own_eid else ("eiid",)
         ids = {name: known.attributes[name] for name in names if name in known.attributes}
@@ -130,10 +131,6 @@ class _Merger:
         self.source, self.works, self.identify = source, works, identify
         self.editable = {kind: choices_in(source, kind) for kind in Kind}
         self.result = MergedSpans(ids={work.owner: {} for work in works})
-
-    def everyones(self) -> Iterator[_Placed]:
-        for work in self.works:
-            yield from self.place(work.owner, work.document, work.carry)
 
     def place(
         self, owner: str | None, document: Document, carry: Callable[[int, int], Span | None]
@@ -149,12 +146,11 @@ class _Merger:
         slots = {placed.key: placed.markable for placed in cluster if placed.owner is None}
         groups: dict[object, Side] = {}
         for work in self.works:
-            theirs = self._side(
-                work.owner, [placed for placed in cluster if placed.owner == work.owner], slots
-            )
+            own = [placed for placed in cluster if placed.owner == work.owner]
+            theirs = self._side(work.owner, own, slots)
             known = groups.get(signature(theirs), Side((), theirs))
             best = {
-                key: max(span, theirs[key], key=lambda one: care(one.origin))
+                key: max(span, theirs[key], key=lambda version: care(version.origin))
                 for key, span in known.markables.items()
             }
             groups[signature(theirs)] = Side((*known.people, work.owner), best)
@@ -189,15 +185,13 @@ class _Merger:
                 self.result.left_out += 1
                 continue
             if key is None:
+                given = placed.markable.attributes
                 own = {
-                    name: placed.markable.attributes.get(name, "")
+                    name: given[name]
                     for name in ("functionInDocument", "temporalFunction")
+                    if given.get(name)
                 }
-                key, slot = self.identify(
-                    replace(
-                        placed.markable, start=start, end=end, attributes={n: v for n, v in own.items() if v}
-                    )
-                )
+                key, slot = self.identify(replace(placed.markable, start=start, end=end, attributes=own))
                 slots[key] = slot
             side[key] = self._fitted(slots[key], placed.markable, start, end)
             self.result.ids[owner][placed.key] = key
@@ -218,14 +212,11 @@ class _Merger:
     def _fitted(self, slot: Markable, theirs: Markable, start: int, end: int) -> Markable:
         """The slot's ids, with their extent and all that they could have edited."""
         editable = self.editable[slot.kind]
-        merged = {
-            **slot.attributes,
-            **{name: value for name, value in theirs.attributes.items() if name in editable},
-        }
+        edited = {name: value for name, value in theirs.attributes.items() if name in editable}
         required = ("class", "tense", "aspect", "pos", "polarity", "type", "value")
         attributes = {
             name: value
-            for name, value in merged.items()
+            for name, value in {**slot.attributes, **edited}.items()
             if name in theirs.attributes or name not in editable or name in required
         }
         return replace(theirs, start=start, end=end, attributes=attributes)

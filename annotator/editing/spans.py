@@ -7,9 +7,15 @@ from dataclasses import replace
 from annotator.editing.changes import delete_links
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Changes, Refusal, RefusedError, SpanChange, SpanChanges
-from annotator.formats.timeml.plain import date_attributes
 from annotator.text.sentences import Span
-from annotator.timeml.attributes import DEFAULTS, REFERENCES, attribute_problem, type_of, type_problem
+from annotator.timeml.attributes import (
+    DEFAULTS,
+    REFERENCES,
+    attribute_problem,
+    date_attributes,
+    type_of,
+    type_problem,
+)
 from annotator.timeml.document import Document
 from annotator.timeml.extents import extent_problem, whole_characters
 from annotator.timeml.links import Origin

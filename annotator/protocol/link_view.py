@@ -6,7 +6,6 @@ from typing import Any
 from annotator.correction.review import Review, percent
 from annotator.proposals.repairs import Repair
 from annotator.timeml.dates import dates_to_json
-from annotator.timeml.graph import Conflict
 from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.timeml.subordination import OtherLink, other_links
 from annotator.timeml.wording import link_phrase
@@ -53,7 +52,7 @@ def link_view(review: Review, key: str, link: Link) -> Json:
 
 
 def span_links(review: Review, span: object) -> Json | None:
-    """All that would be deleted with a span."""
+    """List the links that would be deleted with a span."""
     if not isinstance(span, str) or span not in review.document.markables:
         return None
     own = [link_view(review, key, link) for key, link in review.graph.links.items() if span in link.pair]
@@ -74,24 +73,17 @@ def other_link_view(link: OtherLink) -> Json:
 
 
 def conflicts_view(review: Review, focus: Pair | None) -> list[Json]:
-    """Those that the last edit had a part in come first. Only one has its repairs: they take some working out."""
+    """The conflicts that the last edit is part of come first. Repairs are slow to find, so only one has them."""
     edited = {change.key for change in review.last_edit.changes} if review.last_edit else set()
     conflicts = sorted(review.graph.conflicts, key=lambda conflict: edited.isdisjoint(conflict.keys))
-    in_focus = (
-        conflict
-        for conflict in conflicts
-        if focus and any(link.pair == pair_of(*focus) for link in conflict.links)
-    )
-    fresh = (conflict for conflict in conflicts if not edited.isdisjoint(conflict.keys))
-    mended: Conflict | None = next(in_focus, None) or next(fresh, None)
+    fresh = [conflict for conflict in conflicts if not edited.isdisjoint(conflict.keys)]
+    pair = focus and pair_of(*focus)
+    in_focus = (conflict for conflict in conflicts if any(link.pair == pair for link in conflict.links))
+    mended = next(in_focus, fresh[0] if fresh else None)
+    repairs = [_repair(repair) for repair in review.repairs(mended)[:_MOST_REPAIRS]] if mended else []
     return [
-        {
-            **_chain(review, conflict.keys, conflict.dates),
-            "fresh": not edited.isdisjoint(conflict.keys),
-            "repairs": list(map(_repair, review.repairs(conflict)[:_MOST_REPAIRS]))
-            if conflict is mended
-            else None,
-        }
+        _chain(review, conflict.keys, conflict.dates)
+        | {"fresh": not edited.isdisjoint(conflict.keys), "repairs": repairs if conflict is mended else None}
         for conflict in conflicts
     ]
 
@@ -102,7 +94,7 @@ def why_view(review: Review, source: str, target: str) -> Json:
 
 
 def _chain(review: Review, keys: Sequence[str], dates: Sequence[str]) -> Json:
-    """Words are exact, or the point could vanish in them."""
+    """The phrases are Allen's exact ones, because a coarser algebra could hide why the links matter."""
     links = {key: review.graph.links[key] for key in keys[:_MOST_LINKS]}
     return {
         "size": len(keys),

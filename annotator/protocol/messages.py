@@ -5,7 +5,6 @@ A tab sends its whole outbox, and sends it again until each request has a receip
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -25,8 +24,6 @@ from annotator.protocol.team_view import team_view
 from annotator.protocol.text_view import text_news
 from annotator.timeml.links import Pair
 
-_validator = cache(TypeAdapter)
-
 
 @dataclass(frozen=True, slots=True)
 class _Envelope:
@@ -37,6 +34,10 @@ class _Envelope:
     document: int
     log: str | None = None
     """The owner of the log. Without it, the request is for the visitor's own."""
+
+
+_ENVELOPE = TypeAdapter(_Envelope)
+_VALIDATORS = {action: TypeAdapter(request_type) for action, request_type in REQUEST_TYPES.items()}
 
 
 def receive(access: Access, message: Mapping[str, Any]) -> Json:
@@ -64,10 +65,8 @@ def receive(access: Access, message: Mapping[str, Any]) -> Json:
 
 def _read(record: object) -> tuple[tuple[int, str | None], Request]:
     """Find a request's log and check its fields. The tab keeps fields of its own in it, which are ignored."""
-    envelope = _validator(_Envelope).validate_python(record)
-    return (envelope.document, envelope.log), _validator(REQUEST_TYPES[envelope.action]).validate_python(
-        record
-    )
+    envelope = _ENVELOPE.validate_python(record)
+    return (envelope.document, envelope.log), _VALIDATORS[envelope.action].validate_python(record)
 
 
 def _submit(access: Access, number: int, owner: str | None, requests: list[Request]) -> list[Json]:
@@ -80,7 +79,7 @@ def _submit(access: Access, number: int, owner: str | None, requests: list[Reque
 
 
 def reply(access: Access, number: int, owner: str, message: Mapping[str, Any]) -> Json:
-    """The document as it now stands, seen as the message asks."""
+    """Describe the draft as it now stands, in the view that the message asks for."""
     permit, review, run = access.review(number, owner)
     view = message.get("view") or {}
     focus: Pair | None = None
@@ -127,8 +126,6 @@ def _receipt(edit: Edit) -> Json:
         "pair": edit.pair,
         "changed": len(edit.changes),
         "spans": [change.key for change in edit.spans],
-        "hasLinks": edit.refusal is Refusal.HAS_LINKS,
         "code": edit.refusal,
         "refused": edit.note,
-        "overtaken": edit.refusal is Refusal.OVERTAKEN,
     }

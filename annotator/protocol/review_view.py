@@ -1,6 +1,7 @@
 """A review as the JSON that the correction screen draws."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import asdict
 from functools import lru_cache
 from itertools import islice
@@ -15,7 +16,7 @@ from annotator.drawing.timeline import timeline_view
 from annotator.editing.clashes import clashing_labels
 from annotator.editing.disputes import LinkDispute
 from annotator.proposals.decoding import Proposal, Ranked
-from annotator.proposals.question_selection import Probe
+from annotator.proposals.question_selection import BestQuestion
 from annotator.protocol.link_view import (
     Json,
     conflicts_view,
@@ -54,22 +55,18 @@ def review_view(
     When `completing` the timeline or adjudicating there is one question at a time, as its answer may settle the next.
     """
     if completing:
-        questions = [_probe(review, review.probe, review.probe.source)] if review.probe else []
+        best = review.best_question
+        questions = [_best_question(review, best, best.source)] if best else []
     elif review.merge:
-        questions = [
-            _dispute(review, dispute, _first(review, dispute.pair))
-            for dispute in islice(review.disputes.values(), 1)
-        ]
+        disputes = islice(review.disputes.values(), 1)
+        questions = [_dispute(review, dispute, _first(review, dispute.pair)) for dispute in disputes]
     else:
-        questions = [
-            _question(review, question, question.link.source)
-            for question in review.questions[:QUESTIONS_AHEAD]
-        ]
-    firsts = [(question["source"], question["target"]) for question in questions[:1]]
-    firsts += [
-        (conflict.links[0].source, conflict.links[0].target) for conflict in review.graph.conflicts[:1]
-    ]
-    focus = focus or next(iter(firsts), None)
+        ahead = review.questions[:QUESTIONS_AHEAD]
+        questions = [_question(review, question, question.link.source) for question in ahead]
+    if not focus and questions:
+        focus = questions[0]["source"], questions[0]["target"]
+    elif not focus and (conflicts := review.graph.conflicts):
+        focus = conflicts[0].links[0].source, conflicts[0].links[0].target
     about = _focus(review, *focus, key, completing) if focus else None
     grounds = about["why"]["links"] if about and about["why"] else []
     chain = [link[end] for link in grounds for end in ("source", "target")]
@@ -97,19 +94,25 @@ def review_view(
     }
 
 
+def _asking(review: Review, pair: Pair, source: str, ranked: Ranked | None) -> Json:
+    """These are the fields that every kind of question has. `source` is the end that it is asked from."""
+    return {
+        "source": source,
+        "target": pair[1] if source == pair[0] else pair[0],
+        "chances": _chances(ranked, source, review.algebra, review.document.dialect) if ranked else {},
+        "skipped": review.was_skipped(*pair),
+    }
+
+
+def _rival(review: Review, chances: Mapping[str, int]) -> Json:
+    best = max(chances, key=chances.__getitem__, default=None)
+    return {"rival": best and link_phrase(best, review.algebra), "confidence": best and chances[best]}
+
+
 def _question(review: Review, question: Question, source: str) -> Json:
     link = question.link.seen_from(source)
-    chances = (
-        _chances(question.ranked, source, review.algebra, review.document.dialect) if question.ranked else {}
-    )
-    shared = {
-        "source": link.source,
-        "target": link.target,
-        "relation": link.relation,
-        "phrase": phrase_for(review, link),
-        "chances": chances,
-        "skipped": review.was_skipped(*link.pair),
-    }
+    shared = _asking(review, link.pair, source, question.ranked)
+    shared |= {"relation": link.relation, "phrase": phrase_for(review, link)}
     if isinstance(question, Proposal):
         confidence = None if link.confidence is None else percent(link.confidence)
         return shared | {
@@ -118,28 +121,15 @@ def _question(review: Review, question: Question, source: str) -> Json:
             "reason": question.reason,
             "model": link.model,
         }
-    rival = max(chances, key=chances.__getitem__)
-    return shared | {
-        "kind": "doubt",
-        "key": question.key,
-        "rival": link_phrase(rival, review.algebra),
-        "confidence": chances[rival],
-        "reason": question.ranked.estimate.reason,
-    }
+    doubt = {"kind": "doubt", "key": question.key, "reason": question.ranked.estimate.reason}
+    return shared | doubt | _rival(review, shared["chances"])
 
 
-def _probe(review: Review, probe: Probe, source: str) -> Json:
+def _best_question(review: Review, best: BestQuestion, source: str) -> Json:
     """It offers no answer to accept: the model is often at a loss between mentions that stand far apart."""
-    pair = pair_of(probe.source, probe.target)
-    ranked = review.prediction.about([pair]).get(pair)
-    return {
-        "kind": "probe",
-        "source": source,
-        "target": probe.target if source == probe.source else probe.source,
-        "chances": _chances(ranked, source, review.algebra, review.document.dialect) if ranked else {},
-        "most": probe.most,
-        "skipped": review.was_skipped(*pair),
-    }
+    pair = pair_of(best.source, best.target)
+    shared = _asking(review, pair, source, review.prediction.about([pair]).get(pair))
+    return shared | {"kind": "probe", "most": best.most}
 
 
 def _first(review: Review, pair: Pair) -> str:
@@ -150,19 +140,9 @@ def _first(review: Review, pair: Pair) -> str:
 
 def _dispute(review: Review, dispute: LinkDispute, source: str) -> Json:
     """It has no relation for Enter to accept, since neither person's answer is the default."""
-    ranked = review.prediction.about([dispute.pair]).get(dispute.pair)
-    chances = _chances(ranked, source, review.algebra, review.document.dialect) if ranked else {}
-    best = max(chances, key=chances.__getitem__, default=None)
-    return {
-        "kind": "dispute",
-        "source": source,
-        "target": dispute.target if source == dispute.source else dispute.source,
-        "opinions": opinions_view(review, dispute, source),
-        "chances": chances,
-        "rival": best and link_phrase(best, review.algebra),
-        "confidence": best and chances[best],
-        "skipped": review.was_skipped(*dispute.pair),
-    }
+    shared = _asking(review, dispute.pair, source, review.prediction.about([dispute.pair]).get(dispute.pair))
+    opinions = opinions_view(review, dispute, source)
+    return shared | {"kind": "dispute", "opinions": opinions} | _rival(review, shared["chances"])
 
 
 @lru_cache(maxsize=1024)
@@ -186,8 +166,8 @@ def _focus(review: Review, source: str, target: str, key: str | None, completing
         question = _question(review, found, source)
     elif not completing and pair in review.disputes:
         question = _dispute(review, review.disputes[pair], source)
-    elif completing and (probe := review.probe) and pair_of(probe.source, probe.target) == pair:
-        question = _probe(review, probe, source)
+    elif completing and (best := review.best_question) and pair_of(best.source, best.target) == pair:
+        question = _best_question(review, best, source)
     links = review.graph.asserted_on(source, target)
     follows = review.graph.closure.relation(source, target)
     name, phrase = review.algebra.simple(follows), relation_phrase(follows, review.algebra)
@@ -226,10 +206,10 @@ def _table(review: Review, search: str) -> Json:
         )
 
     found = [(key, link) for key, link in review.graph.links.items() if not words or matches(link)]
-    found.sort(key=lambda item: max(document.positions.get(end, -1) for end in item[1].pair))
-    rows = [link_view(review, *item) for item in found[:MOST_ROWS]]
-    others = [other_link_view(other) for other in other_links(document) if not other.gone]
-    others = [
+    found.sort(key=lambda keyed: max(document.positions.get(end, -1) for end in keyed[1].pair))
+    rows = [link_view(review, key, link) for key, link in found[:MOST_ROWS]]
+    others = (other_link_view(other) for other in other_links(document) if not other.gone)
+    fixed = [
         row for row in others if has_words((row["source"], row["target"]), row["id"] or "", row["phrase"])
     ]
-    return {"total": len(found) + len(others), "rows": [*rows, *others][:MOST_ROWS]}
+    return {"total": len(found) + len(fixed), "rows": [*rows, *fixed][:MOST_ROWS]}

@@ -6,7 +6,7 @@ from annotator.editing.disputes import LinkDispute, Merge, Side, SpanDispute
 from annotator.protocol.link_view import Json, phrase_for
 from annotator.protocol.text_view import span_details
 from annotator.timeml.labels import CANNOT_TELL, NO_RELATION
-from annotator.timeml.links import Link
+from annotator.timeml.links import Link, Pair
 from annotator.timeml.markables import Markable
 from annotator.workspace.people import Role
 
@@ -14,21 +14,22 @@ _NON_ANSWERS = {NO_RELATION: "no relation", CANNOT_TELL: "cannot tell", "VAGUE":
 
 
 def team_view(access: Access, permit: Permit, review: Review) -> Json | None:
-    """None for someone who works alone."""
+    """Someone who works alone gets None."""
     if access.person is None and not permit.status.assignments and not review.merge:
         return None
     names, merge = access.names(permit), review.merge
-    owner = names.get(permit.owner) if not permit.writable else None
-    comments = [
-        (names[said.owner], said.pair, said.text) for said in access.annotators_comments(permit, review)
+    name = None if permit.writable else names.get(permit.owner)
+    comments: list[tuple[str | None, Pair | None, str]] = [
+        *((names[said.owner], said.pair, said.text) for said in access.annotators_comments(permit, review)),
+        *((name, pair, text) for pair, text in review.comments.items()),
     ]
     mentions = review.document.mentions
     return {
         "readOnly": not permit.writable,
-        "owner": owner,
+        "owner": name,
         "canConfigure": access.role is Role.LEAD,
         "proposalsOff": permit.writable and not permit.proposals,
-        "names": names if merge is None else {person: names[person] for person in merge.bases},
+        "names": names if merge is None else {owner: names[owner] for owner in merge.bases},
         "merge": merge and _merge_view(permit, review, merge),
         "spanDisputes": {
             key: [_side(review, side, dispute) for side in dispute.sides]
@@ -37,7 +38,7 @@ def team_view(access: Access, permit: Permit, review: Review) -> Json | None:
         },
         "comments": [
             {"by": author, "pair": pair, "text": text}
-            for author, pair, text in (*comments, *((owner, *own) for own in review.comments.items()))
+            for author, pair, text in comments
             if pair is None or all(end in mentions for end in pair)
         ],
     }
@@ -49,7 +50,7 @@ def _merge_view(permit: Permit, review: Review, merge: Merge) -> Json:
         "agreed": merge.agreed,
         "leftOut": merge.left_out,
         "stale": permit.status.is_stale,
-        "awaited": [work.name for work in permit.status.assignments if not work.progress.finished],
+        "awaited": [given.name for given in permit.status.assignments if not given.progress.finished],
         "reopenedPairs": [pair for pair, dispute in review.disputes.items() if dispute.reopened],
         "reopenedSpans": [
             next(key for key in dispute.ids if key in shown and not shown[key].reviewed)
@@ -72,26 +73,18 @@ def opinions_view(review: Review, dispute: LinkDispute, source: str) -> list[Jso
 
 def _side(review: Review, side: Side, dispute: SpanDispute) -> Json:
     text = review.document.text
-    spans = (
-        " · ".join(
-            [
-                f"{span.kind} “{' '.join(text[span.start : span.end].split())}”",
-                *span_details(span),
-                *_others(span, dispute),
-            ]
-        )
-        for span in side.markables.values()
-    )
-    return {
-        "people": side.people,
-        "ids": list(side.markables),
-        "words": "; ".join(spans) or "nothing tagged",
-    }
+    spans = []
+    for span in side.markables.values():
+        words = " ".join(text[span.start : span.end].split())
+        spans.append(" · ".join([f"{span.kind} “{words}”", *span_details(span), *_others(span, dispute)]))
+    return {"people": side.people, "ids": list(side.markables), "words": "; ".join(spans) or "nothing tagged"}
 
 
 def _others(markable: Markable, dispute: SpanDispute) -> list[str]:
     """The attributes that are not usually shown, where it is on them that people differ."""
-    rivals = [one for side in dispute.sides for one in side.markables.values() if one.kind is markable.kind]
+    rivals = [
+        span for side in dispute.sides for span in side.markables.values() if span.kind is markable.kind
+    ]
     return [
         f"{name} {markable.attributes.get(name, 'none')}"
         for name in ("pos", "quant", "freq")

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 from annotator.algebra.algebras import ALGEBRAS
@@ -31,7 +32,7 @@ Piece = tuple[str, str | None]
 
 
 def document_view(document: Document) -> Json:
-    """All that the correction screen starts with."""
+    """Return all that the correction screen starts with."""
     return text_view(document) | {
         "name": document.name,
         "palettes": {name: palette(algebra, document.dialect) for name, algebra in ALGEBRAS.items()},
@@ -119,30 +120,30 @@ def _pieces(document: Document, start: int, end: int, spans: Mapping[str, Markab
         covering = [
             key for key, span in spans.items() if span.start <= left and right <= span.end and text.strip()
         ]
-        owner = min(covering, key=lambda key: spans[key].end - spans[key].start) if covering else None
-        placed.append((left, (text, owner)))
-    shown = {owner for _, (_, owner) in placed}
+        innermost = min(covering, key=lambda key: spans[key].end - spans[key].start) if covering else None
+        placed.append((left, (text, innermost)))
+    shown = {key for _, (_, key) in placed}
     tags = [(clip(span.end), ("", key)) for key, span in spans.items() if key not in shown]
-    return [piece for _, piece in sorted([*tags, *placed], key=lambda item: item[0])]
+    return [piece for _, piece in sorted([*tags, *placed], key=itemgetter(0))]
 
 
 def text_news(document: Document, held: Mapping[str, Any]) -> Json:
-    """The text and the spans' standing, each only if the version that the browser holds is another."""
-    standing, stamp = _standing(document)
+    """Send the text and the spans' origins, but each only if the browser holds another version of it."""
+    origins, stamp = _span_origins(document)
     return {
         "shape": document.shape,
         "stamp": stamp,
         "text": text_view(document) if held.get("shape") not in (None, document.shape) else None,
-        "standing": standing if held.get("stamp") != stamp else None,
+        "standing": origins if held.get("stamp") != stamp else None,
     }
 
 
 @lru_cache(maxsize=8)
-def _standing(document: Document) -> tuple[dict[str, tuple[str, bool]], str]:
+def _span_origins(document: Document) -> tuple[dict[str, tuple[str, bool]], str]:
     """The origin of each span that is not simply the file's, and whether its value follows the date."""
-    standing = {
+    origins = {
         key: (str(span.origin), span.computed)
         for key, span in document.markables.items()
         if span.origin is not Origin.FILE or span.computed
     }
-    return standing, str(hash(tuple(standing.items())))
+    return origins, str(hash(tuple(origins.items())))

@@ -65,7 +65,9 @@ def test_a_contradictory_edit_is_saved_and_counted(editor, number):
 def test_accepting_in_bulk_is_undone_in_one_step(editor, number):
     (edit,) = editor.submit(number, [ask(Action.ACCEPT_ALL, confidence=0.8)])
     assert shown(editor, number) == ["ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei3 BEFORE ei4"]
-    assert {(each.after.origin, each.after.model) for each in edit.changes} == {(Origin.BULK, "made-up")}
+    assert {(change.after.origin, change.after.model) for change in edit.changes} == {
+        (Origin.BULK, "made-up")
+    }
     editor.submit(number, [ask(Action.UNDO)])
     assert shown(editor, number) == ["ei1 BEFORE ei2"]
     assert editor.workspace.listing(number).progress.open == 3

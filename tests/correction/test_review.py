@@ -35,7 +35,10 @@ def predicted(estimates):
 
 
 def asked(review):
-    return [f"{each.link.source} {each.link.relation} {each.link.target}" for each in review.questions]
+    return [
+        f"{question.link.source} {question.link.relation} {question.link.target}"
+        for question in review.questions
+    ]
 
 
 @settings(max_examples=80)

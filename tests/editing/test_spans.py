@@ -99,15 +99,18 @@ def test_moving_an_event_keeps_its_links_and_takes_its_other_instance(draft):
     before = claims(draft.links)
     do(draft, Action.MOVE_SPAN, span="ei1", **selecting(draft, "shut"))
     read = parse(written(draft))
-    assert [read.mentions[each].text for each in ("ei1", "ei9")] == ["shut", "shut"]
+    assert [read.mentions[key].text for key in ("ei1", "ei9")] == ["shut", "shut"]
     assert claims(read.links) == before and SLINK in text_of(draft) and "The café opened." in text_of(draft)
 
 
 def test_a_class_belongs_to_the_event_and_a_tense_to_one_instance(draft):
     do(draft, Action.CHANGE_SPAN, span="ei9", attributes={"class": "STATE", "tense": "FUTURE"})
     for document in (draft.document, parse(written(draft))):
-        both = [document.mentions[each].attributes for each in ("ei1", "ei9")]
-        assert [(each["class"], each["tense"]) for each in both] == [("STATE", "PAST"), ("STATE", "FUTURE")]
+        both = [document.mentions[key].attributes for key in ("ei1", "ei9")]
+        assert [(markable["class"], markable["tense"]) for markable in both] == [
+            ("STATE", "PAST"),
+            ("STATE", "FUTURE"),
+        ]
 
 
 def test_an_event_is_deleted_only_with_the_links_that_were_shown(draft):
@@ -137,7 +140,7 @@ def test_links_set_aside_do_not_come_back_to_a_deleted_event(draft):
 
 def test_a_span_is_unreviewed_until_it_is_confirmed_or_the_document_finished(draft):
     def origins():
-        return [parse(written(draft)).markables[each].origin for each in ("ei1", "ei2", "ei3")]
+        return [parse(written(draft)).markables[key].origin for key in ("ei1", "ei2", "ei3")]
 
     do(draft, Action.CONFIRM_SPANS, keys=("ei1", "ei2"))
     assert origins() == [Origin.FILE, Origin.ACCEPTED, Origin.PROPOSED]
@@ -174,7 +177,9 @@ def test_a_new_date_recomputes_the_values_that_nobody_has_corrected():
 
     def advised(action, **fields):
         do(draft, action, TaggerDescriber("linear"), **fields)
-        return {each.text: each.attributes["value"] for each in parse(written(draft)).mentions.values()}
+        return {
+            mention.text: mention.attributes["value"] for mention in parse(written(draft)).mentions.values()
+        }
 
     advised(Action.ADD_SPAN, kind=Kind.TIME, **selecting(draft, "yesterday"))
     assert (
@@ -217,7 +222,7 @@ def test_any_edits_read_back_equal_and_undoing_them_restores_the_bytes(choices, 
 
 
 def test_every_inline_dialect_takes_any_edits(data):
-    paths = [each for each in sorted((data / "dialects").iterdir()) if "standoff" not in each.name]
+    paths = [path for path in sorted((data / "dialects").iterdir()) if "standoff" not in path.name]
     assert len(paths) > 5
     for seed, path in enumerate(paths):
         draft = Draft(parse(path.read_bytes()))

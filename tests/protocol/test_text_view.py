@@ -5,7 +5,7 @@ from tests.app.stories import UNLINKED
 
 def pieces(text, instances=("e1",)):
     declared = "".join(
-        f'<MAKEINSTANCE eventID="{each}" eiid="ei{at}"/>' for at, each in enumerate(instances, 1)
+        f'<MAKEINSTANCE eventID="{instance}" eiid="ei{at}"/>' for at, instance in enumerate(instances, 1)
     )
     view = document_view(read_document(f"<TimeML><TEXT>{text}</TEXT>{declared}</TimeML>".encode(), "story"))
     return [piece for sentence in view["sentences"] for piece in sentence["pieces"]]
@@ -42,7 +42,9 @@ def test_a_document_with_no_text_has_a_view():
 def test_every_word_is_shown_and_every_mention_is_in_its_sentence():
     document = read_document(UNLINKED, "story")
     view = document_view(document)
-    shown = "".join(each["gap"] + "".join(text for text, _ in each["pieces"]) for each in view["sentences"])
+    shown = "".join(
+        sentence["gap"] + "".join(text for text, _ in sentence["pieces"]) for sentence in view["sentences"]
+    )
     assert shown == document.text.rstrip()
     for mention in view["mentions"]:
         assert mention["id"] in [owner for _, owner in view["sentences"][mention["sentence"]]["pieces"]]

@@ -30,13 +30,13 @@ def standing(document, links):
     """All that a round trip must keep, whatever the ids of instances and links."""
     marked = [
         (
-            each.kind,
-            document.mentions[key].text if key in document.mentions else document.text[each.start : each.end],
-            each.origin,
-            each.computed,
-            {name: each.attributes.get(name) for name in CHOICES[each.kind] if each.attributes.get(name)},
+            span.kind,
+            document.mentions[key].text if key in document.mentions else document.text[span.start : span.end],
+            span.origin,
+            span.computed,
+            {name: span.attributes.get(name) for name in CHOICES[span.kind] if span.attributes.get(name)},
         )
-        for key, each in document.markables.items()
+        for key, span in document.markables.items()
     ]
     return marked, meaning(document, links)
 
@@ -44,7 +44,7 @@ def standing(document, links):
 def any_edit(draft, choose):
     """`choose` picks one of a sequence."""
     document = draft.document
-    action = choose([each for each in Action if each is not Action.REFUSED])
+    action = choose([known for known in Action if known is not Action.REFUSED])
     key = choose(list(document.markables) or [""])
     if action is Action.ANSWER and document.mentions:
         source, target = (choose(list(document.mentions)) for _ in "ab")

@@ -34,7 +34,7 @@ class Team:
 
     def give(self, content, names=("Ana", "Ben"), name="story.tml", **options):
         number = store(self.workspace, content, name)
-        assign(self["Lea"], [number], [self.people.named(each) for each in names], **options)
+        assign(self["Lea"], [number], [self.people.named(person) for person in names], **options)
         return number
 
     def bring(self, name, content, file="story.tml"):
@@ -45,8 +45,8 @@ class Team:
         return self[name].submit(number, owner, [ask(what, **fields)])[0]
 
     def annotate(self, name, number, *claims):
-        for each in (*claims, Action.FINISH):
-            self.do(name, number, each)
+        for what in (*claims, Action.FINISH):
+            self.do(name, number, what)
 
     def decide(self, number, what, **fields):
         return self.do("Jo", number, what, ADJUDICATION, **fields)

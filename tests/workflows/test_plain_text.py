@@ -14,8 +14,8 @@ from lxml import etree
 import annotator
 from annotator.correction.drafts import load_draft
 from annotator.correction.editor import Editor
+from annotator.correction.requests import Finish
 from annotator.editing.edits import Action
-from annotator.editing.requests import Request
 from annotator.errors import InputError, ModelError
 from annotator.formats.inputs import find_uploaded_inputs, from_text
 from annotator.formats.timeml.plain import is_untagged
@@ -181,7 +181,7 @@ def test_a_story_imported_again_is_not_tagged_again_and_keeps_its_work(
     workspace, monkeypatch, name, first, second
 ):
     (added,) = add(workspace, name, first)
-    Editor(workspace).submit(added.id, [Request("one", Action.FINISH)])
+    Editor(workspace).submit(added.id, [Finish()])
     monkeypatch.delattr(importing, "tag_document")
     (again,) = add(workspace, name, second, DAY)
     (exported,) = add(workspace, added.name, workspace.source(added.id)[1].decode())
