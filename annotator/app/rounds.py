@@ -76,10 +76,13 @@ def _heading(rounds: Sequence[Round], current: str, *, running: bool) -> None:
         )
         st.markdown(f"{model}. {count(finished, 'document')} finished.", width="stretch")
         with st.popover("Options"):
+            ready = [name for name in shipped_models() if name not in model_cautions()]
             start = st.selectbox(
                 "Start from",
-                [None, *(name for name in shipped_models() if name not in model_cautions())],
-                format_func=lambda name: name or "What the current model started from",
+                [None, *ready, *Rounds(editor().workspace).added_models()],
+                format_func=lambda name: (
+                    overview.model_title(name or "") or "What the current model started from"
+                ),
                 help="Each round adds all the corrections so far to this model. "
                 "The marker models have seen no annotated link.",
             )

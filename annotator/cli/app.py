@@ -84,6 +84,13 @@ def app(
         ),
     ] = _LOOPBACK,
     url: PublicAddress = None,
+    model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FOLDER",
+            help="Propose with this model, by folder or name. A folder stays among the choices.",
+        ),
+    ] = None,
 ) -> None:
     """Import the paths, if any, and serve the app: on this machine only, unless you give `--host`."""
     from annotator.workspace.location import open_workspace
@@ -96,6 +103,10 @@ def app(
             f"Port {port or _DEFAULT_PORTS[0]} is in use. Stop what is using it, or give another with --port."
         )
     opened = open_workspace(workspace)
+    if model:
+        from annotator.rounds.overview import use_model
+
+        use_model(opened, model)
     if paths:
         import_and_report(opened, paths, dating(date, day_first), tagging(tag))
     public = url or own_address(socket.gethostname() if host in EVERY_INTERFACE else host, free)

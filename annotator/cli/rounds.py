@@ -33,20 +33,15 @@ def retrain(
 
     From 20 documents on, the new model becomes current if it is no worse on those that are held out.
     """
-    from annotator.rounds.jobs import one_round_at_a_time
+    from annotator.rounds.jobs import run_round
     from annotator.workspace.location import open_workspace
 
     opened = open_workspace(workspace)
-    with one_round_at_a_time(opened) as job:
-        from annotator.rounds import overview, retraining
+    result = run_round(
+        opened, paths or (), start, promote=promote, announce=lambda stage: tell(f"{stage} ...")
+    )
+    from annotator.rounds import overview
 
-        def report(stage: str, done: int, total: int) -> None:
-            if stage != job.stage:
-                tell(f"{stage} ...")
-            job.report(stage, done, total)
-
-        result = retraining.retrain(opened, paths or (), start=start, promote=promote, report=report)
-        job.notes = [*map(str, result.errors), *result.notes]
     failures = Failures()
     for note in failures.sift([*result.errors, *result.notes]):
         tell(note)

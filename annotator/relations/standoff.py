@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from annotator.errors import InputError
+from annotator.formats.encoding import to_text
 from annotator.formats.names import story_name
 from annotator.timeml.document import Document
 from annotator.timeml.links import Link
@@ -66,8 +67,8 @@ def _read(paths: list[Path], parse: Callable[[list[str]], Link]) -> LinkTable:
     table: dict[str, list[Link]] = defaultdict(list)
     for path in paths:
         try:
-            lines = path.read_text(encoding="utf-8-sig").splitlines()
-        except (OSError, UnicodeError) as error:
+            lines = to_text(path.read_bytes()).splitlines()
+        except OSError as error:
             raise InputError(str(path), f"this table of links cannot be read ({error}).") from error
         for number, line in enumerate(lines, 1):
             if line.strip() and not line.startswith("#"):

@@ -1,19 +1,26 @@
-"""One round at a time, in a process of its own, with its progress where any other process can read it."""
+"""Running one round at a time, with its progress where any other process can read it.
+
+`Launcher` runs this module as a program, so that the app's rounds have a process of their own.
+"""
 
 import os
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from annotator.errors import TlinkerError, WorkspaceError
 from annotator.resources import DATABASE_VARIABLE
 from annotator.workspace.rounds import Rounds
 from annotator.workspace.store import Workspace
+
+if TYPE_CHECKING:
+    from annotator.rounds.retraining import Retrained
 
 _REPORT_SECONDS = 0.3
 # Whoever looks to see if a round is running holds the lock for an instant.
@@ -23,10 +30,10 @@ INTERRUPTED = "The last round was interrupted. The current model is as it was; y
 
 @dataclass(frozen=True, slots=True)
 class Status:
-    """Of the latest round to be started."""
+    """The status says how far the latest round has come, or how it ended."""
 
     stage: str = ""
-    """Empty once it has ended."""
+    """This is empty once the round has ended."""
     done: int = 0
     total: int = 0
     problem: str = ""
@@ -34,7 +41,7 @@ class Status:
 
 
 class Job:
-    """The running round's side of its status."""
+    """A job is the running round, which writes its status."""
 
     def __init__(self, rounds: Rounds) -> None:
         self._rounds = rounds
@@ -54,7 +61,7 @@ class Job:
 
 @contextmanager
 def one_round_at_a_time(workspace: Workspace) -> Iterator[Job]:
-    """On any host. The lock is let go when the process ends, however it ends."""
+    """Refuse a second round, on any host. The lock is let go when the process ends, however it ends."""
     with workspace.database.round_lock(_LOCK_WAIT_SECONDS) as held:
         if not held:
             raise WorkspaceError(f"{workspace.place}: a round is already running. Wait for it to end.")
@@ -68,8 +75,31 @@ def one_round_at_a_time(workspace: Workspace) -> Iterator[Job]:
             raise
 
 
+def run_round(
+    workspace: Workspace,
+    paths: Sequence[Path] = (),
+    start: str | None = None,
+    *,
+    promote: bool = False,
+    announce: Callable[[str], None] = lambda _: None,
+) -> "Retrained":
+    """Run `retrain` as the workspace's one round. `announce` is told each stage as it begins."""
+    with one_round_at_a_time(workspace) as job:
+        # This import takes seconds, during which the round must already show as running.
+        from annotator.rounds.retraining import retrain
+
+        def report(stage: str, done: int, total: int) -> None:
+            if stage != job.stage:
+                announce(stage)
+            job.report(stage, done, total)
+
+        result = retrain(workspace, paths, start=start, promote=promote, report=report)
+        job.notes = [*map(str, result.errors), *result.notes]
+    return result
+
+
 class Launcher:
-    """Starts rounds for the app. A separate process neither slows the keys nor takes the app down with it."""
+    """The launcher starts the app's rounds. A separate process neither slows the keys nor takes the app down."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._rounds = workspace, Rounds(workspace)
@@ -77,18 +107,13 @@ class Launcher:
         self._lock = threading.Lock()
 
     def launch(self, paths: Sequence[Path] = (), start: str | None = None) -> None:
-        """Does nothing while a round is running."""
+        """Start a round. This does nothing while a round is running."""
         with self._lock:
             if self.status().stage:
                 return
             self._rounds.note_status(asdict(Status("Starting")))
-            words = [
-                "retrain",
-                f"--workspace={self._workspace.folder}",
-                *([f"--start={start}"] if start else []),
-            ]
             self._process = subprocess.Popen(
-                [sys.executable, "-m", "annotator", *words, "--", *paths],
+                [sys.executable, "-m", __name__, self._workspace.folder, start or "", *paths],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 env={**os.environ, DATABASE_VARIABLE: self._workspace.database.url or ""},
@@ -111,3 +136,16 @@ class Launcher:
         with suppress(WorkspaceError), self._workspace.database.round_lock() as held:
             return not held
         return False
+
+
+def _run_launched(folder: str, start: str, *paths: str) -> None:
+    try:
+        # The database's URL comes by the environment, because others can read a command line.
+        workspace = Workspace(Path(folder), os.environ[DATABASE_VARIABLE] or None)
+        run_round(workspace, list(map(Path, paths)), start or None)
+    except (TlinkerError, OSError, MemoryError, KeyboardInterrupt) as error:
+        sys.exit(f"The round stopped. {error}")
+
+
+if __name__ == "__main__":
+    _run_launched(*sys.argv[1:])

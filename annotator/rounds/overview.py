@@ -12,7 +12,7 @@ from typing import Any
 from annotator.editing.effort import Effort, measure_effort
 from annotator.errors import ModelError, OutputError
 from annotator.learning.folders import ModelFolder
-from annotator.learning.shipped import DEFAULT_MODEL, shipped_models
+from annotator.learning.shipped import DEFAULT_MODEL, find_model, shipped_models
 from annotator.proposals.registry import load_estimator
 from annotator.scoring.evaluation import share
 from annotator.tagging.registry import load_tagger
@@ -31,14 +31,14 @@ from annotator.workspace.store import Workspace
 
 @dataclass(frozen=True, slots=True)
 class RoundEffort:
-    """On the documents that were finished with one round's proposals."""
+    """The effort that people spent on the documents that they finished with one round's proposals."""
 
     documents: int
     accepted: float | None
     """The share of the proposals answered one by one that were accepted unchanged."""
     corrections: float
     minutes: float
-    """Both for each document."""
+    """The corrections and the minutes are means for one document."""
 
 
 def effort_by_round(workspace: Workspace) -> dict[int, RoundEffort]:
@@ -61,7 +61,8 @@ def effort_by_round(workspace: Workspace) -> dict[int, RoundEffort]:
 
 
 def selectable_models(workspace: Workspace) -> list[str]:
-    return [*shipped_models(), *map(round_name, Rounds(workspace).numbers())]
+    rounds = Rounds(workspace)
+    return [*shipped_models(), *rounds.added_models(), *map(round_name, rounds.numbers())]
 
 
 def first_model(rounds: Sequence[Round]) -> str:
@@ -69,12 +70,23 @@ def first_model(rounds: Sequence[Round]) -> str:
     return next((first.rival for first in rounds[:1] if first.rival), DEFAULT_MODEL)
 
 
+def use_model(workspace: Workspace, model: str) -> None:
+    """Make any model current, once it is seen to load. A folder also stays among `selectable_models`."""
+    rounds = Rounds(workspace)
+    if number := round_number(model):
+        rounds.get(number)  # This refuses a round that the workspace has not had.
+    _check_loads(rounds, model)
+    if number or model in shipped_models():
+        workspace.change_settings(model=model)
+    else:
+        rounds.add_model(find_model(model).path)
+
+
 def use_round(workspace: Workspace, number: int) -> str:
-    """Make a round's model current, once it is seen to load, and return its name. 0 is the model before them all."""
+    """Make a round's model current, and return its name. Round 0 is the model before them all."""
     rounds = Rounds(workspace)
     name = rounds.get(number).name if number else first_model(rounds.all())
-    _check_loads(rounds, name)
-    workspace.change_settings(model=name)
+    use_model(workspace, name)
     return name
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from annotator.errors import InputError, OutputError, TlinkerError
+from annotator.errors import InputError, ModelError, TlinkerError
 from annotator.files import as_unicode
-from annotator.learning.folders import Manifest, ModelFolder
+from annotator.learning.folders import SUFFIXES, Manifest, ModelFolder
 from annotator.learning.shipped import DEFAULT_MODEL, ROUND, START, TAGGER, find_model
 from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
@@ -121,7 +121,7 @@ def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path) -> N
     shutil.rmtree(target, ignore_errors=True)
     folder = ModelFolder(target)
     try:
-        start.copy_to(target / START)
+        _copy_start(start, target / START)
         manifest = Manifest(
             kind=ROUND,
             features_version=FEATURES_VERSION,
@@ -138,9 +138,24 @@ def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path) -> N
         if trial.spans and trial.spans.adjustment:
             trial.spans.adjustment.save(ModelFolder(target / TAGGER))
         folder.write_manifest(manifest)
-    except OutputError:
+    except TlinkerError:
         shutil.rmtree(target, ignore_errors=True)
         raise
+
+
+def _copy_start(start: ModelFolder, target: Path) -> None:
+    """Copy the starting model. If its folder holds other files too, check that it does not need them."""
+    start.copy_to(target)
+    copied = set(start.files())
+    if other := next((path for path in start.path.rglob("*") if path.is_file() and path not in copied), None):
+        try:
+            load_estimator(str(target))
+            load_tagger(str(target))
+        except ModelError as error:
+            raise ModelError(
+                f"{start.path}: a round copies only the {', '.join(SUFFIXES)} files that lie beside a manifest, "
+                f"and this model needs others, such as {other.name}. Store it in those formats."
+            ) from error
 
 
 def _forgotten(earlier: Sequence[Round], made: Round) -> list[str]:

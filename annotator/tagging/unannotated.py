@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from annotator.errors import InputError
-from annotator.markers.corpus import Content, Note, corpus_files, read_passages
+from annotator.formats.corpus import Content, Note, corpus_files, read_passages
 from annotator.nlp.tokens import Sentence
 from annotator.tagging.words import parse_spans
 from annotator.text.sentences import split_sentences

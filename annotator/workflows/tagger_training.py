@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from annotator.formats.corpus import Note, corpus_files
 from annotator.learning.folders import Manifest, ModelFolder
 from annotator.learning.shipped import LINEAR, TAGGER
-from annotator.markers.corpus import Note, corpus_files
 from annotator.markers.lexicon import CREDITS
 from annotator.nlp import encoder
 from annotator.tagging.features import FEATURES_VERSION

@@ -11,10 +11,11 @@ from annotator.formats.inputs import Tagging
 from annotator.formats.sources import Found, SourceFile
 from annotator.formats.stories import MAX_STORY_CHARACTERS, TOO_LONG
 from annotator.formats.timeml.finished import is_marked_finished
-from annotator.formats.timeml.plain import date_attributes, is_untagged, kinds_in, missing_kinds
+from annotator.formats.timeml.plain import is_untagged, kinds_in, missing_kinds
 from annotator.formats.timeml.reader import read_document
 from annotator.formats.timeml.writer import write_document
 from annotator.nlp.tokens import Sentence
+from annotator.timeml.attributes import date_attributes
 from annotator.timeml.document import Document
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable

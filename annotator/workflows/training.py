@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotator.errors import InputError, TlinkerError
+from annotator.formats.encoding import to_text
 from annotator.formats.names import story_name
 from annotator.learning.folders import Manifest, ModelFolder
 from annotator.learning.shipped import ENCODER, LINEAR, find_model
@@ -25,8 +26,8 @@ MARKER_MODEL = "markers-ensemble"
 
 def read_story_names(path: Path) -> set[str]:
     try:
-        return {story_name(name) for name in path.read_text(encoding="utf-8-sig").split()}
-    except (OSError, UnicodeError) as error:
+        return {story_name(name) for name in to_text(path.read_bytes()).split()}
+    except OSError as error:
         raise InputError(str(path), f"this list of documents cannot be read ({error}).") from error
 
 

@@ -1,5 +1,6 @@
 """A workspace's retraining rounds: the record of each, and where its model is."""
 
+import os
 import re
 import shutil
 from dataclasses import asdict, dataclass
@@ -12,12 +13,13 @@ import sqlalchemy as sa
 from annotator.errors import WorkspaceError
 from annotator.scoring.evaluation import Evaluation
 from annotator.workspace.packing import pack, unpack
-from annotator.workspace.schema import round_models, round_status, rounds
+from annotator.workspace.schema import round_models, round_status, rounds, settings
 from annotator.workspace.store import Workspace, digest_of, read_settings, write_settings
 
 ENOUGH_DOCUMENTS = 20
 """With fewer, it is too early to tell whether a round is any better."""
 _NAME = re.compile(r"round-([1-9][0-9]{0,8})")
+_ADDED_MODELS = "added_models"
 _STORED_NAMES = {"evaluation": "marks", "rival_evaluation": "rival_marks"}
 
 
@@ -29,14 +31,16 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class RoundDocument:
+    """What one document gave to a round."""
+
     name: str
     held_out: bool
     links: int
-    """Those accepted in bulk included."""
+    """The links accepted in bulk are counted here too."""
     in_bulk: int
     rejections: int
     in_conflict: int
-    """Pairs left out."""
+    """These pairs were left out."""
     from_file: bool
     """Whether it was given by path, rather than finished in the workspace."""
     spans: int = 0
@@ -50,12 +54,14 @@ class SpanOutcome:
     learned_from: int
     f1: float | None
     start_f1: float | None
-    """With and without the adjustment, on the held-out documents' spans and event classes."""
+    """These are the scores with and without the adjustment, on the held-out documents' spans and event classes."""
     kept: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Round:
+    """The record of one round: what it learned from, and how its model fared against the current one."""
+
     number: int
     made_at: float
     start: str
@@ -64,12 +70,12 @@ class Round:
     """The model that was current when it began, as the settings name it."""
     evaluation: Evaluation
     rival_evaluation: Evaluation
-    """Both on this round's held-out documents."""
+    """Both models were evaluated on this round's held-out documents."""
     verdict: Verdict
     documents: tuple[RoundDocument, ...]
     paths: tuple[str, ...]
     spans: SpanOutcome | None = None
-    """None if it did not learn from spans."""
+    """This is None if the round did not learn from spans."""
 
     @property
     def name(self) -> str:
@@ -100,6 +106,10 @@ def round_number(model: str) -> int | None:
     return int(found[1]) if found else None
 
 
+def _added_models(connection: sa.Connection) -> list[str]:
+    return list(connection.scalar(sa.select(settings.c.value).where(settings.c.name == _ADDED_MODELS)) or ())
+
+
 def store_model(connection: sa.Connection, number: int, archive: bytes) -> None:
     connection.execute(
         round_models.insert(), {"round": number, "digest": digest_of(archive), "archive": archive}
@@ -107,6 +117,8 @@ def store_model(connection: sa.Connection, number: int, archive: bytes) -> None:
 
 
 class Rounds:
+    """The rounds of one workspace, and the other models that it can choose."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._unpacked = workspace.folder / "unpacked"
@@ -114,8 +126,19 @@ class Rounds:
         """Where a round writes its model. On SQLite it stays there."""
 
     def locate(self, model: str) -> str:
-        """What the catalogue loads for a model of the settings. Rounds go by name, so a workspace can be moved."""
+        """Return what to load for a model of the settings. Rounds go by name, so that a workspace can be moved."""
         return str(self.folder_of(number)) if (number := round_number(model)) else model
+
+    def added_models(self) -> list[str]:
+        """Return the folders that have been added as models, less any that have since gone."""
+        with self._workspace.database.reading() as connection:
+            return [folder for folder in _added_models(connection) if os.access(folder, os.R_OK)]
+
+    def add_model(self, folder: Path) -> None:
+        """Make a model's folder the current model, and keep it among the choices from now on."""
+        with self._workspace.database.writing() as connection:
+            added = list(dict.fromkeys([*_added_models(connection), str(folder)]))
+            write_settings(connection, {"model": str(folder), _ADDED_MODELS: added})
 
     def numbers(self) -> list[int]:
         with self._workspace.database.reading() as connection:
@@ -166,7 +189,7 @@ class Rounds:
         return folder
 
     def status(self) -> dict[str, Any]:
-        """What the latest round last said of itself."""
+        """Return what the latest round last said of itself."""
         with self._workspace.database.reading() as connection:
             return connection.scalar(round_status.select()) or {}
 
