@@ -14,7 +14,7 @@ from annotator.editing.effort import Effort, measure_effort
 from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.scoring.bootstrap import FEW_DOCUMENTS
 from annotator.scoring.comparison import labels_by_pair
-from annotator.scoring.influence import CONDITIONS, Matches, Sitting, Worked, contrast
+from annotator.scoring.influence import CONDITIONS, DocumentFigures, Matches, WorkFigures, contrast
 from annotator.team.agreement import compare_work, finished_documents
 from annotator.timeml.document import Document
 from annotator.timeml.labels import inverse
@@ -79,8 +79,8 @@ def _effort(workspace: Workspace, number: int, assignment: Assignment) -> Effort
 
 def _document_figures(
     workspace: Workspace, listing: Listing, efforts: dict[Assignment, Effort], model: _Model
-) -> Worked:
-    return Worked(
+) -> DocumentFigures:
+    return DocumentFigures(
         [
             _work_figures(workspace, listing.id, assignment, effort.active_seconds, model)
             for assignment, effort in efforts.items()
@@ -97,7 +97,7 @@ def _document_figures(
 @lru_cache(maxsize=4096)
 def _work_figures(
     workspace: Workspace, number: int, assignment: Assignment, seconds: float, model: _Model
-) -> Sitting:
+) -> WorkFigures:
     """Only the person's own answers count, and not the links that came in the file."""
     draft, meanings = load_draft(workspace, number, assignment.owner), model.scheme.meanings
     document = draft.document
@@ -113,7 +113,7 @@ def _work_figures(
         if pair in claims
     ]
     proposed = [same for same, chosen in verdicts if chosen]
-    return Sitting(
+    return WorkFigures(
         assignment.proposals,
         len(document.mentions),
         seconds,

@@ -162,6 +162,3 @@ def summarise(scores: Sequence[DocumentScore]) -> dict[str, Any]:
 def _relation_name(relation: Relation) -> str:
     label = next((label for label, meaning in MEANINGS.items() if meaning == relation), describe(relation))
     return label if converse(relation) == relation else f"{label} / {inverse(label)}"
-
-
-reading = scored_graph  # OLD NAME

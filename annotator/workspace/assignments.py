@@ -178,6 +178,3 @@ class Roster:
         place = as_unicode(location) if location else None
         row = {"document": document, "person": owner, "location": place, "content": content}
         self.connection.execute(versions.insert(), row)
-
-
-Standing, standings, standing_of = TeamStatus, team_statuses, team_status  # OLD NAME

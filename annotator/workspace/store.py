@@ -263,6 +263,3 @@ def _listings(
         Listing(*row[: len(own)], Progress(*row[len(own) : -1]), row[-1])  # type: ignore[call-arg]
         for row in connection.execute(query)
     ]
-
-
-Shelf, Workspace.shelf = DocumentStore, Workspace.documents  # OLD NAME

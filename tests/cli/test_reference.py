@@ -27,12 +27,14 @@ def sections(name, command):
         [name, *(argument.name.upper() + "..." * (argument.nargs == -1) for argument in arguments)]
     )
     rows = []
-    for each in command.params:
-        words = each.name.upper() if each in arguments else " / ".join([*each.opts, *each.secondary_opts])
-        choices = f" One of {', '.join(type(each.default))}." if isinstance(each.default, Enum) else ""
-        default = f" Default: {each.default}." if type(each.default) is int else ""
+    for option in command.params:
+        words = (
+            option.name.upper() if option in arguments else " / ".join([*option.opts, *option.secondary_opts])
+        )
+        choices = f" One of {', '.join(type(option.default))}." if isinstance(option.default, Enum) else ""
+        default = f" Default: {option.default}." if type(option.default) is int else ""
         rows.append(
-            f"| `{words}` | {each.help}{choices}{default}{' Required.' * (each.required and each not in arguments)} |"
+            f"| `{words}` | {option.help}{choices}{default}{' Required.' * (option.required and option not in arguments)} |"
         )
     yield "\n".join(
         [
