@@ -105,6 +105,21 @@ test("a poll waits for its delay, and does not hurry an unanswered message", ({ 
   assert.equal(sent.length, 1);
 });
 
+test("a connection is idle ten seconds after its last reply, unless a message is unanswered", ({ mock }) => {
+  const { connection, channel, sent } = connect();
+  mock.timers.tick(5000);
+  channel.deliver({ revision: 1 });
+  mock.timers.tick(9999);
+  connection.pollIfIdle();
+  assert.equal(sent.length, 0);
+  mock.timers.tick(1);
+  connection.pollIfIdle();
+  connection.pollIfIdle();
+  channel.answer({ revision: 1 });
+  connection.pollIfIdle();
+  assert.equal(sent.length, 1);
+});
+
 test("a screen that has closed neither sends nor hears", ({ mock }) => {
   const { connection, channel, life, received, sent } = connect();
   connection.send();

@@ -187,21 +187,15 @@ for (const action of ["repair", "merge", "undo"]) {
   });
 }
 
-for (const [name, fields, delay] of [
-  ["while the model runs", { estimating: true }, 250],
-  ["when it is idle", {}, 10000],
-]) {
-  test(`a tab asks again after ${delay} ms ${name}`, ({ mock }) => {
-    const { channel } = openDocument({ focus: firstPair(), ...fields });
-    mock.timers.tick(delay - 1);
-    assert.equal(channel.sent.length, 0);
-    mock.timers.tick(1);
-    assert.equal(channel.sent.length, 1);
-  });
-}
+test("while the model runs, the tab asks again after a moment", ({ mock }) => {
+  const { channel } = openDocument({ focus: firstPair(), estimating: true });
+  mock.timers.tick(249);
+  assert.equal(channel.sent.length, 0);
+  mock.timers.tick(1);
+  assert.equal(channel.sent.length, 1);
+});
 
-test("a hidden tab that is idle asks nothing", ({ mock }) => {
-  document.hidden = true;
+test("a reply that leaves nothing to wait for starts no poll", ({ mock }) => {
   const { channel } = openDocument({ focus: firstPair() });
   mock.timers.tick(60000);
   assert.deepEqual(channel.sent, []);

@@ -31,7 +31,6 @@ export function openPage(test) {
   test.mock.timers.enable();
   Object.assign(globalThis, {
     window: new Window(),
-    document: { hidden: false },
     localStorage: new Storage(),
   });
 }

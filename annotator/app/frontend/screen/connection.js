@@ -2,6 +2,7 @@ import { randomId } from "./dom.js";
 
 const RESEND_MS = 1500;
 const POLL_MS = 250;
+const IDLE_MS = 10000;
 const REPEATS_BEFORE_WAKING = 4;
 
 /** A connection sends one message at a time to the server, and repeats it until it is answered. */
@@ -13,6 +14,7 @@ export class Connection {
   repeats = 0;
   /** @type {Wire.Reply | undefined} The last reply that was passed on. */
   last;
+  heardAt = Date.now();
 
   /**
    * `compose` gives the next message; `receive` is told of each reply, and whether it answers the latest.
@@ -36,10 +38,16 @@ export class Connection {
     if (!this.awaited) this.#schedule(delay);
   }
 
+  /** This is how an open tab learns that its document was removed, or that the work which it merges has changed. */
+  pollIfIdle() {
+    if (!this.awaited && Date.now() - this.heardAt >= IDLE_MS) this.#transmit();
+  }
+
   listen() {
     const reply = window.tlinkerChannel?.reply;
     if (reply?.document !== this.documentId || reply === this.last) return;
     this.last = reply;
+    this.heardAt = Date.now();
     const answered = Boolean(this.awaited) && reply.answers === this.awaited;
     if (answered) {
       this.awaited = null;

@@ -14,7 +14,7 @@ const SWITCHES = [
 ];
 
 /**
- * For the whole graph and for the timeline. A timeline that assumed proposals would show guesses as fact.
+ * The whole graph and the timeline each have filters. A timeline with proposals would show guesses as fact.
  * @returns {Wire.Message["view"]["filters"]}
  */
 export function defaultFilters() {

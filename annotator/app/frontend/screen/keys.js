@@ -55,7 +55,7 @@ export function leaveField(event) {
 }
 
 /**
- * A key's name in capitals. On a layout without Latin letters, it is the letter that has that place in English.
+ * Name a key in capitals. On a layout without Latin letters, use the letter that has that place in English.
  * @param {KeyboardEvent} event
  */
 function keyOf({ key, code }) {

@@ -13,7 +13,7 @@ export function isInFocus(link, { focus }) {
 }
 
 /**
- * The table of links and other answers.
+ * Draw the table of links and other answers.
  * @param {HTMLElement} node @param {Session} session @param {TextPane} text
  */
 export function renderLinks(node, session, text) {

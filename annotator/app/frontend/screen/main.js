@@ -20,6 +20,8 @@ const PANELS = ["near", "whole", "timeline", "links", "spans"];
 const REPEATABLE = new Set(["undo", "redo", "previous", "following"]);
 const TICK_MS = 500;
 
+const hasPageDialog = () => Boolean(document.querySelector("[role=dialog]"));
+
 /** @param {Root} root @param {Wire.Document} source */
 export function start(root, source) {
   return new Screen(root, { ...source });
@@ -112,7 +114,7 @@ class Screen {
   /** @param {KeyboardEvent} event */
   press(event) {
     const { session } = this;
-    const covered = this.find("#dialog").open || document.querySelector("[role=dialog]");
+    const covered = this.find("#dialog").open || hasPageDialog();
     if (!this.root.isConnected || !session.ready || covered) return;
     const meaning = interpret(
       event,
@@ -187,6 +189,8 @@ class Screen {
   tick() {
     renderSaved(this.find("#saved"), this.session);
     this.graph.checkTheme();
+    // A poll that gets no answer has the whole page run again, which would close Streamlit's dialog.
+    if (this.session.ready && !document.hidden && !hasPageDialog()) this.session.connection.pollIfIdle();
   }
 
   render() {

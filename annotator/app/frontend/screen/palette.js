@@ -19,7 +19,7 @@ export function intervals([aStart, aEnd, bStart, bEnd]) {
   return picture;
 }
 
-/** An example's words, with "[A left]" shown as the mention A. @param {string} text */
+/** Return an example's words, with "[A left]" shown as the mention A. @param {string} text */
 export function example(text) {
   return text
     .split(/\[(.*?)\]/)

@@ -48,7 +48,7 @@ export function renderQuestion(root, session, text, run) {
 }
 
 /**
- * The links of a pair that has several. A click on one makes the next answer apply to that one alone.
+ * List the links of a pair that has several. A click on one makes the next answer apply to that one alone.
  * @param {Session} session @param {Focus} focus
  */
 function everyLink(session, { source, target, key, links = [] }) {

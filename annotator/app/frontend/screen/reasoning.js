@@ -6,7 +6,7 @@ const REPAIRS_SHOWN = 3;
 const REMEDIES = { reverse: "Reverse", relabel: "Relabel", remove: "Remove" };
 
 /**
- * Each conflict in words, with its repairs and the sentences that it comes from.
+ * Show each conflict in words, with its repairs and the sentences that it comes from.
  * @param {HTMLElement} node @param {Session} session @param {TextPane} text
  */
 export function renderConflicts(node, session, text) {
@@ -88,7 +88,7 @@ function repairButton(repair, session, text) {
 }
 
 /**
- * The links and dates of a conflict, or of the reason for an inferred relation.
+ * List the links and dates of a conflict, or of the reason for an inferred relation.
  * @param {Wire.Chain} chain @param {Session} session @param {TextPane} text
  */
 function chainRows({ links, dates, size }, session, text) {
@@ -131,7 +131,7 @@ function chainSentences({ links, dates }, session, text) {
 }
 
 /**
- * Why the pair in question stands as it does.
+ * Show why the pair in question has its inferred relation.
  * @param {HTMLElement} node @param {Session} session @param {TextPane} text
  */
 export function renderWhy(node, session, text) {

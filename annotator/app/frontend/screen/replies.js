@@ -2,7 +2,6 @@ import { count, endsOf, required, samePair } from "./dom.js";
 import { merged } from "./team.js";
 
 const RETRY_MS = 2000;
-const IDLE_MS = 10000;
 /** @type {Record<string, (changed: number, spans: string[]) => string>} */
 const REPORTS = {
   "accept-all": (changed) => `${count(changed, "proposal")} accepted. U undoes them all.`,
@@ -41,8 +40,6 @@ export function receive(session, reply, latest) {
   else if (session.outbox.requests.length || (session.focus && !describes(session, session.focus)))
     session.connection.poll(0);
   else if (reply.estimating) session.connection.poll();
-  // This is how an open tab learns that its document was removed, or that the work which it merges has changed.
-  else if (!document.hidden) session.connection.poll(IDLE_MS);
   return session.changed();
 }
 

@@ -4,7 +4,7 @@ import { required } from "./dom.js";
 const LETTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}]/u;
 
 /**
- * The browser's selection in `pane` as a range, if there is one. Inside a component it must be asked for so.
+ * Return the selection in `pane` as a range, if there is one. The ordinary call cannot see into a shadow root.
  * @param {HTMLElement} pane
  */
 export function selectedRange(pane) {

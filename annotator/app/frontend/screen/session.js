@@ -173,7 +173,7 @@ export class Session {
   }
 
   /**
-   * `back` says where undo should return to. False if the document is finished.
+   * `back` says where undo should return to. Return false if the document is finished.
    * @param {Wire.Edit} fields @param {Place | null} back
    */
   editSpan(fields, back) {

@@ -159,7 +159,7 @@ function actionsFor(session) {
   ]);
 }
 
-/** The command that a key has on the span card, if any. @param {string} key @param {Session} session */
+/** Return the command that a key has on the span card, if any. @param {string} key @param {Session} session */
 export function spanCommandFor(key, session) {
   if (key in ARROWS && !session.spans.selection) return ARROWS[key];
   return actionsFor(session).find(([, shown]) => shown === (KEY_NAMES[key] ?? key))?.[0];
@@ -198,7 +198,7 @@ export function askAboutDeletion(dialog, { spans }, text) {
 }
 
 /**
- * A field for each attribute of the open span. A change is saved as soon as it is made.
+ * Draw a field for each attribute of the open span. A change is saved as soon as it is made.
  * @param {HTMLElement} node @param {Wire.Span | null | undefined} span @param {Session} session
  */
 function renderFields(node, span, { spans, pending, finished, source }) {

@@ -5,7 +5,7 @@ const ORDER = ["time", "event", "signal"];
 const MOST_ROWS = 1000;
 
 /**
- * Every span with its attributes. Times come first, since a column of values is the quickest way to check them.
+ * List every span with its attributes. Times come first, as a column of values is the quickest way to check them.
  * @param {HTMLElement} node @param {Session} session
  */
 export function renderSpanTable(node, session) {

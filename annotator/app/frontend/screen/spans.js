@@ -72,7 +72,7 @@ export class Spans {
     return span && span.id !== this.session.source.date ? span : null;
   }
 
-  /** In text order, without those whose review is on its way. */
+  /** The unreviewed spans are in text order. One whose review is waiting to be saved is left out. */
   get unreviewed() {
     const { pending, finished } = this.session;
     if (finished || pending.some(({ action }) => action === "confirm-all")) return [];
@@ -91,7 +91,7 @@ export class Spans {
   }
 
   /**
-   * Take in a reply's news. False if it is about a version of the text that this tab has yet to be sent.
+   * Take the new text and standing from a reply. Return false if it is about a version that this tab lacks.
    * @param {Wire.State} state
    */
   adopt({ text, standing, shape, stamp }) {

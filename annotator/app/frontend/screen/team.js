@@ -1,7 +1,7 @@
 import { button, open } from "./dialogs.js";
 import { count, el, endsOf, refill, required, samePair } from "./dom.js";
 
-/** One for each side of a dispute, under the right hand. */
+/** Each side of a dispute has one of these keys, which are under the right hand. */
 const KEYS = ["J", "K", "L", "H"];
 
 const NAME_START = 8;
@@ -72,7 +72,7 @@ export function teamCommands(session, dialog, text) {
 }
 
 /**
- * The line that says whose work this is, and the comments.
+ * Draw the line that says whose work this is, and the comments.
  * @param {Root} root @param {Session} session @param {TextPane} text
  */
 export function renderTeam(root, session, text) {
@@ -117,7 +117,7 @@ export function renderTeam(root, session, text) {
 }
 
 /**
- * In an adjudication, what stands in for accepting proposals in bulk.
+ * In an adjudication, this dialog replaces the one for accepting proposals in bulk.
  * @param {HTMLDialogElement} dialog @param {Session} session
  */
 export function showPreference(dialog, session) {
@@ -167,7 +167,7 @@ function bannerWords({ merge, readOnly, owner, names, proposalsOff }) {
 const pairWords = (pair, text) => pair.map((id) => `“${text.name(id)}”`).join(" and ");
 
 /**
- * The decisions that merging again has reopened, and that are still open.
+ * List the decisions that merging again has reopened, and that are still open.
  * @param {Session} session @param {TextPane} text
  */
 function reopenedItems(session, text) {

@@ -146,7 +146,7 @@ export class TextPane {
   }
 
   /**
-   * A sentence, with `wrap(id, text)` deciding how each mention in it is shown.
+   * Return the parts of a sentence. `wrap(id, text)` decides how each mention in it is shown.
    * @param {number} number @param {(id: string, text: string) => HTMLElement | false} wrap
    */
   quote(number, wrap) {
@@ -157,7 +157,7 @@ export class TextPane {
   }
 
   /**
-   * A line of the words around the pair: one if they are close together, else one for each.
+   * Return the words around the pair: one line if the two are close together, and otherwise a line for each.
    * @param {string} source @param {string} [target]
    */
   context(source, target) {
