@@ -68,22 +68,27 @@ def main() -> None:
         data_folder() / "timeml" / "narrativetime" / (sys.argv[1] if sys.argv[1:] else "a2")
     )
     print(f"{len(documents)} documents")
-    print(f"  nearest pairs first: {sum(questions(each, nearest_first(each)) for each in documents):,}")
     print(
-        f"  tlinker without a model: {sum(questions(each, by_gain(each, Prediction())) for each in documents):,}"
+        f"  nearest pairs first: {sum(questions(document, nearest_first(document)) for document in documents):,}"
     )
-    names, tables = {story_name(each.name) for each in documents}, extra_links(data_folder() / "links")
+    print(
+        f"  tlinker without a model: {sum(questions(document, by_gain(document, Prediction())) for document in documents):,}"
+    )
+    names, tables = (
+        {story_name(document.name) for document in documents},
+        extra_links(data_folder() / "links"),
+    )
     others = [
-        each
-        for each in documents_in(data_folder() / "timeml" / "tbaq-cleaned")
-        if story_name(each.name) not in names
+        document
+        for document in documents_in(data_folder() / "timeml" / "tbaq-cleaned")
+        if story_name(document.name) not in names
     ]
-    model = Recipe(False, 0).train([Lesson(Analysis(each), tables) for each in others], choose=False)[
+    model = Recipe(False, 0).train([Lesson(Analysis(other), tables) for other in others], choose=False)[
         "linear"
     ]
     asked = sum(
-        questions(each, by_gain(each, predict(model, Analysis(each), LINKS_ONLY, choose=False)))
-        for each in documents
+        questions(document, by_gain(document, predict(model, Analysis(document), LINKS_ONLY, choose=False)))
+        for document in documents
     )
     print(f"  tlinker with `linear`, trained on {len(others)} other documents: {asked:,}")
 

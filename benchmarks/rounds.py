@@ -32,9 +32,11 @@ TIMED, FEW, DRAWS = 100, 5, 8
 
 
 def scores(model: Estimator, held: list[Analysis]) -> list[float]:
-    documents = [each.document for each in held]
-    links = {given: [proposals_of(model, each, given=given) for each in held] for given in (True, False)}
-    return [100 * awareness_of(documents, each, given=given)[0].f1 for given, each in links.items()]
+    documents = [analysis.document for analysis in held]
+    links = {
+        given: [proposals_of(model, analysis, given=given) for analysis in held] for given in (True, False)
+    }
+    return [100 * awareness_of(documents, proposed, given=given)[0].f1 for given, proposed in links.items()]
 
 
 def speed(documents: list[Document]) -> None:
@@ -58,37 +60,40 @@ def speed(documents: list[Document]) -> None:
 def steadiness(analyses: list[Analysis]) -> None:
     """Once with documents that the starting model was trained on, and once with new ones, as users have."""
     names = read_story_names(data_folder() / "links" / "tbaq-dev.txt")
-    held = [each for each in analyses if story_name(each.document.name) in names]
-    rest = [each for each in analyses if each not in held]
+    held = [analysis for analysis in analyses if story_name(analysis.document.name) in names]
+    rest = [analysis for analysis in analyses if analysis not in held]
     random.Random(0).shuffle(rest)
     fresh, tables = rest[: FEW * DRAWS], extra_links(data_folder() / "links")
     for title, taught in (("seen", rest), ("unseen", rest[FEW * DRAWS :])):
-        model = Recipe(False, 0).train([Lesson(each, tables) for each in taught])["linear"]
+        model = Recipe(False, 0).train([Lesson(analysis, tables) for analysis in taught])["linear"]
         before = scores(model, held)
         print(
             f"Trained on {len(taught)} documents: given pairs {before[0]:.1f}, chosen pairs {before[1]:.1f}"
         )
         routes = {
             "as corrected proposals": [
-                correct(each.document, proposals_of(model, each)).links for each in fresh
+                correct(analysis.document, proposals_of(model, analysis)).links for analysis in fresh
             ],
-            "as gold files": [each.document.links for each in fresh],
+            "as gold files": [analysis.document.links for analysis in fresh],
         }
         for route, links in routes.items():
             corrected = [read_corrections(*both, LINKS_ONLY) for both in zip(fresh, links, strict=True)]
             rounds = (train_round(model, corrected[at::DRAWS]) for at in range(DRAWS))
             changes = zip(
-                *([a - b for a, b in zip(scores(each, held), before, strict=True)] for each in rounds),
+                *(
+                    [a - b for a, b in zip(scores(adjusted, held), before, strict=True)]
+                    for adjusted in rounds
+                ),
                 strict=True,
             )
-            words = "; ".join(f"mean {fmean(each):+.1f}, worst {min(each):+.1f}" for each in changes)
+            words = "; ".join(f"mean {fmean(change):+.1f}, worst {min(change):+.1f}" for change in changes)
             print(f"  {DRAWS} rounds on {FEW} {title} documents {route}: {words}")
 
 
 def main() -> None:
     documents = documents_in(data_folder() / "timeml" / "tbaq-cleaned")
     speed(random.Random(0).sample(documents, TIMED))
-    steadiness([Analysis(each) for each in documents])
+    steadiness([Analysis(document) for document in documents])
 
 
 if __name__ == "__main__":

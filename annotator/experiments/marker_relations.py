@@ -50,12 +50,14 @@ def relabel(examples: Sequence[Example], seed: int) -> list[Example]:
     chance = random.Random(seed)
     turns: Counter[str] = Counter()
     relabelled = []
-    for each in chance.sample(examples, len(examples)):
-        options = FROM_MARKER[each.marker]
-        relabelled.append(replace(each, marker=options[turns[each.marker] % len(options)]))
-        turns[each.marker] += 1
+    for example in chance.sample(examples, len(examples)):
+        options = FROM_MARKER[example.marker]
+        relabelled.append(replace(example, marker=options[turns[example.marker] % len(options)]))
+        turns[example.marker] += 1
     wanted = (
-        round(len(examples) * (1 + _UNRELATED_SHARE)) if len({each.document for each in examples}) > 1 else 0
+        round(len(examples) * (1 + _UNRELATED_SHARE))
+        if len({example.document for example in examples}) > 1
+        else 0
     )
     while len(relabelled) < wanted:
         first, second = chance.sample(examples, 2)
@@ -105,14 +107,14 @@ def marker_relation_tables(
     examples: Sequence[Example], analyses: Sequence[Analysis], lexicon: Lexicon, seed: int
 ) -> Iterator[Table]:
     split = split_by_document(examples, seed).temporal()
-    test = [each for analysis in analyses for each in timebank_pairs(analysis)]
-    if len({each.document for each in test}) < FOLDS:
+    test = [example for analysis in analyses for example in timebank_pairs(analysis)]
+    if len({example.document for example in test}) < FOLDS:
         raise TlinkerError(f"This needs at least {FOLDS} TimeML documents with two events in a sentence.")
     components = Trainer(split, lexicon, seed, paper.PRIOR).search(Form.DISJUNCTIVE).components()
     mined = Split(relabel([*split.train, *split.test], seed), relabel(split.development, seed))
     trained, tested = (
-        Counter(each.marker for each in (*mined.train, *mined.development)),
-        Counter(each.marker for each in test),
+        Counter(example.marker for example in (*mined.train, *mined.development)),
+        Counter(example.marker for example in test),
     )
     yield Table(
         "table-14",
@@ -137,7 +139,7 @@ def marker_relation_tables(
     ]
     scores.append(_trained_on_timebank(test, components, lexicon, seed))
     yield _table_15(scores)
-    from_markers, from_timebank = (by_label(LABELS, each) for each in scores[2:])
+    from_markers, from_timebank = (by_label(LABELS, trained) for trained in scores[2:])
     parts = ("accuracy", "F", "paper accuracy", "paper F")
     yield Table(
         "table-16",
@@ -160,12 +162,12 @@ def _table_15(scores: Sequence[LabelScores]) -> Table:
     rows: list[list[Cell]] = [
         [
             name,
-            percentage(each.accuracy),
-            percentage(each.f_score),
-            *(f"{chi_square(each, scores[other])[1]:.2g}" if other < at else None for other in (0, 1)),
+            percentage(own.accuracy),
+            percentage(own.f_score),
+            *(f"{chi_square(own, scores[other])[1]:.2g}" if other < at else None for other in (0, 1)),
             *theirs,
         ]
-        for at, (name, each, theirs) in enumerate(zip(names, scores, paper.TABLE_15, strict=True))
+        for at, (name, own, theirs) in enumerate(zip(names, scores, paper.TABLE_15, strict=True))
     ]
     return Table(
         "table-15",
@@ -181,9 +183,9 @@ def _trained_on_timebank(
     examples: Sequence[Example], components: Sequence[tuple[str, ...]], lexicon: Lexicon, seed: int
 ) -> LabelScores:
     """Of the documents outside a fold, two thirds train the components and one third the tree."""
-    documents = sorted({each.document for each in examples})
+    documents = sorted({example.document for example in examples})
     random.Random(seed).shuffle(documents)
-    folds = np.array([documents.index(each.document) % FOLDS for each in examples])
+    folds = np.array([documents.index(example.document) % FOLDS for example in examples])
     chosen = np.zeros(len(examples), dtype=int)
     for fold in range(FOLDS):
         turn = (folds - fold) % FOLDS
@@ -196,5 +198,5 @@ def _trained_on_timebank(
             .search(Form.DISJUNCTIVE)
             .ensemble(seed, components)
         )
-        chosen[turn == 0] = model.probabilities([each.pair for each in held]).argmax(axis=1)
+        chosen[turn == 0] = model.probabilities([example.pair for example in held]).argmax(axis=1)
     return score_labels(columns(examples, LABELS)[1], chosen.tolist(), len(LABELS))

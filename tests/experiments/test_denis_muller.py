@@ -24,18 +24,18 @@ def documents(*paths):
 def test_the_papers_corpus_counts_are_reproduced(data):
     bethard = read_bethard(data / "links")
     stories = [
-        Story(each, bethard)
-        for each in documents(*(data / "timeml" / name for name in ("timebank-1.1", "aquaint-1.0")))
+        Story(document, bethard)
+        for document in documents(*(data / "timeml" / name for name in ("timebank-1.1", "aquaint-1.0")))
     ]
-    assert sum(each.annotated for each in stories) == 6139
-    assert sum(not each.consistent for each in stories) == 54
-    assert sum(len(each.bethard) for each in stories) == 895 - 12
+    assert sum(story.annotated for story in stories) == 6139
+    assert sum(not story.consistent for story in stories) == 54
+    assert sum(len(story.bethard) for story in stories) == 895 - 12
 
 
 def test_the_stand_off_tables_resolve_against_the_tempeval_3_edition(data):
     corpus = documents(data / "timeml" / "tbaq-cleaned")
     dense, matres = (
-        sum(1 for each in corpus for _ in table.links(each))
+        sum(1 for story in corpus for _ in table.links(story))
         for table in (read_dense(data / "links"), read_matres(data / "links"))
     )
     assert dense > 10_000 * 0.99
@@ -47,7 +47,7 @@ def test_reading_order_backs_off_to_the_next_relation_that_fits():
         ("a", "c"): (r.AFTER, r.EQUALS, r.BEFORE)
     }
     assert not is_consistent(decode_plainly(ranked))
-    assert [each.relation for each in decode_in_reading_order(ranked)] == [r.BEFORE] * 3
+    assert [constraint.relation for constraint in decode_in_reading_order(ranked)] == [r.BEFORE] * 3
 
 
 @pytest.mark.parametrize(
@@ -82,8 +82,8 @@ def test_the_papers_figures_stand_beside_the_set_ups_that_it_reports(run, tmp_pa
 
 def test_the_experiment_prints_both_tables_with_our_model_beside_the_papers(run):
     tables = {
-        each["name"]: each
-        for each in run("experiment", "algebras", SAMPLE_CORPUS, "--ours", "--json").json()["tables"]
+        table["name"]: table
+        for table in run("experiment", "algebras", SAMPLE_CORPUS, "--ours", "--json").json()["tables"]
     }
     assert list(tables) == ["corpus", "table-2", "table-3-allen", "table-3-tempeval"]
     graphs = {

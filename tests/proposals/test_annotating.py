@@ -26,11 +26,11 @@ def guess(source, target, **probabilities):
 
 def decoded(links, *estimates):
     graph = TemporalGraph(
-        annotator.read(FERRY), LINKS_ONLY, {str(at): Link(*each) for at, each in enumerate(links)}
+        annotator.read(FERRY), LINKS_ONLY, {str(at): Link(*link) for at, link in enumerate(links)}
     )
     return [
-        (each.link.source, each.link.relation, each.link.target)
-        for each in decode(graph, rank(estimates), "test").proposals
+        (proposal.link.source, proposal.link.relation, proposal.link.target)
+        for proposal in decode(graph, rank(estimates), "test").proposals
     ]
 
 
@@ -97,7 +97,10 @@ def test_annotate_keeps_the_file_and_adds_consistent_proposals(run, tmp_path, mo
 def test_an_explicit_marker_is_read(model):
     document = annotator.read(FERRY)
     proposals = propose_links(TemporalGraph(document, LINKS_ONLY), load_estimator(model))
-    named = {tuple(sorted(document.mentions[end].text for end in each.link.pair)): each for each in proposals}
+    named = {
+        tuple(sorted(document.mentions[end].text for end in proposal.link.pair)): proposal
+        for proposal in proposals
+    }
     proposal = named["negotiated", "offered"]
     assert (proposal.link.relation, "before" in proposal.reason) == ("BEFORE", True)
 
@@ -139,8 +142,8 @@ def test_every_dialect_and_quirk_can_be_proposed_for(data):
         assert analysis.nodes.keys() == document.mentions.keys()
         for model in ("linear", "markers"):
             assert all(
-                document.is_sound(each.link)
-                for each in propose_links(
+                document.is_sound(proposal.link)
+                for proposal in propose_links(
                     TemporalGraph(document, LINKS_ONLY), load_estimator(model), analysis
                 )
             )

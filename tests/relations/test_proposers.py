@@ -43,8 +43,11 @@ def test_times_are_ordered_by_their_values(model):
     estimates = load_estimator(model).estimate(
         Analysis(annotator.read(FERRY)), [("t1", "t3"), ("t10", "t11")], choose=False
     )
-    assert [max(each.probabilities, key=each.probabilities.get) for each in estimates] == ["AFTER", "BEFORE"]
-    assert all("their values are 2023-" in each.reason for each in estimates)
+    assert [max(estimate.probabilities, key=estimate.probabilities.get) for estimate in estimates] == [
+        "AFTER",
+        "BEFORE",
+    ]
+    assert all("their values are 2023-" in estimate.reason for estimate in estimates)
 
 
 def test_proposals_do_not_depend_on_the_files_event_attributes(model):
@@ -76,9 +79,9 @@ def test_a_trained_folder_fits_what_it_was_taught(run, tmp_path, model):
     gold = {link.pair: link for link in document.links.values()}
     estimates = load_estimator(str(tmp_path)).estimate(Analysis(document), gold, choose=False)
     marks = [
-        gold[tuple(sorted((each.source, each.target)))].seen_from(each.source).relation
-        == max(each.probabilities, key=each.probabilities.get)
-        for each in estimates
+        gold[tuple(sorted((estimate.source, estimate.target)))].seen_from(estimate.source).relation
+        == max(estimate.probabilities, key=estimate.probabilities.get)
+        for estimate in estimates
     ]
     assert np.mean(marks) > 0.85
 
@@ -116,7 +119,7 @@ def test_the_encoder_chooses_markers(run, tmp_path):
         "2\t____ he retired in 2010, he has written six books.\n"
     )
     items = run("markers", "predict", tmp_path / "items.tsv", "--model", "encoder", "--json").json()["items"]
-    assert [each["marker"] for each in items] == ["before", "since"]
+    assert [item["marker"] for item in items] == ["before", "since"]
 
 
 def test_without_the_extra_the_user_is_told_how_to_get_it(run, tmp_path, monkeypatch):

@@ -19,15 +19,15 @@ def analyses():
 
 def taught(analyses, given, start="linear"):
     return train_round(
-        load_estimator(start), [read_corrections(each, given, LINKS_ONLY) for each in analyses]
+        load_estimator(start), [read_corrections(analysis, given, LINKS_ONLY) for analysis in analyses]
     )
 
 
 def view(model, analysis, source, target):
     (estimate,) = (
-        each
-        for each in model.estimate(analysis, [(source, target)])
-        if (each.source, each.target) == (source, target)
+        found
+        for found in model.estimate(analysis, [(source, target)])
+        if (found.source, found.target) == (source, target)
     )
     return estimate
 

@@ -35,7 +35,7 @@ def model_in(folder):
 
 def proposed(model, number=99):
     return {
-        (each.source, each.relation, each.target) for each in annotator.propose(report(number), model=model)
+        (link.source, link.relation, link.target) for link in annotator.propose(report(number), model=model)
     }
 
 
@@ -57,12 +57,12 @@ def test_a_better_model_takes_over_travels_and_can_be_undone(run, tmp_path, fold
     made = run("retrain", corpus, "--workspace", folder, "--json").json()
     assert (made["verdict"], made["current"]) == ("no-worse", True)
     assert made["accuracy"] > made["rival_accuracy"]
-    assert 0 < sum(each["held_out"] for each in made["documents"]) < 15
+    assert 0 < sum(document["held_out"] for document in made["documents"]) < 15
 
     moved = shutil.move(folder, tmp_path / "moved")
     run("annotate", write_corpus(tmp_path / "new", [99], {}), "--out", tmp_path / "out", "--workspace", moved)
     written = annotator.read(tmp_path / "out" / "report-99.tml").links.values()
-    assert ("IBEFORE", "round-1") in {(each.relation, each.model) for each in written}
+    assert ("IBEFORE", "round-1") in {(link.relation, link.model) for link in written}
 
     assert run("rounds", "export", 1, "--out", tmp_path / "mine", "--workspace", moved).code == 0
     assert "not an empty folder" in run("rounds", "export", 1, "--out", corpus, "--workspace", moved).err
@@ -117,7 +117,7 @@ def test_the_same_corrections_give_the_same_model_by_either_route(run, tmp_path,
 
     def weights(model):
         parts = (path.stem for path in sorted(model.glob("*.npz")))
-        return [(each.features, each.weights.tolist()) for each in map(ModelFolder(model).read_linear, parts)]
+        return [(part.features, part.weights.tolist()) for part in map(ModelFolder(model).read_linear, parts)]
 
     own = weights(folder / "rounds" / "round-1")
     assert any(features for features, _ in own)
@@ -131,8 +131,8 @@ def test_the_same_corrections_give_the_same_model_by_either_route(run, tmp_path,
 def test_a_document_is_held_out_whatever_its_name_links_or_line_ends():
     documents = [report(number) for number in range(200)]
     assert 25 < sum(map(is_held_out, documents)) < 55
-    for each in documents[:20]:
-        assert is_held_out(parse(each.content.replace(b" on ", b"\r\non "))) == is_held_out(each)
+    for document in documents[:20]:
+        assert is_held_out(parse(document.content.replace(b" on ", b"\r\non "))) == is_held_out(document)
 
 
 def test_nothing_to_learn_from_and_bad_files_are_explained(run, tmp_path, folder):
@@ -221,7 +221,7 @@ def test_the_most_doubtful_unfinished_document_is_suggested_first(folder):
     finish(editor, 2)
     suggester = Suggester(editor)
     wait_until(lambda: not suggester.suggestions().pending)
-    assert [each.document for each in suggester.suggestions().best] == [hard, easy]
+    assert [suggestion.document for suggestion in suggester.suggestions().best] == [hard, easy]
     editor.workspace.change_settings(model=str(folder / "gone"))
     wait_until(lambda: not suggester.suggestions().pending)
     assert suggester.suggestions().best == []

@@ -22,7 +22,7 @@ def retrain(run, tmp_path):
         (tmp_path / "corpus").mkdir()
         for number in numbers:
             document = untagged(text(number))
-            spans = {words: replace(each, origin=origin) for words, each in tagged(text(number)).items()}
+            spans = {words: replace(span, origin=origin) for words, span in tagged(text(number)).items()}
             correct(document, spans)
             draft = add_markables(document, spans.values())
             (tmp_path / "corpus" / f"{number}.tml").write_bytes(write_document(draft, {}))

@@ -19,4 +19,4 @@ def tagged(text, model="", day=DAY):
     """Each span by its words."""
     document = untagged(text, day)
     found = load_tagger(str(model)).tag(document, parse_body(document))
-    return {document.text[each.start : each.end]: each for each in found}
+    return {document.text[span.start : span.end]: span for span in found}

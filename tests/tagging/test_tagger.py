@@ -26,9 +26,9 @@ NEWS = "The mayor said on Monday that two bridges collapsed after the explosion.
 
 def test_events_times_and_signals_are_found(model):
     found = tagged(NEWS, model)
-    kinds = {words: each.kind for words, each in found.items()}
+    kinds = {words: span.kind for words, span in found.items()}
     assert kinds.items() >= {"on": Kind.SIGNAL, "Monday": Kind.TIME, "after": Kind.SIGNAL}.items()
-    events = {words: each.attributes["class"] for words, each in found.items() if each.kind is Kind.EVENT}
+    events = {words: span.attributes["class"] for words, span in found.items() if span.kind is Kind.EVENT}
     assert events == {
         "said": "REPORTING",
         "began": "ASPECTUAL",
@@ -52,12 +52,12 @@ def test_events_times_and_signals_are_found(model):
 def test_any_text_gives_valid_spans_in_order(model, text):
     document = untagged(text)
     sentences = parse_body(document)
-    assert "".join(token.text for each in sentences for token in each) == "".join(text.split())
+    assert "".join(token.text for sentence in sentences for token in sentence) == "".join(text.split())
     found = load_tagger(model).tag(document, sentences)
     assert all(first.end <= second.start for first, second in pairwise(found))
-    for each in found:
-        assert each.origin is Origin.PROPOSED
-        for name, value in each.attributes.items() if each.kind is Kind.EVENT else ():
+    for span in found:
+        assert span.origin is Origin.PROPOSED
+        for name, value in span.attributes.items() if span.kind is Kind.EVENT else ():
             assert attribute_problem(name, value, CHOICES[Kind.EVENT]) is None
 
 
@@ -92,9 +92,9 @@ def test_a_selection_is_described(text, expected):
 def test_a_selection_gets_what_tagging_gives_it(model):
     document, tagger = untagged(NEWS), load_tagger(model)
     sentences = parse_body(document)
-    events = [each for each in tagger.tag(document, sentences) if each.kind is Kind.EVENT]
-    assert [tagger.describe_event(sentences, each.start, each.end) for each in events] == [
-        each.attributes for each in events
+    events = [span for span in tagger.tag(document, sentences) if span.kind is Kind.EVENT]
+    assert [tagger.describe_event(sentences, event.start, event.end) for event in events] == [
+        event.attributes for event in events
     ]
 
 
