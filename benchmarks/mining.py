@@ -31,7 +31,7 @@ def main() -> None:
         sample.write_bytes(b"".join(lines))
         warm_up.write_bytes(b"".join(lines[:20]))
         paragraphs = [
-            line for each in read_passages(corpus_files([sample])[0]) for line in each.text.split("\n")
+            line for passage in read_passages(corpus_files([sample])[0]) for line in passage.text.split("\n")
         ]
         words = sum(len(paragraph.split()) for paragraph in paragraphs)
         nlp = spacy.load(locate_pipeline())

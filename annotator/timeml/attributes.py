@@ -87,7 +87,7 @@ def stated_attributes(markable: Markable) -> frozenset[tuple[str, str]]:
 def is_valid_value(value: str) -> bool:
     """Whether a TIMEX3 value has a form that the TempEval-3 schema accepts.
 
-    >>> [is_valid_value(each) for each in ("2024-W09-WE", "PT90M", "5 March")]
+    >>> [is_valid_value(value) for value in ("2024-W09-WE", "PT90M", "5 March")]
     [True, True, False]
     """
     return bool(_VALUE.fullmatch(value))

@@ -26,13 +26,13 @@ def schema(data, name):
 
 def problems(validator, content):
     validator.validate(etree.fromstring(content))
-    return [each.message for each in validator.error_log]
+    return [error.message for error in validator.error_log]
 
 
 def edit_thoroughly(document, labels):
     draft = Draft(document)
     linked = [link.pair for link in document.links.values() if document.is_sound(link)]
-    bare = [each.id for each in document.mentions.values() if not each.declared]
+    bare = [mention.id for mention in document.mentions.values() if not mention.declared]
     for key in list(draft.links)[-2:]:
         do(draft, Action.DELETE, key=key)
     for source, target in (*linked[:6], *combinations([*bare[:2], *list(document.mentions)[:3]], 2)):
@@ -42,9 +42,9 @@ def edit_thoroughly(document, labels):
 
 def other_elements(document):
     return [
-        (each.name, each.attributes)
-        for each in document.markup.elements
-        if each.name not in ("TLINK", "MAKEINSTANCE", "!--")
+        (element.name, element.attributes)
+        for element in document.markup.elements
+        if element.name not in ("TLINK", "MAKEINSTANCE", "!--")
     ]
 
 
@@ -114,11 +114,11 @@ def test_a_stand_off_format_is_named(data, name, tool):
 def test_the_sample_corpus_has_a_dozen_sound_stories_and_two_contradictions():
     stories = [source.read() for source in find_files(SAMPLE_CORPUS.glob("*/"))]
     assert len(stories) >= 12
-    for each in stories:
-        assert 150 <= len(each.text[slice(*each.body)].split()) <= 500, each.name
-        assert each.warnings == ()
-    assert sum(bool(TemporalGraph(each, LINKS_ONLY).conflicts) for each in stories) == 2
-    assert any(not each.links for each in stories)
+    for document in stories:
+        assert 150 <= len(document.text[slice(*document.body)].split()) <= 500, document.name
+        assert document.warnings == ()
+    assert sum(bool(TemporalGraph(document, LINKS_ONLY).conflicts) for document in stories) == 2
+    assert any(not found.links for found in stories)
 
 
 @pytest.mark.parametrize(
@@ -126,5 +126,5 @@ def test_the_sample_corpus_has_a_dozen_sound_stories_and_two_contradictions():
 )
 def test_the_sample_corpus_is_valid(data, layout, schema_name):
     validator = schema(data, schema_name)
-    found = {each.name: problems(validator, each.content) for each in find_files([SAMPLE_CORPUS / layout])}
+    found = {found.name: problems(validator, found.content) for found in find_files([SAMPLE_CORPUS / layout])}
     assert found == {name: [] for name in found}

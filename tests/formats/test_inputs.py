@@ -27,7 +27,7 @@ PROSE = "The café’s roof fell in.\r\n"
 def read(name, content, **dating):
     """(name, text, date) for each story, and the problem for each error."""
     content = content.encode() if isinstance(content, str) else content
-    return [summary(each) for each in find_uploaded_inputs([(name, content)], Dating(**dating))]
+    return [summary(identifier) for identifier in find_uploaded_inputs([(name, content)], Dating(**dating))]
 
 
 def summary(found):
@@ -90,16 +90,16 @@ def test_a_character_that_xml_cannot_hold_is_recorded_and_reported():
 
 def test_ids_become_safe_names_and_stay_whole_in_the_document():
     ids = ["../../etc/a", "https://news.example/2024?x=1", "NUL", "é" * 300, "...", "b.txt", None, 7]
-    lines = "".join(json.dumps({"id": each, "text": PROSE}) + "\n" for each in ids)
+    lines = "".join(json.dumps({"id": source, "text": PROSE}) + "\n" for source in ids)
     found = list(find_uploaded_inputs([("t.jsonl", lines.encode())]))
     names = ["etc-a", "https-news.example-2024-x=1", "_NUL", "é" * 60, "story", "b", "t-7", "7"]
-    assert [each.name for each in found] == [f"{name}.tml" for name in names]
+    assert [written.name for written in found] == [f"{name}.tml" for name in names]
     assert b"<DOCID>../../etc/a</DOCID>" in found[0].content
 
 
 def dated(*dates, **dating):
-    found = read("t.csv", table([["text", "date"], *([PROSE, each] for each in dates)]), **dating)
-    return [each if isinstance(each, str) else each[2] for each in found]
+    found = read("t.csv", table([["text", "date"], *([PROSE, outcome] for outcome in dates)]), **dating)
+    return [written if isinstance(written, str) else written[2] for written in found]
 
 
 def test_the_whole_column_decides_between_day_and_month():
@@ -111,7 +111,10 @@ def test_the_whole_column_decides_between_day_and_month():
 @pytest.mark.parametrize("others", [[], ["25/03/2024", "03/25/2024"]], ids=["silent", "contradictory"])
 def test_a_column_that_does_not_decide_is_asked_about_once(others):
     content = table(
-        [["text", "date"], *([PROSE, each] for each in ["05/03/2024", "06/03/2024", "7 May 2024", *others])]
+        [
+            ["text", "date"],
+            *([PROSE, source] for source in ["05/03/2024", "06/03/2024", "7 May 2024", *others]),
+        ]
     )
     question, *rest = find_uploaded_inputs([("t.csv", content.encode())])
     assert isinstance(question, AmbiguousDatesError)
@@ -222,7 +225,7 @@ def test_another_tools_spans_are_said_once_to_be_left_out(name, content):
 
 
 def test_a_text_file_that_holds_timeml_is_timeml():
-    assert [each.content for each in find_uploaded_inputs([("a.txt", STORY)])] == [STORY]
+    assert [found.content for found in find_uploaded_inputs([("a.txt", STORY)])] == [STORY]
     assert read("a.txt", "<5% of crews struck.") == [("a.tml", "<5% of crews struck.", None)]
 
 
@@ -263,7 +266,7 @@ def test_a_table_is_never_whole_in_memory(tmp_path, name):
     contents = {"t.csv": "text\n" + ("It rained. " * 1000 + "\n") * 500, "t.jsonl": f"{record}\n" * 500}
     (tmp_path / name).write_text(contents.get(name) or f"[{','.join([record] * 500)}]")
     tracemalloc.start()
-    stories = sum(not isinstance(each, InputError) for each in find_inputs([tmp_path / name]))
+    stories = sum(not isinstance(text, InputError) for text in find_inputs([tmp_path / name]))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert stories == 500
@@ -273,4 +276,4 @@ def test_a_table_is_never_whole_in_memory(tmp_path, name):
 def test_only_a_story_without_events_and_times_is_untagged():
     date_only = '<TimeML><DCT><TIMEX3 tid="t0" value="2024">2024</TIMEX3></DCT>It rained.</TimeML>'
     documents = [date_only, story(), "<TimeML><TEXT> </TEXT></TimeML>"]
-    assert [is_untagged(parse(each)) for each in documents] == [True, False, False]
+    assert [is_untagged(parse(edited)) for edited in documents] == [True, False, False]

@@ -34,9 +34,9 @@ def test_a_file_reads_the_same_and_keeps_its_form_through_an_edit(form):
     assert "The café opened." in draft.document.text
     assert claims(draft.links) == ["ei1 BEFORE ei2"]
     assert draft.document.warnings == ()
-    for each in (draft, plain):
-        do(each, "ei1 AFTER ei2")
-        do(each, "ei3 BEFORE t0")
+    for warning in (draft, plain):
+        do(warning, "ei1 AFTER ei2")
+        do(warning, "ei3 BEFORE t0")
     assert written(draft) == form(written(plain).decode())
 
 
@@ -70,13 +70,16 @@ def test_a_defect_is_a_warning_on_its_line_and_constrains_nothing(element, warni
 def test_a_missing_date_is_a_warning():
     document = parse(PLAIN.replace("CREATION_TIME", "NONE").replace("DCT>", "P>"))
     assert document.creation_time is None
-    assert ["no date" in each.message for each in document.warnings] == [True]
+    assert ["no date" in mention.message for mention in document.warnings] == [True]
 
 
 def test_offsets_count_code_points():
     document = parse(PLAIN.replace("café", "☕𝄞 &amp; bar"))
     assert tuple(document.mentions) == MENTIONS
-    assert all(document.text[each.start : each.end] == each.text for each in document.mentions.values())
+    assert all(
+        document.text[conflict.start : conflict.end] == conflict.text
+        for conflict in document.mentions.values()
+    )
 
 
 @pytest.mark.parametrize(
@@ -120,7 +123,7 @@ def test_links_outside_a_conflict_still_yield_inferences():
     graph = TemporalGraph(
         parse(story("ei1 BEFORE ei2", "ei2 BEFORE ei1", "ei3 BEFORE ei4", "ei4 BEFORE ei5")), LINKS_ONLY
     )
-    assert [[link.id for link in each.links] for each in graph.conflicts] == [["l1", "l2"]]
+    assert [[link.id for link in example.links] for example in graph.conflicts] == [["l1", "l2"]]
     assert claims(dict(enumerate(graph.inferred_links()))) == ["ei3 BEFORE ei5"]
 
 

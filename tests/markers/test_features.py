@@ -78,7 +78,7 @@ def test_features_of_text_do_not_depend_on_the_marker(main, subordinate, fronted
             else f"Then {main} {marker} {subordinate}."
         )
 
-    mined = [each.pair for marker in MARKERS for each in from_text(sentence(marker))]
+    mined = [example.pair for marker in MARKERS for example in from_text(sentence(marker))]
     at = 0 if fronted else len(f"Then {main} ")
     gapped = read_gaps([open_gap(sentence(marker), at, at + len(marker)) for marker in MARKERS])
     assert len(mined) >= 2
@@ -152,7 +152,7 @@ def test_a_premodifier_in_text_does_not_give_the_marker_away():
     ],
 )
 def test_non_temporal_uses_are_marked_or_passed_over(sentence, expected):
-    assert [(each.marker, each.temporal) for each in from_text(sentence)] == expected
+    assert [(example.marker, example.temporal) for example in from_text(sentence)] == expected
 
 
 def test_the_lexicon_is_built_from_the_source_lists(data, lexicon):

@@ -27,14 +27,16 @@ def bllip(tmp_path_factory):
 def test_bllip_is_read_from_its_folders_or_an_archive(bllip, tmp_path, packing):
     source = tmp_path / shutil.make_archive(tmp_path / "bllip", packing, bllip) if packing else bllip
     _, examples = mined([source], tmp_path / "pairs")
-    assert Counter(each.marker for each in examples) == dict.fromkeys(MARKERS, 12)
-    assert len({each.document for each in examples}) == 12
+    assert Counter(example.marker for example in examples) == dict.fromkeys(MARKERS, 12)
+    assert len({example.document for example in examples}) == 12
 
 
 def test_the_real_treebank_yields_its_temporal_clauses(data, tmp_path):
     summary, examples = mined([data / "treebank"], tmp_path)
     assert (len(examples), summary.counts["broken trees"]) == (252, 0)
-    with_adverb = [each.pair.subordinate.phrases[3] > 0 for each in examples if each.marker == "when"]
+    with_adverb = [
+        example.pair.subordinate.phrases[3] > 0 for example in examples if example.marker == "when"
+    ]
     assert sum(with_adverb) / len(with_adverb) < 0.3, "the trace of *when* is being counted"
 
 
@@ -44,7 +46,7 @@ def test_broken_trees_are_counted_and_their_neighbours_kept(tmp_path):
         FIGURE_1 + unclosed + FRONTED_WHEN + untagged + "(S1 (-NONE- *))\n" + tree_with("as")
     )
     summary, examples = mined([tmp_path / "w7_001.000"], tmp_path / "pairs")
-    assert [each.marker for each in examples] == ["after", "when", "as"]
+    assert [example.marker for example in examples] == ["after", "when", "as"]
     assert summary.counts["broken trees"] == 2
 
 
@@ -55,7 +57,9 @@ def test_trees_may_share_a_line_or_have_an_empty_root():
 
 def test_a_treebank_without_function_tags_still_yields_pairs(tmp_path):
     (tmp_path / "parsed.txt").write_text(re.sub("-(TMP|SBJ)", "", tree_with("until")))
-    assert [each.marker for each in mined([tmp_path / "parsed.txt"], tmp_path / "pairs")[1]] == ["until"]
+    assert [example.marker for example in mined([tmp_path / "parsed.txt"], tmp_path / "pairs")[1]] == [
+        "until"
+    ]
 
 
 def test_text_and_json_lines_give_the_same_pair(tmp_path):

@@ -37,7 +37,7 @@ def trainer(pairs):
 @pytest.mark.parametrize("kind", ModelKind)
 def test_every_kind_learns_and_is_the_same_after_saving(kind, pairs, trainer, tmp_path):
     manifest = train_marker_model(pairs, kind, trainer.lexicon, tmp_path, 0, "tlinker markers train")
-    loaded, test = load_marker_model(ModelFolder(tmp_path)), [each.pair for each in trainer.split.test]
+    loaded, test = load_marker_model(ModelFolder(tmp_path)), [example.pair for example in trainer.split.test]
     assert manifest.scores["accuracy"] == (1 / 8 if kind is ModelKind.MAJORITY else 1)
     assert "stand in" not in manifest.description
     assert loaded.probabilities(test) == pytest.approx(
@@ -78,12 +78,15 @@ def test_a_stored_tree_decides_as_scikit_learns_did():
 def test_no_document_or_repeated_sentence_is_on_two_sides_of_the_split(pairs):
     examples = read_mined(pairs)[0]
     reprints = [
-        replace(each, document=f"reprint {at}", text=f"{each.text} 12") for at, each in enumerate(examples)
+        replace(example, document=f"reprint {at}", text=f"{example.text} 12")
+        for at, example in enumerate(examples)
     ]
     assert without_repeats([*examples, *reprints]) == without_repeats(examples)
     split = split_by_document([*examples, *reprints], 3)
     for field in ("document", "text"):
-        train, development, test = ({getattr(each, field) for each in part} for part in vars(split).values())
+        train, development, test = (
+            {getattr(example, field) for example in part} for part in vars(split).values()
+        )
         assert test and development
         assert not (train & development or train & test or development & test)
 
@@ -91,7 +94,7 @@ def test_no_document_or_repeated_sentence_is_on_two_sides_of_the_split(pairs):
 def test_resampling_gives_the_papers_shares_without_repeating_a_pair(pairs):
     sample = resample(read_mined(pairs)[0], paper.TABLE_1, 0)
     assert len(set(map(id, sample))) == len(sample)
-    shares = [sum(each.marker == marker for each in sample) / len(sample) for marker in MARKERS]
+    shares = [sum(example.marker == marker for example in sample) / len(sample) for marker in MARKERS]
     assert shares == pytest.approx(paper.PRIOR, abs=0.01)
 
 

@@ -8,20 +8,19 @@ import pytest
 from annotator.errors import StudyError, TlinkerError
 from annotator.markers.pairs import GAP, MARKERS, Example
 from annotator.study.design import default_items, whole_table
-from annotator.study.drawing import draw_items
 from annotator.study.responses import write_items
-from annotator.workflows.studies.making import find_study, from_defaults
+from annotator.workflows.studies.making import draw_items, find_study, from_defaults
 from annotator.workspace.store import Workspace
 
 
 def plain(items):
-    return [(each.id, each.text, each.gold) for each in items]
+    return [(item.id, item.text, item.gold) for item in items]
 
 
 def test_the_default_study_has_five_model_written_items_for_each_marker(run, tmp_path):
     assert "model-written" in run("study", "create", "--workspace", tmp_path).out
     items = find_study(Workspace(tmp_path), None).design.items
-    assert Counter(each.gold for each in items) == dict.fromkeys(MARKERS, 5)
+    assert Counter(item.gold for item in items) == dict.fromkeys(MARKERS, 5)
     assert plain(whole_table(write_items(items), "items.csv")) == plain(items)
 
 
@@ -56,7 +55,7 @@ def test_other_ways_of_pasting_a_table(head, row):
 
 def test_the_gaps_width_and_spacing_are_made_alike():
     rows = "text\nIt rose__it fell.\nIt rose   _________ it fell.\nIt rose _ _ _ it fell."
-    assert {each.text for each in whole_table(rows.encode(), "t")} == {"It rose ____ it fell."}
+    assert {item.text for item in whole_table(rows.encode(), "t")} == {"It rose ____ it fell."}
 
 
 @pytest.mark.parametrize(
@@ -86,7 +85,7 @@ def test_a_study_is_changed_only_on_request_and_only_into_a_sound_one(run, tmp_p
     assert create("--update", "--questionnaire", tmp_path / "questions.txt").code == 0
     design = find_study(Workspace(tmp_path), None).design
     assert (design.title, design.completion_url) == ("Mine", "")
-    assert [each.options for each in design.questions] == [("left", "right"), ()]
+    assert [question.options for question in design.questions] == [("left", "right"), ()]
     create("--name", "second")
     assert "--name" in run("study", "report", "--workspace", tmp_path).err
     assert "no study called “third”" in create("--update", "--name", "third").err
@@ -109,8 +108,8 @@ def test_drawing_is_seeded_balanced_and_free_of_giveaways():
     ]
     draws = [draw_items(fit + unfit, seed) for seed in range(8)]
     assert draws[0] == draw_items([*unfit, *reversed(fit)], 0) != draws[1]
-    assert Counter(each.gold for each in draws[0]) == dict.fromkeys(MARKERS, 5)
-    assert all("its doors" in each.text for draw in draws for each in draw)
+    assert Counter(item.gold for item in draws[0]) == dict.fromkeys(MARKERS, 5)
+    assert all("its doors" in item.text for draw in draws for item in draw)
     with pytest.raises(StudyError, match=r"too few for while \(4\)"):
         draw_items(fit[:-5], 0)
 
@@ -156,7 +155,7 @@ ROSE, LEFT = "It rose ____ the bank cut rates.", "____ the deal closed, 300 staf
 )
 def test_no_id_marker_or_rule_of_a_pasted_table_ends_up_in_a_sentence(pasted):
     items = whole_table(pasted.encode(), "pasted")
-    assert [(each.text, each.gold) for each in items] == [(ROSE, "when"), (LEFT, "once")]
+    assert [(item.text, item.gold) for item in items] == [(ROSE, "when"), (LEFT, "once")]
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def test_the_figures_of_a_small_study(report, run, tmp_path):
     predicted = run(
         "markers", "predict", tmp_path / "items.tsv", "--model", "markers-ensemble", "--json"
     ).json()
-    assert [each["model"] for each in found["items"]] == [each["marker"] for each in predicted["items"]]
+    assert [item["model"] for item in found["items"]] == [item["marker"] for item in predicted["items"]]
     assert found["model_gold"]["percent"] == pytest.approx(100 * predicted["accuracy"])
     (tmp_path / "own.txt").write_text("before: while")
     own = report(table(), "--json", "--compatible", tmp_path / "own.txt").json()
@@ -84,7 +84,7 @@ def test_an_undefined_kappa_is_called_so_and_the_page_stands_alone(report, tmp_p
 def test_exclusions_are_switches_and_survive_an_export(report):
     items = default_items()
     people = simulated(items, 7)
-    hasty = [replace(each, milliseconds=300) for each in people[2].responses]
+    hasty = [replace(response, milliseconds=300) for response in people[2].responses]
     people[0] = replace(people[0], responses=people[0].responses[:5], finished=False, native=False)
     people[1] = replace(people[1], native=False)
     people[2] = replace(people[2], responses=hasty)
@@ -94,9 +94,9 @@ def test_exclusions_are_switches_and_survive_an_export(report):
         )
     files = {"responses": write_responses(people, items), "items": write_items(items)}
     assert report(files["responses"], "--json", items=files["items"]).json()["participants"] == 7
-    flags = [f"--exclude={each}" for each in ("unfinished", "non-native", "too-fast", "failed-check")]
+    flags = [f"--exclude={reason}" for reason in ("unfinished", "non-native", "too-fast", "failed-check")]
     found = report(files["responses"], "--json", *flags, items=files["items"]).json()
-    assert [(each["matching"], each["removed"]) for each in found["exclusions"].values()] == [
+    assert [(excluded["matching"], excluded["removed"]) for excluded in found["exclusions"].values()] == [
         (1, 1),
         (2, 1),
         (1, 1),

@@ -61,7 +61,7 @@ def test_each_participant_has_their_own_stored_order_and_the_code_comes_last(sit
     assert [text for text, _ in seen[0]] != [text for text, _ in seen[1]]
     for person, shown in zip(site.people(), seen, strict=True):
         assert person.finished and len(shown) == 42 and len({tuple(markers) for _, markers in shown}) > 30
-        assert sorted(each.turn.item for each in person.responses) == sorted(["", "", *sentences])
+        assert sorted(response.turn.item for response in person.responses) == sorted(["", "", *sentences])
         for response, (text, markers) in zip(person.responses, shown, strict=True):
             assert (response.turn.markers, response.marker, response.milliseconds) == (
                 markers,
@@ -91,7 +91,7 @@ def test_repeated_stale_and_faulty_forms_store_nothing_more_and_a_restart_resume
     site.server.start()
     assert client.send() == before and "Sentence 2 of 40" in before
     (person,) = site.people()
-    assert ([each.marker for each in person.responses], person.native) == (["when"], True)
+    assert ([response.marker for response in person.responses], person.native) == (["when"], True)
     assert site.studies.turnout(site.study).consented == 1
 
 
@@ -102,7 +102,7 @@ def test_a_platform_id_resumes_on_another_device_but_an_unfilled_placeholder_doe
     assert "I agree" in elsewhere.send("/?PROLIFIC_PID=someone-else")
     for _ in range(2):
         site.client("?PROLIFIC_PID=%7B%7B%25PROLIFIC_PID%25%7D%7D").begin().answer("when")
-    assert [each.platform_id for each in site.people()] == ["abc123", "", ""]
+    assert [person.platform_id for person in site.people()] == ["abc123", "", ""]
     assert "cookie" in site.client().send(step="consent")
 
 

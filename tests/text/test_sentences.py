@@ -18,7 +18,7 @@ from tests.support.documents import parse, story
 )
 def test_sentences_end_where_a_reader_would_end_them(marked):
     text = marked.replace("|", "")
-    assert [text[a:b] for a, b in split_sentences(text)] == [each.strip() for each in marked.split("|")]
+    assert [text[a:b] for a, b in split_sentences(text)] == [piece.strip() for piece in marked.split("|")]
 
 
 @given(st.text('aB1.!" \n\t', max_size=40))
@@ -48,4 +48,4 @@ def test_plain_text_may_have_headlines_and_be_hard_wrapped(marked, line_end):
     marked = marked.replace("\n", line_end)
     document = from_text(marked.replace("|", "")).read()
     sentences = [document.text[a:b] for a, b in document.sentences if a >= document.body[0]]
-    assert sentences == [each.strip() for each in marked.split("|")]
+    assert sentences == [piece.strip() for piece in marked.split("|")]

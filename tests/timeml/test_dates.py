@@ -49,7 +49,7 @@ def test_dates_are_caught_through_events_and_only_on_request(run, tmp_path):
     )
     assert run("check", path).code == 0
     (conflict,) = run("check", path, "--dates", "--json").json()["documents"][0]["conflicts"]
-    assert len(conflict["links"]) == 3 and [each["value"] for each in conflict["dates"]] == ["1998", "1997"]
+    assert len(conflict["links"]) == 3 and [time["value"] for time in conflict["dates"]] == ["1998", "1997"]
     assert "given the dates" in run("check", path, "--dates").out
 
 
@@ -59,7 +59,7 @@ def test_something_can_happen_today_and_before_the_document():
 
 def test_conflicts_share_dates_and_leave_them_in_force():
     found = graph(["1998", "1997", "1997", "1998"], "t1 BEFORE t2", "t3 INCLUDES t4")
-    assert [len(each.keys) for each in found.conflicts] == [1, 1]
+    assert [len(conflict.keys) for conflict in found.conflicts] == [1, 1]
     assert BRUCE.simple(found.closure.relation("t1", "t2")) == "after"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from xml.sax.saxutils import escape
 
 from annotator.formats.stories import Story
-from annotator.timeml.attributes import date_attributes as date_attributes
+from annotator.timeml.attributes import date_attributes
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind
 from annotator.timeml.segments import FROM_PLAIN_TEXT
