@@ -33,9 +33,8 @@ def sections(name, command):
         )
         choices = f" One of {', '.join(type(option.default))}." if isinstance(option.default, Enum) else ""
         default = f" Default: {option.default}." if type(option.default) is int else ""
-        rows.append(
-            f"| `{words}` | {option.help}{choices}{default}{' Required.' * (option.required and option not in arguments)} |"
-        )
+        required = " Required." * (option.required and option not in arguments)
+        rows.append(f"| `{words}` | {option.help}{choices}{default}{required} |")
     yield "\n".join(
         [
             f"## `{usage}`",
