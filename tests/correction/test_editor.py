@@ -12,7 +12,7 @@ from annotator.proposals.decoding import rank
 from annotator.proposals.prediction import Prediction
 from annotator.relations.estimates import Estimate
 from annotator.timeml.links import Origin
-from annotator.workflows.opening import open_workspace
+from annotator.workspace.location import open_workspace
 from annotator.workspace.store import Log
 from tests.support.documents import MENTIONS, ask, claims, store, story
 
