@@ -2,9 +2,9 @@
 
 import pytest
 
+from tests.formats.test_sources import lay_out, zipped
 from tests.support.batches import IMPORTED, MIXED, PASSED_OVER, REFUSED
 from tests.support.documents import story
-from tests.timeml.test_sources import lay_out, zipped
 
 
 @pytest.fixture(autouse=True)
