@@ -176,6 +176,3 @@ def strict_and_relaxed(gold: ScoredGraph, system: ScoredGraph, algebra: Algebra)
             number * bool(expected),
         )
     return strict, relaxed
-
-
-Reading = ScoredGraph

@@ -89,6 +89,3 @@ def _condition(
 
 def _as_json(figures: dict[str, Figure]) -> dict[str, Any]:
     return {key: value for name, figure in figures.items() for key, value in figure.to_json(name).items()}
-
-
-Sitting, Worked = WorkFigures, DocumentFigures
