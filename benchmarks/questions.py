@@ -71,9 +71,8 @@ def main() -> None:
     print(
         f"  nearest pairs first: {sum(questions(document, nearest_first(document)) for document in documents):,}"
     )
-    print(
-        f"  tlinker without a model: {sum(questions(document, by_gain(document, Prediction())) for document in documents):,}"
-    )
+    unaided = sum(questions(document, by_gain(document, Prediction())) for document in documents)
+    print(f"  tlinker without a model: {unaided:,}")
     names, tables = (
         {story_name(document.name) for document in documents},
         extra_links(data_folder() / "links"),

@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 from statistics import fmean
 
-from annotator.experiments.corrector import correct
 from annotator.experiments.measures import awareness_of, proposals_of
+from annotator.experiments.simulated_project import correct
 from annotator.files import write_atomically
 from annotator.formats.names import story_name
 from annotator.formats.timeml.writer import write_document

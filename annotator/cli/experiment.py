@@ -93,12 +93,8 @@ def algebras(
     failures = Failures()
     documents = [document for _, document in failures.sift(read_all(find_files(paths)))]
     proposer = partial(cross_validated, recipe=Recipe(encoder, seed)) if ours or encoder else None
-    _report(
-        algebra_tables(documents, read_bethard(links) if links else LinkTable(), seed, proposer),
-        csv,
-        plots,
-        json,
-    )
+    bethard = read_bethard(links) if links else LinkTable()
+    _report(algebra_tables(documents, bethard, seed, proposer), csv, plots, json)
     failures.exit_if_any()
 
 

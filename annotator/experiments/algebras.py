@@ -38,9 +38,9 @@ _PAPER_TABLE_3 = {
 }
 
 Predictions = list[list[Constraint]]
-"""For each story, a relation for its linked event pairs."""
+"""Each story has a relation for its linked event pairs."""
 Proposer = Callable[[Sequence[Story], Sequence[int]], Mapping[str, Predictions]]
-"""Given the stories and each one's fold, the cross-validated predictions of some of our own models."""
+"""It takes the stories and their folds, and returns cross-validated predictions of our own models."""
 
 
 def algebra_tables(

@@ -32,6 +32,8 @@ _ITERATIONS = 100
 
 @dataclass(frozen=True, slots=True)
 class SetUp:
+    """A set-up says which links a classifier is trained on."""
+
     bethard: bool
     saturated: bool
 

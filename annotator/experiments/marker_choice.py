@@ -1,19 +1,19 @@
-"""Lapata & Lascarides' Experiment 1: choosing the marker that was taken out of a sentence."""
+"""Lapata & Lascarides' Experiment 1: the mined pairs, and choosing the marker that was taken out of a sentence."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from annotator.errors import TlinkerError
-from annotator.experiments.marker_corpus import corpus_tables
 from annotator.markers import paper
 from annotator.markers.bayes import BayesModel, Form
 from annotator.markers.ensemble import EnsembleModel
-from annotator.markers.features import WORDS
+from annotator.markers.features import WORDS, clause_features
 from annotator.markers.kinds import TITLES, ModelKind
 from annotator.markers.lexicon import Lexicon
 from annotator.markers.model import MarkerModel
-from annotator.markers.pairs import MARKERS, Example
+from annotator.markers.pairs import MARKERS, Clause, Example
 from annotator.markers.splits import resample, split_by_document
 from annotator.markers.training import Trainer
 from annotator.scoring.labels import LabelScores, chi_square
@@ -21,6 +21,16 @@ from annotator.workflows.marker_training import evaluate
 from annotator.workflows.results import Cell, Plot, Table, percentage
 
 _CURVE = (0.02, 0.05, 0.1, 0.25, 0.5, 1.0)
+_SIDES = ("main", "subordinate")
+_PROPERTIES: dict[str, Callable[[Clause], bool]] = {
+    "finite": lambda clause: clause.signature[0] != "0",
+    "past": lambda clause: clause.signature[0] == "past",
+    "active": lambda clause: "active" in clause.signature,
+    "modal": lambda clause: clause.signature[2] != "0",
+    "affirmative": lambda clause: "affirmative" in clause.signature,
+}
+# The paper's tables leave out names, and BLLIP does not tag these three as verbs.
+_UNLISTED = frozenset(["PERSON", "ORGANIZATION", "LOCATION", "be", "have", "do"])
 
 
 def marker_choice_tables(examples: Sequence[Example], lexicon: Lexicon, seed: int) -> Iterator[Table]:
@@ -62,20 +72,11 @@ def _table_7(
         ]
         ours = percentage(scores[kind].accuracy), percentage(scores[kind].f_score)
         rows.append([TITLES[kind], _features(model), *ours, *others, features, accuracy, f_score])
+    measures = ("features", "accuracy", "F")
     return Table(
         "table-7",
         "Table 7: choosing the marker, on held-out documents",
-        [
-            "model",
-            "features",
-            "accuracy",
-            "F",
-            "finite only",
-            "unfiltered",
-            "paper features",
-            "paper accuracy",
-            "paper F",
-        ],
+        ["model", *measures, "finite only", "unfiltered", *(f"paper {name}" for name in measures)],
         rows,
         f"{len(trainer.temporal.train):,} training, {len(trainer.temporal.development):,} development "
         f"and {tested:,} test "
@@ -90,16 +91,8 @@ def _significance(scores: Mapping[ModelKind, LabelScores]) -> Table:
     for first, second in combinations(scores, 2):
         statistic, p = chi_square(scores[first], scores[second])
         theirs = "yes" if {first, second} <= paper.TABLE_7.keys() else None
-        rows.append(
-            [
-                TITLES[first],
-                TITLES[second],
-                round(statistic, 1),
-                f"{p:.2g}",
-                "yes" if p < 0.05 else "no",
-                theirs,
-            ]
-        )
+        ours = "yes" if p < 0.05 else "no"
+        rows.append([TITLES[first], TITLES[second], round(statistic, 1), f"{p:.2g}", ours, theirs])
     return Table(
         "chi-square",
         "Chi-square tests on Table 7's accuracies",
@@ -172,3 +165,99 @@ def _learning_curve(trainer: Trainer, test: Sequence[Example]) -> Table:
         rows,
         plot=Plot(list(lines), "accuracy (%)"),
     )
+
+
+def corpus_tables(examples: Sequence[Example], lexicon: Lexicon) -> Iterator[Table]:
+    clauses: dict[tuple[str, str], list[Clause]] = {
+        (marker, side): [] for marker in MARKERS for side in _SIDES
+    }
+    for example in examples:
+        if example.temporal:
+            clauses[example.marker, "main"].append(example.pair.main)
+            clauses[example.marker, "subordinate"].append(example.pair.subordinate)
+    yield _frequencies(examples)
+    groups = [(marker, side) for marker in ("once", "since") for side in _SIDES]
+    rows: list[list[Cell]] = [
+        [
+            name,
+            *(
+                cell
+                for group, theirs in zip(groups, paper.TABLE_3[name], strict=True)
+                for cell in (_share(clauses[group], holds), theirs)
+            ),
+        ]
+        for name, holds in _PROPERTIES.items()
+    ]
+    headings = [
+        heading
+        for marker, side in groups
+        for heading in (f"{marker} {side}", f"paper ({marker} {side[0].upper()})")
+    ]
+    yield Table("table-3", "Table 3: relative frequency of temporal features", ["feature", *headings], rows)
+    for number, classes, theirs in (
+        (4, ("V", "V_W", "V_L"), paper.TABLE_4),
+        (5, ("N", "N_W", "A"), paper.TABLE_5),
+    ):
+        cells = [(name, side) for name in classes for side in _SIDES]
+        yield Table(
+            f"table-{number}",
+            f"Table {number}: the most frequent value of {', '.join(classes)}",
+            ["marker", *(f"{name} {side}" for name, side in cells)],
+            [
+                [
+                    marker,
+                    *(
+                        f"{_commonest(clauses[marker, side], name, lexicon)} ({value})"
+                        for (name, side), value in zip(cells, theirs[marker].split(), strict=True)
+                    ),
+                ]
+                for marker in MARKERS
+            ],
+            "The paper's value is in brackets.",
+        )
+
+
+def _frequencies(examples: Sequence[Example]) -> Table:
+    kept, dropped = (
+        Counter(example.marker for example in examples if example.temporal is wanted)
+        for wanted in (True, False)
+    )
+    total = sum(paper.TABLE_1.values())
+    rows: list[list[Cell]] = [
+        [
+            marker,
+            kept[marker],
+            percentage(kept[marker] / kept.total()),
+            theirs,
+            percentage(theirs / total),
+            dropped[marker],
+        ]
+        for marker, theirs in paper.TABLE_1.items()
+    ]
+    rows.append(["total", kept.total(), None, total, None, dropped.total()])
+    headings = ["marker", "pairs", "%", "paper pairs", "paper %", "not temporal"]
+    return Table(
+        "table-1",
+        "Table 1: the mined pairs",
+        headings,
+        rows,
+        "Repeated sentences are counted once.",
+        Plot(["%", "paper %"], "% of pairs"),
+    )
+
+
+def _share(clauses: Sequence[Clause], holds: Callable[[Clause], bool]) -> float | None:
+    return round(sum(map(holds, clauses)) / len(clauses), 2) if clauses else None
+
+
+def _commonest(clauses: Sequence[Clause], feature_class: str, lexicon: Lexicon) -> str:
+    counts = Counter(
+        value
+        for clause in clauses
+        for word, value in zip(
+            *(clause_features(clause, name, lexicon) for name in (feature_class[0], feature_class)),
+            strict=True,
+        )
+        if word not in _UNLISTED
+    )
+    return counts.most_common(1)[0][0] if counts else "none"

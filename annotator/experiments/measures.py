@@ -22,7 +22,7 @@ BINS = 10
 
 
 def prediction_for(estimator: Estimator, analysis: Analysis, *, given: bool) -> Prediction:
-    """For the pairs that the file links, or for those that the model chooses. It sees no relation of the file's."""
+    """Predict for the pairs that the file links, or for those that the model chooses. The model sees no relation."""
     document = analysis.document
     asked = [link.pair for link in document.links.values() if document.is_sound(link)] if given else []
     return predict(estimator, analysis, LINKS_ONLY, asked, choose=not given)
@@ -41,7 +41,7 @@ def proposals_of(estimator: Estimator, analysis: Analysis, *, given: bool = Fals
 def awareness_of(
     documents: Sequence[Document], links: Sequence[Sequence[Link]], *, given: bool
 ) -> tuple[Score, Score]:
-    """Fully reduced, and reduced in the order in which `annotate` would write the links."""
+    """Return awareness fully reduced, and reduced in the order in which `annotate` would write the links."""
     sides = []
     for document, own in zip(documents, links, strict=True):
         by_pair = {link.pair: link for link in own}
@@ -55,6 +55,8 @@ def awareness_of(
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
+    """Calibration is how well the confidence of proposals matches their accuracy."""
+
     error: float
     """Expected calibration error: the gap between confidence and accuracy, averaged over ten equal bins."""
     bins: list[tuple[int, float, float]]

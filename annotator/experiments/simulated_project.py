@@ -2,13 +2,13 @@
 
 import random
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 import numpy as np
 
+from annotator.algebra.closure import Closure
 from annotator.errors import TlinkerError
-from annotator.experiments.corrector import correct
 from annotator.experiments.measures import awareness_of, proposals_of
 from annotator.formats.names import story_name
 from annotator.proposals.doubts import document_doubt, expected_mistakes
@@ -17,17 +17,76 @@ from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
 from annotator.relations.estimates import Estimator
 from annotator.rounds.trial import try_round
+from annotator.timeml.document import Document
+from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.labels import NO_RELATION, label_for
+from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import LINKS_ONLY
+from annotator.workflows.annotating import reading_order
 from annotator.workflows.results import Cell, Plot, Table
 from annotator.workspace.rounds import Verdict
 
 Picker = Callable[[Estimator, Sequence[Analysis]], list[Analysis]]
-"""Puts the documents that are left in the order in which to correct them."""
+"""A picker puts the documents that are left in the order in which to correct them."""
 _PARTS = ("corrections", "accepted", "relabelled", "rejected", "added")
 
 
 @dataclass(frozen=True, slots=True)
+class SimulatedCorrection:
+    """The answers that gold links gave to one document's proposals, and how many there were of each sort."""
+
+    links: dict[str, Link]
+    accepted: int
+    relabelled: int
+    rejected: int
+    added: int
+
+    @property
+    def corrections(self) -> int:
+        return self.relabelled + self.rejected + self.added
+
+
+def correct(document: Document, proposals: Sequence[Link]) -> SimulatedCorrection:
+    """Answer the proposals in reading order, then add the gold links that do not yet follow.
+
+    A proposal is accepted if the gold graph implies it, relabelled if that graph gives its pair another
+    relation, and rejected if that graph leaves the pair open. As in the app, one whose pair the earlier
+    answers have settled is not asked. Gold links that are in a conflict are ignored.
+    """
+    gold = TemporalGraph(document, LINKS_ONLY)
+    trusted = set(gold.trusted)
+    stated = {link.pair: link for link in gold.links.values() if gold.constraint(link) in trusted}
+    known = Closure()
+    answers: list[Link] = []
+    for proposal in sorted(proposals, key=lambda link: reading_order(document, link)):
+        source, target = proposal.source, proposal.target
+        if known.relation(source, target).bit_count() == 1:
+            continue
+        truth = gold.closure.relation(source, target)
+        if truth == gold.meaning(proposal):
+            answer = replace(proposal, origin=Origin.ACCEPTED)
+        elif proposal.pair in stated:
+            answer = replace(stated[proposal.pair], origin=Origin.PERSON)
+        else:
+            label = label_for(truth) if truth.bit_count() == 1 else None
+            answer = Link(source, label or NO_RELATION, target, Origin.PERSON)
+        answers.append(answer)
+        known.add(gold.constraint(answer))
+    accepted = sum(link.origin is Origin.ACCEPTED for link in answers)
+    rejected = sum(link.relation == NO_RELATION for link in answers)
+    asked = len(answers)
+    for link in sorted(stated.values(), key=lambda link: reading_order(document, link)):
+        if not known.implies(gold.constraint(link)):
+            answers.append(replace(link, origin=Origin.PERSON))
+            known.add(gold.constraint(link))
+    links = {str(at): link for at, link in enumerate(answers)}
+    return SimulatedCorrection(links, accepted, asked - accepted - rejected, rejected, len(answers) - asked)
+
+
+@dataclass(frozen=True, slots=True)
 class Plan:
+    """A plan gives the starting model and the size of a simulated project."""
+
     start: str
     rounds: int
     documents: int
@@ -85,11 +144,11 @@ def simulated_project_tables(
 
 
 def _by_doubt(model: Estimator, left: Sequence[Analysis]) -> list[Analysis]:
-    proposed = {analysis: proposals_of(model, analysis) for analysis in left}
-    return sorted(
-        left,
-        key=lambda analysis: -document_doubt(expected_mistakes(proposed[analysis]), len(proposed[analysis])),
-    )
+    def doubt(analysis: Analysis) -> float:
+        proposed = proposals_of(model, analysis)
+        return document_doubt(expected_mistakes(proposed), len(proposed))
+
+    return sorted(left, key=doubt, reverse=True)
 
 
 def _at_random(seed: int) -> Picker:
@@ -121,12 +180,14 @@ def _simulate(
 
 
 def _measure(model: Estimator, held: Sequence[Analysis]) -> list[float]:
+    """Return the mean of each of `_PARTS`, and then awareness F1 on given pairs and on chosen ones."""
     documents = [analysis.document for analysis in held]
-    links = {
-        given: [proposals_of(model, analysis, given=given) for analysis in held] for given in (True, False)
-    }
-    outcomes = list(map(correct, documents, links[False]))
+    given, chosen = (
+        [proposals_of(model, analysis, given=task) for analysis in held] for task in (True, False)
+    )
+    outcomes = list(map(correct, documents, chosen))
     return [
         *(fmean(getattr(outcome, part) for outcome in outcomes) for part in _PARTS),
-        *(100 * awareness_of(documents, proposed, given=given)[0].f1 for given, proposed in links.items()),
+        100 * awareness_of(documents, given, given=True)[0].f1,
+        100 * awareness_of(documents, chosen, given=False)[0].f1,
     ]

@@ -21,6 +21,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 SUFFIXES = (".json", ".npz", ".onnx", ".safetensors")
 """A model's files have these endings. Other files in its folder are not copied with it."""
+_DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Manifest:
     features_version: int
     description: str
     training_data: list[dict[str, str]]
-    """For each source, its name and, where known, its credit and terms."""
+    """Each source has its name and, where known, its credit and terms."""
     command: str
     seed: int
     settings: dict[str, Any] = field(default_factory=dict)
@@ -51,15 +52,7 @@ class ModelFolder:
         """Turn whatever a missing or damaged file causes into one clear error."""
         try:
             yield
-        except (
-            OSError,
-            EOFError,
-            ValueError,
-            LookupError,
-            TypeError,
-            zipfile.BadZipFile,
-            zlib.error,
-        ) as error:
+        except _DAMAGE as error:
             # NumPy takes any file that it does not know for a pickle, and suggests running it.
             cause = "a file of weights is not one" if "pickle" in str(error) else error
             raise ModelError(
@@ -90,7 +83,7 @@ class ModelFolder:
         write_atomically(self.path / MANIFEST, (json.dumps(asdict(manifest), indent=2) + "\n").encode())
 
     def files(self) -> list[Path]:
-        """What the model consists of, with the models inside it. Each manifest follows the files that it lists."""
+        """List the model's files, and those of models inside it. Each manifest follows the files that it lists."""
         paths = sorted(self.path.iterdir(), key=lambda path: (path.name == MANIFEST, path.name))
         inner = [file for path in paths if (path / MANIFEST).is_file() for file in ModelFolder(path).files()]
         return [*inner, *(path for path in paths if path.suffix in SUFFIXES and path.is_file())]

@@ -14,6 +14,8 @@ Row = Sequence[str]
 
 @dataclass(frozen=True, eq=False)
 class LinearModel:
+    """A linear model gives each label a bias, plus a weight for each feature that is on."""
+
     labels: tuple[str, ...]
     features: tuple[str, ...]
     weights: NDArray[np.float32]
@@ -51,7 +53,7 @@ class LinearModel:
         return softmax(self.scores(rows))
 
     def evidence(self, row: Row, label: str) -> list[tuple[str, float]]:
-        """Each known feature with how much more it gives `label` than the average label, strongest first."""
+        """Return each known feature with how much more it gives `label` than the average label, strongest first."""
         known = [feature for feature in dict.fromkeys(row) if feature in self._index]
         weights = self.weights[[self._index[feature] for feature in known]]
         margins = weights[:, self.labels.index(label)] - weights.mean(axis=1)

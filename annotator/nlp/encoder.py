@@ -141,7 +141,7 @@ def _piece_states(model: Any, ids: list[int]) -> NDArray[np.float32]:
 
 
 class Encoder:
-    """Loads its weights only when a text is not in the cache. It runs on a GPU if there is one."""
+    """The encoder loads its weights only when a text is not in the cache. It runs on a GPU if there is one."""
 
     def __init__(self, name: str, cache_folder: Path) -> None:
         self.name, self.cache_folder = name, cache_folder
@@ -169,9 +169,7 @@ class Encoder:
                 use_safetensors=True,
                 dtype=torch.float32,
             )
-        except (
-            Exception
-        ) as error:  # the readers of a damaged tokenizer or of damaged weights share no base class
+        except Exception as error:  # the readers of damaged files share no base class
             raise _unavailable(self.name, error) from error
         _check_copy(self.name, tokenizer, model.eval())
         device = (
@@ -234,7 +232,7 @@ class Encoder:
         return np.array([table[ids].mean(axis=0) for ids in pieces], dtype=np.float32)
 
     def fill(self, sides: Sequence[tuple[str, str]], words: Sequence[str]) -> NDArray[np.float64]:
-        """For each (text before, text after), the log-odds of each word standing between, in either case."""
+        """Return, for each (text before, text after), the log-odds of each word standing between, in either case."""
         import torch
 
         scores = np.zeros((len(sides), len(words)))

@@ -33,7 +33,7 @@ class Token:
         return [child for child in self.children if child.dep in labels]
 
     def ancestors(self) -> Iterator["Token"]:
-        """From the head up to the root."""
+        """Yield the tokens from its head up to the root."""
         token = self.head
         while token is not None:
             yield token

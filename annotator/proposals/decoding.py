@@ -42,17 +42,21 @@ class Ranked:
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
+    """A proposal is a link that a model suggests, with the reason to show for it."""
+
     link: Link
     reason: str
     ranked: Ranked | None = None
-    """None for a proposal that came in the file."""
+    """This is None for a proposal that came in the file."""
 
 
 @dataclass(frozen=True, slots=True)
 class Decoding:
+    """A decoding is a set of proposals that agree with the asserted links and with each other."""
+
     proposals: list[Proposal]
     closure: Closure
-    """Of the asserted links and the proposals together."""
+    """This is the closure of the asserted links and the proposals together."""
     backlog: int = 0
     """How many open pairs were put off."""
 
@@ -117,41 +121,31 @@ def decode(
     ]
     backlog = max(0, len(waiting) - most) if most else 0
     if backlog:
-        # The document's date stands at one end of the text or the other, and says nothing of where a pair is.
-        date, places = graph.document.creation_time, graph.document.positions
-        ends = {opinion: (opinion.estimate.source, opinion.estimate.target) for opinion in waiting}
-        order = sorted(
-            waiting,
-            key=lambda opinion: max(places[end] for end in ends[opinion] if not date or end != date.id),
-        )
-        later = set(order[most:])
+        later = set(sorted(waiting, key=lambda opinion: _place(graph.document, opinion.estimate))[most:])
         waiting = [opinion for opinion in waiting if opinion not in later]
     if previous:
         standing, closure = _still_standing(previous, waiting, fixed)
         proposals += standing.values()
         waiting = [opinion for opinion in waiting if opinion not in standing]
     for opinion in waiting:
+        estimate, first = opinion.estimate, opinion.options[0]
         for option in opinion.options:
-            is_first = option is opinion.options[0]
-            if not (force or is_first or option.probability >= _LEAST_FALLBACK):
+            if not (force or option is first or option.probability >= _LEAST_FALLBACK):
                 break
             if closure.add(option.constraint):
                 link = Link(
-                    opinion.estimate.source,
-                    option.label,
-                    opinion.estimate.target,
-                    Origin.PROPOSED,
-                    model,
-                    option.probability,
+                    estimate.source, option.label, estimate.target, Origin.PROPOSED, model, option.probability
                 )
-                reason = (
-                    opinion.estimate.reason
-                    if is_first
-                    else _why_not(graph.document, opinion.options[0], option)
-                )
+                reason = estimate.reason if option is first else _why_not(graph.document, first, option)
                 proposals.append(Proposal(link, reason, opinion))
                 break
     return Decoding(proposals, closure, backlog)
+
+
+def _place(document: Document, estimate: Estimate) -> int:
+    """The document's date stands at one end of the text or the other, and says nothing of where a pair is."""
+    date, ends = document.creation_time, (estimate.source, estimate.target)
+    return max(document.positions[end] for end in ends if not date or end != date.id)
 
 
 def _why_not(document: Document, first: Option, fallback: Option) -> str:

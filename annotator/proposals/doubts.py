@@ -19,13 +19,15 @@ _BALLAST = 10
 
 @dataclass(frozen=True, slots=True)
 class Doubt:
+    """A doubt is a link of the source file with which the model firmly disagrees."""
+
     key: str
     link: Link
     ranked: Ranked
 
 
 def find_doubts(graph: TemporalGraph, ranked: Iterable[Ranked], algebra: Algebra = ALLEN) -> list[Doubt]:
-    """At most one for each pair, and none where a person has had their say. `ranked` is most confident first.
+    """Return at most one doubt for each pair, and none that a person has answered. `ranked` is surest first.
 
     The model does not disagree with a link if `algebra` has one name for both their relations.
     """

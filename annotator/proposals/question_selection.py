@@ -33,6 +33,8 @@ _VAGUENESS, _REASSURANCE = 0.15, 0.2
 
 @dataclass(frozen=True, slots=True)
 class BestQuestion:
+    """The pair whose relation is expected to settle most of a document."""
+
     source: str
     target: str
     most: int
@@ -41,7 +43,7 @@ class BestQuestion:
 
 @dataclass(frozen=True, slots=True)
 class Knowledge:
-    """What has been said of a document so far."""
+    """Knowledge is what has been said of a document so far."""
 
     closure: Closure
     linked: Collection[Pair]
@@ -51,7 +53,7 @@ class Knowledge:
 
 
 def settled_share(closure: Closure, mentions: Sequence[str], algebra: Algebra) -> float:
-    """Of all pairs; in a document of more than `WINDOW` mentions, of those among a fixed random sample of them."""
+    """Return the share of pairs that are settled. Beyond `WINDOW` mentions, a fixed random sample is measured."""
     sample = random.Random(0).sample(mentions, min(len(mentions), WINDOW))
     if len(sample) < 2:
         return 1.0
@@ -61,7 +63,7 @@ def settled_share(closure: Closure, mentions: Sequence[str], algebra: Algebra) -
 def best_question(
     known: Knowledge, mentions: Sequence[str], algebra: Algebra, prediction: Prediction
 ) -> BestQuestion | None:
-    """Never a pair that is answered or whose relation follows; a skipped one only when no other is left."""
+    """Choose a pair that is neither answered nor implied. A skipped one is chosen only when no other is left."""
     starts = range(0, max(1, len(mentions) - WINDOW // 2), WINDOW // 2)
     for avoided in (known.skipped, ()) if known.skipped else ((),):
         for start in starts:
@@ -73,6 +75,8 @@ def best_question(
 
 
 class _Stretch:
+    """A stretch is a run of mentions that is short enough to weigh every pair of them."""
+
     def __init__(self, known: Knowledge, mentions: Sequence[str], algebra: Algebra) -> None:
         self.mentions, self.closure, self.algebra = mentions, known.closure, algebra
         self.numbers = {mention: at for at, mention in enumerate(mentions)}
@@ -122,7 +126,7 @@ class _Stretch:
         return vagueness
 
     def _gains(self, weights: Floats) -> Floats:
-        """For each pair and each of `_OUTCOMES`, the weight of the pairs that this answer would settle."""
+        """Return, for each pair and each of `_OUTCOMES`, the weight of the pairs that this answer would settle."""
         no_later = self.orders.no_later.astype(np.float32)
         # In the row of each mention, the others that stand so to it.
         ends_by, starts_from, after = no_later[1::2, 1::2].T, no_later[::2, ::2], no_later[1::2, ::2]
@@ -146,13 +150,10 @@ def _value(odds: Floats, gains: Floats) -> Floats:
 
 
 def _opinions(prediction: Prediction, pairs: Sequence[Pair]) -> Floats:
-    """By how much the model raises or lowers the odds of each outcome."""
+    """Return by how much the model raises or lowers the odds of each outcome."""
     prediction.about(pairs)
     chances = np.array(
         [[prediction.chance(Constraint(a, outcome, b)) for outcome in _OUTCOMES] for a, b in pairs],
         dtype=float,
     )
     return np.asarray(np.nan_to_num(((chances + 0.02) / _USUAL) ** _MODEL_WEIGHT, nan=1.0))
-
-
-Probe, best_probe = BestQuestion, best_question

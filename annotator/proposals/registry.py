@@ -10,12 +10,11 @@ from annotator.learning.shipped import ENCODER, LINEAR, ROUND, START, TAGGER, fi
 from annotator.markers.storage import KINDS as MARKER_KINDS
 from annotator.markers.storage import load_marker_model
 from annotator.nlp import encoder
-from annotator.relations.adjustment import Adjustment, RoundEstimator
+from annotator.relations.adjustment import Adjustment, RoundEstimator, as_start
 from annotator.relations.encoder import load_encoder
 from annotator.relations.estimates import Estimator
 from annotator.relations.linear import load_linear
 from annotator.relations.marker_estimator import MarkerEstimator
-from annotator.relations.starts import as_start
 
 
 def load_estimator(model: str) -> Estimator:
@@ -61,7 +60,7 @@ LINK_MODELS: Registry[Estimator] = Registry(
 
 
 def model_cautions() -> dict[str, dict[str, str | bool]]:
-    """For each shipped model that is not ready: what to tell someone who picks it, and whether they can go on."""
+    """Return a message for each shipped model that is not ready, and whether it can be used all the same."""
     if not encoder.is_installed():
         return {ENCODER: {"message": f"{encoder.HOW_TO_INSTALL} Then restart tlinker.", "usable": False}}
     if not encoder.is_downloaded():

@@ -26,6 +26,8 @@ class Remedy(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Repair:
+    """A repair resolves a conflict by changing or removing what is said of one pair."""
+
     remedy: Remedy
     keys: tuple[str, ...]
     """A link, and any others that say the same of its pair."""
@@ -34,7 +36,7 @@ class Repair:
     belief: float | None
     """The model's probability for the new relation or, for a removal, that the old one is wrong."""
     conflicts_left: int
-    """In the whole document. Each will need another link changed."""
+    """These are counted in the whole document. Each will need another link changed."""
     follows: bool = False
     """Whether the other links imply the new relation anyway."""
 
@@ -82,7 +84,7 @@ def _of_link(graph: TemporalGraph, key: str, prediction: Prediction, algebra: Al
 
 
 def _labels(graph: TemporalGraph, old: Link, algebra: Algebra) -> Sequence[str]:
-    """One for each other meaning, the link's own inverse first."""
+    """Return one label for each other meaning, the link's own inverse first."""
     spell = graph.document.dialect.spell
     labels = [*(spell(label_in(algebra, name)) for name in algebra.classes), inverse(old.relation)]
     by_meaning = {graph.meanings[label]: label for label in labels}

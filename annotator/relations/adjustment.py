@@ -1,22 +1,31 @@
-"""The link model of a round: the model that it starts from, and what the corrections add to it."""
+"""The link model of a round: any model as its start, and what the corrections add to that."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from annotator.algebra.algebras import ALLEN
 from annotator.learning.folders import ModelFolder
 from annotator.learning.linear import Floats, Row, softmax
+from annotator.markers.lexicon import Lexicon
 from annotator.relations.analysis import Analysis
-from annotator.relations.candidates import NodePair, PairKind
+from annotator.relations.candidates import NodePair, PairKind, kind_of, orient
+from annotator.relations.corrections import fitting_labels
+from annotator.relations.estimates import Estimate, Estimator, likeliest
 from annotator.relations.examples import CHOICES
 from annotator.relations.features import FEATURES_VERSION, PairFeatures
-from annotator.relations.linear import load_parts, save_parts
-from annotator.relations.pair_model import Candidates, DocumentPairs, PairEstimator, Parts, Policy
+from annotator.relations.linear import FIRST_LABELS, load_parts, save_parts
+from annotator.relations.pair_model import Candidates, DocumentPairs, PairBatch, PairEstimator, Parts, Policy
+from annotator.timeml.labels import TIMEML, inverse, label_in
 
 # Nothing is taken as impossible, or corrections could never teach a relation that the model has not seen.
 _FLOOR = 2e-3
+# An adopted model has these labels. Saved rounds rely on their order.
+_LABELS = tuple(sorted({*TIMEML, *(label_in(ALLEN, name) for name in ALLEN.classes)}))
+# An adopted model says only whether it chooses a pair. Corrections can move either worth across the threshold.
+_CHOSEN_WORTH, _OTHER_WORTH, _THRESHOLD = 0.7, 0.05, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,20 +79,16 @@ class RoundEstimator(PairEstimator):
     def candidates(self, document: DocumentPairs) -> Candidates:
         return self.start.candidates(document)
 
-    def worths(
-        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair], rows: Sequence[Row]
-    ) -> Floats:
-        worths = self.start.worths(document, kind, pairs, rows)
-        if chooser := self.adjustment.choosers.get(kind):
-            return softmax(choice_scores(worths) + chooser.scores(rows))[:, 0]
+    def worths(self, batch: PairBatch) -> Floats:
+        worths = self.start.worths(batch)
+        if chooser := self.adjustment.choosers.get(batch.kind):
+            return softmax(choice_scores(worths) + chooser.scores(batch.rows))[:, 0]
         return worths
 
-    def probabilities(
-        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair], rows: Sequence[Row]
-    ) -> Floats:
-        probabilities = self.start.probabilities(document, kind, pairs, rows)
-        if labeller := self.adjustment.labellers.get(kind):
-            return softmax(label_scores(probabilities, len(labeller.labels)) + labeller.scores(rows))
+    def probabilities(self, batch: PairBatch) -> Floats:
+        probabilities = self.start.probabilities(batch)
+        if labeller := self.adjustment.labellers.get(batch.kind):
+            return softmax(label_scores(probabilities, len(labeller.labels)) + labeller.scores(batch.rows))
         return probabilities
 
     def reason(
@@ -100,3 +105,81 @@ def choice_scores(worths: Floats) -> Floats:
 def label_scores(probabilities: Floats, labels: int) -> Floats:
     """Return log-probabilities, widened to this many labels."""
     return np.log(np.pad(probabilities, ((0, 0), (0, labels - probabilities.shape[1]))) + _FLOOR)
+
+
+@runtime_checkable
+class _HasOwnStart(Protocol):
+    """A model may offer this method, to say how a round should see it."""
+
+    def as_start(self) -> PairEstimator: ...
+
+
+def as_start(model: Estimator) -> PairEstimator:
+    """Return a model that a round can adjust. A model with an `as_start` method makes it, and any other is adopted."""
+    return model.as_start() if isinstance(model, _HasOwnStart) else AdoptedStart(model, model.name)
+
+
+@dataclass(eq=False)
+class AdoptedStart(PairEstimator):
+    """Any link model, known only by its estimates. It chooses the same pairs until a round adjusts it.
+
+    The probability of a coarse label, such as "bruce:before", is shared among the labels that it covers.
+    """
+
+    model: Estimator
+    name: str
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(_THRESHOLD, weighs_confidence=False, obeys_signals=False)
+
+    @property
+    def labels(self) -> Mapping[PairKind, tuple[str, ...]]:
+        return dict.fromkeys(PairKind, _LABELS)
+
+    def features(self, analysis: Analysis) -> PairFeatures:
+        # There are no word classes, because a round must not depend on a lexicon that its folder lacks.
+        return PairFeatures(analysis, Lexicon({}, {}, {}))
+
+    def candidates(self, document: DocumentPairs) -> Candidates:
+        found = document.candidates(PairKind)
+        for pair, estimate in document.once(self._ask).items():
+            found[kind_of(*pair)] += [pair] if estimate.chosen else []
+        return {kind: list(dict.fromkeys(pairs)) for kind, pairs in found.items()}
+
+    def worths(self, batch: PairBatch) -> Floats:
+        said = batch.document.once(self._ask)
+        return np.where(
+            [pair in said and said[pair].chosen for pair in batch.pairs], _CHOSEN_WORTH, _OTHER_WORTH
+        )
+
+    def probabilities(self, batch: PairBatch) -> Floats:
+        said = batch.document.once(self._ask)
+        if unasked := [pair for pair in batch.pairs if pair not in said]:
+            said |= self._ask(batch.document.analysis, unasked)
+        table = np.zeros((len(batch.pairs), len(_LABELS)))
+        for row, pair in zip(table, batch.pairs, strict=True):
+            chances = said[pair].probabilities if pair in said else dict.fromkeys(FIRST_LABELS, 1.0)
+            for label, chance in chances.items():
+                columns = [_LABELS.index(covered) for covered in fitting_labels(label, _LABELS)]
+                row[columns] += chance / len(columns)
+        return np.asarray(table / table.sum(axis=1, keepdims=True))
+
+    def reason(
+        self, document: DocumentPairs, pair: NodePair, row: Row, label: str, labellers: Sequence[Parts] = ()
+    ) -> str:
+        estimate = document.once(self._ask).get(pair)
+        if estimate and likeliest(estimate.probabilities) == label:
+            return estimate.reason
+        return super().reason(document, pair, row, label, labellers)
+
+    def _ask(self, analysis: Analysis, pairs: Sequence[NodePair] = ()) -> dict[NodePair, Estimate]:
+        """Return the model's estimates for these pairs, or else for its own choice. Each is turned to be oriented."""
+        said = {}
+        for estimate in self.model.estimate(analysis, [(a.id, b.id) for a, b in pairs], choose=not pairs):
+            source, target = pair = orient(analysis.nodes[estimate.source], analysis.nodes[estimate.target])
+            if source.id != estimate.source:
+                turned = {inverse(label): chance for label, chance in estimate.probabilities.items()}
+                estimate = replace(estimate, source=source.id, target=target.id, probabilities=turned)
+            said[pair] = estimate
+        return said

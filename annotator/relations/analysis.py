@@ -23,7 +23,7 @@ class Node:
     token: Token
     sentence: Sentence = field(repr=False)
     sentence_number: int
-    """Counting only the sentences that hold a mention."""
+    """Only the sentences that hold a mention are counted."""
     rank: int
     is_date: bool
     """Whether it is the document's creation time."""
@@ -42,9 +42,9 @@ class Node:
 
 
 class Analysis:
-    """Parses the sentences that hold a mention. A mention that covers no word borrows the next word.
+    """An analysis is a document with the parses of its sentences that hold a mention. Link models read this.
 
-    Sentences that are among `parsed` are not parsed again.
+    A mention that covers no word borrows the next word. Sentences that are among `parsed` are not parsed again.
     """
 
     def __init__(self, document: Document, parsed: Iterable[Sentence] = ()) -> None:

@@ -15,6 +15,8 @@ NodePair = tuple[Node, Node]
 
 
 class PairKind(StrEnum):
+    """A pair's kind says whether its ends are events, times or the document's date."""
+
     EVENT_EVENT = "event-event"
     EVENT_TIME = "event-time"
     EVENT_DATE = "event-date"
@@ -44,7 +46,7 @@ def kind_of(source: Node, target: Node) -> PairKind:
 
 
 def candidate_pairs(analysis: Analysis) -> list[NodePair]:
-    """Near neighbours, repeated words, the main events of nearby sentences, and everything with the date."""
+    """Pair near neighbours, repeated words, the main events of nearby sentences, and everything with the date."""
     nodes = [node for node in analysis.nodes.values() if not node.is_date]
     pairs: list[NodePair] = []
     namesakes: dict[str, list[Node]] = defaultdict(list)

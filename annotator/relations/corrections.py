@@ -21,8 +21,10 @@ BULK_WEIGHT = 0.3
 
 @dataclass(frozen=True, slots=True)
 class Answer:
+    """An answer is what a person said about one pair."""
+
     label: str | None
-    """None for a rejection: "no relation", "cannot tell" or VAGUE."""
+    """This is None for a rejection: "no relation", "cannot tell" or VAGUE."""
     in_bulk: bool = False
 
     @property
@@ -32,11 +34,13 @@ class Answer:
 
 @dataclass(frozen=True, eq=False)
 class Corrections:
+    """Corrections are the answers that people gave about one document."""
+
     analysis: Analysis
     answers: Mapping[NodePair, Answer]
-    """By oriented pair, in text order."""
+    """The keys are oriented pairs, in text order."""
     disputed: frozenset[NodePair]
-    """Pairs whose links are caught in a conflict. They teach nothing."""
+    """These pairs have links in a conflict, so they teach nothing."""
 
 
 def read_corrections(analysis: Analysis, links: Mapping[str, Link], scheme: Scheme) -> Corrections:
@@ -72,7 +76,7 @@ def read_corrections(analysis: Analysis, links: Mapping[str, Link], scheme: Sche
 
 
 def fitting_labels(answer: str, labels: Sequence[str]) -> list[str]:
-    """Those of a model's labels that would be right. An answer in a coarser algebra allows each that it covers.
+    """Return the labels that would be right. An answer in a coarser algebra allows each that it covers.
 
     >>> fitting_labels("bruce:before", ["AFTER", "BEFORE", "IBEFORE"])
     ['BEFORE', 'IBEFORE']

@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from annotator.learning.folders import Manifest, ModelFolder
-from annotator.learning.linear import Floats, LinearModel, Row, softmax
+from annotator.learning.linear import Floats, LinearModel, softmax
 from annotator.learning.network import Weights
 from annotator.nlp.encoder import Encoder, Vectors, Window, require_installed, shared_encoder
 from annotator.relations.analysis import Analysis, Node
-from annotator.relations.candidates import NodePair, PairKind
 from annotator.relations.examples import Source
 from annotator.relations.linear import LinearEstimator, load_linear
-from annotator.relations.pair_model import DocumentPairs
+from annotator.relations.pair_model import PairBatch
 from annotator.text.sentences import Span
 
 CHOICE = "choice"
@@ -39,18 +38,11 @@ class PairHead:
         vectors = mention_vectors(analysis, shared_encoder())
         return np.tanh(self._apply("project", vectors.astype(np.float32)))
 
-    def probabilities(
-        self,
-        task: str,
-        document: DocumentPairs,
-        pairs: Sequence[NodePair],
-        cues: Sequence[Row],
-        labels: Sequence[str],
-    ) -> Floats:
-        """Return a row for each pair, with a column for each of `labels`."""
-        projected = document.once(self.project)
-        a, b = (projected[[pair[side].rank for pair in pairs]] for side in (0, 1))
-        hidden = self._apply("hidden", np.hstack([a, b, a * b, np.abs(a - b)])) + self.cues.scores(cues)
+    def probabilities(self, task: str, batch: PairBatch, labels: Sequence[str]) -> Floats:
+        """Return a column for each of `labels`. The batch's rows are its cues."""
+        projected = batch.document.once(self.project)
+        a, b = (projected[[pair[side].rank for pair in batch.pairs]] for side in (0, 1))
+        hidden = self._apply("hidden", np.hstack([a, b, a * b, np.abs(a - b)])) + self.cues.scores(batch.rows)
         scores = self._apply(task, np.maximum(hidden, 0).astype(np.float32))
         return softmax(scores[:, [self.tasks[task].index(label) for label in labels]].astype(np.float64))
 
@@ -66,22 +58,19 @@ class EncoderEstimator(LinearEstimator):
     source: Source = Source.FILES
     """The source of links whose conventions the labels follow."""
 
-    def worths(
-        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair], rows: Sequence[Row]
-    ) -> Floats:
-        chooser = self.choosers[kind]
-        chances = chooser.probabilities(rows)
+    def worths(self, batch: PairBatch) -> Floats:
+        chooser = self.choosers[batch.kind]
+        chances = chooser.probabilities(batch.rows)
         if chooser.features:
-            chances = (chances + self.head.probabilities(CHOICE, document, pairs, rows, chooser.labels)) / 2
-        return chances @ self._choice_values(kind)
+            chances = (chances + self.head.probabilities(CHOICE, batch, chooser.labels)) / 2
+        return chances @ self._choice_values(batch.kind)
 
-    def _added_scores(
-        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair]
-    ) -> Floats | float:
-        if not self.labellers[kind].features:
+    def _added_scores(self, batch: PairBatch) -> Floats | float:
+        labeller = self.labellers[batch.kind]
+        if not labeller.features:
             return 0.0
-        cues = [document.features.for_choice(*pair) for pair in pairs]
-        chances = self.head.probabilities(self.source, document, pairs, cues, self.labellers[kind].labels)
+        cues = [batch.document.features.for_choice(*pair) for pair in batch.pairs]
+        chances = self.head.probabilities(self.source, batch._replace(rows=cues), labeller.labels)
         return self.tuning.head_weight * np.log(chances + 1e-12)
 
     def save(self, folder: ModelFolder, marker_manifest: Manifest) -> dict[str, Any]:

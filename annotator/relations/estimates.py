@@ -21,7 +21,7 @@ class Estimate:
     source: str
     target: str
     probabilities: Mapping[str, float]
-    """For each label, how likely it is to be the pair's relation."""
+    """Each label has the probability that it is the pair's relation."""
     reason: str
     """Why the `likeliest` label is the likeliest."""
     chosen: bool

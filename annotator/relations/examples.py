@@ -19,7 +19,7 @@ CHOICES = (LINKED, UNLINKED)
 
 
 class Source(StrEnum):
-    """Each labels pairs by its own conventions."""
+    """A source of links labels pairs by its own conventions."""
 
     FILES = "files"
     DENSE = "dense"
@@ -28,12 +28,14 @@ class Source(StrEnum):
 
 @dataclass(eq=False)
 class Lesson:
+    """A lesson is an annotated document, with any stand-off links, ready for training a link model."""
+
     analysis: Analysis
     tables: Mapping[Source, LinkTable]
 
     @cached_property
     def labels(self) -> dict[Source, dict[NodePair, str]]:
-        """Oriented pairs with their labels, DURING being read as SIMULTANEOUS."""
+        """Each source gives labels to oriented pairs. DURING is read as SIMULTANEOUS."""
         document = self.analysis.document
         own = (link for link in document.links.values() if link.asserted and link.relation in TIMEML)
         links = {
@@ -52,7 +54,7 @@ class Lesson:
 
     @cached_property
     def choices(self) -> dict[NodePair, str]:
-        """For each candidate, whether the file links it, implies its relation, or leaves it open."""
+        """This says of each candidate whether the file links it, implies its relation, or leaves it open."""
         linked = self.labels[Source.FILES]
         closure = TemporalGraph(self.analysis.document, LINKS_ONLY).closure
         return {

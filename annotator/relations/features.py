@@ -47,7 +47,7 @@ class PairFeatures:
         return self._events_so_far[last] - self._events_so_far[first + 1]
 
     def for_labels(self, pairs: Sequence[NodePair]) -> list[list[str]]:
-        """What bears on the relation of each oriented pair."""
+        """Return the features that bear on the relation of each oriented pair."""
         rows = [self._for_label(*pair) for pair in pairs]
         if self.markers:
             clausal = [at for at, (a, b) in enumerate(pairs) if b.is_event and a.sentence is b.sentence]
@@ -117,7 +117,7 @@ class PairFeatures:
         return found
 
     def for_choice(self, source: Node, target: Node) -> list[str]:
-        """What bears on whether an oriented pair is worth a link. Most pairs get no further than this."""
+        """Return the features that bear on whether an oriented pair is worth a link. Most pairs need no others."""
         a, b = self.profiles[source.id], self.profiles[target.id]
         if target.is_date:
             return [*self._own["1", source.id], *(f"1 {rival}" for rival in self._rivals[source])]
@@ -155,7 +155,7 @@ class PairFeatures:
 
 
 def _rivals(analysis: Analysis, node: Node) -> tuple[str, ...]:
-    """What else a mention could be linked to. Annotators give each only a link or two."""
+    """Describe what else a mention could be linked to. Annotators give each only a link or two."""
     neighbours = analysis.by_sentence[node.sentence_number]
     events = [neighbour for neighbour in neighbours if neighbour.is_event]
     return (
@@ -185,7 +185,7 @@ def _place(source: Node, target: Node) -> str:
 
 
 def _paths(source: Node, target: Node) -> tuple[list[Token], list[Token]]:
-    """From each mention up to the lowest word above both, which is left out."""
+    """Return the paths from each mention up to the lowest word above both, which is left out."""
     up, down = source.path_to_root[:], target.path_to_root[:]
     while up and down and up[-1] is down[-1]:
         del up[-1], down[-1]

@@ -15,7 +15,7 @@ from annotator.relations.analysis import Analysis
 from annotator.relations.candidates import NodePair, PairKind
 from annotator.relations.examples import CHOICES, IMPLIED, LINKED
 from annotator.relations.features import FEATURES_VERSION, PairFeatures
-from annotator.relations.pair_model import Candidates, DocumentPairs, PairEstimator, Parts, Policy
+from annotator.relations.pair_model import Candidates, DocumentPairs, PairBatch, PairEstimator, Parts, Policy
 
 # These stand in for a regression that has had no training.
 FIRST_LABELS = ("AFTER", "BEFORE", "INCLUDES", "IS_INCLUDED", "SIMULTANEOUS", "BEGUN_BY", "ENDED_BY")
@@ -62,24 +62,18 @@ class LinearEstimator(PairEstimator):
     def candidates(self, document: DocumentPairs) -> Candidates:
         return document.candidates(self.choosers)
 
-    def worths(
-        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair], rows: Sequence[Row]
-    ) -> Floats:
-        return self.choosers[kind].probabilities(rows) @ self._choice_values(kind)
+    def worths(self, batch: PairBatch) -> Floats:
+        return self.choosers[batch.kind].probabilities(batch.rows) @ self._choice_values(batch.kind)
 
     def _choice_values(self, kind: PairKind) -> list[float]:
         values = {LINKED: 1.0, IMPLIED: self.tuning.implied_worth}
         return [values.get(label, 0.0) for label in self.choosers[kind].labels]
 
-    def probabilities(
-        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair], rows: Sequence[Row]
-    ) -> Floats:
-        scores = self.tuning.linear_weight * self.labellers[kind].scores(rows)
-        return softmax(scores + self._added_scores(document, kind, pairs))
+    def probabilities(self, batch: PairBatch) -> Floats:
+        scores = self.tuning.linear_weight * self.labellers[batch.kind].scores(batch.rows)
+        return softmax(scores + self._added_scores(batch))
 
-    def _added_scores(
-        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair]
-    ) -> Floats | float:
+    def _added_scores(self, batch: PairBatch) -> Floats | float:
         """Return what a variant adds to the labeller's scores."""
         return 0.0
 

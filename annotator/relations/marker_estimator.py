@@ -13,7 +13,7 @@ from annotator.relations.candidates import NodePair, PairKind
 from annotator.relations.clauses import clause_pair, main_first, reads_like
 from annotator.relations.estimates import Estimate, likeliest
 from annotator.relations.linear import LinearEstimator
-from annotator.relations.pair_model import DocumentPairs, PairEstimator, Policy
+from annotator.relations.pair_model import PairBatch, PairEstimator, Policy
 from annotator.relations.signals import quote_signal
 from annotator.timeml.links import Pair
 
@@ -80,12 +80,10 @@ class _MarkerStart(LinearEstimator):
     def policy(self) -> Policy:
         return _START_POLICY
 
-    def _added_scores(
-        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair]
-    ) -> Floats | float:
-        if kind is not PairKind.EVENT_EVENT:
+    def _added_scores(self, batch: PairBatch) -> Floats | float:
+        if batch.kind is not PairKind.EVENT_EVENT:
             return 0.0
-        labels = self.labellers[kind].labels
+        labels, pairs = self.labellers[batch.kind].labels, batch.pairs
         scores = np.zeros((len(pairs), len(labels)))
         clausal = [at for at, (a, b) in enumerate(pairs) if a.sentence is b.sentence]
         for at, (relations, _) in zip(clausal, self.prior.judge([pairs[at] for at in clausal]), strict=True):

@@ -1,7 +1,7 @@
 """Prediction for the link models that score candidate pairs, which are the ones that a round can adjust.
 
 `PairEstimator` chooses pairs, applies signals and gives reasons. A variant supplies only the scores: see `linear`,
-`encoder`, `adjustment` for rounds, and `starts` and `marker_estimator` for the models that a round adopts.
+`encoder`, `adjustment` for a round and the models that it adopts, and `marker_estimator`.
 """
 
 from abc import ABC, abstractmethod
@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -82,20 +82,30 @@ class DocumentPairs:
                 found[kind].append(pair)
         return found
 
-    def choice_rows(self, pairs: Sequence[NodePair]) -> list[list[str]]:
-        """Return the features that bear on whether each pair is worth a link."""
+    def for_choice(self, kind: PairKind, pairs: Sequence[NodePair]) -> "PairBatch":
+        """Return the pairs with the features that bear on whether each is worth a link."""
         rows = [self.features.for_choice(*pair) for pair in pairs]
         for pair, row in zip(pairs, rows, strict=True):
             if signal := self.signal(pair):
                 row.append(f"read={signal.name}")
-        return rows
+        return PairBatch(self, kind, pairs, rows)
+
+    def for_labels(self, kind: PairKind, pairs: Sequence[NodePair]) -> "PairBatch":
+        """Return the pairs with the features that bear on their relations."""
+        return PairBatch(self, kind, pairs, self.features.for_labels(pairs))
+
+
+class PairBatch(NamedTuple):
+    """Oriented pairs of one kind from one document, with a row of features for each."""
+
+    document: DocumentPairs
+    kind: PairKind
+    pairs: Sequence[NodePair]
+    rows: Sequence[Row]
 
 
 class PairEstimator(ABC):
-    """A link model that gives each candidate pair a worth, and a probability for each label.
-
-    Its methods take pairs that are oriented and of one kind, with a row of features for each.
-    """
+    """A link model that gives each candidate pair a worth, and a probability for each label."""
 
     name: str
 
@@ -116,15 +126,11 @@ class PairEstimator(ABC):
         """Return the pairs that might be proposed."""
 
     @abstractmethod
-    def worths(
-        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair], rows: Sequence[Row]
-    ) -> Floats:
+    def worths(self, batch: PairBatch) -> Floats:
         """Return how much each pair is worth a link, from 0 to 1."""
 
     @abstractmethod
-    def probabilities(
-        self, document: DocumentPairs, kind: PairKind, pairs: Sequence[NodePair], rows: Sequence[Row]
-    ) -> Floats:
+    def probabilities(self, batch: PairBatch) -> Floats:
         """Return a row for each pair, with a column for each of the kind's `labels`."""
 
     def reason(
@@ -180,12 +186,12 @@ class PairEstimator(ABC):
         for kind, labels in self.labels.items():
             worths = {pair: 0.0 for pair in wanted if kind_of(*pair) is kind}
             if pairs := candidates.get(kind):
-                found = self.worths(document, kind, pairs, document.choice_rows(pairs))
+                found = self.worths(document.for_choice(kind, pairs))
                 found[[policy.forces(pair, document.signal(pair)) for pair in pairs]] = np.inf
                 worths |= {pair: w for pair, w in zip(pairs, found.tolist(), strict=True) if w >= threshold}
-            rows = document.features.for_labels(list(worths))
-            spreads = self.probabilities(document, kind, list(worths), rows)
-            for (pair, worth), row, spread in zip(worths.items(), rows, spreads.tolist(), strict=True):
+            batch = document.for_labels(kind, list(worths))
+            spreads = self.probabilities(batch).tolist()
+            for (pair, worth), row, spread in zip(worths.items(), batch.rows, spreads, strict=True):
                 probabilities = dict(zip(labels, spread, strict=True))
                 if (signal := document.signal(pair)) and (allowed := policy.allowed_by(signal)):
                     probabilities = _obeying(allowed, probabilities)

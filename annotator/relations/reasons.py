@@ -62,6 +62,8 @@ _LEMMA = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Cue:
+    """A cue is a feature put into words."""
+
     words: str
     supports: Relation = ANYTHING
     """The relations from source to target for which it can be given as the reason."""

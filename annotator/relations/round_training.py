@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from annotator.learning.adjusting import Evidence, fit_adjustment
-from annotator.relations.adjustment import Adjustment, RoundEstimator, choice_scores, label_scores
+from annotator.relations.adjustment import Adjustment, RoundEstimator, as_start, choice_scores, label_scores
 from annotator.relations.candidates import NodePair, PairKind, kind_of
 from annotator.relations.corrections import Corrections, fitting_labels
 from annotator.relations.estimates import Estimator
 from annotator.relations.examples import CHOICES, LINKED, UNLINKED
 from annotator.relations.pair_model import DocumentPairs, PairEstimator
-from annotator.relations.starts import as_start
 from annotator.timeml.labels import MEANINGS
 
 # A document with more answers than this counts for less than their number, as they share its subject and annotator.
@@ -80,10 +79,9 @@ class _DocumentEvidence:
             for pair, answer in self.corrections.answers.items()
             if answer.label and kind_of(*pair) is kind
         }
-        rows = self.document.features.for_labels(list(linked))
-        probabilities = self.start.probabilities(self.document, kind, list(linked), rows)
-        scores = label_scores(probabilities, len(evidence.labels))
-        for row, own, (label, weight) in zip(rows, scores.tolist(), linked.values(), strict=True):
+        batch = self.document.for_labels(kind, list(linked))
+        scores = label_scores(self.start.probabilities(batch), len(evidence.labels))
+        for row, own, (label, weight) in zip(batch.rows, scores.tolist(), linked.values(), strict=True):
             fitting = fitting_labels(label, evidence.labels)
             evidence.add(
                 row, own, [known in fitting for known in evidence.labels], weight * self.share, self.number
@@ -102,13 +100,12 @@ class _DocumentEvidence:
                 counts[pair] = 1
             elif at % _ONE_IN == 0:
                 counts[pair] = _ONE_IN
-        pairs = list(counts)
-        rows = document.choice_rows(pairs)
-        worths = self.start.worths(document, kind, pairs, rows)
+        batch = document.for_choice(kind, list(counts))
+        worths = self.start.worths(batch)
         line = policy.threshold * _PROPOSED_FROM
         has_rejections = any(answer.label is None for answer in answers.values())
         for at, (pair, row, worth, scores) in enumerate(
-            zip(pairs, rows, worths.tolist(), choice_scores(worths).tolist(), strict=True)
+            zip(batch.pairs, batch.rows, worths.tolist(), choice_scores(worths).tolist(), strict=True)
         ):
             answer = answers.get(pair)
             is_proposed = worth >= line or policy.forces(pair, document.signal(pair))

@@ -32,6 +32,8 @@ _CALENDAR = {
 
 @dataclass(frozen=True, slots=True)
 class Signal:
+    """A signal is something in the text that states a pair's relation."""
+
     name: str
     labels: tuple[str, ...]
     """The relations from source to target that it allows."""
@@ -39,7 +41,7 @@ class Signal:
 
 
 def read_signal(source: Node, target: Node) -> Signal | None:
-    """What the text says outright of an oriented pair, if anything."""
+    """Return what the text says outright of an oriented pair, if anything."""
     if not source.is_event:
         return _from_values(source, target)
     if target.is_date or source.sentence is not target.sentence:

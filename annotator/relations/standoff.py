@@ -26,10 +26,12 @@ _MATRES_LABELS = {"BEFORE": "BEFORE", "AFTER": "AFTER", "EQUAL": "SIMULTANEOUS",
 
 @dataclass(frozen=True)
 class LinkTable:
+    """A link table holds stand-off links by the name of their story."""
+
     by_story: dict[str, list[Link]] = field(default_factory=dict)
 
     def links(self, document: Document) -> Iterator[Link]:
-        """Those whose ends the document has. An event's id stands for its first instance."""
+        """Yield the links whose ends the document has. An event's id stands for its first instance."""
         listed = self.by_story.get(story_name(document.name), [])
         mentions = reversed(list(document.mentions.values())) if listed else ()
         instances = {

@@ -20,10 +20,12 @@ from annotator.workspace.store import Workspace
 
 @dataclass(frozen=True, eq=False)
 class Corrected:
+    """A document with the links that people left in it."""
+
     document: Document
     links: Mapping[str, Link]
     path: str | None = None
-    """None for a document of the workspace."""
+    """This is None for a document of the workspace."""
 
     @property
     def has_answers(self) -> bool:
@@ -43,10 +45,12 @@ class Corrected:
 
 @dataclass(frozen=True, slots=True)
 class Material:
+    """The material is the documents that a round learns from, with those that could not be read."""
+
     documents: list[Corrected]
     errors: list[InputError]
     notes: list[str]
-    """What was left out, and why."""
+    """These say what was left out, and why."""
 
 
 def gather(workspace: Workspace, paths: Sequence[Path]) -> Material:
@@ -72,7 +76,7 @@ def gather(workspace: Workspace, paths: Sequence[Path]) -> Material:
 
 
 def finished_documents(workspace: Workspace) -> int:
-    """How many a round would start from."""
+    """Count the documents that a round would start from."""
     return len(_finished_logs(workspace)[0])
 
 
@@ -82,11 +86,8 @@ def _finished_logs(workspace: Workspace) -> tuple[dict[int, str], list[str]]:
     for listing in workspace.listings():
         status = known.get(listing.id, TeamStatus())
         if status.final is None:
-            disputed += (
-                [listing.name]
-                if any(assignment.progress.finished for assignment in status.assignments)
-                else []
-            )
+            if any(assignment.progress.finished for assignment in status.assignments):
+                disputed.append(listing.name)
         elif status.is_adjudicated or (status.of(status.final) or listing).progress.finished:
             logs[listing.id] = status.final
     return logs, disputed

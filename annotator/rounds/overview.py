@@ -103,7 +103,7 @@ def check_current_round(workspace: Workspace) -> None:
 
 
 def missing_model(rounds: Rounds, model: str) -> str:
-    """What to say if this is a round whose folder has been deleted."""
+    """Return a message if this is a round whose folder has been deleted."""
     if round_number(model) and not Path(folder := rounds.locate(model)).is_dir():
         return f"{folder}: the model of {model_title(model)} is missing. Put this folder back to use it."
     return ""
@@ -142,13 +142,10 @@ def model_title(model: str) -> str:
 
 
 def outcome_in_words(made: Round) -> str:
-    """What a round learned from and how it fared, without saying which model is current."""
-    held = sum(document.held_out for document in made.documents)
-    taught = [document for document in made.documents if not document.held_out]
-    links, rejections = (
-        sum(document.links for document in taught),
-        sum(document.rejections for document in taught),
-    )
+    """Say what a round learned from and how it fared, but not which model is current."""
+    taught, held = made.taught, len(made.documents) - len(made.taught)
+    links = sum(document.links for document in taught)
+    rejections = sum(document.rejections for document in taught)
     learned = (
         f"Round {made.number} learned from {count(links, 'link')} and {count(rejections, 'rejection')} "
         f"in {count(len(taught), 'document')}, starting from {made.start}."

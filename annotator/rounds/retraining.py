@@ -4,6 +4,7 @@ import shutil
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from operator import attrgetter
 from pathlib import Path
 
 from annotator.errors import InputError, ModelError, TlinkerError
@@ -16,8 +17,15 @@ from annotator.relations.corrections import Corrections, read_corrections
 from annotator.relations.features import FEATURES_VERSION
 from annotator.rounds.material import Corrected, gather
 from annotator.rounds.overview import check_current_round
-from annotator.rounds.span_trial import lesson_of, try_spans
-from annotator.rounds.trial import Report, Trial, collection_paused, is_held_out, try_round
+from annotator.rounds.trial import (
+    Report,
+    Trial,
+    collection_paused,
+    is_held_out,
+    lesson_of,
+    try_round,
+    try_spans,
+)
 from annotator.tagging.lessons import SpanLesson
 from annotator.tagging.registry import load_tagger
 from annotator.timeml.wording import count
@@ -27,6 +35,8 @@ from annotator.workspace.store import Workspace
 
 @dataclass(frozen=True, slots=True)
 class Retrained:
+    """The result of a round: its record, and what to tell the person who started it."""
+
     round: Round
     errors: list[InputError]
     """Files that could not be read. The round went on without them."""
@@ -49,9 +59,8 @@ def retrain(
     check_current_round(workspace)
     rounds, settings = Rounds(workspace), workspace.settings()
     start_name, start_model = _starting_point(rounds, start, settings.model)
-    base = load_estimator(start_model)
     rival_model = rounds.locate(settings.model) or start_model
-    rival = load_estimator(rival_model)
+    estimators = load_estimator(start_model), load_estimator(rival_model)
     taggers = load_tagger(start_model), load_tagger(rival_model)
     report("Reading", 0, 1)
     material = gather(workspace, paths)
@@ -68,7 +77,7 @@ def retrain(
     held = [lesson for lesson in lessons if is_held_out(lesson.document)]
     with collection_paused():
         spans = try_spans(*taggers, [lesson for lesson in lessons if lesson not in held], held)
-        trial = try_round(base, rival, corrected, report, spans)
+        trial = try_round(*estimators, corrected, report, spans)
     report("Saving", 0, 1)
     earlier = rounds.all()
     made = Round(
@@ -79,9 +88,7 @@ def retrain(
         trial.evaluation,
         trial.rival_evaluation,
         trial.verdict,
-        tuple(
-            sorted(map(_summary, material.documents, corrected, lessons), key=lambda document: document.name)
-        ),
+        tuple(sorted(map(_summary, material.documents, corrected, lessons), key=attrgetter("name"))),
         tuple(as_unicode(path.resolve()) for path in paths),
         spans.outcome if spans else None,
     )
@@ -115,29 +122,22 @@ def _summary(source: Corrected, corrections: Corrections, lesson: SpanLesson) ->
 
 
 def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path) -> None:
-    taught = [document for document in made.documents if not document.held_out]
+    taught = made.taught
     answers = sum(document.links + document.rejections for document in taught)
+    description = f"{made.start}, adjusted to {count(answers, 'answer')} in {count(len(taught), 'document')}."
+    sources = [*({"name": document.name} for document in taught), *start.manifest().training_data]
+    scores = {"held_out_accuracy": made.evaluation.accuracy, **asdict(made.evaluation)}
     # Anything here is what a round left when it was interrupted.
     shutil.rmtree(target, ignore_errors=True)
     folder = ModelFolder(target)
     try:
         _copy_start(start, target / START)
-        manifest = Manifest(
-            kind=ROUND,
-            features_version=FEATURES_VERSION,
-            description=f"{made.start}, adjusted to {count(answers, 'answer')} in {count(len(taught), 'document')}.",
-            training_data=[
-                *({"name": document.name} for document in taught),
-                *start.manifest().training_data,
-            ],
-            command="tlinker retrain",
-            seed=0,
-            settings=trial.model.adjustment.save(folder),
-            scores={"held_out_accuracy": made.evaluation.accuracy, **asdict(made.evaluation)},
-        )
+        settings = trial.model.adjustment.save(folder)
         if trial.spans and trial.spans.adjustment:
             trial.spans.adjustment.save(ModelFolder(target / TAGGER))
-        folder.write_manifest(manifest)
+        folder.write_manifest(
+            Manifest(ROUND, FEATURES_VERSION, description, sources, "tlinker retrain", 0, settings, scores)
+        )
     except TlinkerError:
         shutil.rmtree(target, ignore_errors=True)
         raise

@@ -37,7 +37,7 @@ def lemma_feature(lemma: str, part: str) -> str:
 
 
 def word_features(words: Iterable[Word], lexicon: Lexicon) -> list[Row]:
-    """For deciding whether each word is an event, and of which class. A row begins with its `lemma_feature`."""
+    """Return the features of each word, for both tasks. A row begins with its `lemma_feature`."""
     rows: list[Row] = []
     for _, (first, *rest) in groupby(words, lambda word: word.sentence[0]):
         setting = _setting(first.sentence)
@@ -84,7 +84,7 @@ def _features(word: Word, setting: Row, lexicon: Lexicon) -> Row:
 
 @lru_cache(maxsize=20_000)
 def _own_features(text: str, lemma: str, tag: str, lexicon: Lexicon) -> tuple[str, ...]:
-    """Those that do not depend on the context."""
+    """Return the features that do not depend on the context."""
     part, word = tag[0], text.lower()
     sense = _sense(Token(0, 0, text, lemma, tag, ""), lexicon)
     verbs = (lemma.removesuffix(ending) + other for ending, other in _DERIVATIONS if lemma.endswith(ending))

@@ -18,7 +18,7 @@ _NEGATIVE = frozenset({"no", "neither", "nobody", "nothing", "none"})
 
 
 def grammar_of(word: Token) -> dict[str, str]:
-    """Every attribute of an event but its class. `modality` is there only after a modal verb."""
+    """Return every attribute of an event but its class. `modality` is there only after a modal verb."""
     verb = _verb_of(word)
     found = {
         "tense": "NONE",

@@ -12,7 +12,7 @@ from annotator.timeml.markables import Kind, Markable
 
 
 def body_markables(document: Document) -> list[Markable]:
-    """Those that cover words of the story, each once however many instances it has."""
+    """Return the spans that cover words of the story, each once however many instances it has."""
     first, last = document.body
     own_date = document.creation_time.id if document.creation_time else None
     found: dict[tuple[Kind, int, int], Markable] = {}
@@ -47,14 +47,14 @@ class SpanLesson:
 
     @cached_property
     def kinds(self) -> frozenset[Kind]:
-        """What it teaches. A kind that another tool's file lacks was never looked for; a tagger looks for all."""
+        """It teaches these kinds. A tagger looks for all, but a kind that another tool's file lacks was not sought."""
         return frozenset(Kind if self.is_draft else (span.kind for span, _ in self.spans))
 
     def of_kind(self, kind: Kind) -> Iterator[tuple[Markable, Sequence[Token]]]:
         return ((span, tokens) for span, tokens in self.spans if span.kind is kind)
 
     def words(self) -> list[tuple[Word, Markable | None]]:
-        """Each word that could be an event, with the event that it heads."""
+        """Return each word that could be an event, with the event that it heads."""
         if Kind.EVENT not in self.kinds:
             return []
         heads = {head_of(tokens): event for event, tokens in self.of_kind(Kind.EVENT)}
@@ -67,7 +67,7 @@ class SpanLesson:
         ]
 
     def signals(self) -> list[tuple[SignalCandidate, Markable | None]]:
-        """Each phrase that could be a signal, with the signal that it begins."""
+        """Return each phrase that could be a signal, with the signal that it begins."""
         if Kind.SIGNAL not in self.kinds:
             return []
         signals = {token.start: signal for signal, tokens in self.of_kind(Kind.SIGNAL) for token in tokens}
@@ -80,7 +80,7 @@ class SpanLesson:
 
 
 def roles(spans: Iterable[tuple[Markable, Sequence[Token]]]) -> dict[Token, str]:
-    """For each word of these events and times, "EVENT" or the time's type."""
+    """Map each word of these events and times to "EVENT" or the time's type."""
     return {
         token: "EVENT" if span.kind is Kind.EVENT else span.attributes.get("type", "DATE")
         for span, tokens in spans

@@ -15,7 +15,7 @@ def phrase_of(tokens: Iterable[Token]) -> str:
 
 
 def occurrences(sentences: Iterable[Sentence], phrases: Collection[str]) -> Iterator[Sequence[Token]]:
-    """Wherever one of the phrases stands as whole words, in text order and the longer first."""
+    """Yield the tokens wherever one of the phrases stands as whole words, in text order and the longer first."""
     firsts = {phrase.partition(" ")[0] for phrase in phrases}
     lengths = sorted({phrase.count(" ") + 1 for phrase in phrases}, reverse=True)
     for sentence in sentences if phrases else ():

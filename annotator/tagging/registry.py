@@ -7,10 +7,9 @@ from annotator.learning.folders import ModelFolder
 from annotator.learning.registry import Registry
 from annotator.learning.shipped import DEFAULT_MODEL, ENCODER, LINEAR, ROUND, START, TAGGER, find_model
 from annotator.resources import MODELS
-from annotator.tagging.adjustment import ADJUSTMENT, RoundTagger, SpanAdjustment
+from annotator.tagging.adjustment import ADJUSTMENT, RoundTagger, SpanAdjustment, as_start
 from annotator.tagging.linear import LinearTagger
 from annotator.tagging.model import Tagger
-from annotator.tagging.starts import as_start
 
 SHIPPED = MODELS / "taggers"
 

@@ -27,6 +27,8 @@ _FIRST_WORDS = _ORDERING | _OTHERS | {phrase[0] for phrase in _PHRASES}
 
 @dataclass(frozen=True, slots=True)
 class SignalCandidate:
+    """A word or phrase that could be a signal, with its features."""
+
     start: int
     end: int
     row: list[str]

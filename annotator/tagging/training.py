@@ -35,7 +35,7 @@ class _Examples:
     rows: list[Row]
     targets: Floats
     places: list[int]
-    """Of each among all the annotated words."""
+    """These are the examples' places among all the annotated words."""
 
 
 class EventTrainer:
@@ -65,7 +65,7 @@ class EventTrainer:
         }
 
     def linear(self) -> EventModel:
-        """From the lessons alone. This is the only one that needs no encoder."""
+        """Train from the lessons alone. This is the only method that needs no encoder."""
         return _leaning(EventModel(self._lexicon, self._fit(None)))
 
     def with_encoder(self) -> EventModel:
@@ -146,7 +146,7 @@ class EventTrainer:
 
 
 def train_signals(lessons: Iterable[SpanLesson]) -> LinearModel | None:
-    """None if no lesson has a signal that a tagger could find."""
+    """Return None if no lesson has a signal that a tagger could find."""
     phrases = [phrase for lesson in lessons for phrase in lesson.signals()]
     if not any(signal for _, signal in phrases):
         return None

@@ -104,7 +104,7 @@ def head_of(tokens: Iterable[Token]) -> Token:
 def covered(
     sentences: Sequence[Sentence], markables: Iterable[Markable]
 ) -> Iterator[tuple[Markable, Sequence[Token]]]:
-    """Each markable with the tokens that it overlaps."""
+    """Yield each markable with the tokens that it overlaps."""
     tokens = [token for sentence in sentences for token in sentence]
     starts, ends = [token.start for token in tokens], [token.end for token in tokens]
     for span in markables:

@@ -38,13 +38,15 @@ BATCH_SCHEME = Scheme(dates=True)
 
 @dataclass(frozen=True, slots=True)
 class Annotated:
+    """The report on one file that has been annotated."""
+
     path: str
     target: Path
     proposed: int
     unlabelled: int
-    """With given pairs, how many the model could not label."""
+    """With given pairs, this counts those that the model could not label."""
     conflicts: int
-    """Among the file's own links and, if they count, its dates."""
+    """These are counted among the file's own links and, if they count, its dates."""
     tagged: Counter[Kind] | None = None
     """What the tagger found, if it was used."""
     undated: bool = False
@@ -98,7 +100,7 @@ def with_proposals(document: Document, proposals: Sequence[Link]) -> dict[str, L
 
 @dataclass(frozen=True, slots=True)
 class Annotator:
-    """What to do to each document. It names its model, so that any process can load it."""
+    """An annotator adds proposals to each document. It names its model, so that any process can load it."""
 
     model: str = DEFAULT_MODEL
     given_pairs: bool = False

@@ -29,14 +29,18 @@ _LEAST_BELIEF = 0.6
 
 @dataclass(frozen=True, slots=True)
 class Mend:
+    """A mend replaces or removes one link."""
+
     key: str
     old: Link
     new: Link | None
-    """Marked as inferred or as proposed, since nobody has asserted it."""
+    """This is marked as inferred or as proposed, since nobody has asserted it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Repaired:
+    """A document with the mends that make it consistent."""
+
     document: Document
     mends: list[Mend]
     at_least: int
@@ -65,6 +69,8 @@ class Repaired:
 
 @dataclass(frozen=True, slots=True)
 class Method:
+    """The method says under which scheme, and with which model, documents are repaired."""
+
     scheme: Scheme
     estimator: Estimator | None = None
     """It chooses among equally small repairs, and may offer a relation in place of a link's."""

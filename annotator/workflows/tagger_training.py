@@ -1,21 +1,23 @@
 """Training a tagger of events and signals from annotated files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from annotator.formats.corpus import Note, corpus_files
+from annotator.errors import InputError
+from annotator.formats.corpus import Content, Note, corpus_files, read_passages
 from annotator.learning.folders import Manifest, ModelFolder
 from annotator.learning.shipped import LINEAR, TAGGER
 from annotator.markers.lexicon import CREDITS
 from annotator.nlp import encoder
+from annotator.nlp.tokens import Sentence
 from annotator.tagging.features import FEATURES_VERSION
 from annotator.tagging.lessons import SpanLesson
 from annotator.tagging.linear import LinearTagger
 from annotator.tagging.registry import SHIPPED, shipped_tagger
 from annotator.tagging.training import EventTrainer, train_signals
-from annotator.tagging.unannotated import read_openings
-from annotator.tagging.words import parse_body
+from annotator.tagging.words import parse_body, parse_spans
+from annotator.text.sentences import split_sentences
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind
 from annotator.timeml.wording import count
@@ -23,15 +25,20 @@ from annotator.workflows.credits import describe_sources
 from annotator.workflows.training import choose_lexicon
 
 _ENCODER_CREDIT = {"name": encoder.NAME, "credit": "Liu et al. 2019", "terms": "MIT"}
+# The openings of many texts hold more different words than a few whole ones.
+_OPENING_SENTENCES = 12
+_LEAST_WORDS = 8
 
 
 @dataclass(frozen=True, slots=True)
 class TaggerRecipe:
+    """A recipe says which kind of tagger to train, and with which extra text."""
+
     with_encoder: bool
     texts: Sequence[Path]
     """Unannotated text on which a linear tagger imitates the encoder one."""
     words: int
-    """How much of each to read."""
+    """This many words are read from each text."""
     seed: int
 
     def check(self) -> None:
@@ -85,3 +92,28 @@ def train_tagger(
     manifest = Manifest(TAGGER, FEATURES_VERSION, description, credits, command, recipe.seed, settings)
     target.write_manifest(manifest)
     return manifest
+
+
+def read_openings(path: Path, words: int, note: Note) -> Iterator[list[Sentence]]:
+    """The first full sentences of each text under `path`, parsed, until there are `words` tokens."""
+    left = words
+    files = corpus_files([path], note=note)
+    for passage in (passage for file in files for passage in read_passages(file, note)):
+        if passage.content is Content.UNREADABLE:
+            raise InputError(str(path), f"{passage.text} Copy it again.")
+        text = passage.text.replace("\n", "\n\n") if passage.content is Content.TEXT else ""
+        spans = [span for span in split_sentences(text) if _is_full(text[slice(*span)])]
+        if sentences := parse_spans(text, spans[:_OPENING_SENTENCES]):
+            yield sentences
+            left -= sum(map(len, sentences))
+            if left <= 0:
+                return
+    if left == words:
+        raise InputError(
+            str(path), "there is no running text here. Give text files or JSON lines with a text."
+        )
+
+
+def _is_full(sentence: str) -> bool:
+    """Whether it is a full sentence, and not a heading or a row of a table."""
+    return sum(word.islower() for word in sentence.split()) >= _LEAST_WORDS and sentence[-1] in '.?!"”'

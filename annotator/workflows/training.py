@@ -42,7 +42,7 @@ def extra_links(folder: Path | None) -> Mapping[Source, LinkTable]:
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """How our proposers are trained, for shipping and in experiments alike."""
+    """A recipe says how our link models are trained, for shipping and in experiments alike."""
 
     with_encoder: bool
     seed: int

@@ -17,13 +17,15 @@ from annotator.workspace.schema import round_models, round_status, rounds, setti
 from annotator.workspace.store import Workspace, digest_of, read_settings, write_settings
 
 ENOUGH_DOCUMENTS = 20
-"""With fewer, it is too early to tell whether a round is any better."""
+"""With fewer documents than this, it is too early to tell whether a round is any better."""
 _NAME = re.compile(r"round-([1-9][0-9]{0,8})")
 _ADDED_MODELS = "added_models"
 _STORED_NAMES = {"evaluation": "marks", "rival_evaluation": "rival_marks"}
 
 
 class Verdict(StrEnum):
+    """The verdict says how a round's model compares with the one that was current."""
+
     NO_WORSE = "no-worse"
     WORSE = "worse"
     TOO_EARLY = "too-early"
@@ -31,7 +33,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class RoundDocument:
-    """What one document gave to a round."""
+    """This counts what one document gave to a round."""
 
     name: str
     held_out: bool
@@ -49,7 +51,7 @@ class RoundDocument:
 
 @dataclass(frozen=True, slots=True)
 class SpanOutcome:
-    """How adjusting the tagger went."""
+    """This records how adjusting the tagger went."""
 
     learned_from: int
     f1: float | None
@@ -80,6 +82,11 @@ class Round:
     @property
     def name(self) -> str:
         return round_name(self.number)
+
+    @property
+    def taught(self) -> list[RoundDocument]:
+        """The documents that it learned from."""
+        return [document for document in self.documents if not document.held_out]
 
     def to_json(self) -> dict[str, Any]:
         return {_STORED_NAMES.get(name, name): value for name, value in asdict(self).items()}

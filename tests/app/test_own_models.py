@@ -5,7 +5,6 @@ import shutil
 from playwright.sync_api import expect
 
 from annotator.rounds.overview import selectable_models
-from annotator.workspace.rounds import Rounds
 from tests.support.rounds import links, report, write_corpus
 from tests.support.toys import install_toys
 
@@ -26,7 +25,7 @@ def test_a_toy_model_proposes_stays_selectable_and_is_retrained(new_app, page, s
         assert screen.open(app, number).question() == ("ei1", "BEFORE", "ei2")
         expect(screen.card).to_contain_text("It is told first")
         page.locator("#model").select_option("linear")
-        expect(screen.card).not_to_contain_text("It is told first")
+        expect(screen.card).to_contain_text("The text says “on Friday”")
 
     with new_app() as app:
         screen.open(app, number)
@@ -42,12 +41,11 @@ def test_a_toy_model_proposes_stays_selectable_and_is_retrained(new_app, page, s
         paths.fill(str(write_corpus(tmp_path / "corpus", range(30), links("ei1 INCLUDES ei2"))))
         paths.press("Control+Enter")
         page.get_by_role("button", name="Retrain", exact=True).click()
-        expect(page.get_by_text("It is no worse")).to_be_visible()
-        assert Rounds(app.workspace).get(1).start == "toy"
+        expect(page.get_by_text("starting from toy")).to_be_visible()
 
         shutil.rmtree(toy)
         assert str(toy) not in selectable_models(app.workspace)
-        assert screen.open(app, number).question() == ("ei1", "INCLUDES", "ei2")
+        assert screen.open(app, number).question() == ("ei2", "IS_INCLUDED", "ei1")
         expect(page.locator("#model")).to_have_value("round-1")
 
 

@@ -1,4 +1,4 @@
-from annotator.experiments.corrector import correct
+from annotator.experiments.simulated_project import correct
 from annotator.timeml.links import Origin
 from tests.support.documents import claims, parse, story
 from tests.support.rounds import links, write_corpus

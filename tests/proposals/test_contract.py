@@ -16,14 +16,14 @@ from annotator.learning.folders import ModelFolder
 from annotator.learning.shipped import shipped_models
 from annotator.proposals.evaluation import evaluate
 from annotator.proposals.registry import load_estimator
-from annotator.relations import starts
+from annotator.relations.adjustment import AdoptedStart, as_start
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import read_corrections
 from annotator.relations.estimates import Estimate, likeliest
 from annotator.relations.round_training import train_round
 from annotator.resources import SAMPLE_CORPUS
 from annotator.rounds.retraining import retrain
-from annotator.tagging import starts as tagger_starts
+from annotator.tagging.adjustment import AdoptedTagger
 from annotator.tagging.registry import load_tagger
 from annotator.tagging.words import parse_body
 from annotator.timeml.attributes import CHOICES, attribute_problem
@@ -140,7 +140,7 @@ def test_a_round_on_a_link_model_learns_labels_new_pairs_and_rejections(estimato
 
 
 def test_an_adopted_link_model_proposes_what_it_did(estimator, analysis):
-    assert claims(starts.AdoptedStart(estimator, "adopted").estimate(analysis)) == claims(
+    assert claims(AdoptedStart(estimator, "adopted").estimate(analysis)) == claims(
         estimator.estimate(analysis)
     )
 
@@ -148,9 +148,7 @@ def test_an_adopted_link_model_proposes_what_it_did(estimator, analysis):
 def test_an_adopted_model_keeps_its_far_pairs_and_reasons_and_shares_out_coarse_labels(analysis):
     first, *_, last = (node.id for node in analysis.nodes.values() if node.is_event)
     said = [Estimate(last, first, {"AFTER": 0.6, "bruce:before": 0.4}, "my own", chosen=True)]
-    (estimate,) = starts.as_start(SimpleNamespace(name="far", estimate=lambda *_, choose: said)).estimate(
-        analysis
-    )
+    (estimate,) = as_start(SimpleNamespace(name="far", estimate=lambda *_, choose: said)).estimate(analysis)
     assert (estimate.source, estimate.target, estimate.reason) == (first, last, "my own")
     chances = {label: chance for label, chance in estimate.probabilities.items() if chance}
     assert chances == pytest.approx({"BEFORE": 0.6, "AFTER": 0.2, "IAFTER": 0.2})
@@ -164,7 +162,7 @@ def test_a_tagger_gives_valid_unreviewed_spans_in_order_also_when_adopted(tagger
     assert {span.kind for span in spans} == set(Kind if text else ())
     assert all(first.end <= second.start for first, second in pairwise(spans))
     assert not any(span.reviewed for span in spans)
-    adopted = tagger_starts.AdoptedTagger(tagger)
+    adopted = AdoptedTagger(tagger)
     assert adopted.tag(document, sentences) == spans
     for event in (span for span in spans if span.kind is Kind.EVENT):
         assert not any(attribute_problem(*named, CHOICES[Kind.EVENT]) for named in event.attributes.items())

@@ -12,12 +12,12 @@ from annotator.nlp import encoder
 from annotator.resources import MODELS
 from annotator.tagging import registry
 from annotator.tagging.registry import SHIPPED, load_tagger
-from annotator.tagging.unannotated import read_openings
 from annotator.tagging.words import parse_body
 from annotator.timeml.attributes import CHOICES, attribute_problem
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind
 from annotator.workflows import tagger_training
+from annotator.workflows.tagger_training import read_openings
 from tests.support.rounds import write_corpus
 from tests.support.tagging import tagged, untagged
 
