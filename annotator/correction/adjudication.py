@@ -5,8 +5,7 @@ from functools import lru_cache
 
 from annotator.correction.drafts import load_draft
 from annotator.editing.span_merging import Work
-from annotator.scoring.alignment import align
-from annotator.scoring.editions import carrier
+from annotator.scoring.alignment import align, carrier
 from annotator.timeml.document import Document
 from annotator.timeml.links import Pair, pair_of
 from annotator.timeml.wording import mention_name

@@ -1,10 +1,11 @@
-"""Matching the mentions of two annotations of one text by where they stand, whatever their ids."""
+"""Matching the mentions and words of two editions of one text by where they stand, whatever their ids."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Callable
 from difflib import SequenceMatcher
 
+from annotator.text.sentences import Span
 from annotator.timeml.document import Document, Mention
 
 Placer = Callable[[int, int], set[int]]
@@ -71,3 +72,25 @@ def placers(first: str, second: str) -> tuple[Placer, Placer]:
         }
 
     return placer(ours, identity), placer(theirs, mapping)
+
+
+def carrier(own: str, shared: str) -> Callable[[int, int], Span | None]:
+    """A function from an extent in `own` to the same words in `shared`, or to None if they are not all there."""
+    if own == shared:
+        return lambda start, end: (start, end)
+    units = [
+        unit.span() for unit in re.finditer(r"\S" if have_same_letters(own, shared) else r"\w+|\S", shared)
+    ]
+    _, place = placers(shared, own)
+
+    def carry(start: int, end: int) -> Span | None:
+        covered = place(start, end)
+        if not covered or min(covered) < 0:
+            return None
+        first, last = units[min(covered)][0], units[max(covered)][1]
+        # The span may be only part of a word.
+        words = own[start:end].strip()
+        at = shared.find(words, first, last)
+        return (at, at + len(words)) if at >= 0 else (first, last)
+
+    return carry

@@ -6,14 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from string import ascii_lowercase, ascii_uppercase
 
 from annotator.nlp.tokens import Sentence, Token
-from annotator.tagging.times.folding import Folded
 from annotator.tagging.times.periods import Unit
 from annotator.tagging.times.tense import FUTURE, PAST, UNKNOWN, dates_the_saying, direction_at
 from annotator.tagging.times.words import FULL_MONTH
 from annotator.timeml.values import period_of
 
+# One character for one, which str.lower does not promise.
+_PLAIN = str.maketrans(ascii_uppercase + "’‘\u2010\u2011\u2012–", ascii_lowercase + "''----")
+_GAP = re.compile(r"\s{2,}")
+_SPACE = re.compile(r"\s+")
 _SIGHT = 60
 _NUMERIC_DATE = re.compile(r"(?<![\w/.-])(\d\d?)([/.-])(\d\d?)\2(?:\d{4}|\d\d)(?![\w/])")
 _WORDED_DATE = re.compile(rf"\b(?:(\d\d?(?:st|nd|rd|th)? ){FULL_MONTH}|{FULL_MONTH} \d\d?(?:st|nd|rd|th)?)\b")
@@ -24,6 +28,28 @@ _PRECISIONS = (
     (re.compile(r".{4}-Q."), Unit.QUARTER),
     (re.compile(r"[\dX]{4}(-..)?"), Unit.YEAR),
 )
+
+
+class Folded:
+    """The rules see a text in lower case, with single spaces and plain punctuation. This maps offsets both ways."""
+
+    def __init__(self, original: str) -> None:
+        self.cased = _SPACE.sub(" ", original)
+        self.text = self.cased.translate(_PLAIN)
+        self._original, self._folded = [0], [0]
+        for gap in _GAP.finditer(original):
+            self._folded.append(self._folded[-1] + gap.start() + 1 - self._original[-1])
+            self._original.append(gap.end())
+
+    def from_original(self, offset: int) -> int:
+        piece = bisect_right(self._original, offset) - 1
+        return min(
+            [self._folded[piece] + offset - self._original[piece], *self._folded[piece + 1 : piece + 2]]
+        )
+
+    def to_original(self, offset: int) -> int:
+        piece = bisect_right(self._folded, offset) - 1
+        return self._original[piece] + offset - self._folded[piece]
 
 
 @dataclass(frozen=True, slots=True)
