@@ -178,6 +178,3 @@ def _spans_in_words(spans: SpanOutcome) -> str:
 def round_as_json(made: Round, current: str) -> dict[str, Any]:
     accuracies = {"accuracy": made.evaluation.accuracy, "rival_accuracy": made.rival_evaluation.accuracy}
     return {"current": current == made.name, **accuracies, **made.to_json()}
-
-
-work_by_round = effort_by_round

@@ -8,8 +8,8 @@ from annotator.algebra.algebras import ALGEBRAS, Algebra
 from annotator.algebra.relations import Relation
 from annotator.scoring.bootstrap import Bootstrap, Confusion, agreed
 from annotator.scoring.comparison import Comparison, Overlap
+from annotator.scoring.evaluation import share
 from annotator.scoring.graphs import Tally
-from annotator.scoring.marks import share
 from annotator.scoring.spans import ATTRIBUTES, RELAXED, STRICT, SpanTally
 from annotator.timeml.labels import MEANINGS
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from annotator.scoring.alignment import Placer, have_same_letters, placers
+from annotator.scoring.evaluation import share
 from annotator.scoring.graphs import Score, Tally
-from annotator.scoring.marks import share
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind, Markable
 

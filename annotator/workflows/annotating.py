@@ -26,7 +26,7 @@ from annotator.timeml.labels import UNLABELLED
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
-from annotator.workflows.copying import Batch, Placed
+from annotator.workflows.output_paths import Batch, Placed
 from annotator.workflows.parallel import in_order
 from annotator.workflows.tagging import as_one_batch, confined_to, kinds_to_find, tag_document
 

@@ -21,7 +21,7 @@ from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import TIMEML, label_for
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import Scheme
-from annotator.workflows.copying import copies
+from annotator.workflows.output_paths import copies
 
 # A relation that the other links only allow is written if the model gives it at least this.
 _LEAST_BELIEF = 0.6

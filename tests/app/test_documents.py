@@ -49,7 +49,7 @@ def test_streamlit_run_leads_a_newcomer_from_an_empty_workspace_to_a_finished_st
         page.locator("#finish").click()
         button(page, "Finish anyway").click()
         button(page, "Next document").click()
-        expect(page.locator("#name")).to_have_text("fraud-verdict.tml")
+        expect(page.locator("#name")).to_have_text(["fraud-verdict.tml"])
         assert app.workspace.listing(story.id).progress.finished
 
         page.get_by_role("button", name="Documents").click()

@@ -17,7 +17,7 @@ from annotator.editing.edits import Action
 from annotator.errors import WorkspaceError
 from annotator.resources import SAMPLE_CORPUS
 from annotator.rounds import jobs
-from annotator.workflows import opening
+from annotator.workspace import location
 from annotator.workspace.database import SIGNPOST
 from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Log, Workspace
@@ -118,7 +118,7 @@ def test_forgetting_the_url_does_not_start_an_empty_workspace(run, tmp_path, pos
 
 
 def test_a_teams_database_does_not_hide_ones_own_default_workspace(run, tmp_path, postgres, monkeypatch):
-    monkeypatch.setattr(opening, "user_data_path", lambda _: tmp_path)
+    monkeypatch.setattr(location, "user_data_path", lambda _: tmp_path)
     monkeypatch.delenv("TLINKER_WORKSPACE", raising=False)
     run("import", STORY)
     assert "1 document added" in run("import", STORY, "--database", postgres).out

@@ -18,7 +18,7 @@ import annotator
 from annotator.correction.drafts import load_draft
 from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
-from annotator.rounds.overview import work_by_round
+from annotator.rounds.overview import effort_by_round
 from annotator.workspace import schema
 from annotator.workspace.assignments import Stage, team_status
 from annotator.workspace.people import People
@@ -54,7 +54,7 @@ def test_the_first_schema_is_migrated(tmp_path):
     assert claims(draft.links) == ["ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei3 NO_RELATION ei4"]
     assert draft.finished and len(draft.undone) == 1
     assert workspace.settings() == Settings(model="", algebra="bruce")
-    assert work_by_round(workspace)[0].accepted == 0.5
+    assert effort_by_round(workspace)[0].accepted == 0.5
     with workspace.database.reading() as connection:
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 

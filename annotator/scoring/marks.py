@@ -1,1 +1,0 @@
-from annotator.scoring.evaluation import share as share

@@ -1,1 +1,0 @@
-from annotator.tagging.registry import load_tagger as load_tagger

@@ -1,1 +1,0 @@
-from annotator.workspace.location import *  # noqa: F403  # OLD NAME
