@@ -12,13 +12,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from annotator.addresses import (
-    EVERY_INTERFACE,
-    URL_VARIABLE,
-    host_of,
-    is_loopback,
-    own_address,
-)
+from annotator.addresses import EVERY_INTERFACE, URL_VARIABLE, host_of, is_loopback, own_address
 from annotator.cli.import_ import import_and_report
 from annotator.cli.options import (
     WORKSPACE_VARIABLE,

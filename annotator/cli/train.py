@@ -13,8 +13,7 @@ from annotator.formats.sources import find_files, read_all
 from annotator.timeml.document import Document
 
 HoldOut = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="A list of document names to leave out, one on each line."),
+    Path | None, typer.Option(metavar="FILE", help="A list of document names to leave out, one on each line.")
 ]
 
 

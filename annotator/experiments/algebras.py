@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from statistics import fmean
 
 from joblib import Parallel, delayed
@@ -69,13 +70,8 @@ def algebra_tables(
     systems = [
         (name, set_up) for name in ALGEBRAS for set_up in SET_UPS if bethard.by_story or not set_up.bethard
     ]
-    rankings = dict(
-        zip(
-            systems,
-            Parallel(-1)(delayed(_cross_validate)(stories, folds, *system) for system in systems),
-            strict=True,
-        )
-    )
+    results = Parallel(-1)(delayed(_cross_validate)(stories, folds, *system) for system in systems)
+    rankings = dict(zip(systems, results, strict=True))
     plain = {
         system: [denis_muller.decode_plainly(ranking) for ranking in ranked]
         for system, ranked in rankings.items()
@@ -120,26 +116,17 @@ def _accuracy(
     """The mean over documents, and the share of all links."""
     by_story = []
     for story, predicted in zip(stories, predictions, strict=True):
-        chosen = {
-            (constraint.source, constraint.target): algebra.names(constraint.relation)
-            for constraint in predicted
-        }
+        chosen = {(guess.source, guess.target): algebra.names(guess.relation) for guess in predicted}
         if story.gold and (story.consistent or not consistent_only):
-            by_story.append(
-                [
-                    chosen.get((constraint.source, constraint.target)) == algebra.names(constraint.relation)
-                    for constraint in story.gold
-                ]
-            )
-    return fmean([*map(fmean, by_story)] or [0]), fmean(
-        [right for outcomes in by_story for right in outcomes] or [0]
-    )
+            right = [
+                chosen.get((gold.source, gold.target)) == algebra.names(gold.relation) for gold in story.gold
+            ]
+            by_story.append(right)
+    return fmean([*map(fmean, by_story)] or [0]), fmean([*chain(*by_story)] or [0])
 
 
 def _table_2(
-    stories: Sequence[Story],
-    plain: Mapping[tuple[str, SetUp], Predictions],
-    ours: Mapping[str, Predictions],
+    stories: Sequence[Story], plain: Mapping[tuple[str, SetUp], Predictions], ours: Mapping[str, Predictions]
 ) -> Table:
     def row(title: str, predictions: Predictions, in_allen: bool, paper: Sequence[Cell]) -> list[Cell]:
         cells: list[Cell] = [title]

@@ -8,6 +8,7 @@ from annotator.formats.stories import Story
 from annotator.formats.timeml.plain import as_timeml
 from annotator.formats.timeml.reader import read_document
 from annotator.formats.timeml.writer import write_document
+from annotator.learning.shipped import LINEAR
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
 from annotator.relations.examples import Lesson
@@ -19,7 +20,7 @@ from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.annotating import propose_links, with_proposals
-from annotator.workflows.results import Table, percentage
+from annotator.workflows.results import Cell, Table, percentage
 from annotator.workflows.scoring import DocumentScore, score_document
 from annotator.workflows.tagging import tag_document
 from annotator.workflows.training import Recipe, extra_links
@@ -42,19 +43,15 @@ def tagging_tables(analyses: Sequence[Analysis], links: Path, recipe: Recipe) ->
         name: _measures([score_document(gold, _from_plain_text(gold, name, model)) for gold in golds])
         for name, model in recipe.train(train).items()
     }
+    rows: list[list[Cell]] = []
+    for name in columns[LINEAR]:
+        ours = (percentage(column[name]) for column in columns.values())
+        rows.append([name, *ours, _TARGETS.get(name), _TEMPEVAL_3.get(name)])
     yield Table(
         "tagging",
         "F1 from plain text, on the development documents",
         ["measure", *columns, "target", "TempEval-3's best"],
-        [
-            [
-                row,
-                *(percentage(column[row]) for column in columns.values()),
-                _TARGETS.get(row),
-                _TEMPEVAL_3.get(row),
-            ]
-            for row in next(iter(columns.values()))
-        ],
+        rows,
         f"The shipped taggers and a link model trained on {len(train)} documents, scored on {len(held)}. "
         "TempEval-3's entries were scored on other and newer documents, so its figures are not directly comparable.",
     )
@@ -64,11 +61,9 @@ def _from_plain_text(gold: Document, name: str, model: Estimator) -> Document:
     """The file that `annotate` would write, given only the story's words and its day."""
     story = Story(gold.text[slice(*gold.body)], date=day_of(gold))
     tagged, parsed = tag_document(read_document(as_timeml(story), gold.name), name)
-    proposals = [
-        proposal.link
-        for proposal in propose_links(TemporalGraph(tagged, LINKS_ONLY), model, Analysis(tagged, parsed))
-    ]
-    return read_document(write_document(tagged, with_proposals(tagged, proposals)), gold.name)
+    proposals = propose_links(TemporalGraph(tagged, LINKS_ONLY), model, Analysis(tagged, parsed))
+    links = with_proposals(tagged, [proposal.link for proposal in proposals])
+    return read_document(write_document(tagged, links), gold.name)
 
 
 def _measures(scores: Sequence[DocumentScore]) -> Mapping[str, float]:

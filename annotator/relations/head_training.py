@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -55,15 +56,10 @@ class _Network(nn.Module):  # type: ignore[misc]
         hidden = functional.dropout(
             torch.relu(hidden + self.cues(document.cues, document.cue_starts)), _DROPOUT
         )
-        return torch.stack(
-            [
-                _WEIGHTS[task]
-                * functional.cross_entropy(
-                    self.layers[task](hidden), target, ignore_index=-1, reduction="sum"
-                )
-                for task, target in document.targets.items()
-            ]
-        ).sum()
+        loss = partial(functional.cross_entropy, ignore_index=-1, reduction="sum")
+        targets = document.targets.items()
+        losses = [_WEIGHTS[task] * loss(self.layers[task](hidden), target) for task, target in targets]
+        return torch.stack(losses).sum()
 
 
 def train_head(
@@ -115,12 +111,8 @@ def train_head(
     # Fold the standardisation into the first layer, so that it takes the encoder's vectors as they come.
     project = layers["project"][:-1] / spread[:, None]
     layers["project"] = np.vstack([project, layers["project"][-1] - mean @ project])
-    table = LinearModel(
-        tuple(map(str, range(HIDDEN))),
-        names,
-        weights["cues.weight"][: len(names)],
-        np.zeros(HIDDEN, np.float32),
-    )
+    units, bias = tuple(map(str, range(HIDDEN))), np.zeros(HIDDEN, np.float32)
+    table = LinearModel(units, names, weights["cues.weight"][: len(names)], bias)
     return PairHead(table, tasks, layers)
 
 
