@@ -10,6 +10,17 @@ settings.load_profile("seeded")
 os.environ.pop("TLINKER_DATABASE", None)
 
 ROOT = Path(__file__).resolve().parent.parent
+SLOW_FIXTURES = {"_chromium_is_installed", "data", "postgres", "_extra"}
+# A test or a fixture that is given one of these asks for a slow fixture only once it runs.
+SLOW_PARAMETERS = {"postgres", "encoder"}
+
+
+def pytest_itemcollected(item):
+    """Mark as slow every test that uses the browser, the corpora, PostgreSQL or the encoder."""
+    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    words = {parameter for parameter in parameters if isinstance(parameter, str)}
+    if SLOW_FIXTURES.intersection(item.fixturenames) or SLOW_PARAMETERS & words:
+        item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")
