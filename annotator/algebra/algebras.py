@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
+from operator import or_
+from typing import Any
 
 from annotator.algebra import relations as allen
 from annotator.algebra.relations import Relation
@@ -23,7 +25,7 @@ class Algebra:
         >>> BRUCE.coarsen(allen.MEETS) == allen.BEFORE | allen.MEETS
         True
         """
-        return sum(members for members in self.classes.values() if members & relation)
+        return reduce(or_, (members for members in self.classes.values() if members & relation), 0)
 
     def names(self, relation: Relation) -> tuple[str, ...]:
         """The simple relations that `relation` leaves possible: its conversion into this algebra."""
@@ -33,6 +35,14 @@ class Algebra:
         """The name of the one simple relation that `relation` implies, if there is one."""
         names = self.names(relation)
         return names[0] if len(names) == 1 else None
+
+    def nearest(self, relation: Relation) -> str | None:
+        """The name of the narrowest simple relation that holds whenever `relation` does, if there is one."""
+        return self.simple(relation)
+
+    def __reduce_ex__(self, protocol: Any) -> str | tuple[Any, ...]:
+        """The three algebras are told apart by identity, which must survive being sent to another process."""
+        return self.name.upper() if ALGEBRAS.get(self.name) is self else super().__reduce_ex__(protocol)
 
     def compose(self, first: Relation, second: Relation) -> Relation:
         return self.coarsen(allen.compose(self.coarsen(first), self.coarsen(second)))

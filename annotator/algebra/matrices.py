@@ -22,7 +22,11 @@ def _relations_by_orders() -> NDArray[np.int_]:
 @cache
 def _is_simple(algebra: Algebra) -> Truths:
     relations = np.arange(ANYTHING + 1)
-    return np.asarray(np.any([relations & ~members == 0 for members in algebra.classes.values()], axis=0))
+    within = np.any([relations & ~members == 0 for members in algebra.classes.values()], axis=0)
+    # Where one simple relation is narrower than another, lying within the wider one is not enough.
+    for relation in np.flatnonzero(within)[1:].tolist():
+        within[relation] = algebra.simple(relation) is not None
+    return np.asarray(within)
 
 
 class Orders:

@@ -34,7 +34,7 @@ def show(number: int, owner: str | None = None) -> None:
     components.drawing_library()(key="vis")
     address = {"workspace": visitor.outbox, "document": number, "log": permit.owner}
     key = f"{visitor.outbox}-{number}-{permit.owner}"
-    view = document_view(review.document) | address | {"id": number}
+    view = document_view(review.document, review.scheme) | address | {"id": number}
     result = components.screen()(key=f"screen-{key}", data=view, on_command_change=lambda: None)
     _channel(address, f"channel-{key}")
     match result.get("command"):

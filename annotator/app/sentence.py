@@ -13,7 +13,7 @@ from annotator.markers.items import with_one_gap
 from annotator.markers.mapping import relation_probabilities
 from annotator.markers.pairs import GAP, ClausePair
 from annotator.markers.wording import evidence_in_words
-from annotator.timeml.wording import PHRASES
+from annotator.timeml.label_sets import PHRASES
 from annotator.workflows.marker_prediction import Choice, MarkerChooser, load_chooser, marker_models
 
 _EXAMPLE = f"The harbour will stay closed {GAP} the storm has passed."

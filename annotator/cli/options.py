@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 import os
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,6 +12,7 @@ from typer.core import TyperGroup
 from annotator.formats.inputs import Dating, Tagging
 from annotator.resources import DATABASE_VARIABLE
 from annotator.text.dates import Order, read_date
+from annotator.timeml.scheme import PRESETS, Scheme
 
 WORKSPACE_VARIABLE = "TLINKER_WORKSPACE"
 
@@ -34,6 +36,14 @@ DuringAsInclusion = Annotated[
 Dates = Annotated[
     bool,
     typer.Option("--dates", help="Let the values of time expressions constrain the graph, as in the app."),
+]
+SchemeName = Annotated[
+    str | None,
+    typer.Option(
+        "--scheme",
+        metavar="NAME|FILE",
+        help=f"The annotation scheme: {', '.join(PRESETS)}, or a project's own TOML file.",
+    ),
 ]
 Lexicons = Annotated[
     Path | None,
@@ -124,6 +134,15 @@ Tag = Annotated[
         help="Also find the events or times of TimeML that has none; or find none at all, even in plain text.",
     ),
 ]
+
+
+def chosen_scheme(name: str | None, *, dates: bool, during_as_inclusion: bool = False) -> Scheme:
+    """Return the scheme that `--scheme` names, by default `timeml`, read as the other flags say."""
+    if name is None:
+        return Scheme(dates=dates, during_as_inclusion=during_as_inclusion)
+    from annotator.formats.schemes import load_scheme
+
+    return replace(load_scheme(name), dates=dates, during_as_inclusion=during_as_inclusion)
 
 
 def tagging(tag: bool | None) -> Tagging:

@@ -11,6 +11,7 @@ from functools import cache
 
 from annotator.errors import TlinkerError
 from annotator.nlp.parsing import pipeline
+from annotator.proposals.listing import list_pairs, needs_parse
 from annotator.proposals.prediction import Prediction, predict
 from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
@@ -30,11 +31,11 @@ class ModelRun:
     prediction: Prediction | None = None
     problem: str = ""
     shape: str | None = None
-    """The `Document.shape` of the version that the model saw."""
+    """The `Document.model_shape` of the version that the model saw."""
 
     def suited_to(self, document: Document) -> "ModelRun":
         """Return this run, or a pending one if the document's spans have been edited since."""
-        return self if self.shape in (None, document.shape) else ModelRun()
+        return self if self.shape in (None, document.model_shape) else ModelRun()
 
     @property
     def pending(self) -> bool:
@@ -45,11 +46,16 @@ _NO_MODEL = ModelRun(Prediction())
 
 
 def estimate(document: Document, model: str, scheme: Scheme) -> ModelRun:
-    """Predict the pairs that the model would link, and its view of the pairs that the file links."""
+    """Predict the pairs that the scheme wants, and the model's view of the pairs that the file links.
+
+    With no model, the scheme's pairs are only listed.
+    """
+    if not model:
+        return ModelRun(Prediction(listed=list_pairs(document, scheme.pairs)), shape=document.model_shape)
     estimator = load_estimator(model)
     linked = [link.pair for link in document.links.values() if document.is_sound(link)]
     asked = linked if len(linked) <= _MOST_LINKS_CHECKED else []
-    return ModelRun(predict(estimator, Analysis(document), scheme, asked), shape=document.shape)
+    return ModelRun(predict(estimator, Analysis(document), scheme, asked), shape=document.model_shape)
 
 
 class BackgroundPredictor:
@@ -80,9 +86,10 @@ class BackgroundPredictor:
         start: bool = True,
     ) -> ModelRun:
         """`draft` is any key for the draft. Without `start` or `wait`, no new run is started."""
-        if not model:
+        if not (model or scheme.pairs.lists):
             return _NO_MODEL
-        key = draft, model, tuple(scheme.meanings.items()), document.shape
+        reading = tuple(scheme.meanings.items()), scheme.has_own_labels and scheme.algebra, scheme.pairs
+        key = draft, model, reading, document.model_shape
         with self._lock:
             if key not in self._futures:
                 if not (start or wait):
@@ -131,7 +138,8 @@ def _load_pipeline() -> None:
 def run_model(document: Document, model: str, scheme: Scheme) -> ModelRun:
     """Call `estimate`, and return any failure as the run's `problem`."""
     try:
-        _load_pipeline()
+        if model or needs_parse(document, scheme.pairs):
+            _load_pipeline()
         return estimate(document, model, scheme)
     except TlinkerError as error:
         return ModelRun(problem=str(error))

@@ -64,7 +64,7 @@ class Editor:
             previous = opened.review
             review = opened.reviewed(draft, settings, run, proposals)
             is_news = not review.rests_on(None) and not (previous and previous.rests_on(review.prediction))
-            if is_news and proposals:
+            if is_news and (proposals or review.sheet):
                 # Progress is only a cache, so a full disk does not keep anyone from reading and exporting.
                 with suppress(WorkspaceError):
                     self._note_progress(number, owner, review)

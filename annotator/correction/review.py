@@ -1,6 +1,7 @@
 """One moment of a document's correction: its links, its conflicts and the questions that are left."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
@@ -12,15 +13,25 @@ from annotator.editing.draft import Draft
 from annotator.editing.edits import Edit
 from annotator.proposals.decoding import Decoding, Proposal
 from annotator.proposals.doubts import Doubt, find_doubts
+from annotator.proposals.ordering import order_pairs
 from annotator.proposals.prediction import Prediction
 from annotator.proposals.question_selection import BestQuestion, Knowledge, best_question, settled_share
 from annotator.proposals.repairs import Repair, find_repairs
 from annotator.timeml.graph import Conflict, TemporalGraph
 from annotator.timeml.labels import UNLABELLED, label_in
 from annotator.timeml.links import Link, Origin, Pair, pair_of
+from annotator.timeml.sheet import Sheet
 from annotator.workspace.records import Progress, Settings, joint_basis
 
-Question = Proposal | Doubt
+
+@dataclass(frozen=True, slots=True)
+class OpenPair:
+    """An open pair is one that the scheme lists, but that has no proposal. Its link is unlabelled."""
+
+    link: Link
+
+
+Question = Proposal | Doubt | OpenPair
 MOST_PROPOSALS = 600
 """A review has at most this many. In a longer document, the later ones come as the earlier ones are answered."""
 _LOOK_AHEAD = 12
@@ -47,7 +58,8 @@ class Review:
         self._basis = joint_basis(draft.merge.bases) if draft.merge else draft.basis
         self.document = draft.document
         self.settings = settings
-        self.algebra = settings.scheme.algebra
+        self.scheme = settings.scheme
+        self.algebra = self.scheme.algebra
         self.revision: int = draft.revision
         self.finished = draft.finished
         self.prediction = prediction or _NOT_YET
@@ -55,7 +67,7 @@ class Review:
         if (
             previous
             and previous.document is not self.document
-            and previous.document.shape != self.document.shape
+            and previous.document.model_shape != self.document.model_shape
         ):
             previous = None
         self._earlier = previous._decoding if previous and previous.prediction is self.prediction else None
@@ -68,7 +80,7 @@ class Review:
         """In an adjudication, the pairs that have been edited one by one."""
         links = dict(draft.links)
         self.own_keys = {key for key, link in links.items() if link.by_person}
-        self.graph = TemporalGraph(self.document, settings.scheme, links, watch=self.own_keys)
+        self.graph = TemporalGraph(self.document, self.scheme, links, watch=self.own_keys)
         # A link that drops out of the conflicts is trusted again, and the earlier proposals may not fit it.
         alike = previous and (previous.settings, previous.graph.conflicting) == (
             settings,
@@ -78,6 +90,11 @@ class Review:
 
     def rests_on(self, prediction: Prediction | None) -> bool:
         return self.prediction is (prediction or _NOT_YET)
+
+    @cached_property
+    def sheet(self) -> Sheet | None:
+        """The state of the scheme's pairs. It is None unless the scheme lists them, and until they are listed."""
+        return self.prediction.sheet(self.graph)
 
     @cached_property
     def _decoding(self) -> Decoding:
@@ -90,11 +107,20 @@ class Review:
             and (rest := _after_accepting(self._earlier, self._news))
         ):
             return rest
-        return self.prediction.propose(self.graph, previous=self._earlier, most=MOST_PROPOSALS)
+        return self.prediction.propose(
+            self.graph, previous=self._earlier, most=MOST_PROPOSALS, sheet=self.sheet
+        )
 
     @cached_property
     def proposals(self) -> dict[Pair, Proposal]:
-        return {proposal.link.pair: self._in_algebra(proposal) for proposal in self._decoding.proposals}
+        if self.scheme.pairs.lists and not self.sheet:
+            return {}
+        proposals = {proposal.link.pair: self._in_algebra(proposal) for proposal in self._decoding.proposals}
+        return (
+            {pair: proposals[pair] for pair in self.sheet.open if pair in proposals}
+            if self.sheet
+            else proposals
+        )
 
     @property
     def likely_order(self) -> Closure:
@@ -104,7 +130,8 @@ class Review:
     @cached_property
     def doubts(self) -> dict[Pair, Doubt]:
         ranked = () if self.merge else self.prediction.ranked
-        return {doubt.link.pair: doubt for doubt in find_doubts(self.graph, ranked, self.algebra)}
+        doubts, off = find_doubts(self.graph, ranked, self.algebra), self.document.off_timeline
+        return {doubt.link.pair: doubt for doubt in doubts if off.isdisjoint(doubt.link.pair)}
 
     @cached_property
     def disputes(self) -> dict[Pair, LinkDispute]:
@@ -131,6 +158,8 @@ class Review:
 
         Among the next few, a proposal is held back if accepting the ones before it would settle it.
         """
+        if self.sheet:
+            return self._listed_questions(self.sheet)
         accepted = self.graph.closure.copy()
 
         def is_needed(question: Question) -> bool:
@@ -143,14 +172,29 @@ class Review:
             return True
 
         queue: list[Question] = [*self.proposals.values(), *self.doubts.values()]
-        queue.sort(
-            key=lambda question: (
-                self._skipped.get(question.link.pair, 0),
-                *self._reading_turn(question.link.pair),
-            )
-        )
+        queue.sort(key=lambda question: self._turn(question.link.pair))
         rest = iter(queue)
         return [*islice(filter(is_needed, rest), _LOOK_AHEAD), *rest]
+
+    def _listed_questions(self, sheet: Sheet) -> list[Question]:
+        """Doubts come after the open pairs, and do not count as open, because those pairs have an answer."""
+        pairs = sorted(sheet.open, key=self._turn)
+        if self.scheme.pairs.fill_implied:
+            fresh = len(pairs) - len(sheet.open.keys() & self._skipped.keys())
+            ordered = order_pairs(self.graph, pairs[:fresh], self.proposals, self._newest, _LOOK_AHEAD)
+            pairs = [*ordered, *pairs[fresh:]]
+        asked = (self.question_on(pair) for pair in pairs)
+        return [
+            *filter(None, asked),
+            *(self.doubts[pair] for pair in sorted(self.doubts.keys() - sheet.open.keys(), key=self._turn)),
+        ]
+
+    def question_on(self, pair: Pair) -> Question | None:
+        """Return the question about a pair, keyed by `pair_of`, if there is one."""
+        if pair not in self.proposals and self.sheet and pair in self.sheet.open:
+            source, target = self.sheet.open[pair]
+            return OpenPair(Link(source, UNLABELLED, target))
+        return self.proposals.get(pair) or self.doubts.get(pair)
 
     @cached_property
     def open_proposals(self) -> list[Link]:
@@ -163,6 +207,8 @@ class Review:
         if self.merge:
             left: int | None = len(self.disputes) + len(self.span_disputes)
             answered = len(self.merge.links) + len(self.merge.spans) - (left or 0)
+        elif self.sheet:
+            left, answered = len(self.sheet.open), len(self.sheet.answered) + len(self.sheet.implied)
         else:
             left = None if self.prediction is _NOT_YET else len(self.questions) + self._decoding.backlog
             answered = len({links[key].pair for key in self.own_keys})
@@ -186,12 +232,16 @@ class Review:
             link.pair for link in others if link.relation != UNLABELLED and self.document.is_sound(link)
         }
         known = Knowledge(graph.closure, linked, untold - linked, self._skipped)
-        return best_question(known, list(self.document.mentions), self.algebra, self.prediction)
+        return best_question(known, self._on_timeline, self.algebra, self.prediction)
 
     @cached_property
     def settled(self) -> float:
         """The share of all pairs of mentions whose relation is known."""
-        return settled_share(self.graph.closure, list(self.document.mentions), self.algebra)
+        return settled_share(self.graph.closure, self._on_timeline, self.algebra)
+
+    @cached_property
+    def _on_timeline(self) -> list[str]:
+        return [mention for mention in self.document.mentions if mention not in self.document.off_timeline]
 
     def repairs(self, conflict: Conflict) -> list[Repair]:
         if conflict not in self._repairs:
@@ -205,6 +255,14 @@ class Review:
         """The proposals whose confidence, as a whole percentage, is at least this."""
         return [link for link in self.open_proposals if percent(link.confidence or 0) >= percent(confidence)]
 
+    def _turn(self, pair: Pair) -> tuple[int, ...]:
+        return self._skipped.get(pair, 0), *self._reading_turn(pair)
+
+    def _newest(self, pair: Pair) -> str:
+        """Return the end of a pair that a reader meets last."""
+        first, last = self.document.in_text_order(*pair)
+        return first if self.document.mentions[last] is self.document.creation_time else last
+
     def _reading_turn(self, pair: Pair) -> tuple[int, int]:
         """This key sorts pairs by where a reader has met both ends. The date is known from the start."""
         date, positions = self.document.creation_time, self.document.positions
@@ -213,7 +271,7 @@ class Review:
 
     def _in_algebra(self, proposal: Proposal) -> Proposal:
         """What is accepted is what was shown: in a coarser algebra, the coarser relation."""
-        if self.algebra is ALLEN:
+        if self.algebra is ALLEN or self.scheme.has_own_labels:
             return proposal
         link = proposal.link
         meaning = self.graph.meaning(link)
@@ -224,12 +282,16 @@ class Review:
             proposal.ranked.chance(self.algebra.classes[name]) if proposal.ranked else link.confidence
         )
         label = self.document.dialect.spell(label_in(self.algebra, name))
-        coarse = Link(link.source, label, link.target, Origin.PROPOSED, link.model, confidence)
+        coarse = Link(
+            link.source, label, link.target, Origin.PROPOSED, link.model, confidence, signal=link.signal
+        )
         return Proposal(coarse, proposal.reason, proposal.ranked)
 
 
 def _after_accepting(decoding: Decoding, edits: Sequence[Edit]) -> Decoding | None:
     """If the edits only accept proposals as they were decoded, the others stand and nothing is decoded."""
+    if any(edit.spans for edit in edits):
+        return None
     accepted = {}
     for change in (change for edit in edits for change in edit.changes):
         if change.before or not change.after:

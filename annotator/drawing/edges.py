@@ -29,7 +29,8 @@ def drawable_edges(review: Review) -> Iterator[Drawn]:
     for key in graph.claims:
         yield key, graph.links[key], "conflict" if key in graph.conflicting else "asserted"
     for link in review.open_proposals:
-        yield f"proposed {' '.join(link.pair)}", link, "proposed"
+        if graph.meaning(link) != allen.ANYTHING:
+            yield f"proposed {' '.join(link.pair)}", link, "proposed"
 
 
 def without_repeats(review: Review, edges: list[Drawn]) -> list[Drawn]:

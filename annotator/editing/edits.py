@@ -22,10 +22,13 @@ class Action(StrEnum):
     ACCEPT_ALL = "accept-all"
     SET_ASIDE = "set-aside"
     BRING_BACK = "bring-back"
+    IMPORT_LINKS = "import-links"
+    """The links of a table were imported. No browser asks for this."""
     ADD_SPAN = "add-span"
     MOVE_SPAN = "move-span"
     CHANGE_SPAN = "change-span"
     DELETE_SPAN = "delete-span"
+    ADD_INSTANCE = "add-instance"
     CONFIRM_SPANS = "confirm-spans"
     CONFIRM_ALL = "confirm-all"
     SET_DATE = "set-date"
@@ -145,7 +148,7 @@ class Edit:
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Edit":
-        fields = record | {
+        fields: dict[str, Any] = record | {
             "action": Action(record["action"]),
             "changes": tuple(Change(*_read(change, Link)) for change in record["changes"]),
             "pair": tuple(record["pair"]) if "pair" in record else None,

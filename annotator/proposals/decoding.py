@@ -1,6 +1,6 @@
 """Choosing one relation for each pair so that the whole graph stays consistent."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from annotator.algebra.algebras import TEMPEVAL
@@ -11,9 +11,9 @@ from annotator.algebra.relations import Constraint, Relation
 from annotator.relations.estimates import USUAL, Estimate, likeliest
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
-from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link, Origin, Pair, pair_of
-from annotator.timeml.wording import link_phrase, mention_name
+from annotator.timeml.scheme import LINKS_ONLY, Scheme
+from annotator.timeml.wording import exact_phrase, mention_name
 
 # A fallback less likely than this is not worth a person's time.
 _LEAST_FALLBACK = 0.1
@@ -34,10 +34,13 @@ class Ranked:
 
     estimate: Estimate
     options: tuple[Option, ...]
+    parts: tuple[Option, ...] = ()
+    """Where the options are in a scheme's own labels, these are the model's own, from which they were summed."""
 
     def chance(self, relation: Relation) -> float:
         """The probability that the pair's relation, read from the estimate's source, is among these."""
-        return sum(option.probability for option in self.options if option.constraint.relation & relation)
+        options = self.parts or self.options
+        return sum(option.probability for option in options if option.constraint.relation & relation)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,18 +64,31 @@ class Decoding:
     """How many open pairs were put off."""
 
 
-def rank(estimates: Iterable[Estimate], meanings: Mapping[str, Relation] = MEANINGS) -> list[Ranked]:
+def rank(estimates: Iterable[Estimate], scheme: Scheme = LINKS_ONLY) -> list[Ranked]:
     """The estimates in the order of decoding: the most confident first."""
-    ranked = [_ranked(estimate, meanings) for estimate in estimates]
+    ranked = [_ranked(estimate, scheme) for estimate in estimates]
     return sorted(ranked, key=lambda opinion: -opinion.options[0].probability)
 
 
-def _ranked(estimate: Estimate, meanings: Mapping[str, Relation]) -> Ranked:
-    options = _options(estimate, meanings)
-    # Where DURING is read as inclusion, another label can come first than the one that the model explained.
-    if estimate.reason and options[0].label != likeliest(estimate.probabilities):
-        estimate = replace(estimate, reason=USUAL)
-    return Ranked(estimate, options)
+def _ranked(estimate: Estimate, scheme: Scheme) -> Ranked:
+    options, explained = _options(estimate, scheme.meanings), likeliest(estimate.probabilities)
+    parts: tuple[Option, ...] = ()
+    if scheme.has_own_labels:
+        parts, options = options, _options(_translated(estimate, scheme), scheme.meanings)
+        explained = scheme.translate(explained) or ""
+    # Under the scheme, another label can come first than the one that the model explained.
+    if estimate.reason and options[0].label != explained:
+        estimate = replace(estimate, reason=USUAL, signal=None)
+    return Ranked(estimate, options, parts)
+
+
+def _translated(estimate: Estimate, scheme: Scheme) -> Estimate:
+    """Each label's probability goes to the scheme's nearest, or to its vague label if it has none."""
+    probabilities: dict[str, float] = {}
+    for label, probability in estimate.probabilities.items():
+        own = scheme.translate(label) or scheme.vague
+        probabilities[own] = probabilities.get(own, 0.0) + probability
+    return replace(estimate, probabilities=probabilities)
 
 
 def _options(estimate: Estimate, meanings: Mapping[str, Relation]) -> tuple[Option, ...]:
@@ -99,6 +115,7 @@ def decode(
     force: bool = False,
     previous: Decoding | None = None,
     most: int | None = None,
+    wanted: Mapping[Pair, Pair] | None = None,
 ) -> Decoding:
     """Propose for each chosen pair the likeliest relation that fits the links and the earlier proposals.
 
@@ -106,19 +123,28 @@ def decode(
     Proposals that came in the file go first. With `force`, every estimate gets the best relation that fits.
     Of a `previous` decoding of the same estimates, the first choices that still fit are not decoded again.
     With `most`, only so many pairs are decoded, the first in the text: the cost of each grows with their number.
+    `wanted` are the open pairs of a `Sheet`. Just these get a proposal, however unlikely the best one that fits.
     """
     closure = graph.closure.copy()
     fixed = list(graph.trusted)
     # As much as can hold of the links in conflicts, so that no proposal takes a side against one.
     fixed += filter(closure.add, (graph.constraint(graph.links[key]) for key in sorted(graph.conflicting)))
-    proposals = [] if force else _from_file(graph, closure)
+    proposals = [] if force else _from_file(graph, closure, wanted)
     fixed += (graph.constraint(proposal.link) for proposal in proposals)
     taken = {proposal.link.pair for proposal in proposals}
-    waiting = [
-        opinion
-        for opinion in ranked
-        if force or (opinion.estimate.chosen and _is_open(graph, opinion.estimate, taken))
-    ]
+    if wanted is None:
+        waiting = [
+            opinion
+            for opinion in ranked
+            if force or (opinion.estimate.chosen and _is_open(graph, opinion.estimate, taken))
+        ]
+    else:
+        pairs = wanted.keys() - taken
+        waiting = [
+            opinion
+            for opinion in ranked
+            if pair_of(opinion.estimate.source, opinion.estimate.target) in pairs
+        ]
     backlog = max(0, len(waiting) - most) if most else 0
     if backlog:
         later = set(sorted(waiting, key=lambda opinion: _place(graph.document, opinion.estimate))[most:])
@@ -129,17 +155,29 @@ def decode(
         waiting = [opinion for opinion in waiting if opinion not in standing]
     for opinion in waiting:
         estimate, first = opinion.estimate, opinion.options[0]
-        for option in opinion.options:
-            if not (force or option is first or option.probability >= _LEAST_FALLBACK):
-                break
+        for option in _tried(opinion, graph.scheme, exhaustive=force or wanted is not None):
             if closure.add(option.constraint):
                 link = Link(
                     estimate.source, option.label, estimate.target, Origin.PROPOSED, model, option.probability
                 )
-                reason = estimate.reason if option is first else _why_not(graph.document, first, option)
-                proposals.append(Proposal(link, reason, opinion))
+                if option is first:
+                    proposals.append(
+                        Proposal(replace(link, signal=estimate.signal), estimate.reason, opinion)
+                    )
+                else:
+                    proposals.append(Proposal(link, _why_not(graph, first, option), opinion))
                 break
     return Decoding(proposals, closure, backlog)
+
+
+def _tried(opinion: Ranked, scheme: Scheme, *, exhaustive: bool) -> Iterator[Option]:
+    """Yield the options that may be proposed. The last resorts of a scheme that lists its pairs are all its labels."""
+    first, *others = opinion.options
+    yield first
+    yield from (option for option in others if exhaustive or option.probability >= _LEAST_FALLBACK)
+    if exhaustive and (scheme.pairs.lists or scheme.has_own_labels):
+        for label in (*scheme.by_label, scheme.vague):
+            yield Option(label, replace(first.constraint, relation=scheme.meanings[label]), 0.0)
 
 
 def _place(document: Document, estimate: Estimate) -> int:
@@ -148,14 +186,18 @@ def _place(document: Document, estimate: Estimate) -> int:
     return max(document.positions[end] for end in ends if not date or end != date.id)
 
 
-def _why_not(document: Document, first: Option, fallback: Option) -> str:
+def _why_not(graph: TemporalGraph, first: Option, fallback: Option) -> str:
     """The reason for a fallback. A coarser algebra words close relations alike, so such a one is not named."""
-    if TEMPEVAL.coarsen(first.constraint.relation) & fallback.constraint.relation:
+    scheme = graph.scheme
+    if (
+        not scheme.has_own_labels
+        and TEMPEVAL.coarsen(first.constraint.relation) & fallback.constraint.relation
+    ):
         return "a close relation was likelier, but would contradict other links or proposals"
     source, target = (
-        mention_name(document, end) for end in (first.constraint.source, first.constraint.target)
+        mention_name(graph.document, end) for end in (first.constraint.source, first.constraint.target)
     )
-    claim = f"“{source}” {link_phrase(first.label)} “{target}”"
+    claim = f"“{source}” {exact_phrase(first.label, scheme.algebra)} “{target}”"
     return f"the likelier reading, that {claim}, would contradict other links or proposals"
 
 
@@ -181,17 +223,26 @@ def _is_open(graph: TemporalGraph, estimate: Estimate, taken: set[Pair]) -> bool
     pair = pair_of(estimate.source, estimate.target)
     if pair in graph.by_pair and (pair in taken or graph.asserted_on(*pair)):
         return False
-    return graph.closure.relation(*pair).bit_count() > 1
+    if not graph.document.off_timeline.isdisjoint(pair):
+        return False
+    possible = graph.closure.relation(*pair)
+    return not graph.scheme.implied(possible) if graph.scheme.has_own_labels else possible.bit_count() > 1
 
 
-def _from_file(graph: TemporalGraph, closure: Closure) -> list[Proposal]:
-    waiting = {
-        link.pair: link
-        for link in graph.links.values()
-        if link.origin is Origin.PROPOSED and graph.document.is_sound(link)
-    }
+def _from_file(graph: TemporalGraph, closure: Closure, wanted: Mapping[Pair, Pair] | None) -> list[Proposal]:
+    document, waiting = graph.document, {}
+    for link in graph.links.values():
+        if link.origin is Origin.PROPOSED and document.is_sound(link):
+            label = graph.scheme.translate(link.relation) if graph.scheme.has_own_labels else link.relation
+            if wanted is None:
+                is_open = document.off_timeline.isdisjoint(link.pair) and not graph.asserted_on(*link.pair)
+            else:
+                is_open = link.pair in wanted
+            if label and is_open:
+                source = wanted[link.pair][0] if wanted else link.source
+                waiting[link.pair] = replace(link, relation=label).seen_from(source)
     return [
         Proposal(link, "proposed in the imported file")
         for link in waiting.values()
-        if not graph.asserted_on(link.source, link.target) and closure.add(graph.constraint(link))
+        if closure.add(graph.constraint(link))
     ]

@@ -2,14 +2,18 @@
 
 import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 
 from annotator.algebra.relations import Constraint, converse
 from annotator.proposals.decoding import Decoding, Ranked, decode, rank
+from annotator.proposals.listing import PairList, list_pairs
 from annotator.relations.analysis import Analysis
-from annotator.relations.estimates import Estimator
+from annotator.relations.estimates import Estimate, Estimator
 from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.labels import inverse
 from annotator.timeml.links import Pair, pair_of
 from annotator.timeml.scheme import Scheme
+from annotator.timeml.sheet import Sheet
 
 
 class Prediction:
@@ -26,17 +30,42 @@ class Prediction:
         ask: Callable[[Collection[Pair]], Iterable[Ranked]] = lambda _: (),
         *,
         given_pairs: bool = False,
+        listed: PairList | None = None,
     ) -> None:
         """`ranked` is in the order of decoding, and `ask` puts further pairs to the model."""
         self.model, self.ranked, self._ask, self._given_pairs = model, ranked, ask, given_pairs
+        self.listed = listed
+        """The pairs that the scheme lists, if it does."""
         self._asked: dict[Pair, Ranked | None] = {}
         self._lock = threading.Lock()
 
+    def sheet(self, graph: TemporalGraph) -> Sheet | None:
+        """Return the state of the listed pairs, if the scheme lists them."""
+        return Sheet(graph, self.listed.pairs) if self.listed else None
+
     def propose(
-        self, graph: TemporalGraph, *, previous: Decoding | None = None, most: int | None = None
+        self,
+        graph: TemporalGraph,
+        *,
+        previous: Decoding | None = None,
+        most: int | None = None,
+        sheet: Sheet | None = None,
     ) -> Decoding:
-        """Return proposals that agree with the graph and with each other. See `decode` for the options."""
-        return decode(graph, self.ranked, self.model, force=self._given_pairs, previous=previous, most=most)
+        """Return proposals that agree with the graph and with each other. See `decode` for the options.
+
+        A caller that has the graph's `sheet` passes it, to save working it out again.
+        """
+        sheet = sheet or self.sheet(graph)
+        wanted = sheet.open if sheet else None
+        return decode(
+            graph,
+            self.ranked,
+            self.model,
+            force=self._given_pairs,
+            previous=previous,
+            most=most,
+            wanted=wanted,
+        )
 
     def about(self, pairs: Iterable[Pair]) -> dict[Pair, Ranked]:
         """Return the model's opinion on each of any pairs, by `pair_of`, where it has one. It is asked only once."""
@@ -61,12 +90,29 @@ class Prediction:
 def predict(
     model: Estimator, analysis: Analysis, scheme: Scheme, asked: Iterable[Pair] = (), *, choose: bool = True
 ) -> Prediction:
-    """Run a model on the `asked` pairs and, with `choose`, on those that it would link.
+    """Run a model on the `asked` pairs and, with `choose`, on those that the scheme wants labelled.
 
-    Without `choose`, the prediction proposes a label for every pair that was asked about, and for no other.
+    Those are the pairs that it lists, or else the pairs that the model would link. A list takes the place of
+    `asked`. Without `choose`, the prediction proposes a label for every pair that was asked about, and no other.
+
+    Raises:
+        InputError: the scheme lists too many pairs.
     """
 
     def ask(pairs: Iterable[Pair], choose: bool = False) -> list[Ranked]:
-        return rank(model.estimate(analysis, pairs, choose=choose), scheme.meanings)
+        return rank(model.estimate(analysis, pairs, choose=choose), scheme)
 
-    return Prediction(model.name, ask(asked, choose), ask, given_pairs=not choose)
+    if not (choose and scheme.pairs.lists):
+        return Prediction(model.name, ask(asked, choose), ask, given_pairs=not choose)
+    listed = list_pairs(analysis.document, scheme.pairs, analysis)
+    forward = set(listed.pairs)
+    estimates = (
+        estimate if (estimate.source, estimate.target) in forward else _reversed(estimate)
+        for estimate in model.estimate(analysis, listed.pairs, choose=False)
+    )
+    return Prediction(model.name, rank(estimates, scheme), ask, listed=listed)
+
+
+def _reversed(estimate: Estimate) -> Estimate:
+    probabilities = {inverse(label): probability for label, probability in estimate.probabilities.items()}
+    return replace(estimate, source=estimate.target, target=estimate.source, probabilities=probabilities)

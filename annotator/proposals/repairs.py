@@ -86,10 +86,12 @@ def _of_link(graph: TemporalGraph, key: str, prediction: Prediction, algebra: Al
 def _labels(graph: TemporalGraph, old: Link, algebra: Algebra) -> Sequence[str]:
     """Return one label for each other meaning, the link's own inverse first."""
     spell = graph.document.dialect.spell
-    labels = [*(spell(label_in(algebra, name)) for name in algebra.classes), inverse(old.relation)]
+    reversal = inverse(old.relation)
+    labels = [spell(label_in(algebra, name)) for name in algebra.classes]
+    labels += [reversal] if reversal in labels or not graph.scheme.has_own_labels else []
     by_meaning = {graph.meanings[label]: label for label in labels}
     by_meaning.pop(graph.meaning(old), None)
-    return sorted(by_meaning.values(), key=lambda label: label != inverse(old.relation))
+    return sorted(by_meaning.values(), key=lambda label: label != reversal)
 
 
 def _makes_no_conflict(rest: TemporalGraph, claim: Constraint) -> bool:

@@ -8,7 +8,7 @@ from annotator.proposals.repairs import Repair
 from annotator.timeml.dates import dates_to_json
 from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.timeml.subordination import OtherLink, other_links
-from annotator.timeml.wording import link_phrase
+from annotator.timeml.wording import exact_phrase, link_phrase
 
 _MOST_LINKS = 40
 _MOST_REPAIRS = 8
@@ -28,7 +28,14 @@ def phrase_for(review: Review, link: Link) -> str:
     return link_phrase(link.relation, review.algebra, review.graph.meanings)
 
 
+def is_implied(review: Review, link: Link) -> bool:
+    """Whether the link is an answer that the scheme has filled in, which is stored nowhere."""
+    return review.sheet is not None and review.sheet.implied.get(link.pair) is link
+
+
 def origin_words(review: Review, link: Link) -> str:
+    if is_implied(review, link):
+        return "implied"
     if review.merge is None:
         return ORIGINS[link.origin]
     if link.pair in review.merge.by_pair or link.pair in review.touched:
@@ -46,6 +53,7 @@ def link_view(review: Review, key: str, link: Link) -> Json:
         "phrase": phrase_for(review, link),
         "origin": origin_words(review, link),
         "own": link.by_person,
+        "implied": is_implied(review, link),
         "conflict": key in review.graph.conflicting,
         "sound": review.document.is_sound(link),
     }
@@ -80,7 +88,7 @@ def conflicts_view(review: Review, focus: Pair | None) -> list[Json]:
     pair = focus and pair_of(*focus)
     in_focus = (conflict for conflict in conflicts if any(link.pair == pair for link in conflict.links))
     mended = next(in_focus, fresh[0] if fresh else None)
-    repairs = [_repair(repair) for repair in review.repairs(mended)[:_MOST_REPAIRS]] if mended else []
+    repairs = [_repair(review, repair) for repair in review.repairs(mended)[:_MOST_REPAIRS]] if mended else []
     return [
         _chain(review, conflict.keys, conflict.dates)
         | {"fresh": not edited.isdisjoint(conflict.keys), "repairs": repairs if conflict is mended else None}
@@ -99,23 +107,23 @@ def _chain(review: Review, keys: Sequence[str], dates: Sequence[str]) -> Json:
     return {
         "size": len(keys),
         "links": [
-            link_view(review, key, link) | {"phrase": link_phrase(link.relation)}
+            link_view(review, key, link) | {"phrase": exact_phrase(link.relation, review.algebra)}
             for key, link in links.items()
         ],
         "dates": dates_to_json(review.document, dates),
     }
 
 
-def _repair(repair: Repair) -> Json:
+def _repair(review: Review, repair: Repair) -> Json:
     old, new = repair.old, repair.new
     return {
         "remedy": repair.remedy,
         "keys": repair.keys,
         "source": old.source,
         "target": old.target,
-        "was": link_phrase(old.relation),
+        "was": exact_phrase(old.relation, review.algebra),
         "relation": new.relation if new else None,
-        "phrase": link_phrase(new.relation) if new else None,
+        "phrase": exact_phrase(new.relation, review.algebra) if new else None,
         "belief": None if repair.belief is None else percent(repair.belief),
         "follows": repair.follows,
         "left": repair.conflicts_left,

@@ -20,6 +20,7 @@ from annotator.errors import AccessError, TlinkerError
 from annotator.proposals.registry import model_cautions
 from annotator.protocol.link_view import Json, span_links
 from annotator.protocol.review_view import review_view
+from annotator.protocol.scheme_view import scheme_news
 from annotator.protocol.team_view import team_view
 from annotator.protocol.text_view import text_news
 from annotator.timeml.links import Pair
@@ -98,7 +99,8 @@ def reply(access: Access, number: int, owner: str, message: Mapping[str, Any]) -
         filters=Filters.from_view(view, panel),
         key=str(view["key"]) if focus and view.get("key") else None,
     )
-    shown |= text_news(review.document, message.get("held") or {})
+    held = message.get("held") or {}
+    shown |= text_news(review.document, held) | scheme_news(review.document, review.scheme, held)
     return shown | {
         "span": span_links(review, view.get("span")),
         "team": team_view(access, permit, review),

@@ -9,33 +9,30 @@ from itertools import islice
 from annotator.algebra.algebras import Algebra
 from annotator.algebra.conflicts import MAX_CONFLICTS
 from annotator.algebra.relations import ANYTHING, converse
-from annotator.correction.review import Question, Review, percent
+from annotator.correction.review import OpenPair, Question, Review, percent
 from annotator.drawing.filters import Filters
 from annotator.drawing.picture import picture
 from annotator.drawing.timeline import timeline_view
 from annotator.editing.clashes import clashing_labels
 from annotator.editing.disputes import LinkDispute
 from annotator.proposals.decoding import Proposal, Ranked
+from annotator.proposals.doubts import Doubt
 from annotator.proposals.question_selection import BestQuestion
+from annotator.protocol.link_table import link_table
 from annotator.protocol.link_view import (
     Json,
     conflicts_view,
     link_view,
-    origin_words,
-    other_link_view,
     phrase_for,
     why_view,
 )
-from annotator.protocol.palette import palette
 from annotator.protocol.team_view import opinions_view
 from annotator.timeml.dialect import Dialect
 from annotator.timeml.labels import label_in
-from annotator.timeml.links import Link, Pair, pair_of
-from annotator.timeml.subordination import other_links
-from annotator.timeml.wording import link_phrase, mention_name, relation_phrase
+from annotator.timeml.links import Pair, pair_of
+from annotator.timeml.wording import exact_phrase, link_phrase, relation_phrase
 
 QUESTIONS_AHEAD = 50
-MOST_ROWS = 300
 
 
 def review_view(
@@ -57,7 +54,7 @@ def review_view(
     if completing:
         best = review.best_question
         questions = [_best_question(review, best, best.source)] if best else []
-    elif review.merge:
+    elif review.disputes or (review.merge and not review.sheet):
         disputes = islice(review.disputes.values(), 1)
         questions = [_dispute(review, dispute, _first(review, dispute.pair)) for dispute in disputes]
     else:
@@ -73,7 +70,8 @@ def review_view(
     confidences = Counter(percent(link.confidence or 0) for link in review.open_proposals)
     return {
         "revision": review.revision,
-        "progress": asdict(review.progress) | {"open": review.progress.open or len(review.questions)},
+        "progress": asdict(review.progress) | {"open": _open(review)},
+        "sheet": _sheet(review),
         "algebra": review.algebra.name,
         "canUndo": review.last_edit is not None,
         "lastEditTab": review.last_edit.tab if review.last_edit else None,
@@ -90,7 +88,26 @@ def review_view(
         if panel in ("near", "whole")
         else None,
         "timeline": timeline_view(review, focus, filters or Filters()) if panel == "timeline" else None,
-        "links": _table(review, search) if panel == "links" else None,
+        "links": link_table(review, search) if panel == "links" else None,
+    }
+
+
+def _open(review: Review) -> int:
+    """Until a model has looked at the document, only the file's own proposals are known to be open."""
+    return len(review.questions) if review.progress.open is None else review.progress.open
+
+
+def _sheet(review: Review) -> Json | None:
+    if not (review.sheet and review.prediction.listed):
+        return None
+    sheet, listed = review.sheet, review.prediction.listed
+    return {
+        "answered": len(sheet.answered),
+        "implied": len(sheet.implied),
+        "open": len(sheet.open),
+        "off": len(listed.pairs) - len(sheet.pairs),
+        "doubts": len(review.doubts),
+        "remark": listed.remark,
     }
 
 
@@ -111,6 +128,8 @@ def _rival(review: Review, chances: Mapping[str, int]) -> Json:
 
 def _question(review: Review, question: Question, source: str) -> Json:
     link = question.link.seen_from(source)
+    if isinstance(question, OpenPair):
+        return _asking(review, link.pair, source, None) | {"kind": "pair"}
     shared = _asking(review, link.pair, source, question.ranked)
     shared |= {"relation": link.relation, "phrase": phrase_for(review, link)}
     if isinstance(question, Proposal):
@@ -153,7 +172,7 @@ def _chances(ranked: Ranked, source: str, algebra: Algebra, dialect: Dialect) ->
         if option.probability < 0.002:
             break
         relation = option.constraint.relation
-        name = algebra.simple(relation if source == ranked.estimate.source else converse(relation))
+        name = algebra.nearest(relation if source == ranked.estimate.source else converse(relation))
         if name:
             totals[name] = totals.get(name, 0.0) + option.probability
     return {dialect.spell(label_in(algebra, name)): percent(p) for name, p in totals.items() if p >= 0.05}
@@ -161,18 +180,18 @@ def _chances(ranked: Ranked, source: str, algebra: Algebra, dialect: Dialect) ->
 
 def _focus(review: Review, source: str, target: str, key: str | None, completing: bool) -> Json:
     pair, question = pair_of(source, target), None
-    found = review.proposals.get(pair) or review.doubts.get(pair)
-    if not completing and found and (isinstance(found, Proposal) or key in (None, found.key)):
-        question = _question(review, found, source)
-    elif not completing and pair in review.disputes:
+    found = review.question_on(pair)
+    if not completing and pair in review.disputes:
         question = _dispute(review, review.disputes[pair], source)
+    elif not completing and found and (not isinstance(found, Doubt) or key in (None, found.key)):
+        question = _question(review, found, source)
     elif completing and (best := review.best_question) and pair_of(best.source, best.target) == pair:
         question = _best_question(review, best, source)
     links = review.graph.asserted_on(source, target)
     follows = review.graph.closure.relation(source, target)
-    name, phrase = review.algebra.simple(follows), relation_phrase(follows, review.algebra)
-    label = review.document.dialect.spell(label_in(review.algebra, name)) if name else None
-    offered = [choice["label"] for choice in palette(review.algebra, review.document.dialect)]
+    spell, implied = review.document.dialect.spell, review.scheme.implied(follows)
+    phrase = exact_phrase(implied, review.algebra) if implied else relation_phrase(follows, review.algebra)
+    offered = [spell(choice.label) for choice in review.scheme.choices]
     offered += [opinion["relation"] for opinion in (question or {}).get("opinions", ())]
     return {
         "source": source,
@@ -182,7 +201,8 @@ def _focus(review: Review, source: str, target: str, key: str | None, completing
         "why": why_view(review, source, target) if follows != ANYTHING and not (links or question) else None,
         "question": question,
         "links": [link_view(review, own, link.seen_from(source)) for own, link in links.items()],
-        "inferred": {"relation": label, "phrase": phrase} if phrase else None,
+        "inferred": {"relation": implied and spell(implied), "phrase": phrase} if phrase else None,
+        "listed": pair in review.sheet.pairs if review.sheet else None,
     }
 
 
@@ -191,25 +211,3 @@ def _clashing(
     review: Review, source: str, target: str, labels: tuple[str, ...], key: str | None
 ) -> list[str]:
     return clashing_labels(review.graph, source, target, labels, key)
-
-
-def _table(review: Review, search: str) -> Json:
-    document, words = review.document, search.casefold().split()
-
-    def has_words(ends: Pair, *labels: str) -> bool:
-        text = " ".join([*(mention_name(document, end) for end in ends), *ends, *labels]).casefold()
-        return all(word in text for word in words)
-
-    def matches(link: Link) -> bool:
-        return has_words(
-            link.pair, link.id or "", link.relation, phrase_for(review, link), origin_words(review, link)
-        )
-
-    found = [(key, link) for key, link in review.graph.links.items() if not words or matches(link)]
-    found.sort(key=lambda keyed: max(document.positions.get(end, -1) for end in keyed[1].pair))
-    rows = [link_view(review, key, link) for key, link in found[:MOST_ROWS]]
-    others = (other_link_view(other) for other in other_links(document) if not other.gone)
-    fixed = [
-        row for row in others if has_words((row["source"], row["target"]), row["id"] or "", row["phrase"])
-    ]
-    return {"total": len(found) + len(fixed), "rows": [*rows, *fixed][:MOST_ROWS]}

@@ -8,14 +8,13 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
-from annotator.algebra.algebras import ALGEBRAS
 from annotator.protocol.link_view import Json
-from annotator.protocol.palette import palette
+from annotator.protocol.scheme_view import scheme_view
 from annotator.timeml.attributes import CHOICES
 from annotator.timeml.document import Document
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
-from annotator.timeml.retagging import choices_in
+from annotator.timeml.scheme import Scheme
 from annotator.timeml.segments import is_from_plain_text
 from annotator.timeml.wording import mention_name
 
@@ -31,13 +30,9 @@ Piece = tuple[str, str | None]
 """Some text, and the span that a click on it means."""
 
 
-def document_view(document: Document) -> Json:
+def document_view(document: Document, scheme: Scheme) -> Json:
     """Return all that the correction screen starts with."""
-    return text_view(document) | {
-        "name": document.name,
-        "palettes": {name: palette(algebra, document.dialect) for name, algebra in ALGEBRAS.items()},
-        "choices": {kind.value: dict(choices_in(document, kind)) for kind in Kind},
-    }
+    return text_view(document) | scheme_view(document, scheme) | {"name": document.name}
 
 
 @lru_cache(maxsize=8)

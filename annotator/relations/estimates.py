@@ -26,6 +26,8 @@ class Estimate:
     """Why the `likeliest` label is the likeliest."""
     chosen: bool
     """Whether the model thinks the pair worth a link, rather than having been asked about it."""
+    signal: str | None = None
+    """The id of the signal that the reason cites, if it cites one that the document marks."""
 
 
 def likeliest(probabilities: Mapping[str, float]) -> str:

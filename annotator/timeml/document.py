@@ -10,7 +10,7 @@ from annotator.text.sentences import Span
 from annotator.timeml.dialect import Dialect, detect_dialect
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link
-from annotator.timeml.markables import Kind, Markable
+from annotator.timeml.markables import AXIS, OWN, Kind, Markable
 from annotator.timeml.markup import Element, Markup
 from annotator.timeml.segments import body_span, sentence_spans
 
@@ -84,11 +84,30 @@ class Document:
 
     @cached_property
     def shape(self) -> str:
-        """Differs between two versions of a document when a model would see them differently."""
+        """This digest differs between two versions of a document whose spans or attributes differ."""
+        return self._digest(own_attributes=True)
+
+    @cached_property
+    def model_shape(self) -> str:
+        """This digest differs only when a model would see the versions differently."""
+        return self._digest(own_attributes=False)
+
+    def _digest(self, *, own_attributes: bool) -> str:
         parts = [
-            (key, span.start, span.end, *span.attributes.items()) for key, span in self.markables.items()
+            (
+                key,
+                span.start,
+                span.end,
+                *(item for item in span.attributes.items() if own_attributes or not item[0].startswith(OWN)),
+            )
+            for key, span in self.markables.items()
         ]
         return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+    @cached_property
+    def off_timeline(self) -> frozenset[str]:
+        """The ids of the events that are marked as hypothetical, negated, generic or intended."""
+        return frozenset(key for key, span in self.markables.items() if span.attributes.get(AXIS))
 
     @property
     def text(self) -> str:

@@ -1,17 +1,30 @@
 """What a link can say about a pair, and what each such label means in Allen's terms.
 
-A label is a TimeML relType, a relation that TimeML lacks (named like "bruce:before"), or one of the two
-answers that claim no relation.
+A label is a TimeML relType, a relation that TimeML lacks (named like "bruce:before"), one of the two answers that
+claim no relation, or a scheme's own. A scheme's own label spells out its name, its converse's name and its meaning,
+like "BEFORE/AFTER(b,m,o,fi,di)", so an answer says the same whatever scheme it is later read under.
 """
+
+import re
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from annotator.algebra import relations as allen
 from annotator.algebra.algebras import ALGEBRAS, ALLEN, BRUCE, TEMPEVAL, Algebra
+from annotator.algebra.points import point_form
 from annotator.algebra.relations import Relation
 
 NO_RELATION = "NO_RELATION"
 CANNOT_TELL = "CANNOT_TELL"
 NON_ANSWERS = (NO_RELATION, CANNOT_TELL)
 UNLABELLED = "NONE"
+VAGUE = "VAGUE"
+ALLEN_NAMES = {
+    "eq" if name == "=" else name: base for name, base in zip(allen.NAMES, allen.BASE, strict=True)
+}
+"""These are the names of Allen's relations in a scheme's file and in a scheme's own labels."""
+LABEL_NAME = re.compile(r"\w[\w:.+-]{0,39}")
+_OWN_LABEL = re.compile(rf"({LABEL_NAME.pattern})(?:/({LABEL_NAME.pattern}))?\(([a-z,]+)\)")
 
 _SIMPLE = {
     "BEFORE": allen.BEFORE,
@@ -37,7 +50,60 @@ TEMPEVAL_TYPES: dict[str, Relation] = {
     "BEFORE-OR-OVERLAP": TEMPEVAL.classes["before"] | _OVERLAP,
     "OVERLAP-OR-AFTER": TEMPEVAL.classes["after"] | _OVERLAP,
 }
-REL_TYPES = {**TIMEML, **TEMPEVAL_TYPES, "VAGUE": allen.ANYTHING, UNLABELLED: allen.ANYTHING}
+REL_TYPES = {**TIMEML, **TEMPEVAL_TYPES, VAGUE: allen.ANYTHING, UNLABELLED: allen.ANYTHING}
+
+
+class _OwnLabel(NamedTuple):
+    name: str
+    converse: str
+    meaning: Relation
+
+
+def own_label(name: str, converse: str, meaning: Relation) -> str:
+    """Spell a scheme's own label as it is stored.
+
+    >>> own_label("EARLIER", "LATER", allen.BEFORE | allen.MEETS), inverse("EARLIER/LATER(b,m)")
+    ('EARLIER/LATER(b,m)', 'LATER/EARLIER(mi,bi)')
+    """
+    members = ",".join(member for member, base in ALLEN_NAMES.items() if base & meaning)
+    return f"{name}({members})" if name == converse else f"{name}/{converse}({members})"
+
+
+@lru_cache(maxsize=1024)
+def _read_own(label: str) -> _OwnLabel | None:
+    """Return None unless the label is spelled as `own_label` spells it, and the reasoner can hold its meaning."""
+    if not (found := _OWN_LABEL.fullmatch(label)):
+        return None
+    meaning = sum(base for member, base in ALLEN_NAMES.items() if member in found[3].split(","))
+    own = _OwnLabel(found[1], found[2] or found[1], meaning)
+    try:
+        point_form(meaning)
+    except ValueError:
+        return None
+    return own if own_label(*own) == label else None
+
+
+def label_name(label: str) -> str:
+    """Return the name by which people know a label: for a scheme's own, the part before its meaning."""
+    return own.name if (own := _read_own(label)) else label
+
+
+class Meanings(dict[str, Relation]):
+    """This maps labels to the Allen relations that they allow. It also knows every scheme's own labels."""
+
+    def __missing__(self, label: str) -> Relation:
+        if own := _read_own(label):
+            return own.meaning
+        raise KeyError(label)
+
+    def __contains__(self, label: object) -> bool:
+        return dict.__contains__(self, label) or (isinstance(label, str) and _read_own(label) is not None)
+
+    def get(self, label: str, default: Any = None) -> Any:
+        try:
+            return self[label]
+        except KeyError:
+            return default
 
 
 def label_in(algebra: Algebra, name: str) -> str:
@@ -46,6 +112,8 @@ def label_in(algebra: Algebra, name: str) -> str:
     >>> label_in(ALLEN, "during"), label_in(BRUCE, "included")
     ('IS_INCLUDED', 'bruce:included')
     """
+    if algebra.name not in ALGEBRAS:
+        return name
     relation = algebra.classes[name]
     if relation.bit_count() == 1:
         return _BY_RELATION.get(relation, f"{ALLEN.name}:{ALLEN.simple(relation)}")
@@ -53,15 +121,17 @@ def label_in(algebra: Algebra, name: str) -> str:
 
 
 _BY_RELATION = {relation: label for label, relation in _SIMPLE.items()}
-MEANINGS: dict[str, Relation] = {
-    **{
-        label_in(algebra, name): members
-        for algebra in ALGEBRAS.values()
-        for name, members in algebra.classes.items()
-    },
-    **REL_TYPES,
-    **dict.fromkeys(NON_ANSWERS, allen.ANYTHING),
-}
+MEANINGS = Meanings(
+    {
+        **{
+            label_in(algebra, name): members
+            for algebra in ALGEBRAS.values()
+            for name, members in algebra.classes.items()
+        },
+        **REL_TYPES,
+        **dict.fromkeys(NON_ANSWERS, allen.ANYTHING),
+    }
+)
 
 
 def label_for(relation: Relation) -> str | None:
@@ -90,4 +160,6 @@ _INVERSES = _inverses()
 
 def inverse(label: str) -> str:
     """The label that says the same from the other end. An unknown label stays as it is."""
+    if label not in _INVERSES and (own := _read_own(label)):
+        return own_label(own.converse, own.name, allen.converse(own.meaning))
     return _INVERSES.get(label, label)

@@ -39,6 +39,8 @@ class Link:
     confidence: float | None = None
     id: str | None = None
     """The `lid` that it has in its file."""
+    signal: str | None = None
+    """The id of the signal, such as the word "after", that states the relation."""
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Link":

@@ -7,6 +7,12 @@ from typing import Any
 
 from annotator.timeml.links import Origin
 
+OWN = "@"
+"""This stands before the name of each attribute that a scheme adds. No name in XML can begin with it."""
+AXIS = f"{OWN}axis"
+OFF_TIMELINE = ("hypothetical", "negated", "generic", "intended")
+"""An event that has one of these as its `AXIS` is off the timeline, and no question is asked about it."""
+
 
 class Kind(StrEnum):
     EVENT = "event"

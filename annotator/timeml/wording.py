@@ -5,42 +5,9 @@ from collections.abc import Mapping, Sequence
 from annotator.algebra.algebras import ALLEN, Algebra
 from annotator.algebra.relations import ANYTHING, Relation
 from annotator.timeml.document import Document
-from annotator.timeml.labels import CANNOT_TELL, MEANINGS, NO_RELATION, label_in
+from annotator.timeml.label_sets import PHRASES, LabelSet
+from annotator.timeml.labels import MEANINGS, label_in, label_name
 from annotator.timeml.links import Link
-
-PHRASES = {
-    "BEFORE": "is before",
-    "AFTER": "is after",
-    "INCLUDES": "includes",
-    "IS_INCLUDED": "is included in",
-    "SIMULTANEOUS": "is simultaneous with",
-    "IDENTITY": "is the same event as",
-    "DURING": "holds during",
-    "DURING_INV": "is the duration of",
-    "BEGINS": "begins",
-    "BEGUN_BY": "is begun by",
-    "ENDS": "ends",
-    "ENDED_BY": "is ended by",
-    "IBEFORE": "is immediately before",
-    "IAFTER": "is immediately after",
-    "OVERLAP": "overlaps",
-    "OVERLAPS": "overlaps",
-    "BEFORE-OR-OVERLAP": "is before or overlaps",
-    "OVERLAP-OR-AFTER": "overlaps or is after",
-    "VAGUE": "is vaguely related to",
-    "NONE": "has an unlabelled link to",
-    "allen:overlaps": "overlaps the start of",
-    "allen:overlapped-by": "overlaps the end of",
-    "bruce:before": "is before",
-    "bruce:after": "is after",
-    "bruce:includes": "includes",
-    "bruce:included": "is included in",
-    "tempeval:before": "is before",
-    "tempeval:after": "is after",
-    "tempeval:overlap": "overlaps",
-    NO_RELATION: "has no relation to",
-    CANNOT_TELL: "cannot be placed against",
-}
 
 
 def count(number: int, noun: str) -> str:
@@ -63,23 +30,31 @@ def mention_name(document: Document, mention: str) -> str:
 
 def relation_phrase(relation: Relation, algebra: Algebra) -> str | None:
     """What an algebra can say of a relation, if that is one or two of its simple relations."""
-    names = algebra.names(relation)
-    if len(names) > 2:
+    simple = algebra.simple(relation)
+    names = (simple,) if simple else algebra.names(relation)
+    if len(names) > 2 or relation & ~algebra.coarsen(relation) or relation == ANYTHING:
         return None
-    return " or ".join(PHRASES[label_in(algebra, name)] for name in names)
+    return " or ".join(exact_phrase(label_in(algebra, name), algebra) for name in names)
+
+
+def exact_phrase(label: str, algebra: Algebra = ALLEN) -> str:
+    """Say just what a label says. A scheme's own label has its words from `algebra`, or else goes by its name."""
+    own = algebra.choices if isinstance(algebra, LabelSet) else ()
+    phrase = next((choice.phrase for choice in own if choice.label == label), None) or PHRASES.get(label)
+    return phrase or (label_name(label) if label in MEANINGS else f"has the unknown relation “{label}” to")
 
 
 def link_phrase(label: str, algebra: Algebra = ALLEN, meanings: Mapping[str, Relation] = MEANINGS) -> str:
     """A label in words. In a coarser algebra than the label's own, the words are that algebra's."""
     relation = meanings.get(label, ANYTHING)
-    if algebra is not ALLEN and relation != ANYTHING and (name := algebra.simple(relation)):
-        return PHRASES[label_in(algebra, name)]
-    return PHRASES.get(label, f"has the unknown relation “{label}” to")
+    is_coarsened = algebra is not ALLEN and relation != ANYTHING and label not in algebra.classes
+    name = algebra.nearest(relation) if is_coarsened else None
+    return exact_phrase(label_in(algebra, name) if name else label, algebra)
 
 
-def link_in_words(document: Document, link: Link) -> str:
+def link_in_words(document: Document, link: Link, algebra: Algebra = ALLEN) -> str:
     source, target = (f"“{mention_name(document, end)}” ({end})" for end in (link.source, link.target))
-    return f"{source} {link_phrase(link.relation)} {target}"
+    return f"{source} {exact_phrase(link.relation, algebra)} {target}"
 
 
 def date_in_words(document: Document, time: str) -> str:

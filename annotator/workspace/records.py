@@ -1,7 +1,8 @@
 """What the workspace knows about a document without reading it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from annotator.algebra.algebras import ALGEBRAS
 from annotator.timeml.scheme import Scheme
@@ -57,8 +58,16 @@ class Settings:
     algebra: str = "allen"
     during_as_inclusion: bool = False
     dates: bool = True
+    base: Scheme = field(default_factory=lambda: Scheme(dates=True))
+    """The preset or the project's own scheme, to which the settings above are applied."""
 
     @property
     def scheme(self) -> Scheme:
-        algebra = ALGEBRAS[self.algebra]
-        return Scheme(dates=self.dates, during_as_inclusion=self.during_as_inclusion, algebra=algebra)
+        return _applied(self.base, self.algebra, self.during_as_inclusion, self.dates)
+
+
+@lru_cache(maxsize=16)
+def _applied(base: Scheme, algebra: str, during_as_inclusion: bool, dates: bool) -> Scheme:
+    """A scheme that has its own labels is shown in those, whatever algebra was last chosen."""
+    shown = base.algebra if base.has_own_labels else ALGEBRAS[algebra]
+    return replace(base, dates=dates, during_as_inclusion=during_as_inclusion, algebra=shown)

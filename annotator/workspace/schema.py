@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from annotator.workspace.columns import Text
 
-REVISION = "0005"
+REVISION = "0006"
 metadata = sa.MetaData()
 
 documents = sa.Table(
@@ -54,6 +54,14 @@ progress = sa.Table(
     sa.Column("edited_at", sa.Float),
     sa.Column("comments", sa.Integer, nullable=False, server_default="0"),
     sa.Column("basis", Text, nullable=False, server_default=""),
+)
+schemes = sa.Table(
+    "schemes",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("digest", sa.String(64), nullable=False),
+    sa.Column("record", Text, nullable=False),
+    sa.Column("made_at", sa.Float, nullable=False),
 )
 settings = sa.Table(
     "settings",

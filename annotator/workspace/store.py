@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, fields
 from functools import cached_property
@@ -17,10 +17,12 @@ from annotator.errors import WorkspaceError
 from annotator.files import as_unicode
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind
+from annotator.timeml.scheme import Scheme
 from annotator.workspace.columns import ByCodePoint, one_of
 from annotator.workspace.database import Database
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing, Progress, Settings
 from annotator.workspace.schema import IS_ASSIGNED, contents, documents, edits, progress, settings, versions
+from annotator.workspace.schemes import store_scheme, stored_scheme
 
 
 def digest_of(content: bytes) -> str:
@@ -146,6 +148,11 @@ class Workspace:
         with self.database.writing() as connection:
             write_settings(connection, changed)
 
+    def update_scheme(self, change: Callable[[Scheme], Scheme]) -> None:
+        """Replace the scheme by what `change` makes of it, in one transaction."""
+        with self.database.writing() as connection:
+            store_scheme(connection, change(stored_scheme(connection)))
+
     def listings(
         self,
         *,
@@ -240,7 +247,8 @@ def _stored_settings(connection: sa.Connection) -> dict[str, Any]:
 
 def read_settings(connection: sa.Connection) -> Settings:
     stored = _stored_settings(connection)
-    return Settings(**{field.name: stored[field.name] for field in fields(Settings) if field.name in stored})
+    chosen = {field.name: stored[field.name] for field in fields(Settings) if field.name in stored}
+    return Settings(**chosen, base=stored_scheme(connection))
 
 
 def write_settings(connection: sa.Connection, changed: Mapping[str, object]) -> None:

@@ -1,5 +1,6 @@
 from annotator.formats.timeml.reader import read_document
 from annotator.protocol.text_view import document_view
+from annotator.timeml.scheme import LINKS_ONLY
 from tests.app.stories import UNLINKED
 
 
@@ -7,7 +8,7 @@ def pieces(text, instances=("e1",)):
     declared = "".join(
         f'<MAKEINSTANCE eventID="{instance}" eiid="ei{at}"/>' for at, instance in enumerate(instances, 1)
     )
-    view = document_view(read_document(f"<TimeML><TEXT>{text}</TEXT>{declared}</TimeML>".encode(), "story"))
+    view = document_view(read_document(f"<TimeML><TEXT>{text}</TEXT>{declared}</TimeML>".encode(), "story"), LINKS_ONLY)
     return [piece for sentence in view["sentences"] for piece in sentence["pieces"]]
 
 
@@ -41,7 +42,7 @@ def test_a_document_with_no_text_has_a_view():
 
 def test_every_word_is_shown_and_every_mention_is_in_its_sentence():
     document = read_document(UNLINKED, "story")
-    view = document_view(document)
+    view = document_view(document, LINKS_ONLY)
     shown = "".join(
         sentence["gap"] + "".join(text for text, _ in sentence["pieces"]) for sentence in view["sentences"]
     )

@@ -102,7 +102,7 @@ def test_a_coarse_answer_teaches_the_relations_that_it_covers(analyses):
 def test_a_learned_during_is_decoded_as_the_project_reads_it(analyses):
     model, unseen = taught(analyses[:-1], links("ei1 DURING t1")), analyses[-1]
     graph = TemporalGraph(unseen.document, Scheme(dates=False, during_as_inclusion=True))
-    decoding = decode(graph, rank(model.estimate(unseen), graph.meanings), "")
+    decoding = decode(graph, rank(model.estimate(unseen), graph.scheme), "")
     assert decoding.closure.relation("ei1", "t1") == graph.meanings["IS_INCLUDED"]
 
 

@@ -54,11 +54,11 @@ type ScreenParts = Record<"#model" | "#algebra" | "#mode", HTMLSelectElement> &
     "#canvas": HTMLElement & { network?: Vis.Network };
   };
 type PlainPart =
-  | `#${"name" | "progress progress" | "progress span" | "conflict-count" | "saved" | "notices"}`
+  | `#${"name" | "progress progress" | "progress span" | "conflict-count" | "saved" | "scheme" | "notices"}`
   | `#${"banner" | "date span" | "unreviewed" | "text" | "comments" | "why" | "conflicts"}`
   | `#${"card" | "actions" | "palette" | "fields" | "legend" | "filters"}`
-  | `#${"axis" | "bars" | "timeline > p" | "rows" | "spans" | "warnings"}`
-  | "[data-panel=warnings]";
+  | `#${"axis" | "bars" | "timeline > p" | "rows" | "spans" | "warnings" | "guidelines"}`
+  | `[data-panel=${"warnings" | "guidelines"}]`;
 
 /** This is the outermost element of screen.html, with what loader.js keeps on it. */
 type Root = {

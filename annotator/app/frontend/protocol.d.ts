@@ -4,7 +4,7 @@ declare namespace Wire {
   type Ends = { source: string; target: string };
   type Kind = "event" | "time" | "signal";
   type Mode = "spans" | "review" | "complete";
-  type Panel = "near" | "whole" | "timeline" | "links" | "spans" | "warnings";
+  type Panel = "near" | "whole" | "timeline" | "links" | "spans" | "guidelines" | "warnings";
   type Attributes = Record<string, string>;
 
   /** This lets code read a field that only some members of a union have. In the others it is undefined. */
@@ -23,8 +23,8 @@ declare namespace Wire {
     workspace: string;
     requests: Request[];
     settings: Settings | null;
-    /** The versions of the text and of the spans' standing that the tab has. */
-    held: { shape: string; stamp?: string };
+    /** The versions of the text, of the spans' standing and of the scheme that the tab has. */
+    held: { shape: string; stamp?: string; scheme: string };
     view: {
       focus: Pair | null;
       key?: string;
@@ -41,6 +41,7 @@ declare namespace Wire {
   type Filters = { first: number; last: number } & Partial<Record<Switch, boolean>>;
 
   type SpanEdit =
+    | { action: "add-instance"; span: string }
     | { action: "add-span"; kind: Kind; extent: [number, number]; quote: string }
     | {
         action: "move-span";
@@ -85,11 +86,27 @@ declare namespace Wire {
   // What the server sends.
 
   /** The screen starts with the document. */
-  interface Document extends Text {
+  interface Document extends Text, Rules {
     id: number;
     workspace: string;
     log: string;
     name: string;
+  }
+
+  /** This part of the document is sent again when a lead changes the scheme. */
+  interface Rules {
+    scheme: {
+      stamp: string;
+      name: string;
+      isDefault: boolean;
+      chooser: "model" | "timeline" | "list";
+      fillsImplied: boolean;
+      ownLabels: boolean;
+      /** The name of the label that "cannot tell" is, if it is one of the scheme's. */
+      vague: string | null;
+      /** These are HTML, or empty. */
+      guidelines: string;
+    };
     palettes: Record<string, Choice[]>;
     /** The values that each attribute can have, or null if it is free text. */
     choices: Record<Kind, Record<string, string[] | null>>;
@@ -129,7 +146,8 @@ declare namespace Wire {
     key: string;
     name: string;
     phrase: string;
-    picture: [aStart: number, aEnd: number, bStart: number, bEnd: number];
+    picture: [aStart: number, aEnd: number, bStart: number, bEnd: number] | null;
+    help: string;
     example: string;
     inTimeML: boolean;
   }
@@ -178,6 +196,9 @@ declare namespace Wire {
   interface State extends Outcome {
     revision: number;
     progress: { links: number; answered: number; open: number; finished: boolean };
+    /** These count the pairs that the scheme lists, if it does. `off` are those of events off the timeline. */
+    sheet: (Record<"answered" | "implied" | "open" | "off" | "doubts", number> & { remark: string }) | null;
+    rules: Rules | null;
     algebra: string;
     canUndo: boolean;
     canRedo: boolean;
@@ -220,6 +241,8 @@ declare namespace Wire {
     links: Link[];
     inferred: { relation: string | null; phrase: string } | null;
     why: Chain | null;
+    /** Whether the scheme lists the pair. It is null if the scheme lists none. */
+    listed: boolean | null;
     /** The answers that would make a conflict. */
     clashing: string[];
   }
@@ -228,6 +251,7 @@ declare namespace Wire {
       | ({ kind: "proposal"; confidence: number | null; model: string | null } & Reasoned)
       | ({ kind: "doubt"; key: string; rival: string; confidence: number } & Reasoned)
       | { kind: "probe"; most: number }
+      | { kind: "pair" }
       | { kind: "dispute"; opinions: Opinion[]; rival: string | null; confidence: number | null }
     >;
   type Reasoned = { relation: string; phrase: string; reason: string };
@@ -239,6 +263,8 @@ declare namespace Wire {
     phrase: string;
     origin: string;
     own: boolean;
+    /** Whether the scheme has filled it in. Such a link is not stored, so it cannot be deleted. */
+    implied: boolean;
     conflict: boolean;
     sound: boolean;
   }

@@ -50,6 +50,9 @@ export function button(dialog, label, action, attributes = {}) {
 /** @param {HTMLDialogElement} dialog @param {Session} session */
 export function showHelp(dialog, session) {
   const choices = session.source.palettes[session.state.algebra];
+  const { scheme } = session.source;
+  const isUseful = (/** @type {string[]} */ [key]) =>
+    !(key === "I" && !scheme.guidelines) && !(key === "X" && scheme.chooser === "list");
   const row = (/** @type {Child[]} */ ...cells) =>
     el(
       "tr",
@@ -60,11 +63,11 @@ export function showHelp(dialog, session) {
     row(
       el("kbd", {}, choice.key),
       intervals(choice.picture),
-      `A ${choice.phrase} B${choice.inTimeML ? "" : " *"}`,
-      example(choice.example),
+      scheme.ownLabels ? el("b", {}, choice.name) : `A ${choice.phrase} B${choice.inTimeML ? "" : " *"}`,
+      [choice.help && el("div", {}, choice.help), example(choice.example)],
     ),
   );
-  const keys = [...KEY_HELP, ...(session.team ? TEAM_KEY_HELP : [])].map(([key, meaning]) =>
+  const keys = [...KEY_HELP.filter(isUseful), ...(session.team ? TEAM_KEY_HELP : [])].map(([key, meaning]) =>
     row(el("kbd", {}, key), meaning),
   );
   open(
@@ -77,11 +80,12 @@ export function showHelp(dialog, session) {
         {},
         el("h2", {}, "Relations"),
         el("table", {}, relations),
-        el(
-          "p",
-          { class: "faint" },
-          "* TimeML has no relType for this. It is exported as a comment that only tlinker reads.",
-        ),
+        !scheme.ownLabels &&
+          el(
+            "p",
+            { class: "faint" },
+            "* TimeML has no relType for this. It is exported as a comment that only tlinker reads.",
+          ),
       ),
       el(
         "div",
@@ -169,14 +173,16 @@ export function showBulk(dialog, session) {
 
 /** Finish at once, or first say what is left. @param {HTMLDialogElement} dialog @param {Session} session */
 export function confirmFinish(dialog, session) {
-  const { conflicts, progress } = session.state;
+  const { conflicts, progress, sheet } = session.state;
+  if (session.estimating && session.source.scheme.chooser === "list")
+    return session.notify("The scheme's pairs are still being listed. Finish when they are there.");
   if (session.team?.merge && progress.open)
     return session.notify(
       `${count(progress.open, "dispute")} to decide first. B decides them at once, for one person.`,
     );
   const unreviewed = session.spans.unreviewed.length;
   const left = [
-    progress.open && count(progress.open, "question"),
+    sheet ? sheet.open && count(sheet.open, "open pair") : progress.open && count(progress.open, "question"),
     conflicts.length && count(conflicts.length, "conflict"),
     unreviewed && count(unreviewed, "unreviewed span"),
   ].filter((words) => words !== 0);
@@ -187,7 +193,7 @@ export function confirmFinish(dialog, session) {
     el(
       "p",
       {},
-      `It still has ${new Intl.ListFormat("en-GB").format(left)}. Proposals that you have not answered are not exported${unreviewed ? ", and the spans count as confirmed" : ""}. You can reopen it later.`,
+      `It still has ${new Intl.ListFormat("en-GB").format(left)}. ${sheet ? "An open pair is left out of the export" : "Proposals that you have not answered are not exported"}${unreviewed ? ", and the spans count as confirmed" : ""}. You can reopen it later.`,
     ),
     el(
       "div",

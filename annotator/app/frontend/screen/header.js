@@ -1,6 +1,6 @@
 import { count, el, refill } from "./dom.js";
 
-const DECIDING = "Decide the disputes";
+const TASKS = { model: "Review the proposals", timeline: "Place the events", list: "Label the pairs" };
 const STUCK_MS = 3000;
 
 /** @param {Root} root @param {Session} session */
@@ -10,17 +10,24 @@ export function renderHeader(root, session) {
   const { progress, conflicts, conflictLimit, canUndo, canRedo, model, models, algebra } = session.state;
   const { estimating, team } = session;
   const total = progress.answered + progress.open;
-  const { settled } = session.state;
+  const { settled, sheet } = session.state;
+  const { scheme } = session.source;
+  const done = team?.merge ? "decided" : sheet ? "pairs" : "answered";
   const [value, max, words] =
     settled === null
       ? [
           estimating ? 0 : progress.answered,
           total || 1,
-          `${progress.answered}${estimating ? "" : ` of ${total}`} ${team?.merge ? "decided" : "answered"}`,
+          `${progress.answered}${estimating ? "" : ` of ${total}`} ${done}`,
         ]
       : [settled, 100, `${settled}% of pairs settled`];
   Object.assign(find("#progress progress"), { max, value });
-  find("#progress span").textContent = words;
+  Object.assign(find("#progress span"), {
+    textContent: words,
+    title: sheet ? `${sheet.answered} answered, ${sheet.implied} implied, ${sheet.open} open` : "",
+  });
+  Object.assign(find("#scheme"), { textContent: scheme.name, hidden: scheme.isDefault });
+  find("#algebra").hidden = scheme.ownLabels;
   const conflictWords = `✕ ${count(conflicts.length, "conflict")}${conflictLimit ? " or more" : ""}`;
   Object.assign(find("#conflict-count"), {
     textContent: conflicts.length ? conflictWords : "No conflicts",
@@ -40,7 +47,8 @@ export function renderHeader(root, session) {
   find("#model").disabled = Boolean(team && (!team.canConfigure || team.proposalsOff || team.readOnly));
   find("#algebra").disabled = Boolean(team && !team.canConfigure);
   const reviewing = find("#mode [value=review]");
-  if (team?.merge && reviewing.text !== DECIDING) reviewing.text = DECIDING;
+  const task = team?.merge ? "Decide the disputes" : TASKS[scheme.chooser];
+  if (reviewing.text !== task) reviewing.text = task;
   refill(find("#model"), models, () =>
     models.map((name) =>
       el("option", { value: name }, name ? `Model: ${name.split(/[\\/]/).at(-1)}` : "No proposals"),

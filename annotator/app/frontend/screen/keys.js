@@ -15,6 +15,7 @@ const COMMANDS = {
   M: "mode",
   B: "bulk",
   E: "edit",
+  I: "guidelines",
   ESCAPE: "leave",
   "?": "help",
 };
@@ -39,6 +40,7 @@ export const KEY_HELP = [
   ["M", "Review proposals, or complete the timeline"],
   ["E", "Edit the mention that you clicked"],
   ["← →", "Previous or next span, while one is open"],
+  ["I", "Open or close the project's guidelines"],
   ["B", "Bulk: accept many, or start afresh"],
   ["Esc", "Back to the questions"],
   ["?", "This help"],

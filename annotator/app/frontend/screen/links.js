@@ -52,14 +52,19 @@ function row(link, session, text) {
     text.mentions.has(link.target);
   return el(
     "tr",
-    { class: link.conflict && "conflict", onclick: () => canOpen && session.look(link) },
+    {
+      class: link.conflict && "conflict",
+      onclick: () => canOpen && session.look({ ...link, key: link.implied ? undefined : link.key }),
+    },
     el("td", { class: "faint" }, link.id ?? `${link.source} ${link.target}`),
     el("td", {}, link.conflict && "✕ ", linkWords(link, text)),
     el("td", { class: "faint" }, link.sound || link.fixed ? link.origin : "defective, ignored"),
     el(
       "td",
       {},
-      !link.fixed && el("button", { class: "quiet", disabled: session.finished, onclick: remove }, "Delete"),
+      !link.fixed &&
+        !link.implied &&
+        el("button", { class: "quiet", disabled: session.finished, onclick: remove }, "Delete"),
     ),
   );
 }

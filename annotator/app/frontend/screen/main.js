@@ -2,6 +2,7 @@ import { confirmFinish, confirmModel, showBulk, showHelp, showNotice } from "./d
 import { el, findAll, refill, targetOf } from "./dom.js";
 import { renderFilters } from "./filters.js";
 import { Graph } from "./graph.js";
+import { renderGuidelines, toggleGuidelines } from "./guidelines.js";
 import { renderHeader, renderSaved } from "./header.js";
 import { interpret, leaveField } from "./keys.js";
 import { isInFocus, renderLinks } from "./links.js";
@@ -74,7 +75,8 @@ class Screen {
     root.addEventListener("click", (event) => {
       const { command, panel } = targetOf(event).closest("button")?.dataset ?? {};
       if (command) this.run(command);
-      if (panel) session.show({ panel: /** @type {Wire.Panel} */ (panel) });
+      if (panel === "guidelines") session.panel === panel || toggleGuidelines(session);
+      else if (panel) session.show({ panel: /** @type {Wire.Panel} */ (panel) });
     });
     for (const select of [this.find("#model"), this.find("#algebra")]) {
       select.addEventListener("change", () => {
@@ -140,7 +142,10 @@ class Screen {
       ...spanCommands(session, dialog),
       ...teamCommands(session, dialog, this.text),
       accept: () => session.accept(),
-      reject: () => session.answer("NO_RELATION"),
+      reject: () =>
+        session.source.scheme.chooser === "list"
+          ? this.notify("In this scheme every pair gets a label. T says that you cannot tell.")
+          : session.answer("NO_RELATION"),
       unsure: () => session.answer("CANNOT_TELL"),
       skip: () => session.skip(),
       remove: () => session.remove(),
@@ -150,6 +155,7 @@ class Screen {
       retry: () => session.show({ settings: { retry: true } }),
       panel: () => session.show({ panel: PANELS[(PANELS.indexOf(session.panel) + 1) % PANELS.length] }),
       mode: () => session.ask(session.mode === "review" ? "complete" : "review"),
+      guidelines: () => toggleGuidelines(session),
       help: () => showHelp(dialog, session),
       bulk: () =>
         session.finished ||
@@ -218,17 +224,18 @@ class Screen {
       text.render(focus?.source ?? firstPick, focus?.target, inConflict, spans.current?.id);
       text.renderStanding(spans.standing);
       text.renderSelection(spans.selection);
-      const warnings = () => source.warnings.map((warning) => el("li", {}, warning));
-      if (refill(this.find("#warnings"), source.shape, warnings))
+      const warnings = [...source.warnings, state.sheet?.remark].filter(Boolean);
+      if (refill(this.find("#warnings"), warnings, () => warnings.map((warning) => el("li", {}, warning))))
         Object.assign(this.find("[data-panel=warnings]"), {
-          textContent: `Warnings (${source.warnings.length})`,
-          hidden: !source.warnings.length,
+          textContent: `Warnings (${warnings.length})`,
+          hidden: !warnings.length,
         });
       for (const tab of findAll(root, "[data-panel]")) tab.ariaSelected = String(tab.dataset.panel === panel);
       const shown = panel === "near" || panel === "whole" ? "graph" : panel;
       for (const view of findAll(root, "#panel > *")) view.hidden = view.id !== shown;
       this.find("#legend").hidden = shown !== "graph";
       renderLinks(this.find("#rows"), session, text);
+      renderGuidelines(root, session);
       renderSpanTable(this.find("#spans"), session);
       askAboutDeletion(this.find("#dialog"), session, text);
       this.graph.render();

@@ -9,8 +9,10 @@ function svg(tag, attributes) {
   return node;
 }
 
-/** Draw A above B, with time running to the right. @param {Wire.Choice["picture"]} picture */
-export function intervals([aStart, aEnd, bStart, bEnd]) {
+/** Draw A above B, with time running to the right. @param {Wire.Choice["picture"]} ends */
+export function intervals(ends) {
+  if (!ends) return null;
+  const [aStart, aEnd, bStart, bEnd] = ends;
   const picture = svg("svg", { class: "intervals", viewBox: "0 0 10 6", "aria-hidden": "true" });
   picture.append(
     svg("rect", { class: "a", x: aStart, y: 0.5, width: aEnd - aStart, height: 2, rx: 0.4 }),
@@ -32,7 +34,8 @@ export function example(text) {
 export function renderPalette(node, session) {
   const { algebra } = session.state;
   const choices = session.source.palettes[algebra];
-  refill(node, algebra, () =>
+  node.classList.toggle("own", session.source.scheme.ownLabels);
+  refill(node, [algebra, session.source.scheme.stamp], () =>
     choices.map((choice) =>
       el(
         "button",
@@ -55,9 +58,10 @@ export function renderPalette(node, session) {
     button.disabled = !session.focus || session.finished;
     button.setAttribute("aria-pressed", String(shown?.phrase === choice.phrase));
     const clashes = Boolean(session.focus?.clashing?.includes(choice.label));
-    const warning = clashes ? "\nThis would contradict the other links or the dates." : "";
+    const warning = clashes && "This would contradict the other links or the dates.";
     button.classList.toggle("clashing", clashes);
-    button.title = `A ${choice.phrase} B\n${choice.example.replace(/\[(\w) (.*?)\]/g, "$2 ($1)")}${warning}`;
+    const instance = choice.example.replace(/\[(\w) (.*?)\]/g, "$2 ($1)");
+    button.title = [`A ${choice.phrase} B`, choice.help, instance, warning].filter(Boolean).join("\n");
     required(button.lastChild).textContent = clashes ? "✕" : chance ? `${chance}%` : "";
   });
 }

@@ -106,6 +106,8 @@ function aboutPair(focus, link) {
     const reason = `Take a side, or choose another relation.${view}`;
     return { kicker: `Dispute${again}`, phrase: "?", reason };
   }
+  if (question?.kind === "pair")
+    return { kicker: `Open pair${again}`, phrase: "?", reason: "Choose how A stands to B." };
   if (question?.kind === "probe") {
     const reason = question.most
       ? `Your answer could settle up to ${count(question.most, "other pair")}.`
@@ -130,6 +132,13 @@ function aboutPair(focus, link) {
       phrase: link.phrase,
       reason: "Choose a relation to change it.",
     };
+  if (inferred?.relation && focus.listed)
+    return {
+      kicker: "Implied",
+      phrase: inferred.phrase,
+      reason:
+        "This is filled in for as long as it follows from other answers. Choose a label to overrule it.",
+    };
   if (inferred)
     return {
       kicker: "Inferred",
@@ -144,6 +153,8 @@ function aboutPair(focus, link) {
       phrase: "?",
       reason: "The other links rule out the relations marked ✕.",
     };
+  if (focus.queued && focus.listed === false)
+    return { kicker: "No longer asked", phrase: "?", reason: "The scheme does not list this pair now." };
   if (focus.queued) {
     const reason = "The model's relation no longer fits your links. Choose one yourself, or go on.";
     return { kicker: "Proposal withdrawn", phrase: "?", reason };
@@ -151,13 +162,13 @@ function aboutPair(focus, link) {
   return {
     kicker: links ? "New link" : "\u00a0",
     phrase: "?",
-    reason: `${links ? "Nothing follows for this pair. " : ""}Choose how A stands to B.`,
+    reason: `${focus.listed === false ? "The scheme does not list this pair. " : links ? "Nothing follows for this pair. " : ""}Choose how A stands to B.`,
   };
 }
 
 /** @param {Session} session @returns {CardWords} */
 function aboutDocument(session) {
-  const { modelProblem, model, conflicts, progress } = session.state;
+  const { modelProblem, model, conflicts, progress, sheet } = session.state;
   const byHand = "Click any two mentions to link them.";
   if (session.firstPick)
     return {
@@ -181,7 +192,7 @@ function aboutDocument(session) {
   if (session.switching) return { kicker: "\u00a0", phrase: "Choosing a question…" };
   if (session.estimating)
     return {
-      kicker: "Proposals",
+      kicker: model ? "Proposals" : "Pairs",
       phrase: "Reading the document…",
       reason: `${session.state.modelCautions[model]?.message ?? "The first one takes a few seconds longer."} ${byHand}`,
     };
@@ -201,6 +212,7 @@ function aboutDocument(session) {
       phrase: "This file marks no events or times",
       reason: "Select words in the text to add one.",
     };
+  if (sheet && !session.team?.merge && session.mode === "review") return aboutSheet(sheet);
   return {
     kicker: session.team?.merge
       ? "No disputes left"
@@ -208,8 +220,25 @@ function aboutDocument(session) {
         ? "No questions left"
         : "Proposals are off",
     phrase: `${count(progress.links, "link")}, no conflicts`,
-    reason: byHand,
+    reason: canGoOn(session) ? `Other pairs may still be open. ${byHand}` : byHand,
   };
+}
+
+/** @param {NonNullable<Wire.State["sheet"]>} sheet @returns {CardWords} */
+function aboutSheet({ answered, implied, off, remark }) {
+  const leftOut = off ? ` Events that are off the timeline account for ${count(off, "more pair")}.` : "";
+  if (!answered && !implied)
+    return { kicker: "Nothing to label", phrase: "The scheme lists no pairs here", reason: remark + leftOut };
+  return {
+    kicker: "No open pairs left",
+    phrase: `${count(answered + implied, "pair")}, no conflicts`,
+    reason: `${answered} answered and ${implied} implied. The Links tab lists them all.${leftOut}`,
+  };
+}
+
+/** Where a model chooses the pairs, its last question leaves much of the timeline open. @param {Session} session */
+function canGoOn({ mode, team, source }) {
+  return mode === "review" && !team?.merge && source.scheme.chooser === "model" && source.mentions.length > 1;
 }
 
 /** @param {Session} session @returns {ActionRow[]} */
@@ -232,10 +261,13 @@ function actionsFor(session) {
     if (session.team?.merge && session.spans.unreviewed.length)
       return [["spans", "", "Go to the spans", true]];
     if (state.modelProblem && !session.team?.merge) return [["retry", "", "Try again"]];
-    return state.conflicts.length
-      ? [["conflict", "N", "Go to a conflict", true]]
-      : [["finish", "", "Finish", true]];
+    if (state.conflicts.length) return [["conflict", "N", "Go to a conflict", true]];
+    return shownActions([
+      canGoOn(session) && ["mode", "M", "Complete the timeline", true],
+      ["finish", "", "Finish", !canGoOn(session)],
+    ]);
   }
+  const { chooser, vague } = session.source.scheme;
   const isProposal = focus.question?.kind === "proposal";
   return shownActions([
     ...sideActions(
@@ -245,8 +277,8 @@ function actionsFor(session) {
     ),
     session.claim?.relation && ["accept", "Enter", link && !isProposal ? "Keep" : "Accept", true],
     !session.claim?.relation && focus.queued && !focus.question && ["accept", "Enter", "Go on", true],
-    ["reject", "X", "No relation"],
-    ["unsure", "T", "Cannot tell"],
+    chooser !== "list" && ["reject", "X", "No relation"],
+    ["unsure", "T", vague ? `Cannot tell: ${vague}` : "Cannot tell"],
     (focus.question || focus.queued) && ["skip", "S", "Skip"],
     link && ["remove", "Del", "Delete link"],
     !focus.queued && ["leave", "Esc", "Back to the questions"],

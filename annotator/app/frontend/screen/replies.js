@@ -21,6 +21,8 @@ export function receive(session, reply, latest) {
   session.error = reply.error;
   if (reply.progress && !session.spans.adopt(reply)) return session.connection.poll(0);
   if (reply.progress) session.lastState = reply;
+  if (reply.rules) Object.assign(session.source, reply.rules);
+  if (session.panel === "guidelines" && !session.source.scheme.guidelines) session.panel = session.covered;
   if (reply.text) forgetDeleted(session);
   for (const receipt of reply.receipts) settle(session, receipt);
   if (!session.ready) return session.changed();
@@ -103,10 +105,11 @@ function refresh(session) {
   if (session.spans.open && !session.spans.current) session.spans.advance(null);
   if (!session.focus && !session.firstPick) session.advance();
   if (!session.focus || !describes(session, session.focus)) return;
-  const { question, links, inferred, why, clashing } = required(session.state.focus);
+  const { source, target, key, ...known } = required(session.state.focus);
+  const { question, links } = known;
   const answeredElsewhere = session.focus.queued && !question && links.some((link) => link.own);
   const superseded = session.focus.queued && !question && session.oneAtATime && !session.switching;
   if (answeredElsewhere || superseded) session.advance();
   else if (!(session.focus.queued && session.estimating))
-    Object.assign(session.focus, { question, links, inferred, why, clashing, seen: session.state.revision });
+    Object.assign(session.focus, known, { seen: session.state.revision });
 }

@@ -8,6 +8,12 @@ import { Spans } from "./spans.js";
 const MOST_REQUESTS_SENT = 200;
 const FINISHED = "This document is finished. Reopen it to change it.";
 
+/** Whether an edit may have settled other pairs than the server foresaw. @param {Wire.Request} request */
+function maySettleOthers({ action, relation, proposed }) {
+  if (action === "answer") return relation !== proposed && relation !== "CANNOT_TELL";
+  return action !== "skip" && action !== "comment";
+}
+
 /**
  * A session holds what the person is looking at and what they have asked for, in one tab.
  *
@@ -27,6 +33,8 @@ export class Session {
   mode = "review";
   /** @type {Wire.Panel} */
   panel = "near";
+  /** @type {Wire.Panel} The panel that the guidelines were opened over. */
+  covered = "near";
   search = "";
   filters = defaultFilters();
   /** @type {Wire.Repair | null} The repair that is being pointed at. */
@@ -101,6 +109,8 @@ export class Session {
     if (this.estimating || this.switching || this.mode === "spans") return [];
     // Any edit may settle the pair that was to be asked next.
     if (this.oneAtATime && this.pending.length) return [];
+    // The queue holds only the pairs that stay open if its proposals are accepted.
+    if (this.source.scheme.fillsImplied && this.pending.some(maySettleOthers)) return [];
     const handled = new Set();
     for (const request of this.pending) {
       if (request.source) handled[request.action === "undo" ? "delete" : "add"](pairKey(request));
@@ -314,7 +324,7 @@ export class Session {
       workspace: this.source.workspace,
       requests: this.outbox.requests.slice(0, MOST_REQUESTS_SENT),
       settings: this.settings,
-      held: this.spans.held,
+      held: { ...this.spans.held, scheme: this.source.scheme.stamp },
       view: {
         focus: this.focus && [this.focus.source, this.focus.target],
         key: this.focus?.key,

@@ -1,0 +1,75 @@
+"""The requests that add, change and confirm events, times and signals."""
+
+from collections.abc import Mapping
+
+from annotator.correction.request import AboutSpan, Context, InBulk, Request, request_for
+from annotator.editing import spans
+from annotator.editing.edits import Action, Edit
+from annotator.text.sentences import Span
+from annotator.timeml.links import Origin
+from annotator.timeml.markables import Kind
+
+
+@request_for(Action.ADD_SPAN)
+class AddSpan(Request):
+    needs_taggers = True
+    kind: Kind
+    extent: Span
+    quote: str
+
+    def _carry_out(self, context: Context) -> Edit:
+        added = spans.add(context.draft, self.kind, self.extent, self.quote, context.describer)
+        return self._edit(spans=added)
+
+
+@request_for(Action.MOVE_SPAN)
+class MoveSpan(AboutSpan):
+    needs_taggers = True
+    extent: Span
+    quote: str
+
+    def _carry_out(self, context: Context) -> Edit:
+        moved = spans.move(context.draft, self.span, self.extent, self.quote, context.describer)
+        return self._edit(spans=moved)
+
+
+@request_for(Action.CHANGE_SPAN)
+class ChangeSpan(AboutSpan):
+    attributes: Mapping[str, str]
+
+    def _carry_out(self, context: Context) -> Edit:
+        changed = spans.set_attributes(context.draft, self.span, self.attributes, context.describer)
+        return self._edit(spans=changed)
+
+
+@request_for(Action.DELETE_SPAN)
+class DeleteSpan(AboutSpan):
+    keys: tuple[str, ...] = ()
+    """The links that the person has agreed to lose with the span."""
+
+    def _carry_out(self, context: Context) -> Edit:
+        return self._edit(*spans.delete(context.draft, self.span, self.keys))
+
+
+@request_for(Action.CONFIRM_SPANS)
+class ConfirmSpans(Request):
+    keys: tuple[str, ...]
+
+    def _carry_out(self, context: Context) -> Edit:
+        return self._edit(spans=spans.confirm(context.draft, self.keys, Origin.ACCEPTED))
+
+
+@request_for(Action.CONFIRM_ALL)
+class ConfirmAll(InBulk):
+    def _carry_out(self, context: Context) -> Edit:
+        return self._edit(spans=spans.confirm(context.draft, context.draft.markables, Origin.BULK))
+
+
+@request_for(Action.SET_DATE)
+class SetDate(Request):
+    needs_taggers = True
+    attributes: Mapping[str, str]
+
+    def _carry_out(self, context: Context) -> Edit:
+        value = self.attributes.get("value", "")
+        return self._edit(spans=spans.set_date(context.draft, value, context.describer))

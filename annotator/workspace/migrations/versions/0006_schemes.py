@@ -1,0 +1,19 @@
+"""The schemes that a workspace has had. With none, its scheme is the preset `timeml`."""
+
+import sqlalchemy as sa
+from alembic import op
+
+from annotator.workspace.columns import Text
+
+revision = "0006"
+down_revision = "0005"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "schemes",
+        sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("digest", sa.String(64), nullable=False),
+        sa.Column("record", Text, nullable=False),
+        sa.Column("made_at", sa.Float, nullable=False),
+    )
