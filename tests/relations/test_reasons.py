@@ -63,7 +63,7 @@ def test_no_reason_in_the_sample_corpus_names_a_marker_of_another_relation_or_a_
     assert guessed
 
 
-def reason_for(probabilities, *claims, reading=MEANINGS):
+def reason_for(probabilities, *claims, reading=LINKS_ONLY):
     ranked = rank([Estimate("ei1", "ei2", probabilities, "the model's own", chosen=True)], reading)
     (proposal,) = decode(TemporalGraph(parse(story(*claims)), LINKS_ONLY), ranked, "test").proposals
     return proposal.link.relation, proposal.reason
@@ -86,7 +86,7 @@ def test_a_fallback_does_not_name_a_relation_that_a_coarser_algebra_words_like_i
 def test_a_reason_is_not_carried_over_to_a_label_that_another_reading_of_during_puts_first():
     chances = {"BEFORE": 0.4, "DURING": 0.25, "IS_INCLUDED": 0.35}
     assert reason_for(chances) == ("BEFORE", "the model's own")
-    assert reason_for(chances, reading=Scheme(dates=False, during_as_inclusion=True).meanings) == (
+    assert reason_for(chances, reading=Scheme(dates=False, during_as_inclusion=True)) == (
         "IS_INCLUDED",
         USUAL,
     )

@@ -16,6 +16,7 @@ const COMMANDS = {
   B: "bulk",
   E: "edit",
   I: "guidelines",
+  L: "other-links",
   ESCAPE: "leave",
   "?": "help",
 };
@@ -40,6 +41,7 @@ export const KEY_HELP = [
   ["M", "Review proposals, or complete the timeline"],
   ["E", "Edit the mention that you clicked"],
   ["← →", "Previous or next span, while one is open"],
+  ["L", "SLINKs, ALINKs and the signal of the pair"],
   ["I", "Open or close the project's guidelines"],
   ["B", "Bulk: accept many, or start afresh"],
   ["Esc", "Back to the questions"],

@@ -1,4 +1,5 @@
 import { count, el, refill } from "./dom.js";
+import { otherLinkActions } from "./other-links.js";
 import { sideActions } from "./team.js";
 
 /** @param {string} text */
@@ -281,6 +282,7 @@ function actionsFor(session) {
     ["unsure", "T", vague ? `Cannot tell: ${vague}` : "Cannot tell"],
     (focus.question || focus.queued) && ["skip", "S", "Skip"],
     link && ["remove", "Del", "Delete link"],
+    ...otherLinkActions(session),
     !focus.queued && ["leave", "Esc", "Back to the questions"],
   ]);
 }
