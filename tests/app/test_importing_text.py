@@ -31,14 +31,14 @@ def test_a_story_is_pasted_and_a_table_is_asked_about_its_dates(app, page, scree
 
     page.get_by_role("button", name="Documents").click()
     button(page, "Import").click()
-    table = b"id,text,date\nflood,The river rose yesterday.,05/03/2024\nthaw,The ice melted today.,\n"
+    table = b"id,text,date\nspate,The river rose yesterday.,05/03/2024\nthaw,The ice melted today.,\n"
     page.locator("input[type=file]").set_input_files([{"name": "news.csv", "mimeType": "", "buffer": table}])
     expect(page.get_by_role("button", name="Remove news.csv")).to_be_visible()
     page.get_by_role("dialog").get_by_role("button", name="Import", exact=True).click()
     button(page, "3 May 2024 (month first)").click()
     expect(page.get_by_text("2 documents imported.")).to_be_visible()
     expect(page.get_by_text("1 story has no date")).to_be_visible()
-    (listing,) = app.workspace.listings(search="flood.tml")
+    (listing,) = app.workspace.listings(search="spate.tml")
     assert app.draft(listing.id).document.creation_time.text == "2024-05-03"
     button(page, "Dismiss").click()
     expect(button(page, "Dismiss")).to_have_count(0)

@@ -107,6 +107,21 @@ def test_one_caddy_serves_both_sites_and_logs_nobody(caddy, new_app, browser, pa
     assert [private for private in (token, "abc123", "remote_ip", "127.0.0.1") if private in log] == []
 
 
+def test_through_a_proxy_even_a_lead_is_offered_none_of_the_servers_paths(caddy, new_app, browser):
+    app = new_app(environment={"TLINKER_URL": caddy.corpus})
+    people = People(app.workspace.database)
+    token = people.new_link(people.add("Lea", Role.LEAD))
+    with app, caddy.in_front_of(app, app), browser.new_context(ignore_https_errors=True) as context:
+        page = context.new_page()
+        page.goto(f"{caddy.corpus}/join/{token}")
+        expect(page.get_by_text("Your work is saved as you go.")).to_be_visible()
+        expect(page.get_by_label("Or the path")).to_have_count(0)
+        page.get_by_role("link", name="Rounds").click()
+        page.get_by_role("button", name="Options").click()
+        expect(page.get_by_text("upload it on the Team screen")).to_be_visible()
+        expect(page.get_by_role("textbox")).to_have_count(0)
+
+
 @pytest.mark.parametrize("ending", ["/corpus?page=1", "/#corpus", "/our corpus", "/../corpus"])
 def test_an_address_under_which_the_app_cannot_be_served_is_refused(run, tmp_path, ending):
     result = run("team", "invite", "Lea", "--url", f"https://example.org{ending}", "--workspace", tmp_path)

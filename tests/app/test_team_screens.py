@@ -63,21 +63,6 @@ def test_a_lead_starts_a_team_and_an_annotator_gets_their_own_work_only(new_app,
         expect(ana.locator("body")).not_to_contain_text("Ben")
 
 
-def test_through_a_proxy_even_a_lead_is_offered_none_of_the_servers_paths(new_app, page):
-    with new_app() as app:
-        team = Team(app.workspace)
-        page.set_extra_http_headers({"X-Forwarded-For": "192.0.2.7"})
-        page.goto(app.url)
-        expect(page.get_by_role("heading")).to_have_text("You are not signed in")
-        team.sign_in(page, app, "Lea")
-        expect(page.get_by_text("Your work is saved as you go.")).to_be_visible()
-        expect(page.get_by_label("Or the path")).to_have_count(0)
-        page.get_by_role("link", name="Rounds").click()
-        page.get_by_role("button", name="Options").click()
-        expect(page.get_by_text("upload it on the Team screen")).to_be_visible()
-        expect(page.get_by_role("textbox")).to_have_count(0)
-
-
 def test_giving_by_hand_gives_only_what_was_ticked_and_leaves_proposals_off(new_app, page):
     with new_app() as app:
         team = Team(app.workspace)

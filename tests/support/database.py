@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import psycopg
 import pytest
+from filelock import FileLock
 
 from annotator.resources import DATABASE_VARIABLE
 
@@ -39,12 +40,12 @@ def empty_database():
 
 
 @pytest.fixture
-def postgres():
-    """The URL of an empty database."""
+def postgres(tmp_path_factory):
+    """The URL of an empty database. Tests take turns, as any open transaction keeps deleted rows in the files."""
     if not SERVER:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("no PostgreSQL server; run `.ci/with-postgres make test`, or set TLINKER_TEST_DATABASE")
-    with empty_database() as url:
+    with FileLock(tmp_path_factory.getbasetemp().parent / "postgres.lock"), empty_database() as url:
         yield url
 
 

@@ -130,7 +130,7 @@ def test_a_round_gets_the_url_from_its_environment(tmp_path, postgres, monkeypat
     monkeypatch.setattr(jobs.subprocess, "Popen", lambda words, env, **_: started.append((words, env)))
     jobs.Launcher(Workspace(tmp_path, postgres)).launch()
     ((words, environment),) = started
-    assert environment["TLINKER_DATABASE"] == postgres and "://" not in " ".join(words)
+    assert environment["TLINKER_DATABASE"] == postgres and "://" not in " ".join(map(str, words))
 
 
 def test_a_rounds_lock_outlasts_the_servers_limit_on_idle_sessions(tmp_path, postgres):
