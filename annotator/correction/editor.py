@@ -9,6 +9,7 @@ from functools import partial
 
 from annotator.correction.adjudication import finished_works
 from annotator.correction.background import BackgroundPredictor, ModelRun
+from annotator.correction.counting import note_progress, recount
 from annotator.correction.drafts import load_draft
 from annotator.correction.requests import Context, MergeWork, Request
 from annotator.correction.review import Review
@@ -63,11 +64,11 @@ class Editor:
             run = self._model_run(number, owner, draft.document, settings, wait)
             previous = opened.review
             review = opened.reviewed(draft, settings, run, proposals)
-            is_news = not review.rests_on(None) and not (previous and previous.rests_on(review.prediction))
-            if is_news and (proposals or review.sheet):
+            is_noted = previous and previous.rests_on(review.prediction) and previous.settings == settings
+            if not (review.rests_on(None) or is_noted) and (proposals or review.sheet):
                 # Progress is only a cache, so a full disk does not keep anyone from reading and exporting.
                 with suppress(WorkspaceError):
-                    self._note_progress(number, owner, review)
+                    note_progress(self.workspace, number, owner, review)
         return review, run
 
     def submit(
@@ -126,9 +127,7 @@ class Editor:
     def change_scheme(self, **changed: bool) -> None:
         """Change how the workspace's links are read, and count each draft's conflicts again."""
         self.workspace.change_settings(**changed)
-        settings = self.workspace.settings()
-        for number, owner in self.workspace.logs():
-            self._note_progress(number, owner, Review(load_draft(self.workspace, number, owner), settings))
+        recount(self.workspace)
 
     def _settings(self, proposals: bool) -> Settings:
         settings = self.workspace.settings()
@@ -139,11 +138,6 @@ class Editor:
     ) -> ModelRun:
         model = Rounds(self.workspace).locate(settings.model)
         return self.predictor.get((number, owner), document, model, settings.scheme, wait=wait, start=start)
-
-    def _note_progress(self, number: int, owner: str, review: Review) -> None:
-        with self.workspace.log(number, write=True, owner=owner) as log:
-            if not log.since(review.revision):
-                log.note_progress(review.progress, edited=False)
 
     def _latest(self, opened: _Open, number: int, owner: str) -> Draft:
         if opened.draft:

@@ -18,11 +18,12 @@ from annotator.files import as_unicode
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
+from annotator.workspace import schemes
 from annotator.workspace.columns import ByCodePoint, one_of
 from annotator.workspace.database import Database
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing, Progress, Settings
 from annotator.workspace.schema import IS_ASSIGNED, contents, documents, edits, progress, settings, versions
-from annotator.workspace.schemes import store_scheme, stored_scheme
+from annotator.workspace.scheme_versions import SchemeVersion, Succession
 
 
 def digest_of(content: bytes) -> str:
@@ -140,18 +141,34 @@ class Workspace:
         with self.database.reading() as connection:
             return str(_stored_settings(connection)["id"])
 
-    def settings(self) -> Settings:
+    def settings(self, base: Scheme | None = None) -> Settings:
+        """With a `base`, return the settings as they would be under that scheme."""
         with self.database.reading() as connection:
-            return read_settings(connection)
+            return read_settings(connection, base)
 
     def change_settings(self, **changed: object) -> None:
         with self.database.writing() as connection:
             write_settings(connection, changed)
 
     def update_scheme(self, change: Callable[[Scheme], Scheme]) -> None:
-        """Replace the scheme by what `change` makes of it, in one transaction."""
+        """Edit the scheme's guidelines or its table of pairs, in one transaction."""
         with self.database.writing() as connection:
-            store_scheme(connection, change(stored_scheme(connection)))
+            schemes.update_scheme(connection, change)
+
+    def adopt_scheme(self, supplied: Scheme) -> Succession:
+        """Store another scheme, which inherits edited guidelines and imported pairs. No progress is counted."""
+        with self.database.writing() as connection:
+            return schemes.adopt_scheme(connection, supplied)
+
+    def plan_succession(self, supplied: Scheme) -> Succession:
+        """Return what `adopt_scheme` would, and store nothing."""
+        with self.database.reading() as connection:
+            return schemes.plan_succession(connection, supplied)
+
+    def scheme_versions(self) -> Iterator[tuple[float, SchemeVersion]]:
+        """Yield every version of the scheme, the latest first, with the time at which it was stored."""
+        with self.database.reading() as connection:
+            yield from schemes.versions(connection)
 
     def listings(
         self,
@@ -245,10 +262,10 @@ def _stored_settings(connection: sa.Connection) -> dict[str, Any]:
     return {name: value for name, value in connection.execute(settings.select())}  # noqa: C416
 
 
-def read_settings(connection: sa.Connection) -> Settings:
+def read_settings(connection: sa.Connection, base: Scheme | None = None) -> Settings:
     stored = _stored_settings(connection)
     chosen = {field.name: stored[field.name] for field in fields(Settings) if field.name in stored}
-    return Settings(**chosen, base=stored_scheme(connection))
+    return Settings(**chosen, base=base or schemes.stored_scheme(connection))
 
 
 def write_settings(connection: sa.Connection, changed: Mapping[str, object]) -> None:
