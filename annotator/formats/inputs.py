@@ -3,7 +3,7 @@
 import datetime
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import chain, islice
@@ -13,7 +13,7 @@ from annotator.errors import InputError
 from annotator.formats.encoding import text_file
 from annotator.formats.names import safe_name
 from annotator.formats.records import NotStoriesError
-from annotator.formats.sources import Found, SourceFile, read_annotated
+from annotator.formats.sources import PAIR_TABLE, Found, SourceFile, read_annotated
 from annotator.formats.stories import MAX_STORY_CHARACTERS, TABLE_SUFFIXES, TOO_LONG, Story, read_stories
 from annotator.formats.timeml.plain import as_timeml, replacement_notes
 from annotator.formats.walking import (
@@ -78,15 +78,22 @@ class Tagging(StrEnum):
     NOTHING = "nothing"
 
 
-def find_inputs(paths: Iterable[Path], dating: Dating = UNDATED) -> Iterator[Found]:
-    """Yield each annotated document and each story under `paths`, or the error that stands in its place."""
+def find_inputs(
+    paths: Iterable[Path], dating: Dating = UNDATED, tables: Container[str] = ()
+) -> Iterator[Found]:
+    """Yield each annotated document and each story under `paths`, or the error that stands in its place.
+
+    `tables` is as for `find_files`.
+    """
     for given in walk_files(paths):
-        yield from _inputs_in(given, dating)
+        yield from _inputs_in(given, dating, tables)
 
 
-def find_uploaded_inputs(uploads: Iterable[tuple[str, bytes]], dating: Dating = UNDATED) -> Iterator[Found]:
+def find_uploaded_inputs(
+    uploads: Iterable[tuple[str, bytes]], dating: Dating = UNDATED, tables: Container[str] = ()
+) -> Iterator[Found]:
     for given in walk_uploads(uploads):
-        yield from _inputs_in(given, dating)
+        yield from _inputs_in(given, dating, tables)
 
 
 def from_text(text: str, name: str = "", day: datetime.date | None = None, *, title: str = "") -> Found:
@@ -101,17 +108,19 @@ def from_text(text: str, name: str = "", day: datetime.date | None = None, *, ti
     return _source(place, Story(text, name, title=title), day)
 
 
-def _inputs_in(given: Given, dating: Dating) -> Iterator[Found]:
-    return given.or_complain(
-        _without_papers(given, dating), "TimeML or stories (.tml, .xml, .txt, .csv, .jsonl)"
-    )
+def _inputs_in(given: Given, dating: Dating, tables: Container[str]) -> Iterator[Found]:
+    found = _without_papers(given, dating, tables)
+    return filter(None, given.or_complain(found, "TimeML or stories (.tml, .xml, .txt, .csv, .jsonl)"))
 
 
-def _without_papers(given: Given, dating: Dating) -> Iterator[Found]:
+def _without_papers(given: Given, dating: Dating, tables: Container[str]) -> Iterator[Found | None]:
     """What may be a corpus's notes, lists or statistics waits until the end, and is passed over beside TimeML."""
     doubtful: list[tuple[Found, str]] = []
     has_timeml = False
     for entry in given.entries:
+        if entry.path in tables:
+            yield None  # A folder that holds only tables was not given in vain.
+            continue
         if isinstance(entry, InputError):
             yield entry
             continue
@@ -145,6 +154,8 @@ def _read(entry: Entry, dating: Dating) -> Iterator[Found]:
     first = list(islice(annotated, 1))
     if not any(isinstance(found, PassedOver) for found in first):
         yield from chain(first, annotated)
+    elif any(isinstance(found, PassedOver) and found.problem == PAIR_TABLE for found in first):
+        yield (InputError if entry.chosen else PassedOver)(entry.path, PAIR_TABLE)
     elif not entry.chosen and (reason := _reason_to_pass_over(name)):
         yield PassedOver(entry.path, reason)
     elif name.endswith(".ann"):

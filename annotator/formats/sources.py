@@ -2,12 +2,13 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from annotator.errors import InputError
+from annotator.formats.pair_tables import is_pair_table
 from annotator.formats.timeml.reader import read_document
 from annotator.formats.walking import (
     TIMEML_SUFFIXES,
@@ -22,6 +23,12 @@ from annotator.formats.walking import (
 from annotator.timeml.document import Document
 
 MAX_FILE_BYTES = 50 * 2**20
+HEAD_BYTES = 4096
+"""A file's format is recognised from this many of its first bytes."""
+PAIR_TABLE = (
+    "it is a table of pairs, not a document. To use its labels, give it to `import`, `check` or `score` with "
+    "--links, and name its scheme with --scheme."
+)
 
 _LOOKS_LIKE_TIMEML = re.compile(rb"\W*<(?:[^<]*<)*?(?:\w+:)?(?:TimeML|TempEval)[\s>]")
 _NEVER_TIMEML = (".dtd", ".xsd", ".md", ".html", ".htm")
@@ -54,13 +61,14 @@ class SourceFile:
 Found = SourceFile | InputError
 
 
-def find_files(paths: Iterable[Path]) -> Iterator[Found]:
+def find_files(paths: Iterable[Path], tables: Container[str] = ()) -> Iterator[Found]:
     """Yield each annotated document under `paths`, or the error that stands in its place.
 
     In a folder or an archive, a file counts if its extension or its first lines say that it is TimeML.
+    `tables` holds the paths of the files that the caller has read as tables of pairs, which are left out.
     """
     for given in walk_files(paths):
-        yield from _documents_in(given)
+        yield from _documents_in(given, tables)
 
 
 def find_uploads(uploads: Iterable[tuple[str, bytes]]) -> Iterator[Found]:
@@ -77,12 +85,15 @@ def read_all(found: Iterable[Found]) -> Iterator[tuple[SourceFile, Document] | I
             yield error.kept()
 
 
-def _documents_in(given: Given) -> Iterator[Found]:
-    def documents() -> Iterator[Found]:
+def _documents_in(given: Given, tables: Container[str] = ()) -> Iterator[Found]:
+    def documents() -> Iterator[Found | None]:
         for entry in given.entries:
-            yield from [entry] if isinstance(entry, InputError) else read_annotated(entry)
+            if entry.path in tables:
+                yield None  # A folder that holds only tables was not given in vain.
+            else:
+                yield from [entry] if isinstance(entry, InputError) else read_annotated(entry)
 
-    return given.or_complain(documents(), "TimeML files (such as .tml or .xml)")
+    return filter(None, given.or_complain(documents(), "TimeML files (such as .tml or .xml)"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +129,9 @@ def read_annotated(entry: Entry) -> Iterator[Found]:
     found = TIMEML if entry.chosen or name.endswith(TIMEML_SUFFIXES) else None
     try:
         with entry.open() as raw, io.BufferedReader(raw) as stream:  # type: ignore[type-var]
-            head = stream.peek()[:4096]
+            head = stream.peek()[:HEAD_BYTES]
+            if not name.endswith(TIMEML_SUFFIXES) and is_pair_table(head):
+                raise (InputError if entry.chosen else PassedOver)(entry.path, PAIR_TABLE)
             found = next((known for known in FORMATS if known.recognises(name, head)), found)
             if found is None:
                 raise PassedOver(entry.path, "it is not TimeML.")
