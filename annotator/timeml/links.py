@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from annotator.timeml.labels import NON_ANSWERS, inverse
 
 Pair = tuple[str, str]
+NO_SIGNAL = "(none)"
+"""A link has this as its `signal` once its signal has been taken off. No id in XML can be spelled so."""
 
 
 class Origin(StrEnum):
@@ -40,7 +42,10 @@ class Link:
     id: str | None = None
     """The `lid` that it has in its file."""
     signal: str | None = None
-    """The id of the signal, such as the word "after", that states the relation."""
+    """The id of the signal, such as the word "after", that states the relation.
+
+    None means whichever signal the file's element has, so read it with `annotator.timeml.signals.signal_of`.
+    """
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Link":
@@ -71,3 +76,40 @@ class Link:
         if source == self.source:
             return self
         return replace(self, source=self.target, relation=inverse(self.relation), target=self.source)
+
+
+class Claim(NamedTuple):
+    """A claim is what an SLINK or an ALINK says. It has no converse, so its direction matters."""
+
+    kind: str
+    """This is "SLINK" or "ALINK"."""
+    source: str
+    relation: str
+    target: str
+
+
+@dataclass(frozen=True, slots=True)
+class OtherLink:
+    """An SLINK or an ALINK. `annotator.timeml.subordination` lists a document's."""
+
+    key: str
+    kind: str
+    source: str
+    relation: str
+    target: str
+    origin: Origin = Origin.FILE
+    id: str | None = None
+    """The `lid` that it has in its file."""
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "OtherLink":
+        fields: dict[str, Any] = {"source": "", "relation": "", "target": "", **record}
+        return cls(**{**fields, "origin": Origin(record["origin"])})
+
+    @property
+    def pair(self) -> Pair:
+        return pair_of(self.source, self.target)
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(self.kind, self.source, self.relation, self.target)
