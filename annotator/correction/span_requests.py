@@ -6,7 +6,7 @@ from annotator.correction.request import AboutSpan, Context, InBulk, Request, re
 from annotator.editing import spans
 from annotator.editing.edits import Action, Edit
 from annotator.text.sentences import Span
-from annotator.timeml.links import Origin
+from annotator.timeml.links import Origin, Pair
 from annotator.timeml.markables import Kind
 
 
@@ -20,6 +20,12 @@ class AddSpan(Request):
     def _carry_out(self, context: Context) -> Edit:
         added = spans.add(context.draft, self.kind, self.extent, self.quote, context.describer)
         return self._edit(spans=added)
+
+
+@request_for(Action.ADD_INSTANCE)
+class AddInstance(AboutSpan):
+    def _carry_out(self, context: Context) -> Edit:
+        return self._edit(spans=spans.add_instance(context.draft, self.span))
 
 
 @request_for(Action.MOVE_SPAN)
@@ -36,9 +42,17 @@ class MoveSpan(AboutSpan):
 @request_for(Action.CHANGE_SPAN)
 class ChangeSpan(AboutSpan):
     attributes: Mapping[str, str]
+    about: Pair | None = None
+    """The pair on whose card the change was made, to which undo goes back."""
+
+    @property
+    def pair(self) -> Pair | None:
+        return self.about
 
     def _carry_out(self, context: Context) -> Edit:
-        changed = spans.set_attributes(context.draft, self.span, self.attributes, context.describer)
+        changed = spans.set_attributes(
+            context.draft, self.span, self.attributes, context.describer, context.scheme.attributes
+        )
         return self._edit(spans=changed)
 
 

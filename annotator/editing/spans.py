@@ -9,8 +9,11 @@ from annotator.editing.draft import Draft
 from annotator.editing.edits import Changes, Refusal, RefusedError, SpanChange, SpanChanges
 from annotator.text.sentences import Span
 from annotator.timeml.attributes import (
+    AXIS_CHOICES,
     DEFAULTS,
     REFERENCES,
+    TIME_REFERENCES,
+    Choices,
     attribute_problem,
     date_attributes,
     type_of,
@@ -19,13 +22,19 @@ from annotator.timeml.attributes import (
 from annotator.timeml.document import Document
 from annotator.timeml.extents import extent_problem, whole_characters
 from annotator.timeml.links import Origin
-from annotator.timeml.markables import Kind, Markable
-from annotator.timeml.retagging import Identifier, choices_in, suited_attributes, with_markables
+from annotator.timeml.markables import OWN, Kind, Markable, event_of, name_in_xml, with_own_values
+from annotator.timeml.retagging import (
+    Identifier,
+    choices_in,
+    suited_attributes,
+    takes_instances,
+    with_markables,
+)
 from annotator.timeml.subordination import other_links
 
 _QUALIFIERS = ("type", "mod", "quant", "freq")
 _NORMALISED = (*_QUALIFIERS, "value", "temporalFunction")
-_OF_THE_WORDS = (*_NORMALISED, "anchorTimeID", "beginPoint", "endPoint")
+_OF_THE_WORDS = (*_NORMALISED, *TIME_REFERENCES)
 
 
 class SpanDescriber:
@@ -59,6 +68,20 @@ def add(draft: Draft, kind: Kind, extent: Span, quote: str, describer: SpanDescr
     return (SpanChange(key, None, _normalised(document, key, new, describer) if kind is Kind.TIME else new),)
 
 
+def add_instance(draft: Draft, key: str) -> SpanChanges:
+    """Give an event a further instance, which starts with the attributes of this one and with no links."""
+    event = _instances(draft, key)[key]
+    if event.kind is not Kind.EVENT:
+        raise RefusedError(Refusal.NOT_AVAILABLE, f"Only an event has instances, and this is a {event.kind}.")
+    if not takes_instances(draft.document.source, key, event):
+        message = (
+            "This file writes the event without a MAKEINSTANCE, so it has no place for a further instance."
+        )
+        raise RefusedError(Refusal.NOT_AVAILABLE, message)
+    new_key, new = _identifier(draft).further_instance(replace(event, origin=Origin.PERSON))
+    return (SpanChange(new_key, None, new),)
+
+
 def move(draft: Draft, key: str, extent: Span, quote: str, describer: SpanDescriber) -> SpanChanges:
     """All the instances of an event move together, and keep their links.
 
@@ -89,12 +112,21 @@ def move(draft: Draft, key: str, extent: Span, quote: str, describer: SpanDescri
 
 
 def set_attributes(
-    draft: Draft, key: str, values: Mapping[str, str], describer: SpanDescriber
+    draft: Draft,
+    key: str,
+    values: Mapping[str, str],
+    describer: SpanDescriber,
+    own_choices: Mapping[Kind, Choices] | None = None,
 ) -> SpanChanges:
-    """An empty value removes the attribute. A time's new value brings its type along, if the old does not fit."""
+    """An empty value removes the attribute. A time's new value brings its type along, if the old does not fit.
+
+    `own_choices` are the attributes that the scheme adds. One that it no longer has can only be removed.
+    """
     siblings, date = _instances(draft, key), draft.document.creation_time
     old = siblings.pop(key)
-    values = _checked_values(draft.document, old.kind, values)
+    removed = {name: ("",) for name in old.attributes if name.startswith(OWN) and values.get(name) == ""}
+    values = _checked_values(values, {**_editable(draft, old.kind, own_choices or {}), **removed})
+    _check_references(draft, key, values)
     new, is_date = _with(old, values), date is not None and key == date.id
     if "value" in values:
         new = replace(new if "type" in values else _with_fitting_type(new), computed=False)
@@ -105,8 +137,9 @@ def set_attributes(
     if is_date:
         return _redate(draft, key, new, describer)
     # What is written on the EVENT holds for each of its instances.
-    tag = draft.document.tags.get(key)
-    shared = {name: value for name, value in values.items() if tag and name in (*tag.attributes, "class")}
+    tag = draft.document.tag_of(key)
+    on_tag = {"class": "", **(tag.attributes if tag else {})}
+    shared = {name: value for name, value in values.items() if name in on_tag or name_in_xml(name, on_tag)}
     others = (
         SpanChange(sibling, other, _with(other, shared)) for sibling, other in siblings.items() if shared
     )
@@ -121,7 +154,9 @@ def set_date(draft: Draft, value: str, describer: SpanDescriber) -> SpanChanges:
         raise RefusedError(Refusal.BAD_VALUE, f"“{value}” is not a date. Write it like 2024-03-05.") from None
     if date := draft.document.creation_time:
         return set_attributes(draft, date.id, {"value": value}, describer)
-    attributes = date_attributes(day) | _checked_values(draft.document, Kind.TIME, {"value": value})
+    attributes = date_attributes(day) | _checked_values(
+        {"value": value}, choices_in(draft.document, Kind.TIME)
+    )
     key, new = _identifier(draft)(Markable(Kind.TIME, 0, 0, attributes, Origin.PERSON))
     return _redate(draft, key, new, describer)
 
@@ -133,11 +168,7 @@ def confirm(draft: Draft, keys: Iterable[str], origin: Origin) -> SpanChanges:
 
 def attached(draft: Draft, key: str) -> list[str]:
     """The keys of the links, answers, SLINKs and ALINKs that would be deleted with a markable."""
-    others = (
-        other
-        for other in other_links(draft.document)
-        if key in (other.source, other.target) and not other.gone
-    )
+    others = (other for other in other_links(draft.document) if key in (other.source, other.target))
     return [
         *(link_key for link_key, link in draft.links.items() if key in link.pair),
         *(other.key for other in others),
@@ -167,11 +198,11 @@ def _instances(draft: Draft, key: str) -> dict[str, Markable]:
     """A markable and, for an event, the other instances."""
     if key not in draft.markables:
         raise RefusedError(Refusal.GONE, "That event, time or signal is no longer there.")
-    tags = draft.document.tags
+    event = event_of(draft.markables[key])
     return {
         instance: markable
         for instance, markable in draft.markables.items()
-        if instance == key or (key in tags and tags.get(instance) is tags[key])
+        if instance == key or (event and event_of(markable) == event)
     }
 
 
@@ -179,21 +210,38 @@ def _identifier(draft: Draft) -> Identifier:
     return Identifier(draft.document, draft.used_ids())
 
 
-def _checked_values(document: Document, kind: Kind, values: Mapping[str, str]) -> dict[str, str]:
+def _editable(draft: Draft, kind: Kind, own_choices: Mapping[Kind, Choices]) -> Choices:
+    further = {Kind.EVENT: AXIS_CHOICES, Kind.TIME: dict.fromkeys(TIME_REFERENCES)}
+    return {**choices_in(draft.document, kind), **own_choices.get(kind, {}), **further.get(kind, {})}
+
+
+def _check_references(draft: Draft, key: str, values: Mapping[str, str]) -> None:
+    for name in TIME_REFERENCES:
+        if not (target := values.get(name)):
+            continue
+        if target == key:
+            raise RefusedError(Refusal.BAD_VALUE, f"A time cannot be its own {name}. Choose another time.")
+        if target not in draft.markables or draft.markables[target].kind is not Kind.TIME:
+            message = f"The {name} must be a time of this document, and “{target}” is not one."
+            raise RefusedError(Refusal.BAD_VALUE, message)
+
+
+def _checked_values(values: Mapping[str, str], choices: Choices) -> dict[str, str]:
     tidy = {
         name: value.strip().upper() if name in ("value", "freq") else value.strip()
         for name, value in values.items()
     }
     for name, value in tidy.items():
-        if problem := attribute_problem(name, value, choices_in(document, kind)):
+        if problem := attribute_problem(name, value, choices):
             raise RefusedError(Refusal.BAD_VALUE, problem)
     return tidy
 
 
 def _with(markable: Markable, values: Mapping[str, str]) -> Markable:
+    own = {name: value for name, value in values.items() if name.startswith(OWN)}
     merged = {**markable.attributes, **values}
     attributes = {name: value for name, value in merged.items() if value or name not in values}
-    return replace(markable, attributes=attributes, origin=Origin.PERSON)
+    return replace(markable, attributes=with_own_values(attributes, own), origin=Origin.PERSON)
 
 
 def _normalised(document: Document, key: str, time: Markable, describer: SpanDescriber) -> Markable:

@@ -8,12 +8,23 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import Any
 
+from annotator.editing.disputes import SpanDispute
 from annotator.protocol.link_view import Json
 from annotator.protocol.scheme_view import scheme_view
-from annotator.timeml.attributes import CHOICES
+from annotator.timeml.attributes import TIME_REFERENCES, suggested_axis, time_references
 from annotator.timeml.document import Document
 from annotator.timeml.links import Origin
-from annotator.timeml.markables import Kind, Markable
+from annotator.timeml.markables import (
+    AXIS,
+    OWN,
+    Kind,
+    Markable,
+    event_of,
+    name_in_xml,
+    own_attributes,
+    xml_attributes,
+)
+from annotator.timeml.retagging import takes_instances
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.segments import is_from_plain_text
 from annotator.timeml.wording import mention_name
@@ -25,6 +36,7 @@ _DETAILS = {
     Kind.TIME: ("type", "value", "mod"),
     Kind.SIGNAL: (),
 }
+_NOT_SENT = frozenset({"eid", "eventID", "eiid", "tid", "sid"})
 
 Piece = tuple[str, str | None]
 """Some text, and the span that a click on it means."""
@@ -45,7 +57,7 @@ def text_view(document: Document) -> Json:
     by_sentence: dict[int, dict[str, Markable]] = defaultdict(dict)
     for key, markable in document.markables.items():
         # A date that was set here has no place in the text.
-        if key in document.tags or markable.start < markable.end:
+        if markable.start < markable.end or document.tag_of(key):
             by_sentence[homes[key]][key] = markable
     new_paragraph = _NEW_LINE if is_from_plain_text(document.markup) else _NEW_PARAGRAPH
     sentences = []
@@ -60,13 +72,13 @@ def text_view(document: Document) -> Json:
             }
         )
         previous_end = end
-    firsts = {document.tags.get(key, key): key for key in reversed(list(document.markables))}
+    firsts = {event_of(span) or key: key for key, span in reversed([*document.markables.items()])}
     return {
         "shape": document.shape,
         "sentences": sentences,
         "mentions": [
             _span(document, key, span)
-            | {"sentence": homes[key], "repeats": firsts[document.tags.get(key, key)] != key}
+            | {"sentence": homes[key], "repeats": firsts[event_of(span) or key] != key}
             for key, span in document.markables.items()
         ],
         "date": date.id if date else None,
@@ -76,25 +88,67 @@ def text_view(document: Document) -> Json:
 
 
 def _span(document: Document, key: str, markable: Markable) -> Json:
-    attributes, words = markable.attributes, " ".join(document.text[markable.start : markable.end].split())
-    return {
+    """All its attributes are sent, because a scheme may have one that the file holds as ordinary XML."""
+    attributes = {**xml_attributes(markable), **own_attributes(markable)}
+    view: Json = {
         "id": key,
         "kind": markable.kind,
-        "name": mention_name(document, key) if key in document.mentions else words or key,
+        "name": mention_name(document, key)
+        if key in document.mentions
+        else _words(document, markable) or key,
         "start": markable.start,
         "end": markable.end,
         "details": " · ".join([key, *span_details(markable)]),
-        "attributes": {
-            name: attributes[name]
-            for name in (*CHOICES[markable.kind], "temporalFunction")
-            if name in attributes
-        },
+        "attributes": {name: value for name, value in attributes.items() if name not in _NOT_SENT},
     }
+    if markable.kind is Kind.EVENT:
+        if suggested := suggested_axis(attributes):
+            view["suggested"] = suggested
+        if not takes_instances(document.source, key, markable):
+            view["single"] = True
+    return view
 
 
 def span_details(markable: Markable) -> list[str]:
     values = (markable.attributes.get(name, "") for name in _DETAILS[markable.kind])
-    return [value for value in values if value not in ("", "NONE", "POS")]
+    own = (_own_detail(name, value) for name, value in own_attributes(markable).items())
+    return [*(value for value in values if value not in ("", "NONE", "POS")), *own]
+
+
+def differing_details(document: Document, markable: Markable, dispute: SpanDispute) -> list[str]:
+    """List the attributes that `span_details` leaves out, where it is on them that people differ."""
+    rivals = [
+        span for side in dispute.sides for span in side.markables.values() if span.kind is markable.kind
+    ]
+    attributes = xml_attributes(markable)
+    in_xml = {name_in_xml(name, rival.attributes) for rival in rivals for name in rival.attributes}
+    details = [
+        f"{name} {attributes.get(name, 'none')}"
+        for name in ("pos", "quant", "freq", *sorted(filter(None, in_xml)))
+        if len({xml_attributes(rival).get(name) for rival in rivals}) > 1
+    ]
+    if AXIS not in markable.attributes and any(AXIS in rival.attributes for rival in rivals):
+        details.append("on the timeline")
+    for name in TIME_REFERENCES:
+        if len({time_references(rival).get(name) for rival in rivals}) > 1:
+            details.append(f"{name} {_time_in_words(document, time_references(markable).get(name))}")
+    return details
+
+
+def _own_detail(name: str, value: str) -> str:
+    return f"off the timeline: {value}" if name == AXIS else f"{name.removeprefix(OWN)} {value}"
+
+
+def _time_in_words(document: Document, key: str | None) -> str:
+    if key is None:
+        return "none"
+    return (
+        f"“{mention_name(document, key)}” ({key})" if key in document.mentions else f"{key} (not tagged now)"
+    )
+
+
+def _words(document: Document, markable: Markable) -> str:
+    return " ".join(document.text[markable.start : markable.end].split())
 
 
 def _first_letter(document: Document, markable: Markable) -> int:

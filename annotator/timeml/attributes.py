@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import date
 
-from annotator.timeml.markables import Kind, Markable
+from annotator.timeml.markables import AXIS, OFF_TIMELINE, OWN, Kind, Markable
 from annotator.timeml.values import period_of
 
 Choices = Mapping[str, tuple[str, ...] | None]
@@ -38,10 +38,19 @@ DEFAULTS: Mapping[Kind, Mapping[str, str]] = {
     Kind.SIGNAL: {},
 }
 TENSES_OF_1_1 = ("NONE", "PAST", "PRESENT", "FUTURE")
-REFERENCES = ("signalID", "anchorTimeID", "beginPoint", "endPoint", "magnitude")
+AXIS_CHOICES: Choices = {AXIS: ("", *OFF_TIMELINE)}
+TIME_REFERENCES = ("anchorTimeID", "beginPoint", "endPoint")
+"""The attributes by which a time points at another. People can edit these too."""
+REFERENCES = ("signalID", *TIME_REFERENCES, "magnitude")
 """Attributes that point at a markable, and that their element can do without."""
 
 _UNSAID = {"polarity": "POS", "mod": "NONE", "modality": "NONE"}
+_MODALS = {
+    "hypothetical": re.compile(
+        r"\b(?:would|could|might|may|can|if|unless|whether|possibl[ey]|perhaps)\b|'d\b"
+    ),
+    "intended": re.compile(r"\b(?:should|must|ought|ha(?:ve|s)[ _]to|need|want|plan|intend)|^to$"),
+}
 
 _YEAR, _PART = "[0-9X]{1,4}", "[0-9X]{1,2}"
 _HOUR = "T(?:[0-9X]{2}(?::[0-9X]{2}){0,2}Z?|MO|MI|AF|EV|NI|DT)"
@@ -79,9 +88,36 @@ def date_attributes(day: date | None) -> dict[str, str]:
 
 
 def stated_attributes(markable: Markable) -> frozenset[tuple[str, str]]:
-    """The attributes that people can edit, in a form that is equal when two spans say the same."""
+    """The attributes that people can edit, in a form that is equal when two spans say the same.
+
+    A time's references are left out, because two people may have different ids for one time.
+    """
+    own = ((name, value) for name, value in markable.attributes.items() if name.startswith(OWN))
     values = ((name, markable.attributes.get(name, "").strip().upper()) for name in CHOICES[markable.kind])
-    return frozenset((name, value) for name, value in values if value not in ("", _UNSAID.get(name)))
+    return frozenset((name, value) for name, value in values if value not in ("", _UNSAID.get(name))).union(
+        own
+    )
+
+
+def time_references(markable: Markable) -> dict[str, str]:
+    """Return the id that each of a time's references points at."""
+    names = TIME_REFERENCES if markable.kind is Kind.TIME else ()
+    return {name: target for name in names if (target := markable.attributes.get(name, "").strip())}
+
+
+def suggested_axis(attributes: Mapping[str, str]) -> str | None:
+    """Return the reason for taking an event off the timeline that its attributes suggest, if they suggest one.
+
+    >>> [suggested_axis({"modality": modal}) for modal in ("would", "must", "will")]
+    ['hypothetical', 'intended', None]
+    """
+    polarity, modality, cardinality = (
+        attributes.get(name, "").strip().lower() for name in ("polarity", "modality", "cardinality")
+    )
+    if polarity == "neg":
+        return "negated"
+    generic = "generic" if cardinality in ("every", "each") else None
+    return next((axis for axis, modals in _MODALS.items() if modals.search(modality)), generic)
 
 
 def is_valid_value(value: str) -> bool:
@@ -95,10 +131,11 @@ def is_valid_value(value: str) -> bool:
 
 def attribute_problem(name: str, value: str, choices: Choices) -> str | None:
     """Why a person cannot give an attribute this value, if they cannot. The empty value removes it."""
+    shown = name.removeprefix(OWN)
     if name not in choices:
-        return f"There is no attribute {name} here."
+        return f"There is no attribute {shown} here."
     if (allowed := choices[name]) is not None and value not in allowed:
-        return f"The {name} must be one of {', '.join(filter(None, allowed))}."
+        return f"The {shown} must be one of {', '.join(filter(None, allowed))}."
     if name == "value" and not is_valid_value(value):
         return (
             f"“{value}” is not a TimeML value. Write it like 2024-03-05, 2024-W10, 2024-Q1, 2024-03-05T14:30, "
@@ -111,7 +148,7 @@ def attribute_problem(name: str, value: str, choices: Choices) -> str | None:
     if name == "freq" and value and not _FREQUENCY.fullmatch(value):
         return f"“{value}” is not a frequency. Write it like 2X for twice, or 3D for three days."
     if not value.isprintable():
-        return f"The {name} holds an invisible character. Type it again."
+        return f"The {shown} holds an invisible character. Type it again."
     return None
 
 

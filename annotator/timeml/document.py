@@ -9,7 +9,7 @@ from functools import cached_property
 from annotator.text.sentences import Span
 from annotator.timeml.dialect import Dialect, detect_dialect
 from annotator.timeml.labels import MEANINGS
-from annotator.timeml.links import Link
+from annotator.timeml.links import Link, OtherLink
 from annotator.timeml.markables import AXIS, OWN, Kind, Markable
 from annotator.timeml.markup import Element, Markup
 from annotator.timeml.segments import body_span, sentence_spans
@@ -25,7 +25,7 @@ class Mention:
     end: int
     text: str
     attributes: Mapping[str, str]
-    """An instance has its event's attributes too."""
+    """An instance has its event's attributes too. Those that XML has no place for are only on the markable."""
     declared: bool = True
     """False for an event with no MAKEINSTANCE. Its id is reserved, and declared when a link first needs it."""
 
@@ -77,6 +77,8 @@ class Document:
     """Maps the id by which an old log knows an event to its instance, which the reader then passed over."""
     as_read: "Document | None" = field(repr=False, default=None)
     """Set where the markables are not the file's. The bytes, the markup and the links still are."""
+    edited_other_links: Mapping[str, OtherLink] | None = field(repr=False, default=None)
+    """Set where the SLINKs and ALINKs are not the file's. Read them with `subordination.other_links`."""
 
     @property
     def source(self) -> "Document":
@@ -108,6 +110,19 @@ class Document:
     def off_timeline(self) -> frozenset[str]:
         """The ids of the events that are marked as hypothetical, negated, generic or intended."""
         return frozenset(key for key, span in self.markables.items() if span.attributes.get(AXIS))
+
+    def tag_of(self, key: str) -> Element | None:
+        """Return the file's element around a markable's words. An instance that was added has its event's."""
+        markable = self.markables.get(key)
+        if key in self.tags or markable is None or markable.kind is not Kind.EVENT:
+            return self.tags.get(key)
+        return self.tags.get(self.source.first_instances.get(markable.attributes.get("eid", "").strip(), ""))
+
+    @cached_property
+    def first_instances(self) -> Mapping[str, str]:
+        """This maps each event's `eid` to the id of its first instance."""
+        events = (mention for mention in reversed([*self.mentions.values()]) if mention.kind is Kind.EVENT)
+        return {event.attributes.get("eid", "").strip(): event.id for event in events}
 
     @property
     def text(self) -> str:

@@ -5,19 +5,22 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
-from annotator.timeml.attributes import CHOICES, TENSES_OF_1_1, Choices
+from annotator.timeml.attributes import CHOICES, DEFAULTS, TENSES_OF_1_1, Choices, time_references
 from annotator.timeml.dialect import fresh_ids
 from annotator.timeml.document import NO_DATE, Document, Mention
 from annotator.timeml.extents import markup_problem
-from annotator.timeml.markables import Kind, Markable
+from annotator.timeml.markables import Kind, Markable, event_of, own_attributes, xml_attributes
+
+_OF_ONE_INSTANCE = ("cardinality", "signalID")
 
 
 def with_markables(document: Document, markables: Mapping[str, Markable]) -> Document:
     """Nothing is read again: `write_document` writes the difference from the file."""
     source = document.source
-    if markables == source.markables:
+    if markables == source.markables and document.edited_other_links is None:
         return source
-    ordered = dict(sorted(markables.items(), key=lambda item: (item[1].start, -item[1].end)))
+    ordered = _in_text_order(source, markables)
+    ordered |= _without_dangling_references(source, ordered) | _with_distinct_events(source, ordered)
     mentions = {
         key: document.mentions[key]
         if document.markables.get(key) is markable
@@ -30,8 +33,57 @@ def with_markables(document: Document, markables: Mapping[str, Markable]) -> Doc
     date = mentions.get(next(added, source.creation_time.id if source.creation_time else ""))
     warnings = tuple(warning for warning in source.warnings if not (date and warning == NO_DATE))
     return replace(
-        source, mentions=mentions, markables=ordered, creation_time=date, warnings=warnings, as_read=source
+        source,
+        mentions=mentions,
+        markables=ordered,
+        creation_time=date,
+        warnings=warnings,
+        as_read=source,
+        edited_other_links=document.edited_other_links,
     )
+
+
+def _in_text_order(source: Document, markables: Mapping[str, Markable]) -> dict[str, Markable]:
+    """An event's instances come as they will in the export: the file's, and then those that were added."""
+    ranks = {key: rank for rank, key in enumerate(source.markables)}
+
+    def place(key: str) -> tuple[int, int, int, int, str]:
+        return markables[key].start, -markables[key].end, ranks.get(key, len(ranks)), len(key), key
+
+    return {key: markables[key] for key in sorted(markables, key=place)}
+
+
+def _without_dangling_references(source: Document, markables: Mapping[str, Markable]) -> dict[str, Markable]:
+    """An adjudicator can reject a time that another one points at. The file's own faults stay as they are."""
+    mended = {}
+    for key, markable in markables.items():
+        if missing := {name: to for name, to in time_references(markable).items() if to not in markables}:
+            in_file = time_references(source.markables[key]) if key in source.markables else {}
+            gone = [name for name, to in missing.items() if to in source.markables or in_file.get(name) != to]
+            kept = {name: value for name, value in markable.attributes.items() if name not in gone}
+            mended[key] = replace(markable, attributes=kept)
+    return mended
+
+
+def _with_distinct_events(source: Document, markables: Mapping[str, Markable]) -> dict[str, Markable]:
+    """An adjudicator can leave two instances of an event on different words. The added one is then a new event."""
+    events = {key: event for key, markable in markables.items() if (event := event_of(markable))}
+    holders = {event[0]: event for event in reversed(events.values())}
+    holders |= {event[0]: event for key, event in events.items() if key in source.markables}
+    strays = {
+        key: event
+        for key, event in events.items()
+        if holders[event[0]] != event and key not in source.markables
+    }
+    if not strays:
+        return {}
+    eids = dict(zip(dict.fromkeys(strays.values()), _unused(source, "e", holders), strict=False))
+    renamed = {}
+    for key, event in strays.items():
+        attributes = markables[key].attributes
+        ids = {name: eids[event] for name in ("eid", "eventID") if name in attributes}
+        renamed[key] = replace(markables[key], attributes={**attributes, **ids})
+    return renamed
 
 
 def add_markables(document: Document, found: Iterable[Markable]) -> Document:
@@ -87,12 +139,28 @@ class Identifier:
             key = instance if self._style else event
             ids = {"eid": event, "eventID": event, "eiid": instance}
             ids = {name: ids[name] for name in ("eid", *self._style)}
-            attributes = suited_attributes(self._choices, attributes)
+            attributes = suited_attributes(self._choices, attributes) | own_attributes(markable)
         else:
             prefix = "t" if markable.kind is Kind.TIME else "s"
             key = next(self._ids[prefix])
             ids = {f"{prefix}id": key}
         return key, replace(markable, attributes=ids | attributes)
+
+    def further_instance(self, event: Markable) -> tuple[str, Markable]:
+        """Return a copy of an instance, with a new id and with what a MAKEINSTANCE must have."""
+        key = next(self._ids["ei"])
+        copied = {name: value for name, value in event.attributes.items() if name not in _OF_ONE_INSTANCE}
+        required = {} if "eiid" in copied else suited_attributes(self._choices, DEFAULTS[Kind.EVENT])
+        required.pop("class", None)
+        ids = {"eventID": copied["eid"].strip(), "eiid": key}
+        return key, replace(event, attributes=required | copied | ids)
+
+
+def takes_instances(source: Document, key: str, event: Markable) -> bool:
+    """Whether the export could hold a further instance. In some dialects the EVENT tag is itself the instance."""
+    if key in source.mentions:
+        return key in source.instances or not source.mentions[key].declared
+    return "eventID" in event.attributes
 
 
 def instance_style(document: Document) -> tuple[str, ...]:
@@ -119,4 +187,4 @@ def _mention(source: Document, key: str, markable: Markable) -> Mention:
     if is_creation_time(markable) and (known is None or known.text == known.attributes.get("value")):
         text = markable.attributes["value"]
     declared = known is None or known.declared
-    return Mention(key, markable.kind, markable.start, markable.end, text, markable.attributes, declared)
+    return Mention(key, markable.kind, markable.start, markable.end, text, xml_attributes(markable), declared)

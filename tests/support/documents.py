@@ -84,11 +84,12 @@ def ask(what, **given):
     return REQUEST_TYPES[what](**{name: value for name, value in (_BLANK | given).items() if name in own})
 
 
-def do(draft, what, describer=None, **given):
+def do(draft, what, describer=None, scheme=None, **given):
     """Carry out a request on a draft that has no workspace and no proposals."""
     settings = Settings(model="")
     review = partial(Review, draft, settings, proposing=False)
-    edit = ask(what, **given).to_edit(Context(draft, settings.scheme, review, describer or SpanDescriber()))
+    context = Context(draft, scheme or settings.scheme, review, describer or SpanDescriber())
+    edit = ask(what, **given).to_edit(context)
     draft.apply(edit)
     return edit
 

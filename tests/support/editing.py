@@ -4,10 +4,36 @@ import re
 
 from annotator.editing import spans
 from annotator.editing.edits import Action
-from annotator.timeml.attributes import CHOICES
-from annotator.timeml.markables import Kind
+from annotator.timeml.attributes import AXIS_CHOICES, CHOICES, TIME_REFERENCES, time_references
+from annotator.timeml.markables import Kind, own_attributes
 from tests.support.documents import do, meaning
 
+ACTIONS = (
+    Action.ANSWER,
+    Action.DELETE,
+    Action.REPAIR,
+    Action.SKIP,
+    Action.ACCEPT_ALL,
+    Action.SET_ASIDE,
+    Action.BRING_BACK,
+    Action.ADD_SPAN,
+    Action.MOVE_SPAN,
+    Action.CHANGE_SPAN,
+    Action.DELETE_SPAN,
+    Action.ADD_INSTANCE,
+    Action.CONFIRM_SPANS,
+    Action.CONFIRM_ALL,
+    Action.SET_DATE,
+    Action.COMMENT,
+    Action.MERGE,
+    Action.DECIDE_SPAN,
+    Action.PREFER,
+    Action.UNDO,
+    Action.REDO,
+    Action.FINISH,
+    Action.REOPEN,
+)
+"""The actions that `any_edit` can ask for."""
 _RELATIONS = ("BEFORE", "AFTER", "INCLUDES", "SIMULTANEOUS", "NO_RELATION", "allen:overlaps")
 _FREE = {
     "value": ("2001-02-03", "P3D"),
@@ -28,23 +54,26 @@ def tag(draft, kind, words):
 
 def standing(document, links):
     """All that a round trip must keep, whatever the ids of instances and links."""
+    ranks = document.positions
     marked = [
         (
             span.kind,
             document.mentions[key].text if key in document.mentions else document.text[span.start : span.end],
             span.origin,
             span.computed,
-            {name: span.attributes.get(name) for name in CHOICES[span.kind] if span.attributes.get(name)},
+            {name: span.attributes.get(name) for name in CHOICES[span.kind] if span.attributes.get(name)}
+            | own_attributes(span)
+            | {name: ranks.get(target) for name, target in time_references(span).items()},
         )
         for key, span in document.markables.items()
     ]
     return marked, meaning(document, links)
 
 
-def any_edit(draft, choose):
+def any_edit(draft, choose, actions=ACTIONS):
     """`choose` picks one of a sequence."""
     document = draft.document
-    action = choose([known for known in Action if known is not Action.REFUSED])
+    action = choose(actions)
     key = choose(list(document.markables) or [""])
     if action is Action.ANSWER and document.mentions:
         source, target = (choose(list(document.mentions)) for _ in "ab")
@@ -55,9 +84,11 @@ def any_edit(draft, choose):
         start, end = words[first].start(), words[min(first + choose(range(3)), len(words) - 1)].end()
         selection = {"extent": (start, end), "quote": document.text[start:end]}
         return do(draft, action, span=key, kind=choose(list(Kind)), **selection)
-    if action is Action.CHANGE_SPAN and key and (choices := CHOICES[document.markables[key].kind]):
+    if action is Action.CHANGE_SPAN and key and (choices := _choices(document, document.markables[key].kind)):
         name = choose(list(choices))
         return do(draft, action, span=key, attributes={name: choose(choices[name] or _FREE[name])})
+    if action is Action.ADD_INSTANCE:
+        return do(draft, action, span=key)
     if action is Action.DELETE_SPAN:
         return do(draft, action, span=key, keys=tuple(spans.attached(draft, key)))
     if action is Action.DELETE:
@@ -65,3 +96,9 @@ def any_edit(draft, choose):
     if action is Action.SET_DATE:
         return do(draft, action, attributes={"value": choose(["1999-12-31", "2024-02-29"])})
     return do(draft, action, keys=(key,) if action is Action.CONFIRM_SPANS else ())
+
+
+def _choices(document, kind):
+    times = ("", *(key for key, span in document.markables.items() if span.kind is Kind.TIME))
+    further = {Kind.EVENT: AXIS_CHOICES, Kind.TIME: dict.fromkeys(TIME_REFERENCES, times)}
+    return {**CHOICES[kind], **further.get(kind, {})}

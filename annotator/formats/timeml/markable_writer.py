@@ -4,15 +4,20 @@ from collections.abc import Mapping
 from html import escape
 
 from annotator.formats.timeml.date_writer import add_date
-from annotator.formats.timeml.provenance import MARKABLES_PREFIX, markables_comment
+from annotator.formats.timeml.provenance import (
+    ATTRIBUTES_PREFIX,
+    MARKABLES_PREFIX,
+    attributes_comment,
+    attributes_in,
+    markables_comment,
+)
 from annotator.formats.timeml.scanner import Offsets, Place
-from annotator.formats.timeml.splicing import Splicer, set_attributes
+from annotator.formats.timeml.splicing import Splicer, Values, set_attributes
 from annotator.timeml.attributes import REFERENCES
 from annotator.timeml.document import Document
-from annotator.timeml.markables import Kind, Markable
+from annotator.timeml.markables import Kind, Markable, event_of, xml_attributes
 from annotator.timeml.markup import COMMENT, Element
 from annotator.timeml.retagging import is_creation_time
-from annotator.timeml.subordination import other_links
 
 _NAMES = {Kind.EVENT: "EVENT", Kind.TIME: "TIMEX3", Kind.SIGNAL: "SIGNAL"}
 _OF_INSTANCE = ("eventID", "eiid", "tense", "aspect", "polarity", "pos", "modality")
@@ -26,34 +31,46 @@ class MarkableWriter:
         self.markup = document.markup
         self.new_instances: list[dict[str, str]] = []
         self.to_declare: list[str] = []
-        """Changed events whose instance is only reserved."""
+        """The events whose instance is only reserved, and that have changed or have got a further instance."""
+        self._moved: set[Element] = set()
+        self._new_events: set[object] = set()
         self._wraps: list[tuple[Markable, str, str]] = []
 
     def write(self) -> None:
         old, new = self.source.markables, self.document.markables
         self._delete([key for key in old if key not in new])
-        changed_tags: set[Element] = set()
         for key, markable in new.items():
-            if key not in old:
+            if key in old:
+                if markable != old[key]:
+                    self._change(key, old[key], markable)
+            elif tag := self.document.tag_of(key):
+                self._add_instance(markable, tag)
+            else:
                 self._add(markable)
-            elif markable != old[key]:
-                self._change(key, old[key], markable, changed_tags)
         self._wrap()
 
     def write_provenance(self) -> None:
-        comment = markables_comment(self.document.markables)
-        if comment == markables_comment(self.source.markables):
-            return
-        for element in self.markup.named(COMMENT):
-            if element.attributes["text"].lstrip().startswith(MARKABLES_PREFIX):
-                self.splicer.remove(element)
-        self.splicer.append([comment] if comment else [])
+        """Bring our comments on the markables up to date. Attributes in a damaged comment are not thrown away."""
+        for prefix, describe in (
+            (MARKABLES_PREFIX, markables_comment),
+            (ATTRIBUTES_PREFIX, attributes_comment),
+        ):
+            comment = describe(self.document.markables)
+            if comment == describe(self.source.markables):
+                continue
+            for element in self.markup.named(COMMENT):
+                text = element.attributes["text"].lstrip()
+                if text.startswith(prefix) and (
+                    prefix == MARKABLES_PREFIX or attributes_in(text) is not None
+                ):
+                    self.splicer.remove(element)
+            self.splicer.append([comment] if comment else [])
 
     def _delete(self, keys: list[str]) -> None:
         if not keys:
             return
         source, splicer = self.source, self.splicer
-        kept = {source.tags[key] for key in self.document.markables if key in source.tags}
+        kept = {self.document.tag_of(key) for key in self.document.markables}
         for key in keys:
             splicer.remove_confidence(key)
             if key in source.instances:
@@ -62,17 +79,13 @@ class MarkableWriter:
                 kept.add(tag)
                 splicer.unwrap(tag)
                 splicer.remove_confidence(tag.attributes.get("eid"))
-        for link in other_links(self.document):
-            if link.gone:
-                splicer.remove(link.element)
-                splicer.remove_confidence(link.element.attributes.get("lid"))
         deleted = set(keys)
         for element in self.markup.elements:
             dangling = (name for name in REFERENCES if element.attributes.get(name, "").strip() in deleted)
             splicer.patch(element, dict.fromkeys(dangling))
 
     def _add(self, markable: Markable) -> None:
-        attributes, name = dict(markable.attributes), _NAMES[markable.kind]
+        attributes, name = dict(xml_attributes(markable)), _NAMES[markable.kind]
         if "eventID" in attributes:
             self.new_instances.append(
                 {
@@ -81,31 +94,59 @@ class MarkableWriter:
                     if attribute in attributes
                 }
             )
+        if event := event_of(markable):
+            if event in self._new_events:
+                return
+            self._new_events.add(event)
         opening, closing = self.splicer.tag(name, attributes, ">"), f"</{self.splicer.prefix}{name}>"
         if is_creation_time(markable):
             add_date(self.splicer, attributes)
         else:
             self._wraps.append((markable, opening, closing))
 
-    def _change(self, key: str, old: Markable, new: Markable, changed_tags: set[Element]) -> None:
+    def _add_instance(self, instance: Markable, tag: Element) -> None:
+        """Write a further instance of one of the file's events."""
+        attributes, first = (
+            xml_attributes(instance),
+            self.source.first_instances[tag.attributes["eid"].strip()],
+        )
+        on_tag = {"class", *tag.attributes}
+        own = {
+            name: value for name, value in attributes.items() if name in _OF_INSTANCE or name not in on_tag
+        }
+        self.new_instances.append({"eventID": own["eventID"], "eiid": own["eiid"], **own})
+        if first in self.document.markables and not self.source.mentions[first].declared:
+            self.to_declare.append(first)
+        if not any(self.source.tags.get(key) is tag for key in self.document.markables):
+            # The file's instances are all deleted, so no other one brings the tag up to date.
+            old = self.source.markables[first]
+            changed = _differences(xml_attributes(old), attributes)
+            values = {name: changed[name] for name in changed if name in on_tag and name != "eiid"}
+            self._change_tag(tag, old, instance, values)
+
+    def _change(self, key: str, old: Markable, new: Markable) -> None:
         tag, instance = self.source.tags[key], self.source.instances.get(key)
         is_reserved = key in self.source.mentions and not self.source.mentions[key].declared
         if is_reserved:
             self.to_declare.append(key)
         own: dict[str, str | None] = {}
-        for name, value in _differences(old.attributes, new.attributes).items():
+        for name, value in _differences(xml_attributes(old), xml_attributes(new)).items():
             belongs = name in _OF_INSTANCE or bool(instance and name in instance.attributes)
             if instance and belongs:
                 self.splicer.patch(instance, {name: value})
             if name in tag.attributes or not (belongs and (instance or is_reserved)):
                 own[name] = value
+        self._change_tag(tag, old, new, own)
         if (new.start, new.end) == (old.start, old.end):
-            self.splicer.patch(tag, own)
             self._restate_date(key, tag)
-        elif tag not in changed_tags:
-            changed_tags.add(tag)
+
+    def _change_tag(self, tag: Element, old: Markable, new: Markable, values: Values) -> None:
+        if (new.start, new.end) == (old.start, old.end):
+            self.splicer.patch(tag, values)
+        elif tag not in self._moved:
+            self._moved.add(tag)
             self.splicer.unwrap(tag)
-            opening = set_attributes(self.splicer.start_tag(tag).decode(), own).removesuffix(">")
+            opening = set_attributes(self.splicer.start_tag(tag).decode(), values).removesuffix(">")
             opening = opening.removesuffix("/")
             self._wraps.append((new, f"{opening}>", f"</{opening[1:].split()[0]}>"))
 

@@ -1,4 +1,7 @@
-"""Writing and reading what TimeML has no place for: who made a link or a markable, and answers that are no relType."""
+"""Writing and reading what TimeML has no place for.
+
+That is who made a link or a markable, answers that are no relType, and the attributes that a scheme adds.
+"""
 
 import json
 import re
@@ -8,13 +11,14 @@ from urllib.parse import quote, unquote
 
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link, Origin
-from annotator.timeml.markables import Markable
+from annotator.timeml.markables import OWN, Markable, name_in_xml, own_attributes
 
 _ORIGIN = re.compile(
     rf"tlinker:(?P<origin>{'|'.join(Origin)})(?: model=(?P<model>\S+))?(?: confidence=(?P<p>[01](?:\.\d+)?))?"
 )
 COMMENT_PREFIX = "tlinker-link "
 MARKABLES_PREFIX = "tlinker-spans "
+ATTRIBUTES_PREFIX = "tlinker-attributes "
 _COMPUTED = "computed"
 
 
@@ -43,7 +47,8 @@ def with_origin(link: Link, attribute: str) -> Link:
 
 def to_comment(link: Link) -> str:
     fields = {"source": link.source, "relation": link.relation, "target": link.target}
-    return _comment(COMMENT_PREFIX, {**fields, "origin": origin_attribute(link)})
+    signal = {"signal": link.signal} if link.signal else {}
+    return _comment(COMMENT_PREFIX, {**fields, "origin": origin_attribute(link), **signal})
 
 
 def _comment(prefix: str, record: object) -> str:
@@ -58,10 +63,11 @@ def from_comment(comment: str) -> Link:
     Raises:
         ValueError: it has been damaged.
     """
-    match json.loads(comment.strip().removeprefix(COMMENT_PREFIX)):
+    record = json.loads(comment.strip().removeprefix(COMMENT_PREFIX))
+    match record:
         case {"source": str(source), "relation": str(label), "target": str(target), "origin": str(origin)}:
-            if label in MEANINGS:
-                return with_origin(Link(source, label, target), origin)
+            if label in MEANINGS and isinstance(signal := record.get("signal"), str | None):
+                return with_origin(Link(source, label, target, signal=signal), origin)
     raise ValueError("not a link")
 
 
@@ -93,3 +99,38 @@ def with_markable_origins(markables: Mapping[str, Markable], comment: str) -> di
                 replace(known, computed=True) if name == _COMPUTED else replace(known, origin=Origin(name))
             )
     return restored
+
+
+def attributes_comment(markables: Mapping[str, Markable]) -> str:
+    """Return the comment that gives each markable's own attributes by its id. It is empty if none has any."""
+    record = {
+        key: {name.removeprefix(OWN): value for name, value in sorted(own.items())}
+        for key, markable in markables.items()
+        if (own := own_attributes(markable))
+    }
+    return _comment(ATTRIBUTES_PREFIX, record) if record else ""
+
+
+def attributes_in(comment: str) -> dict[str, dict[str, str]] | None:
+    """Read the text of a comment that `attributes_comment` wrote. Return None if it has been damaged."""
+    try:
+        record = json.loads(comment.strip().removeprefix(ATTRIBUTES_PREFIX))
+    except (ValueError, RecursionError):
+        return None
+    is_whole = isinstance(record, dict) and all(
+        isinstance(own, dict) and all(_is_text(part) for attribute in own.items() for part in attribute)
+        for own in record.values()
+    )
+    return record if is_whole else None
+
+
+def with_own_attributes(markable: Markable, given: Mapping[str, str]) -> Markable:
+    """Add attributes from a comment. If another tool has since written one in the tag, the tag's value holds."""
+    own = {
+        OWN + name: value for name, value in given.items() if not name_in_xml(OWN + name, markable.attributes)
+    }
+    return replace(markable, attributes={**markable.attributes, **own})
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and bool(value) and value.isprintable()

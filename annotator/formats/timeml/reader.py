@@ -6,11 +6,14 @@ from dataclasses import replace
 from annotator.errors import InputError
 from annotator.formats.timeml.date_writer import unknown_date
 from annotator.formats.timeml.provenance import (
+    ATTRIBUTES_PREFIX,
     COMMENT_PREFIX,
     MARKABLES_PREFIX,
+    attributes_in,
     from_comment,
     with_markable_origins,
     with_origin,
+    with_own_attributes,
 )
 from annotator.formats.timeml.scanner import MAX_TEXT_CHARACTERS, scan
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, detect_dialect, fresh_ids
@@ -185,7 +188,22 @@ class _Reader:
                     found = with_markable_origins(found, element.attributes["text"])
                 except (ValueError, RecursionError):
                     self.warn(element, _DAMAGED)
+            elif element.attributes["text"].lstrip().startswith(ATTRIBUTES_PREFIX):
+                self._read_own_attributes(element, found)
         return dict(sorted(found.items(), key=lambda item: (item[1].start, -item[1].end)))
+
+    def _read_own_attributes(self, comment: Element, markables: dict[str, Markable]) -> None:
+        record = attributes_in(comment.attributes["text"])
+        if record is None:
+            self.warn(comment, _DAMAGED)
+        for key, given in (record or {}).items():
+            if key in self.mentions:
+                markables[key] = with_own_attributes(markables[key], given)
+            else:
+                problem = (
+                    f"This tlinker comment gives attributes to {key!r}, which this file does not define."
+                )
+                self.warn(comment, f"{problem} They are ignored, and dropped if you edit such attributes.")
 
     def read_links(self) -> None:
         for element in self.markup.elements:
