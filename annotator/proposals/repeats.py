@@ -1,0 +1,123 @@
+"""Finding the events that a text mentions more than once, from their words and their parses."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from annotator.nlp.tokens import Token
+from annotator.nlp.verbs import verb_group
+from annotator.relations.analysis import Analysis, Node
+from annotator.timeml.dates import definite_value
+
+PRECISION = 0.7
+"""How often a repeat was simultaneous with its earlier mention. `benchmarks.timeline` measures this."""
+_LOOK_BACK = 6
+_REPORTING = frozenset(
+    "say tell report add note state explain write claim insist comment argue warn ask acknowledge confirm "
+    "quote cite".split()
+)
+# These verbs name no event by themselves, so their repetition says nothing.
+_LIGHT = frozenset("be have do make take get give go come put see include continue begin start use".split())
+_ANOTHER = frozenset("another other second third again new further more next previous similar".split())
+_NOUN_ENDING = re.compile(r"(?<=\w{3})(ation|ition|ion|ment|ance|ence|ure|ing|al)$")
+_IRREGULAR = {
+    "birth": "bear",
+    "choice": "choose",
+    "death": "die",
+    "flight": "fly",
+    "growth": "grow",
+    "loss": "lose",
+    "marriage": "marry",
+    "sale": "sell",
+    "theft": "steal",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Traits:
+    """These are what tell two events with one name apart. An empty trait agrees with any other."""
+
+    date: str
+    tense: str = ""
+    subject: str = ""
+    object: str = ""
+    number: str = ""
+    name: str = ""
+    """This is the first proper name in a noun's phrase, like "Atlanta" in "the bombing in Atlanta"."""
+
+    def agree_with(self, other: "_Traits") -> bool:
+        return all(
+            not (ours and theirs) or ours == theirs
+            for ours, theirs in ((getattr(self, name), getattr(other, name)) for name in self.__slots__)
+        )
+
+
+def find_repeats(analysis: Analysis) -> dict[Node, list[Node]]:
+    """Map each event that seems to have been mentioned before to those earlier mentions, the nearest first.
+
+    Two mentions have one word, or are a verb and its noun. Neither is negated or reports speech, and they differ
+    in none of date, tense, subject, object, number and name.
+    """
+    dates = {
+        event: value
+        for node in analysis.nodes.values()
+        if not node.is_date and (value := definite_value(node.mention)) and (event := analysis.governor(node))
+    }
+    namesakes: dict[str, list[tuple[Node, _Traits]]] = defaultdict(list)
+    repeats = {}
+    for node in filter(_names_an_event, analysis.nodes.values()):
+        traits, earlier = _traits(node.token, dates.get(node, "")), namesakes[_stem(node.token)]
+        same = [
+            other
+            for other, other_traits in reversed(earlier[-_LOOK_BACK:])
+            if other.sentence is not node.sentence and traits.agree_with(other_traits)
+        ]
+        if same and _ANOTHER.isdisjoint(child.word for child in node.token.children):
+            repeats[node] = same
+        earlier.append((node, traits))
+    return repeats
+
+
+def reports_speech(node: Node) -> bool:
+    return node.token.is_verb and (
+        node.token.lemma in _REPORTING or node.mention.attributes.get("class") == "REPORTING"
+    )
+
+
+def _names_an_event(node: Node) -> bool:
+    token = node.token
+    return (
+        node.is_event
+        and (token.is_verb or token.tag.startswith("NN"))
+        and token.lemma not in _LIGHT
+        and not reports_speech(node)
+        and not any(child.dep == "neg" or child.word == "no" for child in token.children)
+    )
+
+
+def _stem(token: Token) -> str:
+    """Return what a verb and its noun have in common: "explo" for both "explode" and "explosion"."""
+    word = token.lemma.lower()
+    if not token.is_verb:
+        word = _IRREGULAR.get(word) or re.sub(r"(?<=[aeiou])sion$", "d", word)
+        word = _NOUN_ENDING.sub("", word)
+    return re.sub(r"(\w)\1$", r"\1", re.sub(r"(?<=\w{3})(ate|e)$", "", word))
+
+
+def _traits(token: Token, date: str) -> _Traits:
+    if not token.is_verb:
+        name = next((word.text for word in token.subtree() if word.tag == "NNP"), "")
+        return _Traits(number="plural" if token.tag.endswith("S") else "singular", date=date, name=name)
+    subject, direct = (
+        next((child.lemma.lower() for child in token.dependents(*roles) if child.tag.startswith("NN")), "")
+        for roles in (("nsubj",), ("dobj", "nsubjpass"))
+    )
+    return _Traits(tense=tense_of(token), date=date, subject=subject, object=direct)
+
+
+def tense_of(verb: Token) -> str:
+    """A perfect counts as past, and an infinitive as still to come. A bare participle has no tense."""
+    group = verb_group(verb)
+    if group.tense in ("future", "modal", "infinitive"):
+        return "future"
+    return "past" if group.aspect == "perfective" else "" if group.finite == "0" else group.finite

@@ -1,0 +1,189 @@
+"""What the presets `timeml` and `timeline` ask and settle, with NarrativeTime's annotations giving the answers.
+
+Give `tuning` to run on the documents on which the rules of `timeline` were chosen, or `speed` to time a key press.
+"""
+
+import os
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+import statistics
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import combinations
+
+import networkx as nx
+
+from annotator.algebra.algebras import ALLEN
+from annotator.correction.review import Review
+from annotator.editing.draft import Draft
+from annotator.editing.edits import Action
+from annotator.formats.names import story_name
+from annotator.formats.schemes import preset
+from annotator.proposals.prediction import predict
+from annotator.proposals.registry import load_estimator
+from annotator.relations.analysis import Analysis
+from annotator.relations.estimates import Estimator
+from annotator.relations.examples import Lesson
+from annotator.timeml.document import Document
+from annotator.timeml.labels import CANNOT_TELL, MEANINGS, NO_RELATION, VAGUE
+from annotator.timeml.links import Link, Pair
+from annotator.timeml.markables import Kind
+from annotator.workflows.training import Recipe, extra_links
+from annotator.workspace.records import Settings
+from benchmarks.support import data_folder, documents_in, seconds, spread
+from tests.support.documents import do
+
+SCHEMES = ("timeml", "timeline")
+KEYS = 200
+
+
+@dataclass(frozen=True)
+class Story:
+    """A story is a document of `tbaq-cleaned`, with one NarrativeTime annotator's label for each ordered pair."""
+
+    analysis: Analysis
+    answers: dict[Pair, str]
+
+
+def aligned(dense: Document, document: Document) -> Story:
+    """NarrativeTime's files have lost their dates, values and some spaces, so its links move to the original."""
+    words = (
+        [(mention.kind, *mention.text.lower().split()[:1]) for mention in version.mentions.values()]
+        for version in (dense, document)
+    )
+    theirs, ours = list(dense.mentions), list(document.mentions)
+    ids = {
+        theirs[block.a + step]: ours[block.b + step]
+        for block in SequenceMatcher(None, *words, autojunk=False).get_matching_blocks()
+        for step in range(block.size)
+    }
+    answers = {
+        (ids[link.source], ids[link.target]): link.relation
+        for link in dense.links.values()
+        if link.source in ids and link.target in ids and link.relation != VAGUE
+    }
+    return Story(Analysis(document), answers)
+
+
+def afresh(document: Document) -> Draft:
+    draft = Draft(document)
+    do(draft, Action.SET_ASIDE)
+    return draft
+
+
+def annotate(story: Story, model: Estimator, scheme: str) -> Counter[str]:
+    """Answer the first question until none is left, and count what was asked and what is then known."""
+    document, settings = story.analysis.document, Settings(base=preset(scheme))
+    prediction, draft = predict(model, story.analysis, settings.scheme), afresh(document)
+    review, counts = Review(draft, settings, prediction), Counter[str]()
+    while review.questions:
+        link = review.questions[0].link
+        answer = story.answers.get((link.source, link.target), CANNOT_TELL)
+        counts.update(_about_question(document, link, answer))
+        do(draft, f"{link.source} {answer} {link.target}")
+        review = Review(draft, settings, prediction, review)
+    counts.update(_about_result(story, review))
+    return counts
+
+
+def _about_question(document: Document, link: Link, answer: str) -> dict[str, float]:
+    to_date = bool(document.creation_time and document.creation_time.id in link.pair)
+    sentences = {document.sentence_at(document.mentions[end].start) for end in link.pair}
+    right, told = MEANINGS[link.relation] == MEANINGS[answer], answer != CANNOT_TELL
+    return {
+        "questions": 1,
+        "to the date": to_date,
+        "across": not to_date and len(sentences) > 1,
+        "told": told,
+        "right": right,
+        "confidence": told * (link.confidence or 0),
+        "repeats": link.relation == "IDENTITY" and told,
+        "right repeats": link.relation == "IDENTITY" and right,
+    }
+
+
+def _about_result(story: Story, review: Review) -> dict[str, int]:
+    document, closure = review.document, review.graph.closure
+    events = {mention.id for mention in document.mentions.values() if mention.kind is Kind.EVENT}
+    claims = [*review.graph.claims.values(), *review.graph.facts]
+    parts = nx.connected_components(nx.Graph((claim.source, claim.target) for claim in claims))
+    pairs = list(combinations(document.mentions, 2))
+    return {
+        "events": len(events),
+        "connected": max((len(part & events) for part in parts), default=0),
+        "pairs": len(pairs),
+        "settled": sum(bool(ALLEN.simple(closure.relation(*pair))) for pair in pairs),
+        "definite": sum(pair in story.answers for pair in pairs),
+    }
+
+
+def report(stories: Sequence[Story], model: Estimator) -> None:
+    for scheme in SCHEMES:
+        total = sum((annotate(story, model, scheme) for story in stories), Counter[str]())
+        asked, told = total["questions"], total["told"]
+        print(
+            f"{scheme}: {asked:,} questions on {total['events']:,} events\n"
+            f"  to the date {total['to the date'] / asked:.0%}; across sentences {total['across'] / asked:.0%}; "
+            f"answered with “cannot tell” {1 - told / asked:.0%}\n"
+            f"  proposals right {total['right'] / asked:.0%}; of those with an answer {total['right'] / told:.0%}, "
+            f"at a mean confidence of {total['confidence'] / told:.0%}; "
+            f"IDENTITY {total['right repeats']} of {total['repeats']}\n"
+            f"  events connected {total['connected'] / total['events']:.1%}\n"
+            f"  settled {total['settled'] / total['pairs']:.1%} of {total['pairs']:,} pairs, "
+            f"{total['settled'] / asked:.1f} for each question; "
+            f"the annotator has an answer for {total['definite'] / total['pairs']:.0%}"
+        )
+
+
+def key_presses(analysis: Analysis, scheme: str) -> Iterator[float]:
+    """Yield the milliseconds to review the document after each answer. Every fourth answer is a rejection."""
+    settings, draft = Settings(base=preset(scheme)), afresh(analysis.document)
+    prediction = predict(load_estimator("linear"), analysis, settings.scheme)
+    reviews = [Review(draft, settings, prediction)]
+
+    def review_again() -> None:
+        reviews[0] = Review(draft, settings, prediction, reviews[0])
+        assert reviews[0].questions
+
+    for key in range(1, KEYS + 1):
+        link = reviews[0].questions[0].link
+        do(draft, f"{link.source} {link.relation if key % 4 else NO_RELATION} {link.target}")
+        yield 1000 * seconds(review_again)
+
+
+def time_keys(document: Document) -> None:
+    analysis = Analysis(document)
+    print(f"{document.name}: {len(document.mentions)} mentions, {KEYS} keys under each scheme in turn")
+    times = zip(*zip(*(key_presses(analysis, scheme) for scheme in SCHEMES), strict=True), strict=True)
+    for scheme, milliseconds in zip(SCHEMES, times, strict=True):
+        runs = [seconds(lambda: predict(load_estimator("linear"), analysis, preset(scheme))) for _ in range(3)]  # noqa: B023
+        print(f"  {scheme}: {spread(milliseconds)}; predicting, once, {statistics.median(runs):.2f} s")
+
+
+def main() -> None:
+    corpora, links = data_folder() / "timeml", data_folder() / "links"
+    originals = {story_name(document.name): document for document in documents_in(corpora / "tbaq-cleaned")}
+    if "speed" in sys.argv:
+        time_keys(max(originals.values(), key=lambda document: len(document.mentions)))
+        return
+    tests, more = (
+        documents_in(corpora / "narrativetime" / "a2"),
+        documents_in(corpora / "narrativetime-more.tar.gz"),
+    )
+    held_out = {
+        name for split in ("tbaq-dev.txt", "timebank-dense-test.txt") for name in (links / split).read_text().split()
+    }
+    tuning = [dense for dense in more if story_name(dense.name) not in held_out]
+    stories = [aligned(dense, originals[story_name(dense.name)]) for dense in (tuning if "tuning" in sys.argv else tests)]
+    unseen, tables = {story_name(dense.name) for dense in (*tests, *more)}, extra_links(links)
+    lessons = [Lesson(Analysis(document), tables) for name, document in originals.items() if name not in unseen]
+    print(f"{len(stories)} annotated documents; `linear` is trained on {len(lessons)} others")
+    report(stories, Recipe(False, 0).train(lessons)["linear"])
+
+
+if __name__ == "__main__":
+    main()
