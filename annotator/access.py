@@ -12,7 +12,11 @@ from annotator.correction.review import Review
 from annotator.editing.edits import Edit
 from annotator.errors import AccessError
 from annotator.rounds.overview import selectable_models
+from annotator.timeml.pairs import Events
+from annotator.timeml.scheme import Scheme
+from annotator.workflows.changing_scheme import SchemeChange, change_scheme, preview_change
 from annotator.workflows.exporting import Export, UnadjudicatedError, prepare_exports, try_exports
+from annotator.workflows.guidelines import save_guidelines
 from annotator.workspace.assignments import TeamStatus, team_status, team_statuses
 from annotator.workspace.overviews import Overview, overviews
 from annotator.workspace.people import People, Person, Role
@@ -236,6 +240,24 @@ class Access:
             for comment in comments_of(self._workspace, permit.listing.id, assignment, review.document)
         ]
 
+    def has_documents(self) -> bool:
+        """Removed documents count too, because the work on them is kept."""
+        return any(self.everything(removed=removed).totals().documents for removed in (False, True))
+
+    @property
+    def lists_pairs(self) -> bool:
+        """Whether the scheme lists its pairs, so that progress counts those."""
+        return self._workspace.settings().base.pairs.lists
+
+    def preview_scheme(self, scheme: Scheme) -> SchemeChange:
+        return preview_change(self.as_lead().workspace, scheme)
+
+    def change_scheme(self, scheme: Scheme) -> SchemeChange:
+        return change_scheme(self.as_lead().workspace, scheme)
+
+    def save_guidelines(self, text: str, replacing: str) -> None:
+        save_guidelines(self.as_lead().workspace, text, replacing)
+
     def selectable_models(self) -> list[str]:
         return selectable_models(self._workspace) if self.role is Role.LEAD else []
 
@@ -243,5 +265,8 @@ class Access:
         self._editor.predictor.forget_failures()
 
     def warm_up(self) -> None:
-        if self._workspace.settings().model:
+        settings = self._workspace.settings()
+        if settings.model or any(
+            rule.events is not Events.ALL for rule in settings.base.pairs.rules.values()
+        ):
             self._editor.predictor.warm_up()

@@ -16,8 +16,14 @@ from annotator.app.importing import (
     open_sample,
     paste_dialog,
     paste_form,
+    sample_contradicts_itself,
 )
+from annotator.app.scheme import guidelines
+from annotator.app.scheme import screen as scheme_screen
+from annotator.app.scheme.address import go_to_scheme, requested_part
+from annotator.app.scheme.choosing import first_chooser, short_name
 from annotator.app.session import access, as_text, editor, go_to_document, start_team_button, suggester
+from annotator.timeml.scheme import DEFAULT_SCHEME, Scheme
 from annotator.workflows.next_documents import Suggestions
 from annotator.workspace.assignments import Stage
 from annotator.workspace.overviews import Overview
@@ -39,26 +45,35 @@ _SCHEME_SETTINGS = {
 
 
 def show() -> None:
+    if part := requested_part():
+        scheme_screen.show(part)
+        return
     rows.style_page()
     lead = access()
     workspace, totals = lead.as_lead().workspace, lead.everything().totals()
-    if totals.documents or lead.everything(removed=True).totals().documents:
-        _heading(lead, totals)
+    scheme = workspace.settings().scheme
+    guidelines.remind(scheme)
+    if totals.documents or lead.has_documents():
+        _heading(lead, totals, scheme)
         import_report()
         _suggestions()
         _browse(lead, totals)
     else:
-        _welcome()
+        _welcome(scheme)
     place = f", in {workspace.place}" if lead.may_use_paths else "."
     st.caption(as_text(f"Your work is saved as you go{place}"))
     lead.warm_up()
 
 
-def _welcome() -> None:
+def _welcome(scheme: Scheme) -> None:
     st.title("tlinker", anchor=False)
-    st.markdown(
-        "A model finds the events and times in a text, and proposes their order. You correct it, one key at a time."
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            "A model finds the events and times in a text, and proposes their order. "
+            "You correct it, one key at a time.",
+            width="stretch",
+        )
+        first_chooser(scheme)
     import_report()
     samples, pasted, own = st.columns((3, 4, 4), gap="medium", border=True)
     with samples:
@@ -66,7 +81,12 @@ def _welcome() -> None:
         st.markdown("A short news story with its events and times marked, and no links yet.")
         st.button("Correct a sample story", type="primary", on_click=open_sample, args=(FIRST_STORY,))
         st.markdown("Or open a story that is already linked, and in which one link contradicts the others.")
-        st.button("Find a contradiction", on_click=open_sample, args=(CONTRADICTORY_STORY,))
+        is_moot = not sample_contradicts_itself(scheme)
+        st.button("Find a contradiction", on_click=open_sample, args=(CONTRADICTORY_STORY,), disabled=is_moot)
+        if is_moot:
+            st.caption(
+                "Your scheme gives that story's labels other meanings, under which its links all agree."
+            )
         st.caption("The samples are fictional, model-written and model-labelled.")
     with pasted:
         st.subheader("Paste a story", anchor=False)
@@ -77,7 +97,7 @@ def _welcome() -> None:
         import_form()
 
 
-def _heading(lead: Access, totals: Totals) -> None:
+def _heading(lead: Access, totals: Totals, scheme: Scheme) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Documents", anchor=False, width="content")
         st.caption(
@@ -92,6 +112,8 @@ def _heading(lead: Access, totals: Totals) -> None:
             import_dialog()
         if st.button("Export all", disabled=not totals.documents):
             export_dialog(lead.everything().numbers())
+        is_default = scheme.name == DEFAULT_SCHEME
+        st.button("Scheme" if is_default else f"Scheme: {short_name(scheme)}", on_click=go_to_scheme)
         with st.popover("More"):
             for setting in _SCHEME_SETTINGS:
                 _scheme_toggle(setting)
@@ -164,11 +186,12 @@ def _browse(lead: Access, totals: Totals) -> None:
         page = selection.numbers(state, rows.choose_page(total, f"{shown} {search}"))
     with table:
         rows.titles(_COLUMNS)
+        lists_pairs = lead.lists_pairs
         for document in lead.overviews(removed=removed, among=page):
-            _row(lead, document, ticked)
+            _row(lead, document, ticked, lists_pairs)
 
 
-def _row(lead: Access, document: Overview, ticked: set[int]) -> None:
+def _row(lead: Access, document: Overview, ticked: set[int], lists_pairs: bool) -> None:
     tick, name, progress, links, conflicts, warnings = rows.cells(_COLUMNS)
     listing = document.listing
     tick.checkbox(
@@ -181,7 +204,7 @@ def _row(lead: Access, document: Overview, ticked: set[int]) -> None:
     )
     rows.name_cell(name, listing, document.owner_to_open(lead.id))
     if document.status.stage is Stage.UNASSIGNED:
-        rows.progress_cell(progress, listing)
+        rows.progress_cell(progress, listing, lists_pairs)
     else:
         rows.stage_cell(progress, document.status)
     links.markdown(" / ".join(f"{version.links:,}" for version in document.versions))

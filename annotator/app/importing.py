@@ -14,9 +14,12 @@ from annotator.formats.inputs import Dating, Tagging, from_text
 from annotator.formats.sources import find_files
 from annotator.formats.stories import AmbiguousDatesError
 from annotator.formats.timeml.plain import undated_caution, unsought_caution
+from annotator.formats.timeml.reader import read_document
 from annotator.formats.walking import TIMEML_SUFFIXES, PassedOver
 from annotator.resources import SAMPLE_CORPUS
 from annotator.text.dates import in_words, read_date
+from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 from annotator.workflows.import_jobs import (
     ImportJob,
@@ -48,6 +51,14 @@ def open_sample(name: str | None) -> None:
     reports = import_documents(editor().workspace, find_files([SAMPLE_CORPUS]))
     stories = {Path(report.name).name: report.id for report in reports if isinstance(report, Imported)}
     go_to_document(stories.get(name or ""))
+
+
+def sample_contradicts_itself(scheme: Scheme) -> bool:
+    """A project's own scheme can widen the meanings of the sample's labels until its conflict is gone."""
+    if not scheme.has_own_labels:
+        return True
+    path = next(SAMPLE_CORPUS.rglob(CONTRADICTORY_STORY))
+    return bool(TemporalGraph(read_document(path.read_bytes(), path.name), scheme).conflicts)
 
 
 def paste_form() -> None:
@@ -104,7 +115,8 @@ def import_form() -> None:
         uploads = st.file_uploader(
             "TimeML, .txt, CSV or JSON lines, or a .zip or .tar.gz of them",
             accept_multiple_files=True,
-            help="A table has a column called text, and may have others called id and date.",
+            help="A table has a column called text, and may have others called id and date. A table of labelled "
+            "pairs, like MATRES's, adds links to its documents: choose its scheme first.",
         )
         paths = path_field()
         typed_date = st.text_input(
@@ -158,9 +170,11 @@ def import_report() -> None:
     errors = [error for error in refused if error not in ambiguous]
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(_outcome(imported, errors), width="stretch")
+            st.markdown(_outcome(imported, errors, has_tables=bool(job.tables)), width="stretch")
             st.button("Dismiss", on_click=_IMPORTS.dismiss, args=(job,), type="tertiary")
         show_failure(job)
+        if job.tables and (summary := job.tables.summary()):
+            st.info("  \n".join(as_text(discreet(line)) for line in summary))
         if ambiguous:
             _ask_order(job.request, ambiguous, imported)
         if unsought := sum(report.unsought for report in imported):
@@ -175,10 +189,11 @@ def import_report() -> None:
             st.info(f"{undated_caution(undated)} {_SET_DATE}")
         show_problems(errors, passed_over)
         notes = [warning.in_file(report.name) for report in imported for warning in report.warnings]
+        notes = [*(job.tables.notes() if job.tables else ()), *notes]
         show_lines(count(len(notes), "note"), notes)
 
 
-def _outcome(imported: Sequence[Imported], errors: Sequence[InputError]) -> str:
+def _outcome(imported: Sequence[Imported], errors: Sequence[InputError], *, has_tables: bool) -> str:
     present = sum(report.outcome is Outcome.PRESENT for report in imported)
     finished, spans = (
         sum(report.finished for report in imported),
@@ -192,6 +207,8 @@ def _outcome(imported: Sequence[Imported], errors: Sequence[InputError]) -> str:
         (len(errors), f"{count(len(errors), 'file' if are_files else 'item')} could not be used."),
     ]
     heading = f"**{count(len(imported) - present, 'document')} imported.**"
+    if has_tables and not imported:
+        heading = "**Tables of pairs**"
     return " ".join([heading, *(remark for number, remark in remarks if number)])
 
 

@@ -114,10 +114,14 @@ def name_cell(cell: DeltaGenerator, listing: Listing, owner: str | None = None, 
     )
 
 
-def progress_cell(cell: DeltaGenerator, listing: Listing) -> None:
+def progress_cell(cell: DeltaGenerator, listing: Listing, lists_pairs: bool) -> None:
+    """Where the scheme lists its pairs, the count is of those that are answered or implied."""
     state = listing.progress
     if state.finished:
-        cell.markdown(":green[✓ Finished]")
+        left = f" :orange[· {count(state.open, 'pair')} open]" if lists_pairs and state.open else ""
+        cell.markdown(f":green[✓ Finished]{left}")
+    elif lists_pairs and state.open == state.answered == 0:
+        cell.caption("No pairs to label")
     elif state.open is None or not state.answered + state.open:
         cell.caption(
             f"{state.answered} answered"
@@ -126,7 +130,8 @@ def progress_cell(cell: DeltaGenerator, listing: Listing) -> None:
         )
     else:
         total = state.answered + state.open
-        cell.progress(state.answered / total, f"{state.answered} of {total} answered", width=230)
+        words = f"{state.answered} of {total} {'pairs' if lists_pairs else 'answered'}"
+        cell.progress(state.answered / total, words, width=230)
 
 
 def stage_cell(cell: DeltaGenerator, status: TeamStatus) -> None:

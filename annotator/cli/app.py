@@ -17,16 +17,20 @@ from annotator.cli.import_ import import_and_report
 from annotator.cli.options import (
     WORKSPACE_VARIABLE,
     DayFirst,
+    SchemeName,
     StoryDate,
     Tag,
     WorkspaceFolder,
+    chosen_scheme,
     dating,
     tagging,
 )
 from annotator.cli.output import tell
+from annotator.cli.workspace_scheme import apply_scheme
 from annotator.errors import TlinkerError
 from annotator.resources import APP_SCRIPT, STREAMLIT_SETTINGS
 from annotator.text.commands import command_line
+from annotator.timeml.scheme import DEFAULT_SCHEME
 
 if TYPE_CHECKING:
     from annotator.workspace.store import Workspace
@@ -85,10 +89,12 @@ def app(
             help="Propose with this model, by folder or name. A folder stays among the choices.",
         ),
     ] = None,
+    scheme: SchemeName = None,
 ) -> None:
     """Import the paths, if any, and serve the app: on this machine only, unless you give `--host`."""
     from annotator.workspace.location import open_workspace
 
+    wanted = None if scheme is None else chosen_scheme(scheme, dates=True)
     free = next(
         (candidate for candidate in ([port] if port else _DEFAULT_PORTS) if _is_free(host, candidate)), None
     )
@@ -97,6 +103,11 @@ def app(
             f"Port {port or _DEFAULT_PORTS[0]} is in use. Stop what is using it, or give another with --port."
         )
     opened = open_workspace(workspace)
+    if wanted:
+        apply_scheme(opened, wanted)
+    # Reading the scheme here reports a damaged one before the server starts.
+    if (name := opened.settings().base.name) != DEFAULT_SCHEME:
+        tell(f"The workspace's scheme is “{name}”.")
     if model:
         from annotator.rounds.overview import use_model
 

@@ -48,5 +48,6 @@ def _report(inventory: "Inventory", route: str) -> None:
         *([count(inventory.people, "team member")] if inventory.people else []),
         *([count(inventory.rounds, "round")] if inventory.rounds else []),
         *([count(inventory.responses, "study response")] if inventory.responses else []),
+        *([f"the scheme “{inventory.scheme}”"] if inventory.scheme else []),
     ]
     print(f"Copied {', '.join(parts[:-1])} and {parts[-1]} {route}.")

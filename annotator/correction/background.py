@@ -6,7 +6,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from annotator.errors import TlinkerError
@@ -26,7 +26,7 @@ _MOST_LINKS_CHECKED = 3000
 
 @dataclass(frozen=True, slots=True)
 class ModelRun:
-    """A model's run on a document has a `prediction` once it is done, or a `problem` if it failed."""
+    """A model's run on a document has a `prediction` once it is done, and a `problem` if it failed."""
 
     prediction: Prediction | None = None
     problem: str = ""
@@ -91,7 +91,11 @@ class BackgroundPredictor:
         reading = tuple(scheme.meanings.items()), scheme.has_own_labels and scheme.algebra, scheme.pairs
         key = draft, model, reading, document.model_shape
         with self._lock:
-            if key not in self._futures:
+            if key not in self._futures and not (model or needs_parse(document, scheme.pairs)):
+                # Listing alone is quick, so it need not wait behind other people's documents.
+                self._futures[key] = Future()
+                self._futures[key].set_result(run_model(document, model, scheme))
+            elif key not in self._futures:
                 if not (start or wait):
                     return ModelRun()
                 for chore in self._chores:
@@ -136,7 +140,21 @@ def _load_pipeline() -> None:
 
 
 def run_model(document: Document, model: str, scheme: Scheme) -> ModelRun:
-    """Call `estimate`, and return any failure as the run's `problem`."""
+    """Call `estimate`, and return any failure as the run's `problem`.
+
+    If only the model failed, the scheme's pairs are still listed, so that they can be answered without proposals.
+    """
+    run = _attempt(document, model, scheme)
+    if run.problem and model and scheme.pairs.lists:
+        bare = _attempt(document, "", scheme)
+        if bare.prediction and (listed := bare.prediction.listed):
+            remark = f"The model could not run, so the pairs have no proposals. {run.problem} {listed.remark}"
+            prediction = Prediction(listed=replace(listed, remark=remark.strip()))
+            return replace(bare, prediction=prediction, problem=run.problem)
+    return run
+
+
+def _attempt(document: Document, model: str, scheme: Scheme) -> ModelRun:
     try:
         if model or needs_parse(document, scheme.pairs):
             _load_pipeline()

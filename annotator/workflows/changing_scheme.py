@@ -26,6 +26,8 @@ class SchemeChange:
     succession: Succession
     effects: Effects | None
     """It is None if the labels, the pairs and the attributes all stay as they are."""
+    mends: bool = False
+    """Whether the scheme that was stored could not be read."""
 
     @property
     def changes_anything(self) -> bool:
@@ -42,7 +44,13 @@ class SchemeChange:
             if before.name != after.name
             else f"The scheme “{after.name}” changes."
         )
-        closing = ["Nothing is deleted, and changing back restores everything."] if details else []
+        if self.mends:
+            heading = f"The stored scheme could not be read, and “{after.name}” takes its place."
+        closing = (
+            ["Nothing is deleted, and changing back restores everything."]
+            if details and not self.mends
+            else []
+        )
         return [heading, *details, *closing]
 
     def _guideline_lines(self) -> Iterator[str]:
@@ -123,7 +131,7 @@ def _describe(
             del reviews[SOLE_ANNOTATOR]
         if number in present:
             effects.add(reviews)
-    return SchemeChange(succession, effects)
+    return SchemeChange(succession, effects, mends=not was_readable)
 
 
 def _stories(number: int) -> str:

@@ -24,12 +24,14 @@ from annotator.workspace import schema
 from annotator.workspace.database import Database
 from annotator.workspace.packing import ZIP_ERRORS, pack, scratch_folder
 from annotator.workspace.rounds import Rounds, round_name, store_model
+from annotator.workspace.schemes import holds_own_scheme, versions
 from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Workspace
 
 FORMAT = 1
 MANIFEST = "tlinker-backup.json"
 _TABLES = [table for table in schema.metadata.sorted_tables if table is not schema.round_status]
+_CHOICES = schema.settings, schema.schemes
 _ROWS_AT_ONCE = 500
 _DAMAGED = "this backup is damaged or cut short, so nothing was restored. Copy it again, or use another."
 
@@ -43,6 +45,8 @@ class Inventory:
     responses: int
     missing_models: tuple[int, ...]
     """The rounds whose folders had been deleted."""
+    scheme: str | None
+    """The scheme's name, if one was ever stored."""
 
 
 class _Copy(Database):
@@ -176,15 +180,15 @@ def _extract(path: Path, folder: Path) -> None:
 
 
 def _holds_work(connection: sa.Connection) -> bool:
-    return any(
-        connection.scalar(sa.select(sa.exists(table.select())))
-        for table in _TABLES
-        if table is not schema.settings
-    )
+    """The choice of a preset is no more work than a setting is, but a project's own scheme or guidelines are."""
+    tables = (table for table in _TABLES if table not in _CHOICES)
+    has_rows = any(connection.scalar(sa.select(sa.exists(table.select()))) for table in tables)
+    return has_rows or holds_own_scheme(connection)
 
 
 def _copy(source: Database, target: sa.Connection) -> None:
-    target.execute(schema.settings.delete())
+    for choices in _CHOICES:
+        target.execute(choices.delete())
     with closing(_batches(source)) as batches:
         for table, rows in batches:
             target.execute(table.insert(), rows)
@@ -194,7 +198,7 @@ def _batches(source: Database) -> Generator[tuple[sa.Table, list[dict[str, Any]]
     """Every row at one moment. As this is a generator, the source is never blamed for the target's errors."""
     with source.snapshot() as connection:
         for table in _TABLES:
-            size = 1 if table is schema.round_models else _ROWS_AT_ONCE
+            size = 1 if table in (schema.round_models, schema.schemes) else _ROWS_AT_ONCE
             with connection.execute(table.select().execution_options(yield_per=size)) as result:
                 for rows in result.mappings().partitions():
                     yield table, [dict(row) for row in rows]
@@ -212,4 +216,5 @@ def _inventory(connection: sa.Connection) -> Inventory:
         table.name: connection.execute(sa.select(sa.func.count()).select_from(table)).scalar_one()
         for table in tables
     }
-    return Inventory(**counts, missing_models=_without_models(connection))
+    scheme = next((version.name for _, version in versions(connection)), None)
+    return Inventory(**counts, missing_models=_without_models(connection), scheme=scheme)

@@ -70,7 +70,8 @@ def succeed(before: SchemeVersion, earlier: Iterable[SchemeVersion], supplied: S
 
     A scheme that the workspace has had before, under the same name, resumes where it was left.
     """
-    namesake = next((version for version in chain([before], earlier) if version.name == supplied.name), None)
+    namesakes = (version for version in chain([before], earlier) if version.name == supplied.name)
+    namesake = next(namesakes, None)
     keeps_pairs = namesake is before or _lists_alike(before, supplied)
     pairs = dict(supplied.pairs)
     for version in filter(None, [namesake, before if keeps_pairs else None]):
@@ -78,15 +79,17 @@ def succeed(before: SchemeVersion, earlier: Iterable[SchemeVersion], supplied: S
             is_unchanged = supplied.supplied_pairs.get(story) == version.supplied_pairs.get(story)
             both = dict.fromkeys([*supplied.pairs.get(story, ()), *imported])
             pairs[story] = imported if is_unchanged else tuple(both)
-    after = replace(supplied, guidelines=_guidelines(before, namesake, supplied), pairs=pairs)
+    guidelines = _guidelines(before, chain([namesake] if namesake else [], namesakes), supplied)
+    after = replace(supplied, guidelines=guidelines, pairs=pairs)
     return Succession(before, supplied, after, keeps_pairs)
 
 
-def _guidelines(before: SchemeVersion, namesake: SchemeVersion | None, supplied: SchemeVersion) -> str:
+def _guidelines(before: SchemeVersion, namesakes: Iterable[SchemeVersion], supplied: SchemeVersion) -> str:
     """Edited guidelines give way only to a file that has changed, or to those that this scheme had earlier."""
     wanted = supplied.supplied_guidelines
-    if namesake and namesake.supplied_guidelines == wanted and namesake.guidelines:
-        return namesake.guidelines
+    resumed = next((version for version in namesakes if version.supplied_guidelines == wanted), None)
+    if resumed and resumed.guidelines:
+        return resumed.guidelines
     if before.supplied_guidelines == wanted or (before.has_edited_guidelines and not wanted):
         return before.guidelines
     return supplied.guidelines

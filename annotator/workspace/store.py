@@ -205,7 +205,8 @@ class Workspace:
     def logs(self) -> list[tuple[int, str]]:
         """List every log, as the number of its document and its owner."""
         with self.database.reading() as connection:
-            return list(connection.execute(sa.select(progress.c.document, progress.c.person)).tuples())
+            rows = connection.execute(sa.select(progress.c.document, progress.c.person))
+            return [(row.document, row.person) for row in rows]
 
     def locations(self) -> set[str]:
         """Return every path on disk from which something was imported."""

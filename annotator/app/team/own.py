@@ -37,12 +37,13 @@ def documents() -> None:
         return
     search, shown = rows.search_bar([*map(str, State)], "own ")
     total = (visitor.own(search).totals() if search else totals).of(State(shown))
+    lists_pairs = visitor.lists_pairs
     columns = {"Document": 5.5, "Progress": 2.6, "Links": 1, "Conflicts": 1.5}
     for listing, (title, progress, links, conflicts) in rows.fetched_table(
         total, partial(visitor.assigned, search, State(shown)), columns, f"own {shown} {search}"
     ):
         rows.name_cell(title, listing)
-        rows.progress_cell(progress, listing)
+        rows.progress_cell(progress, listing, lists_pairs)
         links.markdown(f"{listing.progress.links:,}")
         rows.conflicts_cell(conflicts, listing.progress.conflicts)
     st.caption("Your work is saved as you go.")
