@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -26,6 +26,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.labels import MEANINGS, inverse
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Kind
+from annotator.timeml.scheme import LINKS_ONLY, Scheme
 
 MEASURES = ("strict", "relaxed")
 
@@ -48,23 +49,36 @@ class DocumentScore:
         return sum(self.by_relation.values(), Tally())
 
 
-def scored_graph(
+def sound_links(
     document: Document, links: Iterable[Link] | None = None, ids: Mapping[str, str] | None = None
-) -> ScoredGraph:
+) -> list[Link]:
     """The links, by default all the file's, proposed ones too. `ids` renames their ends."""
 
     def rename(end: str) -> str:
         return end if ids is None else ids.get(end, f"unmatched {end}")
 
     sound = filter(document.is_sound, document.links.values() if links is None else links)
-    return ScoredGraph(
-        Constraint(rename(link.source), MEANINGS[link.relation], rename(link.target)) for link in sound
-    )
+    return [replace(link, source=rename(link.source), target=rename(link.target)) for link in sound]
+
+
+def graph_of(links: Iterable[Link], meanings: Mapping[str, Relation] = MEANINGS) -> ScoredGraph:
+    return ScoredGraph(Constraint(link.source, meanings[link.relation], link.target) for link in links)
+
+
+def scored_graph(document: Document, links: Iterable[Link] | None = None) -> ScoredGraph:
+    return graph_of(sound_links(document, links))
 
 
 def score_document(gold: Document, system: Document | None) -> DocumentScore:
-    expected = scored_graph(gold)
-    found = scored_graph(system, ids=align(gold, system)) if system else ScoredGraph([])
+    found = graph_of(sound_links(system, ids=align(gold, system)) if system else ())
+    return score_graphs(
+        gold.name, scored_graph(gold), found, score_spans(gold, system), missing=system is None
+    )
+
+
+def score_graphs(
+    name: str, expected: ScoredGraph, found: ScoredGraph, spans: Mapping[Kind, SpanTally], *, missing: bool
+) -> DocumentScore:
     saturated = {
         (algebra.name, measure): tally
         for algebra in (ALLEN, TEMPEVAL)
@@ -72,14 +86,14 @@ def score_document(gold: Document, system: Document | None) -> DocumentScore:
     }
     by_relation = awareness_by_relation(expected, found)
     return DocumentScore(
-        gold.name,
+        name,
         by_relation,
         awareness_in_file_order(expected, found),
         saturated,
         not expected.contradicting,
         not found.contradicting,
-        system is None,
-        score_spans(gold, system),
+        missing,
+        spans,
     )
 
 
@@ -88,15 +102,22 @@ class SpareFileError(InputError):
 
 
 def pair_files(gold: Path, system: Path) -> Iterator[tuple[Document, Document | None] | InputError]:
-    """Each gold document with the system's of the same name, extensions aside, or None if there is none.
-
-    Folders count only where a side has two files of one name. Two single files are paired whatever their names.
-    """
+    """Read both sides, and pair their documents as `pair_documents` does."""
     sides: list[list[tuple[SourceFile, Document]]] = []
     for path in (gold, system):
         found = list(read_all(find_files([path])))
         yield from (result for result in found if isinstance(result, InputError))
         sides.append([result for result in found if not isinstance(result, InputError)])
+    yield from pair_documents(gold, system, sides)
+
+
+def pair_documents(
+    gold: Path, system: Path, sides: Sequence[Sequence[tuple[SourceFile, Document]]]
+) -> Iterator[tuple[Document, Document | None] | SpareFileError]:
+    """Each gold document with the system's of the same name, extensions aside, or None if there is none.
+
+    Folders count only where a side has two files of one name. Two single files are paired whatever their names.
+    """
     if [len(side) for side in sides] == [1, 1] and gold.is_file() and system.is_file():
         yield sides[0][0][1], sides[1][0][1]
         return
@@ -123,8 +144,12 @@ def pair_files(gold: Path, system: Path) -> Iterator[tuple[Document, Document | 
         )
 
 
-def summarise(scores: Sequence[DocumentScore]) -> dict[str, Any]:
-    """The JSON of `tlinker score`. Awareness is micro-averaged; the paper's measures are given both ways."""
+def summarise(scores: Sequence[DocumentScore], scheme: Scheme = LINKS_ONLY) -> dict[str, Any]:
+    """Give the scores as JSON. Awareness is micro-averaged; the paper's measures are given both ways.
+
+    Those are in TimeML's algebras, so they are left out if the scheme has its own labels.
+    """
+    in_algebras = not scheme.has_own_labels
 
     def measures(algebra: str) -> dict[str, Any]:
         tallies = {measure: [score.saturated[algebra, measure] for score in scores] for measure in MEASURES}
@@ -138,10 +163,10 @@ def summarise(scores: Sequence[DocumentScore]) -> dict[str, Any]:
     return {
         "awareness": micro(score.awareness for score in scores).to_json(),
         "awareness_in_file_order": micro(score.in_file_order for score in scores).to_json(),
-        **measures(ALLEN.name),
-        "tempeval": measures(TEMPEVAL.name),
+        **({**measures(ALLEN.name), "tempeval": measures(TEMPEVAL.name)} if in_algebras else {}),
         "relations": {
-            _relation_name(relation): tally.score.to_json() | {"gold": tally.gold, "system": tally.system}
+            _relation_name(relation, scheme): tally.score.to_json()
+            | {"gold": tally.gold, "system": tally.system}
             for relation, tally in sorted(by_relation.items(), key=lambda item: -item[1].gold)
         },
         **summarise_spans([score.spans for score in scores]),
@@ -149,7 +174,11 @@ def summarise(scores: Sequence[DocumentScore]) -> dict[str, Any]:
             {
                 "name": score.name,
                 "awareness": score.awareness.score.to_json(),
-                **{measure: score.saturated[ALLEN.name, measure].score.to_json() for measure in MEASURES},
+                **{
+                    measure: score.saturated[ALLEN.name, measure].score.to_json()
+                    for measure in MEASURES
+                    if in_algebras
+                },
                 "gold_consistent": score.gold_consistent,
                 "system_consistent": score.system_consistent,
                 "missing": score.missing,
@@ -159,6 +188,10 @@ def summarise(scores: Sequence[DocumentScore]) -> dict[str, Any]:
     }
 
 
-def _relation_name(relation: Relation) -> str:
-    label = next((label for label, meaning in MEANINGS.items() if meaning == relation), describe(relation))
-    return label if converse(relation) == relation else f"{label} / {inverse(label)}"
+def _relation_name(relation: Relation, scheme: Scheme) -> str:
+    own = scheme.algebra.classes if scheme.has_own_labels else {}
+    labels = (label for label in (*own, *MEANINGS) if scheme.meanings[label] == relation)
+    if (label := next(labels, None)) is None:
+        return describe(relation)
+    name = scheme.name_of(label)
+    return name if converse(relation) == relation else f"{name} / {scheme.name_of(inverse(label))}"
