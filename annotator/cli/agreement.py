@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from annotator.cli.options import WORKSPACE_VARIABLE, DuringAsInclusion, Json, Seed
+from annotator.cli.options import WORKSPACE_VARIABLE, DuringAsInclusion, Json, SchemeName, Seed, chosen_scheme
 from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
 from annotator.cli.team import open_as_lead
 from annotator.errors import TeamError, TlinkerError
+from annotator.timeml.pairs import Ends
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 
@@ -58,6 +59,13 @@ def agreement(
             metavar="NAME", help="The model for --proposals. By default, the one that people saw most."
         ),
     ] = None,
+    scheme: SchemeName = None,
+    dates: Annotated[
+        bool,
+        typer.Option(
+            "--dates", help="Let the values of times fill in a scheme's listed pairs, as in the app."
+        ),
+    ] = False,
     during_as_inclusion: DuringAsInclusion = False,
     seed: Seed = 0,
 ) -> None:
@@ -70,9 +78,15 @@ def agreement(
     if model and not proposals:
         raise TlinkerError("--model is for --proposals. Add that, or leave it out.")
     if names and _are_paths(context, names):
-        scheme = Scheme(dates=False, during_as_inclusion=during_as_inclusion)
-        _folders(Path(names[0]), Path(names[1]), json, scheme, seed)
+        chosen = chosen_scheme(scheme, dates=dates, during_as_inclusion=during_as_inclusion)
+        if dates and not chosen.pairs.lists:
+            raise TlinkerError("--dates is for a --scheme that lists its pairs. Add one, or leave it out.")
+        _folders(Path(names[0]), Path(names[1]), json, chosen, seed)
         return
+    if scheme is not None or dates:
+        raise TlinkerError(
+            "A workspace has its own scheme and its own setting for dates. Leave out --scheme and --dates."
+        )
     if during_as_inclusion:
         raise TlinkerError("A workspace has its own setting for DURING. Change it in the app.")
     access = open_as_lead(workspace)
@@ -99,13 +113,18 @@ def _folders(first: Path, second: Path, json: bool, scheme: Scheme, seed: int) -
 
     failures = Failures()
     comparisons, unpaired = [], []
-    for result in failures.sift(with_progress(compare_files(first, second, scheme.meanings), "Comparing")):
+    for result in failures.sift(with_progress(compare_files(first, second, scheme), "Comparing")):
         if isinstance(result, Unpaired):
             tell(result)
             unpaired.append(result.path)
         elif isinstance(result, Comparison):
             comparisons.append(result)
-    report = make_report([str(first), str(second)], comparisons, scheme.meanings, seed)
+    report = make_report([str(first), str(second)], comparisons, scheme, seed)
+    has_times = scheme.pairs.lists and scheme.pairs.rules.keys() != {Ends.EVENT_EVENT}
+    if has_times and not scheme.dates and report["listed_pairs"]["open"]["either"]:
+        report["cautions"].append(
+            "The app also fills in pairs from the values of times. Add --dates to do so here."
+        )
     if json:
         print_json({**report, "unpaired": unpaired})
     elif comparisons:
@@ -149,9 +168,11 @@ def _proposals(access: "Access", model: str | None, json: bool, seed: int) -> No
 def _print(report: dict[str, Any]) -> None:
     from annotator.team import agreement_tables as tables
 
-    print(f"{' and '.join(report['people'])}: {count(report['documents'], 'document')}\n")
+    under = f", under {report['scheme']['name']}" if "scheme" in report else ""
+    print(f"{' and '.join(report['people'])}: {count(report['documents'], 'document')}{under}\n")
     for table in (
         tables.figures_table(report),
+        tables.pairs_table(report),
         tables.confusion_table(report),
         tables.documents_table(report, _DOCUMENTS_LISTED),
     ):

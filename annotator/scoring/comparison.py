@@ -1,7 +1,7 @@
 """Two people's versions of one document, compared. Neither is the reference."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from annotator.algebra.algebras import ALGEBRAS
@@ -9,13 +9,17 @@ from annotator.algebra.conflicts import find_conflicts
 from annotator.algebra.relations import ANYTHING, Constraint, Relation
 from annotator.scoring.alignment import align, have_same_letters
 from annotator.scoring.bootstrap import Confusion
-from annotator.scoring.graphs import ScoredGraph, Tally, awareness, strict_and_relaxed
+from annotator.scoring.graphs import ScoredGraph, Tally, awareness, narrowest_labels, strict_and_relaxed
 from annotator.scoring.spans import STRICT, SpanTally, score_spans
 from annotator.timeml.attributes import stated_attributes
 from annotator.timeml.document import Document
-from annotator.timeml.labels import MEANINGS, UNLABELLED, inverse
+from annotator.timeml.label_sets import LabelSet
+from annotator.timeml.labels import MEANINGS, UNLABELLED, inverse, label_name
 from annotator.timeml.links import Link, Origin, Pair
 from annotator.timeml.markables import Kind
+
+OWN_LABELS = "scheme"
+"""Among the closures, this key takes the place of the algebras if a scheme has its own labels."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +28,10 @@ class Version:
 
     document: Document
     links: Mapping[str, Link]
+    listed: Sequence[Pair] = ()
+    """The pairs that the scheme lists in this version, if it lists any."""
+    remark: str = ""
+    """This says so if the scheme's table does not fit the document."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +71,8 @@ class Comparison:
     same_text: bool
     disputed_attributes: int = 0
     """Events and times that both marked on the same words, with another class, value or other attribute."""
+    foreign_labels: int = 0
+    """Pairs that both linked, but that are not in `labels` because one has some other scheme's own label."""
 
     @property
     def disputed_spans(self) -> int:
@@ -138,9 +148,16 @@ class _Side:
 
 
 def compare(
-    name: str, first: Version, second: Version, meanings: Mapping[str, Relation] = MEANINGS
+    name: str,
+    first: Version,
+    second: Version,
+    meanings: Mapping[str, Relation] = MEANINGS,
+    own_labels: LabelSet | None = None,
 ) -> Comparison:
-    """Mentions are matched by their place in the text. Links in a conflict count as answers, but imply nothing."""
+    """Mentions are matched by their place in the text. Links in a conflict count as answers, but imply nothing.
+
+    With `own_labels`, a link that has none of them links its pair, but has no label to compare.
+    """
     matched = align(first.document, second.document)
     ids = {key: matched.get(key, f"unmatched {key}") for key in second.document.mentions}
     ranks = {key: at for at, key in enumerate(dict.fromkeys([*first.document.mentions, *ids.values()]))}
@@ -148,6 +165,22 @@ def compare(
     b = _Side(second, ids, ranks, meanings)
     both, shared = a.linked.keys() & b.linked.keys(), set(matched.values())
     labelled = {pair for pair in both if UNLABELLED not in (a.linked[pair][0], b.linked[pair][0])}
+    foreign: set[Pair] = set()
+    if own_labels:
+        known = {choice.label for choice in own_labels.choices}
+        labelled = {pair for pair in labelled if {a.linked[pair][0], b.linked[pair][0]} <= known}
+        closures = {OWN_LABELS: narrowest_labels(a.graph, b.graph, own_labels)}
+    else:
+        foreign = {
+            pair
+            for pair in labelled
+            for side in (a, b)
+            if label_name(side.linked[pair][0]) != side.linked[pair][0]
+        }
+        labelled -= foreign
+        closures = {
+            key: strict_and_relaxed(a.graph, b.graph, algebra)[0] for key, algebra in ALGEBRAS.items()
+        }
     on_shared = [sum(shared.issuperset(pair) for pair in side.linked) for side in (a, b)]
     is_one_file = first.document.content == second.document.content
     return Comparison(
@@ -159,7 +192,7 @@ def compare(
         Counter((a.linked[pair][0], b.linked[pair][0]) for pair in labelled),
         sum(len(a.linked[pair]) > 1 or len(b.linked[pair]) > 1 for pair in labelled),
         len(labelled - a.edited - b.edited) if is_one_file else 0,
-        {key: strict_and_relaxed(a.graph, b.graph, algebra)[0] for key, algebra in ALGEBRAS.items()},
+        closures,
         awareness(a.graph, b.graph),
         len(a.unconfirmed_by(b) | b.unconfirmed_by(a)),
         (a.consistent, b.consistent),
@@ -167,6 +200,7 @@ def compare(
             *(version.document.text[slice(*version.document.body)] for version in (first, second))
         ),
         _disputed_attributes(first.document, second.document, matched),
+        len(foreign),
     )
 
 

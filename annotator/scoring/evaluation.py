@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Evaluation:
-    """A model decides whether to propose each answered pair, and which relation each linked one has."""
+    """A model decides whether to propose each answered pair, and which relation each linked one has.
+
+    Where the scheme lists the pairs, it decides only the relations, and `pairs` is 0.
+    """
 
     pairs: int
     pairs_right: int

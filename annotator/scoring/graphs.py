@@ -150,6 +150,15 @@ def awareness_in_file_order(gold: ScoredGraph, system: ScoredGraph) -> Tally:
     )
 
 
+def narrowest_labels(gold: ScoredGraph, system: ScoredGraph, labels: Algebra) -> Tally:
+    """Compare the narrowest label that each saturated graph implies for each pair. The labels may overlap."""
+    expected, found = (
+        {(pair, label) for pair, relation in graph.saturated.items() if (label := labels.nearest(relation))}
+        for graph in (gold, system)
+    )
+    return Tally(len(expected & found), len(found), len(expected & found), len(expected))
+
+
 def strict_and_relaxed(gold: ScoredGraph, system: ScoredGraph, algebra: Algebra) -> tuple[Tally, Tally]:
     """Denis & Muller's section 3.2, on the saturated graphs converted into `algebra`.
 

@@ -7,32 +7,39 @@ from typing import Any
 from annotator.algebra.algebras import ALGEBRAS, Algebra
 from annotator.algebra.relations import Relation
 from annotator.scoring.bootstrap import Bootstrap, Confusion, agreed
-from annotator.scoring.comparison import Comparison, Overlap
+from annotator.scoring.comparison import OWN_LABELS, Comparison, Overlap
 from annotator.scoring.evaluation import share
 from annotator.scoring.graphs import Tally
 from annotator.scoring.spans import ATTRIBUTES, RELAXED, STRICT, SpanTally
-from annotator.timeml.labels import MEANINGS
-
-VAGUE = "VAGUE"
+from annotator.timeml.labels import MEANINGS, VAGUE
 
 
 def pool(
-    comparisons: Sequence[Comparison], meanings: Mapping[str, Relation] = MEANINGS, seed: int = 0
+    comparisons: Sequence[Comparison],
+    meanings: Mapping[str, Relation] = MEANINGS,
+    seed: int = 0,
+    *,
+    own_labels: bool = False,
+    vague: str = VAGUE,
 ) -> dict[str, Any]:
-    """Counts are added up over the documents, so a long one weighs more. An undefined figure is None."""
+    """Counts are added up over the documents, so a long one weighs more. An undefined figure is None.
+
+    A scheme's `own_labels` are not read in TimeML's algebras. `vague` is the name of the label that claims nothing.
+    """
     documents = sorted(comparisons, key=lambda document: document.name)
     sample, labels = Bootstrap(len(documents), seed), [document.labels for document in documents]
+    algebras = {
+        name: label_agreement(sample, [in_algebra(confusion, algebra, meanings) for confusion in labels])
+        for name, algebra in ({} if own_labels else ALGEBRAS).items()
+    }
     return {
         "documents": len(documents),
         "labels": {
-            **_labels(sample, labels),
+            **label_agreement(sample, labels),
             "two_labels": sum(document.two_labels for document in documents),
             "inherited": sum(document.inherited for document in documents),
-            "without_vague": _labels(sample, [_without_vague(confusion) for confusion in labels]),
-            "algebras": {
-                name: _labels(sample, [in_algebra(confusion, algebra, meanings) for confusion in labels])
-                for name, algebra in ALGEBRAS.items()
-            },
+            "without_vague": label_agreement(sample, [_without(vague, confusion) for confusion in labels]),
+            **({"algebras": algebras} if algebras else {}),
         },
         "pairs": {
             **_overlap(sample, [document.pairs for document in documents]),
@@ -44,7 +51,7 @@ def pool(
         "closures": {
             **{
                 name: _overlap(sample, [_settled(document.closures[name]) for document in documents])
-                for name in ALGEBRAS
+                for name in algebras or [OWN_LABELS]
             },
             "awareness": _awareness(sample, [document.awareness for document in documents]),
         },
@@ -82,11 +89,12 @@ def in_algebra(labels: Confusion, algebra: Algebra, meanings: Mapping[str, Relat
     return converted
 
 
-def _without_vague(labels: Confusion) -> Confusion:
-    return Counter({cell: number for cell, number in labels.items() if VAGUE not in cell})
+def _without(label: str, labels: Confusion) -> Confusion:
+    return Counter({cell: number for cell, number in labels.items() if label not in cell})
 
 
-def _labels(sample: Bootstrap, confusions: Sequence[Confusion]) -> dict[str, Any]:
+def label_agreement(sample: Bootstrap, confusions: Sequence[Confusion]) -> dict[str, Any]:
+    """Give the share that is the same, Cohen's kappa and the matrix, from each document's confusion."""
     total = sum(confusions, Confusion())
     matrix: dict[str, dict[str, int]] = {}
     for (first, second), number in sorted(total.items()):

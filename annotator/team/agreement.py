@@ -7,9 +7,9 @@ from itertools import combinations
 from annotator.access import Access
 from annotator.correction.drafts import load_draft
 from annotator.errors import TeamError
-from annotator.scoring.comparison import Comparison, Version, compare
+from annotator.scoring.comparison import Comparison, Version
 from annotator.timeml.scheme import Scheme
-from annotator.workflows.comparing import Report, make_report
+from annotator.workflows.comparing import Report, compare_versions, make_report
 from annotator.workspace.assignments import Assignment
 from annotator.workspace.overviews import Overview, overviews
 from annotator.workspace.people import People, Person
@@ -59,7 +59,7 @@ def _report(
     workspace: Workspace, shared: tuple[_Shared, ...], names: tuple[str, str], scheme: Scheme, seed: int
 ) -> Report:
     comparisons = filter(None, (compare_work(workspace, *document, scheme) for document in shared))
-    report = make_report(names, list(comparisons), scheme.meanings, seed)
+    report = make_report(names, list(comparisons), scheme, seed)
     numbers = {name: number for number, name, _, _ in shared}
     for entry in report["by_document"]:
         entry["number"] = numbers[entry["name"]]
@@ -75,4 +75,4 @@ def compare_work(
     if not all(draft.finished for draft in drafts):
         return None
     ours, theirs = (Version(draft.document, draft.links) for draft in drafts)
-    return compare(name, ours, theirs, scheme.meanings)
+    return compare_versions(name, ours, theirs, scheme)

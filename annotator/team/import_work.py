@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from annotator.access import Access
-from annotator.correction.review import Review
+from annotator.correction.counting import quick_review
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
 from annotator.errors import InputError
@@ -62,9 +62,9 @@ def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[Imp
             (listing for listing in namesakes if _is_same_story(workspace, listing.id, document)), None
         )
         draft = Draft(document)
-        untouched = Review(draft, settings).progress
+        untouched = quick_review(draft, settings).progress
         draft.apply(Edit(uuid.uuid4().hex, Action.FINISH))
-        finished = Review(draft, settings).progress
+        finished = quick_review(draft, settings).progress
         beside, is_other = None, person.id != SOLE_ANNOTATOR
         if match and match.edited_at and is_other and not team_statuses(workspace.database, [match.id]):
             beside = first_lead(workspace)

@@ -28,6 +28,9 @@ from annotator.workspace.records import Listing
 from annotator.workspace.rounds import Rounds, round_number
 from annotator.workspace.store import Workspace
 
+_ON_CHOSEN_PAIRS = ("model_pairs", "as_model_on_its_pairs", "as_model_on_its_pairs_interval")
+"""These figures are left out if the scheme lists its pairs, since the model then chooses none."""
+
 
 @dataclass(frozen=True, slots=True)
 class _Model:
@@ -59,7 +62,7 @@ def influence_of_proposals(access: Access, model: str | None = None, seed: int =
         # A log has only the name of a model's folder.
         model = next((name for name, _ in used.most_common(1) if name != Path(current).name), current)
     judge = _Model(Rounds(workspace).locate(model), settings.scheme)
-    report = {
+    report: Report = {
         "model": Path(model).name,
         "models_seen": sorted(used),
         **contrast(
@@ -67,6 +70,9 @@ def influence_of_proposals(access: Access, model: str | None = None, seed: int =
         ),
         "left_out": dict(left_out),
     }
+    if settings.scheme.pairs.lists:
+        for side in (*CONDITIONS, "difference"):
+            report[side] = {key: value for key, value in report[side].items() if key not in _ON_CHOSEN_PAIRS}
     return {**report, "cautions": list(_cautions(report))}
 
 
@@ -99,16 +105,13 @@ def _work_figures(
     workspace: Workspace, number: int, assignment: Assignment, seconds: float, model: _Model
 ) -> WorkFigures:
     """Only the person's own answers count, and not the links that came in the file."""
-    draft, meanings = load_draft(workspace, number, assignment.owner), model.scheme.meanings
-    document = draft.document
+    draft, scheme = load_draft(workspace, number, assignment.owner), model.scheme
+    document, meanings = draft.document, scheme.meanings
     own = (link for link in draft.links.values() if link.by_person and document.is_sound(link))
     answers = labels_by_pair(own, document.positions, meanings)
-    claims = {
-        pair: meanings[labels[0]] for pair, labels in answers.items() if meanings[labels[0]] != ANYTHING
-    }
-    # An answer in a coarser algebra is the model's if it covers the model's label.
+    claims = {pair: labels[0] for pair, labels in answers.items() if _is_label(labels[0], scheme)}
     verdicts = [
-        (not meanings[label] & ~claims[pair], chosen)
+        (_is_same(claims[pair], label, scheme), chosen)
         for pair, label, chosen in _likeliest(document, list(claims), model)
         if pair in claims
     ]
@@ -123,6 +126,20 @@ def _work_figures(
     )
 
 
+def _is_label(answer: str, scheme: Scheme) -> bool:
+    """VAGUE is a label only if the scheme lists its pairs."""
+    if (scheme.has_own_labels or scheme.pairs.lists) and scheme.translate(answer) is None:
+        return False
+    return scheme.pairs.lists or scheme.meanings[answer] != ANYTHING
+
+
+def _is_same(answer: str, likeliest: str, scheme: Scheme) -> bool:
+    """An answer in a coarser algebra is the model's if it covers the model's label. A scheme's own must be the same."""
+    if scheme.has_own_labels or scheme.pairs.lists:
+        return scheme.translate(answer) == scheme.translate(likeliest)
+    return not scheme.meanings[likeliest] & ~scheme.meanings[answer]
+
+
 def _likeliest(document: Document, pairs: list[Pair], model: _Model) -> Iterator[tuple[Pair, str, bool]]:
     """Each pair in text order, the model's label for it, and whether the model would have linked it."""
     # These load spaCy, which a comparison of people does not need.
@@ -130,9 +147,10 @@ def _likeliest(document: Document, pairs: list[Pair], model: _Model) -> Iterator
     from annotator.proposals.registry import load_estimator
     from annotator.relations.analysis import Analysis
 
+    choose = not model.scheme.pairs.lists
     with confined_to(document.name):
         ranked = (
-            predict(load_estimator(model.path), Analysis(document), model.scheme, pairs).ranked
+            predict(load_estimator(model.path), Analysis(document), model.scheme, pairs, choose=choose).ranked
             if pairs
             else []
         )

@@ -4,7 +4,9 @@ import pytest
 
 from annotator.editing.edits import Action
 from annotator.errors import AccessError
+from annotator.formats.schemes import preset
 from annotator.proposals.decoding import rank
+from annotator.proposals.prediction import predict
 from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.team import agreement_tables as tables
@@ -105,3 +107,32 @@ def test_work_with_proposals_is_set_against_work_without(team, run, monkeypatch)
     assert (on["observed"], off["observed"], on["as_model"], off["as_model"]) == (1, 0, 1, 0.5)
     assert (found["difference"]["as_model"], found["difference"]["as_model_interval"]) == (0.5, None)
     assert "Too few documents" in run("agreement", "--workspace", team.workspace.folder, "--proposals").out
+
+
+def test_a_workspace_is_compared_under_its_scheme_as_it_is_now(team, run):
+    number = team.give(story())
+    team.annotate("Ana", number, "ei1 INCLUDES ei2")
+    team.annotate("Ben", number, "ei1 BEFORE ei2")
+    assert report(team)["labels"]["observed"] == 0
+    team.workspace.update_scheme(lambda _: preset("matres"))
+    assert report(team)["labels"]["confusion"] == {"BEFORE": {"BEFORE": 1}}
+    command = "agreement", "--workspace", team.workspace.folder
+    assert "under matres" in run(*command).out
+    assert "has its own scheme" in run(*command, "--scheme", "dense").err
+
+
+def test_sway_is_measured_in_the_schemes_labels_with_vague_among_them(team, run):
+    team.workspace.update_scheme(lambda _: preset("matres"))
+    scheme = team.workspace.settings().scheme
+    (opinion,) = predict(
+        load_estimator("linear"), Analysis(parse(story())), scheme, [("ei1", "ei2")], choose=False
+    ).ranked
+    claim = f"{opinion.estimate.source} {opinion.options[0].label} {opinion.estimate.target}"
+    number = team.give(story(), proposals=False)
+    for name in ("Ana", "Ben"):
+        team.annotate(name, number, claim, "ei3 CANNOT_TELL ei4")
+    command = "agreement", "--workspace", team.workspace.folder, "--proposals"
+    off = run(*command, "--json").json()["off"]
+    assert (off["compared_pairs"], off["labelled_pairs"], off["as_model"]) == (2, 4, 0.5)
+    assert "model_pairs" not in off
+    assert "would propose" not in run(*command).out

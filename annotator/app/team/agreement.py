@@ -12,6 +12,7 @@ from annotator.app.charts import heat_map
 from annotator.app.downloads import download, renew_downloads_on_reconnect
 from annotator.app.session import access, as_text, go_to_document, show_error
 from annotator.errors import TlinkerError
+from annotator.scoring.comparison import OWN_LABELS
 from annotator.team import agreement_tables as tables
 from annotator.team.agreement import agreement_between, finished_documents, shared_documents
 from annotator.team.influence import influence_of_proposals
@@ -22,6 +23,8 @@ from annotator.workspace.overviews import Overview
 from annotator.workspace.records import ADJUDICATION
 
 _KEPT = "influence of proposals"
+_Headline = tuple[str, Report, str, str]
+"""A title, the figures, the key of the one to show, and its meaning."""
 
 
 def show() -> None:
@@ -56,6 +59,8 @@ def _between_people() -> None:
     with bar.popover("Download"):
         _downloads(report)
     _headlines(report)
+    if "listed_pairs" in report:
+        st.caption(_pairs_in_words(report["listed_pairs"]))
     if report["cautions"]:
         st.caption("  \n".join(map(as_text, report["cautions"])))
     left, right = st.columns(2, gap="medium")
@@ -75,23 +80,61 @@ def _between_people() -> None:
         st.caption(figures.note)
 
 
+def _pairs_in_words(listed: Report) -> str:
+    reasons = {
+        "off_timeline": "off the timeline for one or both",
+        "open": "left open by one or both",
+        "unshared": "on only one person's list",
+    }
+    parts = [
+        f"{listed['answered_by_both']:,} answered by both",
+        f"{listed['compared'] - listed['answered_by_both']:,} implied for one or both",
+        *(f"{listed[key]['either']:,} {words}" for key, words in reasons.items() if listed[key]["either"]),
+    ]
+    return f"Of the scheme's {count(listed['listed'], 'pair')}: {', '.join(parts)}."
+
+
 def _downloads(report: Report) -> None:
     for title, table in (
         ("Figures", tables.figures_table(report)),
         ("Confusion matrix", tables.confusion_table(report)),
         ("Documents", tables.documents_table(report)),
+        *([("The scheme's pairs", tables.pairs_table(report))] if "listed_pairs" in report else []),
     ):
         download(f"{title} (CSV)", table.as_csv(), f"{table.name}.csv")
     download("Everything (JSON)", json.dumps(report, indent=2).encode(), "agreement.json")
 
 
-def _headlines(report: Report) -> None:
-    labels, spans = report["labels"], report["spans"]
-    algebra = access().as_adjudicator().settings().algebra
-    both = f"On the {count(labels['pairs'], 'pair')} that both linked, VAGUE included."
-    extents = "Spans that both marked with just the same extent."
-    headlines = (
-        ("Labels, kappa", labels, "kappa", f"Cohen's kappa over relTypes. {both}"),
+def _on_listed_pairs(report: Report) -> list[_Headline]:
+    labels, own = report["labels"], report["labels"]["answered_by_both"]
+    every = f"On the scheme's {count(labels['pairs'], 'pair')} that have an answer from both, implied ones included."
+    asked = f"Cohen's kappa on the {count(own['pairs'], 'pair')} that both answered themselves."
+    off = "Cohen's kappa on whether each event is on the timeline or off it."
+    return [
+        ("Labels, kappa", labels, "kappa", f"Cohen's kappa over the scheme's labels. {every}"),
+        ("Same label", labels, "observed", every),
+        ("Both answered, kappa", own, "kappa", asked),
+        *(
+            [("Off timeline, kappa", report["off_timeline"], "kappa", off)]
+            if tables.uses_off_timeline(report)
+            else []
+        ),
+    ]
+
+
+def _on_linked_pairs(report: Report) -> list[_Headline]:
+    labels, pairs = report["labels"], count(report["labels"]["pairs"], "pair")
+    if tables.own_labels(report):
+        key, names, both = OWN_LABELS, "the scheme's labels", f"On the {pairs} that both labelled."
+        implied = "The scheme's labels"
+    else:
+        key, names = access().as_adjudicator().settings().algebra, "relTypes"
+        both, implied = (
+            f"On the {pairs} that both linked, VAGUE included.",
+            f"The {ALGEBRAS[key].title} relations",
+        )
+    return [
+        ("Labels, kappa", labels, "kappa", f"Cohen's kappa over {names}. {both}"),
         ("Same label", labels, "observed", both),
         (
             "Pairs linked, F1",
@@ -99,12 +142,14 @@ def _headlines(report: Report) -> None:
             "f1",
             "Whether they linked the same pairs, whatever the label.",
         ),
-        (
-            "Closures, F1",
-            report["closures"][algebra],
-            "f1",
-            f"The {ALGEBRAS[algebra].title} relations that each one's links imply.",
-        ),
+        ("Closures, F1", report["closures"][key], "f1", f"{implied} that each one's links imply."),
+    ]
+
+
+def _headlines(report: Report) -> None:
+    spans, extents = report["spans"], "Spans that both marked with just the same extent."
+    headlines = (
+        *(_on_listed_pairs(report) if "listed_pairs" in report else _on_linked_pairs(report)),
         ("Events, F1", spans["events"]["strict"], "f1", extents),
         ("Times, F1", spans["times"]["strict"], "f1", extents),
     )
@@ -125,18 +170,19 @@ def _confusion(report: Report) -> None:
         default=next(iter(views)),
         required=True,
         label_visibility="collapsed",
-        key="agreement view",
+        key=f"agreement view {' '.join(views)}",
         persist_state="session",
     )
     figures = views[view]
     if not figures["pairs"]:
         st.info("There is no pair that both of them labelled.")
         return
-    names = tables.categories(figures["confusion"])
+    names = tables.categories(figures["confusion"], tables.own_labels(report))
     heat_map(figures["confusion"], names, names, *report["people"])
+    direction = "as the scheme lists it" if "listed_pairs" in report else "from its earlier mention"
     st.caption(
-        f"Kappa {tables.with_interval(figures, 'kappa')} on {count(figures['pairs'], 'pair')}, each read from "
-        "its earlier mention. Shading is the share of the row."
+        f"Kappa {tables.with_interval(figures, 'kappa')} on {count(figures['pairs'], 'pair')}, each read "
+        f"{direction}. Shading is the share of the row."
     )
 
 
@@ -159,7 +205,7 @@ def _documents(report: Report, documents: list[Overview]) -> None:
             on_click=go_to_document,
             args=(entry["number"], ADJUDICATION),
         )
-        pairs.text(f"{entry['disputed_pairs']:,} of {entry['linked_pairs']:,}")
+        pairs.text(f"{entry['disputed_pairs']:,} of {entry[tables.disputable(report)[0]]:,}")
         spans.text(f"{entry['disputed_spans']:,}")
         kappa.text("–" if entry["kappa"] is None else f"{entry['kappa']:z.2f}")
 
@@ -175,13 +221,14 @@ def _formats(table: Table) -> dict[str, Any]:
 
 
 def _influence() -> None:
-    """The model runs only on request. Its result is kept for as long as the finished work stays the same."""
+    """The model runs only on request. Its result is kept for as long as the work and the scheme stay the same."""
     finished = [(document.listing.id, document.status.finished) for document in finished_documents(access())]
     if not finished:
         return
+    now = finished, access().as_adjudicator().settings().scheme
     st.markdown("**Proposals on against off**")
     basis, report = st.session_state.get(_KEPT, (None, None))
-    if basis != finished:
+    if basis != now:
         offer = st.empty()
         with offer.container(horizontal=True, vertical_alignment="center"):
             is_wanted = st.button("Compare", key="compare conditions")
@@ -195,7 +242,7 @@ def _influence() -> None:
         except TlinkerError as error:
             show_error(error)
             return
-        st.session_state[_KEPT] = finished, report
+        st.session_state[_KEPT] = now, report
     if not report["on"]["documents"] + report["off"]["documents"]:
         st.info(
             "There is no timed work to compare yet. Assign some documents with proposals and some without, "
