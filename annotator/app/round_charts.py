@@ -23,11 +23,17 @@ def progress(rounds: Sequence[Round], work: Mapping[int, RoundEffort]) -> None:
         for made in rounds
         for series, evaluation in ((_OWN, made.evaluation), (_RIVAL, made.rival_evaluation))
     ]
+    is_listed = bool(rounds and rounds[-1].evaluation.relations and not rounds[-1].evaluation.pairs)
+    decisions = (
+        "the label of each of the scheme's pairs"
+        if is_listed
+        else "whether to link a pair, and by which relation"
+    )
     charts = [
         (
             "Held-out accuracy",
-            "How many of your answers on the held-out documents the model gives itself: whether to link a pair, "
-            "and by which relation. Those documents grow in number, so compare the two models within a round.",
+            "How many of your answers on the held-out documents the model gives itself: "
+            f"{decisions}. Those documents grow in number, so compare the two models within a round.",
             accuracy,
             ".0%",
         )
@@ -92,13 +98,17 @@ def _line(frame: pd.DataFrame, last: int, number_format: str) -> None:
 
 
 def confusion(evaluation: Evaluation) -> None:
-    if evaluation.relation_accuracy is None or evaluation.pair_accuracy is None:
+    if evaluation.relation_accuracy is None:
         st.caption("No held-out document has a link yet, so there is no confusion matrix.")
         return
     st.markdown(
         f"**Held-out relations**: {evaluation.relation_accuracy:.0%} of {evaluation.relations:,} right",
-        help=f"Whether to link a pair at all was right for {evaluation.pair_accuracy:.0%} "
-        f"of {evaluation.pairs:,} answers.",
+        help=(
+            "These are the scheme's pairs that you answered yourself, VAGUE included."
+            if evaluation.pair_accuracy is None
+            else f"Whether to link a pair at all was right for {evaluation.pair_accuracy:.0%} "
+            f"of {evaluation.pairs:,} answers."
+        ),
     )
     totals = {label: sum(row.values()) for label, row in evaluation.confusion.items()}
     given = sorted(totals, key=lambda label: -totals[label])

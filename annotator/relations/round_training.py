@@ -11,7 +11,8 @@ from annotator.relations.corrections import Corrections, fitting_labels
 from annotator.relations.estimates import Estimator
 from annotator.relations.examples import CHOICES, LINKED, UNLINKED
 from annotator.relations.pair_model import DocumentPairs, PairEstimator
-from annotator.timeml.labels import MEANINGS
+from annotator.timeml.labels import MEANINGS, VAGUE
+from annotator.timeml.scheme import LINKS_ONLY, Scheme
 
 # A document with more answers than this counts for less than their number, as they share its subject and annotator.
 _USUAL_ANSWERS = 40
@@ -30,16 +31,21 @@ _WANTED, _UNWANTED = ([label == choice for label in CHOICES] for choice in (LINK
 def train_round(
     model: Estimator, corrected: Sequence[Corrections], report: Callable[[int], None] = lambda _: None
 ) -> RoundEstimator:
-    """Return any link model, adjusted to make these answers likelier. `report` is told how many documents are read."""
-    start = as_start(model)
+    """Return any link model, adjusted to make these answers likelier. `report` is told how many documents are read.
+
+    The corrections must all have been read under one scheme. If it lists its pairs, only the labels are learned.
+    """
+    start, scheme = as_start(model), corrected[0].scheme if corrected else LINKS_ONLY
     choosing = {kind: Evidence(CHOICES) for kind in PairKind}
-    labelling = {kind: Evidence(_labels(start, kind, corrected)) for kind in PairKind}
-    signals = _SignalTally()
+    labelling = {kind: Evidence(_labels(start, kind, corrected, scheme)) for kind in PairKind}
+    signals = _SignalTally(scheme, {label for evidence in labelling.values() for label in evidence.labels})
     for number, corrections in enumerate(corrected):
         document = DocumentPairs(start.features(corrections.analysis))
         answers = _DocumentEvidence(start, document, corrections, number)
-        for kind, candidates in start.candidates(document).items():
-            answers.add_choices(choosing[kind], kind, candidates)
+        candidates = {} if scheme.pairs.lists else start.candidates(document)
+        for kind, pairs in candidates.items():
+            answers.add_choices(choosing[kind], kind, pairs)
+        for kind in PairKind if scheme.pairs.lists else candidates:
             answers.add_labels(labelling[kind], kind)
         signals.add(document, corrections)
         report(number + 1)
@@ -53,7 +59,10 @@ def train_round(
     )
 
 
-def _labels(start: PairEstimator, kind: PairKind, corrected: Iterable[Corrections]) -> list[str]:
+def _labels(
+    start: PairEstimator, kind: PairKind, corrected: Iterable[Corrections], scheme: Scheme
+) -> list[str]:
+    """Return the model's labels, and then each answer that it cannot yet give."""
     known = start.labels[kind]
     given = {
         answer.label
@@ -61,7 +70,9 @@ def _labels(start: PairEstimator, kind: PairKind, corrected: Iterable[Correction
         for pair, answer in corrections.answers.items()
         if kind_of(*pair) is kind
     }
-    return [*known, *sorted(label for label in given if label and not fitting_labels(label, known))]
+    # A rare label that the scheme cannot say is proposed as VAGUE, but it cannot stand for every vague answer.
+    new = (label for label in given if label and (label == VAGUE or not fitting_labels(label, known, scheme)))
+    return [*known, *sorted(set(new) - set(known))]
 
 
 class _DocumentEvidence:
@@ -82,7 +93,7 @@ class _DocumentEvidence:
         batch = self.document.for_labels(kind, list(linked))
         scores = label_scores(self.start.probabilities(batch), len(evidence.labels))
         for row, own, (label, weight) in zip(batch.rows, scores.tolist(), linked.values(), strict=True):
-            fitting = fitting_labels(label, evidence.labels)
+            fitting = fitting_labels(label, evidence.labels, self.corrections.scheme)
             evidence.add(
                 row, own, [known in fitting for known in evidence.labels], weight * self.share, self.number
             )
@@ -124,7 +135,8 @@ class _DocumentEvidence:
 class _SignalTally:
     """How people answer the pairs that each signal joins."""
 
-    def __init__(self) -> None:
+    def __init__(self, scheme: Scheme, model_labels: Iterable[str]) -> None:
+        self.scheme, self.model_labels = scheme, sorted(model_labels)
         self.answered: Counter[str] = Counter()
         self.rejected: Counter[str] = Counter()
         self.relabelled: Counter[str] = Counter()
@@ -136,14 +148,23 @@ class _SignalTally:
                 self.answered[signal.name] += 1
                 if answer.label is None:
                     self.rejected[signal.name] += 1
-                elif MEANINGS[answer.label].bit_count() == 1:
+                elif readings := self._readings(answer.label):
                     self.labels[signal.name][answer.label] += 1
-                    self.relabelled[signal.name] += answer.label not in signal.labels
+                    self.relabelled[signal.name] += set(readings).isdisjoint(signal.labels)
+
+    def _readings(self, answer: str) -> list[str]:
+        """Return the labels as which an answer reads a signal. One in a coarser algebra is no reading."""
+        if self.scheme.has_own_labels or answer == VAGUE:
+            return fitting_labels(answer, self.model_labels, self.scheme)
+        return fitting_labels(answer, self.model_labels) if MEANINGS[answer].bit_count() == 1 else []
 
     def reread(self) -> dict[str, list[str]]:
         return {
             name: sorted(
-                label for label, n in self.labels[name].items() if n >= _USUAL * self.labels[name].total()
+                reading
+                for answer, times in self.labels[name].items()
+                if times >= _USUAL * self.labels[name].total()
+                for reading in self._readings(answer)
             )
             for name in self._mostly(
                 self.relabelled, {name: labels.total() for name, labels in self.labels.items()}

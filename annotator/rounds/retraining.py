@@ -28,7 +28,7 @@ from annotator.rounds.trial import (
 )
 from annotator.tagging.lessons import SpanLesson
 from annotator.tagging.registry import load_tagger
-from annotator.timeml.wording import count
+from annotator.timeml.wording import count, some_of
 from annotator.workspace.rounds import Round, RoundDocument, Rounds, Verdict, round_number
 from annotator.workspace.store import Workspace
 
@@ -96,7 +96,8 @@ def retrain(
     rounds.add(
         made, promote=made.verdict is Verdict.NO_WORSE or (promote and made.verdict is Verdict.TOO_EARLY)
     )
-    return Retrained(made, material.errors, [*material.notes, *_forgotten(earlier[-1:], made)])
+    notes = [*material.notes, *_unsayable(corrected), *_forgotten(earlier[-1:], made)]
+    return Retrained(made, material.errors, notes)
 
 
 def _starting_point(rounds: Rounds, wanted: str | None, current: str) -> tuple[str, str]:
@@ -156,6 +157,12 @@ def _copy_start(start: ModelFolder, target: Path) -> None:
                 f"{start.path}: a round copies only the {', '.join(SUFFIXES)} files that lie beside a manifest, "
                 f"and this model needs others, such as {other.name}. Store it in those formats."
             ) from error
+
+
+def _unsayable(corrected: Sequence[Corrections]) -> list[str]:
+    names = [corrections.analysis.document.name for corrections in corrected if corrections.unsayable]
+    links = count(sum(corrections.unsayable for corrections in corrected), "link")
+    return [f"Left out, for having no label in this scheme: {links} in {some_of(names)}."] if names else []
 
 
 def _forgotten(earlier: Sequence[Round], made: Round) -> list[str]:
