@@ -1,17 +1,20 @@
 """`tlinker check`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from annotator.algebra.conflicts import MAX_CONFLICTS
-from annotator.cli.options import Dates, DuringAsInclusion, Json, Paths
+from annotator.cli.options import Dates, DuringAsInclusion, Json, Paths, SchemeName, chosen_scheme
 from annotator.cli.output import CONFLICT, Failures, print_json, tell_dates_left_out, with_progress
+from annotator.cli.tables import LinkFiles
 from annotator.errors import InputError
+from annotator.formats.link_tables import find_tables
 from annotator.formats.sources import find_files, read_all
-from annotator.timeml.scheme import Scheme
-from annotator.timeml.wording import conflict_in_words, count, date_in_words, link_in_words
-from annotator.workflows.checking import Check, check_document
+from annotator.timeml.document import Defect
+from annotator.timeml.wording import conflict_in_words, count, date_in_words, link_in_words, some_of
+from annotator.workflows.checking import Check, check_document, check_placement
 
 
 def check(
@@ -22,15 +25,30 @@ def check(
     ] = MAX_CONFLICTS,
     during_as_inclusion: DuringAsInclusion = False,
     dates: Dates = False,
+    scheme: SchemeName = None,
+    links: LinkFiles = None,
 ) -> None:
-    """Report the conflicts and defects in TimeML files. Exits with 1 if there is a conflict."""
-    failures, scheme = Failures(), Scheme(dates=dates, during_as_inclusion=during_as_inclusion)
-    reports = []
-    for source, document in failures.sift(with_progress(read_all(find_files(paths)), "Checking")):
-        result = check_document(document, scheme, max_conflicts)
+    """Report the conflicts and defects in TimeML files or tables of pairs. Exits with 1 if there is a conflict."""
+    failures, chosen = Failures(), chosen_scheme(scheme, dates=dates, during_as_inclusion=during_as_inclusion)
+    tables = find_tables(chosen, paths, links or ())
+    failures.add(tables.errors)
+    # If the only table was refused, the files' own links would answer a question that nobody asked.
+    found = () if failures.errors and not tables else find_files(paths, tables.taken)
+    reports, uncovered = [], []
+    for source, document in failures.sift(with_progress(read_all(found), "Checking")):
+        if not tables:
+            result = check_document(document, chosen, max_conflicts)
+        elif tables.covers(document.name):
+            result = check_placement(tables.place(document), chosen, max_conflicts)
+        else:
+            uncovered.append(source.path)
+            continue
         reports.append(result.to_json(source.path))
         if not json:
             _print(source.path, result)
+    if tables and not reports:
+        failures.add([tables.without_documents("Give the documents as well as the table.")])
+    unmatched = list(map(str, tables.unmatched())) if reports else []
     inconsistent = sum(not report["consistent"] for report in reports)
     if json:
         errors = [
@@ -38,15 +56,20 @@ def check(
             for error in failures.errors
             if isinstance(error, InputError)
         ]
-        print_json({"documents": reports, "errors": errors})
+        about_tables = {"tables": tables.paths, "not_in_tables": uncovered, "warnings": unmatched}
+        print_json({"documents": reports, "errors": errors, **(about_tables if tables else {})})
     else:
+        if tables and reports:
+            _print_coverage(tables.paths, uncovered, unmatched)
         conflicts, warnings = (
             sum(len(report[key]) for report in reports) for key in ("conflicts", "warnings")
         )
         unread = f" {count(len(failures.errors), 'file')} could not be read." if failures.errors else ""
+        if failures.errors and (tables or not found):
+            unread = f" {count(len(failures.errors), 'error')} in the input."
         print(
             f"{count(len(reports), 'document')} checked: {inconsistent} inconsistent, "
-            f"{count(conflicts, 'conflict')}, {count(warnings, 'warning')}.{unread}"
+            f"{count(conflicts, 'conflict')}, {count(warnings + len(unmatched), 'warning')}.{unread}"
         )
         if not dates:
             tell_dates_left_out()
@@ -55,14 +78,24 @@ def check(
         raise typer.Exit(CONFLICT)
 
 
+def _print_coverage(tables: list[str], uncovered: list[str], unmatched: list[str]) -> None:
+    for warning in unmatched:
+        print(warning)
+    print(f"Only the links of {', '.join(tables)} were checked, and not the files' own.")
+    if uncovered:
+        names = some_of([Path(path).name for path in uncovered])
+        print(f"{count(len(uncovered), 'document')} not in the tables, and not checked: {names}.")
+
+
 def _print(path: str, result: Check) -> None:
     for warning in result.warnings:
-        print(warning.in_file(path))
+        print(warning.in_file(path) if isinstance(warning, Defect) else warning)
     for conflict in result.conflicts:
         print(f"{path}: {conflict_in_words(len(conflict.links), dated=bool(conflict.dates))}:")
         for key, link in zip(conflict.keys, conflict.links, strict=True):
-            place = ", ".join(filter(None, [f"line {result.document.link_elements[key].line}", link.id]))
-            print(f"    {place}: {link_in_words(result.document, link)}")
+            print(
+                f"    {result.place_of(key)}: {link_in_words(result.document, link, result.scheme.algebra)}"
+            )
         for date in conflict.dates:
             print(f"    {date_in_words(result.document, date)}")
     if result.truncated:

@@ -1,14 +1,18 @@
 """`tlinker import`."""
 
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from annotator.cli.options import DayFirst, Paths, StoryDate, Tag, WorkspaceFolder, dating, tagging
+import typer
+
+from annotator.cli.options import DayFirst, SchemeName, StoryDate, Tag, WorkspaceFolder, dating, tagging
 from annotator.cli.output import Failures, tell, tell_undated, tell_unsought, with_progress
+from annotator.cli.tables import LinkFiles
+from annotator.cli.workspace_scheme import apply_scheme
 from annotator.formats.inputs import Dating, Tagging, find_inputs
+from annotator.formats.link_tables import LinkTables, find_tables, is_on_disk
 from annotator.timeml.wording import count
 
 if TYPE_CHECKING:
@@ -16,31 +20,45 @@ if TYPE_CHECKING:
 
 
 def import_(
-    paths: Paths,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Files, folders, or .zip or .tar.gz archives.", readable=False),
+    ] = None,
     workspace: WorkspaceFolder = None,
     date: StoryDate = None,
     day_first: DayFirst = None,
     tag: Tag = None,
+    scheme: SchemeName = None,
+    links: LinkFiles = None,
 ) -> None:
-    """Add TimeML or plain text to a workspace. Importing a file again never discards its corrections."""
+    """Add TimeML, plain text or tables of labelled pairs to a workspace. Importing again never discards corrections."""
+    from annotator.formats.schemes import load_scheme
     from annotator.workspace.location import open_workspace
 
-    import_and_report(open_workspace(workspace), paths, dating(date, day_first), tagging(tag)).exit_if_any()
+    if not paths and not links:
+        raise typer.BadParameter("give a file, a folder or an archive to import.", param_hint="paths")
+    wanted = None if scheme is None else load_scheme(scheme)
+    opened = open_workspace(workspace)
+    if wanted:
+        apply_scheme(opened, wanted)
+    import_and_report(opened, paths or (), dating(date, day_first), tagging(tag), links or ()).exit_if_any()
 
 
 def import_and_report(
-    workspace: "Workspace", paths: Sequence[Path], dates: Dating, wanted: Tagging
+    workspace: "Workspace", paths: Sequence[Path], dates: Dating, wanted: Tagging, links: Sequence[Path] = ()
 ) -> Failures:
     from annotator.workflows.importing import Outcome, import_documents, twins_caution
 
-    failures = Failures()
+    failures, tables = Failures(), find_tables(workspace.settings().base, paths, links)
     added = known = undated = unsought = twins = 0
     # Counting reads every file once more, which only a progress bar is worth. It would drain a pipe.
-    may_count = sys.stderr.isatty() and all(map(_is_on_disk, paths))
-    total = sum(1 for _ in find_inputs(paths, dates)) if may_count else None
-    reports = import_documents(workspace, find_inputs(paths, dates), dates.date, wanted)
+    may_count = sys.stderr.isatty() and all(map(is_on_disk, paths))
+    total = sum(1 for _ in find_inputs(paths, dates, tables.taken)) if may_count else None
+    reports = import_documents(workspace, find_inputs(paths, dates, tables.taken), dates.date, wanted)
     for report in failures.sift(with_progress(reports, "Importing", total)):
-        conflicts = f", {count(report.conflicts, 'conflict')}" if report.conflicts else ""
+        # The conflicts of a document that a table covers are counted once it has the table's links.
+        has_conflicts = report.conflicts and not tables.covers(report.name)
+        conflicts = f", {count(report.conflicts, 'conflict')}" if has_conflicts else ""
         print(f"{report.path}: {report.outcome} as {report.name}{', finished' * report.finished}{conflicts}")
         for warning in report.warnings:
             print(f"    {warning}")
@@ -50,10 +68,16 @@ def import_and_report(
         unsought += report.unsought
         twins += report.twin is not None
     passed_over = f", {len(failures.passed_over)} passed over" if failures.passed_over else ""
-    print(
+    totals = (
         f"{count(added, 'document')} added to {workspace.place}; "
         f"{known} already there, {len(failures.errors)} unusable{passed_over}."
     )
+    summary = _import_tables(workspace, tables, failures) if tables else []
+    if added or known or failures.errors or not tables.taken:
+        print(totals)
+    for sentence in summary:
+        print(sentence)
+    failures.add(tables.errors)
     tell_undated(undated, "You can set it on each document's screen.")
     tell_unsought(unsought)
     if twins:
@@ -61,6 +85,14 @@ def import_and_report(
     return failures
 
 
-def _is_on_disk(path: Path) -> bool:
-    """Path's own methods raise where access is denied, which is for the import to report."""
-    return os.path.isfile(path) or os.path.isdir(path)  # noqa: PTH112, PTH113
+def _import_tables(workspace: "Workspace", tables: LinkTables, failures: Failures) -> list[str]:
+    """Print what happens to each document, and return the sentences that sum it up."""
+    from annotator.workflows.table_import import TableImport
+
+    linking = TableImport(workspace, tables)
+    for linked in failures.sift(with_progress(linking.run(), "Adding links", len(linking.covered))):
+        print(linked)
+    report = linking.report()
+    # These come last, where they are not lost among hundreds of documents.
+    warnings = [str(warning) for linked in report.documents for warning in linked.warnings]
+    return [*warnings, *map(str, report.unmatched), *report.summary()] if linking.covered else []

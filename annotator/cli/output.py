@@ -111,6 +111,10 @@ class Failures:
             else:
                 yield result
 
+    def add(self, errors: Iterable[TlinkerError]) -> None:
+        """Report errors that came with no results."""
+        list(self.sift(errors))
+
     def exit_if_any(self) -> None:
         if self.errors:
             raise typer.Exit(BAD_INPUT)

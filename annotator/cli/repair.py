@@ -5,11 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from annotator.algebra.removal import SECONDS
-from annotator.cli.options import Dates, DuringAsInclusion, Json, OutFolder, Paths
+from annotator.cli.options import Dates, DuringAsInclusion, Json, OutFolder, Paths, SchemeName, chosen_scheme
 from annotator.cli.output import Failures, print_json, tell, tell_dates_left_out, with_progress
 from annotator.errors import ModelError
-from annotator.timeml.scheme import Scheme
-from annotator.timeml.wording import count, link_in_words, link_phrase
+from annotator.timeml.wording import count, exact_phrase, link_in_words
 
 if TYPE_CHECKING:
     from annotator.relations.estimates import Estimator
@@ -36,12 +35,13 @@ def repair(
         float, typer.Option(min=0, help="How long to search for each document's smallest repair.")
     ] = SECONDS,
     json: Json = False,
+    scheme: SchemeName = None,
 ) -> None:
     """Write consistent copies with the fewest links changed or removed, and list them."""
     from annotator.workflows.repairing import Method, repair_files
 
-    scheme = Scheme(dates=dates, during_as_inclusion=during_as_inclusion)
-    method = Method(scheme, _estimator(model), remove_only, seconds)
+    chosen = chosen_scheme(scheme, dates=dates, during_as_inclusion=during_as_inclusion)
+    method = Method(chosen, _estimator(model), remove_only, seconds)
     failures = Failures()
     reports = []
     for path, repaired in failures.sift(with_progress(repair_files(paths, out, method), "Repairing")):
@@ -87,7 +87,7 @@ def _estimator(model: str | None) -> "Estimator | None":
 
 
 def _print(path: str, repaired: "Repaired") -> None:
-    document = repaired.document
+    document, algebra = repaired.document, repaired.scheme.algebra
     for mend in (*repaired.mends, *repaired.outdated):
         place = ", ".join(filter(None, [path, f"line {document.link_elements[mend.key].line}", mend.old.id]))
         if mend.new:
@@ -96,14 +96,14 @@ def _print(path: str, repaired: "Repaired") -> None:
                 if mend.new.model
                 else "the other links imply it"
             )
-            outcome = f"now “{link_phrase(mend.new.relation)}” ({basis})"
+            outcome = f"now “{exact_phrase(mend.new.relation, algebra)}” ({basis})"
         else:
             outcome = (
                 "removed"
                 if mend.old.asserted
                 else f"removed, as it was only {mend.old.origin} and no longer fits"
             )
-        print(f"{place}: {link_in_words(document, mend.old)}: {outcome}")
+        print(f"{place}: {link_in_words(document, mend.old, algebra)}: {outcome}")
     if not repaired.is_exact:
         print(
             f"{path}: time ran out. {count(len(repaired.mends), 'link')} were touched, and at least "

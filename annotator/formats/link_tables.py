@@ -12,7 +12,6 @@ from annotator.errors import InputError
 from annotator.formats.encoding import to_text
 from annotator.formats.names import story_name
 from annotator.formats.pair_tables import PairRow, is_pair_table, read_rows
-from annotator.formats.schemes import preset
 from annotator.formats.sources import HEAD_BYTES, MAX_FILE_BYTES
 from annotator.formats.walking import (
     TIMEML_SUFFIXES,
@@ -176,6 +175,11 @@ class LinkTables:
             for path, names in stories.items()
         ]
 
+    def without_documents(self, advice: str) -> InputError:
+        """Return the error for a command that found no document for any row."""
+        problem = f"no document has a name that the rows give, such as {next(iter(self.by_story))}. {advice}"
+        return InputError(", ".join(self.paths), problem)
+
     def _unknown(self, path: str, name: str, lines: Sequence[int]) -> InputError:
         known = ", ".join(choice.name for choice in self.scheme.choices)
         others = f", like {count(len(lines) - 1, 'later row')} with that label" if lines[1:] else ""
@@ -266,6 +270,9 @@ def _other_scheme(scheme: Scheme, rows: Sequence[PairRow], labels: Mapping[str, 
                 f"{scheme.name} do. Use --scheme {layout}, or choose that scheme in the app."
             )
     if unknown := sorted(name for name, label in labels.items() if label is None):
+        # Reading the presets needs pydantic, which `check` does not otherwise load.
+        from annotator.formats.schemes import preset
+
         fitting = [name for name in PRESETS if all(map(preset(name).label_named, labels))]
         if fitting:
             return (

@@ -1,10 +1,11 @@
 """Finding the conflicts and defects in files, without a workspace."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from annotator.algebra.conflicts import MAX_CONFLICTS
+from annotator.formats.link_tables import Placement, TableRow, TableWarning
 from annotator.timeml.attributes import time_problem
 from annotator.timeml.dates import dates_to_json
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES
@@ -25,7 +26,10 @@ class Check:
     """Conflicts that share no link."""
     truncated: bool
     """Whether there are more than the limit let through."""
-    warnings: list[Defect]
+    warnings: list[Defect | TableWarning]
+    scheme: Scheme
+    rows: Mapping[str, TableRow] = field(default_factory=dict)
+    """If the links came from tables, the row of each."""
 
     @property
     def consistent(self) -> bool:
@@ -48,7 +52,19 @@ class Check:
             "truncated": self.truncated,
         }
 
+    def place_of(self, key: str) -> str:
+        """Say where a link is written: in a table, or else in the document's own file."""
+        if key in self.rows:
+            return self.rows[key].place
+        return ", ".join(
+            filter(None, [f"line {self.document.link_elements[key].line}", self.document.links[key].id])
+        )
+
     def _as_written(self, key: str, link: Link) -> dict[str, Any]:
+        relation = self.scheme.name_of(link.relation)
+        if row := self.rows.get(key):
+            ends = {"source": row.written.source, "relation": relation, "target": row.written.target}
+            return {"id": None, **ends, "line": row.written.line, "table": row.path}
         element = self.document.link_elements[key]
         source, target = (
             next((element.attributes[name].strip() for name in names if element.attributes.get(name)), end)
@@ -57,7 +73,7 @@ class Check:
         return {
             "id": link.id,
             "source": source,
-            "relation": link.relation,
+            "relation": relation,
             "target": target,
             "line": element.line,
         }
@@ -74,7 +90,17 @@ def check_document(document: Document, scheme: Scheme, limit: int = MAX_CONFLICT
                 "longer fit the others. Other tools will read them as asserted; review or delete them.",
             )
         )
-    return Check(document, graph.conflicts, graph.truncated, warnings)
+    return Check(document, graph.conflicts, graph.truncated, [*warnings], scheme)
+
+
+def check_placement(placement: Placement, scheme: Scheme, limit: int = MAX_CONFLICTS) -> Check:
+    """Check the links that tables give a document. Of its file's defects, only those of dates that count matter."""
+    document = placement.document
+    graph = TemporalGraph(document, scheme, limit=limit)
+    defects = _value_defects(document) if scheme.dates else ()
+    return Check(
+        document, graph.conflicts, graph.truncated, [*defects, *placement.warnings], scheme, placement.rows
+    )
 
 
 def _value_defects(document: Document) -> Iterator[Defect]:

@@ -2,17 +2,20 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from annotator.errors import InputError, TlinkerError
 from annotator.formats.inputs import Dating, Tagging, find_inputs, find_uploaded_inputs
+from annotator.formats.link_tables import LinkTables, find_tables
 from annotator.formats.sources import Found
 from annotator.formats.walking import PassedOver
 from annotator.workflows.importing import Imported, import_documents
+from annotator.workflows.table_import import TableImport, TableReport
 from annotator.workspace.store import Workspace
 
 Request = TypeVar("Request")
@@ -33,6 +36,8 @@ class ImportJob(Generic[Request, Report]):
         self.total: int | None = None
         self.reports: list[Report | InputError] = []
         self.failure: str | None = None
+        self.tables: TableReport | None = None
+        """What the tables of labelled pairs among the files did, if there were any."""
         self.is_over = False
         """It is set between the job's end and a new run of the page, so the page shows all that was imported."""
         self.thread = threading.Thread(target=self._work, name="import", daemon=True)
@@ -89,8 +94,9 @@ class ImportRequest:
     dating: Dating
     tagging: Tagging
 
-    def find(self) -> Iterable[Found]:
-        return chain(find_uploaded_inputs(self.uploads, self.dating), find_inputs(self.paths, self.dating))
+    def find(self, tables: Container[str] = ()) -> Iterable[Found]:
+        uploaded = find_uploaded_inputs(self.uploads, self.dating, tables)
+        return chain(uploaded, find_inputs(self.paths, self.dating, tables))
 
 
 def documents_job(
@@ -99,8 +105,15 @@ def documents_job(
     """`earlier` is what the same files gave before the user answered a question about them."""
     first = {(report.path, report.id): report for report in earlier}
 
+    @cache
+    def tables() -> LinkTables:
+        return find_tables(workspace.settings().base, request.paths, uploads=request.uploads)
+
+    def find() -> Iterable[Found]:
+        return chain(tables().errors, request.find(tables().taken))
+
     def run() -> Iterator[Imported | InputError]:
-        for report in import_documents(workspace, request.find(), request.dating.date, request.tagging):
+        for report in import_documents(workspace, find(), request.dating.date, request.tagging):
             if isinstance(report, Imported) and (before := first.get((report.path, report.id))):
                 is_tagged_now = before.unsought and request.tagging is Tagging.ALL_MISSING
                 report = (
@@ -109,5 +122,10 @@ def documents_job(
                     else before
                 )
             yield report
+        if tables():
+            linking = TableImport(workspace, tables())
+            yield from (report for report in linking.run() if isinstance(report, InputError))
+            job.tables = linking.report() if linking.covered else None
 
-    return ImportJob(request, request.find, run)
+    job: ImportJob[ImportRequest, Imported] = ImportJob(request, find, run)
+    return job

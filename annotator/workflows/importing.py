@@ -9,8 +9,8 @@ from datetime import date
 from enum import StrEnum
 from pathlib import Path, PurePosixPath
 
+from annotator.correction.counting import quick_review
 from annotator.correction.drafts import load_draft
-from annotator.correction.review import Review
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit, SpanChange
 from annotator.errors import InputError, ModelError
@@ -201,7 +201,7 @@ class _Importer:
     def _append(self, log: Log, draft: Draft, edit: Edit) -> None:
         log.append(edit, draft.revision)
         draft.apply(edit)
-        log.note_progress(Review(draft, self.settings).progress, edited=True)
+        log.note_progress(quick_review(draft, self.settings).progress, edited=True)
 
     def _tagged(self, source: SourceFile, document: Document, kinds: tuple[Kind, ...]) -> Document:
         if self.has_no_tagger:
@@ -244,7 +244,7 @@ class _Importer:
                 spans_added=ready.spans_added,
             )
         name, draft = names.claim(source.name, source.folder), Draft(ready.document)
-        progress = Review(draft, self.settings).progress
+        progress = quick_review(draft, self.settings).progress
         number = store.add(name, ready.document, source.location, progress, source.identity or source.content)
         if is_marked_finished(ready.document.markup):
             self._append(

@@ -9,6 +9,7 @@ from annotator.algebra.algebras import ALLEN
 from annotator.algebra.closure import Closure
 from annotator.algebra.conflicts import suspects
 from annotator.algebra.points import PointGraph
+from annotator.algebra.relations import ANYTHING, Relation
 from annotator.algebra.removal import SECONDS, fewest_removals
 from annotator.errors import InputError, OutputError
 from annotator.files import write_atomically
@@ -47,6 +48,7 @@ class Repaired:
     """No repair touches fewer asserted links than this."""
     outdated: list[Mend]
     """Links marked as proposed or inferred, which no longer fit and are dropped."""
+    scheme: Scheme
 
     @property
     def is_exact(self) -> bool:
@@ -60,7 +62,11 @@ class Repaired:
     def to_json(self) -> dict[str, Any]:
         def change(mend: Mend) -> dict[str, Any]:
             old = {name: getattr(mend.old, name) for name in ("id", "source", "relation", "target")}
-            new = {"new_relation": mend.new and mend.new.relation, "new_origin": mend.new and mend.new.origin}
+            old["relation"] = self.scheme.name_of(mend.old.relation)
+            new = {
+                "new_relation": mend.new and self.scheme.name_of(mend.new.relation),
+                "new_origin": mend.new and mend.new.origin,
+            }
             return {**old, "line": self.document.link_elements[mend.key].line, **new}
 
         changes = {"changes": list(map(change, self.mends)), "outdated": list(map(change, self.outdated))}
@@ -87,7 +93,7 @@ def repair_document(document: Document, method: Method) -> Repaired:
     outdated = [Mend(key, document.links[key], None) for key in stale]
     if mends and not method.remove_only:
         mends = list(_relabelled(graph.without(stale), mends))
-    return Repaired(document, mends, at_least, outdated)
+    return Repaired(document, mends, at_least, outdated, method.scheme)
 
 
 def _mend(graph: TemporalGraph, method: Method) -> tuple[list[Mend], int]:
@@ -107,7 +113,7 @@ def _mend(graph: TemporalGraph, method: Method) -> tuple[list[Mend], int]:
         old, new = graph.links[key], None
         if method.estimator and not method.remove_only and (ranked := opinions.get(old.pair)):
             best, estimate = ranked.options[0], ranked.estimate
-            if best.probability >= _LEAST_BELIEF and best.label in TIMEML:
+            if best.probability >= _LEAST_BELIEF and _may_write(method.scheme, best.label):
                 guess = Link(
                     estimate.source, best.label, estimate.target, Origin.PROPOSED, method.estimator.name
                 )
@@ -123,13 +129,27 @@ def _relabelled(rest: TemporalGraph, mends: Sequence[Mend]) -> Iterator[Mend]:
     # What only dates imply would seem baseless to a reader that leaves dates out.
     by_links = Closure(rest.claims.values())
     for mend in mends:
-        relation = by_links.relation(mend.old.source, mend.old.target)
-        if ALLEN.simple(relation) and (label := label_for(relation)) in TIMEML:
+        if label := _implied(rest.scheme, by_links.relation(mend.old.source, mend.old.target)):
             yield replace(
                 mend, new=Link(mend.old.source, label, mend.old.target, Origin.INFERRED, id=mend.old.id)
             )
         else:
             yield mend if mend.new and growing.add(rest.constraint(mend.new)) else replace(mend, new=None)
+
+
+def _implied(scheme: Scheme, relation: Relation) -> str | None:
+    if scheme.has_own_labels:
+        label = scheme.implied(relation)
+    else:
+        label = label_for(relation) if ALLEN.simple(relation) else None
+    return label if label and _may_write(scheme, label) else None
+
+
+def _may_write(scheme: Scheme, label: str) -> bool:
+    """A repair writes only the scheme's labels, and never one that claims nothing."""
+    if scheme.has_own_labels:
+        return label in scheme.by_label and scheme.meanings[label] != ANYTHING
+    return label in TIMEML
 
 
 def repair_files(
