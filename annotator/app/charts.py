@@ -36,7 +36,8 @@ def heat_map(
             "row:N",
             scale=alt.Scale(domain=rows),
             title=down,
-            axis=alt.Axis(labelOverlap=False, labelLimit=160),
+            # A title that is longer than the rows are high would take its room from them.
+            axis=alt.Axis(labelOverlap=False, labelLimit=160, titleLimit=max(90, 19 * len(rows))),
         ),
         tooltip=[
             alt.Tooltip("row", title=down),

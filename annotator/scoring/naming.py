@@ -7,7 +7,7 @@ from annotator.timeml.scheme import Scheme
 
 def reported_name(label: str, scheme: Scheme) -> str:
     """Return a label's name. A scheme that lists its pairs and has no label for "cannot tell" calls that VAGUE."""
-    return VAGUE if label == CANNOT_TELL else scheme.name_of(label)
+    return VAGUE if label == CANNOT_TELL and label not in scheme.by_label else scheme.name_of(label)
 
 
 def is_plain(scheme: Scheme) -> bool:

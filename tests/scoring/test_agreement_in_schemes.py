@@ -152,6 +152,18 @@ def test_listed_pairs_with_timemls_labels_keep_the_algebras_and_call_cannot_tell
     assert labels["algebras"]["bruce"]["observed"] == 1
 
 
+def test_a_projects_own_name_for_vague_is_used():
+    definition = (
+        'extends = "matres"\nlabels = ["BEFORE", "AFTER", "UNCLEAR"]\n[relations.UNCLEAR]\nmeans = "any"\n'
+    )
+    own = read_scheme(definition, "own.toml")
+    scheme = replace(own, pairs=listing("matres").pairs)
+    both = version(scheme, "ei1 UNCLEAR ei2", "ei4 BEFORE ei5")
+    report = agreement(scheme, both, both)
+    assert report["labels"]["confusion"].keys() == {"BEFORE", "UNCLEAR"}
+    assert tables.label_views(report)["Without UNCLEAR"]["pairs"] == 1
+
+
 def test_the_command_lists_the_pairs_by_the_schemes_rules(run, tmp_path):
     scheme = preset("matres")
     for name, last in (("ana", "BEFORE"), ("ben", "VAGUE")):
@@ -165,7 +177,7 @@ def test_the_command_lists_the_pairs_by_the_schemes_rules(run, tmp_path):
     assert not any(words in printed for words in ("(b,", "Pairs linked", "Bruce", "relTypes", "--dates"))
     assert run("agreement", *files, "--scheme", "timeml") == run("agreement", *files)
     unnamed = run("agreement", *files, "--json").json()
-    assert (unnamed["labels"]["pairs"], "3 pairs are not compared" in unnamed["cautions"][-1]) == (0, True)
+    assert (unnamed["labels"]["pairs"], "2 pairs are not compared" in unnamed["cautions"][-1]) == (0, True)
 
 
 def test_dates_fill_in_pairs_only_on_request(run, tmp_path):

@@ -53,8 +53,12 @@ def _between_people() -> None:
         key="agreement people",
         persist_state="session",
     )
-    with st.spinner("Comparing their work…"):
-        report = agreement_between(access(), *pairs[chosen])
+    try:
+        with st.spinner("Comparing their work…"):
+            report = agreement_between(access(), *pairs[chosen])
+    except TlinkerError as error:
+        show_error(error)
+        return
     bar.markdown(f"{count(report['documents'], 'document')} finished by both", width="stretch")
     with bar.popover("Download"):
         _downloads(report)
@@ -164,15 +168,17 @@ def _headlines(report: Report) -> None:
 def _confusion(report: Report) -> None:
     views = tables.label_views(report)
     st.markdown("**Who said what**")
-    view = st.segmented_control(
-        "Read the labels as",
-        views,
-        default=next(iter(views)),
-        required=True,
-        label_visibility="collapsed",
-        key=f"agreement view {' '.join(views)}",
-        persist_state="session",
-    )
+    view = next(iter(views))
+    if len(views) > 1:
+        view = st.segmented_control(
+            "Read the labels as",
+            views,
+            default=view,
+            required=True,
+            label_visibility="collapsed",
+            key=f"agreement view {' '.join(views)}",
+            persist_state="session",
+        )
     figures = views[view]
     if not figures["pairs"]:
         st.info("There is no pair that both of them labelled.")
