@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from annotator.editing.changes import delete_links
+from annotator.editing.deciding import open_spans
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Changes, Refusal, RefusedError, SpanChange, SpanChanges
 from annotator.text.sentences import Span
@@ -78,6 +79,8 @@ def add_instance(draft: Draft, key: str) -> SpanChanges:
             "This file writes the event without a MAKEINSTANCE, so it has no place for a further instance."
         )
         raise RefusedError(Refusal.NOT_AVAILABLE, message)
+    if draft.merge and any(key in dispute.ids for dispute in open_spans(draft.merge, draft.markables)):
+        raise RefusedError(Refusal.NOT_AVAILABLE, "Decide the dispute about these words first.")
     new_key, new = _identifier(draft).further_instance(replace(event, origin=Origin.PERSON))
     return (SpanChange(new_key, None, new),)
 

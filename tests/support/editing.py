@@ -6,6 +6,7 @@ from annotator.editing import spans
 from annotator.editing.edits import Action
 from annotator.timeml.attributes import AXIS_CHOICES, CHOICES, TIME_REFERENCES, time_references
 from annotator.timeml.markables import Kind, own_attributes
+from annotator.timeml.scheme import LINKS_ONLY, Scheme
 from tests.support.documents import do, meaning
 
 ACTIONS = (
@@ -34,12 +35,24 @@ ACTIONS = (
     Action.REOPEN,
 )
 """The actions that `any_edit` can ask for."""
+SPAN_ACTIONS = (
+    *(Action.CHANGE_SPAN,) * 4,
+    *(Action.ADD_INSTANCE, Action.ADD_SPAN, Action.MOVE_SPAN, Action.DELETE_SPAN, Action.ANSWER, Action.UNDO),
+)
+OWN_SCHEME = Scheme(
+    dates=False,
+    attributes={
+        Kind.EVENT: {"@certainty": ("", "certain", "hedged"), "@note": None},
+        Kind.TIME: {"@source": ("", "stated", "guessed")},
+    },
+)
 _RELATIONS = ("BEFORE", "AFTER", "INCLUDES", "SIMULTANEOUS", "NO_RELATION", "allen:overlaps")
 _FREE = {
     "value": ("2001-02-03", "P3D"),
     "modality": ("", 'a "&<b'),
     "quant": ("", "EVERY"),
     "freq": ("", "2X"),
+    "@note": ("", "--> é <"),
 }
 
 
@@ -50,6 +63,15 @@ def selecting(draft, words):
 
 def tag(draft, kind, words):
     return do(draft, Action.ADD_SPAN, kind=Kind(kind), **selecting(draft, words))
+
+
+def instance(draft, key):
+    """Add a further instance of an event, and return its id."""
+    return do(draft, Action.ADD_INSTANCE, span=key).spans[0].key
+
+
+def change(draft, key, **attributes):
+    return do(draft, Action.CHANGE_SPAN, span=key, attributes=attributes, scheme=OWN_SCHEME)
 
 
 def standing(document, links):
@@ -70,7 +92,7 @@ def standing(document, links):
     return marked, meaning(document, links)
 
 
-def any_edit(draft, choose, actions=ACTIONS):
+def any_edit(draft, choose, actions=ACTIONS, scheme=LINKS_ONLY):
     """`choose` picks one of a sequence."""
     document = draft.document
     action = choose(actions)
@@ -84,9 +106,15 @@ def any_edit(draft, choose, actions=ACTIONS):
         start, end = words[first].start(), words[min(first + choose(range(3)), len(words) - 1)].end()
         selection = {"extent": (start, end), "quote": document.text[start:end]}
         return do(draft, action, span=key, kind=choose(list(Kind)), **selection)
-    if action is Action.CHANGE_SPAN and key and (choices := _choices(document, document.markables[key].kind)):
+    if (
+        action is Action.CHANGE_SPAN
+        and key
+        and (choices := _choices(document, document.markables[key].kind, scheme))
+    ):
         name = choose(list(choices))
-        return do(draft, action, span=key, attributes={name: choose(choices[name] or _FREE[name])})
+        return do(
+            draft, action, span=key, attributes={name: choose(choices[name] or _FREE[name])}, scheme=scheme
+        )
     if action is Action.ADD_INSTANCE:
         return do(draft, action, span=key)
     if action is Action.DELETE_SPAN:
@@ -98,7 +126,7 @@ def any_edit(draft, choose, actions=ACTIONS):
     return do(draft, action, keys=(key,) if action is Action.CONFIRM_SPANS else ())
 
 
-def _choices(document, kind):
+def _choices(document, kind, scheme):
     times = ("", *(key for key, span in document.markables.items() if span.kind is Kind.TIME))
     further = {Kind.EVENT: AXIS_CHOICES, Kind.TIME: dict.fromkeys(TIME_REFERENCES, times)}
-    return {**CHOICES[kind], **further.get(kind, {})}
+    return {**CHOICES[kind], **further.get(kind, {}), **scheme.attributes.get(kind, {})}

@@ -15,6 +15,7 @@ const COMMANDS = {
   M: "mode",
   B: "bulk",
   E: "edit",
+  H: "off-timeline",
   I: "guidelines",
   L: "other-links",
   ESCAPE: "leave",
@@ -40,6 +41,9 @@ export const KEY_HELP = [
   ["G", "Next view: graphs, timeline, links, spans"],
   ["M", "Review proposals, or complete the timeline"],
   ["E", "Edit the mention that you clicked"],
+  ["H", "Take an event off the timeline, or put it back"],
+  ["O", "More fields, while a span is open"],
+  ["+", "Add an instance of the open event"],
   ["← →", "Previous or next span, while one is open"],
   ["L", "SLINKs, ALINKs and the signal of the pair"],
   ["I", "Open or close the project's guidelines"],
@@ -62,12 +66,15 @@ export function leaveField(event) {
  * Name a key in capitals. On a layout without Latin letters, use the letter that has that place in English.
  * @param {KeyboardEvent} event
  */
-function keyOf({ key, code }) {
+export function keyOf({ key, code }) {
   const place = /^Key([A-Z])$/.exec(code)?.[1];
   return place && (OTHER_SCRIPT.test(key) || STRAY_PUNCTUATION[code]?.includes(key))
     ? place
     : key.toUpperCase();
 }
+
+/** On a French keyboard the digits need Shift, so their position counts. @param {KeyboardEvent} event */
+export const digitOf = ({ code }) => /^Digit(\d)$/.exec(code)?.[1];
 
 /**
  * Return the command or the relation that a key press asks for, or null if the key is not ours.
@@ -93,8 +100,6 @@ export function interpret(event, choices, onCard, inTeam) {
     return command ? { command } : null;
   }
   if (key in COMMANDS) return { command: COMMANDS[key] };
-  // On a French keyboard the digits need Shift, so their position counts too.
-  const digit = /^Digit(\d)$/.exec(event.code)?.[1];
-  const choice = choices.find((offered) => offered.key === (digit ?? key));
+  const choice = choices.find((offered) => offered.key === (digitOf(event) ?? key));
   return choice ? { relation: choice.label } : null;
 }

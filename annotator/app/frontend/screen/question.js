@@ -1,5 +1,6 @@
 import { count, el, refill } from "./dom.js";
-import { otherLinkActions } from "./other-links.js";
+import { offTimelineAction, pairOffTimelineAction, reasonOf } from "./off-timeline.js";
+import { aboutDetail, otherLinkActions } from "./other-links.js";
 import { sideActions } from "./team.js";
 
 /** @param {string} text */
@@ -13,19 +14,24 @@ export function renderQuestion(root, session, text, run) {
   const card = root.querySelector("#card");
   const { focus } = session;
   const words = focus ? aboutPair(focus, session.link) : aboutDocument(session);
-  /** @param {string} id @param {string} name */
-  const side = (id, name) =>
-    el("span", { class: `side ${name}`, title: text.mention(id).details }, text.name(id));
   const first = focus?.source ?? session.firstPick;
+  const [firstOff, secondOff] = [first, focus?.target].map((id) => id && reasonOf(session, text.mention(id)));
+  /** @param {string} id @param {string} name @param {string | Absent} off */
+  const side = (id, name, off) =>
+    el(
+      "span",
+      { class: `side ${name}`, title: text.mention(id).details, "data-off": off || null },
+      text.name(id),
+    );
   const several = focus?.links && focus.links.length > 1 && [focus.links, focus.key];
-  refill(card, [words, first, focus?.target, several], () => [
+  refill(card, [words, first, focus?.target, several, firstOff, secondOff], () => [
     el("p", { class: words.alert ? "kicker alert" : "kicker" }, words.kicker),
     el(
       "p",
       { class: "claim" },
-      first && side(first, "a"),
+      first && side(first, "a", firstOff),
       el("span", { class: "phrase" }, words.phrase),
-      focus && side(focus.target, "b"),
+      focus && side(focus.target, "b", secondOff),
       words.confidence &&
         el(
           "span",
@@ -101,6 +107,7 @@ function aboutPair(focus, link) {
     };
   }
   if (question?.kind === "dispute") {
+    if (question.topic) return aboutDetail(question);
     const view = question.rival
       ? ` The model is ${question.confidence}% sure that A ${question.rival} B.`
       : "";
@@ -197,6 +204,13 @@ function aboutDocument(session) {
       phrase: "Reading the document…",
       reason: `${session.state.modelCautions[model]?.message ?? "The first one takes a few seconds longer."} ${byHand}`,
     };
+  if (modelProblem && !sheet && session.source.scheme.chooser === "list" && !session.team?.merge)
+    return {
+      kicker: "✕ No pairs",
+      alert: true,
+      phrase: "The scheme's pairs could not be listed",
+      reason: modelProblem,
+    };
   if (modelProblem && !session.team?.merge)
     return { kicker: "✕ No proposals", alert: true, phrase: "The model could not run", reason: modelProblem };
   if (session.team?.merge && session.spans.unreviewed.length)
@@ -253,10 +267,11 @@ function actionsFor(session) {
       ["finish", "", "Reopen"],
     ];
   if (session.firstPick)
-    return [
+    return shownActions([
       ["edit", "E", "Edit this span instead"],
+      !session.team?.merge && offTimelineAction(session, session.spans.find(session.firstPick)),
       ["leave", "Esc", "Cancel"],
-    ];
+    ]);
   if (!focus) {
     if (session.estimating || session.switching || session.pending.length) return [];
     if (session.team?.merge && session.spans.unreviewed.length)
@@ -269,6 +284,7 @@ function actionsFor(session) {
     ]);
   }
   const { chooser, vague } = session.source.scheme;
+  const isAboutRelation = !focus.question?.topic;
   const isProposal = focus.question?.kind === "proposal";
   return shownActions([
     ...sideActions(
@@ -278,10 +294,11 @@ function actionsFor(session) {
     ),
     session.claim?.relation && ["accept", "Enter", link && !isProposal ? "Keep" : "Accept", true],
     !session.claim?.relation && focus.queued && !focus.question && ["accept", "Enter", "Go on", true],
-    chooser !== "list" && ["reject", "X", "No relation"],
-    ["unsure", "T", vague ? `Cannot tell: ${vague}` : "Cannot tell"],
+    isAboutRelation && chooser !== "list" && ["reject", "X", "No relation"],
+    isAboutRelation && ["unsure", "T", vague ? `Cannot tell: ${vague}` : "Cannot tell"],
     (focus.question || focus.queued) && ["skip", "S", "Skip"],
-    link && ["remove", "Del", "Delete link"],
+    isAboutRelation && link && ["remove", "Del", "Delete link"],
+    pairOffTimelineAction(session),
     ...otherLinkActions(session),
     !focus.queued && ["leave", "Esc", "Back to the questions"],
   ]);

@@ -1,7 +1,9 @@
 import { confirmDeletion, showDate } from "./dialogs.js";
 import { count, el, refill, required } from "./dom.js";
 import { linkWords } from "./links.js";
+import { markOffTimeline, offTimelineAction, reasonOf } from "./off-timeline.js";
 import { renderActions, shownActions } from "./question.js";
+import { renderFields } from "./span-fields.js";
 import { sideActions, sideLines } from "./team.js";
 
 const NAMES = { event: "Event", time: "Time", signal: "Signal" };
@@ -15,11 +17,11 @@ const STANDINGS = {
 const HOW = "Select words to add an event, time or signal. Click one to change it.";
 const MOST_LINKS = 2;
 /** @type {Record<string, string | undefined>} */
-const LABELS = { pos: "Part of speech", quant: "Quantifier", freq: "Frequency", mod: "Modifier" };
-/** @type {Record<string, string | undefined>} */
 const KEY_NAMES = { ENTER: "Enter", DELETE: "Del", BACKSPACE: "Del", ESCAPE: "Esc" };
 /** @type {Record<string, string>} */
 const ARROWS = { ARROWLEFT: "previous", ARROWRIGHT: "following" };
+/** @type {Record<string, string | undefined>} These keys work on an open span, and have no button under the card. */
+const FIELD_KEYS = { O: "more", "+": "add-instance" };
 
 /** @param {Session} session @param {string} id */
 export function standingOf({ spans, team }, id) {
@@ -61,7 +63,7 @@ export function renderSpanCard(root, session, text, run) {
   ]);
   Object.assign(card.dataset, { source: "", target: "", relation: "", kind: "span", span: span?.id ?? "" });
   renderActions(root, actionsFor(session), run);
-  renderFields(root.querySelector("#fields"), span, session);
+  renderFields(root.querySelector("#fields"), span, session, run);
 }
 
 /** @param {Spans} spans @returns {CardWords} */
@@ -80,8 +82,13 @@ function aboutSpan(span, session) {
   const dating = session.source.date
     ? "Its value follows the document's date until you correct it. "
     : "It is unresolved, as the document has no date. ";
+  const instances = session.spans.instancesOf(span);
+  const which =
+    instances.length > 1 ? `, instance ${instances.indexOf(span) + 1} of ${instances.length}` : "";
+  const reason = reasonOf(session, span);
+  const name = `${isDate ? "Document date" : NAMES[span.kind]} ${span.id}${which}`;
   return {
-    kicker: `${isDate ? "Document date" : NAMES[span.kind]} ${span.id}, ${standingOf(session, span.id)}`,
+    kicker: `${name}, ${standingOf(session, span.id)}${reason && `, off the timeline: ${reason}`}`,
     phrase: span.name,
     reason: isDate ? "" : `${follows ? dating : ""}Select other words to change its extent.`,
   };
@@ -153,6 +160,7 @@ function actionsFor(session) {
         "A",
         "Confirm the sentence",
       ],
+    offTimelineAction(session, current),
     current.kind === "time" && ["value", "V", "Edit the value"],
     current.id !== source.date && ["remove-span", "Del", "Delete"],
     mode === "spans" && ["links", "L", "Go to the links"],
@@ -162,6 +170,7 @@ function actionsFor(session) {
 /** Return the command that a key has on the span card, if any. @param {string} key @param {Session} session */
 export function spanCommandFor(key, session) {
   if (key in ARROWS && !session.spans.selection) return ARROWS[key];
+  if (key in FIELD_KEYS && session.spans.current && !session.spans.selection) return FIELD_KEYS[key];
   return actionsFor(session).find(([, shown]) => shown === (KEY_NAMES[key] ?? key))?.[0];
 }
 
@@ -177,6 +186,9 @@ export function spanCommands(session, dialog) {
     "confirm-sentence": () => spans.confirm(true),
     "remove-span": () => spans.remove(),
     value: () => spans.show(spans.open, "value"),
+    more: () => spans.toggleExpanded(),
+    "add-instance": () => spans.addInstance(),
+    "off-timeline": () => markOffTimeline(dialog, session),
     previous: () => spans.step(-1),
     following: () => spans.step(1),
     links: () => session.ask("review"),
@@ -195,63 +207,4 @@ export function askAboutDeletion(dialog, { spans }, text) {
   spans.doomed = null;
   const { links, current } = spans;
   confirmDeletion(dialog, required(current), links, text, () => spans.remove(links.map(({ key }) => key)));
-}
-
-/**
- * Draw a field for each attribute of the open span. A change is saved as soon as it is made.
- * @param {HTMLElement} node @param {Wire.Span | null | undefined} span @param {Session} session
- */
-function renderFields(node, span, { spans, pending, finished, source }) {
-  const choices = span ? Object.entries(source.choices[span.kind]) : [];
-  refill(
-    node,
-    [span?.id, choices],
-    () => span && choices.map(([name, values]) => field(span.id, name, values, spans)),
-  );
-  if (!span) return;
-  const sent = pending.filter((request) => request.action === "change-span" && request.span === span.id);
-  /** @type {Wire.Attributes} */
-  const values = Object.assign({}, span.attributes, ...sent.map((request) => request.attributes));
-  for (const input of [...node.querySelectorAll("input"), ...node.querySelectorAll("select")]) {
-    const value = values[input.name] ?? "";
-    input.disabled = finished;
-    // The file may have a value that is not on offer, or none.
-    if (input instanceof HTMLSelectElement && ![...input.options].some((option) => option.value === value))
-      input.prepend(el("option", { value, disabled: "" }, value || "not given"));
-    const refused = spans.refused?.span === span.id ? spans.refused.attributes[input.name] : undefined;
-    input.ariaInvalid = String(refused !== undefined);
-    if (!input.matches("input:focus") && input.value !== (refused ?? value)) input.value = refused ?? value;
-    if (input.name === spans.wanted) {
-      spans.wanted = null;
-      input.focus();
-      if (input instanceof HTMLInputElement) input.select();
-    }
-  }
-}
-
-/** @param {string} id @param {string} name @param {string[] | null} values @param {Spans} spans */
-function field(id, name, values, spans) {
-  let clicked = false;
-  const onchange = () => {
-    // The keys belong to the card, unless it was they that brought the focus here.
-    if (clicked) input.blur();
-    clicked = false;
-    spans.change(id, { [name]: input.value });
-  };
-  const onkeydown = (/** @type {KeyboardEvent} */ { key }) => {
-    if (key === "Escape") {
-      input.value = required(spans.find(id)).attributes[name] ?? "";
-      input.ariaInvalid = "false";
-      spans.refused = null;
-    }
-    if (key === "Escape" || (key === "Enter" && !values)) input.blur();
-  };
-  const onmousedown = () => {
-    clicked = true;
-  };
-  const options = values?.map((value) => el("option", { value }, value || "none"));
-  const input = options
-    ? el("select", { name, onchange, onkeydown, onmousedown }, options)
-    : el("input", { name, type: "text", spellcheck: "false", autocomplete: "off", onchange, onkeydown });
-  return el("label", {}, LABELS[name] ?? `${name[0].toUpperCase()}${name.slice(1)}`, input);
 }

@@ -1,5 +1,7 @@
 import { el, refill, required } from "./dom.js";
+import { AXIS } from "./off-timeline.js";
 import { standingOf } from "./span-card.js";
+import { attributeValue, plainName } from "./span-fields.js";
 
 const ORDER = ["time", "event", "signal"];
 const MOST_ROWS = 1000;
@@ -12,13 +14,13 @@ export function renderSpanTable(node, session) {
   if (session.panel !== "spans") return;
   const { source, spans } = session;
   const listed = ORDER.flatMap((kind) => source.mentions.filter((span) => span.kind === kind));
-  refill(node, source.shape, () => [
+  refill(node, [source.shape, source.scheme.stamp], () => [
     el(
       "table",
       {},
       listed
         .slice(0, MOST_ROWS)
-        .map(({ id, kind, name, details }) =>
+        .map(({ id, kind, name, details, attributes }) =>
           el(
             "tr",
             { "data-span": id, onclick: () => spans.show(id) },
@@ -26,9 +28,17 @@ export function renderSpanTable(node, session) {
             el(
               "td",
               {},
-              el("span", { class: `mention ${kind}` }, id === source.date ? "Document date" : name),
+              el(
+                "span",
+                { class: `mention ${kind}${attributes[AXIS] ? " off" : ""}` },
+                id === source.date ? "Document date" : name,
+              ),
             ),
-            el("td", {}, details.split(" · ").slice(1).join(" · ")),
+            el(
+              "td",
+              {},
+              [...details.split(" · ").slice(1), ...heldAsXml(attributes, source.choices[kind])].join(" · "),
+            ),
             el("td", { class: "faint" }),
           ),
         ),
@@ -43,4 +53,14 @@ export function renderSpanTable(node, session) {
     if (row.ariaCurrent !== current) row.ariaCurrent = current;
     if (cell.textContent !== standing) cell.textContent = standing;
   }
+}
+
+/**
+ * List the scheme's attributes that the file holds as ordinary XML. A span's details have only the others.
+ * @param {Wire.Attributes} attributes @param {Record<string, unknown>} choices
+ */
+function heldAsXml(attributes, choices) {
+  return Object.keys(choices)
+    .filter((name) => name !== plainName(name) && !(name in attributes) && attributeValue(attributes, name))
+    .map((name) => `${plainName(name)} ${attributeValue(attributes, name)}`);
 }

@@ -1,4 +1,5 @@
 import { count, required } from "./dom.js";
+import { AXIS } from "./off-timeline.js";
 
 /**
  * This class holds the event, time or signal that is open, or the words that are selected, and edits them.
@@ -16,6 +17,8 @@ export class Spans {
   wanted = null;
   /** @type {{ span: string, attributes: Wire.Attributes } | null} A refused change stays in its field. */
   refused = null;
+  /** Whether the card shows the fields that are seldom needed. */
+  expanded = false;
   /** @type {Wire.Standing} */
   standing = {};
   /** @type {string | undefined} The version of `standing`. */
@@ -90,6 +93,29 @@ export class Spans {
     return id ? this.all.find((span) => span.id === id) : undefined;
   }
 
+  /** Return a span's attributes, with the changes that are on their way. @param {Wire.Span} span @returns {Wire.Attributes} */
+  values(span) {
+    const sent = this.session.pending.filter(
+      (request) => request.action === "change-span" && request.span === span.id,
+    );
+    return Object.assign({}, span.attributes, ...sent.map((request) => request.attributes));
+  }
+
+  /** List the instances of an event, in order. @param {Wire.Span} span */
+  instancesOf(span) {
+    let first = this.all.indexOf(span);
+    while (this.all[first].repeats) first--;
+    const next = this.all.findIndex(({ repeats }, at) => at > first && !repeats);
+    return this.all.slice(first, next < 0 ? undefined : next);
+  }
+
+  /** Whether a request that is on its way takes an end of this pair off the timeline. @param {Wire.Ends} pair */
+  dropsPair({ source, target }) {
+    return this.session.pending.some(
+      ({ span, attributes }) => attributes?.[AXIS] && (span === source || span === target),
+    );
+  }
+
   /**
    * Take the new text and standing from a reply. Return false if it is about a version that this tab lacks.
    * @param {Wire.State} state
@@ -156,6 +182,34 @@ export class Spans {
     if (this.#send({ action: "change-span", span, attributes, type }, span)) this.session.show({});
   }
 
+  /**
+   * Take an end of a pair off the timeline or, with no `reason`, put it back. The queue goes on without that pair.
+   * @param {string} span @param {string} reason @param {Focus} pair
+   */
+  changeFromPair(span, reason, pair) {
+    const { session } = this;
+    /** @type {Wire.Edit} */
+    const edit = {
+      action: "change-span",
+      span,
+      attributes: { [AXIS]: reason },
+      about: [pair.source, pair.target],
+    };
+    if (!session.editSpan(edit, { ...pair })) return;
+    if (reason && pair.queued) session.leave();
+    else session.show({});
+  }
+
+  addInstance() {
+    const { id } = required(this.current);
+    if (this.#send({ action: "add-instance", span: id }, id)) this.session.show({});
+  }
+
+  toggleExpanded() {
+    this.expanded = !this.expanded;
+    this.session.changed();
+  }
+
   /** @param {string} value */
   setDate(value) {
     if (this.#send({ action: "set-date", attributes: { value } }, null)) this.session.show({});
@@ -201,6 +255,9 @@ export class Spans {
     if (receipt.code === "has-links" && request.span) {
       this.show(request.span);
       this.doomed = request.span;
+    } else if (request.action === "change-span" && request.about) {
+      const reason = request.attributes[AXIS];
+      if (span && reason) session.notify(`“${span.name}” is off the timeline as ${reason}. U undoes that.`);
     } else if (receipt.code && receipt.code !== "overtaken" && request.action === "change-span") {
       this.refused = request;
       if (!this.selection) this.show(request.span, Object.keys(request.attributes)[0]);
@@ -213,7 +270,9 @@ export class Spans {
       session.notify(`The type is now ${span.attributes.type}, to fit the value.`);
     } else if (request.action === "add-span" && span && idle && !this.open) {
       this.show(span.id, span.attributes.value?.includes("X") ? "value" : null);
-    } else if (["undo", "redo"].includes(request.action) && span && idle && !this.current) {
+    } else if (request.action === "add-instance" && span && idle && this.open === request.span) {
+      this.show(span.id);
+    } else if (["undo", "redo"].includes(request.action) && span && idle && !this.current && !receipt.pair) {
       this.show(span.id);
     }
   }

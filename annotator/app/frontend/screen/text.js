@@ -1,4 +1,5 @@
 import { el, fill, required, targetOf } from "./dom.js";
+import { AXIS } from "./off-timeline.js";
 import { selectedRange, toExtent } from "./selection.js";
 
 const HIGHLIGHT = "tlinker-selection";
@@ -215,7 +216,7 @@ export class TextPane {
   /** @param {string} id @param {string} text */
   #mentionNode(id, text) {
     const mention = this.mention(id);
-    const classes = `mention ${mention.kind}${text ? "" : " tag"}`;
+    const classes = `mention ${mention.kind}${text ? "" : " tag"}${mention.attributes[AXIS] ? " off" : ""}`;
     const node = el("span", { class: classes, "data-mention": id, title: mention.details }, text || id);
     mention.nodes.push(node);
     return node;
