@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from annotator.errors import InputError
 from annotator.formats.encoding import to_text
@@ -28,8 +29,9 @@ COLUMNS = ("document", "source", "target")
 _ALIASES = {"doc": "document", "from": "source", "to": "target", "label": "relation"}
 _BAD_ROW = (
     "this row is not a document and two ids, with or without a label. Separate them with tabs, or add the header "
-    "document,source,target."
+    "document,source,target. In MATRES's layout, a row has a document, two words, two whole numbers and a label."
 )
+_NUMBER = re.compile(r"(\d+)(?:\.0+)?")
 _USUAL_ID = re.compile(rf"[A-Za-z]{{1,5}}_?\d+|{DCT}")
 
 
@@ -58,10 +60,16 @@ def read_rows(text: str, path: str) -> Iterator[PairRow | InputError]:
             else:
                 yield _row([row.cells.get(name, "") for name in (*COLUMNS, "relation")], path, row.line)
         return
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        cells = _cells(line)
-        if cells and not cells[0].startswith("#"):
+    lines = enumerate(map(_cells, io.StringIO(text, newline=None)), 1)
+    filled = ((number, cells) for number, cells in lines if cells and not cells[0].startswith(("#", "```")))
+    for rank, (number, cells) in enumerate(filled):
+        if rank or not _is_header(cells):
             yield _row(cells, path, number)
+
+
+def _is_header(cells: list[str]) -> bool:
+    """Whether these are names that someone has given to the columns of MATRES or Dense."""
+    return len(cells) in (4, 6) and cells[-1].lower() in ("relation", "label", "reltype")
 
 
 def _cells(line: str) -> list[str]:
@@ -77,8 +85,7 @@ def _cells(line: str) -> list[str]:
 
 def _row(cells: list[str], path: str, line: int) -> PairRow | InputError:
     match cells:
-        case [story, _, _, first, second, *label] if first.isdigit() and second.isdigit() and len(label) < 2:
-            ends = f"ei{first}", f"ei{second}"
+        case [story, _, _, first, second, *label] if len(label) < 2 and (ends := _instances(first, second)):
             return PairRow(story_name(story), *ends, "".join(label), line, Layout.MATRES, tuple(cells[1:3]))
         case [story, source, target, *label] if story and source and target and len(label) < 2:
             name = "".join(label)
@@ -86,6 +93,12 @@ def _row(cells: list[str], path: str, line: int) -> PairRow | InputError:
                 return PairRow(story_name(story), source, target, coded, line, Layout.DENSE)
             return PairRow(story_name(story), source, target, name, line)
     return InputError(path, _BAD_ROW, line=line)
+
+
+def _instances(first: str, second: str) -> Pair | None:
+    """MATRES gives only an instance's number, which a data frame may have saved as "417.0"."""
+    source, target = (_NUMBER.fullmatch(normalize("NFKC", cell)) for cell in (first, second))
+    return (f"ei{source[1]}", f"ei{target[1]}") if source and target else None
 
 
 def is_pair_table(head: bytes) -> bool:
