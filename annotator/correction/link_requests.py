@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from annotator.correction.request import AboutDocument, AboutPair, Context, InBulk, request_for
-from annotator.editing import changes
+from annotator.editing import changes, deciding, details
+from annotator.editing.disputes import Topic
 from annotator.editing.edits import Action, Edit, Refusal, RefusedError
 from annotator.timeml.labels import CANNOT_TELL, NO_RELATION
-from annotator.timeml.links import Link, Origin
+from annotator.timeml.links import Claim, Link, Origin
 from annotator.timeml.scheme import Scheme
+from annotator.timeml.signals import is_signal
 
 
 @request_for(Action.ANSWER)
@@ -18,13 +20,20 @@ class Answer(AboutPair):
     proposed: str | None = None
     model: str | None = None
     confidence: int | None = None
-    """These three describe the proposal that was on view. The confidence is a percentage."""
+    signal: str | None = None
+    """These four describe the proposal that was on view. The confidence is a percentage."""
 
     def _carry_out(self, context: Context) -> Edit:
         link = Link(self.source, _stored(self.relation, context.scheme), self.target, Origin.PERSON)
+        is_unanswered = self.relation == NO_RELATION and context.scheme.pairs.lists
+        if is_unanswered and deciding.can_leave_open(context.draft, link.pair):
+            return self._edit(settles=(Topic.RELATION.on(link.pair),))
         if link.relation == self.proposed:
             confidence = None if self.confidence is None else self.confidence / 100
-            link = replace(link, origin=Origin.ACCEPTED, model=self.model, confidence=confidence)
+            signal = self.signal if is_signal(context.draft.document, self.signal) else None
+            link = replace(
+                link, origin=Origin.ACCEPTED, model=self.model, confidence=confidence, signal=signal
+            )
         if not context.draft.document.is_sound(link):
             message = "That answer names a mention or a relation that this document does not have."
             raise RefusedError(Refusal.BAD_LINK, message)
@@ -45,7 +54,22 @@ class DeleteLink(AboutPair):
     """A defective link is named by its key alone."""
 
     def _carry_out(self, context: Context) -> Edit:
+        if self.key in context.draft.other_links:
+            return self._edit(*details.delete_other_link(context.draft, self.key))
         return self._edit(changes.delete_links(context.draft, [self.key]))
+
+
+@request_for(Action.SET_DETAILS)
+class SetDetails(AboutPair):
+    claims: tuple[Claim, ...] | None = None
+    """All the SLINKs and ALINKs that the pair is to have. Without this, they stay as they are."""
+    signal: str | None = None
+    """The signal of the pair's link, or "" for none. Without this, it stays as it is."""
+
+    def _carry_out(self, context: Context) -> Edit:
+        return self._edit(
+            *details.set_details(context.draft, (self.source, self.target), self.claims, self.signal)
+        )
 
 
 @request_for(Action.REPAIR)

@@ -7,10 +7,11 @@ from typing import ClassVar, TypeVar, dataclass_transform
 
 from annotator.correction.review import Review
 from annotator.editing import spans
+from annotator.editing.disputes import Subject, Topic
 from annotator.editing.draft import Draft
-from annotator.editing.edits import Action, Changes, Edit, Refusal, RefusedError, SpanChanges
+from annotator.editing.edits import Action, Changes, Edit, OtherChanges, Refusal, RefusedError, SpanChanges
 from annotator.editing.span_merging import Work
-from annotator.timeml.links import Pair, pair_of
+from annotator.timeml.links import Pair
 from annotator.timeml.scheme import Scheme
 
 REQUEST_TYPES: dict[Action, type["Request"]] = {}
@@ -69,8 +70,23 @@ class Request:
     def _check_after(self, edit: Edit, unseen: Sequence[Edit]) -> None:
         """Refuse an edit that might undo the work of another tab."""
 
-    def _edit(self, changes: Changes = (), spans: SpanChanges = ()) -> Edit:
-        return Edit(self.id, self.action, changes, self.pair, tab=self.tab, spans=spans)
+    def _edit(
+        self,
+        changes: Changes = (),
+        spans: SpanChanges = (),
+        others: OtherChanges = (),
+        settles: tuple[Subject, ...] = (),
+    ) -> Edit:
+        return Edit(
+            self.id,
+            self.action,
+            changes,
+            self.pair,
+            tab=self.tab,
+            spans=spans,
+            others=others,
+            settles=settles,
+        )
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True)
@@ -100,10 +116,22 @@ class AboutPair(Request):
         return (self.source, self.target) if self.source and self.target else None
 
     def _check_after(self, edit: Edit, unseen: Sequence[Edit]) -> None:
-        changed = (change for other in unseen for change in other.changes)
-        touched = {link.pair for change in changed for link in (change.before, change.after) if link}
-        if edit.changes and self.pair and pair_of(*self.pair) in touched:
+        if self.pair and _subjects(edit) & {subject for other in unseen for subject in _subjects(other)}:
             raise RefusedError(Refusal.OVERTAKEN, _OVERTAKEN)
+
+
+def _subjects(edit: Edit) -> set[Subject]:
+    """Return what an edit changes or settles. A signal is part of its link, so the two count as one here."""
+    links = (link for change in edit.changes for link in (change.before, change.after) if link)
+    others = (link for change in edit.others for link in (change.before, change.after) if link)
+    return {
+        *(Topic.RELATION.on(link.pair) for link in links),
+        *(Topic.OTHER_LINKS.on(link.pair) for link in others),
+        *(
+            (Topic.RELATION if topic is Topic.SIGNAL else topic, first, second)
+            for topic, first, second in edit.settles
+        ),
+    }
 
 
 @dataclass(frozen=True, kw_only=True)

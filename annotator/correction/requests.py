@@ -4,7 +4,7 @@ The requests about a whole document are here. Importing this module registers th
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from annotator.correction import link_requests, span_requests
 from annotator.correction.request import (
@@ -12,12 +12,14 @@ from annotator.correction.request import (
     REQUEST_TYPES,
     AboutAdjudication,
     AboutDocument,
+    AboutPair,
     AboutSpan,
     Context,
     Request,
     request_for,
 )
-from annotator.editing import deciding
+from annotator.editing import deciding, details
+from annotator.editing.disputes import Topic
 from annotator.editing.edits import Action, Edit, Refusal, RefusedError
 from annotator.editing.merging import merge
 from annotator.timeml.links import Pair
@@ -60,14 +62,14 @@ class MergeWork(AboutAdjudication):
             raise RefusedError(Refusal.UNFINISHED, message)
         if earlier and earlier.bases == {work.owner: work.basis for work in works}:
             raise RefusedError(Refusal.NOTHING_TO_DO, "Nobody's work has changed since it was merged.")
-        merged, links, markables = merge(context.draft, works, context.scheme)
-        return replace(self._edit(links, markables), merge=merged)
+        merged, effects = merge(context.draft, works, context.scheme)
+        return replace(self._edit(*effects), merge=merged)
 
 
-@request_for(Action.DECIDE_SPAN)
-class DecideSpan(AboutSpan):
+@dataclass(frozen=True, kw_only=True)
+class _TakeSide(Request):
     choice: int
-    """The position of the chosen side among those of the span's dispute."""
+    """The position of the chosen side among those of the dispute."""
 
     def _check_before(self, context: Context, unseen: Sequence[Edit]) -> None:
         # Another merge can change a dispute's sides, and so can undoing or redoing one.
@@ -78,8 +80,20 @@ class DecideSpan(AboutSpan):
         }:
             raise RefusedError(Refusal.OUT_OF_DATE, OUT_OF_DATE.format("adjudication"))
 
+
+@request_for(Action.DECIDE_SPAN)
+class DecideSpan(_TakeSide, AboutSpan):
     def _carry_out(self, context: Context) -> Edit:
         return self._edit(*deciding.decide_span(context.draft, self.span, self.choice))
+
+
+@request_for(Action.DECIDE_DETAIL)
+class DecideDetail(_TakeSide, AboutPair):
+    topic: Topic = Topic.OTHER_LINKS
+
+    def _carry_out(self, context: Context) -> Edit:
+        subject, graph = self.topic.on((self.source, self.target)), context.review().graph
+        return self._edit(*details.decide_detail(context.draft, graph, subject, self.choice))
 
 
 @request_for(Action.PREFER)
@@ -97,7 +111,9 @@ class Undo(AboutDocument):
             raise RefusedError(Refusal.NOTHING_TO_DO, "There is nothing to undo.")
         last = context.draft.done[-1]
         links = tuple(change.inverted() for change in reversed(last.changes))
-        return replace(self._edit(links, tuple(change.inverted() for change in last.spans)), pair=last.pair)
+        spans = tuple(change.inverted() for change in last.spans)
+        others = tuple(change.inverted() for change in last.others)
+        return replace(self._edit(links, spans, others), pair=last.pair)
 
 
 @request_for(Action.REDO)
@@ -106,7 +122,7 @@ class Redo(AboutDocument):
         if not context.draft.undone:
             raise RefusedError(Refusal.NOTHING_TO_DO, "There is nothing to redo.")
         last = context.draft.undone[-1]
-        return replace(self._edit(last.changes, last.spans), pair=last.pair)
+        return replace(self._edit(last.changes, last.spans, last.others), pair=last.pair)
 
 
 @request_for(Action.FINISH)

@@ -3,17 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from annotator.editing.disputes import Topic
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Change, Changes
 from annotator.timeml.links import Link, Origin
+from annotator.timeml.signals import signal_of, with_signal
 
 
 def answer(draft: Draft, link: Link, key: str | None = None) -> Changes:
     """Make `link` the answer for its pair or, given a key, put it in place of that one link.
 
-    Links that are already there keep their place, id and direction.
+    Links that are already there keep their place, id, direction and signal.
     """
     existing = chosen_links(draft.links_on(link.pair), key)
+    if any(signal_of(draft.document, own, old) for own, old in existing.items()):
+        link = replace(link, signal=None)
     return overwrite(existing, link) if existing else (fresh_change(draft, link),)
 
 
@@ -26,7 +30,7 @@ def overwrite(existing: dict[str, Link], link: Link) -> Changes:
     """Make each of a pair's links say what `link` says. One "no relation" or "cannot tell" replaces them all."""
     changes = []
     for position, (old_key, old) in enumerate(existing.items()):
-        new = replace(link.seen_from(old.source), id=old.id)
+        new = replace(link.seen_from(old.source), id=old.id, signal=link.signal or old.signal)
         if position and not link.claims_relation:
             changes.append(Change(old_key, old, None))
         elif new.relation != old.relation or not old.asserted or (position == 0 and _confirms(old, new)):
@@ -35,12 +39,17 @@ def overwrite(existing: dict[str, Link], link: Link) -> Changes:
 
 
 def fresh_change(draft: Draft, link: Link) -> Change:
-    """Link a pair that has no link. A disputed one gets back the file's element, with its id and its signal."""
-    dispute = draft.merge.by_pair.get(link.pair) if draft.merge else None
+    """Link a pair that has no link. A disputed one gets back the file's element, and a signal that is agreed."""
+    key, merge = " ".join(link.pair), draft.merge
+    dispute = merge.by_pair.get(link.pair) if merge else None
     if dispute and dispute.key:
         old = draft.document.links[dispute.key]
-        return Change(dispute.key, None, replace(link.seen_from(old.source), id=old.id))
-    return Change(" ".join(link.pair), None, link)
+        key, link = dispute.key, replace(link.seen_from(old.source), id=old.id)
+    if merge and (signals := merge.by_subject.get(Topic.SIGNAL.on(link.pair))):
+        link = with_signal(
+            draft.document, key, link, None if signals.is_disputed else signals.versions[0].signal
+        )
+    return Change(key, None, link)
 
 
 def _confirms(old: Link, new: Link) -> bool:

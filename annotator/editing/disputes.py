@@ -1,12 +1,33 @@
 """What is left to decide after several people's work on a document has been merged."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from annotator.timeml.links import Link, Pair, pair_of
+from annotator.timeml.labels import NO_RELATION
+from annotator.timeml.links import Claim, Link, Pair, pair_of
 from annotator.timeml.markables import Markable
+
+
+class Topic(StrEnum):
+    """A topic is one of the things that can be said about a pair, each of which is decided on its own."""
+
+    RELATION = "relation"
+    OTHER_LINKS = "other-links"
+    SIGNAL = "signal"
+
+    def on(self, pair: Pair) -> "Subject":
+        return (self, *pair_of(*pair))
+
+
+Subject = tuple[Topic, str, str]
+"""A subject is one topic on one pair."""
+
+
+def subjects_from_json(records: Iterable[Sequence[str]]) -> tuple[Subject, ...]:
+    return tuple((Topic(topic), first, second) for topic, first, second in records)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +39,13 @@ class Opinion:
     relation: str
     linked: bool = True
     """False if they gave the pair nothing, so that this is what their other links imply, or NO_RELATION."""
+    overrules: bool = False
+    """True if they could not tell, although their own other answers imply a label."""
+
+    @property
+    def is_absent(self) -> bool:
+        """Whether they have no answer for the pair, either given or implied."""
+        return not self.linked and self.relation == NO_RELATION
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +95,46 @@ class SpanDispute:
         return next(side.markables for side in self.sides if owner in side.people)
 
 
+@dataclass(frozen=True, slots=True)
+class Version:
+    """A version is the SLINKs and ALINKs that some people gave a pair, or the signal that they gave its link."""
+
+    people: tuple[str, ...]
+    """This is empty for what the adjudicator had before the dispute was reopened."""
+    claims: tuple[Claim, ...] = ()
+    signal: str | None = None
+
+    @property
+    def said(self) -> tuple[tuple[Claim, ...], str | None]:
+        return self.claims, self.signal
+
+
+@dataclass(frozen=True, slots=True)
+class Detail:
+    """A detail is what people said of a pair besides its relation. With several versions, it is a dispute."""
+
+    source: str
+    target: str
+    topic: Topic
+    versions: tuple[Version, ...]
+
+    @property
+    def pair(self) -> Pair:
+        return pair_of(self.source, self.target)
+
+    @property
+    def subject(self) -> Subject:
+        return self.topic.on(self.pair)
+
+    @property
+    def is_disputed(self) -> bool:
+        return len(self.versions) > 1
+
+    @property
+    def reopened(self) -> bool:
+        return not self.versions[-1].people
+
+
 @dataclass(frozen=True)
 class Merge:
     """A merge records whose work was merged, and the disputes that this left."""
@@ -82,6 +150,31 @@ class Merge:
     overridden_links: Mapping[str, Link | None] = field(default_factory=dict)
     overridden_spans: Mapping[str, Markable | None] = field(default_factory=dict)
     """By key, what people's work merged to wherever the adjudicator's earlier work was kept in its place."""
+    details: tuple[Detail, ...] = ()
+    """The agreed ones are here too, so that merging again can tell which have changed."""
+    settled: tuple[Subject, ...] = ()
+    """The subjects that the adjudicator has decided, where the links alone would not show it."""
+
+    @property
+    def size(self) -> int:
+        """The number of disputes, whether open or decided."""
+        return len(self.links) + len(self.spans) + sum(detail.is_disputed for detail in self.details)
+
+    @property
+    def reopened(self) -> int:
+        """The number of earlier decisions that this merge has put in question."""
+        return sum(dispute.reopened for kind in (self.links, self.spans, self.details) for dispute in kind)
+
+    @cached_property
+    def by_subject(self) -> dict[Subject, Detail]:
+        return {detail.subject: detail for detail in self.details}
+
+    def has_settled(self, topic: Topic, pair: Pair) -> bool:
+        return topic.on(pair) in self._settled
+
+    @cached_property
+    def _settled(self) -> frozenset[Subject]:
+        return frozenset(self.settled)
 
     @cached_property
     def by_pair(self) -> dict[Pair, LinkDispute]:
@@ -105,6 +198,8 @@ class Merge:
             record["left_out"],
             {key: link and Link.from_json(link) for key, link in links.items()},
             {key: span and Markable.from_json(span) for key, span in spans.items()},
+            tuple(map(_detail, record.get("details", ()))),
+            subjects_from_json(record.get("settled", ())),
         )
 
 
@@ -122,10 +217,16 @@ class Merged:
 
 
 def _link_dispute(record: dict[str, Any]) -> LinkDispute:
-    opinions = (
-        Opinion(tuple(said["people"]), said["relation"], said["linked"]) for said in record["opinions"]
-    )
+    opinions = (Opinion(**{**said, "people": tuple(said["people"])}) for said in record["opinions"])
     return LinkDispute(record["source"], record["target"], tuple(opinions), record.get("key"))
+
+
+def _detail(record: dict[str, Any]) -> Detail:
+    versions = (
+        Version(tuple(said["people"]), tuple(Claim(*claim) for claim in said["claims"]), said.get("signal"))
+        for said in record["versions"]
+    )
+    return Detail(record["source"], record["target"], Topic(record["topic"]), tuple(versions))
 
 
 def _side(record: dict[str, Any]) -> Side:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from annotator.editing.disputes import Merge
 from annotator.editing.edits import Action, Edit
 from annotator.timeml.document import Document
-from annotator.timeml.links import Link, Origin, Pair, pair_of
+from annotator.timeml.links import Link, Origin, OtherLink, Pair, pair_of
 from annotator.timeml.markables import Markable
 from annotator.timeml.retagging import with_markables
+from annotator.timeml.subordination import other_links_as_read, with_other_links
 
 
 class History:
@@ -22,7 +24,7 @@ class History:
         self.undone: list[Edit] = []
         self.finished = False
         self.merge: Merge | None = None
-        """In an adjudication, the latest merge that is in force."""
+        """In an adjudication, the latest merge that is in force, with all that has been settled since."""
         self._first_merge: Merge | None = None
         for edit in edits:
             self.apply(edit)
@@ -52,8 +54,14 @@ class History:
                 self.done.append(edit)
                 self.undone.clear()
         self.finished = edit.action is Action.FINISH
-        if self._first_merge and edit.action in (Action.MERGE, Action.UNDO, Action.REDO):
-            self.merge = next((done.merge for done in reversed(self.done) if done.merge), self._first_merge)
+        if self._first_merge and (edit.settles or edit.action in (Action.MERGE, Action.UNDO, Action.REDO)):
+            self.merge = self._latest_merge(self._first_merge)
+
+    def _latest_merge(self, first: Merge) -> Merge:
+        merge = next((edit.merge for edit in reversed(self.done) if edit.merge), first)
+        since = takewhile(lambda edit: not edit.merge, reversed(self.done))
+        settled = {subject for edit in since for subject in edit.settles}
+        return replace(merge, settled=tuple(sorted({*merge.settled, *settled}))) if settled else merge
 
 
 class Draft(History):
@@ -64,6 +72,8 @@ class Draft(History):
         self._is_stale = False
         self.markables: dict[str, Markable] = dict(document.markables)
         self.links: dict[str, Link] = dict(document.links)
+        self.other_links: dict[str, OtherLink] = other_links_as_read(document)
+        """The SLINKs and ALINKs. Those of a deleted event stay here, so that they come back with it."""
         self.comments: dict[Pair | None, str] = {}
         """The comments by pair. The document's own comment is under None."""
         self.alterations = 0
@@ -71,7 +81,7 @@ class Draft(History):
 
     @property
     def document(self) -> Document:
-        """The document has the markables as they stand. While the draft is finished, all count as reviewed."""
+        """The document has the markables, SLINKs and ALINKs as they stand. If finished, all spans count as reviewed."""
         if self._is_stale:
             markables = {
                 key: replace(span, origin=Origin.BULK) if self.finished and not span.reviewed else span
@@ -79,14 +89,15 @@ class Draft(History):
             }
             if markables != self._document.markables:
                 self._document = with_markables(self._document, markables)
+            self._document = with_other_links(self._document, self.other_links)
             self._is_stale = False
         return self._document
 
     def apply(self, edit: Edit) -> None:
         was_finished = self.finished
         super().apply(edit)
-        self._is_stale |= bool(edit.spans) or self.finished != was_finished
-        self.alterations += bool(edit.changes or edit.spans)
+        self._is_stale |= bool(edit.spans or edit.others) or self.finished != was_finished
+        self.alterations += bool(edit.changes or edit.spans or edit.others)
         if edit.action is Action.COMMENT:
             about = pair_of(*edit.pair) if edit.pair else None
             self.comments = {
@@ -96,6 +107,8 @@ class Draft(History):
             span.apply_to(self.markables)
         for change in edit.changes:
             change.apply_to(self.links)
+        for other in edit.others:
+            other.apply_to(self.other_links)
 
     @property
     def basis(self) -> str:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-from annotator.editing.disputes import Merge
-from annotator.timeml.links import Link, Pair
+from annotator.editing.disputes import Merge, Subject, subjects_from_json
+from annotator.timeml.links import Link, OtherLink, Pair
 from annotator.timeml.markables import Markable
 
-T = TypeVar("T", Link, Markable)
+T = TypeVar("T", Link, Markable, OtherLink)
 
 
 class Action(StrEnum):
@@ -24,6 +24,8 @@ class Action(StrEnum):
     BRING_BACK = "bring-back"
     IMPORT_LINKS = "import-links"
     """The links of a table were imported. No browser asks for this."""
+    SET_DETAILS = "set-details"
+    """A pair's SLINKs and ALINKs, or the signal of its link, were changed."""
     ADD_SPAN = "add-span"
     MOVE_SPAN = "move-span"
     CHANGE_SPAN = "change-span"
@@ -35,6 +37,7 @@ class Action(StrEnum):
     COMMENT = "comment"
     MERGE = "merge"
     DECIDE_SPAN = "decide-span"
+    DECIDE_DETAIL = "decide-detail"
     PREFER = "prefer"
     UNDO = "undo"
     REDO = "redo"
@@ -111,8 +114,22 @@ class SpanChange(_Replacement[Markable]):
     """This is the same for the markable with an id. Its offsets are into the text that was imported."""
 
 
+class OtherChange(_Replacement[OtherLink]):
+    """This is the same for an SLINK or an ALINK."""
+
+
 Changes = tuple[Change, ...]
+OtherChanges = tuple[OtherChange, ...]
 SpanChanges = tuple[SpanChange, ...]
+
+
+class Effects(NamedTuple):
+    """These are all the changes that one edit makes. `Edit` describes the fields."""
+
+    changes: Changes = ()
+    spans: SpanChanges = ()
+    others: OtherChanges = ()
+    settles: tuple[Subject, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,12 +156,14 @@ class Edit:
     author: str | None = None
     """In an adjudication, the person who made the edit."""
     refusal: Refusal | None = None
+    others: OtherChanges = ()
+    """The changes to SLINKs and ALINKs."""
+    settles: tuple[Subject, ...] = ()
+    """In an adjudication, the subjects that the edit adds to `Merge.settled`."""
 
     def to_json(self) -> dict[str, Any]:
         record = asdict(self, dict_factory=_stored_fields)
-        if not self.spans:
-            del record["spans"]
-        return record
+        return {name: value for name, value in record.items() if value or name not in _OPTIONAL}
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Edit":
@@ -153,12 +172,17 @@ class Edit:
             "changes": tuple(Change(*_read(change, Link)) for change in record["changes"]),
             "pair": tuple(record["pair"]) if "pair" in record else None,
             "spans": tuple(SpanChange(*_read(change, Markable)) for change in record.get("spans", ())),
+            "others": tuple(OtherChange(*_read(change, OtherLink)) for change in record.get("others", ())),
+            "settles": subjects_from_json(record.get("settles", ())),
             "merge": Merge.from_json(record["merge"]) if "merge" in record else None,
         }
         if fields["action"] is Action.REFUSED:
             old_code = _CODES_OF_OLD_NOTES.get(record.get("note", ""), Refusal.UNRECORDED)
             fields["refusal"] = Refusal(record.get("refusal", old_code))
         return cls(**fields)
+
+
+_OPTIONAL = ("spans", "others", "settles")
 
 
 def _stored_fields(fields: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -8,17 +8,20 @@ If they have, it becomes one more side of a dispute. Nothing that the adjudicato
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import networkx as nx
 
-from annotator.editing.disputes import LinkDispute, Merge, Merged, Opinion, Side, SpanDispute
+from annotator.editing.disputes import LinkDispute, Merge, Merged, Opinion, Side, SpanDispute, Topic
 from annotator.editing.draft import Draft
 from annotator.editing.span_merging import overlapping_runs, signature, standing_in
+from annotator.editing.verdicts import offered_label
 from annotator.timeml.document import Document
 from annotator.timeml.labels import NO_RELATION
 from annotator.timeml.links import Link, Pair
 from annotator.timeml.markables import Markable
+from annotator.timeml.scheme import Scheme
 
 T = TypeVar("T")
 _Answers = Collection[tuple[str, Hashable]]
@@ -43,25 +46,38 @@ def last_merged(draft: Draft) -> Merged | None:
     return Merged(draft.merge, agreed, {key: span for key, span in markables.items() if span})
 
 
-def carry_over(draft: Draft, old: Merged, new: Merged) -> Merged:
+def carry_over(draft: Draft, old: Merged, new: Merged, scheme: Scheme) -> Merged:
     """`new` with the work that the draft has done on `old`."""
     own_links = _own(draft.links, old.links, old.merge.overridden_links)
     own_spans = _own(draft.markables, old.markables, old.merge.overridden_spans)
     pairs = [link.pair for link in own_links.values()]
     pairs += [dispute.pair for dispute in old.merge.links if dispute.reopened]
+    pairs += [link.pair for link in draft.other_links.values() if _has_worked_on(old.merge, link.pair)]
     linked = {end for pair in pairs if draft.markables.keys() >= {*pair} for end in pair}
     markables, span_disputes = _carry_spans(draft, old, new, own_spans, linked)
     absent = {key for merged in (old, new) for key, _ in merged.every_span()} - markables.keys()
     undecided = {key for dispute in span_disputes if dispute.reopened for key in dispute.ids}
-    links, link_disputes = _carry_links(draft, old, new, own_links, absent, undecided)
+    links, link_disputes = _carry_links(draft, old, new, own_links, absent, undecided, scheme)
+    reopened = {dispute.pair for dispute in link_disputes if dispute.reopened}
     merge = replace(
         new.merge,
         links=tuple(link_disputes),
         spans=tuple(span_disputes),
         overridden_links=_overridden(new.links, links, own_links),
         overridden_spans=_overridden(new.markables, markables, own_spans),
+        settled=tuple(
+            subject
+            for subject in old.merge.settled
+            if subject[0] is Topic.RELATION and subject[1:] not in reopened
+        ),
     )
     return Merged(merge, links, markables)
+
+
+def _has_worked_on(merge: Merge, pair: Pair) -> bool:
+    """Whether the SLINKs and ALINKs of a pair are the adjudicator's own."""
+    asked = merge.by_subject.get(Topic.OTHER_LINKS.on(pair))
+    return merge.has_settled(Topic.OTHER_LINKS, pair) or bool(asked and asked.reopened)
 
 
 def _own(drafted: Mapping[str, T], merged: Mapping[str, T], overridden: Collection[str]) -> dict[str, T]:
@@ -76,7 +92,7 @@ def _overridden(merged: Mapping[str, T], kept: Mapping[str, T], own: Mapping[str
     }
 
 
-def _have_changed(before: _Answers, now: _Answers) -> bool:
+def have_changed(before: _Answers, now: _Answers) -> bool:
     """A person who joins or leaves changes nothing, unless an answer comes or goes with them."""
     staying = {owner for owner, _ in before} & {owner for owner, _ in now}
     first, second = (
@@ -99,7 +115,7 @@ def _carry_spans(
     for keys in _stretches(draft, old, new):
         own, base, fresh = (_among(keys, state.markables) for state in (draft, old, new))
         before, now = _sides(old, keys), _sides(new, keys)
-        has_changed = _have_changed(*(_signatures(sides) for sides in (before, now)))
+        has_changed = have_changed(*(_signatures(sides) for sides in (before, now)))
         is_worked_on = own != base or bool(edited.keys() & keys or linked.intersection(keys) - fresh.keys())
         waiting = [
             old_disputes[key]
@@ -116,7 +132,8 @@ def _carry_spans(
             markables |= {key: span if span.reviewed else fresh[key] for key, span in own.items()}
         else:
             earlier = Side((), own)
-            markables |= standing_in([earlier, *now])
+            is_as_left = not has_changed and not all(span.reviewed for span in own.values())
+            markables |= own if is_as_left else standing_in([earlier, *now])
             disputes.append(SpanDispute((*now, earlier)))
     return markables, disputes
 
@@ -155,11 +172,17 @@ def _signatures(sides: Iterable[Side]) -> _Answers:
 
 
 def _carry_links(
-    draft: Draft, old: Merged, new: Merged, edited: Mapping[str, Link], absent: set[str], undecided: set[str]
+    draft: Draft,
+    old: Merged,
+    new: Merged,
+    edited: Mapping[str, Link],
+    absent: set[str],
+    undecided: set[str],
+    scheme: Scheme,
 ) -> tuple[dict[str, Link], list[LinkDispute]]:
     """`absent` are the spans that the result lacks. Those that are also `undecided` may still come back."""
     source = draft.document.source
-    owns, bases, freshes = (_by_pair(state.links) for state in (draft, old, new))
+    owns, bases, freshes = (by_pair(state.links) for state in (draft, old, new))
     deleted = {key for key, _ in old.every_span()} - draft.markables.keys()
     file_keys = {
         link.pair: key
@@ -168,16 +191,26 @@ def _carry_links(
     }
     links: dict[str, Link] = {}
     disputes = []
-    for pair in sorted({*owns, *bases, *freshes, *old.merge.by_pair, *new.merge.by_pair}):
+    left_open = {(first, second) for topic, first, second in old.merge.settled if topic is Topic.RELATION}
+    said = partial(_said, source, scheme)
+
+    def opinions(merge: Merge, pair: Pair, agreed: Mapping[str, Link]) -> tuple[Opinion, ...]:
+        """What people said of a pair, whether they agreed or not."""
+        if dispute := merge.by_pair.get(pair):
+            return tuple(opinion for opinion in dispute.opinions if opinion.people)
+        return said(tuple(merge.bases), pair, agreed)
+
+    for pair in sorted({*owns, *bases, *freshes, *old.merge.by_pair, *new.merge.by_pair, *left_open}):
         own, base, fresh = owns[pair], bases[pair], freshes[pair]
-        before, now = _opinions(source, old.merge, pair, base), _opinions(source, new.merge, pair, fresh)
+        before, now = opinions(old.merge, pair, base), opinions(new.merge, pair, fresh)
         # A link that went with its span was not edited, and comes back if the span does.
         has_ends = deleted.isdisjoint(pair)
-        earlier, is_waiting = _said(source, (), pair, own), False
-        if has_ends and not own and (asked := old.merge.by_pair.get(pair)) and asked.reopened:
+        earlier, is_waiting = said((), pair, own), False
+        is_decided = bool(own) or pair in left_open
+        if has_ends and not is_decided and (asked := old.merge.by_pair.get(pair)) and asked.reopened:
             earlier, is_waiting = tuple(opinion for opinion in asked.opinions if not opinion.people), True
-        is_worked_on = has_ends and (own != base or not edited.keys().isdisjoint(own))
-        has_changed = is_waiting or (is_worked_on and _have_changed(_relations(before), _relations(now)))
+        is_worked_on = has_ends and (own != base or pair in left_open or not edited.keys().isdisjoint(own))
+        has_changed = is_waiting or (is_worked_on and have_changed(_relations(before), _relations(now)))
         kept, dispute = own if is_worked_on else fresh, new.merge.by_pair.get(pair)
         if has_changed and {side.relation for side in now} != {side.relation for side in earlier}:
             kept, dispute = {}, LinkDispute(*pair, (*now, *earlier), file_keys.get(pair))
@@ -191,26 +224,19 @@ def _carry_links(
     return links, disputes
 
 
-def _by_pair(links: Mapping[str, Link]) -> defaultdict[Pair, dict[str, Link]]:
+def by_pair(links: Mapping[str, Link]) -> defaultdict[Pair, dict[str, Link]]:
     grouped: defaultdict[Pair, dict[str, Link]] = defaultdict(dict)
     for key, link in links.items():
         grouped[link.pair][key] = link
     return grouped
 
 
-def _opinions(source: Document, merge: Merge, pair: Pair, agreed: Mapping[str, Link]) -> tuple[Opinion, ...]:
-    """What people said of a pair, whether they agreed or not."""
-    if dispute := merge.by_pair.get(pair):
-        return tuple(opinion for opinion in dispute.opinions if opinion.people)
-    return _said(source, tuple(merge.bases), pair, agreed)
-
-
 def _said(
-    source: Document, people: tuple[str, ...], pair: Pair, links: Mapping[str, Link]
+    source: Document, scheme: Scheme, people: tuple[str, ...], pair: Pair, links: Mapping[str, Link]
 ) -> tuple[Opinion, ...]:
     """The file's defective links say nothing."""
     sound = (link for key, link in links.items() if source.is_sound(link) or source.links.get(key) != link)
-    labels = dict.fromkeys(link.seen_from(pair[0]).relation for link in sound)
+    labels = dict.fromkeys(offered_label(link.seen_from(pair[0]).relation, scheme) for link in sound)
     return tuple(Opinion(people, label) for label in labels) or (Opinion(people, NO_RELATION, linked=False),)
 
 

@@ -17,9 +17,8 @@ def link_table(review: Review, search: str) -> Json:
         return all(word in text for word in words)
 
     def matches(link: Link) -> bool:
-        return has_words(
-            link.pair, link.id or "", link.relation, phrase_for(review, link), origin_words(review, link)
-        )
+        name = review.scheme.name_of(link.relation)
+        return has_words(link.pair, link.id or "", name, phrase_for(review, link), origin_words(review, link))
 
     links = dict(review.graph.links)
     if review.sheet:
@@ -31,8 +30,10 @@ def link_table(review: Review, search: str) -> Json:
     found = [(key, link) for key, link in links.items() if not words or matches(link)]
     found.sort(key=lambda keyed: max(document.positions.get(end, -1) for end in keyed[1].pair))
     rows = [link_view(review, key, link) for key, link in found[:MOST_ROWS]]
-    others = (other_link_view(other) for other in other_links(document) if not other.gone)
-    fixed = [
-        row for row in others if has_words((row["source"], row["target"]), row["id"] or "", row["phrase"])
+    others = (other_link_view(review, other) for other in other_links(document))
+    other_rows = [
+        row
+        for row in others
+        if has_words((row["source"], row["target"]), row["id"] or "", row["phrase"], row["origin"])
     ]
-    return {"total": len(found) + len(fixed), "rows": [*rows, *fixed][:MOST_ROWS]}
+    return {"total": len(found) + len(other_rows), "rows": [*rows, *other_rows][:MOST_ROWS]}

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from annotator.correction.review import Review, percent
+from annotator.editing.disputes import Topic
 from annotator.proposals.repairs import Repair
 from annotator.timeml.dates import dates_to_json
-from annotator.timeml.links import Link, Origin, Pair, pair_of
-from annotator.timeml.subordination import OtherLink, other_links
+from annotator.timeml.links import Link, Origin, OtherLink, Pair, pair_of
+from annotator.timeml.signals import signal_of
+from annotator.timeml.subordination import joins_two, other_links
 from annotator.timeml.wording import exact_phrase, link_phrase
 
 _MOST_LINKS = 40
@@ -56,6 +58,7 @@ def link_view(review: Review, key: str, link: Link) -> Json:
         "implied": is_implied(review, link),
         "conflict": key in review.graph.conflicting,
         "sound": review.document.is_sound(link),
+        "signal": signal_of(review.document, key, link),
     }
 
 
@@ -65,18 +68,24 @@ def span_links(review: Review, span: object) -> Json | None:
         return None
     own = [link_view(review, key, link) for key, link in review.graph.links.items() if span in link.pair]
     others = [other for other in other_links(review.document) if span in (other.source, other.target)]
-    return {"id": span, "links": [*own, *(other_link_view(other) for other in others if not other.gone)]}
+    return {"id": span, "links": [*own, *(other_link_view(review, other) for other in others)]}
 
 
-def other_link_view(link: OtherLink) -> Json:
+def other_link_view(review: Review, link: OtherLink) -> Json:
+    origin, merge = ORIGINS[link.origin], review.merge
+    if merge:
+        origin = "decided" if merge.has_settled(Topic.OTHER_LINKS, link.pair) else "agreed"
     return {
         "key": link.key,
-        "id": link.element.attributes.get("lid"),
+        "id": link.id,
         "source": link.source,
         "target": link.target,
-        "phrase": f"{link.element.name} {link.relation}",
-        "origin": "from the file",
-        "fixed": True,
+        "kind": link.kind,
+        "relation": link.relation,
+        "phrase": f"{link.kind} {link.relation}",
+        "origin": origin,
+        "own": link.origin is not Origin.FILE,
+        "sound": joins_two(review.document, link),
     }
 
 

@@ -56,9 +56,8 @@ def _adjudicate(
         merge = do(MergeWork()).merge
         if merge is None:
             return Adjudicated(name, False, 0, 0, 0, tuple(notes))
-        reopened = sum(link.reopened for link in merge.links) + sum(span.reopened for span in merge.spans)
-        if reopened:
-            notes.append(f"{count(reopened, 'earlier decision')} reopened by merging again")
+        if merge.reopened:
+            notes.append(f"{count(merge.reopened, 'earlier decision')} reopened by merging again")
         if merge.left_out:
             notes.append(f"{count(merge.left_out, 'span')} with no place in the shared text left out")
     before = progress().open or 0
@@ -70,6 +69,8 @@ def _adjudicate(
     left = progress()
     if not (left.open or left.conflicts):
         do(Finish())
+        if unanswered := adjudicator.export(number, ADJUDICATION).answers.open:
+            notes.append(f"{count(unanswered, 'listed pair')} with no answer")
     disputes = left.open or 0
     return Adjudicated(
         name, progress().finished, max(0, before - disputes), disputes, left.conflicts, tuple(notes)

@@ -225,8 +225,8 @@ def test_a_released_log_is_merged_again_without_loss(team, history):
 def merge_into(adjudication, drafts):
     """The edit goes through JSON, as it does in a workspace."""
     works = [Work(name, draft.document, draft.links, draft.basis) for name, draft in drafts.items()]
-    found, linked, marked = merge(adjudication, works, LINKS_ONLY)
-    edit = Edit(ask(Action.MERGE).id, Action.MERGE, linked, spans=marked, merge=found)
+    found, effects = merge(adjudication, works, LINKS_ONLY)
+    edit = Edit(ask(Action.MERGE).id, Action.MERGE, merge=found, **effects._asdict())
     adjudication.apply(Edit.from_json(json.loads(json.dumps(edit.to_json()))))
     return edit
 
@@ -304,11 +304,10 @@ def test_an_unrelated_answer_changes_nothing_else_and_reopens_nothing(chance):
         links, spans, questions = dict(adjudication.links), dict(adjudication.markables), asked(adjudication)
         used_here = {link.pair for link in links.values()}
         used = used_here | {link.pair for draft in drafts.values() for link in draft.links.values()}
-        free = (
-            {pair_of(*ends) for ends in combinations(SOURCE.mentions, 2)}
-            - used
-            - {*adjudication.merge.by_pair}
-        )
+        # A span that Ben has moved to other words may stand for another one in the merge.
+        bens = drafts["Ben"].markables
+        unmoved = [key for key, old in SOURCE.markables.items() if bens.get(key, old).start == old.start]
+        free = {pair_of(*ends) for ends in combinations(unmoved, 2)} - used - {*adjudication.merge.by_pair}
         source, target = min(free)
         # An agreed link that was held back for a reopened span may now go in as well.
         held = {

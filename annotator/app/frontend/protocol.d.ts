@@ -51,7 +51,7 @@ declare namespace Wire {
         afresh: boolean;
         type?: string;
       }
-    | { action: "change-span"; span: string; attributes: Attributes; type?: string }
+    | { action: "change-span"; span: string; attributes: Attributes; type?: string; about?: Pair }
     | { action: "delete-span"; span: string; keys: string[] }
     | { action: "confirm-spans"; keys: string[] }
     | { action: "decide-span"; span: string; choice: number; keys: string[] }
@@ -62,13 +62,23 @@ declare namespace Wire {
     | { action: "prefer"; person: string }
     | { action: "confirm-all" | "set-aside" | "bring-back" | "merge" };
 
-  type Offer = { proposed?: string; model?: string | null; confidence?: number | null };
+  type Offer = {
+    proposed?: string;
+    model?: string | null;
+    confidence?: number | null;
+    signal?: string | null;
+  };
+  /** A claim is what one SLINK or ALINK says. */
+  type Claim = [kind: string, source: string, relation: string, target: string];
+  type Topic = "other-links" | "signal";
 
   /** An edit is one thing that a person asks for. The server does not read `afresh`, `type` or `restores`. */
   type Edit = Variants<
     | SpanEdit
     | BulkEdit
     | ({ action: "answer"; key?: string; relation: string } & Ends & Offer)
+    | ({ action: "set-details"; claims?: Claim[]; signal?: string } & Ends)
+    | ({ action: "decide-detail"; topic: Topic; choice: number } & Ends)
     | ({ action: "skip" } & Ends)
     | ({ action: "delete"; key: string } & Partial<Ends>)
     | ({ action: "repair"; keys: string[]; relation: string | null } & Ends)
@@ -138,6 +148,10 @@ declare namespace Wire {
     attributes: Attributes;
     /** Whether it is a further instance of an event that is already listed. */
     repeats: boolean;
+    /** The reason for which an event's attributes suggest taking it off the timeline. */
+    suggested?: string;
+    /** This is set if the file's way of writing events has no place for a further instance of this one. */
+    single?: true;
   }
 
   /** A choice is one relation that a person can answer with. */
@@ -245,14 +259,32 @@ declare namespace Wire {
     listed: boolean | null;
     /** The answers that would make a conflict. */
     clashing: string[];
+    details: Details;
   }
 
+  /** The details of a pair are its SLINKs, its ALINKs and the signal of its link. */
+  interface Details {
+    others: OtherLink[];
+    /** The types that a new link can have. There are none unless both ends are events. */
+    types: OtherType[];
+    signal: string | null;
+    /** The signals to choose from. This is null if the pair has no link that could cite one. */
+    signals: { id: string; words: string }[] | null;
+  }
+  type OtherType = { kind: string; relation: string; meaning: string };
+
   type Question = Ends & { chances: Record<string, number | undefined>; skipped: boolean } & Variants<
-      | ({ kind: "proposal"; confidence: number | null; model: string | null } & Reasoned)
+      | ({
+          kind: "proposal";
+          confidence: number | null;
+          model: string | null;
+          signal: string | null;
+        } & Reasoned)
       | ({ kind: "doubt"; key: string; rival: string; confidence: number } & Reasoned)
       | { kind: "probe"; most: number }
       | { kind: "pair" }
       | { kind: "dispute"; opinions: Opinion[]; rival: string | null; confidence: number | null }
+      | { kind: "dispute"; opinions: Opinion[]; topic: Topic; phrase?: string }
     >;
   type Reasoned = { relation: string; phrase: string; reason: string };
 
@@ -267,11 +299,12 @@ declare namespace Wire {
     implied: boolean;
     conflict: boolean;
     sound: boolean;
+    signal: string | null;
   }
 
-  /** An SLINK or an ALINK is shown but cannot be edited. */
-  type FixedLink = Pick<Link, "key" | "id" | "source" | "target" | "phrase" | "origin"> & { fixed: true };
-  type AnyLink = Variants<Link | FixedLink>;
+  /** `kind` says whether it is an SLINK or an ALINK. */
+  type OtherLink = Omit<Link, "implied" | "conflict" | "signal"> & { kind: string };
+  type AnyLink = Variants<Link | OtherLink>;
 
   /** A chain is the links and dates that a conflict or an inferred relation comes from. */
   type Chain = { size: number; links: Link[]; dates: { id: string; value: string }[] };

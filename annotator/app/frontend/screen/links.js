@@ -35,7 +35,7 @@ export function renderLinks(node, session, text) {
       ),
   ]);
   node.querySelectorAll("tr").forEach((line, at) => {
-    line.ariaCurrent = String(!table.rows[at].fixed && isInFocus(table.rows[at], session));
+    line.ariaCurrent = String(!table.rows[at].kind && isInFocus(table.rows[at], session));
   });
 }
 
@@ -46,24 +46,35 @@ function row(link, session, text) {
     session.remove(link);
   };
   const canOpen =
-    !link.fixed &&
-    link.source !== link.target &&
-    text.mentions.has(link.source) &&
-    text.mentions.has(link.target);
+    link.source !== link.target && text.mentions.has(link.source) && text.mentions.has(link.target);
   return el(
     "tr",
     {
       class: link.conflict && "conflict",
-      onclick: () => canOpen && session.look({ ...link, key: link.implied ? undefined : link.key }),
+      onclick: () =>
+        canOpen &&
+        session.look({
+          source: link.source,
+          target: link.target,
+          key: link.implied || link.kind ? undefined : link.key,
+        }),
     },
     el("td", { class: "faint" }, link.id ?? `${link.source} ${link.target}`),
-    el("td", {}, link.conflict && "✕ ", linkWords(link, text)),
-    el("td", { class: "faint" }, link.sound || link.fixed ? link.origin : "defective, ignored"),
     el(
       "td",
       {},
-      !link.fixed &&
-        !link.implied &&
+      link.conflict && "✕ ",
+      linkWords(link, text),
+      link.signal && el("span", { class: "faint" }, ` · signal “${text.name(link.signal)}”`),
+    ),
+    el("td", { class: "faint" }, link.sound ? link.origin : "defective, ignored"),
+    el(
+      "td",
+      {},
+      link.kind &&
+        canOpen &&
+        el("button", { class: "quiet", disabled: session.finished, "data-command": "other-links" }, "Edit"),
+      !link.implied &&
         el("button", { class: "quiet", disabled: session.finished, onclick: remove }, "Delete"),
     ),
   );

@@ -6,6 +6,7 @@ import { renderGuidelines, toggleGuidelines } from "./guidelines.js";
 import { renderHeader, renderSaved } from "./header.js";
 import { interpret, leaveField } from "./keys.js";
 import { isInFocus, renderLinks } from "./links.js";
+import { OtherLinks } from "./other-links.js";
 import { renderPalette } from "./palette.js";
 import { renderQuestion } from "./question.js";
 import { renderConflicts, renderWhy } from "./reasoning.js";
@@ -53,6 +54,7 @@ class Screen {
     );
     this.graph = new Graph(root, this.session);
     this.timeline = new Timeline(root, this.session);
+    this.otherLinks = new OtherLinks(this.find("#dialog"), this.session, this.text);
     Object.assign(this.find("#name"), { textContent: source.name.split("/").at(-1), title: source.name });
     this.listen();
     this.session.connection.listen();
@@ -149,6 +151,7 @@ class Screen {
       unsure: () => session.answer("CANNOT_TELL"),
       skip: () => session.skip(),
       remove: () => session.remove(),
+      "other-links": () => this.otherLinks.show(),
       undo: () => session.undo(),
       redo: () => session.redo(),
       leave: () => session.leave(),
@@ -238,6 +241,7 @@ class Screen {
       renderGuidelines(root, session);
       renderSpanTable(this.find("#spans"), session);
       askAboutDeletion(this.find("#dialog"), session, text);
+      this.otherLinks.render();
       this.graph.render();
       this.timeline.render();
     }

@@ -6,12 +6,13 @@ import { receive } from "./replies.js";
 import { Spans } from "./spans.js";
 
 const MOST_REQUESTS_SENT = 200;
+const NOT_THE_RELATION = "This dispute is not about the pair's relation, so that key did nothing.";
 const FINISHED = "This document is finished. Reopen it to change it.";
 
 /** Whether an edit may have settled other pairs than the server foresaw. @param {Wire.Request} request */
 function maySettleOthers({ action, relation, proposed }) {
   if (action === "answer") return relation !== proposed && relation !== "CANNOT_TELL";
-  return action !== "skip" && action !== "comment";
+  return !["skip", "comment", "set-details"].includes(action);
 }
 
 /**
@@ -113,9 +114,12 @@ export class Session {
     if (this.source.scheme.fillsImplied && this.pending.some(maySettleOthers)) return [];
     const handled = new Set();
     for (const request of this.pending) {
-      if (request.source) handled[request.action === "undo" ? "delete" : "add"](pairKey(request));
+      if (request.source && request.action !== "set-details")
+        handled[request.action === "undo" ? "delete" : "add"](pairKey(request));
     }
-    return this.state.questions.filter((question) => !handled.has(pairKey(question)));
+    return this.state.questions.filter(
+      (question) => !handled.has(pairKey(question)) && !this.spans.dropsPair(question),
+    );
   }
 
   /** The asserted link that Enter would keep and Delete would remove. */
@@ -134,12 +138,44 @@ export class Session {
 
   /** Without the `key` of one link, the answer is for every link of the pair. @param {string} relation */
   answer(relation, key = this.focus?.key) {
-    if (this.finished) return this.#refuse();
+    if (this.finished) return this.refuse();
     if (!this.focus) return this.notify("No pair is on screen, so that key did nothing.");
     const { source, target, question } = this.focus;
+    if (question?.topic && this.focus.queued) return this.notify(NOT_THE_RELATION);
     const offer = question?.kind === "proposal" ? question : null;
-    const { relation: proposed, model, confidence } = offer ?? {};
-    return this.#edit({ action: "answer", source, target, key, relation, proposed, model, confidence });
+    const { relation: proposed, model, confidence, signal } = offer ?? {};
+    return this.#edit({
+      action: "answer",
+      source,
+      target,
+      key,
+      relation,
+      proposed,
+      model,
+      confidence,
+      signal,
+    });
+  }
+
+  /**
+   * Change the SLINKs and ALINKs of a pair, or its signal, and stay on it.
+   * @param {Wire.Ends & { claims?: Wire.Claim[], signal?: string }} details @param {number} seen
+   */
+  setDetails(details, seen) {
+    if (this.finished) return this.refuse();
+    return this.#edit({ action: "set-details", ...details, seen }, { stay: true });
+  }
+
+  /** Take a side in the dispute on screen. @param {number} choice */
+  takeSide(choice) {
+    const question = this.focus?.question;
+    const opinion = question?.opinions?.[choice];
+    if (!opinion) return this.notify("No dispute with that side is on screen, so that key did nothing.");
+    const { source, target, topic } = question;
+    if (!topic) return this.answer(opinion.relation);
+    return this.finished
+      ? this.refuse()
+      : this.#edit({ action: "decide-detail", source, target, topic, choice });
   }
 
   accept() {
@@ -159,11 +195,16 @@ export class Session {
   /** @param {Wire.AnyLink} [link] */
   remove(link = this.link) {
     if (!link || this.finished) return;
+    if (link === this.link && this.focus?.queued && this.focus.question?.topic) {
+      this.notify(NOT_THE_RELATION);
+      return;
+    }
     const ends = link.sound ? { source: link.source, target: link.target } : {};
     const elsewhere = !samePair(link, this.focus);
+    const about = link.kind ? { source: link.source, target: link.target } : link;
     this.#edit(
       { action: "delete", key: link.key, ...ends },
-      { about: link.sound ? link : null, stay: elsewhere },
+      { about: link.sound ? about : null, stay: elsewhere || Boolean(link.kind) },
     );
   }
 
@@ -188,7 +229,7 @@ export class Session {
    */
   editSpan(fields, back) {
     if (this.finished) {
-      this.#refuse();
+      this.refuse();
       return false;
     }
     this.trail.push(back);
@@ -201,7 +242,7 @@ export class Session {
    * @param {Wire.Edit} fields
    */
   bulk(fields) {
-    if (this.finished) return this.#refuse();
+    if (this.finished) return this.refuse();
     this.#edit(fields, { about: null, stay: true });
     this.focus = null;
     this.spans.close();
@@ -289,7 +330,8 @@ export class Session {
     this.#update();
   }
 
-  #refuse() {
+  /** Say why nothing can be changed. */
+  refuse() {
     this.notify(this.team?.readOnly ? "You can read this work, but not change it." : FINISHED);
   }
 

@@ -1,5 +1,6 @@
 import { button, open } from "./dialogs.js";
 import { count, el, endsOf, refill, required, samePair } from "./dom.js";
+import { hasThirdSide } from "./other-links.js";
 
 /** Each side of a dispute has one of these keys, which are under the right hand. */
 const KEYS = ["J", "K", "L", "H"];
@@ -47,20 +48,17 @@ export function sideLines(session, sides) {
 }
 
 /** @param {string} key @param {Session} session */
-export function teamCommandFor(key, { team, spans }) {
+export function teamCommandFor(key, session) {
+  const { team, spans } = session;
   if (team && key === "F") return "comment";
+  if (key === "L" && !hasThirdSide(session)) return null;
   return team?.merge && !spans.active && KEYS.includes(key) ? `take-${KEYS.indexOf(key)}` : null;
 }
 
 /** @param {Session} session @param {HTMLDialogElement} dialog @param {TextPane} text */
 export function teamCommands(session, dialog, text) {
-  const take = (/** @type {number} */ at) => () => {
-    if (session.spans.active) return session.spans.decide(at);
-    const opinion = session.focus?.question?.opinions?.[at];
-    return opinion
-      ? session.answer(opinion.relation)
-      : session.notify("No dispute with that side is on screen, so that key did nothing.");
-  };
+  const take = (/** @type {number} */ at) => () =>
+    session.spans.active ? session.spans.decide(at) : session.takeSide(at);
   return {
     ...Object.fromEntries(KEYS.map((_, at) => [`take-${at}`, take(at)])),
     comment: () => session.team?.readOnly || writeComment(dialog, session, text),
