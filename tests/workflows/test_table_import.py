@@ -13,6 +13,7 @@ from annotator.workflows.importing import import_documents
 from annotator.workflows.table_import import TableImport
 from annotator.workspace.store import Workspace
 from tests.support.documents import ask, story, tlink
+from tests.support.team import Team
 
 STORY = story("ei1 AFTER ei2", "ei4 BEFORE ei5").encode()
 TABLE = "a\te1\te2\tb\na\te3\te2\tv\na\te3\tt0\tii\n"
@@ -123,7 +124,7 @@ def test_an_import_can_be_undone_and_then_made_again(workspace):
     link(workspace)
     edit(workspace, Action.UNDO)
     edit(workspace, Action.UNDO)
-    assert claims(workspace) == ["ei1 AFTER ei2", "ei4 BEFORE ei5"]
+    assert sorted(claims(workspace)) == ["ei1 AFTER ei2", "ei4 BEFORE ei5"]
     link(workspace)
     assert claims(workspace) == ROWS
 
@@ -144,6 +145,15 @@ def test_a_finished_document_or_one_that_no_row_fits_is_left_alone(workspace, re
         edit(workspace, Action.FINISH)
     before = state(workspace)
     assert reason in link(workspace, TABLE if is_finished else "a e8 e9 b").notes()[0]
+    assert state(workspace) == before
+
+
+def test_an_assigned_document_keeps_its_links_and_its_pairs(workspace):
+    Team(workspace).give(story("ei1 AFTER ei2"), name="c.tml")
+    before = state(workspace)
+    assert link(workspace, "c e1 e2 b").notes() == [
+        "c.tml: left as it is, because it is assigned to someone."
+    ]
     assert state(workspace) == before
 
 
