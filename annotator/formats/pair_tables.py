@@ -77,8 +77,10 @@ def _cells(line: str) -> list[str]:
     separator = "\t" if "\t" in line.strip() else max(",;", key=line.count)
     if separator not in line:
         return line.split()
-    quoting = csv.QUOTE_MINIMAL if separator != "\t" or line.startswith('"') else csv.QUOTE_NONE
-    (cells,) = csv.reader([line], delimiter=separator, quoting=quoting, skipinitialspace=True)
+    if separator == "\t" and not line.startswith('"'):
+        cells = line.split(separator)
+    else:
+        (cells,) = csv.reader([line], delimiter=separator, skipinitialspace=True)
     filled = [at for at, cell in enumerate(cells) if cell.strip()]
     return [cell.strip() for cell in cells[: filled[-1] + 1]] if filled else []
 

@@ -23,6 +23,7 @@ from annotator.workspace.store import Workspace
 _MOST_NAMED = 10
 _FINISHED = "it is finished. Reopen it, and import the table again."
 _ASSIGNED = "it is assigned to someone."
+_BRING_BACK = "In the app, “Bring back” restores those whose pairs have no other link."
 _NO_ROW = "no row of the table gives it a link."
 
 
@@ -80,7 +81,7 @@ class TableReport:
             (replaced, f"{count(replaced, 'label')} of an earlier table replaced."),
             (
                 aside,
-                f"{count(aside, 'link')} of the files' own set aside. “Bring back” in the app restores them.",
+                f"{count(aside, 'link')} of the files' own set aside. {_BRING_BACK}",
             ),
             (
                 differing,

@@ -66,7 +66,7 @@ def test_the_tables_links_and_pairs_replace_the_files_own_and_the_bytes_stay(wor
     assert load_draft(workspace, 2).log == []
     assert report.summary() == [
         "3 links from tables added to 1 document.",
-        "2 links of the files' own set aside. “Bring back” in the app restores them.",
+        "2 links of the files' own set aside. In the app, “Bring back” restores those whose pairs have no other link.",
         "1 document not in the tables, and left unchanged: b.tml.",
     ]
 
