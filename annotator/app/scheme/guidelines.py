@@ -7,7 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from annotator.app.components import run_script
-from annotator.app.downloads import download
+from annotator.app.downloads import download, renew_downloads_on_reconnect
 from annotator.app.scheme.address import go_to_scheme
 from annotator.app.session import access, editor, local_time, show_error
 from annotator.formats.schemes import MOST_GUIDELINE_CHARACTERS
@@ -15,7 +15,7 @@ from annotator.protocol.guidelines import guidelines_html
 from annotator.timeml.scheme import Scheme
 from annotator.workflows.guidelines import GuidelinesError, earlier_guidelines
 
-_UNSAVED, _REFUSAL, _RESETS = "unsaved guidelines", "guidelines refused", "guidelines reset"
+_UNSAVED, _REFILLED, _DISCARD = "unsaved guidelines", "guidelines refilled", "discard-guidelines"
 _HEIGHT = 480
 _STYLE = """<style>
 .st-key-guidelines-editor textarea { font-family: monospace; font-size: 14px; }
@@ -40,26 +40,16 @@ _BY_VISITOR: dict[str, _Unsaved] = {}
 
 def show(scheme: Scheme) -> None:
     stored = scheme.guidelines
-    unsaved = _unsaved(stored)
-    base, text = unsaved or (stored, stored)
-    # The key outlasts a restart of the server, after which the browser sends what it holds.
-    key = f"guidelines {hashlib.sha256(base.encode()).hexdigest()} {st.session_state.get(_RESETS, 0)}"
+    base, text = _unsaved(stored) or (stored, stored)
     writing, reading = st.columns(2, gap="large")
     with writing:
         with st.container(key="guidelines-editor"):
-            st.text_area(
-                "Guidelines, in Markdown",
-                text,
-                height=_HEIGHT,
-                key=key,
-                placeholder="Annotators open these beside the text.",
-                on_change=lambda: _keep(base, st.session_state[key]),
-            )
-        _buttons(stored, unsaved)
+            text = _field(base, text)
+        unsaved = _unsaved(stored)
+        if _buttons(stored, unsaved) and unsaved:
+            _save(unsaved.text, stored)
         if base != stored:
             _show_rival(base, stored)
-        elif refusal := st.session_state.pop(_REFUSAL, None):
-            show_error(refusal)
         _earlier(stored, is_busy=unsaved is not None)
     with reading:
         st.caption("Preview. It follows when you leave the field or press Ctrl+Enter.")
@@ -67,6 +57,32 @@ def show(scheme: Scheme) -> None:
             st.html(f'<div class="guidelines">{guidelines_html(text[:MOST_GUIDELINE_CHARACTERS])}</div>')
     st.html(_STYLE)
     run_script("unsaved-guidelines")
+    renew_downloads_on_reconnect()
+
+
+def _field(base: str, text: str) -> str:
+    key = _key(base)
+    typed = st.text_area(
+        "Guidelines, in Markdown",
+        "" if st.session_state.pop(_REFILLED, False) else text,
+        height=_HEIGHT,
+        key=key,
+        placeholder="Annotators open these beside the text.",
+        on_change=lambda: _keep(base, st.session_state[key]),
+    )
+    # After a restart of the server, the browser sends what it holds, and no callback hears of it.
+    if not _is_same(typed, text):
+        _keep(base, typed)
+    return typed
+
+
+def _key(base: str) -> str:
+    return f"guidelines {hashlib.sha256(base.encode()).hexdigest()}"
+
+
+def _is_same(first: str, second: str) -> bool:
+    """A browser's field ends each line with a line feed alone, whatever the scheme's file had."""
+    return not (first + second).strip() or first.replace("\r\n", "\n") == second.replace("\r\n", "\n")
 
 
 def remind(scheme: Scheme) -> None:
@@ -85,27 +101,23 @@ def _unsaved(stored: str) -> _Unsaved | None:
     return unsaved
 
 
-def _buttons(stored: str, unsaved: _Unsaved | None) -> None:
-    """Save is never disabled, because the server hears of typing only when the field is left."""
+def _buttons(stored: str, unsaved: _Unsaved | None) -> bool:
+    """Return whether Save was clicked. It is never disabled, as the server hears of typing only afterwards."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        # These are two buttons, so that a click on Save cannot replace a text that its author has not seen.
-        if unsaved and unsaved.base != stored:
-            st.button("Save mine instead", type="primary", on_click=_save, args=(stored,))
-        else:
-            st.button("Save", type="primary", on_click=_save, args=(stored,))
-        with st.popover(
-            "Discard my changes", disabled=not unsaved, key=f"discard {st.session_state.get(_RESETS, 0)}"
-        ):
-            st.button("Yes, discard them", on_click=_reset)
+        # With this key, a click cannot replace guidelines that were stored after the button was drawn.
+        label = "Save mine instead" if unsaved and unsaved.base != stored else "Save"
+        is_clicked = st.button(label, type="primary", key=f"save {_key(stored)}")
+        with st.popover("Discard my changes", disabled=not unsaved, key=_DISCARD, on_change="rerun"):
+            st.button("Yes, discard them", on_click=_refill, args=(stored, stored))
         size = f"{len(unsaved.text if unsaved else stored):,} of {MOST_GUIDELINE_CHARACTERS:,} characters"
         with st.container(key="guidelines-unsaved" if unsaved else "guidelines-saved"):
             st.caption(
                 f":orange[**Not saved yet.**] {size}" if unsaved else f"Saved. {size}" if stored else size
             )
+    return is_clicked
 
 
 def _show_rival(base: str, stored: str) -> None:
-    st.session_state.pop(_REFUSAL, None)
     st.warning(
         "Someone else changed the guidelines while you were writing. Your text is still here, and is not saved. "
         "Copy in what you want of their changes, which are below. If you save, theirs become an earlier version."
@@ -131,7 +143,7 @@ def _earlier(stored: str, *, is_busy: bool) -> None:
         with st.container(horizontal=True):
             st.button(
                 "Put it in the editor",
-                on_click=_reset,
+                on_click=_refill,
                 args=(stored, text),
                 disabled=is_busy,
                 help="Save or discard your changes first." if is_busy else None,
@@ -140,8 +152,7 @@ def _earlier(stored: str, *, is_busy: bool) -> None:
 
 
 def _keep(base: str, text: str) -> None:
-    # A browser's field ends each line with a line feed alone, whatever the scheme's file had.
-    if text == base.replace("\r\n", "\n"):
+    if _is_same(text, base):
         _forget()
     else:
         st.session_state[_UNSAVED] = _BY_VISITOR[access().outbox] = _Unsaved(base, text)
@@ -155,17 +166,17 @@ def _forget() -> None:
     st.session_state[_UNSAVED] = None
 
 
-def _reset(base: str = "", text: str = "") -> None:
-    """Fill the field afresh: with this text, or else with the stored guidelines."""
-    st.session_state[_RESETS] = st.session_state.get(_RESETS, 0) + 1
-    _keep(base, text)
+def _refill(stored: str, text: str) -> None:
+    st.session_state[_key(stored)], st.session_state[_REFILLED] = text, True
+    st.session_state[_DISCARD] = False
+    _keep(stored, text)
 
 
-def _save(replacing: str) -> None:
-    if unsaved := st.session_state.get(_UNSAVED):
-        try:
-            access().save_guidelines(unsaved.text, replacing)
-        except GuidelinesError as error:
-            st.session_state[_REFUSAL] = str(error)
-        else:
-            _forget()
+def _save(text: str, replacing: str) -> None:
+    try:
+        access().save_guidelines(text, replacing)
+    except GuidelinesError as error:
+        show_error(error)
+    else:
+        _forget()
+        st.rerun()
