@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import combinations
 
 import networkx as nx
@@ -76,8 +77,11 @@ def afresh(document: Document) -> Draft:
 
 
 def annotate(story: Story, model: Estimator, scheme: str) -> Counter[str]:
-    """Answer the first question until none is left, and count what was asked and what is then known."""
-    document, settings = story.analysis.document, Settings(base=preset(scheme))
+    """Answer the first question until none is left, and count what was asked and what is then known.
+
+    The values of times do not count: NarrativeTime reads the document's date as a whole day, and they contradict that.
+    """
+    document, settings = story.analysis.document, Settings(base=preset(scheme), dates=False)
     prediction, draft = predict(model, story.analysis, settings.scheme), afresh(document)
     review, counts = Review(draft, settings, prediction), Counter[str]()
     while review.questions:
@@ -115,6 +119,7 @@ def _about_result(story: Story, review: Review) -> dict[str, int]:
     return {
         "events": len(events),
         "connected": max((len(part & events) for part in parts), default=0),
+        "placeable": len(events & {end for pair in story.answers for end in pair}),
         "pairs": len(pairs),
         "settled": sum(bool(ALLEN.simple(closure.relation(*pair))) for pair in pairs),
         "definite": sum(pair in story.answers for pair in pairs),
@@ -132,7 +137,8 @@ def report(stories: Sequence[Story], model: Estimator) -> None:
             f"  proposals right {total['right'] / asked:.0%}; of those with an answer {total['right'] / told:.0%}, "
             f"at a mean confidence of {total['confidence'] / told:.0%}; "
             f"IDENTITY {total['right repeats']} of {total['repeats']}\n"
-            f"  events connected {total['connected'] / total['events']:.1%}\n"
+            f"  events connected {total['connected'] / total['events']:.1%}; "
+            f"the annotator has an answer about {total['placeable'] / total['events']:.1%}\n"
             f"  settled {total['settled'] / total['pairs']:.1%} of {total['pairs']:,} pairs, "
             f"{total['settled'] / asked:.1f} for each question; "
             f"the annotator has an answer for {total['definite'] / total['pairs']:.0%}"
@@ -160,7 +166,8 @@ def time_keys(document: Document) -> None:
     print(f"{document.name}: {len(document.mentions)} mentions, {KEYS} keys under each scheme in turn")
     times = zip(*zip(*(key_presses(analysis, scheme) for scheme in SCHEMES), strict=True), strict=True)
     for scheme, milliseconds in zip(SCHEMES, times, strict=True):
-        runs = [seconds(lambda: predict(load_estimator("linear"), analysis, preset(scheme))) for _ in range(3)]  # noqa: B023
+        predicting = partial(predict, load_estimator("linear"), analysis, preset(scheme))
+        runs = [seconds(predicting) for _ in range(3)]
         print(f"  {scheme}: {spread(milliseconds)}; predicting, once, {statistics.median(runs):.2f} s")
 
 
@@ -175,12 +182,19 @@ def main() -> None:
         documents_in(corpora / "narrativetime-more.tar.gz"),
     )
     held_out = {
-        name for split in ("tbaq-dev.txt", "timebank-dense-test.txt") for name in (links / split).read_text().split()
+        name
+        for split in ("tbaq-dev.txt", "timebank-dense-test.txt")
+        for name in (links / split).read_text().split()
     }
     tuning = [dense for dense in more if story_name(dense.name) not in held_out]
-    stories = [aligned(dense, originals[story_name(dense.name)]) for dense in (tuning if "tuning" in sys.argv else tests)]
+    stories = [
+        aligned(dense, originals[story_name(dense.name)])
+        for dense in (tuning if "tuning" in sys.argv else tests)
+    ]
     unseen, tables = {story_name(dense.name) for dense in (*tests, *more)}, extra_links(links)
-    lessons = [Lesson(Analysis(document), tables) for name, document in originals.items() if name not in unseen]
+    lessons = [
+        Lesson(Analysis(document), tables) for name, document in originals.items() if name not in unseen
+    ]
     print(f"{len(stories)} annotated documents; `linear` is trained on {len(lessons)} others")
     report(stories, Recipe(False, 0).train(lessons)["linear"])
 

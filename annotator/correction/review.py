@@ -7,8 +7,8 @@ from itertools import islice
 
 from annotator.algebra.algebras import ALLEN
 from annotator.algebra.closure import Closure
-from annotator.editing import changes, deciding
-from annotator.editing.disputes import LinkDispute, SpanDispute
+from annotator.editing import changes, deciding, details
+from annotator.editing.disputes import Detail, LinkDispute, SpanDispute
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Edit
 from annotator.proposals.decoding import Decoding, Proposal
@@ -102,7 +102,7 @@ class Review:
             return Decoding([], self.graph.closure)
         if (
             self._earlier
-            and not self._earlier.backlog
+            and not (self._earlier.backlog or self._earlier.unpruned)
             and self._news is not None
             and (rest := _after_accepting(self._earlier, self._news))
         ):
@@ -151,6 +151,12 @@ class Review:
     @cached_property
     def span_disputes(self) -> list[SpanDispute]:
         return deciding.open_spans(self.merge, self.document.markables) if self.merge else []
+
+    @cached_property
+    def detail_disputes(self) -> list[Detail]:
+        """The open disputes about SLINKs, ALINKs and signals."""
+        found = details.open_details(self.merge, self.graph) if self.merge else []
+        return sorted(found, key=lambda detail: self._turn(detail.pair))
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -205,8 +211,8 @@ class Review:
     def progress(self) -> Progress:
         links = self.graph.links
         if self.merge:
-            left: int | None = len(self.disputes) + len(self.span_disputes)
-            answered = len(self.merge.links) + len(self.merge.spans) - (left or 0)
+            left: int | None = len(self.disputes) + len(self.span_disputes) + len(self.detail_disputes)
+            answered = self.merge.size - (left or 0)
         elif self.sheet:
             left, answered = len(self.sheet.open), len(self.sheet.answered) + len(self.sheet.implied)
         else:

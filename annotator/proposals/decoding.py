@@ -11,12 +11,13 @@ from annotator.algebra.relations import Constraint, Relation
 from annotator.relations.estimates import USUAL, Estimate, likeliest
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.labels import VAGUE, label_name
 from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.timeml.scheme import LINKS_ONLY, Scheme
 from annotator.timeml.wording import exact_phrase, mention_name
 
 # A fallback less likely than this is not worth a person's time.
-_LEAST_FALLBACK = 0.1
+LEAST_FALLBACK = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +63,8 @@ class Decoding:
     """This is the closure of the asserted links and the proposals together."""
     backlog: int = 0
     """How many open pairs were put off."""
+    unpruned: "Decoding | None" = None
+    """If some proposals were left out because others imply them, this is the decoding that has them all."""
 
 
 def rank(estimates: Iterable[Estimate], scheme: Scheme = LINKS_ONLY) -> list[Ranked]:
@@ -71,6 +74,8 @@ def rank(estimates: Iterable[Estimate], scheme: Scheme = LINKS_ONLY) -> list[Ran
 
 
 def _ranked(estimate: Estimate, scheme: Scheme) -> Ranked:
+    if not scheme.has_own_labels:
+        estimate = _without_foreign_labels(estimate, scheme)
     options, explained = _options(estimate, scheme.meanings), likeliest(estimate.probabilities)
     parts: tuple[Option, ...] = ()
     if scheme.has_own_labels:
@@ -80,6 +85,23 @@ def _ranked(estimate: Estimate, scheme: Scheme) -> Ranked:
     if estimate.reason and options[0].label != explained:
         estimate = replace(estimate, reason=USUAL, signal=None)
     return Ranked(estimate, options, parts)
+
+
+def _without_foreign_labels(estimate: Estimate, scheme: Scheme) -> Estimate:
+    """A round under another scheme can teach a model VAGUE and that scheme's own labels. They are not proposed."""
+    foreign = [label for label in estimate.probabilities if label == VAGUE or label_name(label) != label]
+    if not foreign:
+        return estimate
+    probabilities = {
+        label: chance for label, chance in estimate.probabilities.items() if label not in foreign
+    }
+    if scheme.pairs.lists and VAGUE in foreign:
+        probabilities[scheme.vague] = estimate.probabilities[VAGUE]
+    if not probabilities:
+        return estimate
+    if likeliest(estimate.probabilities) in foreign:
+        estimate = replace(estimate, reason=estimate.reason and USUAL, signal=None)
+    return replace(estimate, probabilities=probabilities)
 
 
 def _translated(estimate: Estimate, scheme: Scheme) -> Estimate:
@@ -174,7 +196,7 @@ def _tried(opinion: Ranked, scheme: Scheme, *, exhaustive: bool) -> Iterator[Opt
     """Yield the options that may be proposed. The last resorts of a scheme that lists its pairs are all its labels."""
     first, *others = opinion.options
     yield first
-    yield from (option for option in others if exhaustive or option.probability >= _LEAST_FALLBACK)
+    yield from (option for option in others if exhaustive or option.probability >= LEAST_FALLBACK)
     if exhaustive and (scheme.pairs.lists or scheme.has_own_labels):
         for label in (*scheme.by_label, scheme.vague):
             yield Option(label, replace(first.constraint, relation=scheme.meanings[label]), 0.0)

@@ -7,11 +7,14 @@ from dataclasses import replace
 from annotator.algebra.relations import Constraint, converse
 from annotator.proposals.decoding import Decoding, Ranked, decode, rank
 from annotator.proposals.listing import PairList, list_pairs
+from annotator.proposals.placing import place_events
+from annotator.proposals.placing_plan import Need, make_plan
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimate, Estimator
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import inverse
 from annotator.timeml.links import Pair, pair_of
+from annotator.timeml.pairs import Chooser
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.sheet import Sheet
 
@@ -31,11 +34,14 @@ class Prediction:
         *,
         given_pairs: bool = False,
         listed: PairList | None = None,
+        plan: Sequence[Need] | None = None,
     ) -> None:
         """`ranked` is in the order of decoding, and `ask` puts further pairs to the model."""
         self.model, self.ranked, self._ask, self._given_pairs = model, ranked, ask, given_pairs
         self.listed = listed
         """The pairs that the scheme lists, if it does."""
+        self.plan = plan
+        """The ways of placing each event, if the scheme asks for a whole timeline."""
         self._asked: dict[Pair, Ranked | None] = {}
         self._lock = threading.Lock()
 
@@ -55,6 +61,8 @@ class Prediction:
 
         A caller that has the graph's `sheet` passes it, to save working it out again.
         """
+        if self.plan is not None:
+            return place_events(graph, self.plan, self.about, self.model, previous=previous, most=most)
         sheet = sheet or self.sheet(graph)
         wanted = sheet.open if sheet else None
         return decode(
@@ -92,8 +100,9 @@ def predict(
 ) -> Prediction:
     """Run a model on the `asked` pairs and, with `choose`, on those that the scheme wants labelled.
 
-    Those are the pairs that it lists, or else the pairs that the model would link. A list takes the place of
-    `asked`. Without `choose`, the prediction proposes a label for every pair that was asked about, and no other.
+    Those are the pairs that it lists, or those that may place an event, or else those that the model would link.
+    A list takes the place of `asked`. Without `choose`, the prediction proposes a label for every pair that was
+    asked about, and no other.
 
     Raises:
         InputError: the scheme lists too many pairs.
@@ -102,6 +111,9 @@ def predict(
     def ask(pairs: Iterable[Pair], choose: bool = False) -> list[Ranked]:
         return rank(model.estimate(analysis, pairs, choose=choose), scheme)
 
+    if choose and scheme.pairs.chooser is Chooser.TIMELINE:
+        ranked = ask(asked, choose)
+        return Prediction(model.name, ranked, ask, plan=make_plan(analysis, scheme, ranked, ask))
     if not (choose and scheme.pairs.lists):
         return Prediction(model.name, ask(asked, choose), ask, given_pairs=not choose)
     listed = list_pairs(analysis.document, scheme.pairs, analysis)

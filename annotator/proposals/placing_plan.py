@@ -1,0 +1,131 @@
+"""What it takes to place a document's events: each thing to find out, and the pairs that could tell it.
+
+A plan does not depend on the links, so it is made once, with the prediction. `placing` follows it after each edit.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cache
+
+from annotator.algebra.relations import ANYTHING
+from annotator.proposals.decoding import Ranked, rank
+from annotator.proposals.repeats import PRECISION, find_repeats, reports_speech, tense_of
+from annotator.relations.analysis import Analysis, Node
+from annotator.relations.estimates import Estimate
+from annotator.timeml.dates import definite_value
+from annotator.timeml.links import Pair, pair_of
+from annotator.timeml.scheme import Scheme
+
+_MOST_WAYS = 3
+# An event looks this many events back for a partner in an earlier sentence.
+_LOOK_BACK = 30
+
+
+class Purpose(StrEnum):
+    """A purpose says why a pair is asked. It names the mention that is being placed, and perhaps the other."""
+
+    REPEAT = "“{mention}” seems to mention the event “{other}” again"
+    ANCHOR = "this anchors “{mention}” to a time"
+    TIME = "this ties “{mention}” to an event"
+    SENTENCE = "this places “{mention}” within its sentence"
+    ACROSS = "this places “{mention}” against an earlier sentence"
+    DATE = "nothing else places “{mention}” against the document's date"
+    USUAL = "such pairs are often linked"
+    STRAY = "nothing else connects “{mention}” to the rest"
+
+
+@dataclass(frozen=True, slots=True)
+class Way:
+    """A way of placing a mention is a pair that it is in, with an opinion on that pair and the purpose of asking."""
+
+    mention: str
+    pair: Pair
+    ranked: Ranked
+    purpose: Purpose
+
+
+Need = tuple[Way, ...]
+"""A need is one thing to find out about a mention. Its ways are tried in turn, until a person can answer one."""
+
+
+def ways_from(mention: str, opinions: Iterable[Ranked], purpose: Purpose) -> Iterator[Way]:
+    """Yield a way for each opinion. A vague label would place nothing, so it is never among the options."""
+    for opinion in opinions:
+        estimate = opinion.estimate
+        options = tuple(option for option in opinion.options if option.constraint.relation != ANYTHING)
+        if options:
+            reason = estimate.reason if options[0] is opinion.options[0] else ""
+            ranked = Ranked(replace(estimate, reason=reason, chosen=True), options, opinion.parts)
+            yield Way(mention, pair_of(estimate.source, estimate.target), ranked, purpose)
+
+
+def make_plan(
+    analysis: Analysis,
+    scheme: Scheme,
+    ranked: Sequence[Ranked],
+    ask: Callable[[Collection[Pair]], Iterable[Ranked]],
+) -> list[Need]:
+    """List the needs of a document. Of two that want the same pair, the earlier gives the proposal and its reason.
+
+    `ranked` has the pairs that the model would link, and `ask` puts further pairs to it. A pair on which the model
+    has no opinion is not a way.
+    """
+    wanted = list(_partners(analysis))
+    opinions = _by_pair(ranked)
+    pairs = dict.fromkeys(pair_of(node.id, other.id) for node, others, _ in wanted for other in others)
+    opinions |= _by_pair(ask([pair for pair in pairs if pair not in opinions]))
+    needs = list(_repeats(analysis, scheme))
+    for node, others, purpose in wanted:
+        found = filter(None, (opinions.get(pair_of(node.id, other.id)) for other in others))
+        needs.append(tuple(ways_from(node.id, found, purpose)))
+    date = analysis.date.id if analysis.date else None
+    for opinion in (opinion for opinion in ranked if opinion.estimate.chosen):
+        source, target = opinion.estimate.source, opinion.estimate.target
+        purpose = Purpose.DATE if date in (source, target) else Purpose.USUAL
+        needs.append(tuple(ways_from(target if source == date else source, [opinion], purpose)))
+    return [need for need in needs if need]
+
+
+def _by_pair(ranked: Iterable[Ranked]) -> dict[Pair, Ranked]:
+    return {pair_of(opinion.estimate.source, opinion.estimate.target): opinion for opinion in ranked}
+
+
+def _repeats(analysis: Analysis, scheme: Scheme) -> Iterator[Need]:
+    for node, earlier in find_repeats(analysis).items():
+        estimates = (Estimate(other.id, node.id, {"IDENTITY": PRECISION}, "", True) for other in earlier[:2])
+        yield tuple(ways_from(node.id, rank(estimates, scheme), Purpose.REPEAT))
+
+
+def _partners(analysis: Analysis) -> Iterator[tuple[Node, Sequence[Node], Purpose]]:
+    """Yield each mention with the partners that would serve each purpose, the best first."""
+    earlier: list[Node] = []
+    kind = cache(_kind)
+    for nodes in analysis.by_sentence.values():
+        events = [node for node in nodes if node.is_event]
+        dates = [node for node in nodes if definite_value(node.mention)]
+        for node in nodes:
+            governor = analysis.governor(node)
+            if not node.is_event:
+                yield node, _nearest(node, events, governor), Purpose.TIME
+                continue
+            yield node, _nearest(node, dates), Purpose.ANCHOR
+            if governor:
+                yield node, _nearest(node, events, governor), Purpose.SENTENCE
+            elif analysis.date:
+                yield node, [analysis.date], Purpose.DATE
+            # Events of one kind tend to be close in time, and a link between close events settles the most.
+            alike_first = sorted(
+                earlier[-_LOOK_BACK:], key=lambda other: (kind(other) != kind(node), -other.rank)
+            )
+            yield node, alike_first[:_MOST_WAYS], Purpose.ACROSS
+        earlier += events
+
+
+def _nearest(node: Node, others: Iterable[Node], first: Node | None = None) -> list[Node]:
+    apart = (other for other in others if other.token is not node.token)
+    return sorted(apart, key=lambda other: (other is not first, abs(other.rank - node.rank)))[:_MOST_WAYS]
+
+
+def _kind(event: Node) -> tuple[bool, str]:
+    return reports_speech(event), tense_of(event.token) if event.token.is_verb else ""
