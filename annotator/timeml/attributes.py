@@ -45,12 +45,8 @@ REFERENCES = ("signalID", *TIME_REFERENCES, "magnitude")
 """Attributes that point at a markable, and that their element can do without."""
 
 _UNSAID = {"polarity": "POS", "mod": "NONE", "modality": "NONE"}
-_MODALS = {
-    "hypothetical": re.compile(
-        r"\b(?:would|could|might|may|can|if|unless|whether|possibl[ey]|perhaps)\b|'d\b"
-    ),
-    "intended": re.compile(r"\b(?:should|must|ought|ha(?:ve|s)[ _]to|need|want|plan|intend)|^to$"),
-}
+_UNSURE = re.compile(r"\b(?:would|could|might|may|can|if|unless|whether|possibl[ey]|perhaps)\b|'d\b")
+_PLANNED = re.compile(r"\b(?:should|must|ought|ha(?:ve|s)[ _]to|need|want|plan|intend)|^to$")
 
 _YEAR, _PART = "[0-9X]{1,4}", "[0-9X]{1,2}"
 _HOUR = "T(?:[0-9X]{2}(?::[0-9X]{2}){0,2}Z?|MO|MI|AF|EV|NI|DT)"
@@ -111,13 +107,16 @@ def suggested_axis(attributes: Mapping[str, str]) -> str | None:
     >>> [suggested_axis({"modality": modal}) for modal in ("would", "must", "will")]
     ['hypothetical', 'intended', None]
     """
-    polarity, modality, cardinality = (
-        attributes.get(name, "").strip().lower() for name in ("polarity", "modality", "cardinality")
+    polarity, modality, tense, cardinality = (
+        attributes.get(name, "").strip().lower() for name in ("polarity", "modality", "tense", "cardinality")
     )
-    if polarity == "neg":
-        return "negated"
-    generic = "generic" if cardinality in ("every", "each") else None
-    return next((axis for axis, modals in _MODALS.items() if modals.search(modality)), generic)
+    signs = {
+        "negated": polarity == "neg",
+        "hypothetical": _UNSURE.search(modality),
+        "intended": _PLANNED.search(modality) or tense == "infinitive",
+        "generic": cardinality in ("every", "each"),
+    }
+    return next((reason for reason, sign in signs.items() if sign), None)
 
 
 def is_valid_value(value: str) -> bool:

@@ -8,6 +8,7 @@ from annotator.formats.schemes import preset, read_scheme
 from annotator.timeml.attributes import time_references
 from annotator.timeml.markables import AXIS, plain_attributes
 from tests.app.conftest import App
+from tests.support.browser import double_click
 from tests.support.documents import dated, parse, story
 from tests.support.team import Team
 
@@ -149,7 +150,7 @@ def test_a_further_instance_is_edited_linked_and_deleted_on_its_own(open_in, scr
     screen.span("opened").click()
     page.keyboard.press("e")
     page.get_by_role("button", name="More").click()
-    page.get_by_role("button", name="Add an instance").click()
+    double_click(page.get_by_role("button", name="Add an instance"))
     expect(screen.card).to_contain_text("Event ei6, instance 2 of 2")
     page.get_by_label("Tense").select_option("FUTURE")
     screen.press("Escape")

@@ -189,6 +189,7 @@ def test_an_event_off_the_timeline_keeps_its_links_and_undo_puts_it_back(draft):
         ({"polarity": "POS", "modality": "COULD"}, "hypothetical"),
         ({"modality": "'d"}, "hypothetical"),
         ({"modality": "HAVE_TO"}, "intended"),
+        ({"tense": "INFINITIVE"}, "intended"),
         ({"cardinality": "EVERY"}, "generic"),
         ({"modality": "will", "tense": "FUTURE"}, None),
         ({"modality": "none"}, None),

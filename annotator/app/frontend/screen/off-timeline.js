@@ -51,6 +51,7 @@ export function pairOffTimelineAction(session) {
   const events = eventsOfPair(session);
   if (!events.length || session.source.scheme.isDefault || session.team?.merge) return false;
   const likely = events.find(({ span }) => suggestionFor(session, span));
+  if (!likely && !session.focus?.queued) return false;
   return ["off-timeline", "H", likely ? `${likely.side} ${likely.span.suggested}?` : "Off timeline"];
 }
 
@@ -59,7 +60,8 @@ export function markOffTimeline(dialog, session) {
   const { spans } = session;
   if (spans.selection) return;
   const span = spans.current ?? spans.find(session.firstPick);
-  if (span?.kind === "event") spans.change(span.id, { [AXIS]: nextReason(session, span) });
+  if (session.finished) session.notify("This document is finished, or not yours to change.");
+  else if (span?.kind === "event") spans.change(span.id, { [AXIS]: nextReason(session, span) });
   else if (!span && eventsOfPair(session).length) askWhichEvent(dialog, session);
   else session.notify("Only an event can be taken off the timeline. Click one, and press H.");
 }
@@ -92,7 +94,7 @@ function askWhichEvent(dialog, session) {
           disabled: Boolean(now) && reason === now && "",
         },
       );
-      choice.prepend(...keys.map((key) => el("kbd", {}, key)));
+      choice.prepend(...keys.filter((key) => key !== "H").map((key) => el("kbd", {}, key)));
       return choice;
     });
     const note = now
@@ -117,7 +119,7 @@ function askWhichEvent(dialog, session) {
     el(
       "p",
       { class: "faint" },
-      "Its pairs are no longer asked, and the links that it has stay. U undoes it.",
+      "H again takes the highlighted choice. The event's links stay, but its pairs are not asked.",
     ),
     el("div", { class: "buttons" }, button(dialog, "Cancel")),
   );

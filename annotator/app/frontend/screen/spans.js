@@ -103,10 +103,10 @@ export class Spans {
 
   /** List the instances of an event, in order. @param {Wire.Span} span */
   instancesOf(span) {
-    let first = this.all.indexOf(span);
-    while (this.all[first].repeats) first--;
-    const next = this.all.findIndex(({ repeats }, at) => at > first && !repeats);
-    return this.all.slice(first, next < 0 ? undefined : next);
+    const alike = this.all.filter(
+      ({ kind, start, end }) => kind === span.kind && start === span.start && end === span.end,
+    );
+    return alike.some(({ repeats }) => repeats) ? alike : [span];
   }
 
   /** Whether a request that is on its way takes an end of this pair off the timeline. @param {Wire.Ends} pair */
