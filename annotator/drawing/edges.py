@@ -12,6 +12,7 @@ from annotator.algebra.algebras import ALLEN, Algebra
 from annotator.algebra.closure import Closure
 from annotator.algebra.relations import Relation
 from annotator.correction.review import Review
+from annotator.timeml.label_sets import LabelSet
 from annotator.timeml.links import Link, Pair, pair_of
 from annotator.timeml.wording import link_phrase, mention_name
 
@@ -104,7 +105,11 @@ def build_graph(
 
 
 def short_phrase(label: str, algebra: Algebra = ALLEN) -> str:
-    return _FILLER_WORDS.sub("", link_phrase(label, algebra)).replace("immediately", "just")
+    """Return the few words on an edge. A scheme's own label has those of its button."""
+    phrase = link_phrase(label, algebra)
+    own = algebra.choices if isinstance(algebra, LabelSet) else ()
+    title = next((choice.title for choice in own if choice.phrase == phrase), None)
+    return title or _FILLER_WORDS.sub("", phrase).replace("immediately", "just")
 
 
 def _label(review: Review, members: Sequence[str]) -> str:

@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, groupby
 
 import networkx as nx
 
 from annotator.algebra.algebras import APART
-from annotator.algebra.closure import Closure
+from annotator.algebra.closure import Closure, allowed_by_orders
+from annotator.algebra.relations import Relation
 from annotator.timeml.links import Pair, pair_of
 
 _ROW, _GAP, _LETTER, _LABEL = 96, 90, 8, 50
@@ -18,17 +19,24 @@ _SAMPLES = (0.15, 0.27, 0.39, 0.5, 0.61, 0.73, 0.85)
 _MIDDLE = _SAMPLES.index(0.5)
 _MOST_NODES_UNSTACKED = 24
 _TALL_ROW, _TALL_GAP = 72, 85
+_STARTS_APART = allowed_by_orders(1, 7, 7, 7), allowed_by_orders(4, 7, 7, 7)
 
 Point = tuple[float, float]
 
 
-def lay_out(graph: nx.MultiDiGraph, order: Closure, positions: Mapping[str, int]) -> None:
-    """Set each node's `x` and `y` and each edge's `bend`. What is before something stands to its left."""
+def lay_out(
+    graph: nx.MultiDiGraph, order: Closure, positions: Mapping[str, int], *, by_starts: bool = False
+) -> None:
+    """Set each node's `x` and `y` and each edge's `bend`. What is before something stands to its left.
+
+    With `by_starts`, so does what starts before it.
+    """
+    unstackable = _STARTS_APART if by_starts else (APART,)
     rows = max(3, round(math.sqrt(len(graph))))
     columns: list[list[str]] = []
     for node in sorted(graph, key=lambda node: (order.place(node), positions[node])):
         fits = columns and len(columns[-1]) < rows and not _would_skip(graph, columns[-1], node)
-        if fits and all(_may_stack(graph, order, other, node) for other in columns[-1]):
+        if fits and all(_may_stack(graph, order, other, node, unstackable) for other in columns[-1]):
             columns[-1].append(node)
         else:
             columns.append([node])
@@ -83,9 +91,11 @@ def lay_out_in_text_order(graph: nx.MultiDiGraph, places: Mapping[str, tuple[int
     _route(graph)
 
 
-def _may_stack(graph: nx.MultiDiGraph, order: Closure, first: str, second: str) -> bool:
+def _may_stack(
+    graph: nx.MultiDiGraph, order: Closure, first: str, second: str, unstackable: Sequence[Relation]
+) -> bool:
     """Not if one is before the other, nor if two edges join them, whose labels would then collide."""
-    if not order.relation(first, second) & ~APART:
+    if any(not order.relation(first, second) & ~ordered for ordered in unstackable):
         return False
     if len(graph) > _MOST_NODES_UNSTACKED:
         return True

@@ -56,7 +56,7 @@ def _near(review: Review, focus: Pair | None, chain: Sequence[str]) -> nx.MultiD
     if len(shown) > _MOST_NEAR_EDGES:
         shown = without_implied(review, shown, focus)
     graph = build_graph(review, {node: [node] for node in chosen}, [*shown, *inferred])
-    lay_out(graph, review.likely_order, review.document.positions)
+    lay_out(graph, review.likely_order, review.document.positions, by_starts=review.scheme.orders_starts_only)
     return graph
 
 

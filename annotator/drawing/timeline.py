@@ -21,6 +21,8 @@ from annotator.timeml.wording import count, mention_name
 MOST_ROWS = 250
 _WIDTH, _LEFT, _RIGHT, _ROW, _LETTERS = 830, 268, 800, 20, 38
 CAPTION = "Bars show one order that fits the links, not durations. A line shows how far its bar could reach."
+_STARTS_CAPTION = "Marks show one order of the starts that fits the links. The scheme says nothing of ends."
+_MARK = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +47,11 @@ class Timeline:
             end for conflict in review.graph.conflicts for link in conflict.links for end in link.pair
         }
         points, self.closure = _reasoning(review, filters)
+        self.starts_only = review.scheme.orders_starts_only
+        self.ordering = review.algebra if self.starts_only else TEMPEVAL
         extents = arrange(points)
+        if self.starts_only:
+            extents = {key: Extent(extent.start, extent.start, None, None) for key, extent in extents.items()}
         passing = [
             key for key, mention in self.document.mentions.items() if filters.shows(self.document, mention)
         ]
@@ -75,7 +81,9 @@ class Timeline:
                 f"These are the {count(len(chosen), 'mention')} nearest the question.",
             ),
         ]
-        self.caption = " ".join([CAPTION, *(note for applies, note in notes if applies)])
+        self.caption = " ".join(
+            [_STARTS_CAPTION if self.starts_only else CAPTION, *(note for applies, note in notes if applies)]
+        )
 
     def _precedence(self, mention: str) -> tuple[bool, bool, bool]:
         is_event = self.document.mentions[mention].kind is Kind.EVENT
@@ -127,12 +135,15 @@ class Timeline:
         canvas.add(
             "text", label, group, x=_LEFT - 10, y=14, text_anchor="end", fill="bad" if in_conflict else "ink"
         )
-        if self.focus and not TEMPEVAL.simple(self.closure.relation(self.focus[0], row.members[0])):
+        if self.focus and not self.ordering.simple(self.closure.relation(self.focus[0], row.members[0])):
             canvas.add("text", "?", group, x=_RIGHT + 12, y=14, fill="faint")
 
     def _bar(self, canvas: Canvas, group: Element, row: _Row, extent: Extent) -> None:
         start, end = self.xs[extent.start], self.xs[extent.end]
-        for edge, limit, margin in ((start, extent.earliest, _LEFT), (end, extent.latest, _RIGHT)):
+        reaches = [(start, extent.earliest, _LEFT), (end, extent.latest, _RIGHT)]
+        if self.starts_only:
+            end, reaches = start + _MARK, []
+        for edge, limit, margin in reaches:
             if limit is None:
                 canvas.add(
                     "path", None, group, d=f"M{edge:.0f} 10H{margin}", stroke="faint", stroke_dasharray="1 4"

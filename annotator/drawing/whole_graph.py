@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import networkx as nx
 
+from annotator.algebra.algebras import Algebra
 from annotator.algebra.closure import Closure
 from annotator.correction.review import Review
 from annotator.drawing.edges import (
@@ -80,14 +81,14 @@ def whole_graph(
         is_date = document.creation_time and document.creation_time.id in (source, target)
         data["far"] = bool(is_date) or abs(places[source][0] - places[target][0]) > _NEAR_SENTENCES
     if tagged:
-        _tag_hubs(graph, focus)
+        _tag_hubs(graph, focus, review.algebra)
     lay_out_in_text_order(graph, places)
     is_cut = len(chosen) < len(linked) or len(kept) == most_edges
     graph.graph.update(hidden=0 if filters.implied else len(between) - len(kept), partial=is_cut)
     return graph
 
 
-def _tag_hubs(graph: nx.MultiDiGraph, focus: Pair | None) -> None:
+def _tag_hubs(graph: nx.MultiDiGraph, focus: Pair | None, algebra: Algebra) -> None:
     far = [
         (source, target, key, data)
         for source, target, key, data in graph.edges(keys=True, data=True)
@@ -100,7 +101,9 @@ def _tag_hubs(graph: nx.MultiDiGraph, focus: Pair | None) -> None:
         if degrees[hub] >= _HUB_EDGES:
             relation = data["relation"] if other == source else inverse(data["relation"])
             name = " ".join(graph.nodes[hub]["label"].partition("\n=")[0].split())
-            tags[other].append(f"{short_phrase(relation)} {name}{'?' * (data['kind'] == 'proposed')}")
+            tags[other].append(
+                f"{short_phrase(relation, algebra)} {name}{'?' * (data['kind'] == 'proposed')}"
+            )
             graph.remove_edge(source, target, key)
     for node, own in tags.items():
         more = f" +{len(own) - 1}" if own[1:] else ""

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from annotator.algebra import relations as allen
 from annotator.algebra.algebras import ALLEN, Algebra
+from annotator.algebra.points import point_form
 from annotator.algebra.relations import Relation
 from annotator.timeml.attributes import Choices
 from annotator.timeml.label_sets import LabelChoice, LabelSet, offered_in
@@ -93,6 +94,12 @@ class Scheme:
         return next(
             (choice.label for choice in self.choices if choice.meaning == allen.ANYTHING), CANNOT_TELL
         )
+
+    @cached_property
+    def orders_starts_only(self) -> bool:
+        """Whether none of its labels says anything of when an interval ends."""
+        forms = (point_form(choice.meaning) for choice in self.choices)
+        return all({early, late} == {0, 2} for form in forms for early, late, _ in form.edges)
 
     def translate(self, label: str) -> str | None:
         """Return the scheme's narrowest label that holds wherever any label does, or None if it has none.

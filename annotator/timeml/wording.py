@@ -3,11 +3,22 @@
 from collections.abc import Mapping, Sequence
 
 from annotator.algebra.algebras import ALLEN, Algebra
+from annotator.algebra.closure import allowed_by_orders
 from annotator.algebra.relations import ANYTHING, Relation
 from annotator.timeml.document import Document
 from annotator.timeml.label_sets import PHRASES, LabelSet
-from annotator.timeml.labels import MEANINGS, label_in, label_name
+from annotator.timeml.labels import ALLEN_NAMES, MEANINGS, label_in, label_name
 from annotator.timeml.links import Link
+
+_ANY_ORDER = 7
+_BY_MEANING = {
+    **{MEANINGS[label]: phrase for label, phrase in reversed(PHRASES.items())},
+    **{
+        allowed_by_orders(*(order if slot == end else _ANY_ORDER for slot in range(4))): f"{verb} {word}"
+        for end, verb in ((0, "starts"), (3, "ends"))
+        for order, word in ((1, "before"), (2, "with"), (4, "after"))
+    },
+}
 
 
 def count(number: int, noun: str) -> str:
@@ -38,10 +49,18 @@ def relation_phrase(relation: Relation, algebra: Algebra) -> str | None:
 
 
 def exact_phrase(label: str, algebra: Algebra = ALLEN) -> str:
-    """Say just what a label says. A scheme's own label has its words from `algebra`, or else goes by its name."""
+    """Say just what a label says. A scheme's own label has its words from `algebra`, or else from its meaning.
+
+    >>> exact_phrase("SOONER/LATER(b,m,o,fi,di)"), exact_phrase("SOONER/LATER(b,m,o)")
+    ('starts before', 'SOONER (b, m or o)')
+    """
     own = algebra.choices if isinstance(algebra, LabelSet) else ()
-    phrase = next((choice.phrase for choice in own if choice.label == label), None) or PHRASES.get(label)
-    return phrase or (label_name(label) if label in MEANINGS else f"has the unknown relation “{label}” to")
+    if phrase := next((choice.phrase for choice in own if choice.label == label), None) or PHRASES.get(label):
+        return phrase
+    if label not in MEANINGS:
+        return f"has the unknown relation “{label}” to"
+    *others, last = (name for name, base in ALLEN_NAMES.items() if base & MEANINGS[label])
+    return _BY_MEANING.get(MEANINGS[label]) or f"{label_name(label)} ({', '.join(others)} or {last})"
 
 
 def link_phrase(label: str, algebra: Algebra = ALLEN, meanings: Mapping[str, Relation] = MEANINGS) -> str:
