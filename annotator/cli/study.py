@@ -89,14 +89,8 @@ def create(
     if sources > 1:
         raise StudyError("Give only one of --items, --text and --pairs.")
     files = {"consent": consent, "instructions": instructions, "questionnaire": questionnaire}
-    words = {
-        "title": title,
-        "contact": contact,
-        "id_parameter": id_parameter,
-        "checks": checks,
-        "is_open": is_open,
-    }
-    words |= {"completion_code": completion_code, "completion_url": completion_url}
+    words = {"title": title, "contact": contact, "id_parameter": id_parameter, "checks": checks}
+    words |= {"is_open": is_open, "completion_code": completion_code, "completion_url": completion_url}
     given: dict[str, Any] = {field: value for field, value in words.items() if value is not None}
     given |= {field: to_text(read_file(path)) for field, path in files.items() if path}
     opened = open_workspace(workspace)
@@ -180,7 +174,7 @@ def report(
     """Agreement among the participants, the gold markers and a model."""
     from annotator.study.analysis import COMPATIBLE
     from annotator.study.responses import read_responses
-    from annotator.workflows.studies import making, report_page, report_tables, reporting
+    from annotator.workflows.studies import making, report_page, reporting
 
     if html and html.resolve() in [path.resolve() for path in (items, responses, compatible) if path]:
         raise OutputError(f"{html}: this is an input, so it is not overwritten. Choose another name.")
@@ -204,8 +198,8 @@ def report(
     if json:
         print_json(made.to_json())
     else:
-        print(*report_tables.summary(made), "", sep="\n")
-        for shown in report_tables.report_tables(made):
+        print(*report_page.summary(made), "", sep="\n")
+        for shown in report_page.report_tables(made):
             print_table(shown)
     if made.model_problem:
         raise StudyError(made.model_problem)
@@ -243,12 +237,15 @@ def item(
     workspace: WorkspaceFolder = None,
 ) -> None:
     """Edit or drop one item. Once someone has answered, only its gold marker can change."""
-    from annotator.workflows.studies.making import drop_item, edit_item
+    from annotator.workflows.studies.making import find_study
+    from annotator.workflows.studies.managing import StudyManager
+    from annotator.workspace.location import open_workspace
 
     if drop == (text is not None or gold is not None):
         raise StudyError("Give --text or --gold to edit the item, or else --drop.")
-    studies, study = _open(workspace, name)
-    _describe(drop_item(studies, study, item_id) if drop else edit_item(studies, study, item_id, text, gold))
+    opened = open_workspace(workspace)
+    manager, study = StudyManager(opened), find_study(opened, name)
+    _describe(manager.drop_item(study, item_id) if drop else manager.edit_item(study, item_id, text, gold))
 
 
 @commands.command()

@@ -51,18 +51,14 @@ def exclude(
 
 
 def _applies(reason: Exclusion, participant: Participant, fastest: float) -> bool | None:
-    responses = participant.responses
     match reason:
         case Exclusion.UNFINISHED:
             return not participant.finished
         case Exclusion.NON_NATIVE:
             return None if participant.native is None else not participant.native
         case Exclusion.TOO_FAST:
-            times = [
-                response.milliseconds
-                for response in responses
-                if response.turn.item and response.milliseconds is not None
-            ]
+            answers = (response for response in participant.responses if response.turn.item)
+            times = [answer.milliseconds for answer in answers if answer.milliseconds is not None]
             return median(times) < 1000 * fastest if times else None
         case Exclusion.FAILED_CHECK:
             failures = participant.check_failures

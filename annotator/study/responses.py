@@ -59,20 +59,10 @@ def write_responses(participants: Sequence[Participant], items: Sequence[Item]) 
         about += (person.questionnaire.get(question, "") for question in questions)
         for position, response in enumerate(person.responses, 1):
             turn = response.turn
-            yield [
-                *(
-                    person.name,
-                    turn.item,
-                    response.marker,
-                    golds.get(turn.item, ""),
-                    turn.expected,
-                    str(position),
-                ),
-                " ".join(turn.markers),
-                "" if response.milliseconds is None else str(response.milliseconds),
-                _timestamp(response.answered_at),
-                *about,
-            ]
+            answer = person.name, turn.item, response.marker, golds.get(turn.item, ""), turn.expected
+            time = "" if response.milliseconds is None else str(response.milliseconds)
+            shown = str(position), " ".join(turn.markers)
+            yield [*answer, *shown, time, _timestamp(response.answered_at), *about]
 
     columns = [*_COLUMNS, *(f"asked: {question}" for question in questions)]
     return as_csv(columns, (row for participant in participants for row in rows(participant)))
@@ -199,11 +189,8 @@ class _Reader:
 
     def add(self, row: Row, known: set[str], milliseconds: int | None) -> None:
         cells = row.cells
-        item, marker, expected = (
-            cells.get("item", ""),
-            cells["marker"].lower(),
-            cells.get("attention_check", "").lower(),
-        )
+        item, marker = cells.get("item", ""), cells["marker"].lower()
+        expected = cells.get("attention_check", "").lower()
         expected = expected if expected in MARKERS and item not in known else ""
         if marker not in MARKERS:
             raise ValueError(f"“{cells['marker']}” is none of {', '.join(MARKERS)}")

@@ -83,23 +83,14 @@ class Attendance:
         """Without the browser's own timing, the time since the participant's last step stands in."""
         with self._database.writing() as connection:
             place = self._place(connection, key)
-            if (
-                place is None
-                or place.turn is None
-                or ticket != place.ticket
-                or marker not in place.turn.markers
-            ):
+            if not (place and place.turn and ticket == place.ticket and marker in place.turn.markers):
                 return
             now = time.time()
             taken = round(1000 * (now - place.active_at)) if milliseconds is None else milliseconds
-            row = {
-                "participant": place.participant,
-                "position": place.answered,
-                "marker": marker,
-                "answered_at": now,
-            }
+            turn = {"participant": place.participant, "position": place.answered}
+            taken = max(0, min(taken, _DAY_MILLISECONDS))
             connection.execute(
-                responses.insert(), {**row, "milliseconds": max(0, min(taken, _DAY_MILLISECONDS))}
+                responses.insert(), {**turn, "marker": marker, "answered_at": now, "milliseconds": taken}
             )
             stage = Stage.FINISHED if place.answered + 1 == place.total else Stage.ITEMS
             connection.execute(

@@ -56,11 +56,8 @@ class People:
         everyone = self.all()
         if found := _by_name(everyone, name):
             return found
-        known = (
-            f"Choose among {', '.join(person.name for person in everyone)}."
-            if everyone
-            else "It has no team."
-        )
+        names = ", ".join(person.name for person in everyone)
+        known = f"Choose among {names}." if everyone else "It has no team."
         raise TeamError(f"There is nobody called “{name}” in this workspace. {known}")
 
     def demand_sign_in(self) -> bool:

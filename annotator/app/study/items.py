@@ -103,11 +103,8 @@ def _source(key: str) -> Callable[[], Design]:
     if kind == _TABLE:
         upload = st.file_uploader("A TSV or CSV with the columns id, text and gold", key=f"{key} table")
         pasted = st.text_area("Or paste a table. Write each gap as underscores.", key=f"{key} pasted")
-        return lambda: (
-            _from_table(upload.name, upload.getvalue())
-            if upload
-            else _from_table("the pasted table", pasted.encode())
-        )
+        table = (upload.name, upload.getvalue()) if upload else ("the pasted table", pasted.encode())
+        return lambda: _from_table(*table)
     if not may_use_paths:
         uploads = st.file_uploader(
             "Text files, JSON lines or trees, or an archive of them",

@@ -3,7 +3,6 @@
 import random
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 
 DEFAULT_NAME = "study"
 PAPERS_MODEL = "markers-ensemble"
-_EDITED = ", then edited"
 _WORDS = range(7, 41)
 # "Ever ____" and "two days ____" leave one or two markers to choose from, whatever the clauses say.
 _GIVEAWAY = re.compile(
@@ -66,42 +64,9 @@ def from_text(
     from annotator.markers.mining import examples_in
 
     examples = examples_in(paths, jobs=jobs, report=report)
-    names = ", ".join(as_unicode(path.resolve().name) for path in paths[:3]) + (
-        " and others" if paths[3:] else ""
-    )
-    return Design(draw_items(examples, seed), f"{names}, drawn with seed {seed}")
-
-
-def edit_item(studies: Studies, study: Study, item_id: str, text: str | None, gold: str | None) -> Study:
-    """Give an item another sentence or gold marker. None keeps what it has, and an empty gold marker is none."""
-    item = _find_item(study, item_id)
-    marker = item.gold if gold is None else gold.strip().lower() or None
-    if marker and marker not in MARKERS:
-        raise StudyError(f"The gold marker “{gold}” is none of {', '.join(MARKERS)}.")
-    try:
-        edited = replace(item, text=item.text if text is None else with_one_gap(text), gold=marker)
-    except ValueError as error:
-        raise StudyError(str(error)) from error
-    return _with_items(studies, study, tuple(edited if old is item else old for old in study.design.items))
-
-
-def drop_item(studies: Studies, study: Study, item_id: str) -> Study:
-    item = _find_item(study, item_id)
-    return _with_items(studies, study, tuple(other for other in study.design.items if other is not item))
-
-
-def _find_item(study: Study, item_id: str) -> Item:
-    for item in study.design.items:
-        if item.id == item_id:
-            return item
-    raise StudyError(f"“{study.name}” has no item “{item_id}”.")
-
-
-def _with_items(studies: Studies, study: Study, items: tuple[Item, ...]) -> Study:
-    """The report names the items' source, so it must say that they are no longer as they came."""
-    if items == study.design.items:
-        return study
-    return studies.change(study, items=items, source=study.design.source.removesuffix(_EDITED) + _EDITED)
+    names = ", ".join(as_unicode(path.resolve().name) for path in paths[:3])
+    others = " and others" if paths[3:] else ""
+    return Design(draw_items(examples, seed), f"{names}{others}, drawn with seed {seed}")
 
 
 def find_study(workspace: Workspace, name: str | None) -> Study:
