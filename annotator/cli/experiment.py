@@ -1,6 +1,7 @@
 """`tlinker experiment NAME`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from annotator.workflows.results import Table
 
 commands = typer.Typer(no_args_is_help=True, help="Print a paper's tables, with our figures beside theirs.")
+_MINED = "The folder that `markers mine` wrote, or a corpus to mine first."
 Encoder = Annotated[
     bool, typer.Option("--encoder", help="Add rows for the encoder model, which needs the extra.")
 ]
@@ -31,9 +33,7 @@ PlotFolder = Annotated[
 
 @commands.command()
 def marker_choice(
-    paths: Annotated[
-        list[Path], typer.Argument(help="The folder that `markers mine` wrote, or a corpus to mine first.")
-    ],
+    paths: Annotated[list[Path], typer.Argument(help=_MINED)],
     seed: Seed = 0,
     csv: CsvFolder = None,
     plots: PlotFolder = None,
@@ -49,9 +49,7 @@ def marker_choice(
 
 @commands.command()
 def marker_relations(
-    pairs: Annotated[
-        Path, typer.Argument(help="The folder that `markers mine` wrote, or a corpus to mine first.")
-    ],
+    pairs: Annotated[Path, typer.Argument(help=_MINED)],
     paths: Paths,
     seed: Seed = 0,
     csv: CsvFolder = None,
@@ -63,12 +61,9 @@ def marker_relations(
     from annotator.experiments.marker_relations import marker_relation_tables
     from annotator.workflows.training import choose_lexicon
 
-    failures = Failures()
-    tables = marker_relation_tables(
-        _examples([pairs]), _analyses(paths, failures), choose_lexicon(lexicons), seed
-    )
-    _report(tables, csv, plots, json)
-    failures.exit_if_any()
+    examples = _examples([pairs])
+    with _parsed(paths) as analyses:
+        _report(marker_relation_tables(examples, analyses, choose_lexicon(lexicons), seed), csv, plots, json)
 
 
 @commands.command()
@@ -112,9 +107,8 @@ def proposers(
     from annotator.experiments.proposers import proposer_tables
     from annotator.workflows.training import Recipe
 
-    failures = Failures()
-    _report(proposer_tables(_analyses(paths, failures), links, Recipe(encoder, seed)), csv, plots, json)
-    failures.exit_if_any()
+    with _parsed(paths) as analyses:
+        _report(proposer_tables(analyses, links, Recipe(encoder, seed)), csv, plots, json)
 
 
 @commands.command()
@@ -130,9 +124,8 @@ def tagging(
     from annotator.experiments.tagging import tagging_tables
     from annotator.workflows.training import Recipe
 
-    failures = Failures()
-    _report(tagging_tables(_analyses(paths, failures), links, Recipe(encoder, seed)), csv, None, json)
-    failures.exit_if_any()
+    with _parsed(paths) as analyses:
+        _report(tagging_tables(analyses, links, Recipe(encoder, seed)), csv, None, json)
 
 
 @commands.command()
@@ -157,11 +150,10 @@ def bootstrap(
     from annotator.experiments.simulated_project import Plan, simulated_project_tables
     from annotator.workflows.training import read_story_names
 
-    failures = Failures()
     names = read_story_names(held_out) if held_out else None
     plan = Plan(start, rounds, documents, repeats, seed)
-    _report(simulated_project_tables(_analyses(paths, failures), names, plan), csv, plots, json)
-    failures.exit_if_any()
+    with _parsed(paths) as analyses:
+        _report(simulated_project_tables(analyses, names, plan), csv, plots, json)
 
 
 def _examples(paths: Sequence[Path]) -> list[Example]:
@@ -172,13 +164,15 @@ def _examples(paths: Sequence[Path]) -> list[Example]:
     return examples_in(paths, report=MiningProgress())
 
 
-def _analyses(paths: Sequence[Path], failures: Failures) -> list["Analysis"]:
+@contextmanager
+def _parsed(paths: Sequence[Path]) -> Iterator[list["Analysis"]]:
+    """After the block, the command fails if any of the files could not be read."""
     from annotator.relations.analysis import Analysis
 
-    return [
-        Analysis(document)
-        for _, document in failures.sift(with_progress(read_all(find_files(paths)), "Parsing"))
-    ]
+    failures = Failures()
+    found = failures.sift(with_progress(read_all(find_files(paths)), "Parsing"))
+    yield [Analysis(document) for _, document in found]
+    failures.exit_if_any()
 
 
 def _report(tables: Iterable["Table"], csv: Path | None, plots: Path | None, json: bool) -> None:

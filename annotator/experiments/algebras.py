@@ -135,10 +135,8 @@ def _table_2(
                 _accuracy(stories, predictions, algebra, consistent_only=only) for only in (True, False)
             )
             shown = in_allen or algebra is TEMPEVAL
-            cells += [
-                *(percentage(accuracy) if shown else None for accuracy in (consistent, everything, pooled)),
-                theirs,
-            ]
+            cells += map(percentage, (consistent, everything, pooled)) if shown else [None] * 3
+            cells.append(theirs)
         return cells
 
     rows = [
@@ -186,14 +184,11 @@ def _table_3(stories: Sequence[Story], systems: Mapping[str, Predictions]) -> It
                 )
             rows.append([*cells, sum(not is_consistent(systems[title][at]) for at in gold)])
         parts = ("R", "P", "F1", "micro F1", "paper F1")
+        headings = (f"{measure} {part}" for measure in ("relaxed", "strict") for part in parts)
         yield Table(
             f"table-3-{algebra.name}",
             f"Table 3: saturated event-event graphs, in {algebra.title} terms",
-            [
-                "system",
-                *(f"{measure} {part}" for measure in ("relaxed", "strict") for part in parts),
-                "inconsistent",
-            ],
+            ["system", *headings, "inconsistent"],
             rows,
             "NRO is decoding in natural reading order, which backs off to keep the graph consistent.",
             Plot(["strict F1", "strict paper F1", "relaxed F1", "relaxed paper F1"], "F1"),

@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 from annotator.errors import TlinkerError
 from annotator.markers import paper
@@ -127,15 +127,11 @@ def _table_10(scores: Mapping[ModelKind, LabelScores]) -> Table:
     kinds = ModelKind.ENSEMBLE, ModelKind.CONJUNCTIVE_ENSEMBLE, ModelKind.BEST
     disjunctive, conjunctive, logistic = (by_label(MARKERS, scores[kind]) for kind in kinds)
     parts = ("accuracy", "F", "paper accuracy", "paper F")
+    headings = [f"{form[:4]}. {part}" for form in Form for part in parts]
     return Table(
         "table-10",
         "Table 10: the ensembles on each marker",
-        [
-            "marker",
-            *(f"{form[:4]}. {part}" for form in Form for part in parts),
-            "logistic accuracy",
-            "logistic F",
-        ],
+        ["marker", *headings, "logistic accuracy", "logistic F"],
         [
             [marker, *disjunctive[marker], *theirs[:2], *conjunctive[marker], *theirs[2:], *logistic[marker]]
             for marker, theirs in paper.TABLE_10.items()
@@ -148,16 +144,10 @@ def _learning_curve(trainer: Trainer, test: Sequence[Example]) -> Table:
     shuffled = random.Random(trainer.seed).sample(trainer.temporal.train, len(trainer.temporal.train))
     lines = {form.value: (form, trainer.search(form).trials[0].classes) for form in Form}
     lines["words"] = (Form.DISJUNCTIVE, (WORDS,))
-    rows: list[list[Cell]] = [
-        [
-            size,
-            *(
-                percentage(evaluate(trainer.bayes(*line, shuffled[:size]), test).accuracy)
-                for line in lines.values()
-            ),
-        ]
-        for size in sorted({max(1, round(share * len(shuffled))) for share in _CURVE})
-    ]
+    rows: list[list[Cell]] = []
+    for size in sorted({max(1, round(share * len(shuffled))) for share in _CURVE}):
+        models = (trainer.bayes(*line, shuffled[:size]) for line in lines.values())
+        rows.append([size, *(percentage(evaluate(model, test).accuracy) for model in models)])
     return Table(
         "figure-2",
         "Figure 2: accuracy by the number of training pairs",
@@ -176,64 +166,40 @@ def corpus_tables(examples: Sequence[Example], lexicon: Lexicon) -> Iterator[Tab
             clauses[example.marker, "main"].append(example.pair.main)
             clauses[example.marker, "subordinate"].append(example.pair.subordinate)
     yield _frequencies(examples)
-    groups = [(marker, side) for marker in ("once", "since") for side in _SIDES]
-    rows: list[list[Cell]] = [
-        [
-            name,
-            *(
-                cell
-                for group, theirs in zip(groups, paper.TABLE_3[name], strict=True)
-                for cell in (_share(clauses[group], holds), theirs)
-            ),
-        ]
-        for name, holds in _PROPERTIES.items()
-    ]
-    headings = [
-        heading
-        for marker, side in groups
-        for heading in (f"{marker} {side}", f"paper ({marker} {side[0].upper()})")
-    ]
-    yield Table("table-3", "Table 3: relative frequency of temporal features", ["feature", *headings], rows)
+    yield _table_3(clauses)
     for number, classes, theirs in (
         (4, ("V", "V_W", "V_L"), paper.TABLE_4),
         (5, ("N", "N_W", "A"), paper.TABLE_5),
     ):
         cells = [(name, side) for name in classes for side in _SIDES]
-        yield Table(
-            f"table-{number}",
-            f"Table {number}: the most frequent value of {', '.join(classes)}",
-            ["marker", *(f"{name} {side}" for name, side in cells)],
-            [
-                [
-                    marker,
-                    *(
-                        f"{_commonest(clauses[marker, side], name, lexicon)} ({value})"
-                        for (name, side), value in zip(cells, theirs[marker].split(), strict=True)
-                    ),
-                ]
-                for marker in MARKERS
-            ],
-            "The paper's value is in brackets.",
-        )
+        rows: list[list[Cell]] = []
+        for marker in MARKERS:
+            ours = (_commonest(clauses[marker, side], name, lexicon) for name, side in cells)
+            both = zip(ours, theirs[marker].split(), strict=True)
+            rows.append([marker, *(f"{own} ({published})" for own, published in both)])
+        title = f"Table {number}: the most frequent value of {', '.join(classes)}"
+        headings = ["marker", *(f"{name} {side}" for name, side in cells)]
+        yield Table(f"table-{number}", title, headings, rows, "The paper's value is in brackets.")
+
+
+def _table_3(clauses: Mapping[tuple[str, str], Sequence[Clause]]) -> Table:
+    headings = ["feature"]
+    rows: dict[str, list[Cell]] = {name: [name] for name in _PROPERTIES}
+    for column, (marker, side) in enumerate(product(("once", "since"), _SIDES)):
+        headings += f"{marker} {side}", f"paper ({marker} {side[0].upper()})"
+        for name, holds in _PROPERTIES.items():
+            rows[name] += _share(clauses[marker, side], holds), paper.TABLE_3[name][column]
+    return Table("table-3", "Table 3: relative frequency of temporal features", headings, list(rows.values()))
 
 
 def _frequencies(examples: Sequence[Example]) -> Table:
-    kept, dropped = (
-        Counter(example.marker for example in examples if example.temporal is wanted)
-        for wanted in (True, False)
-    )
+    kept = Counter(example.marker for example in examples if example.temporal)
+    dropped = Counter(example.marker for example in examples) - kept
     total = sum(paper.TABLE_1.values())
-    rows: list[list[Cell]] = [
-        [
-            marker,
-            kept[marker],
-            percentage(kept[marker] / kept.total()),
-            theirs,
-            percentage(theirs / total),
-            dropped[marker],
-        ]
-        for marker, theirs in paper.TABLE_1.items()
-    ]
+    rows: list[list[Cell]] = []
+    for marker, theirs in paper.TABLE_1.items():
+        ours = kept[marker], percentage(kept[marker] / kept.total())
+        rows.append([marker, *ours, theirs, percentage(theirs / total), dropped[marker]])
     rows.append(["total", kept.total(), None, total, None, dropped.total()])
     headings = ["marker", "pairs", "%", "paper pairs", "paper %", "not temporal"]
     return Table(

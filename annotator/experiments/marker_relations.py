@@ -54,12 +54,8 @@ def relabel(examples: Sequence[Example], seed: int) -> list[Example]:
         options = FROM_MARKER[example.marker]
         relabelled.append(replace(example, marker=options[turns[example.marker] % len(options)]))
         turns[example.marker] += 1
-    wanted = (
-        round(len(examples) * (1 + _UNRELATED_SHARE))
-        if len({example.document for example in examples}) > 1
-        else 0
-    )
-    while len(relabelled) < wanted:
+    has_several_documents = len({example.document for example in examples}) > 1
+    while has_several_documents and len(relabelled) < round(len(examples) * (1 + _UNRELATED_SHARE)):
         first, second = chance.sample(examples, 2)
         if first.document != second.document:
             pair = ClausePair(first.pair.main, second.pair.subordinate, second.pair.subordinate_first)
@@ -112,24 +108,14 @@ def marker_relation_tables(
         raise TlinkerError(f"This needs at least {FOLDS} TimeML documents with two events in a sentence.")
     components = Trainer(split, lexicon, seed, paper.PRIOR).search(Form.DISJUNCTIVE).components()
     mined = Split(relabel([*split.train, *split.test], seed), relabel(split.development, seed))
-    trained, tested = (
-        Counter(example.marker for example in (*mined.train, *mined.development)),
-        Counter(example.marker for example in test),
-    )
+    trained = Counter(example.marker for example in (*mined.train, *mined.development))
+    tested = Counter(example.marker for example in test)
+    words = {label: " ".join(word for word in MARKERS if label in FROM_MARKER[word]) for label in LABELS}
     yield Table(
         "table-14",
         "Table 14: markers mapped to coarse TimeML relations",
         ["relation", "markers", "training", "test", "paper training", "paper test"],
-        [
-            [
-                label,
-                " ".join(marker for marker in MARKERS if label in FROM_MARKER[marker]),
-                trained[label],
-                tested[label],
-                *theirs,
-            ]
-            for label, theirs in paper.TABLE_14.items()
-        ],
+        [[label, words[label], trained[label], tested[label], *paper.TABLE_14[label]] for label in LABELS],
     )
     trainer = Trainer(mined, lexicon, seed, labels=LABELS)
     baselines = [trainer.train(kind) for kind in (ModelKind.MAJORITY, ModelKind.WORDS)]
@@ -193,10 +179,7 @@ def _trained_on_timebank(
             [examples[at] for at in np.flatnonzero(part).tolist()]
             for part in (turn > 3, (turn > 0) & (turn <= 3), turn == 0)
         )
-        model = (
-            Trainer(Split(train, development), lexicon, seed, labels=LABELS)
-            .search(Form.DISJUNCTIVE)
-            .ensemble(seed, components)
-        )
+        trainer = Trainer(Split(train, development), lexicon, seed, labels=LABELS)
+        model = trainer.search(Form.DISJUNCTIVE).ensemble(seed, components)
         chosen[turn == 0] = model.probabilities([example.pair for example in held]).argmax(axis=1)
     return score_labels(columns(examples, LABELS)[1], chosen.tolist(), len(LABELS))

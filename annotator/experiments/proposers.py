@@ -69,10 +69,7 @@ def _in_reading_order(document: Document, prediction: Prediction, given: bool) -
 
 
 def _development_tables(
-    models: Mapping[str, Estimator],
-    variants: Mapping[str, Estimator],
-    held: Sequence[Analysis],
-    trained: int,
+    models: Mapping[str, Estimator], variants: Mapping[str, Estimator], held: Sequence[Analysis], trained: int
 ) -> Iterator[Table]:
     documents = [analysis.document for analysis in held]
     rows: list[list[Cell]] = []
@@ -95,24 +92,16 @@ def _development_tables(
                 links = list(map(proposed_links, documents, predictions))
                 score, lenient = awareness_of(documents, links, given=given)
                 measured = calibration(documents, links)
-                cells += [
-                    *map(percentage, (score.precision, score.recall, score.f1, lenient.f1)),
-                    round(measured.error, 3),
-                ]
+                cells += map(percentage, (score.precision, score.recall, score.f1, lenient.f1))
+                cells.append(round(measured.error, 3))
             rows.append(cells)
             if title in models:
                 bins += (
                     [name, size, percentage(mean), percentage(accuracy)]
                     for size, mean, accuracy in measured.bins
                 )
-                bins.append(
-                    [
-                        f"{name}: not settled by the reference",
-                        round((1 - measured.judged) * sum(map(len, links))),
-                        None,
-                        None,
-                    ]
-                )
+                unsettled = round((1 - measured.judged) * sum(map(len, links)))
+                bins.append([f"{name}: not settled by the reference", unsettled, None, None])
     parts = ("P", "R", "F1", "file-order F1", "calibration error")
     yield Table(
         "awareness",
