@@ -38,11 +38,10 @@ def mine(
     print(f"{amounts(summary)}, in {out}: {', '.join(f'{marker} {counts[marker]:,}' for marker in MARKERS)}.")
     if counts["not temporal"]:
         print(f"Marked as not temporal: {counts['not temporal']:,} more.")
-    for name, noun in (("broken trees", "broken tree"), ("broken records", "JSON line")):
-        if counts[name]:
-            print(
-                f"Skipped: {count(counts[name], noun)}{'' if 'tree' in noun else ' without a readable text field'}."
-            )
+    if counts["broken trees"]:
+        print(f"Skipped: {count(counts['broken trees'], 'broken tree')}.")
+    if counts["broken records"]:
+        print(f"Skipped: {count(counts['broken records'], 'JSON line')} without a readable text field.")
     if summary.resumed:
         print(f"{summary.resumed:,} of {count(summary.shards, 'shard')} came from an earlier run.")
     if summary.problems:

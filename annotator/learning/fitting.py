@@ -1,4 +1,4 @@
-"""Training linear models. Importing this loads scikit-learn, which takes seconds."""
+"""Training linear models and networks. Importing this loads scikit-learn, which takes seconds."""
 
 import warnings
 from collections import Counter
@@ -11,8 +11,12 @@ from scipy.sparse import csr_matrix
 from scipy.special import log_softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 
 from annotator.learning.linear import Floats, LinearModel, Row
+from annotator.learning.network import Network, Weights
+
+_HIDDEN, _MEMBERS, _PENALTY, _BATCH = 128, 3, 0.3, 256
 
 
 def vectorise(rows: Sequence[Row], *, min_count: int = 1) -> tuple[tuple[str, ...], csr_matrix]:
@@ -61,3 +65,26 @@ def fit_scale(scores: Floats, truth: Sequence[int], offset: Floats | float = 0.0
         lambda scale: -log_softmax(scores * scale + offset, axis=1)[rows, truth].mean(), bounds=(0.01, 5)
     )
     return float(found.x)
+
+
+def fit_network(vectors: Weights, truth: Sequence[int], labels: int, *, epochs: int, seed: int) -> Network:
+    """The mean of a few networks, which is steadier than one, laid side by side as a single wide one."""
+    mean, spread = vectors.mean(axis=0), vectors.std(axis=0) + 1e-3
+    standard = (vectors - mean) / spread
+    hidden, outputs, biases = [], [], []
+    for member in range(_MEMBERS):
+        chance = np.random.RandomState([seed % 2**32, member])
+        fitted = MLPClassifier(
+            (_HIDDEN,), alpha=_PENALTY, batch_size=min(_BATCH, len(truth)), random_state=chance
+        )
+        for _ in range(epochs):
+            fitted.partial_fit(standard, truth, classes=range(labels))
+        # Fold the standardisation into the first layer, so that it takes the vectors as they come.
+        first = fitted.coefs_[0] / spread[:, None]
+        hidden.append(np.vstack([first, fitted.intercepts_[0] - mean @ first]))
+        outputs.append(fitted.coefs_[1])
+        biases.append(fitted.intercepts_[1])
+    output = np.vstack([*outputs, np.sum(biases, axis=0)]) / _MEMBERS
+    if labels == 2:
+        output = np.hstack([-output / 2, output / 2])
+    return Network(np.hstack(hidden).astype(np.float32), output.astype(np.float32))

@@ -23,9 +23,8 @@ class LinearModel:
     bias: NDArray[np.float32]
 
     def __post_init__(self) -> None:
-        if self.weights.shape != (len(self.features), len(self.labels)) or self.bias.shape != (
-            len(self.labels),
-        ):
+        features, labels = len(self.features), len(self.labels)
+        if self.weights.shape != (features, labels) or self.bias.shape != (labels,):
             raise ValueError("the weights do not match the features and labels")
 
     @cached_property

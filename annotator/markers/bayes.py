@@ -37,12 +37,7 @@ def m_estimate(rows: Sequence[Sequence[str]], truth: Sequence[int], labels: Sequ
     for row, label in zip(rows, truth, strict=True):
         counts[label].update(row)
     features = sorted(set().union(*counts))
-    table = (
-        np.array(
-            [[label_counts.get(feature, 0) for feature in features] for label_counts in counts], dtype=float
-        ).T
-        + 1
-    )
+    table = np.array([[own.get(feature, 0) for feature in features] for own in counts], dtype=float).T + 1
     spaces = defaultdict(list)
     for position, feature in enumerate(features):
         spaces[feature.partition("=")[0]].append(position)

@@ -1,19 +1,49 @@
 """The paper's stacked ensembles: a decision tree over the outputs of several feature combinations."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from annotator.learning.folders import ModelFolder
 from annotator.learning.linear import Floats
-from annotator.learning.tree import DecisionTree
 from annotator.markers.bayes import BayesModel
 from annotator.markers.model import MarkerModel
 from annotator.markers.pairs import ClausePair
 
 Combination = tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class DecisionTree:
+    """A fitted tree as plain arrays, so that it can be stored without a pickle.
+
+    Each array has an entry for each node; the root is node 0, and a leaf's `left` is negative.
+    """
+
+    left: NDArray[Any]
+    right: NDArray[Any]
+    feature: NDArray[Any]
+    threshold: NDArray[Any]
+    counts: NDArray[Any]
+    """The weight of each label's training examples that reached the node."""
+
+    def __post_init__(self) -> None:
+        inner = np.flatnonzero(self.left >= 0)
+        children = np.stack([self.left[inner], self.right[inner]])
+        if ((children <= inner) | (children >= len(self.counts))).any():
+            raise ValueError("the tree's nodes are out of order")
+
+    def leaf_counts(self, inputs: Floats) -> Floats:
+        nodes = np.zeros(len(inputs), dtype=int)
+        while (moving := np.flatnonzero(self.left[nodes] >= 0)).size:
+            at = nodes[moving]
+            goes_left = inputs[moving, self.feature[at]].astype(np.float32) <= self.threshold[at]
+            nodes[moving] = np.where(goes_left, self.left[at], self.right[at])
+        return np.asarray(self.counts[nodes], dtype=np.float64)
 
 
 def component_outputs(
@@ -46,20 +76,16 @@ class EnsembleModel(MarkerModel):
 
     def evidence(self, pair: ClausePair, label: str) -> list[tuple[str, float]]:
         """Weigh each feature by the share of the components that use its class."""
-
-        def share(feature: str) -> float:
-            return sum(feature.split()[0] in component for component in self.components) / len(
-                self.components
-            )
-
-        weighed = [(feature, weight * share(feature)) for feature, weight in self.base.evidence(pair, label)]
+        users = Counter(name for component in self.components for name in component)
+        weighed = [
+            (feature, weight * (users[feature.split()[0]] / len(self.components)))
+            for feature, weight in self.base.evidence(pair, label)
+        ]
         return sorted(weighed, key=lambda item: -item[1])
 
     def save_parts(self, folder: ModelFolder) -> dict[str, Any]:
         folder.write_arrays("tree.npz", vars(self.tree))
-        return self.base.save_parts(folder) | {
-            "components": [" ".join(component) for component in self.components]
-        }
+        return self.base.save_parts(folder) | {"components": list(map(" ".join, self.components))}
 
     @classmethod
     def load_parts(cls, folder: ModelFolder, settings: dict[str, Any], *shared: Any) -> Self:

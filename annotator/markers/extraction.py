@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from annotator.formats.corpus import Content, Passage
 from annotator.markers.clauses import describe_pair
 from annotator.markers.gaps import context_of, open_gap, read_gaps
-from annotator.markers.pairs import GAP, MARKERS, ClausePair, Example
+from annotator.markers.pairs import GAP, MARKERS, Example
 from annotator.markers.uses import Use, find_uses, is_temporal, may_hold_pair
 from annotator.nlp.parsing import lemmatise, parse_sentences
 from annotator.nlp.tokens import Token
@@ -81,10 +82,7 @@ def extract_from_trees(document: str, trees: Sequence[str], counts: Counter[str]
             lemmatise(tokens)
         for use, opening in found:
             gapped = _sentence(GAP if token is use.marker else token.text for token in tokens)
-            clauses = describe_pair(use.main, use.subordinate, *opening)
-            pair = ClausePair(
-                clauses.main, clauses.subordinate, clauses.subordinate_first, context_of(gapped)
-            )
+            pair = replace(describe_pair(use.main, use.subordinate, *opening), context=context_of(gapped))
             yield Example(document, gapped, use.marker.word, tagged or is_temporal(use, tokens), pair)
 
 

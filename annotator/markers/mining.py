@@ -115,11 +115,7 @@ def _claim(folder: Path, files: Sequence[Entry], shard_characters: int) -> None:
         "features_version": FEATURES_VERSION,
     }
     content = json.dumps(identity).encode()
-    if (
-        (folder / _CORPUS).is_file()
-        and (folder / _CORPUS).read_bytes() != content
-        and any(folder.glob("shard-*"))
-    ):
+    if is_mined(folder) and (folder / _CORPUS).read_bytes() != content and any(folder.glob("shard-*")):
         raise TlinkerError(
             f"{folder}: this holds pairs mined from other files. Choose another folder, or empty it."
         )
@@ -145,7 +141,7 @@ def _shards(files: Iterable[Entry], size: int, summary: Summary) -> Iterator[lis
 def mine_shard(shard: Shard) -> Mined:
     number, passages = shard
     examples, counts = extract(passages)
-    lines = [json.dumps(counts), *(json.dumps(example.to_json()) for example in examples)]
+    lines = [json.dumps(counts), *(json.dumps(asdict(example)) for example in examples)]
     return number, gzip.compress("\n".join(lines).encode(), 6, mtime=0), counts
 
 

@@ -1,6 +1,6 @@
 """A main and a subordinate clause, described in the terms that the paper's features need."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 MARKERS = ("after", "as", "before", "once", "since", "until", "when", "while")
@@ -51,9 +51,6 @@ class Example:
     """It is False for a use that looks causal, contrastive or comparative."""
     pair: ClausePair
 
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Example":
         pair = record["pair"]
@@ -61,11 +58,5 @@ class Example:
             Clause(**{name: tuple(values) for name, values in pair[side].items()})
             for side in ("main", "subordinate")
         )
-        return cls(
-            **{
-                **record,
-                "pair": ClausePair(
-                    main, subordinate, pair["subordinate_first"], tuple(pair.get("context", ()))
-                ),
-            }
-        )
+        clauses = ClausePair(main, subordinate, pair["subordinate_first"], tuple(pair.get("context", ())))
+        return cls(**{**record, "pair": clauses})

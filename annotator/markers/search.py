@@ -12,9 +12,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from annotator.learning.fitting import fit_scale
 from annotator.learning.linear import Floats
-from annotator.learning.tree import DecisionTree
 from annotator.markers.bayes import BayesModel
-from annotator.markers.ensemble import Combination, EnsembleModel, component_outputs
+from annotator.markers.ensemble import Combination, DecisionTree, EnsembleModel, component_outputs
 from annotator.markers.pairs import ClausePair
 
 FOLDS = 10

@@ -20,12 +20,8 @@ class Split:
     test: list[Example] = field(default_factory=list)
 
     def temporal(self) -> "Split":
-        return Split(
-            *(
-                [example for example in part if example.temporal]
-                for part in (self.train, self.development, self.test)
-            )
-        )
+        parts = self.train, self.development, self.test
+        return Split(*([example for example in part if example.temporal] for part in parts))
 
 
 def without_repeats(examples: Iterable[Example]) -> list[Example]:

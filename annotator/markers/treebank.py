@@ -72,12 +72,8 @@ def read_tree(text: str) -> tuple[Phrase, list[Token]] | None:
     if root is None:
         return None
     for token in tokens:
-        if (
-            token.dep == "nsubj"
-            and token.head
-            and token.head.is_verb
-            and verb_group(token.head).voice == "passive"
-        ):
+        verb = token.head
+        if token.dep == "nsubj" and verb and verb.is_verb and verb_group(verb).voice == "passive":
             token.dep = "nsubjpass"
     return root, tokens
 
@@ -88,11 +84,9 @@ def _prune(tree: Tree, tokens: list[Token]) -> Phrase | None:
         if label == "-NONE-":
             return None
         text = _BRACKETS.get(tree[0], tree[0].replace("\\/", "/"))
-        tag = (
-            _AUXILIARY_TAGS.get(text.lower(), "VBG" if label == "AUXG" else "VB")
-            if label.startswith("AUX")
-            else label
-        )
+        tag = label
+        if label.startswith("AUX"):
+            tag = _AUXILIARY_TAGS.get(text.lower(), "VBG" if label == "AUXG" else "VB")
         word = Phrase(tag, frozenset())
         word.head = Token(len(tokens), tokens[-1].end + 1 if tokens else 0, text, "", tag, "ROOT")
         tokens.append(word.head)

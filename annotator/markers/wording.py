@@ -189,11 +189,9 @@ def _role(name: str) -> str:
 
 
 def _length(least: str) -> str:
-    return (
-        f"{least} words or more"
-        if int(least) == _LONGEST
-        else f"{max(1, int(least))} to {int(least) + 2} words"
-    )
+    if int(least) == _LONGEST:
+        return f"{least} words or more"
+    return f"{max(1, int(least))} to {int(least) + 2} words"
 
 
 def _position(order: str) -> str:

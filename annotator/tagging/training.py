@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from annotator.errors import TlinkerError
+from annotator.learning.fitting import fit_network
 from annotator.learning.linear import Floats, LinearModel, Row, softmax
-from annotator.learning.network_training import fit_network
 from annotator.learning.soft_targets import Kinship, fit_soft
 from annotator.markers.lexicon import Lexicon
 from annotator.nlp.encoder import shared_encoder
@@ -123,9 +123,8 @@ class EventTrainer:
             network = fit_network(own, truth, len(task.labels), epochs=_EPOCHS[task], seed=self._seed)
             networks[task] = replace(network, output=network.output * np.float32(_NETWORK_SHARE))
             rest = np.float32(1 - _NETWORK_SHARE)
-            linear[task] = replace(
-                linear[task], weights=linear[task].weights * rest, bias=linear[task].bias * rest
-            )
+            model = linear[task]
+            linear[task] = replace(model, weights=model.weights * rest, bias=model.bias * rest)
             opinions[task] = softmax(linear[task].scores(examples.rows) + networks[task].scores(own))
         return EventModel(self._lexicon, linear, networks), opinions
 

@@ -76,21 +76,18 @@ def load_chooser(model: str) -> MarkerChooser:
             f"{NAME}'s guess at the masked word, with a second model: {plain.description}",
             masked=True,
         )
-    return _load(folder.path, (folder.path / MANIFEST).stat().st_mtime_ns)
+    return _load(folder.path, folder.written_at())
 
 
 @lru_cache(maxsize=3)
-def _load(path: Path, _version: int) -> MarkerChooser:
+def _load(path: Path, _written_at: int | None) -> MarkerChooser:
     return MarkerChooser(load_marker_model(ModelFolder(path)), ModelFolder(path).manifest().description)
 
 
 def marker_models(current: str) -> list[str]:
     """The shipped models that choose markers, after the workspace's own if it is one; the encoder if it is ready."""
-    own = (
-        [current]
-        if current and current not in shipped_models() and (Path(current) / MANIFEST).is_file()
-        else []
-    )
+    is_own = current and current not in shipped_models() and (Path(current) / MANIFEST).is_file()
+    own = [current] if is_own else []
     names = [name for name in (*own, *shipped_models()) if find_model(name).manifest().kind in KINDS]
     return [*names, ENCODER] if is_installed() and is_downloaded() else names
 

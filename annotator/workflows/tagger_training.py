@@ -41,12 +41,6 @@ class TaggerRecipe:
     """This many words are read from each text."""
     seed: int
 
-    def check(self) -> None:
-        """Fail before the parsing rather than after it."""
-        corpus_files(self.texts)
-        if self.with_encoder or self.texts:
-            encoder.shared_encoder()
-
 
 def train_tagger(
     documents: Iterable[Document],
@@ -58,7 +52,10 @@ def train_tagger(
     note: Note,
 ) -> Manifest:
     """`for_signals` teach only signals. If no document has one, the shipped model of signals is taken."""
-    recipe.check()
+    # These fail before the parsing rather than after it.
+    corpus_files(recipe.texts)
+    if needs_encoder := recipe.with_encoder or bool(recipe.texts):
+        encoder.shared_encoder()
     lessons = [SpanLesson(document, parse_body(document)) for document in documents]
     trainer = EventTrainer(lessons, choose_lexicon(None), recipe.seed)
     signals = train_signals(
@@ -75,18 +72,15 @@ def train_tagger(
         method += " that imitates the encoder tagger"
     else:
         events = trainer.linear()
-    if recipe.with_encoder or recipe.texts:
+    if needs_encoder:
         credits += [*describe_sources(path.name for path in recipe.texts), _ENCODER_CREDIT]
     learned = sum(1 for lesson in lessons for _ in lesson.of_kind(Kind.EVENT))
     description = f"{method}, trained on {count(learned, 'event')} in {count(len(lessons), 'document')}."
     if signals is None:
         signals = shipped_tagger(LINEAR).signals
         description += " None has a temporal SIGNAL, so signals are found as by the shipped tagger."
-        credits += (
-            credit
-            for credit in ModelFolder(SHIPPED / LINEAR).manifest().training_data
-            if credit not in credits
-        )
+        shipped = ModelFolder(SHIPPED / LINEAR).manifest().training_data
+        credits += (credit for credit in shipped if credit not in credits)
     target = ModelFolder(folder)
     settings = LinearTagger(events, signals).save(target)
     manifest = Manifest(TAGGER, FEATURES_VERSION, description, credits, command, recipe.seed, settings)

@@ -80,16 +80,12 @@ def train_proposer(
     kind = ENCODER if recipe.with_encoder else LINEAR
     estimator = recipe.train(lessons)[kind]
     learned = sum(len(lesson.labels[Source.FILES]) for lesson in lessons)
-    method = (
-        f"Logistic regression and a network over a frozen {encoder.NAME}"
-        if recipe.with_encoder
-        else "Logistic regression"
-    )
+    network = f" and a network over a frozen {encoder.NAME}" if recipe.with_encoder else ""
     markers = find_model(MARKER_MODEL).manifest()
     manifest = Manifest(
         kind=kind,
         features_version=FEATURES_VERSION,
-        description=f"{method}, trained on {learned:,} links in {len(lessons):,} documents.",
+        description=f"Logistic regression{network}, trained on {learned:,} links in {len(lessons):,} documents.",
         training_data=[*describe_sources([*sources, *tables]), *markers.training_data],
         command=command,
         seed=recipe.seed,

@@ -7,9 +7,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from annotator.learning.fitting import vectorise
 from annotator.learning.folders import ModelFolder
-from annotator.learning.tree import DecisionTree
 from annotator.markers import paper
 from annotator.markers.bayes import Form, m_estimate
+from annotator.markers.ensemble import DecisionTree
 from annotator.markers.kinds import ModelKind
 from annotator.markers.mapping import relation_probabilities
 from annotator.markers.mining import mine, read_mined
