@@ -23,6 +23,7 @@ _ANNOTATION = frozenset("spans entities relations events links label labels anno
 _ROWS_SAMPLED = 100
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _NO_TEXT = "is called text (or body, content, story or article). Rename the one that holds the story."
+_NO_OBJECT = 'this is not a JSON object. Write each story as {"id": …, "text": …, "date": …}.'
 
 
 class NotStoriesError(InputError):
@@ -148,14 +149,10 @@ class JsonRecords:
                     yield InputError(self.file.path, problem, line=line)
                     continue
                 for fields in _unwrapped(value):
-                    problem = (
-                        'this is not a JSON object. Write each story as {"id": …, "text": …, "date": …}.'
-                    )
-                    yield (
-                        (line, fields)
-                        if isinstance(fields, dict)
-                        else _NotObjectError(self.file.path, problem, line=line)
-                    )
+                    if isinstance(fields, dict):
+                        yield line, fields
+                    else:
+                        yield _NotObjectError(self.file.path, _NO_OBJECT, line=line)
 
 
 # Numbers stay as they were written, since they are ids and dates. Raw tabs in a string are common and harmless.

@@ -104,11 +104,8 @@ def _rows(
         elif written.casefold() in _NO_DATE:
             yield story
         elif not (readings := readings_of(written)):
-            cause = (
-                "a spreadsheet's day number"
-                if re.fullmatch(r"\d{5}(\.\d+)?", written)
-                else "not a whole date"
-            )
+            is_day_number = re.fullmatch(r"\d{5}(\.\d+)?", written)
+            cause = "a spreadsheet's day number" if is_day_number else "not a whole date"
             problem = f"“{written[:60]}” is {cause}. Write it as YYYY-MM-DD, or leave it empty."
             yield InputError(path, problem, line=line)
         elif chosen := next(iter(readings)) if len(set(readings.values())) == 1 else settled():

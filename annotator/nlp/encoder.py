@@ -12,7 +12,7 @@ import threading
 from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -238,27 +238,14 @@ class Encoder:
         scores = np.zeros((len(sides), len(words)))
         with self._lock, torch.inference_mode():
             tokenizer, model = self._loaded
+            encode = partial(tokenizer.encode, add_special_tokens=False)
             spellings = [[f" {word}", word, f" {word.capitalize()}", word.capitalize()] for word in words]
-            ids = [
-                [
-                    found[0]
-                    for form in forms
-                    if len(found := tokenizer.encode(form, add_special_tokens=False)) == 1
-                ]
-                for forms in spellings
-            ]
+            ids = [[found[0] for found in map(encode, forms) if len(found) == 1] for forms in spellings]
+            opening, mask, closing = tokenizer.bos_token_id, tokenizer.mask_token_id, tokenizer.eos_token_id
             for row, (before, after) in enumerate(sides):
-                left, right = (
-                    tokenizer.encode(side, add_special_tokens=False) for side in (before.rstrip(), after)
-                )
-                left, right = left[-_MAX_PIECES // 2 + 2 :], right[: _MAX_PIECES // 2 - 2]
-                sequence = [
-                    tokenizer.bos_token_id,
-                    *left,
-                    tokenizer.mask_token_id,
-                    *right,
-                    tokenizer.eos_token_id,
-                ]
+                left = encode(before.rstrip())[-_MAX_PIECES // 2 + 2 :]
+                right = encode(after)[: _MAX_PIECES // 2 - 2]
+                sequence = [opening, *left, mask, *right, closing]
                 state = model.roberta(torch.tensor([sequence], device=model.device))[0][0, len(left) + 1]
                 logits = model.lm_head(state)
                 scores[row] = [float(logits[word_ids].logsumexp(0)) for word_ids in ids]

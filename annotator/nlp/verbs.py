@@ -41,13 +41,8 @@ class VerbGroup:
 def auxiliaries(verb: Token) -> list[Token]:
     """The verb's auxiliaries, or those it shares with an earlier conjunct: "had come and *gone*"."""
     own = verb.dependents("aux", "auxpass")
-    shares = (
-        not own
-        and verb.dep == "conj"
-        and verb.tag in _NON_FINITE
-        and not verb.dependents("nsubj", "nsubjpass")
-    )
-    if shares:
+    is_conjunct = verb.dep == "conj" and verb.tag in _NON_FINITE
+    if is_conjunct and not own and not verb.dependents("nsubj", "nsubjpass"):
         for earlier in verb.ancestors():
             if (found := earlier.dependents("aux", "auxpass")) or earlier.dep != "conj":
                 return found

@@ -52,11 +52,10 @@ def candidate_pairs(analysis: Analysis) -> list[NodePair]:
     namesakes: dict[str, list[Node]] = defaultdict(list)
     leading: list[Node] = []
     for position, node in enumerate(nodes):
+        nearby = reversed(nodes[max(0, position - _MENTIONS_IN_SENTENCE) : position])
         partners = [
             earlier
-            for distance, earlier in enumerate(
-                reversed(nodes[max(0, position - _MENTIONS_IN_SENTENCE) : position])
-            )
+            for distance, earlier in enumerate(nearby)
             if earlier.sentence_number == node.sentence_number
             or (distance < _MENTIONS_ACROSS and node.sentence_number - earlier.sentence_number == 1)
         ]
@@ -64,11 +63,8 @@ def candidate_pairs(analysis: Analysis) -> list[NodePair]:
         partners += namesakes[word][-_NAMESAKES:]
         namesakes[word].append(node)
         if not node.is_event or analysis.governor(node) is None:
-            leading = [
-                leader
-                for leader in leading
-                if node.sentence_number - leader.sentence_number <= _SENTENCES_ACROSS
-            ]
+            earliest = node.sentence_number - _SENTENCES_ACROSS
+            leading = [leader for leader in leading if leader.sentence_number >= earliest]
             partners += leading[-_MENTIONS_ACROSS:]
             leading.append(node)
         if analysis.date:

@@ -14,6 +14,7 @@ from annotator.relations.analysis import Analysis, Node
 from annotator.relations.examples import Source
 from annotator.relations.linear import LinearEstimator, load_linear
 from annotator.relations.pair_model import PairBatch
+from annotator.relations.profiles import words_of
 from annotator.text.sentences import Span
 
 CHOICE = "choice"
@@ -120,12 +121,8 @@ def _windows(analysis: Analysis) -> Iterator[tuple[Window, list[Node]]]:
             text += {"``": '"', "''": '"'}.get(token.text, token.text)
         words += len(sentence)
         for node in homes.get(number, ()):
-            covered = (
-                []
-                if node.is_event
-                else [t for t in sentence if node.mention.start <= t.start < node.mention.end]
-            )
-            first, last = (covered or [node.token])[0], (covered or [node.token])[-1]
+            inside = [node.token] if node.is_event else words_of(node)
+            first, last = inside[0], inside[-1]
             spans.append((starts[first.index], starts[last.index] + len(last.text)))
             nodes.append(node)
     if words:

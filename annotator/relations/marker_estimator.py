@@ -62,12 +62,10 @@ class MarkerEstimator:
             behind = max(
                 (marker for marker in markers if label in RELATIONS[marker]), key=markers.__getitem__
             )
-            reason = (
-                quote_signal(behind, subordinate)
-                if behind == overt
-                else reads_like(main, behind, subordinate)
-            )
-            yield relations, reason
+            if behind == overt:
+                yield relations, quote_signal(behind, subordinate)
+            else:
+                yield relations, reads_like(main, behind, subordinate)
 
 
 @dataclass(eq=False, kw_only=True)

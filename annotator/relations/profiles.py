@@ -74,6 +74,12 @@ def opener_of(token: Token) -> str:
     return "-"
 
 
+def words_of(node: Node) -> list[Token]:
+    """The tokens that start within a mention, or else its head."""
+    mention = node.mention
+    return [token for token in node.sentence if mention.start <= token.start < mention.end] or [node.token]
+
+
 def form_of(token: Token) -> str:
     if not token.is_verb:
         return {"NN": "noun", "JJ": "adjective"}.get(token.tag[:2], "other")
@@ -167,9 +173,7 @@ class _Profiler:
         value = attributes.get("value", "")
         form = f"{attributes.get('type', '-')} {_DIGITS.sub('0', value)[:8]}"
         opener, category = opener_of(token), self.against_date(node)
-        inside = [
-            token for token in node.sentence if node.mention.start <= token.start < node.mention.end
-        ] or [token]
+        inside = words_of(node)
         first, last = inside[0].index, inside[-1].index
         previous = node.sentence[first - 1].word if first else "-"
         features = [

@@ -55,14 +55,10 @@ def read_signal(source: Node, target: Node) -> Signal | None:
         if word in ("until", "till") and source.token.dependents("neg"):
             return None
         return Signal(word, SIGNAL_WORDS[word], quote_signal(word, target))
-    if kind != "EVENT" and word in (*LOCATING, "") and source.token.is_verb:
-        is_dated = not target.mention.attributes.get("value", "").endswith("_REF")
+    is_dated = kind != "EVENT" and not target.mention.attributes.get("value", "").endswith("_REF")
+    if is_dated and word in (*LOCATING, "") and source.token.is_verb:
         phrase = f"{word} {target.mention.text}".strip()
-        return (
-            Signal(f"{word or 'bare'} date", ("IS_INCLUDED",), f"the text says “{phrase}”")
-            if is_dated
-            else None
-        )
+        return Signal(f"{word or 'bare'} date", ("IS_INCLUDED",), f"the text says “{phrase}”")
     return None
 
 

@@ -16,19 +16,16 @@ _QUOTES = ("``", "''")
 _TELLING = frozenset({"det", "aux", "auxpass", "prep", "prt", "mark", "neg", "poss", "advmod"})
 _ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "attr", "acomp", "xcomp", "ccomp", "oprd"})
 # The endings of nouns made from verbs, and what the verb may have in their place.
-_DERIVATIONS = (
-    *(("", ""), ("ation", "e"), ("ation", ""), ("ation", "ate"), ("ion", ""), ("ion", "e"), ("ment", "")),
-    *(
-        ("ing", ""),
-        ("ing", "e"),
-        ("al", "e"),
-        ("al", ""),
-        ("ance", ""),
-        ("ance", "e"),
-        ("ure", "e"),
-        ("ure", ""),
-    ),
-)
+_DERIVATIONS = {
+    "": ("",),
+    "ation": ("e", "", "ate"),
+    "ion": ("", "e"),
+    "ment": ("",),
+    "ing": ("", "e"),
+    "al": ("e", ""),
+    "ance": ("", "e"),
+    "ure": ("e", ""),
+}
 
 
 def lemma_feature(lemma: str, part: str) -> str:
@@ -87,7 +84,8 @@ def _own_features(text: str, lemma: str, tag: str, lexicon: Lexicon) -> tuple[st
     """Return the features that do not depend on the context."""
     part, word = tag[0], text.lower()
     sense = _sense(Token(0, 0, text, lemma, tag, ""), lexicon)
-    verbs = (lemma.removesuffix(ending) + other for ending, other in _DERIVATIONS if lemma.endswith(ending))
+    endings = filter(lemma.endswith, _DERIVATIONS)
+    verbs = (lemma.removesuffix(ending) + other for ending in endings for other in _DERIVATIONS[ending])
     as_verb = next((lexicon.verb_senses[verb] for verb in verbs if verb in lexicon.verb_senses), "")
     return (
         lemma_feature(lemma, part),

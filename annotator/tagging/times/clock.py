@@ -63,12 +63,8 @@ def _at(hour: int, minute: int, found: Match, context: Context) -> Timex | None:
 def _is_a_clock_time(context: Context) -> bool:
     """Not a score, a verse or a runner's time."""
     has_more = any(letter.isalpha() for letter in context.written)
-    return bool(
-        has_more
-        or context.preceded_by(
-            r"(?:at|by|until|till|from|before|after|around|about|between|\d:\d\d (?:to|and)) "
-        )
-    )
+    leads = r"(?:at|by|until|till|from|before|after|around|about|between|\d:\d\d (?:to|and)) "
+    return bool(has_more or context.preceded_by(leads))
 
 
 @RULES.add(

@@ -117,11 +117,8 @@ def _day_of_range(found: Match, context: Context) -> Timex | None:
     month = month_number(other["month"])
     if context.folded.cased[other.start("month")].islower():
         return None
-    return Timex(
-        day_value(
-            int(written_year) if written_year else year_by_tense(month, first, None, context), month, day
-        )
-    )
+    year = int(written_year) if written_year else year_by_tense(month, first, None, context)
+    return Timex(day_value(year, month, day))
 
 
 @RULES.add(rf"({MONTH})(?:, | | of )({YEAR_PHRASE})", MONTH_CUE, _is_a_date)

@@ -52,12 +52,9 @@ def _extents(context: Context, first: int, last: int) -> Iterator[Span]:
             chosen.append((start, end))
     for start, end in sorted(chosen):
         context.move_to(start, end)
-        if suffix := context.followed_by(f" {SUFFIX}"):
-            end = (
-                suffix.end()
-                if suffix.end() <= last and _can_widen(context, start, suffix.end(), taken)
-                else end
-            )
+        suffix = context.followed_by(f" {SUFFIX}")
+        if suffix and suffix.end() <= last and _can_widen(context, start, suffix.end(), taken):
+            end = suffix.end()
         context.move_to(start, end)
         while (prefix := context.preceded_by(f"{PREFIX}[ -]")) and prefix.start() >= first:
             if not _can_widen(context, prefix.start(), end, taken):

@@ -81,13 +81,9 @@ def _holiday(found: Match, context: Context) -> Timex:
         usual = place(context.today.year if context.today else 2000)
         year = year_by_tense(usual.month, usual.day, which, context)
     if year is None or year_value(year) == "XXXX":
-        return Timex(
-            day_value(None, *_FIXED[name])
-            if name in _FIXED and not longer
-            else "XXXX-WXX"
-            if longer
-            else "XXXX-XX-XX"
-        )
+        if name in _FIXED and not longer:
+            return Timex(day_value(None, *_FIXED[name]))
+        return Timex((Unit.WEEK if longer else Unit.DAY).unknown)
     day = place(year)
     if longer == " weekend":
         # A Monday holiday ends the weekend before it.

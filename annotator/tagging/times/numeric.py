@@ -4,11 +4,7 @@ from annotator.tagging.times.context import Context
 from annotator.tagging.times.days import month_number
 from annotator.tagging.times.periods import day_value
 from annotator.tagging.times.rules import Match, Rules, Timex
-from annotator.tagging.times.words import (
-    MONTH,
-    MONTH_CUE,
-    YEAR,
-)
+from annotator.tagging.times.words import MONTH, MONTH_CUE, YEAR
 from annotator.tagging.times.years import year_of
 
 RULES = Rules()
@@ -29,17 +25,11 @@ def _year_first(found: Match, context: Context) -> Timex | None:
 @RULES.add(r"(\d\d)(-)(\d\d)-(\d\d)", r"\d", _stands_alone)
 def _year_last(found: Match, context: Context) -> Timex | None:
     first, second = int(found[1]), int(found[3])
-    day_first = first > 12 or (second <= 12 and _puts_day_first(context, dotted=found[2] == "."))
+    usually_day_first = found[2] == "." if context.day_comes_first is None else context.day_comes_first
+    day_first = first > 12 or (second <= 12 and usually_day_first)
     month, day = (second, first) if day_first else (first, second)
-    return (
-        Timex(day_value(year_of(found[4], context), month, day))
-        if 1 <= month <= 12 and 1 <= day <= 31
-        else None
-    )
-
-
-def _puts_day_first(context: Context, *, dotted: bool) -> bool:
-    return dotted if context.day_comes_first is None else context.day_comes_first
+    is_possible = 1 <= month <= 12 and 1 <= day <= 31
+    return Timex(day_value(year_of(found[4], context), month, day)) if is_possible else None
 
 
 @RULES.add(rf"(\d\d?)-({MONTH})-({YEAR}|\d\d)", MONTH_CUE)

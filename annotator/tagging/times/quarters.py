@@ -102,10 +102,7 @@ def _this_report(found: Match, context: Context) -> Timex:
 
 
 @RULES.add(rf"(?:the )?{_SAME}{_YEAR_AGO} (?:{_PERIOD})", _PERIOD)
-@RULES.add(
-    rf"the {_SAME}(?:{_PERIOD}) (?:a year (?:ago|earlier)|(?:of )?last year)",
-    _PERIOD,
-)
+@RULES.add(rf"the {_SAME}(?:{_PERIOD}) (?:a year (?:ago|earlier)|(?:of )?last year)", _PERIOD)
 def _a_year_before(found: Match, context: Context) -> Timex:
     if "quarter" in found[0] or _is_about_a_quarter(context):
         return _reported(context, 1)

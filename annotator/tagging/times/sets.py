@@ -99,9 +99,6 @@ def _on_days(found: Match, context: Context) -> Timex:
 )
 def _in_each_year(found: Match, context: Context) -> Timex:
     name = found[2]
-    part = (
-        f"{MONTHS[name]:02}"
-        if name in MONTHS
-        else SEASONS.get(name, "WXX-X" if name == "weekday" else "WXX-WE")
-    )
+    weekly = "WXX-X" if name == "weekday" else "WXX-WE"
+    part = f"{MONTHS[name]:02}" if name in MONTHS else SEASONS.get(name, weekly)
     return Timex(f"XXXX-{part}", Type.SET, quant=found[1].upper())

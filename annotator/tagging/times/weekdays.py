@@ -4,13 +4,7 @@ from annotator.tagging.times.context import Context
 from annotator.tagging.times.periods import Unit, shift, value_of, weekday_value
 from annotator.tagging.times.rules import Match, Rules, Timex
 from annotator.tagging.times.tense import FUTURE, PAST, UNKNOWN
-from annotator.tagging.times.words import (
-    DEICTIC,
-    DIRECTIONS,
-    SHORT_WEEKDAY,
-    WEEKDAY,
-    WEEKDAYS,
-)
+from annotator.tagging.times.words import DEICTIC, DIRECTIONS, SHORT_WEEKDAY, WEEKDAY, WEEKDAYS
 from annotator.tagging.times.years import steps_to
 
 RULES = Rules()
@@ -33,11 +27,8 @@ def _weekday(found: Match, context: Context) -> Timex:
     start = context.day_of(context.antecedent(Unit.DAY)) if is_anaphor else context.today
     is_tomorrow = start is not None and weekday == start.isoweekday() % 7 + 1
     direction = context.direction or (FUTURE if which == "this" or is_tomorrow else PAST)
-    steps = (
-        steps_to(weekday, start.isoweekday(), 7, which if which != "that" else None, direction)
-        if start
-        else None
-    )
+    side = None if which == "that" else which
+    steps = steps_to(weekday, start.isoweekday(), 7, side, direction) if start else None
     return Timex(weekday_value(weekday, shift(start, Unit.DAY, steps)))
 
 
