@@ -88,6 +88,7 @@ def test_a_write_from_a_screen_would_be_found(source):
     assert writes_in(source, writers())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_team", [False, True])
 def test_the_team_is_imported_only_when_there_is_one(tmp_path, monkeypatch, has_team):
     workspace = Workspace(tmp_path)

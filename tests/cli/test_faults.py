@@ -15,6 +15,8 @@ from annotator.nlp import encoder, install
 from annotator.workspace.store import Workspace
 from tests.support.documents import story
 
+pytestmark = pytest.mark.slow
+
 resource = pytest.importorskip("resource", reason="only Unix can cap a process")
 COMMAND = [sys.executable, "-u", "-m", "annotator"]
 STORIES = 400

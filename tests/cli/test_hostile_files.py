@@ -10,6 +10,8 @@ import pytest
 
 from tests.support.documents import story
 
+pytestmark = pytest.mark.slow
+
 resource = pytest.importorskip("resource", reason="only Unix can cap a process")
 MOST_BYTES, MOST_SECONDS = 800 * 2**20, 60
 

@@ -13,6 +13,7 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("TLINKER_WORKSPACE", str(tmp_path / "workspace"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [["import"], ["annotate", "--out", "out"]], ids=lambda words: words[0])
 def test_each_file_of_a_mixed_zip_is_used_refused_or_passed_over(run, tmp_path, command):
     (tmp_path / "all.zip").write_bytes(zipped(MIXED))

@@ -69,6 +69,7 @@ def test_each_set_up_gives_its_own_training_pairs(tmp_path, algebra, set_up, lab
     assert sorted(label for _, label in instances(story, algebra, set_up).elements()) == labels
 
 
+@pytest.mark.slow
 def test_the_papers_figures_stand_beside_the_set_ups_that_it_reports(run, tmp_path):
     (tmp_path / "timebank-verb-clause.txt").write_text("ferry-strike ei5 ei4 OVERLAP\n")
     tables = run("experiment", "algebras", SAMPLE_CORPUS, "--links", tmp_path, "--json").json()["tables"]
@@ -80,6 +81,7 @@ def test_the_papers_figures_stand_beside_the_set_ups_that_it_reports(run, tmp_pa
     assert {row[0]: row[-2] for row in tables[3]["rows"]}["TempEval"] == 29.1
 
 
+@pytest.mark.slow
 def test_the_experiment_prints_both_tables_with_our_model_beside_the_papers(run):
     tables = {
         table["name"]: table

@@ -260,6 +260,7 @@ def test_without_timeml_a_story_may_be_about_a_licence(tmp_path):
     assert outcomes(find_inputs([tmp_path])) == ["pilot-loses-licence.tml"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["t.csv", "t.jsonl", "t.json"])
 def test_a_table_is_never_whole_in_memory(tmp_path, name):
     record = json.dumps({"text": "It rained. " * 1000})

@@ -19,6 +19,7 @@ ITEMS = (
 )
 
 
+@pytest.mark.slow
 def test_two_commands_lead_from_bllip_to_proposals_in_the_workspace(run, tmp_path):
     pairs, model, workspace = (tmp_path / name for name in ("pairs", "wsj", "workspace"))
     assert run("markers", "mine", write_bllip(tmp_path / "bllip"), "--out", pairs, "--jobs", 1).code == 0
@@ -81,6 +82,7 @@ def test_the_shipped_models_are_small_and_say_what_they_were_trained_on():
         assert all(source["terms"] for source in manifest["training_data"])
 
 
+@pytest.mark.slow
 def test_experiment_1_is_seeded_and_writes_its_tables_and_plots(run, tmp_path):
     run("markers", "mine", write_bllip(tmp_path / "bllip"), "--out", tmp_path / "pairs", "--jobs", 1)
     tables = run("experiment", "marker-choice", tmp_path / "pairs", "--json").json()["tables"]
@@ -110,6 +112,7 @@ def test_no_temp_rel_comes_from_sentences_whose_events_are_in_no_relation_at_all
     assert [example.marker for example in timebank_pairs(Analysis(document))] == labels
 
 
+@pytest.mark.slow
 def test_experiment_3_shares_markers_among_relations_and_tests_on_timeml(run, tmp_path):
     run("markers", "mine", write_bllip(tmp_path / "bllip"), "--out", tmp_path / "pairs", "--jobs", 1)
     mapping, results, _ = run(

@@ -68,6 +68,7 @@ MAINS = ["the workers left", "prices will not rise", "she had sold the old farm"
 SUBORDINATES = ["the bank closed", "leaving the office", "it is approved by the board", "they were arguing"]
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.sampled_from(MAINS), st.sampled_from(SUBORDINATES), st.booleans())
 def test_features_of_text_do_not_depend_on_the_marker(main, subordinate, fronted):

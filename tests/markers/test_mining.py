@@ -117,6 +117,7 @@ def test_a_truncated_archive_is_reported(bllip, tmp_path):
     assert "bllip.tar.gz: the archive cannot be read" in problems[-1]
 
 
+@pytest.mark.slow
 def test_two_cores_and_a_dask_cluster_give_what_one_core_gives(bllip, tmp_path):
     from distributed import LocalCluster
 

@@ -34,6 +34,7 @@ def decoded(links, *estimates):
     ]
 
 
+@pytest.mark.slow
 def test_proposals_agree_with_the_values_of_the_times(run, tmp_path):
     stories = [annotator.read(path) for path in sorted(SAMPLE_CORPUS.glob("*/*.tml"))]
     drafts = [annotator.tag(story.text[slice(*story.body)], date="2024-03-05") for story in stories]
@@ -149,6 +150,7 @@ def test_every_dialect_and_quirk_can_be_proposed_for(data):
             )
 
 
+@pytest.mark.slow
 def test_a_model_trained_by_the_command_can_be_used_from_its_folder(run, tmp_path):
     (tmp_path / "held-out.txt").write_text("dairy-takeover\n")
     trained = run("train", SAMPLE_CORPUS, "--hold-out", tmp_path / "held-out.txt", "--out", tmp_path / "mine")

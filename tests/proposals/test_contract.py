@@ -192,6 +192,7 @@ def test_a_round_on_the_toy_tagger_learns_spans_and_keeps_the_rest(run, toy, tmp
     assert found["stopped"].attributes == {"class": "PERCEPTION", "tense": "PAST"}
 
 
+@pytest.mark.slow
 def test_the_toy_is_one_small_file_and_annotates_also_in_workers(run, toy, tmp_path, monkeypatch):
     assert len(Path(toy_model.__file__).read_text().splitlines()) < 40
     monkeypatch.setattr(annotating, "_BYTES_WORTH_A_WORKER", 1)

@@ -50,6 +50,7 @@ def test_a_cue_is_given_only_for_a_relation_that_it_supports(
     assert explain(evidence, nodes["ei1"], contradicts, nodes[target]) == "usual for “opened”"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["linear", "markers"])
 def test_no_reason_in_the_sample_corpus_names_a_marker_of_another_relation_or_a_code(model):
     guessed = 0

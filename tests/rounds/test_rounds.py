@@ -99,6 +99,7 @@ def test_with_few_documents_the_user_decides_and_is_told_of_forgotten_files(run,
     assert model_in(folder) == "round-2"
 
 
+@pytest.mark.slow
 def test_the_same_corrections_give_the_same_model_by_either_route(run, tmp_path, folder):
     editor = Editor(Workspace(folder))
     editor.workspace.change_settings(model="")
@@ -151,6 +152,7 @@ def test_nothing_to_learn_from_and_bad_files_are_explained(run, tmp_path, folder
     assert (result.code, model_in(folder)) == (2, "round-1") and "broken.tml" in result.err
 
 
+@pytest.mark.slow
 def test_a_second_round_is_refused_while_one_runs(run, tmp_path, folder):
     with one_round_at_a_time(Workspace(folder)):
         result = run("retrain", write_corpus(tmp_path / "c", range(5), CONVENTION), "--workspace", folder)
@@ -159,6 +161,7 @@ def test_a_second_round_is_refused_while_one_runs(run, tmp_path, folder):
     assert Rounds(Workspace(folder)).all() == []
 
 
+@pytest.mark.slow
 def test_a_killed_round_changes_nothing_and_the_next_one_runs(run, tmp_path, folder):
     corpus, launcher = write_corpus(tmp_path / "c", range(30), CONVENTION), Launcher(Workspace(folder))
     with subprocess.Popen(

@@ -63,6 +63,7 @@ def test_a_workspace_in_the_environment_leaves_folders_as_folders(run, folders, 
     assert not (tmp_path / "workspace").exists()
 
 
+@pytest.mark.slow
 def test_comparing_people_loads_no_model_library(folders, tmp_path):
     script = (
         "import sys; from annotator.cli.main import cli\n"

@@ -21,6 +21,8 @@ from tests.support.database import stored_bytes
 from tests.support.documents import store, story
 from tests.support.study import Client, study_server
 
+pytestmark = pytest.mark.slow
+
 
 class Site:
     def __init__(self, folder):

@@ -122,6 +122,7 @@ def test_the_shipped_taggers_have_not_seen_the_development_split(name):
     assert "--hold-out tbaq-dev.txt" in ModelFolder(SHIPPED / name).manifest().command
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("option", ["", "--encoder", "--imitate"])
 def test_a_trained_tagger_is_used_from_inside_a_model(run, tmp_path, request, monkeypatch, option):
     monkeypatch.setattr(tagger_training, "choose_lexicon", lambda _: Lexicon({"shut": "contact"}, {}, {}))

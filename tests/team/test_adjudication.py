@@ -170,6 +170,7 @@ def test_files_with_other_ids_and_spacing_are_one_story(team):
     assert "already has other work" in str(team.bring("Ben", story()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_following_one_person_throughout_gives_their_spans(team, seed):
     number = team.give(dated(["2024", "2025"], "ei1 BEFORE ei2", "ei3 AFTER t1"))

@@ -297,6 +297,7 @@ def change_anything(drafts, choose):
         annotate(choose(list(drafts.values())), choose, choose(range(1, 12)))
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.randoms(use_true_random=True))
 def test_an_unrelated_answer_changes_nothing_else_and_reopens_nothing(chance):
@@ -327,6 +328,7 @@ def test_an_unrelated_answer_changes_nothing_else_and_reopens_nothing(chance):
         merge_into(adjudication, drafts)
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(st.randoms(use_true_random=True))
 def test_whatever_people_change_the_adjudicators_work_is_kept_or_reopened_and_undo_restores_it(chance):

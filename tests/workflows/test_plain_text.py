@@ -130,6 +130,7 @@ def test_annotate_tags_raw_timeml_unless_the_pairs_are_given(run, tmp_path):
     assert (tmp_path / "out" / "raw.tml").read_text() == RAW
 
 
+@pytest.mark.slow
 def test_several_cores_write_and_report_what_one_does(run, tmp_path, monkeypatch):
     rows = [{"id": "same", "text": f"{TEXT} {at} boats sank.", "date": "soon" * (at == 2)} for at in range(6)]
     (tmp_path / "news.jsonl").write_text("\n".join(map(json.dumps, rows)))

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -75,6 +76,7 @@ def test_a_search_that_runs_out_of_time_says_so(run, tmp_path):
     assert "fewer might do" in result.out and run("check", tmp_path / "out").code == 0
 
 
+@pytest.mark.slow
 @given(any_claims)
 def test_a_repaired_file_is_consistent_even_for_tools_that_ignore_origins(given_claims):
     stale = tlink("ei1 BEFORE ei2", 99, ' origin="tlinker:proposed"')

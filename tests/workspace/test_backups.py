@@ -154,6 +154,7 @@ def test_a_backup_to_a_full_disk_blames_that_disk(run, tmp_path, database, monke
     assert result.err.startswith(f"{target}: cannot be written (database or disk is full). Free some space")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "file", "folder"), [("backup", "scratch/new.zip", "first"), ("restore", "backup.zip", "new")]
 )

@@ -92,6 +92,7 @@ def test_names_are_in_code_point_order_and_numbers_are_exact(workspace):
     assert workspace.listing(1).edited_at == moment
 
 
+@pytest.mark.slow
 def test_a_running_round_is_seen_from_elsewhere_until_its_process_dies(workspace, other_host):
     holding = (
         "import sys, pathlib\n"

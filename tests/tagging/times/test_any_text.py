@@ -76,6 +76,7 @@ def test_any_selection_is_refused_or_given_a_valid_value(text, choices, day):
 LETTERS = ascii_lowercase + digits + punctuation + " ½¼¾"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.read.__name__)
 @settings(max_examples=40)
 @given(choices=st.data(), day=st.none() | st.dates())
