@@ -126,6 +126,7 @@ def test_app_imports_its_paths_and_serves_on_loopback(tlinker, monkeypatch):
     assert {"--server.port=8765", "--server.address=127.0.0.1"} <= set(commands[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [["--help"], ["check", "story.tml"]], ids=" ".join)
 def test_quick_commands_load_no_heavy_library(tmp_path, words):
     (tmp_path / "story.tml").write_bytes(story().encode())

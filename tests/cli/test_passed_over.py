@@ -29,6 +29,7 @@ def test_each_file_of_a_mixed_zip_is_used_refused_or_passed_over(run, tmp_path, 
     assert result.code == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

@@ -1,3 +1,5 @@
+import pytest
+
 from annotator.experiments.simulated_project import correct
 from annotator.timeml.links import Origin
 from tests.support.documents import claims, parse, story
@@ -12,6 +14,7 @@ def test_the_simulated_corrector_accepts_relabels_rejects_and_adds():
     assert claims(outcome.links) == [*claims(gold.links), "ei4 NO_RELATION ei5"]
 
 
+@pytest.mark.slow
 def test_corrections_fall_in_a_simulated_project(run, tmp_path):
     corpus = write_corpus(
         tmp_path, range(30), links("ei2 IBEFORE t0", "ei1 IS_INCLUDED t1", origin=Origin.FILE)

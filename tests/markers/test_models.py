@@ -34,6 +34,7 @@ def trainer(pairs):
     return Trainer(split_by_document(read_mined(pairs)[0], 0), choose_lexicon(None), 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ModelKind)
 def test_every_kind_learns_and_is_the_same_after_saving(kind, pairs, trainer, tmp_path):
     manifest = train_marker_model(pairs, kind, trainer.lexicon, tmp_path, 0, "tlinker markers train")

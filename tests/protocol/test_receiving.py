@@ -208,6 +208,7 @@ def test_an_adjudication_has_its_own_rules(team):
     assert jo.claims() == ["ei1 AFTER ei2"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", [["--help"], ["check", "story.tml"]])
 def test_quick_commands_do_not_load_the_protocol_and_its_validators(tmp_path, arguments):
     (tmp_path / "story.tml").write_text(story(), encoding="utf-8")

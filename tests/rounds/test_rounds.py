@@ -52,6 +52,7 @@ def wait_until(condition):
     raise TimeoutError
 
 
+@pytest.mark.slow
 def test_a_better_model_takes_over_travels_and_can_be_undone(run, tmp_path, folder):
     corpus = write_corpus(tmp_path / "corpus", range(30), CONVENTION)
     made = run("retrain", corpus, "--workspace", folder, "--json").json()
@@ -77,6 +78,7 @@ def test_a_better_model_takes_over_travels_and_can_be_undone(run, tmp_path, fold
     assert {("ei2", "IBEFORE", "t0"), ("ei1", "DURING", "t1")} <= proposed(folder / "rounds" / "round-1")
 
 
+@pytest.mark.slow
 def test_a_worse_model_is_kept_but_not_used_even_with_promote(run, tmp_path, folder):
     def misleading(document):
         return links("ei1 IS_INCLUDED t1" if is_held_out(document) else "ei1 BEGINS t1")
@@ -90,6 +92,7 @@ def test_a_worse_model_is_kept_but_not_used_even_with_promote(run, tmp_path, fol
     assert model_in(folder) == "round-1"
 
 
+@pytest.mark.slow
 def test_with_few_documents_the_user_decides_and_is_told_of_forgotten_files(run, tmp_path, folder):
     first = write_corpus(tmp_path / "first", range(19), CONVENTION)
     assert "too early to tell" in run("retrain", first, "--workspace", folder).out
@@ -198,6 +201,7 @@ def test_a_model_chosen_during_a_round_is_not_overruled(tmp_path, folder):
     assert model_in(folder) == "markers"
 
 
+@pytest.mark.slow
 def test_open_proposals_are_refreshed_while_answers_stand(run, tmp_path, folder):
     editor = Editor(Workspace(folder))
     number = store(editor.workspace, report(99).content.decode())
@@ -230,6 +234,7 @@ def test_the_most_doubtful_unfinished_document_is_suggested_first(folder):
     assert suggester.suggestions().best == []
 
 
+@pytest.mark.slow
 def test_a_damaged_or_deleted_round_is_not_exported_and_the_way_on_is_given(run, tmp_path, folder):
     corpus, model = write_corpus(tmp_path / "c", range(5), CONVENTION), folder / "rounds" / "round-1"
     run("retrain", corpus, "--workspace", folder, "--promote")

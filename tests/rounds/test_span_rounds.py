@@ -54,6 +54,7 @@ def habits(document, spans):
     add(document, spans, "first light", Kind.TIME, {"type": "TIME", "value": "XXXX-XX-XXTMO"})
 
 
+@pytest.mark.slow
 def test_habits_are_learned_from_documents_without_links_and_travel(retrain, run, tmp_path):
     result = retrain(range(24), habits)
     assert "to 100.0%" in result.out and "It is now the current model." in result.out

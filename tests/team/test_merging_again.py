@@ -60,6 +60,7 @@ def test_one_unrelated_link_makes_one_dispute_and_the_merge_can_be_undone(team):
     assert not team_status(team.workspace.database, number).is_stale
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "second", "asked"),
     [

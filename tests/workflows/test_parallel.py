@@ -21,6 +21,7 @@ def test_results_keep_their_order_and_no_worker_outlives_a_batch_that_is_dropped
     assert set(multiprocessing.active_children()) == others
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_an_item_that_kills_its_worker_costs_no_other():
     items = [signal.SIGINT, signal.SIGKILL, signal.SIGINT, signal.SIGINT]

@@ -56,6 +56,7 @@ def backup(tmp_path):
     return tmp_path / "backup.zip"
 
 
+@pytest.mark.slow
 def test_every_row_survives_the_way_there_and_back(run, tmp_path, backup, database):
     told = run("restore", backup, "--workspace", tmp_path / "second").out
     assert "1 document, 3 edits, 5 team members and 1 study response" in told
@@ -66,6 +67,7 @@ def test_every_row_survives_the_way_there_and_back(run, tmp_path, backup, databa
     assert store(second, story(), "new.tml") == 2
 
 
+@pytest.mark.slow
 def test_a_backup_is_of_one_moment_and_nobody_waits_for_it(tmp_path, database, monkeypatch):
     team, batches = busy_team(tmp_path / "first", database), backups._batches
     before = rows(team.workspace)
@@ -122,6 +124,7 @@ def test_a_bad_backup_is_refused_before_a_workspace_is_made(run, tmp_path, backu
         assert "damaged" in refusal()
 
 
+@pytest.mark.slow
 def test_a_backup_covers_only_an_earlier_one_and_only_whole(run, tmp_path, backup, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")

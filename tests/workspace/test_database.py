@@ -54,6 +54,7 @@ def test_a_database_that_was_cut_short_is_called_damaged_and_left_alone(run, tmp
     assert file.read_bytes() == cut
 
 
+@pytest.mark.slow
 def test_a_cut_is_also_found_beside_the_log_of_an_app_that_was_killed(tmp_path):
     with closing(Workspace(tmp_path / "work")) as workspace:
         for number in range(40):
