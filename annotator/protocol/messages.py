@@ -126,7 +126,7 @@ def _receipt(edit: Edit) -> Json:
     return {
         "id": edit.id,
         "pair": edit.pair,
-        "changed": len(edit.changes),
+        "changed": len(edit.changes) + len(edit.others),
         "spans": [change.key for change in edit.spans],
         "code": edit.refusal,
         "refused": edit.note,

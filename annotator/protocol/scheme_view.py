@@ -1,13 +1,11 @@
 """What the correction screen needs to know of the scheme: its labels, attributes and guidelines."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
-
-from markdown_it import MarkdownIt
 
 from annotator.algebra import relations as allen
 from annotator.algebra.algebras import ALGEBRAS, Algebra
+from annotator.protocol.guidelines import guidelines_html
 from annotator.protocol.link_view import Json
 from annotator.timeml.dialect import Dialect
 from annotator.timeml.document import Document
@@ -17,8 +15,6 @@ from annotator.timeml.markables import Kind
 from annotator.timeml.retagging import choices_in
 from annotator.timeml.scheme import DEFAULT_SCHEME, Scheme
 
-# HTML in the guidelines stays text, and no picture is fetched from elsewhere.
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 # Each has A's start and end, then B's, from 0 to 10.
 _PICTURES = {
     allen.BEFORE: (0, 4, 6, 10),
@@ -43,7 +39,7 @@ def scheme_view(document: Document, scheme: Scheme) -> Json:
             "fillsImplied": scheme.pairs.lists and scheme.pairs.fill_implied,
             "ownLabels": scheme.has_own_labels,
             "vague": scheme.name_of(scheme.vague) if scheme.vague in scheme.by_label else None,
-            "guidelines": _as_html(scheme.guidelines),
+            "guidelines": guidelines_html(scheme.guidelines),
         },
         "palettes": {algebra.name: _palette(algebra, document.dialect) for algebra in algebras},
         "choices": {
@@ -61,11 +57,6 @@ def scheme_news(document: Document, scheme: Scheme, held: Mapping[str, Any]) -> 
 
 def _stamp(scheme: Scheme) -> str:
     return str(hash((scheme.name, scheme.definition, scheme.guidelines)))
-
-
-@lru_cache(maxsize=4)
-def _as_html(guidelines: str) -> str:
-    return str(_MARKDOWN.render(guidelines))
 
 
 def _palette(algebra: Algebra, dialect: Dialect) -> list[Json]:

@@ -84,5 +84,5 @@ def test_the_pair_whose_likely_answer_settles_the_others_is_the_only_one_queued(
     document = parse(story("ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei3 BEFORE ei4"))
     prediction = predict(Model(**{likely: 1.0}), SimpleNamespace(document=document), scheme)
     review = Review(Draft(document), Settings(base=scheme), prediction)
-    assert [question.link.pair for question in review.questions] == [(partner, "ei5")]
+    assert [link.pair for link in review.open_proposals] == [(partner, "ei5")]
     assert review.progress.open == 4

@@ -1,5 +1,3 @@
-import { findAll } from "./dom.js";
-
 /** @type {WeakMap<HTMLElement, string>} */
 const drawn = new WeakMap();
 
@@ -14,8 +12,6 @@ export function renderGuidelines(root, { source }) {
   drawn.set(node, html);
   // The server has made this from Markdown, with any HTML in it escaped.
   node.innerHTML = html;
-  for (const link of findAll(node, "a"))
-    Object.assign(link, { target: "_blank", rel: "noopener noreferrer" });
 }
 
 /** Open the guidelines beside the text, or go back to the view that they covered. @param {Session} session */
