@@ -14,10 +14,12 @@ from annotator.drawing.filters import Filters
 from annotator.drawing.picture import picture
 from annotator.drawing.timeline import timeline_view
 from annotator.editing.clashes import clashing_labels
-from annotator.editing.disputes import LinkDispute
+from annotator.editing.details import citing_links
+from annotator.editing.disputes import Detail, LinkDispute, Topic
 from annotator.proposals.decoding import Proposal, Ranked
 from annotator.proposals.doubts import Doubt
 from annotator.proposals.question_selection import BestQuestion
+from annotator.protocol.detail_view import details_view, versions_view
 from annotator.protocol.link_table import link_table
 from annotator.protocol.link_view import (
     Json,
@@ -54,7 +56,10 @@ def review_view(
     if completing:
         best = review.best_question
         questions = [_best_question(review, best, best.source)] if best else []
-    elif review.disputes or (review.merge and not review.sheet):
+    elif review.detail_disputes and not review.disputes:
+        detail = review.detail_disputes[0]
+        questions = [_detail(review, detail, _first(review, detail.pair))]
+    elif review.disputes or review.span_disputes or (review.merge and not review.sheet):
         disputes = islice(review.disputes.values(), 1)
         questions = [_dispute(review, dispute, _first(review, dispute.pair)) for dispute in disputes]
     else:
@@ -139,6 +144,7 @@ def _question(review: Review, question: Question, source: str) -> Json:
             "confidence": confidence,
             "reason": question.reason,
             "model": link.model,
+            "signal": link.signal,
         }
     doubt = {"kind": "doubt", "key": question.key, "reason": question.ranked.estimate.reason}
     return shared | doubt | _rival(review, shared["chances"])
@@ -164,6 +170,16 @@ def _dispute(review: Review, dispute: LinkDispute, source: str) -> Json:
     return shared | {"kind": "dispute", "opinions": opinions} | _rival(review, shared["chances"])
 
 
+def _detail(review: Review, detail: Detail, source: str) -> Json:
+    """A dispute about a signal shows the link that the signal would belong to."""
+    shown = _asking(review, detail.pair, source, None)
+    shown |= {"kind": "dispute", "topic": detail.topic, "opinions": versions_view(review, detail, source)}
+    if detail.topic is Topic.SIGNAL:
+        link = next(iter(citing_links(review.graph.asserted_on(*detail.pair)).values()))
+        shown["phrase"] = phrase_for(review, link.seen_from(source))
+    return shown
+
+
 @lru_cache(maxsize=1024)
 def _chances(ranked: Ranked, source: str, algebra: Algebra, dialect: Dialect) -> dict[str, int]:
     """The percentage for each relation of the algebra in view that has 5% or more."""
@@ -181,8 +197,11 @@ def _chances(ranked: Ranked, source: str, algebra: Algebra, dialect: Dialect) ->
 def _focus(review: Review, source: str, target: str, key: str | None, completing: bool) -> Json:
     pair, question = pair_of(source, target), None
     found = review.question_on(pair)
+    detail = next((disputed for disputed in review.detail_disputes if disputed.pair == pair), None)
     if not completing and pair in review.disputes:
         question = _dispute(review, review.disputes[pair], source)
+    elif not completing and detail:
+        question = _detail(review, detail, source)
     elif not completing and found and (not isinstance(found, Doubt) or key in (None, found.key)):
         question = _question(review, found, source)
     elif completing and (best := review.best_question) and pair_of(best.source, best.target) == pair:
@@ -192,7 +211,9 @@ def _focus(review: Review, source: str, target: str, key: str | None, completing
     spell, implied = review.document.dialect.spell, review.scheme.implied(follows)
     phrase = exact_phrase(implied, review.algebra) if implied else relation_phrase(follows, review.algebra)
     offered = [spell(choice.label) for choice in review.scheme.choices]
-    offered += [opinion["relation"] for opinion in (question or {}).get("opinions", ())]
+    offered += [
+        opinion["relation"] for opinion in (question or {}).get("opinions", ()) if opinion["relation"]
+    ]
     return {
         "source": source,
         "target": target,
@@ -202,6 +223,7 @@ def _focus(review: Review, source: str, target: str, key: str | None, completing
         "question": question,
         "links": [link_view(review, own, link.seen_from(source)) for own, link in links.items()],
         "inferred": {"relation": implied and spell(implied), "phrase": phrase} if phrase else None,
+        "details": details_view(review, source, target),
         "listed": pair in review.sheet.pairs if review.sheet else None,
     }
 

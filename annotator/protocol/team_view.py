@@ -1,13 +1,15 @@
 """What the correction screen shows only in a team: whose work it is, disputes and comments."""
 
+from dataclasses import replace
+
 from annotator.access import Access, Permit
 from annotator.correction.review import Review
 from annotator.editing.disputes import LinkDispute, Merge, Side, SpanDispute
+from annotator.editing.verdicts import offered_label
 from annotator.protocol.link_view import Json, phrase_for
-from annotator.protocol.text_view import span_details
+from annotator.protocol.text_view import differing_details, span_details
 from annotator.timeml.labels import CANNOT_TELL, NO_RELATION
 from annotator.timeml.links import Link, Pair
-from annotator.timeml.markables import Markable
 from annotator.workspace.people import Role
 
 _NON_ANSWERS = {NO_RELATION: "no relation", CANNOT_TELL: "cannot tell", "VAGUE": "vague"}
@@ -51,7 +53,10 @@ def _merge_view(permit: Permit, review: Review, merge: Merge) -> Json:
         "leftOut": merge.left_out,
         "stale": permit.status.is_stale,
         "awaited": [given.name for given in permit.status.assignments if not given.progress.finished],
-        "reopenedPairs": [pair for pair, dispute in review.disputes.items() if dispute.reopened],
+        "reopenedPairs": [
+            *(pair for pair, dispute in review.disputes.items() if dispute.reopened),
+            *(detail.pair for detail in review.detail_disputes if detail.reopened),
+        ],
         "reopenedSpans": [
             next(key for key in dispute.ids if key in shown and not shown[key].reviewed)
             for dispute in review.span_disputes
@@ -61,12 +66,17 @@ def _merge_view(permit: Permit, review: Review, merge: Merge) -> Json:
 
 
 def opinions_view(review: Review, dispute: LinkDispute, source: str) -> list[Json]:
-    shown = []
+    """The labels are the scheme's, even if it has been changed since the merge."""
+    scheme, shown = review.scheme, []
     for opinion in dispute.opinions:
         link = Link(dispute.source, opinion.relation, dispute.target).seen_from(source)
-        phrase = _NON_ANSWERS.get(link.relation) or phrase_for(review, link)
-        if not opinion.linked:
-            phrase = "no link" if link.relation == NO_RELATION else f"{phrase} (implied)"
+        if opinion.is_absent:
+            phrase = "no answer" if scheme.pairs.lists else "no link"
+        else:
+            link = replace(link, relation=offered_label(link.relation, scheme))
+            is_vague = link.relation == scheme.vague and scheme.vague in scheme.by_label
+            words = scheme.name_of(scheme.vague) if is_vague else _NON_ANSWERS.get(link.relation)
+            phrase = (words or phrase_for(review, link)) + ("" if opinion.linked else " (implied)")
         shown.append({"people": opinion.people, "relation": link.relation, "phrase": phrase})
     return shown
 
@@ -76,17 +86,13 @@ def _side(review: Review, side: Side, dispute: SpanDispute) -> Json:
     spans = []
     for span in side.markables.values():
         words = " ".join(text[span.start : span.end].split())
-        spans.append(" · ".join([f"{span.kind} “{words}”", *span_details(span), *_others(span, dispute)]))
+        spans.append(
+            " · ".join(
+                [
+                    f"{span.kind} “{words}”",
+                    *span_details(span),
+                    *differing_details(review.document, span, dispute),
+                ]
+            )
+        )
     return {"people": side.people, "ids": list(side.markables), "words": "; ".join(spans) or "nothing tagged"}
-
-
-def _others(markable: Markable, dispute: SpanDispute) -> list[str]:
-    """The attributes that are not usually shown, where it is on them that people differ."""
-    rivals = [
-        span for side in dispute.sides for span in side.markables.values() if span.kind is markable.kind
-    ]
-    return [
-        f"{name} {markable.attributes.get(name, 'none')}"
-        for name in ("pos", "quant", "freq")
-        if len({rival.attributes.get(name) for rival in rivals}) > 1
-    ]

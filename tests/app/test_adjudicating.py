@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from annotator.editing.edits import Action
+from annotator.formats.schemes import preset
 from annotator.team.assigning import assign, unassign
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.scheme import LINKS_ONLY
@@ -146,6 +147,51 @@ def test_an_open_tab_is_told_of_changes_and_merging_again_asks_only_what_changed
         team.editor.set_removed([number], True)
         expect(page.get_by_role("button", name="Back to the documents")).to_be_visible()
         expect(page.get_by_text("This document has been removed")).to_be_visible()
+
+
+def test_two_annotators_in_dense_are_adjudicated(new_app, page, screen):
+    with new_app() as app:
+        team = Team(app.workspace)
+        team["Lea"].change_scheme(preset("dense"))
+        lines = story().splitlines()
+        number = team.give("\n".join(line for line in lines if "e4" not in line and "e5" not in line))
+        actions = page.locator("#actions")
+
+        def annotate(name, answers):
+            team.sign_in(page, app, name)
+            screen.open(app, number)
+            for pair, key in answers.items():
+                screen.link(pair.split()[0], key, pair.split()[1])
+            page.locator("#finish").click()
+
+        annotate("Ana", {"ei1 ei2": "1", "ei2 t0": "1", "ei2 ei3": "t"})
+        page.get_by_role("button", name="Finish anyway").click()
+        screen.saved()
+        annotate("Ben", {"ei1 t0": "6", "ei2 ei1": "2", "ei2 t0": "1", "ei2 ei3": "3"})
+        expect(screen.card).to_contain_text("Finished")
+        screen.saved()
+
+        open_adjudication(app, team, screen, number)
+        expect(page.locator("#banner")).to_contain_text("2 links merged without a question")
+        expect(page.locator("#palette button span")).to_have_count(6)
+        expect(actions).to_contain_text("Ana: is before (implied)")
+        expect(actions).to_contain_text("Ben: VAGUE")
+        assert screen.press("j")[::2] == ("ei1", "t0")
+        expect(actions).to_contain_text("Ben: includes")
+        assert screen.press("j")[::2] == ("ei2", "ei3")
+        expect(screen.card).to_contain_text("Open pair")
+        expect(page.locator("#progress")).to_have_text("2 of 2 decided")
+        assert screen.press("2")[::2] == ("ei3", "t0")
+        expect(screen.card).to_contain_text("No disputes left")
+        page.locator("#finish").click()
+        expect(screen.card).to_contain_text("Finished")
+        assert claims(parse(screen.download()).links) == [
+            "ei1 BEFORE ei2",
+            "ei1 BEFORE t0",
+            "ei2 BEFORE t0",
+            "ei2 VAGUE ei3",
+            "ei3 AFTER t0",
+        ]
 
 
 def test_long_names_leave_both_opinions_in_view(new_app, page, screen):

@@ -236,7 +236,8 @@ def test_real_documents_stay_valid(data, corpus, schema):
         validator.validate(etree.fromstring(content))
         return {error.message for error in validator.error_log}
 
-    for source in list(find_files([data / "timeml" / corpus]))[::8]:
+    linked = [source for source in find_files([data / "timeml" / corpus]) if b"<TLINK" in source.content]
+    for source in linked[::8]:
         draft = edit_throughout(source.read())
         content = written(draft)
         assert content != source.content and problems(content) <= problems(source.content), source.name

@@ -1,6 +1,7 @@
 """SLINKs, ALINKs and signals are merged, disputed and merged again."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -179,7 +180,7 @@ def test_a_span_that_the_adjudicator_gave_an_slink_is_reopened_if_everyone_delet
 
 def test_imported_work_with_other_ids_brings_its_links(team):
     team.bring("Ana", SIGNALLED)
-    team.bring("Ben", SIGNALLED.replace("ei", "ei7").replace('"s1', '"s71').replace("MODAL", "FACTIVE"))
+    team.bring("Ben", re.sub(r"\b(ei|s)(?=\d)", r"\g<1>7", SIGNALLED).replace("MODAL", "FACTIVE"))
     assert team.merged(1).progress.open == 1
     assert asked(team, 1) == ["SLINK MODAL A → B", "SLINK FACTIVE A → B"]
 
