@@ -10,9 +10,10 @@ from annotator.errors import InputError, ModelError, OutputError, TlinkerError
 from annotator.timeml.document import Document, Mention
 from annotator.timeml.graph import Conflict
 from annotator.timeml.links import Link, Origin
+from annotator.timeml.scheme import Scheme
 
 if TYPE_CHECKING:
-    from annotator.api import check, propose, read, tag, write
+    from annotator.api import check, load_scheme, propose, read, tag, write
 
 __all__ = [
     "Conflict",
@@ -23,8 +24,10 @@ __all__ = [
     "ModelError",
     "Origin",
     "OutputError",
+    "Scheme",
     "TlinkerError",
     "check",
+    "load_scheme",
     "propose",
     "read",
     "tag",

@@ -3,6 +3,7 @@
 import errno
 import os
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def read_file(path: Path) -> bytes:
         raise InputError(str(path), f"it cannot be read ({error.strerror}).") from error
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Replace `path` with `content`, making its folders. An interruption leaves the old file or the new.
 
     Raises:
@@ -40,7 +41,7 @@ def write_atomically(path: Path, content: bytes) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as stream:
-            stream.write(content)
+            stream.writelines([content] if isinstance(content, bytes) else content)
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(path)

@@ -12,6 +12,8 @@ from annotator.app.downloads import download, keep_focus_in_dialog, renew_downlo
 from annotator.app.session import access, as_text
 from annotator.drawing.export import FORMATS, drawing
 from annotator.drawing.filters import Filters
+from annotator.formats.output.choice import OutputFormat, comments_remark, writer_for
+from annotator.formats.output.parts import Tally, Writer
 from annotator.formats.tables import as_csv
 from annotator.timeml.links import Origin
 from annotator.timeml.wording import count, some_of
@@ -22,7 +24,15 @@ from annotator.workflows.exporting import (
     as_zip,
     link_rows,
     tlinks_in_words,
+    with_parts,
 )
+
+_FORMAT_NAMES = {
+    OutputFormat.TIMEML: "TimeML",
+    OutputFormat.JSONL: "JSON lines",
+    OutputFormat.TABLE: "Table of pairs",
+}
+_MOST_REMARKS = 3
 
 
 @st.dialog("Export")
@@ -62,13 +72,26 @@ def export_options() -> ExportOptions:
 
 
 def offer_exports(exports: Sequence[Export], zip_name: str) -> None:
-    """Say what the files hold, and offer them for download."""
+    """Ask for the format, say what the files hold in it, and offer them for download."""
     renew_downloads_on_reconnect()
     keep_focus_in_dialog()
-    _summarise(exports)
+    to = st.radio("Format", _FORMAT_NAMES, format_func=_FORMAT_NAMES.__getitem__, horizontal=True)
+    writer = writer_for(to, exports[0].scheme) if exports else None
+    exports = with_parts(exports, writer) if writer else exports
+    _summarise(exports, writer)
     single = PurePosixPath(exports[0].name) if len(exports) == 1 else None
     with st.container(horizontal=True):
-        if single:
+        if writer:
+            download(
+                f"Download {'the table' if to is OutputFormat.TABLE else _FORMAT_NAMES[to]}",
+                lambda: b"".join(
+                    [writer.opening, *(export.part.content for export in exports if export.part)]
+                ),
+                f"{single.stem}{PurePosixPath(writer.file_name).suffix}" if single else writer.file_name,
+                mime=writer.media_type,
+                type="primary",
+            )
+        elif single:
             download(
                 "Download TimeML", exports[0].timeml, single.name, mime="application/xml", type="primary"
             )
@@ -102,9 +125,11 @@ def _pictures(number: int, owner: str, stem: str, view: Mapping[str, Any]) -> No
                 download(f"{title} as {name}", draw, f"{stem}-{title.lower()}.{extension}", mime=media_type)
 
 
-def _summarise(exports: Sequence[Export]) -> None:
+def _summarise(exports: Sequence[Export], writer: Writer | None) -> None:
     tlinks = sum((export.tlinks for export in exports), Counter[Origin]())
-    st.write(f"{count(len(exports), 'document')} with {tlinks_in_words(tlinks)}.")
+    st.write(
+        f"{count(len(exports), 'document')} with {tlinks_in_words(tlinks, 'answer' if writer else 'TLINK')}."
+    )
     if proposed := tlinks[Origin.PROPOSED]:
         st.warning(
             f"Nobody has reviewed {count(proposed, 'proposed link')} that came with the import. Other tools will "
@@ -118,12 +143,17 @@ def _summarise(exports: Sequence[Export]) -> None:
         st.warning(f"Still to be resolved: {count(conflicts, 'conflict')}, in {names}.")
     for remark, many in Counter(export.remark for export in exports if export.remark).items():
         st.warning(as_text(f"For {count(many, 'document')}, {remark}."))
+    _summarise_pairs(exports, writer)
     if unreviewed := sum(export.unreviewed for export in exports):
+        listed = "" if writer else ", and listed in a comment that only tlinker reads"
         st.info(
-            f"Still unreviewed: {count(unreviewed, 'machine-made span')}. They are exported like the others, "
-            "and listed in a comment that only tlinker reads."
+            f"Still unreviewed: {count(unreviewed, 'machine-made span')}. They are exported like the others{listed}."
         )
-    if hidden := sum(export.hidden for export in exports):
+    if (hidden := sum(export.hidden for export in exports)) and not exports[0].scheme.tlinks:
+        st.info(
+            as_text(f"{comments_remark(hidden, exports[0].scheme)} For other tools, choose another format.")
+        )
+    elif hidden:
         st.info(
             f"Other tools will not see {count(hidden, 'answer')} that TimeML has no relType for, "
             "such as “no relation”. tlinker reads them back from comments in the file."
@@ -133,3 +163,21 @@ def _summarise(exports: Sequence[Export]) -> None:
             f"Left out: {count(dropped, 'inferred or proposed link')} of the imported file that your edits outdated."
         )
     st.caption("The proposals that the model makes here are exported only once you accept them.")
+
+
+def _summarise_pairs(exports: Sequence[Export], writer: Writer | None) -> None:
+    """Say which of the scheme's pairs have no answer, and what the format cannot hold."""
+    if unfinished := [export for export in exports if export.answers.open]:
+        pairs = count(sum(export.answers.open for export in unfinished), "pair")
+        st.warning(as_text(f"Still open: {pairs}, in {some_of([export.name for export in unfinished])}."))
+    remarks = [f"{export.name}: {export.listing_remark}" for export in exports if export.listing_remark]
+    for remark in remarks[:_MOST_REMARKS]:
+        st.warning(as_text(remark))
+    if more := len(remarks[_MOST_REMARKS:]):
+        st.warning(f"The scheme's pairs do not fit {count(more, 'other document')} either.")
+    if writer:
+        tally = Tally(writer)
+        for part in filter(None, (export.part for export in exports)):
+            tally.add(part)
+        for remark in tally.remarks():
+            st.info(as_text(remark))

@@ -13,12 +13,17 @@ from annotator.cli.options import (
     Jobs,
     OutFolder,
     Paths,
+    SchemeName,
     StoryDate,
     Tag,
+    chosen_scheme,
     dating,
     tagging,
 )
 from annotator.cli.output import Failures, tell, tell_undated, tell_unsought, with_progress
+from annotator.cli.output_format import To, scheme_in, tell_of_comments
+from annotator.formats.output.choice import OutputFormat, writer_for
+from annotator.formats.output.parts import Tally
 from annotator.formats.timeml.plain import unsought_note
 from annotator.resources import DATABASE_VARIABLE
 from annotator.timeml.markables import Kind
@@ -38,21 +43,30 @@ def annotate(
     given_pairs: Annotated[
         bool, typer.Option("--given-pairs", help="Add nothing; label only the TLINKs whose relType is NONE.")
     ] = False,
+    scheme: SchemeName = None,
+    to: To = OutputFormat.TIMEML,
     workspace: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", envvar=WORKSPACE_VARIABLE, help="Use this workspace's current model."),
+        typer.Option(
+            metavar="DIR",
+            envvar=WORKSPACE_VARIABLE,
+            help="Use this workspace's current model and its scheme.",
+        ),
     ] = None,
     date: StoryDate = None,
     day_first: DayFirst = None,
     tag: Tag = None,
     jobs: Jobs = None,
 ) -> None:
-    """Copy files with all that they have, and add links marked as proposed. Plain text gets events and times first."""
+    """Copy files with all that they have, and add links marked as proposed. Plain text gets events and times first.
+
+    Under a scheme that lists its pairs, such as matres, every pair gets a label.
+    """
     from annotator.learning.shipped import DEFAULT_MODEL
     from annotator.proposals.registry import load_estimator
-    from annotator.workflows.annotating import BATCH_SCHEME, Annotator
+    from annotator.workflows.annotating import Annotator
 
-    scheme = BATCH_SCHEME
+    rules = chosen_scheme(scheme, dates=True)
     if workspace or os.environ.get(DATABASE_VARIABLE):
         from annotator.workspace.location import open_workspace
         from annotator.workspace.rounds import Rounds
@@ -60,17 +74,29 @@ def annotate(
         opened = open_workspace(workspace)
         settings = opened.settings()
         model = Rounds(opened).locate(model or settings.model)
-        scheme = settings.scheme
-    annotator = Annotator(model or DEFAULT_MODEL, given_pairs, scheme, dating(date, day_first), tagging(tag))
+        rules = scheme_in(settings, rules) if scheme else settings.scheme
+    annotator = Annotator(
+        model or DEFAULT_MODEL, given_pairs, rules, dating(date, day_first), tagging(tag), to
+    )
     name = load_estimator(annotator.model).name
     batch, failures = annotator.batch(paths, out), Failures()
-    documents = proposed = undated = unsought = 0
+    documents = proposed = undated = unsought = in_comments = 0
+    writer = writer_for(to, rules)
+    tally = Tally(writer) if writer else None
     with closing(annotator.run(batch, jobs)) as results:
         for report in failures.sift(with_progress(results, "Annotating", batch.total)):
             documents, proposed, undated = documents + 1, proposed + report.proposed, undated + report.undated
             unsought += bool(report.unsought)
+            in_comments += report.in_comments
+            if tally and report.part:
+                tally.add(report.part)
             _report(report)
     print(f"{count(proposed, 'link')} proposed by {name} in {count(documents, 'document')}.")
+    if tally and documents:
+        print(f"Written to {batch.shared}.")
+        for remark in tally.remarks():
+            tell(remark)
+    tell_of_comments(in_comments, rules)
     tell_undated(undated, "Give --date, or a date column.")
     tell_unsought(unsought)
     failures.exit_if_any()
@@ -80,6 +106,8 @@ def _report(report: "Report") -> None:
     found = "" if report.tagged is None else "".join(f"{count(report.tagged[kind], kind)}, " for kind in Kind)
     left = f", {report.unlabelled} left unlabelled" if report.unlabelled else ""
     conflicts = f"; its own links have {count(report.conflicts, 'conflict')}" if report.conflicts else ""
-    print(f"{report.target}: {found}{count(report.proposed, 'link')} proposed{left}{conflicts}")
+    inferred = f", {report.inferred:,} inferred" if report.inferred else ""
+    place = report.path if report.part else report.target
+    print(f"{place}: {found}{count(report.proposed, 'link')} proposed{inferred}{left}{conflicts}")
     for note in (*report.notes, *([unsought_note(report.unsought)] if report.unsought else [])):
         tell(f"{report.path}: {note}")

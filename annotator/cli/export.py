@@ -6,9 +6,12 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli.options import OutFolder, WorkspaceFolder
+from annotator.cli.options import OutFolder, SchemeName, WorkspaceFolder, chosen_scheme
 from annotator.cli.output import Failures, tell, with_progress
+from annotator.cli.output_format import To, scheme_in, tell_of_comments
 from annotator.files import write_atomically
+from annotator.formats.output.choice import OutputFormat, writer_for
+from annotator.formats.output.parts import Tally
 from annotator.formats.tables import as_csv
 from annotator.timeml.links import Origin
 from annotator.timeml.wording import count
@@ -17,6 +20,8 @@ from annotator.timeml.wording import count
 def export(
     out: OutFolder,
     workspace: WorkspaceFolder = None,
+    to: To = OutputFormat.TIMEML,
+    scheme: SchemeName = None,
     inferred: Annotated[
         bool, typer.Option("--inferred", help="Add the links that follow from the others.")
     ] = False,
@@ -32,8 +37,10 @@ def export(
         str | None, typer.Option(metavar="NAME", help="In a team, write this person's own work.")
     ] = None,
 ) -> None:
-    """Write every document of a workspace as TimeML. An unedited, unfinished one is written byte for byte.
+    """Write every document of a workspace. As TimeML, an unedited, unfinished one is written byte for byte.
 
+    Answers are in the labels of the workspace's scheme, with those that it implies. --scheme writes them in
+    another's labels, and changes nothing in the workspace.
     Of a document that several people have worked on, only the adjudicated version is written.
     """
     from annotator.workflows.exporting import CSV_COLUMNS, export_to_folder, link_rows, tlinks_in_words
@@ -41,15 +48,24 @@ def export(
     from annotator.workspace.people import People
 
     failures = Failures()
-    written = 0
+    written = in_comments = 0
     tlinks: Counter[Origin] = Counter()
     rows: list[Sequence[str]] = []
+    chosen = chosen_scheme(scheme, dates=True)
     opened = open_workspace(workspace)
+    rules = scheme_in(opened.settings(), chosen) if scheme else opened.settings().scheme
+    writer = writer_for(to, rules)
+    tally = Tally(writer) if writer else None
     owner = People(opened.database).named(person).id if person else None
-    exports = export_to_folder(opened, out, owner, inferred=inferred, reviewed_only=reviewed_only)
+    exports = export_to_folder(
+        opened, out, owner, to=to, scheme=rules, inferred=inferred, reviewed_only=reviewed_only
+    )
     for exported in failures.sift(with_progress(exports, "Exporting")):
         written += 1
         tlinks += exported.tlinks
+        in_comments += exported.hidden
+        if tally and exported.part:
+            tally.add(exported.part)
         if csv:
             rows += link_rows(exported)
         if cautions := exported.cautions():
@@ -58,9 +74,14 @@ def export(
         tell(f"{opened.place} has no documents. Import some, or name another with --workspace.")
     elif csv:
         write_atomically(out / "links.csv", as_csv(CSV_COLUMNS, rows))
-    print(f"{count(written, 'document')} written to {out}.")
+    print(f"{count(written, 'document')} written to {out / writer.file_name if writer and written else out}.")
     if written:
-        print(f"{'It holds' if written == 1 else 'They hold'} {tlinks_in_words(tlinks)}.")
+        print(
+            f"{'It holds' if written == 1 else 'They hold'} {tlinks_in_words(tlinks, 'answer' if writer else 'TLINK')}."
+        )
+    for remark in tally.remarks() if tally else ():
+        tell(remark)
+    tell_of_comments(in_comments, rules)
     if tlinks[Origin.PROPOSED]:
         tell("Other tools will read the proposed links like any other. --reviewed-only leaves them out.")
     failures.exit_if_any()

@@ -10,6 +10,7 @@ from annotator.drawing.layout import control_point, half_width
 from annotator.drawing.svg import Canvas
 from annotator.drawing.timeline import Timeline
 from annotator.drawing.whole_graph import whole_graph
+from annotator.timeml.scheme import Scheme
 
 FORMATS = {
     "html": ("a page", "text/html"),
@@ -32,7 +33,7 @@ def drawing(review: Review, panel: str, filters: Filters, extension: str) -> byt
     else:
         graph = whole_graph(review, filters, tagged=extension != "graphml")
         if extension == "graphml":
-            return _graphml(graph)
+            return _graphml(graph, review.graph.scheme)
         svg, caption = _graph_svg(graph), _GRAPH_CAPTION
     if extension == "svg":
         return svg.encode()
@@ -43,16 +44,15 @@ def drawing(review: Review, panel: str, filters: Filters, extension: str) -> byt
     ).encode()
 
 
-def _graphml(graph: nx.MultiDiGraph) -> bytes:
+def _graphml(graph: nx.MultiDiGraph, scheme: Scheme) -> bytes:
     plain = nx.MultiDiGraph()
     for node, data in graph.nodes(data=True):
         plain.add_node(
             node, **data | {"label": " ".join(data["label"].split()), "members": " ".join(data["members"])}
         )
     for number, (source, target, data) in enumerate(graph.edges(data=True)):
-        plain.add_edge(
-            source, target, number, **{name: data[name] for name in ("label", "relation", "kind", "origin")}
-        )
+        shown = {name: data[name] for name in ("label", "relation", "kind", "origin")}
+        plain.add_edge(source, target, number, **shown | {"relation": scheme.name_of(data["relation"])})
     return "\n".join(nx.generate_graphml(plain, named_key_ids=True)).encode()
 
 

@@ -161,5 +161,12 @@ def as_csv(columns: Sequence[str], rows: Iterable[Sequence[str | float | None]])
     return buffer.getvalue().encode("utf-8-sig")
 
 
+def as_tsv(rows: Iterable[Sequence[str]]) -> bytes:
+    """Write rows between tabs, with no header and no mark. Text that a spreadsheet would run gets an apostrophe."""
+    buffer = io.StringIO()
+    csv.writer(buffer, delimiter="\t", lineterminator="\n").writerows(map(_harmless, row) for row in rows)
+    return buffer.getvalue().encode()
+
+
 def _harmless(cell: str | float | None) -> str | float | None:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell

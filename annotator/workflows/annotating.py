@@ -1,7 +1,7 @@
 """Adding a model's proposals to files in batch: links, and for plain text its events and times first."""
 
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,24 +9,30 @@ from pathlib import Path
 from annotator.errors import InputError, OutputError
 from annotator.files import write_atomically
 from annotator.formats.inputs import UNDATED, Dating, Tagging, find_inputs
+from annotator.formats.output.choice import OutputFormat, writer_for
+from annotator.formats.output.parts import Part
 from annotator.formats.sources import SourceFile, find_files
 from annotator.formats.timeml.plain import missing_kinds
-from annotator.formats.timeml.writer import write_document
+from annotator.formats.timeml.writer import is_visible_to_other_tools, write_document
 from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.nlp.install import locate_pipeline
 from annotator.nlp.tokens import Sentence
 from annotator.proposals.decoding import Proposal
+from annotator.proposals.labelling import label_listed_pairs
+from annotator.proposals.listing import PairList
 from annotator.proposals.prediction import predict
 from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
+from annotator.timeml.answers import arrange_answers
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import UNLABELLED
-from annotator.timeml.links import Link
+from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
-from annotator.workflows.output_paths import Batch, Placed
+from annotator.timeml.wording import count
+from annotator.workflows.output_paths import Batch, Placed, SharedFile
 from annotator.workflows.parallel import in_order
 from annotator.workflows.tagging import as_one_batch, confined_to, kinds_to_find, tag_document
 
@@ -54,6 +60,12 @@ class Annotated:
     notes: tuple[str, ...] = ()
     unsought: tuple[Kind, ...] = ()
     """The kinds of mention that it lacks, and that `Tagging.ALL_MISSING` would look for."""
+    inferred: int = 0
+    """How many listed pairs were answered by what the file's own links imply."""
+    in_comments: int = 0
+    """How many of the new links are in a TimeML file's comments, as their labels are no relTypes."""
+    part: Part | None = None
+    """Its share of the batch's one file, in a format that has one."""
 
 
 _Result = tuple[Annotated, bytes] | InputError | OutputError
@@ -94,6 +106,18 @@ def label_given_pairs(
     }
 
 
+def complete_links(
+    graph: TemporalGraph, estimator: Estimator, analysis: Analysis | None = None
+) -> tuple[dict[str, Link], PairList | None]:
+    """Return the document's links with the model's, and the pairs if the scheme lists them. Each then has a label."""
+    document, analysis = graph.document, analysis or Analysis(graph.document)
+    if graph.scheme.pairs.lists:
+        labelling = label_listed_pairs(graph, predict(estimator, analysis, graph.scheme))
+        return labelling.links, labelling.listed
+    proposals = [proposal.link for proposal in propose_links(graph, estimator, analysis)]
+    return with_proposals(document, proposals), None
+
+
 def with_proposals(document: Document, proposals: Sequence[Link]) -> dict[str, Link]:
     return {**document.links, **{f"new {at}": link for at, link in enumerate(proposals)}}
 
@@ -107,17 +131,24 @@ class Annotator:
     scheme: Scheme = BATCH_SCHEME
     dating: Dating = UNDATED
     tagging: Tagging = Tagging.RAW_TEXT
+    to: OutputFormat = OutputFormat.TIMEML
 
     def batch(self, paths: Sequence[Path], folder: Path) -> Batch:
+        writer = writer_for(self.to, self.scheme)
         return Batch(
             lambda: find_files(paths) if self.given_pairs else as_one_batch(find_inputs(paths, self.dating)),
             folder,
+            writer.file_name if writer else None,
         )
 
     def run(
         self, batch: Batch, jobs: int | None = None
     ) -> Generator[Annotated | InputError | OutputError, None, None]:
-        """Write each copy, and report on it in the order of the inputs. By default, all cores may be used."""
+        """Write each copy, and report on it in the order of the inputs. By default, all cores may be used.
+
+        Raises:
+            OutputError: the file that all the documents share cannot be written.
+        """
         workers = min(batch.bytes // _BYTES_WORTH_A_WORKER, batch.total)
         if workers > 1:
             from joblib import cpu_count
@@ -125,13 +156,16 @@ class Annotator:
             workers = min(workers, jobs or cpu_count())
             locate_pipeline()  # so that it is fetched once, and not by every worker
         with closing(in_order(self._attempt, batch, workers, _lost)) as results:
-            for result in results:
-                if isinstance(result, tuple):
-                    try:
-                        write_atomically(result[0].target, result[1])
-                    except OutputError as error:
-                        result = error
-                yield result[0] if isinstance(result, tuple) else result
+            writer = writer_for(self.to, self.scheme)
+            if writer is None or batch.shared is None:
+                yield from map(_write_copy, results)
+                return
+            with SharedFile(batch.shared, writer.opening) as shared:
+                for result in results:
+                    if isinstance(result, tuple):
+                        shared.add(result[1])
+                    yield result[0] if isinstance(result, tuple) else result
+                shared.finish()
 
     def _attempt(self, placed: Placed) -> _Result:
         if not isinstance(placed, tuple):
@@ -150,13 +184,10 @@ class Annotator:
             document, parsed = tag_document(document, self.model, self.dating.date, kinds)
         graph = TemporalGraph(document, self.scheme)
         if self.given_pairs:
-            labelled = label_given_pairs(graph, estimator)
-            links, proposed = {**document.links, **labelled}, len(labelled)
+            links, listed = {**document.links, **label_given_pairs(graph, estimator)}, None
         else:
-            proposals = [
-                proposal.link for proposal in propose_links(graph, estimator, Analysis(document, parsed))
-            ]
-            links, proposed = with_proposals(document, proposals), len(proposals)
+            links, listed = complete_links(graph, estimator, Analysis(document, parsed))
+        new = [link for key, link in links.items() if link != document.links.get(key)]
         unlabelled = sum(link.relation == UNLABELLED for link in links.values()) if self.given_pairs else 0
         found = (
             Counter(span.kind for span in document.markables.values() if not span.reviewed) if kinds else None
@@ -166,15 +197,39 @@ class Annotator:
         report = Annotated(
             source.path,
             target,
-            proposed,
+            sum(link.origin is Origin.PROPOSED for link in new),
             unlabelled,
             len(graph.conflicts),
             found,
             undated,
-            source.notes,
+            (*source.notes, *_notes(document, links, listed)),
             unsought,
+            inferred=sum(link.origin is Origin.INFERRED for link in new),
         )
-        return report, write_document(document, links)
+        if writer := writer_for(self.to, self.scheme):
+            part = writer.write(
+                arrange_answers(document, self.scheme, links, listed.pairs if listed else None)
+            )
+            return replace(report, part=part), part.content
+        in_comments = sum(not is_visible_to_other_tools(link) for link in new)
+        return replace(report, in_comments=in_comments), write_document(document, links)
+
+
+def _notes(document: Document, links: Mapping[str, Link], listed: PairList | None) -> Iterator[str]:
+    if listed and listed.remark:
+        yield listed.remark
+    if gone := len(document.links.keys() - links.keys()):
+        yield f"{count(gone, 'proposed or inferred link')} of an earlier run gave way to the scheme's answers."
+
+
+def _write_copy(result: _Result) -> Annotated | InputError | OutputError:
+    if not isinstance(result, tuple):
+        return result
+    try:
+        write_atomically(result[0].target, result[1])
+    except OutputError as error:
+        return error
+    return result[0]
 
 
 def _lost(placed: Placed) -> _Result:

@@ -1,25 +1,29 @@
-"""Writing a workspace's documents out: as TimeML, as one zip, or as a table of links."""
+"""Writing a workspace's documents out: as TimeML, as one zip, as one file in their scheme's labels, or as a CSV."""
 
 import io
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import TypedDict, Unpack
 
 from annotator.correction.drafts import load_draft
-from annotator.editing.draft import Draft
 from annotator.errors import OutputError
 from annotator.files import as_unicode, write_atomically
+from annotator.formats.names import story_name
+from annotator.formats.output.choice import OutputFormat, writer_for
+from annotator.formats.output.parts import Part, Writer
 from annotator.formats.timeml.finished import is_marked_finished, with_finished_mark
 from annotator.formats.timeml.writer import is_visible_to_other_tools, write_document
+from annotator.timeml.answers import Answers
 from annotator.timeml.document import Document
-from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.labels import label_name
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
+from annotator.workflows.export_links import select_links
+from annotator.workflows.output_paths import SharedFile
 from annotator.workspace.assignments import TeamStatus, team_statuses
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR
 from annotator.workspace.store import Workspace
@@ -45,6 +49,7 @@ class Export:
 
     document: Document
     links: Mapping[str, Link]
+    answers: Answers
     conflicts: int
     conflicting: frozenset[str]
     inferred: int
@@ -57,6 +62,14 @@ class Export:
     owner: str = SOLE_ANNOTATOR
     remark: str = ""
     """Which of a team's versions this is, and what to know about that."""
+    listing_remark: str = ""
+    """This says so if the scheme's pairs could not all be listed."""
+    part: Part | None = None
+    """Its share of a batch's one file, if it is written to that rather than as TimeML."""
+
+    @property
+    def scheme(self) -> Scheme:
+        return self.answers.scheme
 
     @property
     def name(self) -> str:
@@ -64,9 +77,9 @@ class Export:
 
     @property
     def hidden(self) -> int:
-        """How many answers only tlinker will read."""
+        """How many answers only tlinker will read. Under a scheme's own labels, the implied and proposed count too."""
         in_comments = (link for link in self.links.values() if not is_visible_to_other_tools(link))
-        return sum(link.by_person for link in in_comments)
+        return 0 if self.part else sum(link.by_person or self.scheme.has_own_labels for link in in_comments)
 
     @property
     def unreviewed(self) -> int:
@@ -74,7 +87,12 @@ class Export:
 
     @property
     def tlinks(self) -> Counter[Origin]:
-        """The number of TLINK elements of each origin. They are all that other tools will read as links."""
+        """The number of TLINK elements of each origin. They are all that other tools will read as links.
+
+        With a `part`, these are the answers in that.
+        """
+        if self.part:
+            return self.part.written
         return Counter(
             link.origin
             for link in self.links.values()
@@ -92,12 +110,13 @@ class Export:
         proposed = self.tlinks[Origin.PROPOSED]
         notes = [
             (len(self.remark), self.remark),
+            (self.answers.open, f"{count(self.answers.open, 'pair')} of the scheme still open"),
             (self.conflicts, f"it still has {count(self.conflicts, 'conflict')}"),
             (proposed, f"it holds {count(proposed, 'proposed link')} that nobody has reviewed"),
             (self.withheld, f"{count(self.withheld, 'unreviewed link')} left out"),
             (self.unreviewed, f"{count(self.unreviewed, 'machine-made span')} still unreviewed"),
             (
-                self.hidden,
+                self.hidden if self.scheme.tlinks else 0,  # else it is true of every document
                 f"other tools will not see {count(self.hidden, 'answer')} that TimeML has no relType for",
             ),
             (
@@ -105,10 +124,11 @@ class Export:
                 f"{count(self.dropped, 'inferred or proposed link')} that your edits outdated left out",
             ),
         ]
-        return [note for number, note in notes if number]
+        cautions = [note for number, note in notes if number]
+        return [*cautions, self.listing_remark.removesuffix(".")] if self.listing_remark else cautions
 
 
-def tlinks_in_words(tlinks: Counter[Origin]) -> str:
+def tlinks_in_words(tlinks: Counter[Origin], noun: str = "TLINK") -> str:
     """Say how many TLINKs there are, and who stands behind them.
 
     >>> tlinks_in_words(Counter({Origin.FILE: 2, Origin.PROPOSED: 1}))
@@ -122,7 +142,7 @@ def tlinks_in_words(tlinks: Counter[Origin]) -> str:
         "proposed and not reviewed": tlinks[Origin.PROPOSED],
     }
     parts = ", ".join(f"{number:,} {kind}" for kind, number in kinds.items() if number)
-    return f"{count(tlinks.total(), 'TLINK')}: {parts}" if parts else "no TLINKs"
+    return f"{count(tlinks.total(), noun)}: {parts}" if parts else f"no {noun}s"
 
 
 class UnadjudicatedError(OutputError):
@@ -157,45 +177,41 @@ def prepare_exports(
 
 
 def try_exports(
-    workspace: Workspace, numbers: Iterable[int], owner: str | None = None, **options: Unpack[ExportOptions]
+    workspace: Workspace,
+    numbers: Iterable[int],
+    owner: str | None = None,
+    *,
+    scheme: Scheme | None = None,
+    **options: Unpack[ExportOptions],
 ) -> Iterator[Export | UnadjudicatedError]:
-    """Yield one owner's version of each document: by default the adjudicated one, or else the only one."""
+    """Yield one owner's version of each document: by default the adjudicated one, or else the only one.
+
+    It is in the labels of `scheme`, by default the workspace's.
+    """
     numbers = list(numbers)
-    settings, known = workspace.settings(), team_statuses(workspace.database, numbers)
+    own, known = workspace.settings().scheme, team_statuses(workspace.database, numbers)
     for number in numbers:
         status = known.get(number, TeamStatus())
         chosen = status.final if owner is None else owner
         if chosen is None:
             yield UnadjudicatedError(workspace.source(number)[0], status)
-        else:
-            export = _prepare(load_draft(workspace, number, chosen), settings.scheme, **options)
-            yield replace(export, owner=chosen, remark=_remark(status, chosen, owner is None))
-
-
-def _prepare(draft: Draft, scheme: Scheme, inferred: bool = False, reviewed_only: bool = False) -> Export:
-    """Conflicts are counted as in the app. Inferred links rest on links alone, so that any reader can check them."""
-    document = draft.document
-    undated = cache(lambda: TemporalGraph(document, replace(scheme, dates=False), draft.links))
-    is_edited = draft.links != document.links or document.as_read
-    unasserted = {key for key, link in draft.links.items() if not link.asserted}
-    withheld = unasserted if reviewed_only else set()
-    outdated = set(undated().outdated() if is_edited and unasserted - withheld else ())
-    left_out = withheld | outdated
-    links = {key: link for key, link in draft.links.items() if key not in left_out}
-    found = (undated().with_links(links) if left_out else undated()).inferred_links() if inferred else ()
-    extra = {f"inferred {at}": link for at, link in enumerate(found)}
-    own = {key for key, link in links.items() if link.by_person}
-    graph = TemporalGraph(document, scheme, links, watch=own)
-    return Export(
-        document,
-        links | extra,
-        len(graph.conflicts),
-        frozenset(graph.conflicting),
-        len(extra),
-        len(outdated),
-        len(withheld),
-        draft.finished,
-    )
+            continue
+        draft = load_draft(workspace, number, chosen)
+        selected = select_links(draft, own, scheme or own, **options)
+        yield Export(
+            draft.document,
+            selected.links,
+            selected.answers,
+            len(selected.graph.conflicts),
+            frozenset(selected.graph.conflicting),
+            selected.added,
+            selected.outdated,
+            selected.withheld,
+            draft.finished,
+            chosen,
+            _remark(status, chosen, owner is None),
+            selected.remark,
+        )
 
 
 def _remark(status: TeamStatus, owner: str, is_default: bool) -> str:
@@ -211,26 +227,71 @@ def _remark(status: TeamStatus, owner: str, is_default: bool) -> str:
 
 
 def export_to_folder(
-    workspace: Workspace, folder: Path, owner: str | None = None, **options: Unpack[ExportOptions]
+    workspace: Workspace,
+    folder: Path,
+    owner: str | None = None,
+    *,
+    to: OutputFormat = OutputFormat.TIMEML,
+    scheme: Scheme | None = None,
+    **options: Unpack[ExportOptions],
 ) -> Iterator[Export | OutputError]:
-    """Write every document, or all of one person's, under `folder`, except over a file from which one was imported."""
-    sources = workspace.locations()
-    numbers = [listing.id for listing in workspace.listings(owner=owner or SOLE_ANNOTATOR)]
-    for export in try_exports(workspace, numbers, owner, **options):
-        if isinstance(export, UnadjudicatedError):
-            yield export
-            continue
-        target = folder / export.name
-        try:
-            if as_unicode(target.resolve()) in sources and target.exists():
-                raise OutputError(
-                    f"{target}: this file was imported, so it is not overwritten. Choose another folder."
-                )
-            write_atomically(target, export.timeml())
-        except OutputError as error:
-            yield error
-        else:
-            yield export
+    """Write every document, or all of one person's, under `folder`, except over a file from which one was imported.
+
+    Raises:
+        OutputError: the file that all the documents share cannot be written.
+    """
+    scheme, sources = scheme or workspace.settings().scheme, workspace.locations()
+    listings, writer = workspace.listings(owner=owner or SOLE_ANNOTATOR), writer_for(to, scheme)
+    if writer:
+        place = _place_in_table(scheme)
+        listings = sorted(listings, key=lambda listing: place(listing.name))
+    exports = try_exports(workspace, (listing.id for listing in listings), owner, scheme=scheme, **options)
+
+    def target(name: str) -> Path:
+        if as_unicode((folder / name).resolve()) in sources and (folder / name).exists():
+            raise OutputError(
+                f"{folder / name}: this file was imported, so it is not overwritten. Choose another folder."
+            )
+        return folder / name
+
+    if writer:
+        return _to_shared_file(exports, writer, target(writer.file_name))
+    return (_to_own_file(export, target) if isinstance(export, Export) else export for export in exports)
+
+
+def _to_own_file(export: Export, target: Callable[[str], Path]) -> Export | OutputError:
+    try:
+        write_atomically(target(export.name), export.timeml())
+    except OutputError as error:
+        return error
+    return export
+
+
+def _to_shared_file(
+    exports: Iterable[Export | UnadjudicatedError], writer: Writer, path: Path
+) -> Iterator[Export | OutputError]:
+    with SharedFile(path, writer.opening) as shared:
+        for export in exports:
+            if isinstance(export, Export):
+                part = writer.write(export.answers)
+                shared.add(part.content)
+                yield replace(export, part=part)
+            else:
+                yield export
+        shared.finish()
+
+
+def _place_in_table(scheme: Scheme) -> Callable[[str], int]:
+    """In one file, documents come in the order of the project's table of pairs. Those that it lacks come last."""
+    places = {story: place for place, story in enumerate(scheme.pairs.table)}
+    return lambda name: places.get(story_name(name), len(places))
+
+
+def with_parts(exports: Sequence[Export], writer: Writer) -> list[Export]:
+    """Give each of some exports under one scheme its `part`, and put them in the order in which they are written."""
+    place = _place_in_table(exports[0].scheme)
+    ordered = sorted(exports, key=lambda export: place(export.name))
+    return [replace(export, part=writer.write(export.answers)) for export in ordered]
 
 
 def as_zip(exports: Iterable[Export]) -> bytes:
@@ -247,6 +308,16 @@ def link_rows(export: Export) -> Iterator[Sequence[str]]:
     for key, link in export.links.items():
         source, target = (mentions[end].text if end in mentions else "" for end in (link.source, link.target))
         confidence = "" if link.confidence is None else f"{link.confidence:.2f}"
-        ends = link.source, source, link.relation, link.target, target
+        ends = link.source, source, _relation(export.scheme, link.relation), link.target, target
         conflicting = "yes" if key in export.conflicting else "no"
         yield export.name, link.id or "", *ends, link.origin, link.model or "", confidence, conflicting
+
+
+def _relation(scheme: Scheme, label: str) -> str:
+    """Another scheme's label can have the name of one of this scheme's, and another meaning."""
+    is_foreign = label not in scheme.by_label and (scheme.has_own_labels or label_name(label) != label)
+    return (
+        f"{label_name(label)} (another scheme's)"
+        if is_foreign and scheme.label_named(label_name(label))
+        else scheme.name_of(label)
+    )

@@ -1,0 +1,146 @@
+"""Writing each document as one line of JSON. Offsets count the code points of its `text`."""
+
+import json
+from collections import Counter
+from pathlib import PurePosixPath
+from typing import Any
+
+from annotator.formats.output.parts import Part, Writer, count_aside
+from annotator.text.sentences import Span
+from annotator.timeml.answers import Answers, Aside
+from annotator.timeml.document import Document
+from annotator.timeml.labels import ALLEN_NAMES, label_name
+from annotator.timeml.links import Link, OtherLink
+from annotator.timeml.markables import Kind, Markable, plain_attributes
+from annotator.timeml.pairs import DCT
+from annotator.timeml.signals import signal_of
+from annotator.timeml.subordination import other_links
+
+_TYPES = {Kind.EVENT: "EVENT", Kind.TIME: "TIMEX3", Kind.SIGNAL: "SIGNAL"}
+_ID_ATTRIBUTES = frozenset({"eid", "eiid", "eventID", "tid", "sid"})
+# JSON allows these in a string, but many readers take them for the end of a line.
+_LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+Record = dict[str, Any]
+
+
+def as_record(answers: Answers) -> Record:
+    """Return a document with its spans and links. What is not an answer of the scheme is under `other_links`."""
+    document, date = answers.document, answers.document.creation_time
+    start, end = _extent(document)
+    spans = {key: span for key, span in document.markables.items() if start <= span.start <= span.end <= end}
+    if date and date.start == date.end:
+        spans.pop(date.id, None)
+    titles = (title for title in document.markup.named("TITLE") if title.end <= start)
+    sound, defective = _subordinations(document)
+    aside = (_set_aside(answers, key) for key in answers.stored if key in answers.aside)
+    record = {
+        "id": document_id(document.name),
+        "text": document.text[start:end],
+        "date": date and date.attributes.get("value"),
+        "scheme": answers.scheme.name,
+        "sentences": [
+            [max(first, start) - start, min(last, end) - start]
+            for first, last in document.sentences
+            if first < end and start < last
+        ],
+        "spans": [_span(key, span, start) for key, span in spans.items()],
+        "links": [*(_answer(answers, key) for key in answers.rows), *sound],
+    }
+    return record | _present(
+        other_links=[*aside, *defective],
+        title=next((document.text[title.start : title.end].strip() for title in titles), None),
+        date_id=date and date.id,
+        file=document.name,
+    )
+
+
+def document_id(name: str) -> str:
+    """Return a file's name without its folder and its extension. Digits are no extension.
+
+    >>> document_id("news/ferry.tml"), document_id("APW19980227.0476")
+    ('ferry', 'APW19980227.0476')
+    """
+    path = PurePosixPath(name)
+    return path.name if path.suffix[1:].isdigit() else path.stem
+
+
+def _extent(document: Document) -> Span:
+    """Return the story, widened to the sentences of any spans outside it. The document's date does not widen it."""
+    (start, end), date = document.body, document.creation_time and document.creation_time.id
+    for key, span in document.markables.items():
+        if key != date and not start <= span.start <= span.end <= end:
+            start, end = min(start, span.start), max(end, span.end)
+    for first, last in document.sentences:
+        if first < start < last or first < end < last:
+            start, end = min(start, first), max(end, last)
+    return start, end
+
+
+def _span(key: str, span: Markable, offset: int) -> Record:
+    attributes = {name: value for name, value in plain_attributes(span).items() if name not in _ID_ATTRIBUTES}
+    return {
+        "id": key,
+        "type": _TYPES[span.kind],
+        "start": span.start - offset,
+        "end": span.end - offset,
+        "attributes": attributes,
+        "origin": span.origin,
+    } | _present(eid=span.attributes.get("eid", "").strip(), computed=span.computed)
+
+
+def _answer(answers: Answers, key: str) -> Record:
+    link = answers.rows[key]
+    given = answers.stored[key].seen_from(link.source).relation
+    record = _tlink(answers, key, link)
+    return record | _present(translated_from=given != link.relation and label_name(given))
+
+
+def _set_aside(answers: Answers, key: str) -> Record:
+    """Its relation is not the scheme's, even if it has the name of one, so its meaning is given too."""
+    link = answers.stored[key]
+    meaning = answers.scheme.meanings.get(link.relation, 0)
+    means = [name for name, base in ALLEN_NAMES.items() if base & meaning]
+    return _tlink(answers, key, link) | _present(means=means, reason=answers.aside[key])
+
+
+def _tlink(answers: Answers, key: str, link: Link) -> Record:
+    record = _link(answers.document, "TLINK", link, answers.scheme.name_of(link.relation))
+    record |= _present(model=link.model)
+    if link.confidence is not None:
+        record["confidence"] = round(link.confidence, 4)
+    return record | _present(signal=signal_of(answers.document, key, link))
+
+
+def _link(document: Document, kind: str, link: Link | OtherLink, name: str) -> Record:
+    date = document.creation_time and document.creation_time.id
+    source, target = (DCT if end == date else end for end in (link.source, link.target))
+    record = {"type": kind, "source": source, "relation": name, "target": target, "origin": link.origin}
+    return record | _present(id=link.id)
+
+
+def _subordinations(document: Document) -> tuple[list[Record], list[Record]]:
+    """Return the SLINKs and ALINKs that join two mentions, and those that do not."""
+    sound, defective = [], []
+    for link in other_links(document):
+        record = _link(document, link.kind, link, link.relation)
+        if link.source in document.mentions and link.target in document.mentions:
+            sound.append(record)
+        else:
+            defective.append(record | {"reason": Aside.DEFECTIVE})
+    return sound, defective
+
+
+def _present(**fields: object) -> Record:
+    return {name: value for name, value in fields.items() if value}
+
+
+def _write(answers: Answers) -> Part:
+    record = as_record(answers)
+    line = json.dumps(record, ensure_ascii=False).translate(_LINE_ENDS)
+    origins = Counter(link.origin for link in answers.rows.values())
+    reasons = (link["reason"] for link in record.get("other_links", ()))
+    return Part(record["id"], f"{line}\n".encode(), origins, count_aside(reasons))
+
+
+JSON_LINES = Writer("documents.jsonl", "application/jsonl", _write, "Kept under “other_links”")

@@ -1,0 +1,105 @@
+"""Which links an export holds: a draft's own, less those that are outdated, and those that its scheme implies."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations
+
+from annotator.editing.draft import Draft
+from annotator.errors import InputError, ModelError
+from annotator.proposals.listing import PairList, list_pairs
+from annotator.timeml.answers import Answers, arrange_answers, carried_over, with_answers
+from annotator.timeml.document import Document
+from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.links import Link, Origin, pair_of
+from annotator.timeml.scheme import Scheme
+from annotator.timeml.sheet import Sheet
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """A selection is the links to be written, with their graph and the numbers of those that came and went."""
+
+    graph: TemporalGraph
+    links: Mapping[str, Link]
+    answers: Answers
+    added: int
+    outdated: int
+    withheld: int
+    remark: str
+    """This says so if the scheme's pairs could not all be listed."""
+
+
+def select_links(
+    draft: Draft, own: Scheme, scheme: Scheme, *, inferred: bool = False, reviewed_only: bool = False
+) -> Selection:
+    """Select from a draft that was made under the scheme `own`, to be written under `scheme`.
+
+    Conflicts and the answers to listed pairs are worked out as in the app. The links that `inferred` adds rest on
+    links alone, so that any reader can check them.
+    """
+    document, listed = draft.document, _listed(draft.document, scheme)
+    given = carried_over(draft.links, own, scheme)
+    on_list = {pair_of(*pair) for pair in listed.pairs} if listed else set()
+    # The file's implied answers are worked out again below, so they are never doubled or stale.
+    renewed = {key for key, link in given.items() if link.origin is Origin.INFERRED and link.pair in on_list}
+    undated = cache(lambda: TemporalGraph(document, replace(scheme, dates=False), given))
+    is_edited = draft.links != document.links or document.as_read
+    unasserted = {key for key, link in given.items() if not link.asserted} - renewed
+    withheld = unasserted if reviewed_only else set()
+    outdated = unasserted.intersection(undated().outdated() if is_edited and unasserted - withheld else ())
+    links = {key: link for key, link in given.items() if key not in withheld and key not in outdated}
+    graph = TemporalGraph(
+        document, scheme, links, watch={key for key, link in links.items() if link.by_person}
+    )
+    if listed:
+        sheet = Sheet(graph, listed.pairs)
+        proposed = [
+            link for link in links.values() if link.origin is Origin.PROPOSED and link.pair in sheet.open
+        ]
+        links = with_answers(links, listed.pairs, [*sheet.implied.values(), *proposed])
+    if inferred:
+        following = _following(undated().with_links(links))
+        links |= {f"inferred {at}": link for at, link in enumerate(following)}
+    answers = arrange_answers(document, scheme, links, listed.pairs if listed else None, inferred=inferred)
+    return Selection(
+        graph,
+        links if scheme.name == own.name else _relabelled(links, answers),
+        answers,
+        len(links.keys() - given.keys()),
+        len(given.keys() - links.keys() - withheld),
+        len(withheld),
+        listed.remark if listed else "",
+    )
+
+
+def _listed(document: Document, scheme: Scheme) -> PairList | None:
+    """People's own answers can be exported even where the pairs cannot be listed, as when spaCy is missing."""
+    try:
+        return list_pairs(document, scheme.pairs) if scheme.pairs.lists else None
+    except (InputError, ModelError) as error:
+        cause = error.problem if isinstance(error, InputError) else error
+        return PairList(remark=f"Its pairs could not be listed, so no implied answer was added: {cause}")
+
+
+def _following(graph: TemporalGraph) -> list[Link]:
+    """Return a link for each unlinked pair whose label follows from the others."""
+    if not graph.scheme.has_own_labels:
+        return list(graph.inferred_links())
+    document, scheme = graph.document, graph.scheme
+    ends = {end for constraint in graph.trusted for end in (constraint.source, constraint.target)}
+    linked = sorted(
+        (ends & document.mentions.keys()) - document.off_timeline, key=document.positions.__getitem__
+    )
+    unlinked = (pair for pair in combinations(linked, 2) if pair_of(*pair) not in graph.by_pair)
+    labels = ((pair, scheme.implied(graph.closure.relation(*pair))) for pair in unlinked)
+    return [
+        Link(source, label, target, Origin.INFERRED)
+        for (source, target), label in labels
+        if label and label != scheme.vague
+    ]
+
+
+def _relabelled(links: Mapping[str, Link], answers: Answers) -> dict[str, Link]:
+    """Give each link that is one of the scheme's answers the scheme's label."""
+    return {key: answers.rows.get(key, link).seen_from(link.source) for key, link in links.items()}
