@@ -9,6 +9,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import statistics
 import sys
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -84,6 +85,10 @@ def annotate(story: Story, model: Estimator, scheme: str) -> Counter[str]:
     document, settings = story.analysis.document, Settings(base=preset(scheme), dates=False)
     prediction, draft = predict(model, story.analysis, settings.scheme), afresh(document)
     review, counts = Review(draft, settings, prediction), Counter[str]()
+    date = document.creation_time.id if document.creation_time else None
+    counts.update(
+        {"first": len(review.proposals), "first to the date": sum(date in pair for pair in review.proposals)}
+    )
     while review.questions:
         link = review.questions[0].link
         answer = story.answers.get((link.source, link.target), CANNOT_TELL)
@@ -132,6 +137,7 @@ def report(stories: Sequence[Story], model: Estimator) -> None:
         asked, told = total["questions"], total["told"]
         print(
             f"{scheme}: {asked:,} questions on {total['events']:,} events\n"
+            f"  {total['first']:,} proposals before any answer, {total['first to the date']} of them to the date\n"
             f"  to the date {total['to the date'] / asked:.0%}; across sentences {total['across'] / asked:.0%}; "
             f"answered with “cannot tell” {1 - told / asked:.0%}\n"
             f"  proposals right {total['right'] / asked:.0%}; of those with an answer {total['right'] / told:.0%}, "
@@ -146,19 +152,17 @@ def report(stories: Sequence[Story], model: Estimator) -> None:
 
 
 def key_presses(analysis: Analysis, scheme: str) -> Iterator[float]:
-    """Yield the milliseconds to review the document after each answer. Every fourth answer is a rejection."""
+    """Yield the processor's milliseconds for the review after each answer. Every fourth answer is a rejection."""
     settings, draft = Settings(base=preset(scheme)), afresh(analysis.document)
     prediction = predict(load_estimator("linear"), analysis, settings.scheme)
-    reviews = [Review(draft, settings, prediction)]
-
-    def review_again() -> None:
-        reviews[0] = Review(draft, settings, prediction, reviews[0])
-        assert reviews[0].questions
-
+    review = Review(draft, settings, prediction)
     for key in range(1, KEYS + 1):
-        link = reviews[0].questions[0].link
+        link = review.questions[0].link
         do(draft, f"{link.source} {link.relation if key % 4 else NO_RELATION} {link.target}")
-        yield 1000 * seconds(review_again)
+        start = time.process_time()
+        review = Review(draft, settings, prediction, review)
+        assert review.questions, "the questions ran out"
+        yield 1000 * (time.process_time() - start)
 
 
 def time_keys(document: Document) -> None:

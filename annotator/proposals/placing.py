@@ -11,7 +11,7 @@ from annotator.algebra.closure import Closure
 from annotator.algebra.matrices import Orders
 from annotator.algebra.relations import ANYTHING, compose, converse
 from annotator.proposals.decoding import LEAST_FALLBACK, Decoding, Proposal, Ranked, decode
-from annotator.proposals.placing_plan import Need, Purpose, Way, ways_from
+from annotator.proposals.placing_plan import DISTANT, Need, Purpose, Way, ways_from
 from annotator.relations.estimates import USUAL
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import UNLABELLED
@@ -46,12 +46,14 @@ def place_events(
     for need in plan:
         choice.meet(need)
     choice.connect(about)
-    ranked = sorted(
-        (way.ranked for way in choice.ways.values()), key=lambda said: -said.options[0].probability
+    # Where they disagree, what a sentence says outweighs a guess about distant events, however sure that is.
+    ways = sorted(
+        choice.ways.values(), key=lambda way: (way.purpose in DISTANT, -way.ranked.options[0].probability)
     )
+    ranked = [way.ranked for way in ways]
     unpruned = decode(graph, ranked, model, previous=previous.unpruned if previous else None, most=most)
-    unsettled = [proposal for proposal in unpruned.proposals if proposal.ranked or choice.is_open(proposal)]
-    proposals = [choice.explained(proposal) for proposal in _without_implied_dates(graph, unsettled)]
+    due = list(filter(choice.is_due, unpruned.proposals))
+    proposals = [choice.explained(proposal) for proposal in _without_implied_dates(graph, due)]
     return Decoding(proposals, unpruned.closure, unpruned.backlog, unpruned)
 
 
@@ -110,7 +112,7 @@ class _Choice:
 
         def join(stray: str, other: str) -> None:
             if parts[stray] != parts[other] and self._may_ask(pair := pair_of(stray, other)):
-                for way in ways_from(stray, about([pair]).values(), Purpose.STRAY):
+                for way in ways_from(stray, about([pair]).values(), Purpose.STRAY, self.graph.scheme):
                     self.ways[pair] = way
                     parts.union(stray, other)
 
@@ -126,9 +128,19 @@ class _Choice:
     def _may_ask(self, pair: Pair) -> bool:
         return pair not in self.untold and (self.date in pair or self.given_up.isdisjoint(pair))
 
-    def is_open(self, proposal: Proposal) -> bool:
-        """Whether the asserted links leave a proposal's pair unsettled."""
-        return not self.graph.scheme.implied(self.graph.closure.relation(*proposal.link.pair))
+    def is_due(self, proposal: Proposal) -> bool:
+        """Whether to ask now. A fallback waits if only proposals stand against the likeliest relation.
+
+        Its ends are connected by those proposals, and the answers to them will settle it or make way for a better
+        one. A proposal that came in the file is not asked once the links have settled it.
+        """
+        link, closure = proposal.link, self.graph.closure
+        if proposal.ranked is None:
+            return not self.graph.scheme.implied(closure.relation(link.source, link.target))
+        first = proposal.ranked.options[0]
+        return link.relation == first.label or not (
+            closure.relation(link.source, link.target) & first.constraint.relation
+        )
 
     def explained(self, proposal: Proposal) -> Proposal:
         """Put the purpose of asking before the reason for the relation. The file's proposals keep their reason."""

@@ -9,6 +9,7 @@ from enum import StrEnum
 from functools import cache
 
 from annotator.algebra.relations import ANYTHING
+from annotator.nlp.verbs import verb_group
 from annotator.proposals.decoding import Ranked, rank
 from annotator.proposals.repeats import PRECISION, find_repeats, reports_speech, tense_of
 from annotator.relations.analysis import Analysis, Node
@@ -35,6 +36,10 @@ class Purpose(StrEnum):
     STRAY = "nothing else connects “{mention}” to the rest"
 
 
+DISTANT = frozenset({Purpose.ACROSS, Purpose.STRAY})
+"""For these purposes a model is asked about pairs unlike those that it learned from."""
+
+
 @dataclass(frozen=True, slots=True)
 class Way:
     """A way of placing a mention is a pair that it is in, with an opinion on that pair and the purpose of asking."""
@@ -49,15 +54,25 @@ Need = tuple[Way, ...]
 """A need is one thing to find out about a mention. Its ways are tried in turn, until a person can answer one."""
 
 
-def ways_from(mention: str, opinions: Iterable[Ranked], purpose: Purpose) -> Iterator[Way]:
-    """Yield a way for each opinion. A vague label would place nothing, so it is never among the options."""
+def ways_from(mention: str, opinions: Iterable[Ranked], purpose: Purpose, scheme: Scheme) -> Iterator[Way]:
+    """Yield a way for each opinion. A vague label would place nothing, so it is never among the options.
+
+    Only a repeat is proposed as IDENTITY. Models give that label to any two nouns that stand far apart, and cite
+    signals that join neither to the other, because annotators have linked few such pairs for another reason.
+    """
+    same_time = "IDENTITY" if purpose is Purpose.REPEAT else scheme.translate("SIMULTANEOUS") or "IDENTITY"
     for opinion in opinions:
-        estimate = opinion.estimate
-        options = tuple(option for option in opinion.options if option.constraint.relation != ANYTHING)
-        if options:
-            reason = estimate.reason if options[0] is opinion.options[0] else ""
-            ranked = Ranked(replace(estimate, reason=reason, chosen=True), options, opinion.parts)
-            yield Way(mention, pair_of(estimate.source, estimate.target), ranked, purpose)
+        estimate = replace(opinion.estimate, chosen=True)
+        telling = [option for option in opinion.options if option.constraint.relation != ANYTHING]
+        if not telling:
+            continue
+        if purpose in DISTANT or telling[0] is not opinion.options[0]:
+            estimate = replace(estimate, reason="", signal=None)
+        options = tuple(
+            replace(option, label=same_time) if option.label == "IDENTITY" else option for option in telling
+        )
+        pair = pair_of(estimate.source, estimate.target)
+        yield Way(mention, pair, Ranked(estimate, options, opinion.parts), purpose)
 
 
 def make_plan(
@@ -78,12 +93,12 @@ def make_plan(
     needs = list(_repeats(analysis, scheme))
     for node, others, purpose in wanted:
         found = filter(None, (opinions.get(pair_of(node.id, other.id)) for other in others))
-        needs.append(tuple(ways_from(node.id, found, purpose)))
+        needs.append(tuple(ways_from(node.id, found, purpose, scheme)))
     date = analysis.date.id if analysis.date else None
     for opinion in (opinion for opinion in ranked if opinion.estimate.chosen):
         source, target = opinion.estimate.source, opinion.estimate.target
         purpose = Purpose.DATE if date in (source, target) else Purpose.USUAL
-        needs.append(tuple(ways_from(target if source == date else source, [opinion], purpose)))
+        needs.append(tuple(ways_from(target if source == date else source, [opinion], purpose, scheme)))
     return [need for need in needs if need]
 
 
@@ -94,7 +109,7 @@ def _by_pair(ranked: Iterable[Ranked]) -> dict[Pair, Ranked]:
 def _repeats(analysis: Analysis, scheme: Scheme) -> Iterator[Need]:
     for node, earlier in find_repeats(analysis).items():
         estimates = (Estimate(other.id, node.id, {"IDENTITY": PRECISION}, "", True) for other in earlier[:2])
-        yield tuple(ways_from(node.id, rank(estimates, scheme), Purpose.REPEAT))
+        yield tuple(ways_from(node.id, rank(estimates, scheme), Purpose.REPEAT, scheme))
 
 
 def _partners(analysis: Analysis) -> Iterator[tuple[Node, Sequence[Node], Purpose]]:
@@ -109,11 +124,14 @@ def _partners(analysis: Analysis) -> Iterator[tuple[Node, Sequence[Node], Purpos
             if not node.is_event:
                 yield node, _nearest(node, events, governor), Purpose.TIME
                 continue
-            yield node, _nearest(node, dates), Purpose.ANCHOR
+            if governor is None or (node.token.is_verb and verb_group(node.token).finite != "0"):
+                yield node, _nearest(node, dates), Purpose.ANCHOR
             if governor:
                 yield node, _nearest(node, events, governor), Purpose.SENTENCE
             elif analysis.date:
                 yield node, [analysis.date], Purpose.DATE
+            if governor and not node.token.is_verb:
+                continue  # With no tense of its own, it is best placed through its governor.
             # Events of one kind tend to be close in time, and a link between close events settles the most.
             alike_first = sorted(
                 earlier[-_LOOK_BACK:], key=lambda other: (kind(other) != kind(node), -other.rank)

@@ -109,7 +109,7 @@ def _traits(token: Token, date: str) -> _Traits:
         name = next((word.text for word in token.subtree() if word.tag == "NNP"), "")
         return _Traits(number="plural" if token.tag.endswith("S") else "singular", date=date, name=name)
     subject, direct = (
-        next((child.lemma.lower() for child in token.dependents(*roles) if child.tag.startswith("NN")), "")
+        next((child.lemma.lower() for child in token.dependents(*roles) if child.tag[:2] in ("NN", "CD")), "")
         for roles in (("nsubj",), ("dobj", "nsubjpass"))
     )
     return _Traits(tense=tense_of(token), date=date, subject=subject, object=direct)
