@@ -1,19 +1,17 @@
 """One moment of a document's correction: its links, its conflicts and the questions that are left."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 from annotator.algebra.algebras import ALLEN
 from annotator.algebra.closure import Closure
+from annotator.correction.questions import OpenPair, Question, QuestionOrder
 from annotator.editing import changes, deciding, details
 from annotator.editing.disputes import Detail, LinkDispute, SpanDispute
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Edit
 from annotator.proposals.decoding import Decoding, Proposal
 from annotator.proposals.doubts import Doubt, find_doubts
-from annotator.proposals.ordering import order_pairs
 from annotator.proposals.prediction import Prediction
 from annotator.proposals.question_selection import BestQuestion, Knowledge, best_question, settled_share
 from annotator.proposals.repairs import Repair, find_repairs
@@ -23,18 +21,8 @@ from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.timeml.sheet import Sheet
 from annotator.workspace.records import Progress, Settings, joint_basis
 
-
-@dataclass(frozen=True, slots=True)
-class OpenPair:
-    """An open pair is one that the scheme lists, but that has no proposal. Its link is unlabelled."""
-
-    link: Link
-
-
-Question = Proposal | Doubt | OpenPair
 MOST_PROPOSALS = 600
 """A review has at most this many. In a longer document, the later ones come as the earlier ones are answered."""
-_LOOK_AHEAD = 12
 _NOT_YET = Prediction()
 
 
@@ -81,6 +69,7 @@ class Review:
         links = dict(draft.links)
         self.own_keys = {key for key, link in links.items() if link.by_person}
         self.graph = TemporalGraph(self.document, self.scheme, links, watch=self.own_keys)
+        self._order = QuestionOrder(self.graph, self._skipped)
         # A link that drops out of the conflicts is trusted again, and the earlier proposals may not fit it.
         alike = previous and (previous.settings, previous.graph.conflicting) == (
             settings,
@@ -135,18 +124,9 @@ class Review:
 
     @cached_property
     def disputes(self) -> dict[Pair, LinkDispute]:
-        """Among the open disputes, reopened ones come first, then the nearest pairs, which settle many distant ones."""
+        """The open disputes about links, in the order in which they are asked."""
         found = deciding.open_links(self.merge, self.graph) if self.merge else []
-        mentions, sentence_at = self.document.mentions, self.document.sentence_at
-
-        def turn(dispute: LinkDispute) -> tuple[int, ...]:
-            apart = abs(
-                sentence_at(mentions[dispute.source].start) - sentence_at(mentions[dispute.target].start)
-            )
-            skipped = self._skipped.get(dispute.pair, 0)
-            return skipped, not dispute.reopened, max(apart, 1), *self._reading_turn(dispute.pair)
-
-        return {dispute.pair: dispute for dispute in sorted(found, key=turn)}
+        return {dispute.pair: dispute for dispute in sorted(found, key=self._order.dispute_turn)}
 
     @cached_property
     def span_disputes(self) -> list[SpanDispute]:
@@ -156,44 +136,19 @@ class Review:
     def detail_disputes(self) -> list[Detail]:
         """The open disputes about SLINKs, ALINKs and signals."""
         found = details.open_details(self.merge, self.graph) if self.merge else []
-        return sorted(found, key=lambda detail: self._turn(detail.pair))
+        return sorted(found, key=lambda detail: self._order.turn(detail.pair))
 
     @cached_property
     def questions(self) -> list[Question]:
-        """The questions are in reading order, and those that were skipped come last.
+        """The questions, in the order in which they are asked.
 
-        Among the next few, a proposal is held back if accepting the ones before it would settle it.
+        With a sheet, doubts come after the open pairs, and do not count as open, because those pairs have an answer.
         """
-        if self.sheet:
-            return self._listed_questions(self.sheet)
-        accepted = self.graph.closure.copy()
-
-        def is_needed(question: Question) -> bool:
-            if isinstance(question, Doubt):
-                return True
-            constraint = self.graph.constraint(question.link)
-            if accepted.implies(constraint):
-                return False
-            accepted.add(constraint)
-            return True
-
-        queue: list[Question] = [*self.proposals.values(), *self.doubts.values()]
-        queue.sort(key=lambda question: self._turn(question.link.pair))
-        rest = iter(queue)
-        return [*islice(filter(is_needed, rest), _LOOK_AHEAD), *rest]
-
-    def _listed_questions(self, sheet: Sheet) -> list[Question]:
-        """Doubts come after the open pairs, and do not count as open, because those pairs have an answer."""
-        pairs = sorted(sheet.open, key=self._turn)
-        if self.scheme.pairs.fill_implied:
-            fresh = len(pairs) - len(sheet.open.keys() & self._skipped.keys())
-            ordered = order_pairs(self.graph, pairs[:fresh], self.proposals, self._newest, _LOOK_AHEAD)
-            pairs = [*ordered, *pairs[fresh:]]
-        asked = (self.question_on(pair) for pair in pairs)
-        return [
-            *filter(None, asked),
-            *(self.doubts[pair] for pair in sorted(self.doubts.keys() - sheet.open.keys(), key=self._turn)),
-        ]
+        if not self.sheet:
+            return self._order.queue([*self.proposals.values(), *self.doubts.values()])
+        asked = map(self.question_on, self._order.open_pairs(self.sheet, self.proposals))
+        doubted = sorted(self.doubts.keys() - self.sheet.open.keys(), key=self._order.turn)
+        return [*filter(None, asked), *(self.doubts[pair] for pair in doubted)]
 
     def question_on(self, pair: Pair) -> Question | None:
         """Return the question about a pair, keyed by `pair_of`, if there is one."""
@@ -260,20 +215,6 @@ class Review:
     def proposals_from(self, confidence: float) -> list[Link]:
         """The proposals whose confidence, as a whole percentage, is at least this."""
         return [link for link in self.open_proposals if percent(link.confidence or 0) >= percent(confidence)]
-
-    def _turn(self, pair: Pair) -> tuple[int, ...]:
-        return self._skipped.get(pair, 0), *self._reading_turn(pair)
-
-    def _newest(self, pair: Pair) -> str:
-        """Return the end of a pair that a reader meets last."""
-        first, last = self.document.in_text_order(*pair)
-        return first if self.document.mentions[last] is self.document.creation_time else last
-
-    def _reading_turn(self, pair: Pair) -> tuple[int, int]:
-        """This key sorts pairs by where a reader has met both ends. The date is known from the start."""
-        date, positions = self.document.creation_time, self.document.positions
-        places = [positions[end] for end in pair if date is None or end != date.id]
-        return max(places), -min(places)
 
     def _in_algebra(self, proposal: Proposal) -> Proposal:
         """What is accepted is what was shown: in a coarser algebra, the coarser relation."""
