@@ -106,7 +106,7 @@ def _stem(token: Token) -> str:
 
 def _traits(token: Token, date: str) -> _Traits:
     if not token.is_verb:
-        name = next((word.text for word in token.subtree() if word.tag == "NNP"), "")
+        name = next((word.text for word in token.subtree() if word.tag.startswith("NNP")), "")
         return _Traits(number="plural" if token.tag.endswith("S") else "singular", date=date, name=name)
     subject, direct = (
         next((child.lemma.lower() for child in token.dependents(*roles) if child.tag[:2] in ("NN", "CD")), "")
