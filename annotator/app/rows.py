@@ -130,7 +130,11 @@ def progress_cell(cell: DeltaGenerator, listing: Listing, lists_pairs: bool) -> 
         )
     else:
         total = state.answered + state.open
-        words = f"{state.answered} of {total} {'pairs' if lists_pairs else 'answered'}"
+        words = (
+            f"{state.answered:,} of {count(total, 'pair')}"
+            if lists_pairs
+            else f"{state.answered} of {total} answered"
+        )
         cell.progress(state.answered / total, words, width=230)
 
 

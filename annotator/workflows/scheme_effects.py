@@ -146,6 +146,9 @@ class Effects:
         if number := self.unsayable.total():
             rest = _verb(number, "It is kept, and still constrains", "They are kept, and still constrain")
             yield f"{number:,} cannot be said in the new labels ({_by_name(self.unsayable)}). {rest} other pairs."
+            if namesakes := sorted(name for name in self.unsayable if self.new.label_named(name)):
+                verb = _verb(len(namesakes), "has another meaning", "have other meanings")
+                yield f"In the new scheme, {' and '.join(namesakes)} {verb}."
         for way, labels in (("wider", self.wider), ("narrower", self.narrower), ("different", self.shifted)):
             if number := labels.total():
                 yield f"{number:,} {_verb(number, 'is', 'are')} read with a {way} meaning ({_by_name(labels)})."

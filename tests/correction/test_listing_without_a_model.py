@@ -5,6 +5,7 @@ from annotator.formats.schemes import preset
 from annotator.timeml import pairs
 from annotator.workflows.changing_scheme import change_scheme
 from annotator.workflows.guidelines import save_guidelines
+from annotator.workflows.next_documents import Suggester
 from annotator.workspace.store import Workspace
 from tests.support.documents import ask, store, story
 from tests.support.team import Team
@@ -68,3 +69,12 @@ def test_progress_is_noted_again_when_only_a_setting_has_changed(tmp_path):
     editor.workspace.change_settings(during_as_inclusion=True)
     editor.review(number)
     assert editor.workspace.listing(number).progress.conflicts == 1
+
+
+@pytest.mark.slow
+def test_reading_a_document_for_suggestions_also_counts_its_pairs(tmp_path):
+    editor, number = editor_in("matres", tmp_path, "linear")
+    editor.predictor.when_idle = lambda chores: [chore() for chore in chores]
+    assert counts(editor.workspace.listing(number)) == (0, None)
+    Suggester(editor).suggestions()
+    assert counts(editor.workspace.listing(number)) == (0, 4)

@@ -109,6 +109,7 @@ def test_going_through_every_preset_and_back_restores_everything(workspace):
     before = Editor(workspace).review(number, wait=True)[0]
     words = " ".join(said(change_scheme(workspace, preset(name))) for name in (*PRESETS, "matres"))
     assert "1 cannot be said in the new labels (1 BEFORE)" in words and STARTS_BEFORE not in words
+    assert "In the new scheme, BEFORE has another meaning." in words
     after = Editor(workspace).review(number, wait=True)[0]
     assert (after.graph.links, after.progress) == (before.graph.links, before.progress)
     assert load_draft(workspace, number).revision == 1

@@ -14,7 +14,7 @@ from annotator.workflows.changing_scheme import SchemeChange
 
 _OWN = "own"
 _CONFIRMED, _OUTCOME, _CHANGES = "scheme confirmed", "scheme outcome", "schemes changed"
-_LONGEST_NAME = 30
+_LONGEST_NAME = 20
 _MOST_MEGABYTES = 20
 
 

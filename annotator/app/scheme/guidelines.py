@@ -16,7 +16,7 @@ from annotator.timeml.scheme import Scheme
 from annotator.workflows.guidelines import GuidelinesError, earlier_guidelines
 
 _UNSAVED, _REFILLED, _DISCARD = "unsaved guidelines", "guidelines refilled", "discard-guidelines"
-_HEIGHT = 480
+_HEIGHT = 440
 _STYLE = """<style>
 .st-key-guidelines-editor textarea { font-family: monospace; font-size: 14px; }
 .guidelines { overflow-wrap: anywhere; }
@@ -48,10 +48,10 @@ def show(scheme: Scheme) -> None:
         unsaved = _unsaved(stored)
         if _buttons(stored, unsaved) and unsaved:
             _save(unsaved.text, stored)
-        if base != stored:
-            _show_rival(base, stored)
         _earlier(stored, is_busy=unsaved is not None)
     with reading:
+        if base != stored:
+            _show_rival(base, stored)
         st.caption("Preview. It follows when you leave the field or press Ctrl+Enter.")
         with st.container(height=_HEIGHT - 34, key="guidelines-preview"):
             st.html(f'<div class="guidelines">{guidelines_html(text[:MOST_GUIDELINE_CHARACTERS])}</div>')
@@ -123,7 +123,7 @@ def _show_rival(base: str, stored: str) -> None:
         "Copy in what you want of their changes, which are below. If you save, theirs become an earlier version."
     )
     changes = difflib.unified_diff(base.splitlines(), stored.splitlines(), lineterm="", n=1)
-    st.code("\n".join(list(changes)[2:]), "diff", wrap_lines=True)
+    st.code("\n".join(list(changes)[2:]), "diff", wrap_lines=True, height=200)
 
 
 def _earlier(stored: str, *, is_busy: bool) -> None:

@@ -32,19 +32,11 @@ _CHOSEN = {
 
 def show(scheme: Scheme) -> None:
     labels, rest = st.columns((3, 2), gap="large")
-    labels.table(
-        [
-            {
-                "Key": as_text(choice.key),
-                "Label": as_text(choice.name),
-                "Meaning": as_text(choice.help or f"A {choice.phrase} B."),
-                "Allen's relations": _members(scheme.meanings[choice.label]),
-            }
-            for choice in scheme.choices
-        ],
-        border="horizontal",
-        hide_index=True,
-    )
+    rows: list[tuple[str, ...]] = [("Key", "Label", "Meaning", "Allen's relations"), ("-",) * 4]
+    for choice in scheme.choices:
+        words = choice.key, choice.name, choice.help or f"A {choice.phrase} B."
+        rows.append((*map(as_text, words), _members(scheme.meanings[choice.label])))
+    labels.markdown("\n".join(f"|{'|'.join(row)}|" for row in rows))
     with rest:
         for title, lines in (("Pairs", _pairs(scheme.pairs)), ("Own attributes", _attributes(scheme))):
             st.markdown(f"**{title}**\n\n" + ("\n".join(f"- {as_text(line)}" for line in lines) or "None."))
