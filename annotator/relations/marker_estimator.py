@@ -14,7 +14,7 @@ from annotator.relations.clauses import clause_pair, main_first, reads_like
 from annotator.relations.estimates import Estimate, likeliest
 from annotator.relations.linear import LinearEstimator
 from annotator.relations.pair_model import PairBatch, PairEstimator, Policy
-from annotator.relations.signals import quote_signal
+from annotator.relations.signals import cited_signal, quote_signal
 from annotator.timeml.links import Pair
 
 # A marker in the text outweighs the model's guess, but the parse or the temporal reading may be wrong.
@@ -41,7 +41,14 @@ class MarkerEstimator:
         events = ((nodes[a], nodes[b]) for a, b in asked if a in nodes and b in nodes)
         pairs = list(chosen | dict.fromkeys(main_first(a, b) for a, b in events if a.is_event and b.is_event))
         return [
-            Estimate(pair[0].id, pair[1].id, relations, reason, pair in chosen)
+            Estimate(
+                pair[0].id,
+                pair[1].id,
+                relations,
+                reason,
+                pair in chosen,
+                cited_signal(analysis.document, pair, reason),
+            )
             for pair, (relations, reason) in zip(pairs, self.judge(pairs), strict=True)
         ]
 

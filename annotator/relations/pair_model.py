@@ -19,7 +19,7 @@ from annotator.relations.candidates import NodePair, PairKind, candidate_pairs, 
 from annotator.relations.estimates import Estimate, likeliest
 from annotator.relations.features import PairFeatures
 from annotator.relations.reasons import explain
-from annotator.relations.signals import Signal, read_signal
+from annotator.relations.signals import Signal, cited_signal, read_signal
 from annotator.timeml.links import Pair
 
 T = TypeVar("T")
@@ -164,7 +164,8 @@ class PairEstimator(ABC):
                 reason = f"{signal.reason}, which earlier corrections have read this way"
             else:
                 reason = self.reason(document, pair, row, label)
-            estimates.append(Estimate(pair[0].id, pair[1].id, probabilities, reason, chosen))
+            cited = cited_signal(analysis.document, pair, reason)
+            estimates.append(Estimate(pair[0].id, pair[1].id, probabilities, reason, chosen, cited))
         return estimates
 
     def estimate_only(self, analysis: Analysis, pairs: Collection[NodePair]) -> list[Estimate]:

@@ -6,6 +6,8 @@ from annotator.algebra.algebras import BRUCE
 from annotator.markers.uses import is_temporal, use_of
 from annotator.nlp.tokens import Token
 from annotator.relations.analysis import Node
+from annotator.timeml.document import Document
+from annotator.timeml.signals import is_signal
 from annotator.timeml.values import compare_values
 
 SIGNAL_WORDS = {
@@ -20,6 +22,7 @@ SIGNAL_WORDS = {
     "while": ("IS_INCLUDED", "SIMULTANEOUS"),
 }
 LOCATING = ("on", "in", "at")
+_SAYS = "the text says “"
 # TimeBank's custom: Monday is BEFORE Tuesday and January IS_INCLUDED in its year, though their ends touch.
 _CALENDAR = {
     "before": "BEFORE",
@@ -58,14 +61,35 @@ def read_signal(source: Node, target: Node) -> Signal | None:
     is_dated = kind != "EVENT" and not target.mention.attributes.get("value", "").endswith("_REF")
     if is_dated and word in (*LOCATING, "") and source.token.is_verb:
         phrase = f"{word} {target.mention.text}".strip()
-        return Signal(f"{word or 'bare'} date", ("IS_INCLUDED",), f"the text says “{phrase}”")
+        return Signal(f"{word or 'bare'} date", ("IS_INCLUDED",), f"{_SAYS}{phrase}”")
     return None
 
 
 def quote_signal(word: str, node: Node) -> str:
     """A reason that quotes a signal with the mention that it introduces, which shows which way it points."""
     earlier = [token.word for token in node.sentence if token.end <= node.mention.start]
-    return f"the text says “{word}{' ' if earlier[-1:] == [word] else ' … '}{node.mention.text}”"
+    return f"{_SAYS}{word}{' ' if earlier[-1:] == [word] else ' … '}{node.mention.text}”"
+
+
+def cited_signal(document: Document, pair: tuple[Node, Node], reason: str) -> str | None:
+    """Return the id of the signal that a reason quotes, if the document marks that word as one.
+
+    A word that introduces one end only joins the two if they are in one sentence.
+    """
+    if not reason.startswith(_SAYS) or pair[0].sentence is not pair[1].sentence:
+        return None
+    word, _, rest = reason.removeprefix(_SAYS).partition(" ")
+    quoted = (node for node in reversed(pair) if rest.removeprefix("… ").startswith(f"{node.mention.text}”"))
+    tokens = (
+        token
+        for node in quoted
+        for token in reversed(list(node.sentence))
+        if token.word == word and token.end <= node.mention.start
+    )
+    if (token := next(tokens, None)) is None:
+        return None
+    marked = (key for key, span in document.markables.items() if span.overlaps(token.start, token.end))
+    return next((key for key in marked if is_signal(document, key)), None)
 
 
 def _joining_word(governor: Token, target: Node) -> str | None:

@@ -34,7 +34,7 @@ def with_signal(document: Document, key: str, link: Link, signal: str | None) ->
 
 
 def is_signal(document: Document, key: str | None) -> bool:
-    return key in document.markables and document.markables[key].kind is Kind.SIGNAL
+    return key is not None and key in document.markables and document.markables[key].kind is Kind.SIGNAL
 
 
 def signals_near(document: Document, pair: Pair) -> list[str]:

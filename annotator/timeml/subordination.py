@@ -117,5 +117,5 @@ def place_claims(pair: Pair, claims: Iterable[Claim], known: Iterable[OtherLink]
         old = next((link for link in known if link.kind == claim.kind and link.key not in placed), None)
         fresh = (f"{claim.kind} {' '.join(pair)} {number}" for number in count(1))
         key = old.key if old else next(key for key in fresh if key not in placed)
-        placed[key] = OtherLink(key, *claim, Origin.PERSON, old and old.id)
+        placed[key] = OtherLink(key, *claim, Origin.PERSON, old.id if old else None)
     return placed

@@ -19,8 +19,14 @@ export function otherLinkActions(session) {
     ? focus.question?.topic || (!session.team?.merge && others.some((link) => link.own))
     : types.length || others.length || signals?.length;
   if (!isWanted) return [];
-  const has = others.length ? [...new Set(others.map((link) => link.kind))] : signal ? ["Signal"] : [];
-  const label = focus.question?.topic ? "Another answer" : has.length ? `✓ ${has.join(", ")}` : "More";
+  const has = others[0]?.kind ?? (signal && "Signal");
+  const label = focus.question?.topic
+    ? "Another answer"
+    : has
+      ? `✓ ${has}`
+      : types.length
+        ? "SLINK…"
+        : "Signal…";
   return [["other-links", hasThirdSide(session) ? "" : "L", label]];
 }
 
@@ -143,15 +149,15 @@ export class OtherLinks {
         ),
       ),
     );
-    const reverse = el("button", { title: "Reverse the link", disabled: !types.length });
+    const reverse = el("button", { disabled: !types.length }, "Reverse");
+    const direction = el("span", { class: "faint" });
     const draw = () => {
       const names = { A: this.#name(ends[0]), B: this.#name(ends[1]) };
       offered.forEach(({ relation, meaning }, at) => {
         const words = meaning.replace(/\b[AB]\b/g, (end) => `“${end === "A" ? names.A : names.B}”`);
         options[at].textContent = `${relation}: ${words}`;
       });
-      reverse.textContent = `${names.A} → ${names.B}`;
-      reverse.ariaLabel = `Reverse ${reverse.textContent}`;
+      direction.textContent = `${names.A} → ${names.B}`;
     };
     reverse.addEventListener("click", () => {
       ends = ends.toReversed();
@@ -164,7 +170,7 @@ export class OtherLinks {
       const type = select.value && offered[Number(select.value)];
       return type ? [[type.kind, ends[0], type.relation, ends[1]]] : [];
     };
-    return { node: el("p", { class: "other-link" }, select, reverse), claims };
+    return { node: el("p", { class: "other-link" }, select, direction, reverse), claims };
   }
 
   /** @param {string} id */
