@@ -66,3 +66,50 @@ def test_failures_are_tlinker_errors_and_leave_no_file(tmp_path, monkeypatch):
     with pytest.raises(ModelError):
         annotator.propose(document, model=tmp_path / "no-model")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_scheme_is_a_name_a_path_or_loaded(tmp_path):
+    path = tmp_path / "own.toml"
+    path.write_text('extends = "dense"\n')
+    # Dense's INCLUDES lets two events start together, and TimeML's does not.
+    document = parse(story("ei1 INCLUDES ei2", "ei2 BEGINS ei1"))
+    assert len(annotator.check(document)) == 1
+    for scheme in ("dense", path, str(path), annotator.load_scheme(path)):
+        assert annotator.check(document, scheme=scheme) == []
+    with pytest.raises(InputError, match="neither a preset"):
+        annotator.check(document, scheme="matress")
+
+
+def test_proposals_carry_their_schemes_names_and_are_written_with_its_meanings(tmp_path):
+    document, scheme = parse(story()), annotator.load_scheme("matres")
+    proposals = annotator.propose(document, scheme="matres")
+    assert [(link.source, link.target) for link in proposals] == [
+        (f"ei{n}", f"ei{n + 1}") for n in range(1, 5)
+    ]
+    assert {link.relation for link in proposals} <= {"BEFORE", "AFTER", "EQUAL", "VAGUE"}
+    annotator.write(document, tmp_path / "a.tml", add=proposals)
+    written = annotator.read(tmp_path / "a.tml")
+    assert [link.relation for link in written.links.values()] == [
+        scheme.label_named(link.relation) for link in proposals
+    ]
+    assert annotator.propose(written, scheme=scheme) == []
+
+
+def test_links_are_added_and_conflicts_reported_by_a_schemes_names(tmp_path):
+    added = [Link("ei1", "CONTAINS", "ei2"), Link("ei1", "BEFORE", "ei2")]
+    annotator.write(parse(story()), tmp_path / "a.tml", add=added, scheme="thyme")
+    (conflict,) = annotator.check(annotator.read(tmp_path / "a.tml"), scheme="thyme")
+    assert {link.seen_from("ei2").relation for link in conflict.links} == {"CONTAINED-BY", "AFTER"}
+
+
+def test_a_table_is_written_with_a_warning_for_what_it_lacks(tmp_path):
+    document, path = parse(story("ei1 BEFORE t0")), tmp_path / "pairs.tsv"
+    with pytest.warns(UserWarning) as caught:
+        annotator.write(document, path, add=[Link("ei2", "AFTER", "ei1")], scheme="matres", to="table")
+    assert path.read_text() == "story\topened\tflooded\t1\t2\tBEFORE\n"
+    assert [str(warning.message) for warning in caught] == [
+        "story has 3 pairs with no answer.",
+        "Left out of the table: 1 link on pairs that the scheme does not list, in story.",
+    ]
+    with pytest.raises(OutputError, match="timeml, jsonl, table"):
+        annotator.write(document, path, to="xml")

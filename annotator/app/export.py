@@ -22,6 +22,7 @@ from annotator.workflows.exporting import (
     Export,
     ExportOptions,
     as_zip,
+    beside_table_remark,
     link_rows,
     tlinks_in_words,
     with_parts,
@@ -170,6 +171,8 @@ def _summarise_pairs(exports: Sequence[Export], writer: Writer | None) -> None:
     if unfinished := [export for export in exports if export.answers.open]:
         pairs = count(sum(export.answers.open for export in unfinished), "pair")
         st.warning(as_text(f"Still open: {pairs}, in {some_of([export.name for export in unfinished])}."))
+    if beside := [export.name for export in exports if export.is_beside_table]:
+        st.info(as_text(beside_table_remark(beside)))
     remarks = [f"{export.name}: {export.listing_remark}" for export in exports if export.listing_remark]
     for remark in remarks[:_MOST_REMARKS]:
         st.warning(as_text(remark))

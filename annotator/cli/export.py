@@ -43,7 +43,13 @@ def export(
     another's labels, and changes nothing in the workspace.
     Of a document that several people have worked on, only the adjudicated version is written.
     """
-    from annotator.workflows.exporting import CSV_COLUMNS, export_to_folder, link_rows, tlinks_in_words
+    from annotator.workflows.exporting import (
+        CSV_COLUMNS,
+        beside_table_remark,
+        export_to_folder,
+        link_rows,
+        tlinks_in_words,
+    )
     from annotator.workspace.location import open_workspace
     from annotator.workspace.people import People
 
@@ -51,6 +57,7 @@ def export(
     written = in_comments = 0
     tlinks: Counter[Origin] = Counter()
     rows: list[Sequence[str]] = []
+    beside_table: list[str] = []
     chosen = chosen_scheme(scheme, dates=True)
     opened = open_workspace(workspace)
     rules = scheme_in(opened.settings(), chosen) if scheme else opened.settings().scheme
@@ -64,6 +71,8 @@ def export(
         written += 1
         tlinks += exported.tlinks
         in_comments += exported.hidden
+        if exported.is_beside_table:
+            beside_table.append(exported.name)
         if tally and exported.part:
             tally.add(exported.part)
         if csv:
@@ -79,6 +88,8 @@ def export(
         print(
             f"{'It holds' if written == 1 else 'They hold'} {tlinks_in_words(tlinks, 'answer' if writer else 'TLINK')}."
         )
+    if beside_table:
+        tell(beside_table_remark(beside_table))
     for remark in tally.remarks() if tally else ():
         tell(remark)
     tell_of_comments(in_comments, rules)

@@ -7,6 +7,7 @@ from itertools import combinations
 
 from annotator.editing.draft import Draft
 from annotator.errors import InputError, ModelError
+from annotator.formats.names import story_name
 from annotator.proposals.listing import PairList, list_pairs
 from annotator.timeml.answers import Answers, arrange_answers, carried_over, with_answers
 from annotator.timeml.document import Document
@@ -28,6 +29,8 @@ class Selection:
     withheld: int
     remark: str
     """This says so if the scheme's pairs could not all be listed."""
+    is_beside_table: bool
+    """Whether it has no pairs, because the project's table lacks it and nobody has worked on it."""
 
 
 def select_links(
@@ -38,7 +41,8 @@ def select_links(
     Conflicts and the answers to listed pairs are worked out as in the app. The links that `inferred` adds rest on
     links alone, so that any reader can check them.
     """
-    document, listed = draft.document, _listed(draft.document, scheme)
+    document, is_beside_table = draft.document, _is_beside_table(draft, scheme)
+    listed = PairList() if is_beside_table else _listed(document, scheme)
     given = carried_over(draft.links, own, scheme)
     on_list = {pair_of(*pair) for pair in listed.pairs} if listed else set()
     # The file's implied answers are worked out again below, so they are never doubled or stale.
@@ -70,7 +74,16 @@ def select_links(
         len(given.keys() - links.keys() - withheld),
         len(withheld),
         listed.remark if listed else "",
+        is_beside_table,
     )
+
+
+def _is_beside_table(draft: Draft, scheme: Scheme) -> bool:
+    """A corpus such as TimeBank-Dense covers few of its texts. The links of the others are no part of it."""
+    policy = scheme.pairs
+    is_untouched = not draft.log and all(link.origin is Origin.FILE for link in draft.links.values())
+    is_lacking = bool(policy.table) and story_name(draft.document.name) not in policy.table
+    return policy.lists and is_lacking and is_untouched
 
 
 def _listed(document: Document, scheme: Scheme) -> PairList | None:

@@ -21,7 +21,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.labels import label_name
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import Scheme
-from annotator.timeml.wording import count
+from annotator.timeml.wording import count, some_of
 from annotator.workflows.export_links import select_links
 from annotator.workflows.output_paths import SharedFile
 from annotator.workspace.assignments import TeamStatus, team_statuses
@@ -64,6 +64,8 @@ class Export:
     """Which of a team's versions this is, and what to know about that."""
     listing_remark: str = ""
     """This says so if the scheme's pairs could not all be listed."""
+    is_beside_table: bool = False
+    """Whether it has no pairs, because the project's table lacks it and nobody has worked on it."""
     part: Part | None = None
     """Its share of a batch's one file, if it is written to that rather than as TimeML."""
 
@@ -145,6 +147,14 @@ def tlinks_in_words(tlinks: Counter[Origin], noun: str = "TLINK") -> str:
     return f"{count(tlinks.total(), noun)}: {parts}" if parts else f"no {noun}s"
 
 
+def beside_table_remark(names: Sequence[str]) -> str:
+    """Say which documents have no answers in the scheme, because they are beside its table of pairs."""
+    return (
+        f"No pairs are listed for {count(len(names), 'document')} that the scheme's table lacks and nobody has "
+        f"worked on: {some_of(names)}."
+    )
+
+
 class UnadjudicatedError(OutputError):
     """Several people have a version of a document, and nobody has decided between them."""
 
@@ -211,6 +221,7 @@ def try_exports(
             chosen,
             _remark(status, chosen, owner is None),
             selected.remark,
+            selected.is_beside_table,
         )
 
 

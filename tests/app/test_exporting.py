@@ -1,8 +1,12 @@
 """The export dialog."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
+from annotator.formats.schemes import preset
+from annotator.workflows.changing_scheme import change_scheme
 from tests.app.test_documents import button
 from tests.support.documents import parse, story, tlink
 
@@ -55,3 +59,22 @@ def test_a_restart_leaves_no_dead_download_on_the_screen(app, page, screen):
     screen.ready()
     open_dialog(page)
     assert download(page) == content
+
+
+def test_the_dialog_writes_a_schemes_labels_and_says_what_is_open(app, page, screen):
+    app.workspace.change_settings(model="")
+    change_scheme(app.workspace, preset("dense"))
+    screen.open(app, app.add(story("ei1 BEFORE ei2", "ei2 BEFORE t0", "ei1 OVERLAP ei3").encode()))
+    dialog = open_dialog(page)
+    expect(dialog).to_contain_text("Still open: 6 pairs")
+    assert download(page).count(b"tlinker:inferred") == 1
+    dialog.get_by_text("Table of pairs", exact=True).click()
+    expect(dialog).to_contain_text("Left out of the table: 1 link that the scheme has no label for")
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    rows = download(page, "Download the table").decode().splitlines()
+    assert [row.split("\t")[1:] for row in rows] == [["e1", "t0", "b"], ["e1", "e2", "b"], ["e2", "t0", "b"]]
+    dialog.get_by_text("JSON lines", exact=True).click()
+    expect(dialog).to_contain_text("Kept under “other_links”: 1 link")
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    links = json.loads(download(page, "Download JSON lines"))["links"]
+    assert [link["origin"] for link in links] == ["inferred", "file", "file"]
