@@ -9,7 +9,8 @@ from itertools import islice
 from annotator.algebra.algebras import Algebra
 from annotator.algebra.conflicts import MAX_CONFLICTS
 from annotator.algebra.relations import ANYTHING, converse
-from annotator.correction.review import OpenPair, Question, Review, percent
+from annotator.correction.questions import OpenPair, Question
+from annotator.correction.review import Review, percent
 from annotator.drawing.filters import Filters
 from annotator.drawing.picture import picture
 from annotator.drawing.timeline import timeline_view
