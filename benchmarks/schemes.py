@@ -8,6 +8,7 @@ import os
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import sys
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -24,16 +25,18 @@ from annotator.formats.pair_tables import PairRow, pairs_by_story, read_rows
 from annotator.formats.schemes import preset
 from annotator.proposals.listing import list_pairs
 from annotator.proposals.prediction import Prediction, predict
+from annotator.protocol.review_view import review_view
 from annotator.relations.analysis import Analysis
+from annotator.relations.estimates import Estimator
 from annotator.relations.examples import Lesson
 from annotator.timeml.document import Document
 from annotator.timeml.labels import inverse
 from annotator.timeml.links import Pair, pair_of
 from annotator.timeml.pairs import mention_ids, pairs_from_table
-from annotator.timeml.scheme import Scheme
+from annotator.timeml.scheme import PRESETS, Scheme
 from annotator.workflows.training import Recipe, extra_links
 from annotator.workspace.records import Settings
-from benchmarks.support import data_folder, documents_in
+from benchmarks.support import data_folder, documents_in, spread
 
 TABLES = {"matres": ("matres-timebank.txt", "matres-aquaint.txt"), "dense": ("TimebankDense.T3.txt",)}
 Gold = dict[Pair, str]
@@ -100,6 +103,22 @@ def report_coverage(documents: Mapping[str, Document], name: str) -> None:
     )
 
 
+def key_presses(document: Document, scheme: Scheme, model: Estimator) -> list[float]:
+    """Return the server's milliseconds for each of 40 answers, of which every fourth is not the proposal."""
+    draft, settings = Draft(document), Settings(base=scheme)
+    draft.apply(Edit("afresh", Action.SET_ASIDE, set_aside(draft)))
+    prediction, review, times = predict(model, Analysis(document), scheme), None, []
+    for turn in range(41):
+        start = time.process_time()
+        review = Review(draft, settings, prediction, review)
+        question = review_view(review, None, panel="near", search="")["questions"][0]
+        times.append(1000 * (time.process_time() - start))
+        relation = question["relation"] if turn % 4 else inverse(question["relation"])
+        answer = Answer(source=question["source"], relation=relation, target=question["target"])
+        draft.apply(answer.to_edit(Context(draft, scheme, lambda known=review: known, SpanDescriber())))
+    return times[1:]
+
+
 def main() -> None:
     documents = {
         story_name(document.name): document
@@ -140,6 +159,10 @@ def main() -> None:
         )
     for name in TABLES:
         report_coverage(documents, name)
+    largest = max(documents.values(), key=lambda document: len(document.mentions))
+    print(f"The server's time for an answer, on {len(largest.mentions)} mentions")
+    for name in PRESETS:
+        print(f"  {name}: {spread(key_presses(largest, preset(name), model))}")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """The fast reasoner: all that a consistent set of constraints implies, as bit sets over endpoints."""
 
 from collections.abc import Hashable, Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
+from operator import or_
 
 from annotator.algebra.points import PointGraph, point_form
 from annotator.algebra.relations import ANYTHING, BASE, ENDPOINT_ORDERS, EQUALS, Constraint, Relation, members
@@ -162,7 +163,10 @@ class Closure:
         def same(p: int, q: int) -> bool:
             return onward[p] == onward[q] or any(points >> p & points >> q & 1 for points in merged)
 
-        return any(same(x, y) and same(x + 1, y + 1) for x, y in self._distinct)
+        # Two intervals differ now, so they can only be equated if each has an end among the merged points.
+        moved = reduce(or_, merged)
+        touched = [(x, y) for x, y in self._distinct if moved >> x & 3 and moved >> y & 3]
+        return any(same(x, y) and same(x + 1, y + 1) for x, y in touched)
 
     def _start(self, interval: str) -> int:
         start = self._starts.get(interval)
