@@ -27,6 +27,7 @@ from annotator.formats.names import story_name
 from annotator.formats.schemes import preset
 from annotator.proposals.prediction import predict
 from annotator.proposals.registry import load_estimator
+from annotator.proposals.repeats import find_repeats
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
 from annotator.relations.examples import Lesson
@@ -110,8 +111,6 @@ def _about_question(document: Document, link: Link, answer: str) -> dict[str, fl
         "told": told,
         "right": right,
         "confidence": told * (link.confidence or 0),
-        "repeats": link.relation == "IDENTITY" and told,
-        "right repeats": link.relation == "IDENTITY" and right,
     }
 
 
@@ -132,6 +131,14 @@ def _about_result(story: Story, review: Review) -> dict[str, int]:
 
 
 def report(stories: Sequence[Story], model: Estimator) -> None:
+    repeats = [
+        story.answers.get((earlier[0].id, node.id)) == "SIMULTANEOUS"
+        for story in stories
+        for node, earlier in find_repeats(story.analysis).items()
+    ]
+    print(
+        f"repeated mentions: {sum(repeats)} of {len(repeats)} are simultaneous with the nearest earlier one"
+    )
     for scheme in SCHEMES:
         total = sum((annotate(story, model, scheme) for story in stories), Counter[str]())
         asked, told = total["questions"], total["told"]
@@ -141,8 +148,7 @@ def report(stories: Sequence[Story], model: Estimator) -> None:
             f"  to the date {total['to the date'] / asked:.0%}; across sentences {total['across'] / asked:.0%}; "
             f"answered with “cannot tell” {1 - told / asked:.0%}\n"
             f"  proposals right {total['right'] / asked:.0%}; of those with an answer {total['right'] / told:.0%}, "
-            f"at a mean confidence of {total['confidence'] / told:.0%}; "
-            f"IDENTITY {total['right repeats']} of {total['repeats']}\n"
+            f"at a mean confidence of {total['confidence'] / told:.0%}\n"
             f"  events connected {total['connected'] / total['events']:.1%}; "
             f"the annotator has an answer about {total['placeable'] / total['events']:.1%}\n"
             f"  settled {total['settled'] / total['pairs']:.1%} of {total['pairs']:,} pairs, "

@@ -9,8 +9,8 @@ from annotator.nlp.verbs import verb_group
 from annotator.relations.analysis import Analysis, Node
 from annotator.timeml.dates import definite_value
 
-PRECISION = 0.7
-"""How often a repeat was simultaneous with its earlier mention. `benchmarks.timeline` measures this."""
+PRECISION = 0.69
+"""The share of repeats that people placed at the same time as the earlier mention: `benchmarks.timeline tuning`."""
 _LOOK_BACK = 6
 _REPORTING = frozenset(
     "say tell report add note state explain write claim insist comment argue warn ask acknowledge confirm "
