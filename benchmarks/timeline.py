@@ -131,13 +131,14 @@ def _about_result(story: Story, review: Review) -> dict[str, int]:
 
 
 def report(stories: Sequence[Story], model: Estimator) -> None:
-    repeats = [
-        story.answers.get((earlier[0].id, node.id)) == "SIMULTANEOUS"
+    repeats = Counter(
+        story.answers.get((earlier[0].id, node.id), CANNOT_TELL)
         for story in stories
         for node, earlier in find_repeats(story.analysis).items()
-    ]
+    )
     print(
-        f"repeated mentions: {sum(repeats)} of {len(repeats)} are simultaneous with the nearest earlier one"
+        f"{repeats.total()} repeated mentions: {repeats['SIMULTANEOUS']} simultaneous with the nearest earlier one, "
+        f"{repeats[CANNOT_TELL]} without an answer"
     )
     for scheme in SCHEMES:
         total = sum((annotate(story, model, scheme) for story in stories), Counter[str]())
