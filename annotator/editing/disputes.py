@@ -40,7 +40,7 @@ class Opinion:
     linked: bool = True
     """False if they gave the pair nothing, so that this is what their other links imply, or NO_RELATION."""
     overrules: bool = False
-    """True if they could not tell, although their own other answers imply a label."""
+    """True if their own answers imply another label than the one that they gave, which may be a vaguer one."""
 
     @property
     def is_absent(self) -> bool:

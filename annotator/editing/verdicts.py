@@ -139,8 +139,7 @@ def _opinions_of(view: _View, scheme: Scheme, dialect: Dialect) -> list[Opinion]
         return [Opinion((), label) for label in stored] or [Opinion((), implied, linked=False)]
     follows = scheme.implied(view.implied)
     if labels := [offered_label(label, scheme) for label in stored if scheme.translate(label)]:
-        is_implied = follows not in (None, scheme.vague)
-        return [Opinion((), label, overrules=is_implied and label == scheme.vague) for label in labels]
+        return [Opinion((), label, overrules=follows not in (None, label)) for label in labels]
     foreign = [Opinion((), label) for label in stored if label != UNLABELLED and not follows]
     return foreign or [Opinion((), follows or NO_RELATION, linked=False)]
 

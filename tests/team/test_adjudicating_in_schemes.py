@@ -101,6 +101,12 @@ def test_vague_against_a_label_is_asked_even_where_the_agreed_answers_imply_the_
     assert project.disputes() == {"ei1 ei3": ["VAGUE", "is before (implied)"]}
 
 
+def test_so_is_a_wider_label_than_the_agreed_answers_imply(team):
+    chain = ["ei1 BEFORE ei2", "ei2 BEFORE ei3"]
+    project = Project(team, "tempeval").annotate([*chain, "ei1 BEFORE-OR-OVERLAP ei3"], chain)
+    assert project.disputes() == {"ei1 ei3": ["is before or overlaps", "is before (implied)"]}
+
+
 def test_a_decision_fills_in_the_disputed_pairs_that_it_implies(team):
     project = Project(team, "dense").annotate(
         ["ei1 BEFORE ei2", "ei2 VAGUE ei3", "ei1 VAGUE ei3"], ["ei1 BEFORE ei2", "ei2 BEFORE ei3"]
