@@ -187,14 +187,14 @@ def _named(link: Link, scheme: Scheme) -> Link:
     choice = scheme.by_label.get(link.relation)
     if choice is None or choice.name == choice.label:
         return link
-    return _NamedLink(**_fields(link) | {"relation": choice.name}, scheme=scheme)
+    return _NamedLink(**_fields(link, choice.name), scheme=scheme)
 
 
 def _stored(link: Link, scheme: Scheme) -> Link:
     own = link.scheme if isinstance(link, _NamedLink) else scheme
     label = own.label_named(link.relation) if own.has_own_labels else None
-    return Link(**_fields(link) | {"relation": label or link.relation})
+    return Link(**_fields(link, label or link.relation))
 
 
-def _fields(link: Link) -> dict[str, Any]:
-    return {part.name: getattr(link, part.name) for part in fields(Link)}
+def _fields(link: Link, relation: str) -> dict[str, Any]:
+    return {part.name: getattr(link, part.name) for part in fields(Link)} | {"relation": relation}

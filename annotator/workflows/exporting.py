@@ -18,7 +18,7 @@ from annotator.formats.timeml.finished import is_marked_finished, with_finished_
 from annotator.formats.timeml.writer import is_visible_to_other_tools, write_document
 from annotator.timeml.answers import Answers
 from annotator.timeml.document import Document
-from annotator.timeml.labels import label_name
+from annotator.timeml.labels import MEANINGS, label_name
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count, some_of
@@ -98,7 +98,8 @@ class Export:
         return Counter(
             link.origin
             for link in self.links.values()
-            if link.origin is Origin.FILE or is_visible_to_other_tools(link)
+            if is_visible_to_other_tools(link)
+            or link.relation not in MEANINGS  # as a defective TLINK is kept
         )
 
     def timeml(self) -> bytes:

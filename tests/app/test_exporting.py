@@ -61,9 +61,16 @@ def test_a_restart_leaves_no_dead_download_on_the_screen(app, page, screen):
     assert download(page) == content
 
 
-def test_the_dialog_writes_a_schemes_labels_and_says_what_is_open(app, page, screen):
-    app.workspace.change_settings(model="")
-    change_scheme(app.workspace, preset("dense"))
+@pytest.fixture
+def dense_app(new_app):
+    with new_app() as app:
+        app.workspace.change_settings(model="")
+        change_scheme(app.workspace, preset("dense"))
+        yield app
+
+
+def test_the_dialog_writes_a_schemes_labels_and_says_what_is_open(dense_app, page, screen):
+    app = dense_app
     screen.open(app, app.add(story("ei1 BEFORE ei2", "ei2 BEFORE t0", "ei1 OVERLAP ei3").encode()))
     dialog = open_dialog(page)
     expect(dialog).to_contain_text("Still open: 6 pairs")

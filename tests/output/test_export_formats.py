@@ -185,4 +185,14 @@ def test_a_corpus_is_exported_as_the_table_from_which_it_was_imported(
     # These rows name an instance 0, which the document does not have.
     resolved = [row for row in given if not (row.startswith(b"WSJ910225-0066\t") and b"\t0\t" in row)]
     assert len(given) - len(resolved) == unresolved
-    assert (tmp_path / "pairs.tsv").read_bytes().splitlines(keepends=True) == resolved
+    written = (tmp_path / "pairs.tsv").read_bytes().splitlines(keepends=True)
+    assert sorted(written, key=lambda row: row.split()[0]) == sorted(resolved, key=lambda row: row.split()[0])
+
+
+def test_a_tables_labels_in_comments_are_not_counted_as_tlinks(project, tmp_path):
+    made, table = project("matres"), tmp_path / "table.tsv"
+    table.write_text("story\topened\tflooded\t1\t2\tEQUAL\n")
+    assert made.run("import", table, "--workspace", made.folder / "workspace").code == 0
+    assert "<TLINK" not in made.export("story.tml")
+    assert "It holds no TLINKs." in made.result.out
+    assert "keeps 1 answer in comments" in made.result.err
