@@ -46,15 +46,16 @@ def place_events(
     for need in plan:
         choice.meet(need)
     choice.connect(about)
-    # Where they disagree, what a sentence says outweighs a guess about distant events, however sure that is.
-    ways = sorted(
-        choice.ways.values(), key=lambda way: (way.purpose in DISTANT, -way.ranked.options[0].probability)
-    )
-    ranked = [way.ranked for way in ways]
+    ranked = [way.ranked for way in sorted(choice.ways.values(), key=_precedence)]
     unpruned = decode(graph, ranked, model, previous=previous.unpruned if previous else None, most=most)
     due = list(filter(choice.is_due, unpruned.proposals))
     proposals = [choice.explained(proposal) for proposal in _without_implied_dates(graph, due)]
     return Decoding(proposals, unpruned.closure, unpruned.backlog, unpruned)
+
+
+def _precedence(way: Way) -> tuple[bool, bool, float]:
+    """Where they disagree, an event's own time wins, and a guess about distant events loses, however sure it is."""
+    return way.purpose is not Purpose.TIME, way.purpose in DISTANT, -way.ranked.options[0].probability
 
 
 class _Choice:

@@ -28,7 +28,7 @@ class Purpose(StrEnum):
 
     REPEAT = "“{mention}” seems to mention the event “{other}” again"
     ANCHOR = "this anchors “{mention}” to a time"
-    TIME = "this ties “{mention}” to an event"
+    TIME = "this anchors “{other}” to its time"
     SENTENCE = "this places “{mention}” within its sentence"
     ACROSS = "this places “{mention}” against an earlier sentence"
     DATE = "nothing else places “{mention}” against the document's date"
@@ -119,11 +119,10 @@ def _partners(analysis: Analysis) -> Iterator[tuple[Node, Sequence[Node], Purpos
     for nodes in analysis.by_sentence.values():
         events = [node for node in nodes if node.is_event]
         dates = [node for node in nodes if definite_value(node.mention)]
-        for node in nodes:
+        for time in (node for node in nodes if not node.is_event):
+            yield time, _nearest(time, events, analysis.governor(time)), Purpose.TIME
+        for node in events:
             governor = analysis.governor(node)
-            if not node.is_event:
-                yield node, _nearest(node, events, governor), Purpose.TIME
-                continue
             if governor is None or (node.token.is_verb and verb_group(node.token).finite != "0"):
                 yield node, _nearest(node, dates), Purpose.ANCHOR
             if governor:

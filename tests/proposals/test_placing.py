@@ -108,9 +108,15 @@ def test_the_values_of_times_imply_a_link_to_the_date_only_where_they_count():
     model = Told({("ei1", "t1"): {"IS_INCLUDED": 0.9}})
     work = Work("The dam [burst] in {2019}.", model)
     assert work.asked == {"ei1 t1"}
-    assert work.on("ei1", "t1").reason.startswith("this anchors “burst” to a time")
+    assert work.on("ei1", "t1").reason.startswith("this anchors “burst” to its time")
     graph = TemporalGraph(work.draft.document, replace(TIMELINE, dates=False))
     assert {proposal.link.pair for proposal in propose_links(graph, model)} == {("ei1", "t1"), ("ei1", "t0")}
+
+
+def test_an_events_own_time_outweighs_a_surer_guess_that_contradicts_it():
+    model = Told({("ei1", "t1"): {"IS_INCLUDED": 0.6}, ("ei1", "t0"): {"BEFORE": 0.95}})
+    work = Work("The dam would have [opened] in {2030}.", model)
+    assert work.asked == {"ei1 t1"}
 
 
 def test_of_simultaneous_events_the_surest_link_to_the_date_stays():
