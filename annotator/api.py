@@ -165,7 +165,7 @@ def write(
     answers = arrange_answers(document, rules, links, listed)
     part, tally = writer.write(answers), Tally(writer)
     write_atomically(Path(path), writer.opening + part.content)
-    tally.add(part)
+    tally.include(part)
     unanswered = (
         [f"{part.document} has {count(answers.open, 'pair')} with no answer."] if answers.open else []
     )

@@ -181,6 +181,6 @@ def _summarise_pairs(exports: Sequence[Export], writer: Writer | None) -> None:
     if writer:
         tally = Tally(writer)
         for part in filter(None, (export.part for export in exports)):
-            tally.add(part)
+            tally.include(part)
         for remark in tally.remarks():
             st.info(as_text(remark))

@@ -89,7 +89,7 @@ def annotate(
             unsought += bool(report.unsought)
             in_comments += report.in_comments
             if tally and report.part:
-                tally.add(report.part)
+                tally.include(report.part)
             _report(report)
     print(f"{count(proposed, 'link')} proposed by {name} in {count(documents, 'document')}.")
     if tally and documents:

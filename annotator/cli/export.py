@@ -74,7 +74,7 @@ def export(
         if exported.is_beside_table:
             beside_table.append(exported.name)
         if tally and exported.part:
-            tally.add(exported.part)
+            tally.include(exported.part)
         if csv:
             rows += link_rows(exported)
         if cautions := exported.cautions():

@@ -31,7 +31,7 @@ def write(to, name, document, *claims, listed=None):
     writer = writer_for(OutputFormat(to), scheme)
     pairs = listed and [tuple(pair.split()) for pair in listed]
     part, tally = writer.write(arrange_answers(document, scheme, links, pairs)), Tally(writer)
-    tally.add(part)
+    tally.include(part)
     return (writer.opening + part.content).decode("utf-8-sig"), tally.remarks()
 
 

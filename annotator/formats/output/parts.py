@@ -60,7 +60,7 @@ class Tally:
         self._first: dict[str, list[str]] = {}
         self._names: Counter[str] = Counter()
 
-    def add(self, part: Part) -> None:
+    def include(self, part: Part) -> None:
         self._written += part.written
         self._set_apart += part.set_apart
         self._documents.update(part.set_apart.keys())
