@@ -15,7 +15,7 @@ from annotator.drawing.svg import Canvas, Element
 from annotator.drawing.whole_graph import fold
 from annotator.timeml.dates import definite_value
 from annotator.timeml.links import Pair
-from annotator.timeml.markables import Kind
+from annotator.timeml.markables import AXIS, Kind
 from annotator.timeml.wording import count, mention_name
 
 MOST_ROWS = 250
@@ -99,7 +99,9 @@ class Timeline:
             group = canvas.add("g", transform=f"translate(0 {number * _ROW})", data_mention=row.members[0])
             self._label(canvas, group, row)
             if row.extent is None:
-                canvas.add("text", "not placed", group, x=_LEFT, y=14, fill="faint", font_style="italic")
+                axis = self.document.markables[row.members[0]].attributes.get(AXIS)
+                words = f"off the timeline: {axis}" if axis else "not placed"
+                canvas.add("text", words, group, x=_LEFT, y=14, fill="faint", font_style="italic")
                 continue
             self._bar(canvas, group, row, row.extent)
             start, end = self.xs[row.extent.start], self.xs[row.extent.end]

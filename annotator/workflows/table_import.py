@@ -119,6 +119,8 @@ class TableImport:
         self._settings = workspace.settings()
         listings = workspace.listings()
         self.covered = [listing for listing in listings if tables.covers(listing.name)]
+        places = {story: place for place, story in enumerate(tables.by_story)}
+        self.covered.sort(key=lambda listing: places[story_name(listing.name)])
         self._uncovered = [listing.name for listing in listings if not tables.covers(listing.name)]
         self._stories = Counter(story_name(listing.name) for listing in self.covered)
         self._assigned = team_statuses(workspace.database).keys()

@@ -185,8 +185,7 @@ def test_a_corpus_is_exported_as_the_table_from_which_it_was_imported(
     # These rows name an instance 0, which the document does not have.
     resolved = [row for row in given if not (row.startswith(b"WSJ910225-0066\t") and b"\t0\t" in row)]
     assert len(given) - len(resolved) == unresolved
-    written = (tmp_path / "pairs.tsv").read_bytes().splitlines(keepends=True)
-    assert sorted(written, key=lambda row: row.split()[0]) == sorted(resolved, key=lambda row: row.split()[0])
+    assert (tmp_path / "pairs.tsv").read_bytes().splitlines(keepends=True) == resolved
 
 
 def test_a_tables_labels_in_comments_are_not_counted_as_tlinks(project, tmp_path):

@@ -253,7 +253,7 @@ function aboutSheet({ answered, implied, off, remark }) {
 
 /** Where a model chooses the pairs, its last question leaves much of the timeline open. @param {Session} session */
 function canGoOn({ mode, team, source }) {
-  return mode === "review" && !team?.merge && source.scheme.chooser === "model" && source.mentions.length > 1;
+  return mode === "review" && !team?.merge && source.scheme.chooser !== "list" && source.mentions.length > 1;
 }
 
 /** @param {Session} session @returns {ActionRow[]} */
