@@ -11,7 +11,7 @@ from unicodedata import normalize
 from annotator.errors import InputError
 from annotator.formats.encoding import to_text
 from annotator.formats.names import story_name
-from annotator.formats.tables import read_table
+from annotator.formats.tables import plain_cell, read_table
 from annotator.timeml.labels import LABEL_NAME
 from annotator.timeml.links import Pair
 from annotator.timeml.pairs import DCT
@@ -82,7 +82,7 @@ def _cells(line: str) -> list[str]:
     else:
         (cells,) = csv.reader([line], delimiter=separator, skipinitialspace=True)
     filled = [at for at, cell in enumerate(cells) if cell.strip()]
-    return [cell.strip() for cell in cells[: filled[-1] + 1]] if filled else []
+    return [plain_cell(cell.strip()) for cell in cells[: filled[-1] + 1]] if filled else []
 
 
 def _row(cells: list[str], path: str, line: int) -> PairRow | InputError:

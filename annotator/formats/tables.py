@@ -142,10 +142,10 @@ def _header(cells: Sequence[str], aliases: Mapping[str, str]) -> list[str]:
 
 
 def _row(header: Sequence[str], line: int, cells: Sequence[str]) -> Row:
-    return Row({name: _plain(cell.strip()) for name, cell in zip(header, cells, strict=False)}, line)
+    return Row({name: plain_cell(cell.strip()) for name, cell in zip(header, cells, strict=False)}, line)
 
 
-def _plain(cell: str) -> str:
+def plain_cell(cell: str) -> str:
     """Saving a TSV, a spreadsheet wraps a cell that holds quotation marks and doubles them. No sentence does."""
     if wrapped := _SPREADSHEET_CELL.fullmatch(cell):
         return wrapped[1].replace('""', '"')

@@ -8,7 +8,9 @@ def pieces(text, instances=("e1",)):
     declared = "".join(
         f'<MAKEINSTANCE eventID="{instance}" eiid="ei{at}"/>' for at, instance in enumerate(instances, 1)
     )
-    view = document_view(read_document(f"<TimeML><TEXT>{text}</TEXT>{declared}</TimeML>".encode(), "story"), LINKS_ONLY)
+    view = document_view(
+        read_document(f"<TimeML><TEXT>{text}</TEXT>{declared}</TimeML>".encode(), "story"), LINKS_ONLY
+    )
     return [piece for sentence in view["sentences"] for piece in sentence["pieces"]]
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from annotator.algebra import relations as allen
 from annotator.errors import InputError
+from annotator.formats.pair_tables import read_rows
 from annotator.formats.schemes import load_scheme, preset, read_scheme
 from annotator.timeml.labels import MEANINGS, inverse
 from annotator.timeml.markables import Kind
@@ -157,3 +158,8 @@ def test_an_unknown_name_lists_the_presets():
 @pytest.mark.parametrize("label", ["A/B(b,bi)", "A/B(m,b)", "A/B()", "A/B(x)", "A/A(b)", "A B(b)", "<b>(b)"])
 def test_a_label_that_is_not_spelled_as_we_spell_it_is_unknown(label):
     assert label not in MEANINGS and MEANINGS.get(label) is None and inverse(label) == label
+
+
+def test_a_story_whose_name_was_made_harmless_for_a_spreadsheet_reads_back():
+    (row,) = read_rows("'-1\te1\te2\tb\n", "pairs.tsv")
+    assert (row.story, row.relation) == ("-1", "BEFORE")
