@@ -7,6 +7,7 @@ import os
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+import gc
 import sys
 import time
 from collections import Counter, defaultdict
@@ -23,8 +24,10 @@ from annotator.editing.spans import SpanDescriber
 from annotator.formats.names import story_name
 from annotator.formats.pair_tables import PairRow, pairs_by_story, read_rows
 from annotator.formats.schemes import preset
+from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.proposals.listing import list_pairs
 from annotator.proposals.prediction import Prediction, predict
+from annotator.proposals.registry import load_estimator
 from annotator.protocol.review_view import review_view
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
@@ -159,10 +162,11 @@ def main() -> None:
         )
     for name in TABLES:
         report_coverage(documents, name)
+    gc.freeze()  # as the app does
     largest = max(documents.values(), key=lambda document: len(document.mentions))
     print(f"The server's time for an answer, on {len(largest.mentions)} mentions")
     for name in PRESETS:
-        print(f"  {name}: {spread(key_presses(largest, preset(name), model))}")
+        print(f"  {name}: {spread(key_presses(largest, preset(name), load_estimator(DEFAULT_MODEL)))}")
 
 
 if __name__ == "__main__":

@@ -97,7 +97,15 @@ export function state(fields = {}) {
 /** Open a tab on document 7. It has had no reply yet. */
 export function openTab() {
   const mentions = ["e1", "e2", "e3", "e4"].map((id, at) => mention(id, 10 * at));
-  const source = { id: 7, workspace: "work", log: "", shape: "first", date: null, mentions, scheme: { stamp: "first" } };
+  const source = {
+    id: 7,
+    workspace: "work",
+    log: "",
+    shape: "first",
+    date: null,
+    mentions,
+    scheme: { stamp: "first" },
+  };
   const notices = [];
   const notify = (message, overtaken = null) => notices.push({ message, overtaken });
   const channel = new Channel(source.id);
