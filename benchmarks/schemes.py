@@ -17,9 +17,6 @@ from dataclasses import replace
 from annotator.correction.link_requests import Answer
 from annotator.correction.request import Context
 from annotator.correction.review import Review
-from annotator.editing.changes import set_aside
-from annotator.editing.draft import Draft
-from annotator.editing.edits import Action, Edit
 from annotator.editing.spans import SpanDescriber
 from annotator.formats.names import story_name
 from annotator.formats.pair_tables import PairRow, pairs_by_story, read_rows
@@ -39,7 +36,7 @@ from annotator.timeml.pairs import mention_ids, pairs_from_table
 from annotator.timeml.scheme import PRESETS, Scheme
 from annotator.workflows.training import Recipe, extra_links
 from annotator.workspace.records import Settings
-from benchmarks.support import data_folder, documents_in, spread
+from benchmarks.support import afresh, data_folder, documents_in, spread
 
 TABLES = {"matres": ("matres-timebank.txt", "matres-aquaint.txt"), "dense": ("TimebankDense.T3.txt",)}
 Gold = dict[Pair, str]
@@ -76,8 +73,7 @@ def answer_all(
     document: Document, settings: Settings, prediction: Prediction, gold: Gold, ask: Callable[[Review], Pair]
 ) -> Counter[str]:
     """Annotate a document afresh as the app would, until no pair is open."""
-    draft, counts = Draft(document), Counter[str]()
-    draft.apply(Edit("afresh", Action.SET_ASIDE, set_aside(draft)))
+    draft, counts = afresh(document), Counter[str]()
     review = Review(draft, settings, prediction)
     while review.sheet and review.sheet.open:
         source, target = pair = ask(review)
@@ -108,8 +104,7 @@ def report_coverage(documents: Mapping[str, Document], name: str) -> None:
 
 def key_presses(document: Document, scheme: Scheme, model: Estimator) -> list[float]:
     """Return the server's milliseconds for each of 40 answers, of which every fourth is not the proposal."""
-    draft, settings = Draft(document), Settings(base=scheme)
-    draft.apply(Edit("afresh", Action.SET_ASIDE, set_aside(draft)))
+    draft, settings = afresh(document), Settings(base=scheme)
     prediction, review, times = predict(model, Analysis(document), scheme), None, []
     for turn in range(41):
         start = time.process_time()

@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from annotator.editing.draft import Draft
+from annotator.editing.edits import Action
 from annotator.errors import InputError
 from annotator.formats.sources import find_files, read_all
 from annotator.timeml.document import Document
@@ -28,6 +30,12 @@ def otc_folders() -> list[Path]:
 
 def documents_in(*folders: Path) -> list[Document]:
     return [each[1] for each in read_all(find_files(folders)) if not isinstance(each, InputError)]
+
+
+def afresh(document: Document) -> Draft:
+    draft = Draft(document)
+    do(draft, Action.SET_ASIDE)
+    return draft
 
 
 def seconds(work: Callable[[], object]) -> float:

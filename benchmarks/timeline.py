@@ -1,43 +1,37 @@
 """What the presets `timeml` and `timeline` ask and settle, with NarrativeTime's annotations giving the answers.
 
-Give `tuning` to run on the documents on which the rules of `timeline` were chosen, or `speed` to time a key press.
+Give `tuning` to run on the documents on which the rules of `timeline` were chosen.
 """
 
 import os
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
-import statistics
 import sys
-import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import partial
 from itertools import combinations
 
 import networkx as nx
 
 from annotator.algebra.algebras import ALLEN
 from annotator.correction.review import Review
-from annotator.editing.draft import Draft
-from annotator.editing.edits import Action
 from annotator.formats.names import story_name
 from annotator.formats.schemes import preset
 from annotator.proposals.prediction import predict
-from annotator.proposals.registry import load_estimator
 from annotator.proposals.repeats import find_repeats
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
 from annotator.relations.examples import Lesson
 from annotator.timeml.document import Document
-from annotator.timeml.labels import CANNOT_TELL, MEANINGS, NO_RELATION, VAGUE
+from annotator.timeml.labels import CANNOT_TELL, MEANINGS, VAGUE
 from annotator.timeml.links import Link, Pair
 from annotator.timeml.markables import Kind
 from annotator.workflows.training import Recipe, extra_links
 from annotator.workspace.records import Settings
-from benchmarks.support import data_folder, documents_in, seconds, spread
+from benchmarks.support import afresh, data_folder, documents_in
 from tests.support.documents import do
 
 SCHEMES = ("timeml", "timeline")
@@ -70,12 +64,6 @@ def aligned(dense: Document, document: Document) -> Story:
         if link.source in ids and link.target in ids and link.relation != VAGUE
     }
     return Story(Analysis(document), answers)
-
-
-def afresh(document: Document) -> Draft:
-    draft = Draft(document)
-    do(draft, Action.SET_ASIDE)
-    return draft
 
 
 def annotate(story: Story, model: Estimator, scheme: str) -> Counter[str]:
@@ -158,36 +146,9 @@ def report(stories: Sequence[Story], model: Estimator) -> None:
         )
 
 
-def key_presses(analysis: Analysis, scheme: str) -> Iterator[float]:
-    """Yield the processor's milliseconds for the review after each answer. Every fourth answer is a rejection."""
-    settings, draft = Settings(base=preset(scheme)), afresh(analysis.document)
-    prediction = predict(load_estimator("linear"), analysis, settings.scheme)
-    review = Review(draft, settings, prediction)
-    for key in range(1, KEYS + 1):
-        link = review.questions[0].link
-        do(draft, f"{link.source} {link.relation if key % 4 else NO_RELATION} {link.target}")
-        start = time.process_time()
-        review = Review(draft, settings, prediction, review)
-        assert review.questions, "the questions ran out"
-        yield 1000 * (time.process_time() - start)
-
-
-def time_keys(document: Document) -> None:
-    analysis = Analysis(document)
-    print(f"{document.name}: {len(document.mentions)} mentions, {KEYS} keys under each scheme in turn")
-    times = zip(*zip(*(key_presses(analysis, scheme) for scheme in SCHEMES), strict=True), strict=True)
-    for scheme, milliseconds in zip(SCHEMES, times, strict=True):
-        predicting = partial(predict, load_estimator("linear"), analysis, preset(scheme))
-        runs = [seconds(predicting) for _ in range(3)]
-        print(f"  {scheme}: {spread(milliseconds)}; predicting, once, {statistics.median(runs):.2f} s")
-
-
 def main() -> None:
     corpora, links = data_folder() / "timeml", data_folder() / "links"
     originals = {story_name(document.name): document for document in documents_in(corpora / "tbaq-cleaned")}
-    if "speed" in sys.argv:
-        time_keys(max(originals.values(), key=lambda document: len(document.mentions)))
-        return
     tests, more = (
         documents_in(corpora / "narrativetime" / "a2"),
         documents_in(corpora / "narrativetime-more.tar.gz"),
