@@ -16,6 +16,7 @@ from annotator.formats.output.choice import OutputFormat, writer_for
 from annotator.formats.output.parts import Tally
 from annotator.formats.timeml.plain import is_untagged, missing_kinds, unsought_note
 from annotator.formats.timeml.reader import read_document
+from annotator.formats.timeml.scheme_types import read_in_scheme
 from annotator.formats.timeml.writer import write_document
 from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.proposals.listing import list_pairs
@@ -101,7 +102,7 @@ def check(
     rules = replace(load_scheme(scheme), dates=dates, during_as_inclusion=during_as_inclusion)
     return [
         replace(conflict, links=tuple(_named(link, rules) for link in conflict.links))
-        for conflict in TemporalGraph(document, rules).conflicts
+        for conflict in TemporalGraph(read_in_scheme(document, rules), rules).conflicts
     ]
 
 
@@ -123,6 +124,7 @@ def propose(
         ModelError: the model or the spaCy pipeline is missing or damaged.
     """
     rules = replace(load_scheme(scheme), dates=dates)
+    document = read_in_scheme(document, rules)
     links, listed = complete_links(TemporalGraph(document, rules), load_estimator(str(model)))
     if listed and listed.remark:
         warnings.warn(f"{document.name}: {listed.remark}", stacklevel=2)
@@ -148,6 +150,7 @@ def write(
     if to not in tuple(OutputFormat):
         raise OutputError(f"{path}: “{to}” is no format. Choose one of {', '.join(OutputFormat)}.")
     rules = load_scheme(scheme)
+    document = read_in_scheme(document, rules)
     added = [_stored(link, rules) for link in add]
     for link in added:
         if not document.is_sound(link):

@@ -114,11 +114,12 @@ def _folders(first: Path, second: Path, json: bool, scheme: Scheme, seed: int) -
     failures = Failures()
     comparisons, unpaired = [], []
     for result in failures.sift(with_progress(compare_files(first, second, scheme), "Comparing")):
-        if isinstance(result, Unpaired):
-            tell(result)
-            unpaired.append(result.path)
-        elif isinstance(result, Comparison):
+        if isinstance(result, Comparison):
             comparisons.append(result)
+            continue
+        tell(result)
+        if isinstance(result, Unpaired):
+            unpaired.append(result.path)
     report = make_report([str(first), str(second)], comparisons, scheme, seed)
     has_times = scheme.pairs.lists and scheme.pairs.rules.keys() != {Ends.EVENT_EVENT}
     if has_times and not scheme.dates and report["listed_pairs"]["open"]["either"]:

@@ -35,7 +35,7 @@ def check(
     # If the only table was refused, the files' own links would answer a question that nobody asked.
     found = () if failures.errors and not tables else find_files(paths, tables.taken)
     reports, uncovered = [], []
-    for source, document in failures.sift(with_progress(read_all(found), "Checking")):
+    for source, document in failures.sift(with_progress(read_all(found, chosen), "Checking")):
         if not tables:
             result = check_document(document, chosen, max_conflicts)
         elif tables.covers(document.name):

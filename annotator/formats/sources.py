@@ -3,13 +3,15 @@
 import io
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
 from annotator.errors import InputError
 from annotator.formats.pair_tables import is_pair_table
 from annotator.formats.timeml.reader import read_document
+from annotator.formats.timeml.scheme_types import read_in_scheme
+from annotator.formats.timeml.writer import write_document
 from annotator.formats.walking import (
     TIMEML_SUFFIXES,
     UNREADABLE,
@@ -21,6 +23,7 @@ from annotator.formats.walking import (
     walk_uploads,
 )
 from annotator.timeml.document import Document
+from annotator.timeml.scheme import LINKS_ONLY, Scheme
 
 MAX_FILE_BYTES = 50 * 2**20
 HEAD_BYTES = 4096
@@ -54,8 +57,20 @@ class SourceFile:
     among_annotated: bool = False
     """Whether its batch has TimeML with events or times. A file that has none is then no raw text."""
 
-    def read(self) -> Document:
-        return read_document(self.content, self.name, path=self.path)
+    def read(self, scheme: Scheme = LINKS_ONLY) -> Document:
+        """Read it, with its relTypes as the scheme's labels if it is written in those."""
+        return read_in_scheme(read_document(self.content, self.name, path=self.path), scheme)
+
+    def to_store(self, scheme: Scheme) -> "SourceFile":
+        """Spell out the relTypes that are the scheme's labels, so that they say the same under any other."""
+        if not scheme.has_own_labels:
+            return self
+        document = self.read()
+        links = read_in_scheme(document, scheme).links
+        if links == document.links:
+            return self
+        note = f"Its relTypes are read as the labels of {scheme.name}, and are exported like other answers."
+        return replace(self, content=write_document(document, links), notes=(*self.notes, note))
 
 
 Found = SourceFile | InputError
@@ -77,10 +92,12 @@ def find_uploads(uploads: Iterable[tuple[str, bytes]]) -> Iterator[Found]:
         yield from _documents_in(given)
 
 
-def read_all(found: Iterable[Found]) -> Iterator[tuple[SourceFile, Document] | InputError]:
+def read_all(
+    found: Iterable[Found], scheme: Scheme = LINKS_ONLY
+) -> Iterator[tuple[SourceFile, Document] | InputError]:
     for source in found:
         try:
-            yield source if isinstance(source, InputError) else (source, source.read())
+            yield source if isinstance(source, InputError) else (source, source.read(scheme))
         except InputError as error:
             yield error.kept()
 

@@ -99,5 +99,5 @@ def _found(
     for number, log in logs.items():
         if (draft := load_draft(workspace, number, log)).finished:
             yield Corrected(draft.document, draft.links)
-    for found in read_all(find_files(paths)):
+    for found in read_all(find_files(paths), workspace.settings().scheme):
         yield found if isinstance(found, InputError) else Corrected(found[1], found[1].links, found[0].path)

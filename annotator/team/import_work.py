@@ -52,7 +52,8 @@ def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[Imp
         if isinstance(result, InputError):
             yield result
             continue
-        source, document = result
+        source = result[0].to_store(settings.scheme)
+        document = result[1] if source is result[0] else source.read()
         person = person or People(workspace.database).add(name, Role.ANNOTATOR, exist_ok=True)
         namesakes = sorted(
             stories[story_name(source.name).casefold()],

@@ -177,7 +177,7 @@ class Annotator:
             return error.kept()
 
     def _annotate(self, source: SourceFile, target: Path) -> tuple[Annotated, bytes]:
-        document, estimator = source.read(), load_estimator(self.model)
+        document, estimator = source.read(self.scheme), load_estimator(self.model)
         parsed: list[Sentence] = []
         tagging = Tagging.NOTHING if self.given_pairs else self.tagging
         if kinds := kinds_to_find(source, document, tagging):

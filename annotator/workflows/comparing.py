@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.errors import InputError
+from annotator.formats.link_tables import TableWarning
 from annotator.scoring.bootstrap import FEW_DOCUMENTS
 from annotator.scoring.comparison import Comparison, Version, compare
 from annotator.scoring.naming import is_plain
@@ -61,10 +62,12 @@ def _with_list(version: Version, scheme: Scheme) -> Version:
     return replace(version, listed=listed.pairs, remark=listed.remark)
 
 
-def compare_files(first: Path, second: Path, scheme: Scheme) -> Iterator[Comparison | Unpaired | InputError]:
+def compare_files(
+    first: Path, second: Path, scheme: Scheme
+) -> Iterator[Comparison | Unpaired | InputError | TableWarning]:
     """Files are paired by name, as for scoring."""
-    for paired in pair_files(first, second):
-        if isinstance(paired, InputError):
+    for paired in pair_files(first, second, scheme):
+        if not isinstance(paired, tuple):
             yield Unpaired(paired.path, first) if isinstance(paired, SpareFileError) else paired
             continue
         own, other = paired

@@ -123,6 +123,7 @@ class _Importer:
     def prepare(self, source: SourceFile) -> _Ready:
         """Do all the slow work, outside the transaction."""
         with confined_to(source.path):
+            source = source.to_store(self.settings.scheme)
             document = source.read()
         with self.workspace.documents(write=False) as store:
             known = self._known(store, source)

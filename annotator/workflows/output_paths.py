@@ -12,6 +12,7 @@ from annotator.files import unwritable, write_atomically
 from annotator.formats.names import Names
 from annotator.formats.sources import Found, SourceFile, find_files
 from annotator.timeml.document import Document
+from annotator.timeml.scheme import Scheme
 
 Placed = tuple[SourceFile, Path] | InputError | OutputError
 
@@ -93,11 +94,11 @@ class SharedFile(ExitStack):
 
 
 def copies(
-    paths: Sequence[Path], folder: Path
+    paths: Sequence[Path], folder: Path, scheme: Scheme
 ) -> Iterator[tuple[SourceFile, Document, Path] | InputError | OutputError]:
     """Read each TimeML file, and yield it with its place under `folder`."""
     for placed in Batch(lambda: find_files(paths), folder):
         try:
-            yield (placed[0], placed[0].read(), placed[1]) if isinstance(placed, tuple) else placed
+            yield (placed[0], placed[0].read(scheme), placed[1]) if isinstance(placed, tuple) else placed
         except InputError as error:
             yield error.kept()

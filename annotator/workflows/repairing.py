@@ -156,7 +156,7 @@ def repair_files(
     paths: Sequence[Path], folder: Path, method: Method
 ) -> Iterator[tuple[str, Repaired] | InputError | OutputError]:
     """Write a consistent copy of each file under `folder`. One that needs nothing is copied byte for byte."""
-    for found in copies(paths, folder):
+    for found in copies(paths, folder, method.scheme):
         if isinstance(found, InputError | OutputError):
             yield found
             continue

@@ -13,7 +13,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.links import Link
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count, some_of
-from annotator.workflows.scoring import pair_documents, sound_links
+from annotator.workflows.scoring import pair_documents, sound_links, unknown_relations
 
 Remark = InputError | TableWarning
 
@@ -62,10 +62,11 @@ def pair_stories(
 def _read_side(path: Path, scheme: Scheme, links: Sequence[Path] = ()) -> Generator[Remark, None, _Side]:
     tables = find_tables(scheme, [path], links)
     yield from tables.errors
-    found = list(read_all(find_files([path], tables.taken)))
+    found = list(read_all(find_files([path], tables.taken), scheme))
     yield from (result for result in found if isinstance(result, InputError))
     documents = [result for result in found if not isinstance(result, InputError)]
     if not (tables or links):
+        yield from unknown_relations(path, documents, scheme)
         return _Side(path, documents, None)
     if not documents:
         return _Side(path, [], tables)

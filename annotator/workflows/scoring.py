@@ -9,6 +9,7 @@ from typing import Any
 from annotator.algebra.algebras import ALLEN, TEMPEVAL
 from annotator.algebra.relations import Constraint, Relation, converse, describe
 from annotator.errors import InputError
+from annotator.formats.link_tables import TableWarning
 from annotator.formats.names import story_name
 from annotator.formats.sources import SourceFile, find_files, read_all
 from annotator.scoring.alignment import align
@@ -27,6 +28,7 @@ from annotator.timeml.labels import MEANINGS, inverse
 from annotator.timeml.links import Link
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import LINKS_ONLY, Scheme
+from annotator.timeml.wording import count, some_of
 
 MEASURES = ("strict", "relaxed")
 
@@ -101,13 +103,36 @@ class SpareFileError(InputError):
     """Only the second of two folders has this file."""
 
 
-def pair_files(gold: Path, system: Path) -> Iterator[tuple[Document, Document | None] | InputError]:
+def unknown_relations(
+    path: Path, documents: Sequence[tuple[SourceFile, Document]], scheme: Scheme
+) -> Iterator[TableWarning]:
+    """Yield a warning if one side has links that cannot count, because the scheme does not know their relTypes."""
+    unknown = [
+        (source.name, link.relation)
+        for source, document in documents
+        for link in document.links.values()
+        if link.relation and link.relation not in MEANINGS
+    ]
+    if unknown:
+        names, relations = (some_of(list(dict.fromkeys(column))) for column in zip(*unknown, strict=True))
+        yield TableWarning(
+            str(path),
+            None,
+            f"left out, for a relType that the scheme {scheme.name} lacks ({relations}): "
+            f"{count(len(unknown), 'link')}, in {names}. Correct it, or name its scheme with --scheme.",
+        )
+
+
+def pair_files(
+    gold: Path, system: Path, scheme: Scheme
+) -> Iterator[tuple[Document, Document | None] | InputError | TableWarning]:
     """Read both sides, and pair their documents as `pair_documents` does."""
     sides: list[list[tuple[SourceFile, Document]]] = []
     for path in (gold, system):
-        found = list(read_all(find_files([path])))
+        found = list(read_all(find_files([path]), scheme))
         yield from (result for result in found if isinstance(result, InputError))
         sides.append([result for result in found if not isinstance(result, InputError)])
+        yield from unknown_relations(path, sides[-1], scheme)
     yield from pair_documents(gold, system, sides)
 
 

@@ -83,6 +83,24 @@ def _value(element: Element, *names: str) -> str:
     return ""
 
 
+def written_type(tlink: Element) -> str:
+    """Return a TLINK's relType in capitals, or nothing if it has none."""
+    return _value(tlink, "relType").upper()
+
+
+def unknown_type(tlink: Element) -> Defect:
+    """Return the warning for a TLINK whose relType is not TimeML's."""
+    written = written_type(tlink)
+    problem = f"has the unknown relType {written}" if written else "has no relType"
+    return Defect(
+        tlink.line, f"{_tlink_name(tlink)} {problem}. {_IGNORED} Give it a TimeML relation, or delete it."
+    )
+
+
+def _tlink_name(tlink: Element) -> str:
+    return f"TLINK {lid}" if (lid := _value(tlink, "lid")) else "This TLINK"
+
+
 class _Reader:
     def __init__(self, markup: Markup, path: str) -> None:
         self.markup, self.path = markup, path
@@ -226,13 +244,10 @@ class _Reader:
     def _tlink(self, element: Element) -> Link:
         source = self._resolve(_value(element, *SOURCE_ATTRIBUTES))
         target = self._resolve(_value(element, *TARGET_ATTRIBUTES))
-        written = _value(element, "relType").upper()
-        link = Link(source, written, target, id=_value(element, "lid") or None)
-        name = f"TLINK {link.id}" if link.id else "This TLINK"
-        self._check_ends(element, name, link)
-        if written not in REL_TYPES:
-            problem = f"has the unknown relType {written}" if written else "has no relType"
-            self.warn(element, f"{name} {problem}. {_IGNORED} Give it a TimeML relation, or delete it.")
+        link = Link(source, written_type(element), target, id=_value(element, "lid") or None)
+        self._check_ends(element, _tlink_name(element), link)
+        if link.relation not in REL_TYPES:
+            self.warnings.append(unknown_type(element))
         return with_origin(link, element.attributes.get("origin", ""))
 
     def _resolve(self, reference: str) -> str:
