@@ -27,7 +27,7 @@ from annotator.formats.output.parts import Tally
 from annotator.formats.timeml.plain import unsought_note
 from annotator.resources import DATABASE_VARIABLE
 from annotator.timeml.markables import Kind
-from annotator.timeml.wording import count
+from annotator.timeml.wording import count, some_of
 
 if TYPE_CHECKING:
     from annotator.workflows.annotating import Annotated as Report
@@ -83,6 +83,7 @@ def annotate(
     documents = proposed = undated = unsought = in_comments = 0
     writer = writer_for(to, rules)
     tally = Tally(writer) if writer else None
+    unmet = dict.fromkeys(() if given_pairs or rules.pairs.rules else rules.pairs.table)
     with closing(annotator.run(batch, jobs)) as results:
         for report in failures.sift(with_progress(results, "Annotating", batch.total)):
             documents, proposed, undated = documents + 1, proposed + report.proposed, undated + report.undated
@@ -90,12 +91,17 @@ def annotate(
             in_comments += report.in_comments
             if tally and report.part:
                 tally.include(report.part)
+            unmet.pop(report.story, None)
             _report(report)
     print(f"{count(proposed, 'link')} proposed by {name} in {count(documents, 'document')}.")
     if tally and documents:
         print(f"Written to {batch.shared}.")
         for remark in tally.remarks():
             tell(remark)
+    if unmet:
+        tell(
+            f"The scheme's table also has pairs for {count(len(unmet), 'name')} that no input has: {some_of([*unmet])}."
+        )
     tell_of_comments(in_comments, rules)
     tell_undated(undated, "Give --date, or a date column.")
     tell_unsought(unsought)

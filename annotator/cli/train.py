@@ -11,6 +11,8 @@ from annotator.cli.output import Failures, tell, this_command, with_progress
 from annotator.formats.names import story_name
 from annotator.formats.sources import find_files, read_all
 from annotator.timeml.document import Document
+from annotator.timeml.links import has_own_labels
+from annotator.timeml.wording import some_of
 
 HoldOut = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A list of document names to leave out, one on each line.")
@@ -33,6 +35,11 @@ def train(
 
     failures = Failures()
     documents = _read(paths, hold_out, failures)
+    if own := [document.name for document in documents if has_own_labels(document.links.values())]:
+        tell(
+            f"Answers in a scheme's own labels are not learned here, in {some_of(own)}. "
+            "`tlinker retrain` learns them, in a workspace with that scheme."
+        )
     tell(f"Parsing {len(documents):,} documents, then training ...")
     analyses = map(Analysis, with_progress(documents, "Parsing", len(documents)))
     sources = [path.resolve().name for path in paths]

@@ -11,7 +11,7 @@ from pathlib import Path
 from annotator.errors import InputError
 from annotator.formats.encoding import to_text
 from annotator.formats.names import story_name
-from annotator.formats.pair_tables import PairRow, is_pair_table, read_rows
+from annotator.formats.pair_tables import PairRow, is_list_of_links, is_pair_table, read_rows
 from annotator.formats.sources import HEAD_BYTES, MAX_FILE_BYTES
 from annotator.formats.walking import (
     TIMEML_SUFFIXES,
@@ -104,6 +104,8 @@ class LinkTables:
         except csv.Error as error:
             raise InputError(path, f"this table cannot be read ({error}). Save it again.") from None
         rows = [row for row in read if isinstance(row, PairRow)]
+        if all(self.scheme.label_named(row.code) for row in rows if row.code):
+            rows = [replace(row, relation=row.code, layout=Layout.PLAIN) if row.code else row for row in rows]
         faults = [row for row in read if isinstance(row, InputError)]
         labels = {name: _label(self.scheme, name) for name in {row.relation for row in rows} if name}
         if not labels:
@@ -156,7 +158,8 @@ class LinkTables:
                     links[keys[-1]], rows[keys[-1]] = link, row
             if problem:
                 warnings.append(TableWarning(row.path, row.written.line, problem))
-        placed = replace(document, links=links, link_elements={})
+        marked = {key: _with_origin(link, rows[key].written) for key, link in links.items()}
+        placed = replace(document, links=marked, link_elements={})
         return Placement(placed, rows, tuple(dict.fromkeys(pairs)), tuple(warnings))
 
     def unmatched(self) -> list[TableWarning]:
@@ -195,10 +198,13 @@ def find_tables(
     paths: Iterable[Path] = (),
     links: Iterable[Path] = (),
     uploads: Iterable[tuple[str, bytes]] = (),
+    *,
+    in_folders: bool = False,
 ) -> LinkTables:
     """Read every file of `links` as a table, and those of `paths` and `uploads` whose content shows that they are.
 
-    Folders and archives are searched only under a scheme with its own labels. A pipe among `paths` is left unread.
+    Folders and archives are searched only with `in_folders` or under a scheme with its own labels.
+    A pipe among `paths` is left unread.
     """
     tables = LinkTables(scheme)
     read: set[tuple[Path | None, str]] = set()
@@ -221,7 +227,7 @@ def find_tables(
             else:
                 take(replace(entry, chosen=True))
     for given in (*walk_files(filter(is_on_disk, paths)), *walk_uploads(uploads)):
-        for entry in given.entries if given.kind == "file" or scheme.has_own_labels else ():
+        for entry in given.entries if given.kind == "file" or in_folders or scheme.has_own_labels else ():
             if isinstance(entry, Entry) and _is_table(entry):
                 take(entry)
     return tables
@@ -237,7 +243,9 @@ def _is_table(entry: Entry) -> bool:
         return False
     try:
         with entry.open() as raw, io.BufferedReader(raw) as stream:  # type: ignore[type-var]
-            return is_pair_table(stream.peek()[:HEAD_BYTES])
+            head = stream.peek()[:HEAD_BYTES]
+            # That list says less than the documents beside it, so it must not take the place of their links.
+            return is_pair_table(head) and (entry.chosen or not is_list_of_links(head))
     except UNREADABLE:  # The search for documents reports it.
         return False
 
@@ -305,6 +313,10 @@ def _has_word(document: Document, mention: str, word: str) -> bool:
         "".join(filter(str.isalnum, text)).casefold() for text in (document.mentions[mention].text, word)
     )
     return own in given or given in own
+
+
+def _with_origin(link: Link, row: PairRow) -> Link:
+    return replace(link, origin=row.origin, model=row.model, confidence=row.confidence)
 
 
 def _seen_from(row: TableRow, other: TableRow) -> str:

@@ -4,8 +4,8 @@ import csv
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from unicodedata import normalize
 
 from annotator.errors import InputError
@@ -13,7 +13,7 @@ from annotator.formats.encoding import to_text
 from annotator.formats.names import story_name
 from annotator.formats.tables import plain_cell, read_table
 from annotator.timeml.labels import LABEL_NAME
-from annotator.timeml.links import Pair
+from annotator.timeml.links import Origin, Pair
 from annotator.timeml.pairs import DCT
 from annotator.timeml.scheme import Layout
 
@@ -32,6 +32,7 @@ _BAD_ROW = (
     "document,source,target. In MATRES's layout, a row has a document, two words, two whole numbers and a label."
 )
 _NUMBER = re.compile(r"(\d+)(?:\.0+)?")
+_CONFIDENCE = re.compile(r"0?\.[0-9]+|0|1(?:\.0+)?")
 _USUAL_ID = re.compile(rf"[A-Za-z]{{1,5}}_?\d+|{DCT}")
 
 
@@ -49,6 +50,12 @@ class PairRow:
     """The corpus whose way of writing the row follows. That says what its label means."""
     words: tuple[str, ...] = ()
     """The words of the two mentions, if the row gives them."""
+    code: str = ""
+    """The cell that was read as one of `DENSE_CODES`. A scheme may have a label of that very name."""
+    origin: Origin = Origin.FILE
+    """It is another only if the row says that it is proposed or inferred, and so that nobody has asserted it."""
+    model: str | None = None
+    confidence: float | None = None
 
 
 def read_rows(text: str, path: str) -> Iterator[PairRow | InputError]:
@@ -58,13 +65,26 @@ def read_rows(text: str, path: str) -> Iterator[PairRow | InputError]:
             if isinstance(row, InputError):
                 yield row
             else:
-                yield _row([row.cells.get(name, "") for name in (*COLUMNS, "relation")], path, row.line)
+                read = _row([row.cells.get(name, "") for name in (*COLUMNS, "relation")], path, row.line)
+                yield _with_origin(read, row.cells) if isinstance(read, PairRow) else read
         return
     lines = enumerate(map(_cells, io.StringIO(text, newline=None)), 1)
     filled = ((number, cells) for number, cells in lines if cells and not cells[0].startswith(("#", "```")))
     for rank, (number, cells) in enumerate(filled):
         if rank or not _is_header(cells):
             yield _row(cells, path, number)
+
+
+def _with_origin(row: PairRow, cells: Mapping[str, str]) -> PairRow:
+    origin, confidence = cells.get("origin", "").lower(), cells.get("confidence", "").replace(",", ".")
+    if origin not in (Origin.PROPOSED, Origin.INFERRED):
+        return row
+    return replace(
+        row,
+        origin=Origin(origin),
+        model=cells.get("model") or None,
+        confidence=float(confidence) if _CONFIDENCE.fullmatch(confidence) else None,
+    )
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -92,7 +112,7 @@ def _row(cells: list[str], path: str, line: int) -> PairRow | InputError:
         case [story, source, target, *label] if story and source and target and len(label) < 2:
             name = "".join(label)
             if coded := DENSE_CODES.get(name.lower()):
-                return PairRow(story_name(story), source, target, coded, line, Layout.DENSE)
+                return PairRow(story_name(story), source, target, coded, line, Layout.DENSE, code=name)
             return PairRow(story_name(story), source, target, name, line)
     return InputError(path, _BAD_ROW, line=line)
 
@@ -114,6 +134,11 @@ def is_pair_table(head: bytes) -> bool:
     except (InputError, csv.Error):
         return False
     return 0 < len(rows) <= 2 * sum(isinstance(row, PairRow) and _is_usual(row) for row in rows)
+
+
+def is_list_of_links(head: bytes) -> bool:
+    """Whether a file that opens with these bytes is what `export --csv` writes beside the documents."""
+    return "in_conflict" in to_text(head).partition("\n")[0]
 
 
 def _is_usual(row: PairRow) -> bool:

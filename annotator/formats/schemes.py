@@ -1,5 +1,6 @@
 """Reading a scheme: a preset, or a project's TOML file that extends one."""
 
+import io
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -72,6 +73,11 @@ def read_scheme(text: str, path: str, read: Reader | None = None) -> Scheme:
 
     Without `read`, the guidelines and the table of pairs that it names are left for the caller to put in.
     """
+    if not text.strip():
+        raise InputError(
+            path, 'this scheme\'s file is empty. Begin it with a line such as extends = "matres".'
+        )
+    text = _with_newlines(text)
     file = SchemeFile(text, path)
     sections = file.sections
     if sections.extends.lower() not in PRESETS:
@@ -105,7 +111,12 @@ def _named_file(file: SchemeFile, place: list[str], name: str, read: Reader) -> 
         )
     if len(content) > _MOST_BYTES:
         file.refuse(place, f"“{name}” is larger than {_MOST_BYTES // 1_000_000} MB.")
-    return to_text(content)
+    return _with_newlines(to_text(content))
+
+
+def _with_newlines(text: str) -> str:
+    """A scheme is the same scheme whichever system saved its files."""
+    return io.StringIO(text, newline=None).read()
 
 
 def _table(file: SchemeFile, name: str, read: Reader) -> dict[str, tuple[Pair, ...]]:

@@ -80,11 +80,14 @@ def arrange_answers(
 
 
 def _in_labels_of(scheme: Scheme, link: Link, *, is_listed: bool) -> Link | None:
-    """TimeML's labels stay as they are under a scheme that has none of its own, whatever algebra it is shown in."""
+    """TimeML's labels stay as they are under a scheme that has none of its own, whatever algebra it is shown in.
+
+    "Cannot tell" answers a listed pair even where the scheme has no label for it.
+    """
     if not (scheme.has_own_labels or is_listed) and label_name(link.relation) == link.relation:
         return link
     label = scheme.translate(link.relation)
-    if label is None or (scheme.has_own_labels and label not in scheme.by_label):
+    if label is None or (scheme.has_own_labels and not is_listed and label not in scheme.by_label):
         return None
     return replace(link, relation=label)
 

@@ -1,10 +1,11 @@
 """A link, and who made it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from annotator.timeml.labels import NON_ANSWERS, inverse
+from annotator.timeml.labels import NON_ANSWERS, inverse, label_name
 
 Pair = tuple[str, str]
 NO_SIGNAL = "(none)"
@@ -76,6 +77,11 @@ class Link:
         if source == self.source:
             return self
         return replace(self, source=self.target, relation=inverse(self.relation), target=self.source)
+
+
+def has_own_labels(links: Iterable[Link]) -> bool:
+    """Whether any of these links has a label that is some scheme's own."""
+    return any(label_name(link.relation) != link.relation for link in links)
 
 
 class Claim(NamedTuple):

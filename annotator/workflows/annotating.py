@@ -9,6 +9,7 @@ from pathlib import Path
 from annotator.errors import InputError, OutputError
 from annotator.files import write_atomically
 from annotator.formats.inputs import UNDATED, Dating, Tagging, find_inputs
+from annotator.formats.names import story_name
 from annotator.formats.output.choice import OutputFormat, writer_for
 from annotator.formats.output.parts import Part
 from annotator.formats.sources import SourceFile, find_files
@@ -66,6 +67,8 @@ class Annotated:
     """How many of the new links are in a TimeML file's comments, as their labels are no relTypes."""
     part: Part | None = None
     """Its share of the batch's one file, in a format that has one."""
+    story: str = ""
+    """The name by which a table of pairs knows it."""
 
 
 _Result = tuple[Annotated, bytes] | InputError | OutputError
@@ -205,6 +208,7 @@ class Annotator:
             (*source.notes, *_notes(document, links, listed)),
             unsought,
             inferred=sum(link.origin is Origin.INFERRED for link in new),
+            story=story_name(document.name),
         )
         if writer := writer_for(self.to, self.scheme):
             part = writer.write(

@@ -1,7 +1,7 @@
 """Finding the conflicts and defects in files, without a workspace."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from annotator.algebra.conflicts import MAX_CONFLICTS
@@ -11,7 +11,7 @@ from annotator.timeml.dates import dates_to_json
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES
 from annotator.timeml.document import Defect, Document
 from annotator.timeml.graph import Conflict, TemporalGraph
-from annotator.timeml.links import Link
+from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
@@ -96,7 +96,9 @@ def check_document(document: Document, scheme: Scheme, limit: int = MAX_CONFLICT
 def check_placement(placement: Placement, scheme: Scheme, limit: int = MAX_CONFLICTS) -> Check:
     """Check the links that tables give a document. Of its file's defects, only those of dates that count matter."""
     document = placement.document
-    graph = TemporalGraph(document, scheme, limit=limit)
+    # A table is checked as a whole, with the rows that a model proposed.
+    asserted = {key: replace(link, origin=Origin.FILE) for key, link in document.links.items()}
+    graph = TemporalGraph(document, scheme, asserted, limit=limit)
     defects = _value_defects(document) if scheme.dates else ()
     return Check(
         document, graph.conflicts, graph.truncated, [*defects, *placement.warnings], scheme, placement.rows

@@ -10,7 +10,7 @@ from annotator.formats.names import story_name
 from annotator.formats.sources import SourceFile, find_files, read_all
 from annotator.scoring.alignment import align
 from annotator.timeml.document import Document
-from annotator.timeml.links import Link
+from annotator.timeml.links import Link, has_own_labels
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count, some_of
 from annotator.workflows.scoring import pair_documents, sound_links, unknown_relations
@@ -61,12 +61,21 @@ def pair_stories(
 
 def _read_side(path: Path, scheme: Scheme, links: Sequence[Path] = ()) -> Generator[Remark, None, _Side]:
     tables = find_tables(scheme, [path], links)
-    yield from tables.errors
     found = list(read_all(find_files([path], tables.taken), scheme))
+    if not tables.taken and all(isinstance(result, InputError) for result in found):
+        tables = find_tables(scheme, [path], links, in_folders=True)
+        found = list(read_all(find_files([path], tables.taken), scheme)) if tables.taken else found
+    yield from tables.errors
     yield from (result for result in found if isinstance(result, InputError))
     documents = [result for result in found if not isinstance(result, InputError)]
     if not (tables or links):
         yield from unknown_relations(path, documents, scheme)
+        own = [source.name for source, document in documents if has_own_labels(document.links.values())]
+        if own and not scheme.has_own_labels:
+            advice = "For that scheme's labels and F1, name it with --scheme."
+            yield TableWarning(
+                str(path), None, f"{some_of(own)}: answers are in a scheme's own labels. {advice}"
+            )
         return _Side(path, documents, None)
     if not documents:
         return _Side(path, [], tables)

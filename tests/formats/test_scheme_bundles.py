@@ -38,7 +38,7 @@ def test_a_file_that_was_not_uploaded_is_never_read_from_disk(tmp_path, monkeypa
         ([RULES], "exactly one file whose name ends in .toml"),
         ([TOML, ("other.toml", b"")], "exactly one file"),
         ([TOML, ("ours.toml", b"")], "two different files"),
-        ([("ours.toml", b""), RULES], "rules.md: ours.toml does not name this file"),
+        ([("ours.toml", b"name = 'ours'"), RULES], "rules.md: ours.toml does not name this file"),
         ([("ours.toml", b'\nextends = "nothing"')], "line 2: there is no preset"),
         ([("ours.toml", b"\x89PNG\0\0")], "not valid TOML"),
     ],
