@@ -68,7 +68,9 @@ def select_links(
     answers = arrange_answers(document, scheme, links, listed.pairs if listed else None, inferred=inferred)
     return Selection(
         graph,
-        links if scheme.name == own.name else _relabelled(links, answers),
+        links
+        if (scheme.name, scheme.definition) == (own.name, own.definition)
+        else _relabelled(links, answers),
         answers,
         len(links.keys() - given.keys()),
         len(given.keys() - links.keys() - withheld),

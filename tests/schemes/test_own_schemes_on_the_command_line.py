@@ -122,3 +122,11 @@ def test_an_empty_file_is_not_taken_for_timeml():
     Path("own.toml").write_text("\n")
     with pytest.raises(InputError, match="is empty"):
         load_scheme("own.toml")
+
+
+def test_export_relabels_for_a_changed_file_that_has_the_name_of_the_workspaces_scheme(run):
+    Path("a.tml").write_bytes(story("ei1 BEFORE ei2").encode())
+    run("import", "a.tml", "--scheme", "letters.toml", "--workspace", "work")
+    Path("letters.toml").write_text('extends = "matres"\n[pairs]\nsentences = 2\n')
+    run("export", "--scheme", "letters.toml", "--out", "out", "--workspace", "work")
+    assert '"relation": "BEFORE/AFTER(b,m,o,fi,di)"' in Path("out/a.tml").read_text(encoding="utf-8")
