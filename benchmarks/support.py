@@ -6,8 +6,9 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from annotator.editing.changes import set_aside
 from annotator.editing.draft import Draft
-from annotator.editing.edits import Action
+from annotator.editing.edits import Action, Edit
 from annotator.errors import InputError
 from annotator.formats.sources import find_files, read_all
 from annotator.timeml.document import Document
@@ -34,7 +35,7 @@ def documents_in(*folders: Path) -> list[Document]:
 
 def afresh(document: Document) -> Draft:
     draft = Draft(document)
-    do(draft, Action.SET_ASIDE)
+    draft.apply(Edit("afresh", Action.SET_ASIDE, set_aside(draft)))
     return draft
 
 
