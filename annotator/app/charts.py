@@ -48,4 +48,4 @@ def heat_map(
     )
     shades = alt.Color("share:Q", scale=alt.Scale(domain=[0, 1], range=["#e8f0fb", "#5d97e8"]), legend=None)
     chart = cells.mark_rect().encode(color=shades) + cells.mark_text(color="#10151c").encode(text="count:Q")
-    st.altair_chart(chart, height=19 * len(rows) + 95)
+    st.altair_chart(chart, height=19 * max(len(rows), 7) + 95)

@@ -71,12 +71,15 @@ def test_a_preset_is_chosen_on_the_first_screen_and_the_contradiction_is_still_t
 
 
 def test_a_projects_own_scheme_is_uploaded_shown_and_downloaded(project, page):
+    page.set_viewport_size({"width": 1280, "height": 720})
     page.goto(project.url)
     button(page, "Scheme: timeml").click()
     words(page, "Your project's own").click()
     upload(page, "The TOML file", {"ours.toml": OURS["ours.toml"]})
     expect(page.get_by_role("alert")).to_contain_text("line 2: “rules.md” cannot be read")
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
     upload(page, "The TOML file", {name: OURS[name] for name in ("rules.md", "pairs.tsv")})
+    expect(button(page, "Use “ours”")).to_be_in_viewport(ratio=1)
     button(page, "Use “ours”").click()
     expect(button(page, "Scheme: ours")).to_be_visible()
     button(page, "See its labels and guidelines").click()

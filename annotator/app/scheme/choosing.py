@@ -30,7 +30,9 @@ def first_chooser(current: Scheme) -> None:
         st.caption("A scheme decides which pairs are asked, and with which labels. You can change it later.")
         # Only a click may change the scheme, and not a choice that another tab has overtaken.
         key = _choice_key(current)
-        chosen = _choose(current, key, lambda: _take_preset(st.session_state[key]))
+        # On a low screen, the descriptions would push an upload's error or button out of sight.
+        brief = st.session_state.get(key) == _OWN
+        chosen = _choose(current, key, lambda: _take_preset(st.session_state[key]), brief=brief)
         if chosen and st.session_state[key] == _OWN:
             st.button(f"Use “{short_name(chosen)}”", type="primary", on_click=_take_at_once, args=(chosen,))
         st.button("See its labels and guidelines", type="tertiary", on_click=go_to_scheme)
@@ -94,7 +96,9 @@ def _choice_key(current: Scheme) -> str:
     return f"scheme choice {hash((current.name, current.definition))} {st.session_state.get(_CHANGES, 0)}"
 
 
-def _choose(current: Scheme, key: str, on_change: Callable[[], None] | None = None) -> Scheme | None:
+def _choose(
+    current: Scheme, key: str, on_change: Callable[[], None] | None = None, *, brief: bool = False
+) -> Scheme | None:
     """Return the scheme that is chosen, or None while no sound one has been uploaded."""
     options = [*PRESETS, _OWN]
     is_preset = current.name in PRESETS and current.definition == preset(current.name).definition
@@ -104,9 +108,10 @@ def _choose(current: Scheme, key: str, on_change: Callable[[], None] | None = No
         options,
         options.index(current.name if is_preset else _OWN),
         format_func=lambda name: "Your project's own" if name == _OWN else name,
-        captions=[*(as_text(preset(name).description) for name in PRESETS), own],
+        captions=None if brief else [*(as_text(preset(name).description) for name in PRESETS), own],
         key=key,
         on_change=on_change,
+        horizontal=brief,
         label_visibility="collapsed",
     )
     if name != _OWN:

@@ -12,7 +12,7 @@ def show(part: str) -> None:
     scheme = editor().workspace.settings().scheme
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("← Documents", type="tertiary", on_click=go_to_scheme, args=(None,))
-        st.subheader(f"Scheme: {choosing.short_name(scheme)}", anchor=False, width="content")
+        st.subheader(f"Scheme: {as_text(scheme.name)}", anchor=False, width="content")
         st.caption(as_text(scheme.description), width="stretch")
     key = f"scheme part {part}"
     st.segmented_control(
