@@ -33,6 +33,7 @@ def scheme_view(document: Document, scheme: Scheme) -> Json:
     return {
         "scheme": {
             "stamp": _stamp(scheme),
+            "definition": str(hash((scheme.name, scheme.definition))),
             "name": scheme.name,
             "isDefault": scheme.name == DEFAULT_SCHEME and not scheme.attributes,
             "chooser": scheme.pairs.chooser,

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from annotator.formats.scheme_bundles import read_bundle
 from annotator.formats.schemes import load_scheme, preset
 from annotator.timeml.labels import label_name
 from tests.support.documents import story
@@ -54,10 +55,14 @@ def test_a_document_is_finished_in_matres(new_app, page, screen):
         expect(screen.card).to_contain_text("Implied")
         expect(page.locator("#why")).to_contain_text("starts before")
         expect(page.locator("#palette .clashing span")).to_have_text(["after", "equal"])
+        overruled = screen.press("2")
+        expect(screen.card).to_contain_text("In a conflict: your answer")
+        assert screen.question()[::2] == overruled[::2]
         screen.press("t")
         expect(implied).to_have_count(9 - len(asked))
         page.locator("#actions").get_by_role("button", name="Finish").click()
-        expect(screen.card).to_contain_text("Finished")
+        expect(screen.card).to_contain_text("Finished10 pairs")
+        screen.saved()
         assert app.draft(number).finished
 
 
@@ -99,6 +104,27 @@ def test_a_document_is_finished_in_a_projects_own_scheme(new_app, page, screen, 
         page.locator("#finish").click()
         expect(screen.card).to_contain_text("Finished")
         assert app.draft(number).markables["ei2"].attributes["@certainty"] == "hedged"
+
+
+def test_long_names_leave_the_buttons_in_sight_and_the_card_says_what_an_answer_replaces(
+    new_app, page, screen
+):
+    name = "The narrative chronology project of our department, second revised edition"
+    own = f'extends = "dense"\nname = "{name}"\n[relations.BEFORE]\nphrase = "{"comes entirely before " * 5}"'
+    with new_app() as app:
+        app.workspace.change_settings(model="")
+        app.workspace.update_scheme(lambda _: preset("matres"))
+        number = app.add(story().encode())
+        source, _, target = screen.open(app, number).press("1")
+        app.workspace.update_scheme(lambda _: read_bundle([("long.toml", own.encode())]))
+        page.set_viewport_size({"width": 1280, "height": 720})
+        screen.open(app, number).pick(source, target)
+        expect(screen.card).to_contain_text("Your answer replaces “A starts before B”")
+        expect(page.get_by_role("button", name="Help")).to_be_in_viewport(ratio=1)
+        screen.press("1")
+        screen.pick(source, target)
+        expect(screen.card).to_contain_text("comes entirely before")
+        expect(screen.card.locator(".claim .side.b")).to_be_in_viewport(ratio=1)
 
 
 def test_without_a_scheme_nothing_is_added_and_the_last_card_leads_on_to_the_timeline(app, page, screen):

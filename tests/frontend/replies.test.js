@@ -200,3 +200,40 @@ test("a reply that leaves nothing to wait for starts no poll", ({ mock }) => {
   mock.timers.tick(60000);
   assert.deepEqual(channel.sent, []);
 });
+
+test("a new scheme is announced and asks its own question, but new guidelines disturb nothing", () => {
+  const { session, channel, notices } = openDocument();
+  const questions = [proposal("e3", "e4")];
+  channel.deliver(state({ questions, rules: { scheme: { stamp: "second", guidelines: "Read twice." } } }));
+  assert.deepEqual([notices, pairOnScreen(session)], [[], ["e1", "e2"]]);
+  channel.deliver(state({ questions, rules: { scheme: { definition: "other", name: "thyme" } } }));
+  assert.match(notices[0].message, /is now “thyme”/);
+  assert.deepEqual(pairOnScreen(session), ["e3", "e4"]);
+});
+
+test("where answers are implied, one that makes a conflict stays on screen until it is kept", () => {
+  const { session, channel } = openDocument();
+  session.source.scheme.fillsImplied = true;
+  const link = { source: "e1", target: "e2", key: "l1", relation: "AFTER", conflict: true };
+  const after = {
+    questions: [proposal("e3", "e4")],
+    conflicts: [{ fresh: true, links: [link] }],
+    focus: firstPair({ question: null, links: [link] }),
+  };
+  session.answer("AFTER");
+  channel.answer(state({ ...after, lastEditTab: session.outbox.tab, receipts: [receipt(session)] }));
+  assert.deepEqual(pairOnScreen(session), ["e1", "e2"]);
+  session.accept();
+  channel.answer(state({ ...after, receipts: [receipt(session)] }));
+  assert.deepEqual(pairOnScreen(session), ["e3", "e4"]);
+});
+
+test("a key that comes while the next question waits for the server says that it did nothing", () => {
+  const { session, notices } = openDocument();
+  session.source.scheme.fillsImplied = true;
+  session.answer("AFTER");
+  session.accept();
+  session.answer("BEFORE");
+  assert.equal(session.pending.length, 1);
+  assert.equal(notices.filter(({ message }) => message.includes("not on screen yet")).length, 2);
+});

@@ -107,6 +107,8 @@ declare namespace Wire {
   interface Rules {
     scheme: {
       stamp: string;
+      /** Unlike the stamp, this stays the same when only the guidelines change. */
+      definition: string;
       name: string;
       isDefault: boolean;
       chooser: "model" | "timeline" | "list";

@@ -64,7 +64,10 @@ export function showHelp(dialog, session) {
       el("kbd", {}, choice.key),
       intervals(choice.picture),
       scheme.ownLabels ? el("b", {}, choice.name) : `A ${choice.phrase} B${choice.inTimeML ? "" : " *"}`,
-      [choice.help && el("div", {}, choice.help), example(choice.example)],
+      [
+        (choice.help || scheme.ownLabels) && el("div", {}, choice.help || `A ${choice.phrase} B.`),
+        example(choice.example),
+      ],
     ),
   );
   const keys = [...KEY_HELP.filter(isUseful), ...(session.team ? TEAM_KEY_HELP : [])].map(([key, meaning]) =>

@@ -26,7 +26,11 @@ export function renderHeader(root, session) {
     textContent: words,
     title: sheet ? `${sheet.answered} answered, ${sheet.implied} implied, ${sheet.open} open` : "",
   });
-  Object.assign(find("#scheme"), { textContent: scheme.name, hidden: scheme.isDefault });
+  Object.assign(find("#scheme"), {
+    textContent: scheme.name,
+    title: `The project's scheme: ${scheme.name}`,
+    hidden: scheme.isDefault,
+  });
   find("#algebra").hidden = scheme.ownLabels;
   const conflictWords = `✕ ${count(conflicts.length, "conflict")}${conflictLimit ? " or more" : ""}`;
   Object.assign(find("#conflict-count"), {

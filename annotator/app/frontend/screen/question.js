@@ -25,12 +25,12 @@ export function renderQuestion(root, session, text, run) {
     );
   const several = focus?.links && focus.links.length > 1 && [focus.links, focus.key];
   refill(card, [words, first, focus?.target, several, firstOff, secondOff], () => [
-    el("p", { class: words.alert ? "kicker alert" : "kicker" }, words.kicker),
+    el("p", { class: words.alert ? "kicker alert" : "kicker", title: words.kicker.trim() }, words.kicker),
     el(
       "p",
       { class: "claim" },
       first && side(first, "a", firstOff),
-      el("span", { class: "phrase" }, words.phrase),
+      el("span", { class: "phrase", title: focus && words.phrase }, words.phrase),
       focus && side(focus.target, "b", secondOff),
       words.confidence &&
         el(
@@ -97,10 +97,12 @@ export function renderActions(root, actions, run) {
 function aboutPair(focus, link) {
   const { question, links, inferred } = focus;
   const again = question?.skipped ? ", skipped earlier" : "";
+  // A listed pair that has a link is open if none of the scheme's labels says the same.
+  const replaces = link && focus.listed ? `. Your answer replaces “A ${link.phrase} B” (${link.origin})` : "";
   if (question?.kind === "proposal") {
     const confidence = question.confidence !== null && `${question.confidence}%`;
     return {
-      kicker: `Proposal${again}`,
+      kicker: `Proposal${again}${replaces}`,
       phrase: question.phrase,
       confidence,
       reason: sentence(question.reason),
@@ -115,12 +117,13 @@ function aboutPair(focus, link) {
     return { kicker: `Dispute${again}`, phrase: "?", reason };
   }
   if (question?.kind === "pair")
-    return { kicker: `Open pair${again}`, phrase: "?", reason: "Choose how A stands to B." };
+    return { kicker: `Open pair${again}${replaces}`, phrase: "?", reason: "Choose how A stands to B." };
   if (question?.kind === "probe") {
     const reason = question.most
       ? `Your answer could settle up to ${count(question.most, "other pair")}.`
       : "Choose how A stands to B.";
-    return { kicker: `Not yet settled${again}`, phrase: "?", reason };
+    const unlisted = focus.listed === false ? ". The scheme does not list this pair" : "";
+    return { kicker: `Not yet settled${again}${unlisted}`, phrase: "?", reason };
   }
   if (link?.conflict) {
     const reason = "Give it another relation or delete it, or choose another link of the conflict.";
@@ -178,6 +181,9 @@ function aboutPair(focus, link) {
 function aboutDocument(session) {
   const { modelProblem, model, conflicts, progress, sheet } = session.state;
   const byHand = "Click any two mentions to link them.";
+  const work = sheet
+    ? `${sheet.open ? `${sheet.answered + sheet.implied} of ` : ""}${count(sheet.answered + sheet.implied + sheet.open, "pair")}`
+    : count(progress.links, "link");
   if (session.firstPick)
     return {
       kicker: "New link",
@@ -187,13 +193,13 @@ function aboutDocument(session) {
   if (session.team?.readOnly)
     return {
       kicker: progress.finished ? "✓ Finished" : "Not finished",
-      phrase: count(progress.links, "link"),
+      phrase: work,
       reason: "Click a link, or two mentions, to see how they stand.",
     };
   if (session.finished)
     return {
       kicker: "✓ Finished",
-      phrase: count(progress.links, "link"),
+      phrase: work,
       reason: "Reopen the document to change it.",
     };
   if (session.pending.length) return { kicker: "\u00a0", phrase: "Saving…" };
@@ -234,7 +240,7 @@ function aboutDocument(session) {
       : model || session.mode === "complete"
         ? "No questions left"
         : "Proposals are off",
-    phrase: `${count(progress.links, "link")}, no conflicts`,
+    phrase: `${work}, no conflicts`,
     reason: canGoOn(session) ? `Other pairs may still be open. ${byHand}` : byHand,
   };
 }

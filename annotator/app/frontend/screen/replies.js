@@ -21,7 +21,7 @@ export function receive(session, reply, latest) {
   session.error = reply.error;
   if (reply.progress && !session.spans.adopt(reply)) return session.connection.poll(0);
   if (reply.progress) session.lastState = reply;
-  if (reply.rules) Object.assign(session.source, reply.rules);
+  if (reply.rules) followScheme(session, reply.rules);
   if (session.panel === "guidelines" && !session.source.scheme.guidelines) session.panel = session.covered;
   if (reply.text) forgetDeleted(session);
   for (const receipt of reply.receipts) settle(session, receipt);
@@ -43,6 +43,21 @@ export function receive(session, reply, latest) {
     session.connection.poll(0);
   else if (reply.estimating) session.connection.poll();
   return session.changed();
+}
+
+/**
+ * Under other labels or pairs the same keys give other answers, so say so, and drop the old scheme's question.
+ * @param {Session} session @param {Wire.Rules} rules
+ */
+function followScheme(session, rules) {
+  const isSame = rules.scheme.definition === session.source.scheme.definition;
+  Object.assign(session.source, rules);
+  if (isSame) return;
+  session.focus = null;
+  session.trail = [];
+  session.notify(
+    `The scheme has changed, and is now “${rules.scheme.name}”. Check the keys before you go on.`,
+  );
 }
 
 /** @param {Session} session */
@@ -67,6 +82,7 @@ function settle(session, receipt) {
   } else if (session.ready) {
     // A request from an earlier visit can be confirmed before any reply has shown the document.
     if (request.action === "repair" && !session.focus) turnToConflict(session);
+    if (request.action === "answer" && isHere) stayInConflict(session, request);
     if (request.action === "merge" && isHere) merged(session);
     if (request.action === "undo" && isHere) undone(session, request, receipt.pair && endsOf(receipt.pair));
   }
@@ -76,6 +92,21 @@ function settle(session, receipt) {
 function turnToConflict(session) {
   if (session.state.conflicts.length && !session.pending.length && !session.finished)
     session.focus = { ...session.state.conflicts[0].links[0], queued: false, seen: session.state.revision };
+}
+
+/**
+ * A conflict reopens the pairs that its links implied. Rather than ask those, show the answer that made it.
+ * @param {Session} session @param {Wire.Request} request
+ */
+function stayInConflict(session, request) {
+  const isBusy = session.focus || session.firstPick || session.spans.active || session.pending.length;
+  if (isBusy || !session.source.scheme.fillsImplied) return;
+  const links = session.state.conflicts.flatMap((conflict) => (conflict.fresh ? conflict.links : []));
+  const answered = session.trail.at(-1);
+  if (answered?.source === undefined || answered.links?.some((link) => link.conflict)) return;
+  const { source, target } = answered;
+  if (samePair(answered, request) && links.some((link) => samePair(link, request)))
+    session.focus = { source, target, queued: false, seen: session.state.revision };
 }
 
 /** @param {Session} session @param {Wire.Request} request @param {Wire.Ends | Absent} pair */

@@ -7,11 +7,16 @@ import { Spans } from "./spans.js";
 
 const MOST_REQUESTS_SENT = 200;
 const NOT_THE_RELATION = "This dispute is not about the pair's relation, so that key did nothing.";
+const NO_PAIR = "No pair is on screen, so that key did nothing.";
+const TOO_EARLY = "The next pair was not on screen yet, so that key did nothing.";
 const FINISHED = "This document is finished. Reopen it to change it.";
 
-/** Whether an edit may have settled other pairs than the server foresaw. @param {Wire.Request} request */
-function maySettleOthers({ action, relation, proposed }) {
-  if (action === "answer") return relation !== proposed && relation !== "CANNOT_TELL";
+/**
+ * Whether an edit may have settled other pairs than the server foresaw. "Cannot tell" does so by ending a conflict.
+ * @param {Wire.Request} request @param {Wire.State} state
+ */
+function maySettleOthers({ action, relation, proposed }, { conflicts }) {
+  if (action === "answer") return relation === "CANNOT_TELL" ? conflicts.length > 0 : relation !== proposed;
   return !["skip", "comment", "set-details"].includes(action);
 }
 
@@ -105,13 +110,19 @@ export class Session {
     return this.mode === "complete" || Boolean(this.team?.merge);
   }
 
+  /** The queue holds only the pairs that stay open if its proposals are accepted, so other edits must wait. */
+  get awaitsNextPair() {
+    return (
+      this.source.scheme.fillsImplied && this.pending.some((request) => maySettleOthers(request, this.state))
+    );
+  }
+
   /** The questions that have no answer on its way. */
   get questions() {
     if (this.estimating || this.switching || this.mode === "spans") return [];
     // Any edit may settle the pair that was to be asked next.
     if (this.oneAtATime && this.pending.length) return [];
-    // The queue holds only the pairs that stay open if its proposals are accepted.
-    if (this.source.scheme.fillsImplied && this.pending.some(maySettleOthers)) return [];
+    if (this.awaitsNextPair) return [];
     const handled = new Set();
     for (const request of this.pending) {
       if (request.source && request.action !== "set-details")
@@ -139,7 +150,7 @@ export class Session {
   /** Without the `key` of one link, the answer is for every link of the pair. @param {string} relation */
   answer(relation, key = this.focus?.key) {
     if (this.finished) return this.refuse();
-    if (!this.focus) return this.notify("No pair is on screen, so that key did nothing.");
+    if (!this.focus) return this.notify(this.awaitsNextPair ? TOO_EARLY : NO_PAIR);
     const { source, target, question } = this.focus;
     if (question?.topic && this.focus.queued) return this.notify(NOT_THE_RELATION);
     const offer = question?.kind === "proposal" ? question : null;
@@ -183,6 +194,7 @@ export class Session {
     else if (this.focus?.queued && !this.focus.question) this.leave();
     else if (this.focus)
       this.notify("There is nothing to accept for this pair. Choose a relation, or skip it.");
+    else if (this.awaitsNextPair) this.notify(TOO_EARLY);
   }
 
   skip() {
