@@ -81,11 +81,13 @@ def test_a_document_is_finished_in_a_projects_own_scheme(new_app, page, screen, 
         expect(page.locator("#guidelines")).to_contain_text("Mark <b>hedges</b> always.")
         expect(page.locator("#text")).to_be_visible()
         assert screen.question() == asked
+        page.set_viewport_size({"width": 1280, "height": 720})
         for key in "azta":
             expect(screen.card).to_have_attribute("data-kind", "proposal")
             screen.press(key)
         page.keyboard.press("i")
         expect(page.locator("#guidelines")).to_be_hidden()
+        expect(page.locator("#legend").get_by_text("conflict")).to_be_in_viewport(ratio=0.9)
         expect(page.locator("#progress span")).to_have_text("4 of 4 pairs")
         assert [label_name(relation) for _, relation, _ in app.answers(number)] == [
             "SOONER",
