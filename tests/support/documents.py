@@ -12,6 +12,7 @@ from annotator.formats.sources import find_uploads
 from annotator.formats.timeml.reader import read_document
 from annotator.formats.timeml.writer import write_document
 from annotator.timeml.markables import Kind
+from annotator.timeml.signals import signal_of
 from annotator.workflows.importing import import_documents
 from annotator.workspace.records import Settings
 
@@ -103,8 +104,13 @@ def claims(links):
 
 
 def meaning(document, links):
-    """What links say and who made them, whatever their ids, direction and order."""
+    """What links say, who made them and their signals' words, whatever their ids, direction and order."""
     rank = document.positions
+    signals = {key: document.markables.get(signal_of(document, key, link)) for key, link in links.items()}
+    links = {
+        key: replace(link, signal=signals[key] and document.text[signals[key].start : signals[key].end])
+        for key, link in links.items()
+    }
     forward = (
         link.seen_from(min(link.pair, key=rank.get)) if document.is_sound(link) else link
         for link in links.values()
