@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -8,6 +9,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 # No test may reach the database in which someone keeps their work.
 os.environ.pop("TLINKER_DATABASE", None)
+# With the default, every few tests pause to look for garbage among the libraries' million objects.
+gc.set_threshold(50_000)
 
 ROOT = Path(__file__).resolve().parent.parent
 SLOW_FIXTURES = {"_chromium_is_installed", "data", "postgres", "_extra"}

@@ -21,6 +21,7 @@ from annotator.timeml.labels import (
     own_label,
 )
 from annotator.timeml.scheme import Scheme
+from annotator.timeml.wording import exact_phrase
 
 LABEL_KEYS = tuple("1234567890QWDOPACRVZ")
 """A label may have any of these keys. The correction screen uses the others."""
@@ -38,7 +39,7 @@ def make_choices(file: SchemeFile, base: Scheme, *, tlinks: bool) -> list[LabelC
             ["relations", name], f"{name} is not among the `labels`. Add it there, or remove it here."
         )
     choices = [_choice(file, name, inherited.get(name)) for name in names]
-    converses = _pair_converses(file, choices)
+    converses = _pair_converses(file, choices, base)
     _check_distinct(file, choices)
     return [
         replace(choice, key=key, label=_stored(choice, converses[choice.name], tlinks))
@@ -108,8 +109,8 @@ def _meaning(file: SchemeFile, place: list[str], means: list[str] | str) -> Rela
     return meaning
 
 
-def _pair_converses(file: SchemeFile, choices: list[LabelChoice]) -> dict[str, str]:
-    """Return the name of each label's converse, and add to `choices` those that are missing."""
+def _pair_converses(file: SchemeFile, choices: list[LabelChoice], base: Scheme) -> dict[str, str]:
+    """Return the name of each label's converse. A missing one is added to `choices`: the preset's, or a new one."""
     converses: dict[str, str] = {}
     for choice in list(choices):
         opposite = allen.converse(choice.meaning)
@@ -121,10 +122,20 @@ def _pair_converses(file: SchemeFile, choices: list[LabelChoice]) -> dict[str, s
             if found.name != wanted if found else any(other.name == wanted for other in choices):
                 file.refuse(place, f"{wanted} does not mean the converse of {choice.name}.")
         if found is None:
-            found = _new(wanted or f"{choice.name[:36]}-INV", opposite)
-            choices.append(replace(found, help=f"B {choice.phrase} A."))
+            is_inherited = not wanted and any(
+                (old.name, old.meaning) == (choice.name, choice.meaning) for old in base.choices
+            )
+            found = next((old for old in base.choices if is_inherited and old.meaning == opposite), None)
+            found = found or _converse_of(choice, wanted)
+            choices.append(found)
         converses |= {choice.name: found.name, found.name: choice.name}
     return converses
+
+
+def _converse_of(choice: LabelChoice, name: str | None) -> LabelChoice:
+    made = _new(name or f"{choice.name[:36]}-INV", allen.converse(choice.meaning))
+    phrase = made.phrase if name else exact_phrase(own_label(made.name, choice.name, made.meaning))
+    return replace(made, phrase=phrase, help=f"B {choice.phrase} A.")
 
 
 def _check_distinct(file: SchemeFile, choices: list[LabelChoice]) -> None:

@@ -8,7 +8,7 @@ from annotator.correction.review import Review
 from annotator.errors import InputError
 from annotator.proposals.listing import needs_parse
 from annotator.timeml.graph import TemporalGraph
-from annotator.timeml.labels import NON_ANSWERS, REL_TYPES, UNLABELLED, label_name
+from annotator.timeml.labels import CANNOT_TELL, NO_RELATION, NON_ANSWERS, REL_TYPES, UNLABELLED, label_name
 from annotator.timeml.links import Link, Pair, pair_of
 from annotator.timeml.markables import AXIS, OWN
 from annotator.timeml.pairs import MOST_PAIRS, Events, pairs_by_rule
@@ -16,6 +16,7 @@ from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count, some_of
 
 _NAMES_SHOWN = 8
+_IN_WORDS = {CANNOT_TELL: "“cannot tell”", NO_RELATION: "“no relation”"}
 
 
 @dataclass
@@ -82,7 +83,7 @@ class Effects:
         new = self.new
         stands = not (new.has_own_labels or new.pairs.lists) and (label in REL_TYPES or label in NON_ANSWERS)
         if said := label if stands else new.translate(label):
-            self.counted[new.name_of(said)] += 1
+            self.counted[_IN_WORDS.get(name := new.name_of(said), name)] += 1
         else:
             self.unsayable[label_name(label)] += 1
         was, now = self.old.meanings[label], new.meanings[label]

@@ -39,6 +39,8 @@ from tests.support.rounds import links, report, write_corpus
 from tests.support.tagging import tagged, untagged
 from tests.support.toys import install_toys
 
+pytestmark = pytest.mark.slow
+
 NEWS = "The mayor said on Monday that two bridges collapsed. Crews called off the search, with nobody aboard."
 
 

@@ -25,6 +25,8 @@ from annotator.workspace.store import Workspace
 from tests.support.documents import ask, store
 from tests.support.rounds import links, report, write_corpus
 
+pytestmark = pytest.mark.slow
+
 MATRES, DENSE = preset("matres"), preset("dense")
 LISTED_TIMEML = read_scheme('extends = "timeml"\n[pairs]\nsentences = 1\n', "listed.toml")
 

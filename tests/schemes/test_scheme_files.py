@@ -79,6 +79,15 @@ def test_a_label_without_its_converse_is_given_one():
     assert scheme.translate("IBEFORE") == scheme.label_named("SOONER") and scheme.translate("BEGINS") is None
 
 
+def test_an_added_converse_is_the_presets_own_or_is_put_in_words():
+    assert list(keys_of(read_scheme('extends = "dense"\nlabels = ["INCLUDES"]\n', "a"))) == [
+        "INCLUDES",
+        "IS_INCLUDED",
+    ]
+    scheme = read_scheme('labels = ["INSIDE"]\n[relations.INSIDE]\nmeans = ["d"]\n', "ours.toml")
+    assert scheme.by_label[scheme.label_named("INSIDE-INV")].phrase == "includes"
+
+
 def test_changing_the_help_of_a_timeml_label_leaves_every_label_as_it_is_stored():
     scheme = read_scheme('[relations.BEFORE]\nhelp = "With a gap."\n', "ours.toml")
     assert list(scheme.by_label) == list(preset("timeml").by_label)

@@ -24,6 +24,8 @@ from tests.support.documents import do, parse, written
 from tests.support.editing import any_edit, selecting
 from tests.support.protocol import Tab
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def number(team):

@@ -21,6 +21,8 @@ from annotator.workspace.records import ADJUDICATION
 from tests.support.documents import MENTIONS, do, parse, story
 from tests.support.protocol import Tab
 
+pytestmark = pytest.mark.slow
+
 VERBS = story().replace('aspect="NONE"', 'aspect="NONE" pos="VERB"').replace(".\nThe café", " and it")
 """All five events are verbs in one sentence, so that `matres` and `dense` list each pair of them."""
 
