@@ -22,6 +22,10 @@ story = SAMPLE_CORPUS / "timebank" / "ferry-strike.tml"
 for model in ("linear", "markers"):
     subprocess.run([tlinker, "annotate", story, "--model", model, "--out", model], check=True)
     assert len(annotator.read(Path(model, story.name)).links) > 5, model
+subprocess.run(
+    [tlinker, "annotate", story, "--scheme", "matres", "--to", "table", "--out", "pairs"], check=True
+)
+assert "\tBEFORE" in Path("pairs", "pairs.tsv").read_text(encoding="utf-8")
 subprocess.run([tlinker, "import", "linear", "--workspace", "workspace"], check=True)
 subprocess.run([tlinker, "repair", SAMPLE_CORPUS, "--out", "repaired"], check=True)
 subprocess.run([tlinker, "retrain", "repaired", "--workspace", "workspace"], check=True)

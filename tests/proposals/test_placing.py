@@ -27,6 +27,8 @@ from tests.support.documents import do, tlink
 from tests.support.marked import marked
 from tests.support.toy_model import TextOrder
 
+pytestmark = pytest.mark.slow
+
 TIMELINE = preset("timeline")
 THREE = "The dam [burst]. The town [flooded]. The school [closed]."
 SIX = f"{THREE} The army [arrived]. The river [fell]. The shops [opened]."

@@ -20,6 +20,8 @@ from annotator.timeml.scheme import PRESETS
 from annotator.timeml.sheet import Sheet
 from tests.support.documents import parse, story
 
+pytestmark = pytest.mark.slow
+
 DOCUMENT = parse(story())
 EVENTS = ("ei1", "ei2", "ei3", "ei4", "ei5")
 INTERVALS = list(combinations(range(6), 2))

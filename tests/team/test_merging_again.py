@@ -26,6 +26,8 @@ from annotator.workspace.records import ADJUDICATION
 from tests.support.documents import ask, claims, dated, do, parse, story, written
 from tests.support.editing import any_edit, selecting, tag
 
+pytestmark = pytest.mark.slow
+
 SOURCE = parse(
     dated(["2024", "2025"], "ei1 BEFORE ei2", "ei3 AFTER t1").replace("</TEXT>", " Rain fell.</TEXT>")
 )
@@ -60,7 +62,6 @@ def test_one_unrelated_link_makes_one_dispute_and_the_merge_can_be_undone(team):
     assert not team_status(team.workspace.database, number).is_stale
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "second", "asked"),
     [
@@ -298,7 +299,6 @@ def change_anything(drafts, choose):
         annotate(choose(list(drafts.values())), choose, choose(range(1, 12)))
 
 
-@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.randoms(use_true_random=True))
 def test_an_unrelated_answer_changes_nothing_else_and_reopens_nothing(chance):
@@ -328,7 +328,6 @@ def test_an_unrelated_answer_changes_nothing_else_and_reopens_nothing(chance):
         merge_into(adjudication, drafts)
 
 
-@pytest.mark.slow
 @settings(max_examples=100)
 @given(st.randoms(use_true_random=True))
 def test_whatever_people_change_the_adjudicators_work_is_kept_or_reopened_and_undo_restores_it(chance):

@@ -14,6 +14,8 @@ from annotator.workspace.schemes import UnreadableSchemeError
 from annotator.workspace.store import Workspace
 from tests.support.documents import store, story
 
+pytestmark = pytest.mark.slow
+
 REFUSED = json.dumps({"name": "ours", "definition": "colour = 1", "guidelines": "Edited.", "pairs": {}})
 
 
