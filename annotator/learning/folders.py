@@ -93,14 +93,18 @@ class ModelFolder:
             for path in self.files():
                 write_atomically(target / path.relative_to(self.path), path.read_bytes())
 
+    def read_bytes(self, name: str) -> bytes:
+        """Return the contents of one of the model's files."""
+        return (self.path / name).read_bytes()
+
     def read_json(self, name: str) -> Any:
-        return json.loads((self.path / name).read_bytes())
+        return json.loads(self.read_bytes(name))
 
     def write_json(self, name: str, value: Any) -> None:
         write_atomically(self.path / name, json.dumps(value, separators=(",", ":")).encode())
 
     def read_arrays(self, name: str) -> dict[str, NDArray[Any]]:
-        with (self.path / name).open("rb") as stream, np.load(stream, allow_pickle=False) as arrays:
+        with np.load(io.BytesIO(self.read_bytes(name)), allow_pickle=False) as arrays:
             return dict(arrays)
 
     def write_arrays(self, name: str, arrays: Mapping[str, NDArray[Any]]) -> None:
