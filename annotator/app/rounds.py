@@ -58,7 +58,7 @@ def show() -> None:
         st.info(
             "No round has been run. Correct and finish some documents, then retrain: the model learns from your "
             "spans, links and rejections while you go on correcting. A fifth of the documents are held out to "
-            f"judge it, and from {ENOUGH_DOCUMENTS} on it takes over if it is no worse."
+            f"judge it, and from {ENOUGH_DOCUMENTS} on it takes over if it is no worse, unless it halves the proposals."
         )
     work = overview.effort_by_round(workspace)
     if rounds or work:
@@ -149,7 +149,9 @@ def _details(rounds: Sequence[Round], current: str) -> None:
             elif names[number] == current:
                 st.markdown(":green[✓ In use]", width="stretch")
             else:
-                undecided = made is rounds[-1] and made.verdict is Verdict.TOO_EARLY
+                undecided = (
+                    made is rounds[-1] and made.verdict is Verdict.TOO_EARLY and not made.halves_proposals
+                )
                 st.button(
                     "Use this model",
                     type="primary" if undecided else "secondary",
@@ -173,6 +175,8 @@ def _details(rounds: Sequence[Round], current: str) -> None:
             st.markdown("The model from before the first round.")
             return
         st.markdown(as_text(discreet(overview.outcome_in_words(made))))
+        if halving := overview.halving_in_words(made):
+            st.warning(as_text(discreet(halving)))
         confusion, documents = st.columns(2, gap="large")
         with confusion:
             round_charts.confusion(made.evaluation)

@@ -42,6 +42,11 @@ def restore(
 def _report(inventory: "Inventory", route: str) -> None:
     for number in inventory.missing_models:
         tell(f"The model of round {number} had been deleted, so the backup holds only its record.")
+    if inventory.missing_files:
+        tell(
+            f"The backup lacks {count(inventory.missing_files, 'large file')} of the rounds' starting models, "
+            "which had been deleted or altered. `tlinker rounds use NUMBER` names any that a round needs."
+        )
     parts = [
         count(inventory.documents, "document"),
         count(inventory.edits, "edit"),

@@ -32,6 +32,7 @@ def retrain(
     """Run a round on the workspace's finished documents and any files given.
 
     From 20 documents on, the new model becomes current if it is no worse on those that are held out.
+    One that halves the proposals there waits for `tlinker rounds use`.
     """
     from annotator.rounds.jobs import run_round
     from annotator.workspace.location import open_workspace
@@ -49,7 +50,7 @@ def retrain(
     if json:
         print_json(overview.round_as_json(made, current))
     else:
-        print(overview.outcome_in_words(made))
+        print(overview.account_of(made))
         unchanged = (
             f"The current model is unchanged. `tlinker rounds use {made.number}` would switch to this one."
         )
@@ -60,7 +61,7 @@ def retrain(
 @commands.command("list")
 def list_(workspace: WorkspaceFolder = None, json: Json = False) -> None:
     """Say what each round learned from, and how it fared."""
-    from annotator.rounds.overview import model_title, outcome_in_words, round_as_json
+    from annotator.rounds.overview import account_of, model_title, round_as_json
     from annotator.workspace.location import open_workspace
     from annotator.workspace.rounds import Rounds
 
@@ -69,7 +70,7 @@ def list_(workspace: WorkspaceFolder = None, json: Json = False) -> None:
     if json:
         print_json({"current": current, "rounds": [round_as_json(made, current) for made in rounds]})
     else:
-        print("\n".join(map(outcome_in_words, rounds)) or "There has been no round yet.")
+        print("\n".join(map(account_of, rounds)) or "There has been no round yet.")
         print(f"The current model is {model_title(current)}." if current else "Proposals are switched off.")
 
 

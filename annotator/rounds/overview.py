@@ -1,6 +1,7 @@
 """A project's rounds side by side, and choosing or exporting one."""
 
 import io
+import time
 import zipfile
 from collections import defaultdict
 from collections.abc import Sequence
@@ -27,6 +28,8 @@ from annotator.workspace.rounds import (
     round_number,
 )
 from annotator.workspace.store import Workspace
+
+_READABLE_FILE = 0o100644
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +117,9 @@ def _check_loads(rounds: Rounds, model: str) -> None:
         raise ModelError(problem)
     load_estimator(rounds.locate(model))
     load_tagger(rounds.locate(model))
+    if number := round_number(model):
+        # A model that was loaded earlier is not read again, and a loader may leave a file until it is needed.
+        ModelFolder(rounds.folder_of(number)).check_stored_files()
 
 
 def _model_of(workspace: Workspace, number: int) -> ModelFolder:
@@ -130,9 +136,11 @@ def export_round(workspace: Workspace, number: int, target: Path) -> None:
 
 def round_as_zip(workspace: Workspace, number: int) -> bytes:
     folder, buffer = _model_of(workspace, number), io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive, folder.reading():
-        for path in folder.files():
-            archive.write(path, path.relative_to(folder.path.parent))
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, content in folder.contents():
+            member = zipfile.ZipInfo((folder.path.name / path).as_posix(), time.localtime()[:6])
+            member.external_attr = _READABLE_FILE << 16
+            archive.writestr(member, content, archive.compression)
     return buffer.getvalue()
 
 
@@ -167,6 +175,27 @@ def outcome_in_words(made: Round) -> str:
     return f"{learned}{tagger} No held-out document has an answer, so it is too early to tell whether it is better."
 
 
+def halving_in_words(made: Round) -> str:
+    """Say with both counts that a round halves the proposals, or return nothing if it does not."""
+    rival = model_title(made.rival) or made.start
+    falls = [
+        f"{count(counted.new, noun)} where {rival} proposes {counted.rival:,}"
+        for noun, counted in (("link", made.proposed_links), ("span", made.proposed_spans))
+        if counted and counted.is_halved
+    ]
+    if not falls:
+        return ""
+    return (
+        f"On the held-out documents, round {made.number} proposes {', and '.join(falls)}. "
+        "That is half as many or fewer, so it takes over only if you choose it."
+    )
+
+
+def account_of(made: Round) -> str:
+    """Return a round's outcome, followed by the warning if it halves the proposals."""
+    return f"{outcome_in_words(made)} {halving_in_words(made)}".rstrip()
+
+
 def _spans_in_words(spans: SpanOutcome) -> str:
     learned = f" Its tagger learned from {count(spans.learned_from, 'span')}"
     if spans.f1 is None or spans.start_f1 is None:
@@ -177,4 +206,9 @@ def _spans_in_words(spans: SpanOutcome) -> str:
 
 def round_as_json(made: Round, current: str) -> dict[str, Any]:
     accuracies = {"accuracy": made.evaluation.accuracy, "rival_accuracy": made.rival_evaluation.accuracy}
-    return {"current": current == made.name, **accuracies, **made.to_json()}
+    return {
+        "current": current == made.name,
+        **accuracies,
+        "halves_proposals": made.halves_proposals,
+        **made.to_json(),
+    }

@@ -1,6 +1,5 @@
 """Running a round in a workspace. Until its last step, nothing that the workspace uses is touched."""
 
-import shutil
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -11,7 +10,7 @@ from annotator.errors import InputError, ModelError, TlinkerError
 from annotator.files import as_unicode
 from annotator.learning.folders import SUFFIXES, Manifest, ModelFolder
 from annotator.learning.shipped import DEFAULT_MODEL, ROUND, START, TAGGER, find_model
-from annotator.proposals.registry import load_estimator
+from annotator.proposals.registry import LINK_MODELS, load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
 from annotator.relations.features import FEATURES_VERSION
@@ -21,16 +20,18 @@ from annotator.rounds.trial import (
     Report,
     Trial,
     collection_paused,
+    count_proposed_links,
     is_held_out,
     lesson_of,
     try_round,
     try_spans,
 )
 from annotator.tagging.lessons import SpanLesson
-from annotator.tagging.registry import load_tagger
+from annotator.tagging.registry import TAGGERS, load_tagger
 from annotator.timeml.wording import count, some_of
 from annotator.workspace.rounds import Round, RoundDocument, Rounds, Verdict, round_number
 from annotator.workspace.store import Workspace
+from annotator.workspace.stored_files import FileStore
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,7 @@ def retrain(
     """Learn from every correction so far, on top of `start` or of whatever the current model began from.
 
     The result becomes current if it is no worse, or if it is too early to tell and `promote` is set.
+    One that halves the proposals never does.
     The caller must hold `jobs.one_round_at_a_time`.
     """
     check_current_round(workspace)
@@ -78,6 +80,7 @@ def retrain(
     with collection_paused():
         spans = try_spans(*taggers, [lesson for lesson in lessons if lesson not in held], held)
         trial = try_round(*estimators, corrected, report, spans)
+        proposed_links = count_proposed_links(trial.model, estimators[1], corrected, report)
     report("Saving", 0, 1)
     earlier = rounds.all()
     made = Round(
@@ -91,11 +94,18 @@ def retrain(
         tuple(sorted(map(_summary, material.documents, corrected, lessons), key=attrgetter("name"))),
         tuple(as_unicode(path.resolve()) for path in paths),
         spans.outcome if spans else None,
+        proposed_links,
+        spans.proposed if spans else None,
     )
-    save_round(made, trial, find_model(start_model), rounds.folder_of(made.number))
-    rounds.add(
-        made, promote=made.verdict is Verdict.NO_WORSE or (promote and made.verdict is Verdict.TOO_EARLY)
-    )
+    is_wanted = made.verdict is Verdict.NO_WORSE or (promote and made.verdict is Verdict.TOO_EARLY)
+    # Anything under this number is what a round left when it was interrupted.
+    rounds.discard_unrecorded(made.number)
+    try:
+        stored = save_round(made, trial, find_model(start_model), rounds.folder / made.name, rounds.store)
+    except TlinkerError:
+        rounds.discard_unrecorded(made.number)
+        raise
+    rounds.add(made, promote=is_wanted and not made.halves_proposals, stored=stored)
     notes = [*material.notes, *_unsayable(corrected), *_forgotten(earlier[-1:], made)]
     return Retrained(made, material.errors, notes)
 
@@ -122,31 +132,27 @@ def _summary(source: Corrected, corrections: Corrections, lesson: SpanLesson) ->
     )
 
 
-def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path) -> None:
+def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path, store: FileStore) -> set[str]:
+    """Write a round's model to `target`, and return the digests of the stored files that it refers to."""
     taught = made.taught
     answers = sum(document.links + document.rejections for document in taught)
     description = f"{made.start}, adjusted to {count(answers, 'answer')} in {count(len(taught), 'document')}."
     sources = [*({"name": document.name} for document in taught), *start.manifest().training_data]
     scores = {"held_out_accuracy": made.evaluation.accuracy, **asdict(made.evaluation)}
-    # Anything here is what a round left when it was interrupted.
-    shutil.rmtree(target, ignore_errors=True)
     folder = ModelFolder(target)
-    try:
-        _copy_start(start, target / START)
-        settings = trial.model.adjustment.save(folder)
-        if trial.spans and trial.spans.adjustment:
-            trial.spans.adjustment.save(ModelFolder(target / TAGGER))
-        folder.write_manifest(
-            Manifest(ROUND, FEATURES_VERSION, description, sources, "tlinker retrain", 0, settings, scores)
-        )
-    except TlinkerError:
-        shutil.rmtree(target, ignore_errors=True)
-        raise
+    stored = _copy_start(start, target / START, store)
+    settings = trial.model.adjustment.save(folder)
+    if trial.spans and trial.spans.adjustment:
+        trial.spans.adjustment.save(ModelFolder(target / TAGGER))
+    folder.write_manifest(
+        Manifest(ROUND, FEATURES_VERSION, description, sources, "tlinker retrain", 0, settings, scores)
+    )
+    return stored
 
 
-def _copy_start(start: ModelFolder, target: Path) -> None:
+def _copy_start(start: ModelFolder, target: Path, store: FileStore) -> set[str]:
     """Copy the starting model. If its folder holds other files too, check that it does not need them."""
-    start.copy_to(target)
+    stored = store.copy_model(start, target, _is_from_another_package)
     copied = set(start.files())
     if other := next((path for path in start.path.rglob("*") if path.is_file() and path not in copied), None):
         try:
@@ -157,6 +163,12 @@ def _copy_start(start: ModelFolder, target: Path) -> None:
                 f"{start.path}: a round copies only the {', '.join(SUFFIXES)} files that lie beside a manifest, "
                 f"and this model needs others, such as {other.name}. Store it in those formats."
             ) from error
+    return stored
+
+
+def _is_from_another_package(kind: str) -> bool:
+    """Such a kind's loader may open the model's files by path, where ours ask the `ModelFolder` for them."""
+    return any(kind not in kinds.built_in and kinds.knows(kind) for kinds in (LINK_MODELS, TAGGERS))
 
 
 def _unsayable(corrected: Sequence[Corrections]) -> list[str]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from annotator.errors import TlinkerError
 from annotator.nlp.tokens import Token
 from annotator.proposals.evaluation import evaluate
+from annotator.proposals.prediction import predict
 from annotator.relations.adjustment import RoundEstimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, text_digest
@@ -20,8 +21,9 @@ from annotator.tagging.model import ScoredText, ScoringTagger, Tagger
 from annotator.tagging.round_training import learn_adjustment
 from annotator.tagging.words import covered, parse_body
 from annotator.timeml.document import Document
+from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.markables import Kind, Markable
-from annotator.workspace.rounds import ENOUGH_DOCUMENTS, SpanOutcome, Verdict
+from annotator.workspace.rounds import ENOUGH_DOCUMENTS, ProposalCount, SpanOutcome, Verdict
 
 HELD_OUT_ONE_IN = 5
 Report = Callable[[str, int, int], None]
@@ -37,6 +39,8 @@ class SpanTrial:
     outcome: SpanOutcome
     is_no_worse: bool | None
     """Whether the tagger that the round ends with is as good as the current one. It is None if nothing tells."""
+    proposed: ProposalCount | None = None
+    """This counts the spans of those two taggers."""
 
 
 def lesson_of(analysis: Analysis) -> SpanLesson:
@@ -54,17 +58,24 @@ def try_spans(
     scorer = as_start(start)
     adjustment = learn_adjustment(scorer, zip(taught, _scored(scorer, taught), strict=True))
     texts = list(_scored(scorer, held))
-    before = _f1(held, map(scorer.decide, texts))
-    after = _f1(held, map(RoundTagger(scorer, adjustment).decide, map(adjustment.apply, texts)))
-    current = (
-        before if rival is start else _f1(held, map(as_start(rival).decide, _scored(as_start(rival), held)))
+    start_drafts = list(map(scorer.decide, texts))
+    adjusted_drafts = list(map(RoundTagger(scorer, adjustment).decide, map(adjustment.apply, texts)))
+    rival_drafts = (
+        start_drafts if rival is start else list(map(as_start(rival).decide, _scored(as_start(rival), held)))
     )
+    before, after, current = (_f1(held, drafts) for drafts in (start_drafts, adjusted_drafts, rival_drafts))
     spans = sum(len(lesson.spans) for lesson in taught)
     if before is None or after is None or current is None:
         return SpanTrial(adjustment, SpanOutcome(spans, None, None, kept=True), None)
     kept = after >= before
+    proposed = ProposalCount(
+        sum(map(len, adjusted_drafts if kept else start_drafts)), sum(map(len, rival_drafts))
+    )
     return SpanTrial(
-        adjustment if kept else None, SpanOutcome(spans, after, before, kept), max(before, after) >= current
+        adjustment if kept else None,
+        SpanOutcome(spans, after, before, kept),
+        max(before, after) >= current,
+        proposed,
     )
 
 
@@ -152,3 +163,26 @@ def try_round(
     else:
         verdict = Verdict.NO_WORSE if is_no_worse else Verdict.WORSE
     return Trial(model, evaluation, rival_evaluation, verdict, spans)
+
+
+def count_proposed_links(
+    model: Estimator, rival: Estimator, corrected: Sequence[Corrections], report: Report = lambda *_: None
+) -> ProposalCount | None:
+    """Count the links that each model would propose on the held-out documents, if those had no links yet.
+
+    Accuracy cannot show a model that proposes too little, because it rewards passing over every rejected pair.
+    Return None if nothing is held out, or if the scheme lists the pairs, since each then gets a proposal.
+    """
+    held = [
+        corrections
+        for corrections in corrected
+        if is_held_out(corrections.analysis.document) and not corrections.scheme.pairs.lists
+    ]
+    counts = [0, 0]
+    for done, corrections in enumerate(held):
+        report("Counting the proposals", done, len(held))
+        analysis, scheme = corrections.analysis, corrections.scheme
+        graph = TemporalGraph(analysis.document, scheme, {})
+        for side, estimator in enumerate((model, rival)):
+            counts[side] += len(predict(estimator, analysis, scheme).propose(graph).proposals)
+    return ProposalCount(*counts) if held else None

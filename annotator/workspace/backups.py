@@ -27,11 +27,13 @@ from annotator.workspace.rounds import Rounds, round_name, store_model
 from annotator.workspace.schemes import holds_own_scheme, versions
 from annotator.workspace.sqlite import FILE_NAME
 from annotator.workspace.store import Workspace
+from annotator.workspace.stored_files import without_content
 
 FORMAT = 1
 MANIFEST = "tlinker-backup.json"
 _TABLES = [table for table in schema.metadata.sorted_tables if table is not schema.round_status]
 _CHOICES = schema.settings, schema.schemes
+_LARGE_ROWS = schema.round_models, schema.stored_files, schema.schemes
 _ROWS_AT_ONCE = 500
 _DAMAGED = "this backup is damaged or cut short, so nothing was restored. Copy it again, or use another."
 
@@ -45,6 +47,8 @@ class Inventory:
     responses: int
     missing_models: tuple[int, ...]
     """The rounds whose folders had been deleted."""
+    missing_files: int
+    """This many of the large files that rounds refer to had been deleted or altered."""
     scheme: str | None
     """The scheme's name, if one was ever stored."""
 
@@ -137,9 +141,11 @@ def _copy_out(workspace: Workspace, copy: Database) -> Inventory:
                 "Name another with --workspace or --database."
             )
         # A round's folder is complete before the round is recorded, and never changes.
+        rounds = Rounds(workspace)
         for number in _without_models(target):
-            if (folder := Rounds(workspace).folder / round_name(number)).is_dir():
+            if (folder := rounds.folder / round_name(number)).is_dir():
                 store_model(target, number, pack(folder))
+        rounds.store.copy_into(target)
         return _inventory(target)
 
 
@@ -198,7 +204,7 @@ def _batches(source: Database) -> Generator[tuple[sa.Table, list[dict[str, Any]]
     """Every row at one moment. As this is a generator, the source is never blamed for the target's errors."""
     with source.snapshot() as connection:
         for table in _TABLES:
-            size = 1 if table in (schema.round_models, schema.schemes) else _ROWS_AT_ONCE
+            size = 1 if table in _LARGE_ROWS else _ROWS_AT_ONCE
             with connection.execute(table.select().execution_options(yield_per=size)) as result:
                 for rows in result.mappings().partitions():
                     yield table, [dict(row) for row in rows]
@@ -217,4 +223,7 @@ def _inventory(connection: sa.Connection) -> Inventory:
         for table in tables
     }
     scheme = next((version.name for _, version in versions(connection)), None)
-    return Inventory(**counts, missing_models=_without_models(connection), scheme=scheme)
+    missing_files = len(without_content(connection))
+    return Inventory(
+        **counts, missing_models=_without_models(connection), missing_files=missing_files, scheme=scheme
+    )

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from annotator.errors import ModelError, OutputError
+from annotator.learning.folders import ModelFolder
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
 """What reading a damaged archive can raise."""
@@ -37,16 +38,26 @@ def scratch_folder(parent: Path, prefix: str) -> Iterator[Path]:
 
 
 def pack(folder: Path) -> bytes:
+    """Return a zip archive of a round's folder, without the links to files that the workspace stores."""
     buffer = io.BytesIO()
     try:
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for path in sorted(folder.rglob("*")):
-                archive.write(path, path.relative_to(folder))
+                if not _is_stored(path):
+                    archive.write(path, path.relative_to(folder))
     except OSError as error:
         raise ModelError(
             f"{folder}: this model cannot be read ({error.strerror}). Check its permissions."
         ) from error
     return buffer.getvalue()
+
+
+def _is_stored(path: Path) -> bool:
+    try:
+        return path.name in ModelFolder(path.parent).references().digests
+    except ModelError:
+        # A damaged model is packed as it is, so that it does not stop a backup.
+        return False
 
 
 def unpack(packed: bytes, target: Path) -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -11,10 +12,12 @@ from typing import Any
 import sqlalchemy as sa
 
 from annotator.errors import WorkspaceError
+from annotator.learning.folders import STORE
 from annotator.scoring.evaluation import Evaluation
 from annotator.workspace.packing import pack, unpack
 from annotator.workspace.schema import round_models, round_status, rounds, settings
 from annotator.workspace.store import Workspace, digest_of, read_settings, write_settings
+from annotator.workspace.stored_files import FileStore
 
 ENOUGH_DOCUMENTS = 20
 """With fewer documents than this, it is too early to tell whether a round is any better."""
@@ -50,6 +53,19 @@ class RoundDocument:
 
 
 @dataclass(frozen=True, slots=True)
+class ProposalCount:
+    """This counts the links, or the spans, that two models propose on the held-out documents."""
+
+    new: int
+    rival: int
+
+    @property
+    def is_halved(self) -> bool:
+        """Whether the round's model proposes half as many as the model that was current, or fewer."""
+        return self.rival > 0 and 2 * self.new <= self.rival
+
+
+@dataclass(frozen=True, slots=True)
 class SpanOutcome:
     """This records how adjusting the tagger went."""
 
@@ -78,6 +94,15 @@ class Round:
     paths: tuple[str, ...]
     spans: SpanOutcome | None = None
     """This is None if the round did not learn from spans."""
+    proposed_links: ProposalCount | None = None
+    """This is None if no document was held out, or if the scheme lists the pairs, so that no model chooses them."""
+    proposed_spans: ProposalCount | None = None
+    """This is None if the taggers were not compared."""
+
+    @property
+    def halves_proposals(self) -> bool:
+        """Such a round becomes current only when a person chooses it."""
+        return any(counted and counted.is_halved for counted in (self.proposed_links, self.proposed_spans))
 
     @property
     def name(self) -> str:
@@ -99,6 +124,11 @@ class Round:
             "documents": tuple(RoundDocument(**document) for document in record["documents"]),
             "paths": tuple(record["paths"]),
             "spans": SpanOutcome(**record["spans"]) if record.get("spans") else None,
+            **{
+                name: ProposalCount(**record[name])
+                for name in ("proposed_links", "proposed_spans")
+                if record.get(name)
+            },
         }
         return cls(**{name: record[name] for name in ("number", "made_at", "start", "rival")}, **parts)
 
@@ -128,9 +158,13 @@ class Rounds:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._unpacked = workspace.folder / "unpacked"
-        self.folder = self._unpacked / "new" if workspace.database.url else workspace.folder / "rounds"
+        on_server = bool(workspace.database.url)
+        # Every round's folder lies below the folder that holds the store, which is how its model finds the store.
+        home = workspace.folder / ("unpacked" if on_server else "rounds")
+        self._unpacked = home if on_server else home / "restored"
+        self.folder = home / "new" if on_server else home
         """Where a round writes its model. On SQLite it stays there."""
+        self.store = FileStore(home / STORE)
 
     def locate(self, model: str) -> str:
         """Return what to load for a model of the settings. Rounds go by name, so that a workspace can be moved."""
@@ -168,22 +202,35 @@ class Rounds:
             )
         return Round.from_json(record)
 
-    def add(self, made: Round, *, promote: bool) -> None:
-        """Record a round whose folder is complete. It is not promoted over a model that was chosen meanwhile."""
+    def add(self, made: Round, *, promote: bool, stored: Collection[str] = ()) -> None:
+        """Record a round whose folder is complete, and the digests of the `stored` files that it refers to.
+
+        It is not promoted over a model that was chosen meanwhile.
+        """
         archive = pack(self.folder / made.name) if self._workspace.database.url else None
         with self._workspace.database.writing() as connection:
             connection.execute(rounds.insert(), {"number": made.number, "record": made.to_json()})
+            self.store.record(connection, stored)
             if archive:
                 store_model(connection, made.number, archive)
+                self.store.copy_into(connection)
             if promote and read_settings(connection).model == made.rival:
                 write_settings(connection, {"model": made.name})
         if archive:
             shutil.rmtree(self.folder / made.name, ignore_errors=True)
 
+    def discard_unrecorded(self, number: int) -> None:
+        """Delete what a round of this number wrote without being recorded. The caller must hold the rounds' lock."""
+        if number not in self.numbers():
+            shutil.rmtree(self.folder / round_name(number), ignore_errors=True)
+        with self._workspace.database.reading() as connection:
+            self.store.sweep(connection)
+
     def folder_of(self, number: int) -> Path:
         """A model that the database holds is unpacked first, under its digest, so that a copy is never stale."""
         wanted = round_models.c.round == number
         with self._workspace.database.reading() as connection:
+            self.store.fetch(connection)
             digest: str | None = connection.scalar(sa.select(round_models.c.digest).where(wanted))
             if digest is None:
                 return self.folder / round_name(number)

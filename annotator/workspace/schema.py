@@ -83,6 +83,13 @@ round_models = sa.Table(
     sa.Column("digest", sa.String(64), nullable=False),
     sa.Column("archive", sa.LargeBinary, nullable=False),
 )
+# The large files that rounds refer to. The content is here when a round's folder is in `round_models`.
+stored_files = sa.Table(
+    "stored_files",
+    metadata,
+    sa.Column("digest", sa.String(64), primary_key=True),
+    sa.Column("content", sa.LargeBinary),
+)
 # At most one row: how far the latest round has got.
 round_status = sa.Table("round_status", metadata, sa.Column("record", sa.JSON, nullable=False))
 # What the latest model to look at each document made of it. Only a cache.

@@ -7,8 +7,10 @@ from playwright.sync_api import expect
 
 from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
+from annotator.rounds.jobs import run_round
 from annotator.workspace.rounds import Rounds
 from tests.support.documents import ask
+from tests.support.rounds import REJECTIONS, write_corpus
 
 
 def button(page, name):
@@ -66,3 +68,16 @@ def test_correct_finish_retrain_see_new_proposals_and_restore_the_old_model(new_
         page.goto(app.url)
         page.get_by_role("button", name="in doubt").first.click()
         screen.ready()
+
+
+def test_a_round_that_halves_the_proposals_says_so_and_can_be_chosen(new_app, page, tmp_path):
+    with new_app() as app:
+        made = run_round(app.workspace, [write_corpus(tmp_path / "corpus", range(30), REJECTIONS)]).round
+        page.goto(f"{app.url}/rounds")
+        counted = made.proposed_links
+        expect(page.get_by_role("alert")).to_contain_text(
+            f"proposes {counted.new} links where linear proposes {counted.rival}."
+        )
+        expect(page.get_by_text("The current model is linear")).to_be_visible()
+        button(page, "Use this model").click()
+        expect(page.get_by_text("The current model is round 1")).to_be_visible()

@@ -103,3 +103,15 @@ def test_a_record_from_before_spans_were_learned_opens(retrain, tmp_path):
         del part["spans"]
     made = Round.from_json(record)
     assert (made.spans, made.documents[0].spans) == (None, 0)
+
+
+@pytest.mark.slow
+def test_a_round_that_halves_the_spans_waits_to_be_chosen(retrain, tmp_path):
+    def only_monday(_document, spans):
+        for words in spans.keys() - {"Monday"}:
+            del spans[words]
+
+    said = retrain(range(24), only_monday).out
+    counted = Rounds(Workspace(tmp_path / "work")).get(1).proposed_spans
+    assert "It is no worse." in said and "The current model is unchanged." in said
+    assert f"proposes {counted.new} spans where linear proposes {counted.rival}." in said

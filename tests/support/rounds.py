@@ -34,3 +34,7 @@ def write_corpus(folder, numbers, given):
         content = write_document(document, given(document) if callable(given) else given)
         (folder / f"report-{number}.tml").write_bytes(content)
     return folder
+
+
+REJECTIONS = links("ei1 NO_RELATION ei2", "ei2 NO_RELATION t0", "ei1 NO_RELATION t0", "ei1 NO_RELATION t1")
+"""A project that answers like this teaches a round to propose very little."""

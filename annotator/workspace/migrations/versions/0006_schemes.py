@@ -1,4 +1,7 @@
-"""The schemes that a workspace has had. With none, its scheme is the preset `timeml`."""
+"""The schemes that a workspace has had, and the large files that its rounds refer to.
+
+With no row in `schemes`, its scheme is the preset `timeml`.
+"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -16,4 +19,9 @@ def upgrade() -> None:
         sa.Column("digest", sa.String(64), nullable=False),
         sa.Column("record", Text, nullable=False),
         sa.Column("made_at", sa.Float, nullable=False),
+    )
+    op.create_table(
+        "stored_files",
+        sa.Column("digest", sa.String(64), primary_key=True),
+        sa.Column("content", sa.LargeBinary),
     )
