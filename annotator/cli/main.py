@@ -23,6 +23,7 @@ from annotator.cli import (
     study,
     team,
     train,
+    tune,
 )
 from annotator.cli.options import WithDatabase
 from annotator.cli.output import BAD_INPUT, tell
@@ -49,6 +50,7 @@ cli.command()(score.score)
 cli.command()(agreement.agreement)
 cli.command()(train.train)
 cli.command()(train.train_tagger)
+cli.command()(tune.tune)
 cli.command()(rounds.retrain)
 cli.add_typer(team.commands, name="team")
 cli.add_typer(rounds.commands, name="rounds")

@@ -34,7 +34,7 @@ def train(
     from annotator.workflows.training import Recipe, train_proposer
 
     failures = Failures()
-    documents = _read(paths, hold_out, failures)
+    documents = read_training(paths, hold_out, failures)
     if own := [document.name for document in documents if has_own_labels(document.links.values())]:
         tell(
             f"Answers in a scheme's own labels are not learned here, in {some_of(own)}. "
@@ -82,7 +82,7 @@ def train_tagger(
     if encoder and imitate:
         raise typer.BadParameter("--imitate trains a linear tagger, so leave out it or --encoder.")
     failures = Failures()
-    documents, for_signals = (_read(given, hold_out, failures) for given in (paths, signals or []))
+    documents, for_signals = (read_training(given, hold_out, failures) for given in (paths, signals or []))
     tell(f"Parsing {len(documents) + len(for_signals):,} documents, then training ...")
     manifest = tagger_training.train_tagger(
         with_progress(documents, "Parsing", len(documents)),
@@ -97,7 +97,7 @@ def train_tagger(
     failures.exit_if_any()
 
 
-def _read(paths: Sequence[Path], hold_out: Path | None, failures: Failures) -> list[Document]:
+def read_training(paths: Sequence[Path], hold_out: Path | None, failures: Failures) -> list[Document]:
     from annotator.workflows.training import read_story_names
 
     held_out = read_story_names(hold_out) if hold_out else set()

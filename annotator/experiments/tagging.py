@@ -40,7 +40,7 @@ def tagging_tables(analyses: Sequence[Analysis], links: Path, recipe: Recipe) ->
     train, held = divide([Lesson(analysis, tables) for analysis in analyses], links / "tbaq-dev.txt")
     golds = [lesson.analysis.document for lesson in held]
     columns = {
-        name: _measures([score_document(gold, _from_plain_text(gold, name, model)) for gold in golds])
+        name: span_measures([score_document(gold, from_plain_text(gold, name, model)) for gold in golds])
         for name, model in recipe.train(train).items()
     }
     rows: list[list[Cell]] = []
@@ -57,7 +57,7 @@ def tagging_tables(analyses: Sequence[Analysis], links: Path, recipe: Recipe) ->
     )
 
 
-def _from_plain_text(gold: Document, name: str, model: Estimator) -> Document:
+def from_plain_text(gold: Document, name: str, model: Estimator) -> Document:
     """The file that `annotate` would write, given only the story's words and its day."""
     story = Story(gold.text[slice(*gold.body)], date=day_of(gold))
     tagged, parsed = tag_document(read_document(as_timeml(story), gold.name), name)
@@ -66,7 +66,7 @@ def _from_plain_text(gold: Document, name: str, model: Estimator) -> Document:
     return read_document(write_document(tagged, links), gold.name)
 
 
-def _measures(scores: Sequence[DocumentScore]) -> Mapping[str, float]:
+def span_measures(scores: Sequence[DocumentScore]) -> Mapping[str, float]:
     events, times = (
         sum((score.spans[kind] for score in scores), SpanTally()) for kind in (Kind.EVENT, Kind.TIME)
     )

@@ -9,6 +9,9 @@ from annotator.resources import MODELS
 
 LINEAR, ENCODER, ROUND = "linear", "encoder", "round"
 """Kinds of link model, as their manifests give them. The first two are also the names of shipped models."""
+NEURAL = "neural"
+"""The kind of a model with a tuned encoder, which is both a link model and a tagger."""
+COMPACT = "compact"
 START = "start"
 """The folder, inside a round's, of the model that it adjusts."""
 TAGGER = "tagger"

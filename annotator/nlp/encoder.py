@@ -3,6 +3,7 @@
 Needs the `encoder` extra. Importing this module does not; using `Encoder` does.
 """
 
+import copy
 import hashlib
 import importlib.util
 import io
@@ -176,6 +177,14 @@ class Encoder:
             "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
         )
         return tokenizer, model.to(device)
+
+    def parts(self) -> tuple[Any, Any]:
+        """Return the tokenizer, and a copy of the layers that shares their weights. Change no weight in place."""
+        with self._lock:
+            tokenizer, model = self._loaded
+            return tokenizer.backend_tokenizer, copy.deepcopy(
+                model.roberta, {id(weight): weight for weight in model.parameters()}
+            )
 
     def encode(self, windows: Sequence[Window]) -> Vectors:
         """A row for each span, in order. The result is kept on disk, so a text is encoded once."""

@@ -9,7 +9,7 @@ from annotator.proposals.listing import list_pairs
 from annotator.relations.analysis import Analysis
 from annotator.relations.candidates import NodePair
 from annotator.relations.corrections import Corrections, fitting_labels
-from annotator.relations.estimates import Estimate, Estimator
+from annotator.relations.estimates import Estimate, Estimator, suited_to
 from annotator.scoring.evaluation import Evaluation
 from annotator.scoring.naming import reported_name
 from annotator.timeml.labels import CANNOT_TELL, VAGUE, inverse
@@ -36,7 +36,7 @@ def evaluate(model: Estimator, corrected: Iterable[Corrections]) -> Evaluation:
     confusion: dict[str, Counter[str]] = defaultdict(Counter)
     for corrections in corrected:
         scheme, answers = corrections.scheme, _judged_answers(corrections)
-        said = _opinions(model, corrections, answers)
+        said = _opinions(suited_to(model, scheme), corrections, answers)
         for pair, label in answers.items():
             chosen, guess = said.get(pair, (False, NO_OPINION))
             if not scheme.pairs.lists:

@@ -10,7 +10,7 @@ from annotator.proposals.listing import PairList, list_pairs
 from annotator.proposals.placing import place_events
 from annotator.proposals.placing_plan import Need, make_plan
 from annotator.relations.analysis import Analysis
-from annotator.relations.estimates import Estimate, Estimator
+from annotator.relations.estimates import Estimate, Estimator, suited_to
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import inverse
 from annotator.timeml.links import Pair, pair_of
@@ -107,6 +107,7 @@ def predict(
     Raises:
         InputError: the scheme lists too many pairs.
     """
+    model = suited_to(model, scheme)
 
     def ask(pairs: Iterable[Pair], choose: bool = False) -> list[Ranked]:
         return rank(model.estimate(analysis, pairs, choose=choose), scheme)

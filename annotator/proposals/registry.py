@@ -6,7 +6,7 @@ from pathlib import Path
 from annotator.errors import ModelError
 from annotator.learning.folders import ModelFolder
 from annotator.learning.registry import Registry
-from annotator.learning.shipped import ENCODER, LINEAR, ROUND, START, TAGGER, find_model
+from annotator.learning.shipped import ENCODER, LINEAR, NEURAL, ROUND, START, TAGGER, find_model
 from annotator.markers.storage import KINDS as MARKER_KINDS
 from annotator.markers.storage import load_marker_model
 from annotator.nlp import encoder
@@ -15,6 +15,7 @@ from annotator.relations.encoder import load_encoder
 from annotator.relations.estimates import Estimator
 from annotator.relations.linear import load_linear
 from annotator.relations.marker_estimator import MarkerEstimator
+from annotator.relations.neural import load_neural
 
 
 def load_estimator(model: str) -> Estimator:
@@ -51,6 +52,7 @@ LINK_MODELS: Registry[Estimator] = Registry(
     {
         LINEAR: load_linear,
         ENCODER: load_encoder,
+        NEURAL: load_neural,
         ROUND: _load_round,
         TAGGER: _refuse_tagger,
         **dict.fromkeys(MARKER_KINDS, _load_markers),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -13,12 +14,13 @@ from annotator.markers.lexicon import Lexicon
 from annotator.relations.analysis import Analysis
 from annotator.relations.candidates import NodePair, PairKind, kind_of, orient
 from annotator.relations.corrections import fitting_labels
-from annotator.relations.estimates import Estimate, Estimator, likeliest
+from annotator.relations.estimates import Estimate, Estimator, likeliest, suited_to
 from annotator.relations.examples import CHOICES
 from annotator.relations.features import FEATURES_VERSION, PairFeatures
 from annotator.relations.linear import FIRST_LABELS, load_parts, save_parts
 from annotator.relations.pair_model import Candidates, DocumentPairs, PairBatch, PairEstimator, Parts, Policy
 from annotator.timeml.labels import TIMEML, inverse, label_in
+from annotator.timeml.scheme import Scheme
 
 # Nothing is taken as impossible, or corrections could never teach a relation that the model has not seen.
 _FLOOR = 2e-3
@@ -72,6 +74,14 @@ class RoundEstimator(PairEstimator):
             **self.start.labels,
             **{kind: part.labels for kind, part in self.adjustment.labellers.items()},
         }
+
+    def for_scheme(self, scheme: Scheme) -> "RoundEstimator":
+        start = suited_to(self.start, scheme)
+        return self if start is self.start else self._variants.setdefault(start, replace(self, start=start))
+
+    @cached_property
+    def _variants(self) -> dict[PairEstimator, "RoundEstimator"]:
+        return {}
 
     def features(self, analysis: Analysis) -> PairFeatures:
         return self.start.features(analysis)
@@ -156,7 +166,7 @@ class AdoptedStart(PairEstimator):
     def probabilities(self, batch: PairBatch) -> Floats:
         said = batch.document.once(self._ask)
         if unasked := [pair for pair in batch.pairs if pair not in said]:
-            said |= self._ask(batch.document.analysis, unasked)
+            said |= self._ask(batch.document, unasked)
         table = np.zeros((len(batch.pairs), len(_LABELS)))
         for row, pair in zip(table, batch.pairs, strict=True):
             chances = said[pair].probabilities if pair in said else dict.fromkeys(FIRST_LABELS, 1.0)
@@ -173,9 +183,9 @@ class AdoptedStart(PairEstimator):
             return estimate.reason
         return super().reason(document, pair, row, label, labellers)
 
-    def _ask(self, analysis: Analysis, pairs: Sequence[NodePair] = ()) -> dict[NodePair, Estimate]:
+    def _ask(self, document: DocumentPairs, pairs: Sequence[NodePair] = ()) -> dict[NodePair, Estimate]:
         """Return the model's estimates for these pairs, or else for its own choice. Each is turned to be oriented."""
-        said = {}
+        analysis, said = document.analysis, {}
         for estimate in self.model.estimate(analysis, [(a.id, b.id) for a, b in pairs], choose=not pairs):
             source, target = pair = orient(analysis.nodes[estimate.source], analysis.nodes[estimate.target])
             if source.id != estimate.source:

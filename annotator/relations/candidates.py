@@ -10,6 +10,7 @@ _MENTIONS_IN_SENTENCE = 12
 _MENTIONS_ACROSS = 10
 _SENTENCES_ACROSS = 2
 _NAMESAKES = 2
+_FAR_NAMESAKES = 4
 
 NodePair = tuple[Node, Node]
 
@@ -70,4 +71,18 @@ def candidate_pairs(analysis: Analysis) -> list[NodePair]:
         if analysis.date:
             partners.append(analysis.date)
         pairs += [orient(node, partner) for partner in dict.fromkeys(partners)]
+    return pairs
+
+
+def namesake_pairs(analysis: Analysis) -> list[NodePair]:
+    """Pair each event with the last few in earlier sentences whose words begin alike, however far back they are."""
+    pairs: list[NodePair] = []
+    earlier: dict[str, list[Node]] = defaultdict(list)
+    for nodes in analysis.by_sentence.values():
+        events = [node for node in nodes if node.is_event]
+        pairs += (
+            (other, node) for node in events for other in earlier[node.token.lemma[:4]][-_FAR_NAMESAKES:]
+        )
+        for node in events:
+            earlier[node.token.lemma[:4]].append(node)
     return pairs

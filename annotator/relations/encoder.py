@@ -13,7 +13,7 @@ from annotator.nlp.encoder import Encoder, Vectors, Window, require_installed, s
 from annotator.relations.analysis import Analysis, Node
 from annotator.relations.examples import Source
 from annotator.relations.linear import LinearEstimator, load_linear
-from annotator.relations.pair_model import PairBatch
+from annotator.relations.pair_model import DocumentPairs, PairBatch
 from annotator.relations.profiles import words_of
 from annotator.text.sentences import Span
 
@@ -35,8 +35,8 @@ class PairHead:
     layers: Mapping[str, Weights]
     """"project", "hidden" and each task, with the bias as the last row."""
 
-    def project(self, analysis: Analysis) -> Weights:
-        vectors = mention_vectors(analysis, shared_encoder())
+    def project(self, document: DocumentPairs) -> Weights:
+        vectors = mention_vectors(document.analysis, shared_encoder())
         return np.tanh(self._apply("project", vectors.astype(np.float32)))
 
     def probabilities(self, task: str, batch: PairBatch, labels: Sequence[str]) -> Floats:
@@ -74,7 +74,7 @@ class EncoderEstimator(LinearEstimator):
         chances = self.head.probabilities(self.source, batch._replace(rows=cues), labeller.labels)
         return self.tuning.head_weight * np.log(chances + 1e-12)
 
-    def save(self, folder: ModelFolder, marker_manifest: Manifest) -> dict[str, Any]:
+    def save(self, folder: ModelFolder, marker_manifest: Manifest | None = None) -> dict[str, Any]:
         folder.write_linear("head-cues", self.head.cues)
         folder.write_json("head.json", self.head.tasks)
         folder.write_arrays("head.npz", self.head.layers)

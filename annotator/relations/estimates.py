@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from annotator.algebra.relations import Relation
 from annotator.relations.analysis import Analysis
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Pair
+from annotator.timeml.scheme import Scheme
 
 USUAL = "the usual relation for such a pair"
 """The reason where no better one can be given."""
@@ -59,3 +60,12 @@ class Estimator(Protocol):
         The app asks about one analysis many times, so a slow model should keep its work on the last few.
         """
         ...
+
+
+Model = TypeVar("Model", bound=Estimator)
+
+
+def suited_to(model: Model, scheme: Scheme) -> Model:
+    """Return the model as it should be used under a scheme. It may offer a `for_scheme` method to say how."""
+    suited: Model = model.for_scheme(scheme) if hasattr(model, "for_scheme") else model
+    return suited

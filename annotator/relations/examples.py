@@ -42,9 +42,10 @@ class Lesson:
             Source.FILES: filter(document.is_sound, own),
             **{name: table.links(document) for name, table in self.tables.items()},
         }
-        return {source: self._oriented(own_links) for source, own_links in links.items()}
+        return {source: self.oriented(own_links) for source, own_links in links.items()}
 
-    def _oriented(self, links: Iterable[Link]) -> dict[NodePair, str]:
+    def oriented(self, links: Iterable[Link]) -> dict[NodePair, str]:
+        """Return the label that these links give each oriented pair."""
         nodes, labelled = self.analysis.nodes, {}
         for link in links if nodes else ():
             pair = orient(nodes[link.source], nodes[link.target])

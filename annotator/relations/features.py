@@ -19,6 +19,13 @@ _CONNECTIVES = frozenset(
     "after before while when as once until since during following by through from to within because but and "
     "then if ago earlier later prior ahead".split()
 )
+_OF_MENTIONS = tuple(
+    f"{template}="
+    for template in (
+        *("form", "tense", "category", "opener", "dep", "type", "mod", "sentence", "quoted"),
+        *("anchor", "inherited anchor", "nearest anchor"),
+    )
+)
 _MAX_PATH = 5
 _BUCKETS = (0, 1, 2, 3, 5, 8, 13, 21, 34)
 
@@ -115,6 +122,22 @@ class PairFeatures:
         if source.sentence is target.sentence:
             found += _syntax(source, target, a, b, place)
         return found
+
+    def for_network(self, source: Node, target: Node) -> list[str]:
+        """Return what a network that reads the words is told of a pair, besides the features of `for_choice`."""
+        a, b = self.profiles[source.id], self.profiles[target.id]
+        order = calendar_order(a.value, b.value) if a.value and b.value else "-"
+        found = [f"kind={kind_of(source, target)}", f"calendar={order}"]
+        if not target.is_date:
+            apart = _bucket(source.sentence_number - target.sentence_number)
+            found += [f"anchors={a.anchor}|{b.anchor}", f"tenses={a.tense}|{b.tense}", f"sentences={apart}"]
+        return found
+
+    def for_mention(self, node: Node) -> list[str]:
+        """Return what a network is told of a mention: mostly how it is dated, which its words do not show."""
+        kind = "event" if node.is_event else "date" if node.is_date else "time"
+        own = () if node.is_date else self.profiles[node.id].features
+        return [kind, *(f"{kind} {feature}" for feature in own if feature.startswith(_OF_MENTIONS))]
 
     def for_choice(self, source: Node, target: Node) -> list[str]:
         """Return the features that bear on whether an oriented pair is worth a link. Most pairs need no others."""

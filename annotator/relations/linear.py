@@ -91,11 +91,11 @@ class LinearEstimator(PairEstimator):
             labellers={kind: self.labellers.get(kind, labeller) for kind in PairKind},
         )
 
-    def save(self, folder: ModelFolder, marker_manifest: Manifest) -> dict[str, Any]:
+    def save(self, folder: ModelFolder, marker_manifest: Manifest | None = None) -> dict[str, Any]:
         """Write everything but the manifest, and return the settings that it must hold."""
         parts = save_parts(self.choosers, self.labellers, folder)
         self.lexicon.save(folder)
-        if self.markers:
+        if self.markers and marker_manifest:
             inner = ModelFolder(folder.path / _MARKERS)
             save_marker_model(self.markers, inner)
             inner.write_manifest(marker_manifest)

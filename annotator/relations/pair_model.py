@@ -60,12 +60,12 @@ class DocumentPairs:
     def __init__(self, features: PairFeatures) -> None:
         self.features, self.analysis = features, features.analysis
         self._signals: dict[NodePair, Signal | None] = {}
-        self._kept: dict[Callable[[Analysis], Any], Any] = {}
+        self._kept: dict[Callable[[DocumentPairs], Any], Any] = {}
 
-    def once(self, compute: Callable[[Analysis], T]) -> T:
-        """Return `compute(analysis)`, which is computed only the first time."""
+    def once(self, compute: Callable[["DocumentPairs"], T]) -> T:
+        """Return `compute(self)`, which is computed only the first time."""
         if compute not in self._kept:
-            self._kept[compute] = compute(self.analysis)
+            self._kept[compute] = compute(self)
         return cast(T, self._kept[compute])
 
     def signal(self, pair: NodePair) -> Signal | None:
@@ -84,11 +84,13 @@ class DocumentPairs:
 
     def for_choice(self, kind: PairKind, pairs: Sequence[NodePair]) -> "PairBatch":
         """Return the pairs with the features that bear on whether each is worth a link."""
-        rows = [self.features.for_choice(*pair) for pair in pairs]
-        for pair, row in zip(pairs, rows, strict=True):
-            if signal := self.signal(pair):
-                row.append(f"read={signal.name}")
-        return PairBatch(self, kind, pairs, rows)
+        return PairBatch(self, kind, pairs, list(map(self.choice_row, pairs)))
+
+    def choice_row(self, pair: NodePair) -> list[str]:
+        row = self.features.for_choice(*pair)
+        if signal := self.signal(pair):
+            row.append(f"read={signal.name}")
+        return row
 
     def for_labels(self, kind: PairKind, pairs: Sequence[NodePair]) -> "PairBatch":
         """Return the pairs with the features that bear on their relations."""
@@ -193,7 +195,7 @@ class PairEstimator(ABC):
             batch = document.for_labels(kind, list(worths))
             spreads = self.probabilities(batch).tolist()
             for (pair, worth), row, spread in zip(worths.items(), batch.rows, spreads, strict=True):
-                probabilities = dict(zip(labels, spread, strict=True))
+                probabilities = {label: p for label, p in zip(labels, spread, strict=True) if p}
                 if (signal := document.signal(pair)) and (allowed := policy.allowed_by(signal)):
                     probabilities = _obeying(allowed, probabilities)
                 chosen = worth * (max(probabilities.values()) if policy.weighs_confidence else 1) >= threshold

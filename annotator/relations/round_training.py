@@ -8,7 +8,7 @@ from annotator.learning.adjusting import Evidence, fit_adjustment
 from annotator.relations.adjustment import Adjustment, RoundEstimator, as_start, choice_scores, label_scores
 from annotator.relations.candidates import NodePair, PairKind, kind_of
 from annotator.relations.corrections import Corrections, fitting_labels
-from annotator.relations.estimates import Estimator
+from annotator.relations.estimates import Estimator, suited_to
 from annotator.relations.examples import CHOICES, LINKED, UNLINKED
 from annotator.relations.pair_model import DocumentPairs, PairEstimator
 from annotator.timeml.labels import MEANINGS, VAGUE
@@ -35,7 +35,8 @@ def train_round(
 
     The corrections must all have been read under one scheme. If it lists its pairs, only the labels are learned.
     """
-    start, scheme = as_start(model), corrected[0].scheme if corrected else LINKS_ONLY
+    scheme = corrected[0].scheme if corrected else LINKS_ONLY
+    start = as_start(suited_to(model, scheme))
     choosing = {kind: Evidence(CHOICES) for kind in PairKind}
     labelling = {kind: Evidence(_labels(start, kind, corrected, scheme)) for kind in PairKind}
     signals = _SignalTally(scheme, {label for evidence in labelling.values() for label in evidence.labels})

@@ -49,6 +49,11 @@ def read_dense(folder: Path) -> LinkTable:
     return _read([folder / "TimebankDense.T3.txt"], _DENSE_LABELS)
 
 
+def read_discourse(folder: Path) -> LinkTable:
+    """TDDiscourse (Naik, Breitfeller & Rosé 2019): events more than a sentence apart. The folder may lack it."""
+    return _read(sorted((folder / "tddiscourse").glob("*.tsv")), _DENSE_LABELS)
+
+
 def read_matres(folder: Path) -> LinkTable:
     """MATRES (Ning, Wu & Roth 2018), whose labels compare only the events' starts."""
     return _read([folder / f"matres-{part}.txt" for part in ("timebank", "aquaint")], _MATRES_LABELS)

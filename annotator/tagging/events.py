@@ -9,13 +9,14 @@ import numpy as np
 from annotator.learning.linear import Floats, LinearModel, Row
 from annotator.learning.network import Network
 from annotator.markers.lexicon import Lexicon
+from annotator.neural.tasks import Output
 from annotator.nlp.encoder import Vectors, shared_encoder
 from annotator.nlp.tokens import Sentence, Token
 from annotator.tagging.words import Word
 from annotator.text.sentences import Span
 
 NO, YES = DECISIONS = ("no", "yes")
-CLASSES = ("ASPECTUAL", "I_ACTION", "I_STATE", "OCCURRENCE", "PERCEPTION", "REPORTING", "STATE")
+CLASSES = Output.CLASSES.labels
 # Short enough that the encoder reads a window of ordinary words in one pass.
 _WINDOW_WORDS = 128
 
@@ -60,7 +61,7 @@ def encode_words(sentences: Sequence[Sentence], words: Sequence[Token], *, keep:
     wanted = set(words)
     windows = []
     for tokens in _windows(sentences):
-        text, spans = _spell_out(tokens)
+        text, spans = spell_out(tokens)
         if kept := [span for token, span in zip(tokens, spans, strict=True) if token in wanted]:
             windows.append((text, kept))
     return shared_encoder().encode(windows) if keep else shared_encoder().encode_afresh(windows)
@@ -78,7 +79,7 @@ def _windows(sentences: Sequence[Sentence]) -> Iterator[list[Token]]:
     yield window
 
 
-def _spell_out(tokens: Sequence[Token]) -> tuple[str, list[Span]]:
+def spell_out(tokens: Sequence[Token]) -> tuple[str, list[Span]]:
     """The tokens as a text with single spaces, and where each lies in it."""
     text, spans = "", []
     for before, token in zip([None, *tokens], tokens, strict=False):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from annotator.learning.folders import ModelFolder
-from annotator.learning.linear import LinearModel
+from annotator.learning.linear import Floats, LinearModel
 from annotator.learning.network import Network
 from annotator.markers.lexicon import Lexicon
 from annotator.nlp.encoder import require_installed
@@ -15,7 +15,7 @@ from annotator.tagging.features import FEATURES_VERSION, word_features
 from annotator.tagging.grammar import grammar_of
 from annotator.tagging.lessons import roles
 from annotator.tagging.model import ScoredText, ScoringTagger, Selection
-from annotator.tagging.signals import signal_candidates
+from annotator.tagging.signals import SignalCandidate, signal_candidates
 from annotator.tagging.times import find_times
 from annotator.tagging.words import Word, candidates, covered
 from annotator.timeml.dates import day_of
@@ -23,7 +23,7 @@ from annotator.timeml.document import Document
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
 
-_SIGNALS = "signals"
+SIGNALS = "signals"
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +51,16 @@ class LinearTagger(ScoringTagger):
         ]
         tagged |= roles(covered(text.sentences, events))
         phrases = [phrase for sentence in text.sentences for phrase in signal_candidates(sentence, tagged)]
-        decisions = self.signals.scores(phrase.row for phrase in phrases).argmax(axis=1)
+        decisions = self.score_signals(text.document, phrases).argmax(axis=1)
         signals = [
             Markable(Kind.SIGNAL, phrase.start, phrase.end, {}, Origin.PROPOSED)
             for phrase, is_signal in zip(phrases, decisions, strict=True)
             if is_signal
         ]
         return sorted([*text.times, *events, *signals], key=lambda span: span.start)
+
+    def score_signals(self, document: Document, phrases: Sequence[SignalCandidate]) -> Floats:
+        return self.signals.scores(phrase.row for phrase in phrases)
 
     def score_selection(self, sentences: Sequence[Sentence], word: Word) -> Selection:
         rows = word_features([word], self.events.lexicon)
@@ -66,7 +69,7 @@ class LinearTagger(ScoringTagger):
     def save(self, folder: ModelFolder) -> dict[str, Any]:
         """Write everything but the manifest, and return the settings that it must hold."""
         self.events.lexicon.save(folder)
-        for part, model in (*self.events.linear.items(), (_SIGNALS, self.signals)):
+        for part, model in (*self.events.linear.items(), (SIGNALS, self.signals)):
             folder.write_linear(part, model)
         for task, network in self.events.networks.items():
             network.save(folder, f"{task}-network")
@@ -81,4 +84,4 @@ class LinearTagger(ScoringTagger):
             {task: folder.read_linear(task, task.labels) for task in Task},
             {task: Network.load(folder, f"{task}-network") for task in Task if with_encoder},
         )
-        return cls(events, folder.read_linear(_SIGNALS, DECISIONS))
+        return cls(events, folder.read_linear(SIGNALS, DECISIONS))

@@ -5,11 +5,21 @@ from pathlib import Path
 
 from annotator.learning.folders import ModelFolder
 from annotator.learning.registry import Registry
-from annotator.learning.shipped import DEFAULT_MODEL, ENCODER, LINEAR, ROUND, START, TAGGER, find_model
+from annotator.learning.shipped import (
+    DEFAULT_MODEL,
+    ENCODER,
+    LINEAR,
+    NEURAL,
+    ROUND,
+    START,
+    TAGGER,
+    find_model,
+)
 from annotator.resources import MODELS
 from annotator.tagging.adjustment import ADJUSTMENT, RoundTagger, SpanAdjustment, as_start
 from annotator.tagging.linear import LinearTagger
 from annotator.tagging.model import Tagger
+from annotator.tagging.neural import load_neural_tagger
 
 SHIPPED = MODELS / "taggers"
 
@@ -49,6 +59,11 @@ def shipped_tagger(name: str) -> LinearTagger:
 TAGGERS: Registry[Tagger] = Registry(
     "tagger",
     "tlinker.taggers",
-    {TAGGER: LinearTagger.load, ROUND: _load_round, ENCODER: lambda _: shipped_tagger(ENCODER)},
+    {
+        TAGGER: LinearTagger.load,
+        NEURAL: load_neural_tagger,
+        ROUND: _load_round,
+        ENCODER: lambda _: shipped_tagger(ENCODER),
+    },
     "make a tagger with `tlinker train-tagger`",
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 _OANC = ("Open American National Corpus (Ide and Suderman)", "any use")
 _TIMEBANK = ("TimeBank (Pustejovsky et al. 2003)", "research only")
 _AQUAINT = ("AQUAINT TimeML (Verhagen, Moszkowicz et al. 2008)", "CC BY-NC-SA 3.0 US; text research only")
+_NARRATIVE_TIME = ("NarrativeTime (Rogers et al.)", "annotations MIT; its texts are TimeBank's")
 _STAND_INS = {
     "reuters21578": (
         "Reuters-21578, Distribution 1.0 (Reuters Ltd., Carnegie Group, David D. Lewis)",
@@ -18,6 +19,12 @@ _STAND_INS = {
 _KNOWN = _STAND_INS | {
     "dense": ("TimeBank-Dense (Cassidy, McDowell, Chambers, Bethard 2014)", "its texts are TimeBank's"),
     "matres": ("MATRES (Ning, Wu, Roth 2018)", "its texts are TimeBank's and AQUAINT's"),
+    "tddiscourse": ("TDDiscourse (Naik, Breitfeller, Rosé 2019)", "its texts are TimeBank's"),
+    "narrativetime": _NARRATIVE_TIME,
+    "narrativetime-more": _NARRATIVE_TIME,
+    "te3-silver": ("TempEval-3's silver corpus (UzZaman et al. 2013), with Gigaword's text", "research only"),
+    "roberta-base": ("RoBERTa (Liu et al. 2019)", "MIT"),
+    "all-minilm-l12-v2": ("MiniLM (Wang et al. 2020), as trained by Sentence-Transformers", "Apache-2.0"),
     "timebank-1.1": _TIMEBANK,
     "aquaint-1.0": _AQUAINT,
     "tbaq-cleaned": (
@@ -31,7 +38,7 @@ def describe_sources(names: Iterable[str]) -> list[dict[str, str]]:
     """An entry for each file or folder name, with credit and terms where the name is a known corpus's."""
     entries = []
     for name in dict.fromkeys(names):
-        known = _KNOWN.get(name.lower().removesuffix(".gz").removesuffix(".jsonl"))
+        known = _KNOWN.get(name.lower().removesuffix(".gz").removesuffix(".jsonl").removesuffix(".tar"))
         entries.append({"name": name} | ({"credit": known[0], "terms": known[1]} if known else {}))
     return entries
 

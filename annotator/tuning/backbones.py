@@ -1,0 +1,135 @@
+"""The two encoders that can be tuned: a small one that is tuned whole, and the downloaded one with an adapter."""
+
+import tempfile
+import warnings
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from annotator.errors import ModelError, first_line
+from annotator.files import write_atomically
+from annotator.learning.folders import ModelFolder
+from annotator.neural.networks import ADAPTER, GRAPH, TOKENIZER
+from annotator.neural.pieces import Splitter
+from annotator.nlp.encoder import shared_encoder
+
+_RANK, _SCALE, _ADAPTED_LAYERS = 16, 2.0, 8
+
+
+class Backbone(ABC):
+    """A backbone is a pretrained encoder in which just the weights to be tuned require a gradient."""
+
+    encoder: Any
+    splitter: Splitter
+
+    @abstractmethod
+    def save(self, folder: ModelFolder) -> None:
+        """Write what `neural.networks` needs to run the encoder as it now is."""
+
+    def _without_attention_dropout(self) -> None:
+        """On a CPU, drawing its random numbers takes a tenth of the time of a step."""
+        for name, module in self.encoder.named_modules():
+            if name.endswith("attention.self.dropout"):
+                module.p = 0.0
+
+
+class WholeBackbone(Backbone):
+    """A small encoder of BERT's family, tuned whole but for its word embeddings, and saved as ONNX."""
+
+    def __init__(self, name: str, revision: str | None, quantised: bool = True) -> None:
+        import transformers
+
+        self._quantised = quantised
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        try:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
+            self.encoder = transformers.AutoModel.from_pretrained(
+                name,
+                revision=revision,
+                use_safetensors=True,
+                dtype=torch.float32,
+                attn_implementation="eager",
+            )
+        except Exception as error:  # the readers of damaged files share no base class
+            raise ModelError(
+                f"The encoder {name} cannot be loaded ({first_line(error)}). Check the network, or give a folder."
+            ) from error
+        self.splitter = Splitter(tokenizer.backend_tokenizer.to_str())
+        self.encoder.pooler = None
+        self.encoder.get_input_embeddings().requires_grad_(False)
+        self._without_attention_dropout()
+
+    def save(self, folder: ModelFolder) -> None:
+        from onnxruntime.quantization import QuantType, quantize_dynamic
+
+        with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            exact, small = Path(scratch, "exact.onnx"), Path(scratch, "small.onnx")
+            torch.onnx.export(
+                _LastStates(self.encoder.cpu()).eval(),
+                (torch.tensor(self.splitter.framed(np.arange(5)))[None],),
+                exact,
+                input_names=["ids"],
+                output_names=["states"],
+                dynamic_axes={"ids": {1: "pieces"}, "states": {1: "pieces"}},
+                opset_version=20,
+                dynamo=False,
+            )
+            if self._quantised:
+                # Without the reduced range, sums overflow on processors that lack VNNI.
+                quantize_dynamic(
+                    exact, small, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
+                )
+            write_atomically(folder.path / GRAPH, (small if self._quantised else exact).read_bytes())
+        write_atomically(folder.path / TOKENIZER, self.splitter.definition.encode())
+
+
+class _LastStates(nn.Module):  # type: ignore[misc]
+    """One window has no padding, so the exported graph is spared the masks."""
+
+    def __init__(self, encoder: nn.Module) -> None:
+        super().__init__()
+        self.encoder = encoder
+
+    def forward(self, ids: torch.Tensor) -> torch.Tensor:
+        return self.encoder.encoder(self.encoder.embeddings(input_ids=ids))[0]
+
+
+class AdaptedBackbone(Backbone):
+    """The downloaded encoder, with a change of low rank to each matrix of its upper layers (Hu et al.'s LoRA)."""
+
+    def __init__(self) -> None:
+        tokenizer, self.encoder = shared_encoder().parts()
+        self.splitter = Splitter(tokenizer.to_str())
+        self.encoder.requires_grad_(False)
+        upper = set(self.encoder.encoder.layer[-_ADAPTED_LAYERS:].modules())
+        for name, module in list(self.encoder.named_modules()):
+            if module in upper and isinstance(module, nn.Linear):
+                self.encoder.set_submodule(name, _Adapted(module))
+        self._without_attention_dropout()
+
+    def save(self, folder: ModelFolder) -> None:
+        factors = {
+            f"{name}.{part}": (scale * factor.weight).detach().cpu().numpy().astype(np.float16)
+            for name, module in self.encoder.named_modules()
+            if isinstance(module, _Adapted)
+            for part, factor, scale in (("up", module.up, _SCALE), ("down", module.down, 1.0))
+        }
+        folder.write_arrays(ADAPTER, factors)
+
+
+class _Adapted(nn.Module):  # type: ignore[misc]
+    def __init__(self, frozen: nn.Module) -> None:
+        super().__init__()
+        self.frozen = frozen
+        self.down = nn.Linear(frozen.in_features, _RANK, bias=False)
+        self.up = nn.Linear(_RANK, frozen.out_features, bias=False)
+        nn.init.zeros_(self.up.weight)
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        return self.frozen(inputs) + self.up(_SCALE * self.down(inputs))
