@@ -1,6 +1,7 @@
 """What the presets `timeml` and `timeline` ask and settle, with NarrativeTime's annotations giving the answers.
 
-Give `tuning` to run on the documents on which the rules of `timeline` were chosen.
+Give `tuning` to run on the documents on which the rules of `timeline` were chosen. Give `MODEL [validation]` to
+compare a tuned model with `linear`, on the documents of `benchmarks.drafts`.
 """
 
 import os
@@ -21,16 +22,17 @@ from annotator.correction.review import Review
 from annotator.formats.names import story_name
 from annotator.formats.schemes import preset
 from annotator.proposals.prediction import predict
+from annotator.proposals.registry import load_estimator
 from annotator.proposals.repeats import find_repeats
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
-from annotator.relations.examples import Lesson
 from annotator.timeml.document import Document
 from annotator.timeml.labels import CANNOT_TELL, MEANINGS, VAGUE
 from annotator.timeml.links import Link, Pair
 from annotator.timeml.markables import Kind
-from annotator.workflows.training import Recipe, extra_links
 from annotator.workspace.records import Settings
+from benchmarks.drafts import linear_without, unseen_stories
+from benchmarks.splits import development, validation
 from benchmarks.support import afresh, data_folder, documents_in
 from tests.support.documents import do
 
@@ -146,7 +148,24 @@ def report(stories: Sequence[Story], model: Estimator) -> None:
         )
 
 
+def compare(name: str, options: Sequence[str]) -> None:
+    stories = [
+        Story(
+            analysis, {(link.source, link.target): link.relation for link in links if link.relation != VAGUE}
+        )
+        for analysis, timelines in unseen_stories(name, options)
+        for links in timelines
+    ]
+    print(f"{len(stories)} annotated documents, with {name}")
+    report(stories, load_estimator(name))
+    print("With `linear`")
+    report(stories, linear_without(validation() | development()))
+
+
 def main() -> None:
+    if sys.argv[1:] not in ([], ["tuning"]):
+        compare(sys.argv[1], sys.argv[2:])
+        return
     corpora, links = data_folder() / "timeml", data_folder() / "links"
     originals = {story_name(document.name): document for document in documents_in(corpora / "tbaq-cleaned")}
     tests, more = (
@@ -163,12 +182,11 @@ def main() -> None:
         aligned(dense, originals[story_name(dense.name)])
         for dense in (tuning if "tuning" in sys.argv else tests)
     ]
-    unseen, tables = {story_name(dense.name) for dense in (*tests, *more)}, extra_links(links)
-    lessons = [
-        Lesson(Analysis(document), tables) for name, document in originals.items() if name not in unseen
-    ]
-    print(f"{len(stories)} annotated documents; `linear` is trained on {len(lessons)} others")
-    report(stories, Recipe(False, 0).train(lessons)["linear"])
+    unseen = {story_name(dense.name) for dense in (*tests, *more)}
+    print(
+        f"{len(stories)} annotated documents; `linear` is trained on {len(originals.keys() - unseen)} others"
+    )
+    report(stories, linear_without(unseen))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from annotator.editing.draft import Draft
 from annotator.editing.edits import Edit
 from annotator.proposals.decoding import Decoding, Proposal
 from annotator.proposals.doubts import Doubt, find_doubts
+from annotator.proposals.offers import offer_answer
 from annotator.proposals.prediction import Prediction
 from annotator.proposals.question_selection import BestQuestion, Knowledge, best_question, settled_share
 from annotator.proposals.repairs import Repair, find_repairs
@@ -193,7 +194,19 @@ class Review:
             link.pair for link in others if link.relation != UNLABELLED and self.document.is_sound(link)
         }
         known = Knowledge(graph.closure, linked, untold - linked, self._skipped)
-        return best_question(known, self._on_timeline, self.algebra, self.prediction)
+        return best_question(known, self._on_timeline, self.algebra, self.prediction.at_any_distance)
+
+    @cached_property
+    def offer(self) -> Proposal | None:
+        """The model's answer to the `best_question`. If the pair has an open proposal, the two are the same."""
+        if self.merge or not self.proposing or not self.best_question:
+            return None
+        pair = pair_of(self.best_question.source, self.best_question.target)
+        proposal = self.proposals.get(pair)
+        if proposal and proposal.ranked and proposal.link.claims_relation:
+            return proposal
+        offered = offer_answer(self.graph, pair, self.prediction.at_any_distance)
+        return offered and self._in_algebra(offered)
 
     @cached_property
     def settled(self) -> float:

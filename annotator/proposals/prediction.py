@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from annotator.algebra.relations import Constraint, converse
 from annotator.proposals.decoding import Decoding, Ranked, decode, rank
@@ -14,9 +15,11 @@ from annotator.relations.estimates import Estimate, Estimator, suited_to
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import inverse
 from annotator.timeml.links import Pair, pair_of
-from annotator.timeml.pairs import Chooser
+from annotator.timeml.pairs import Chooser, PairPolicy
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.sheet import Sheet
+
+_WHOLE_TIMELINE = Scheme(dates=False, pairs=PairPolicy(chooser=Chooser.TIMELINE))
 
 
 class Prediction:
@@ -35,6 +38,7 @@ class Prediction:
         given_pairs: bool = False,
         listed: PairList | None = None,
         plan: Sequence[Need] | None = None,
+        at_any_distance: "Prediction | None" = None,
     ) -> None:
         """`ranked` is in the order of decoding, and `ask` puts further pairs to the model."""
         self.model, self.ranked, self._ask, self._given_pairs = model, ranked, ask, given_pairs
@@ -42,8 +46,14 @@ class Prediction:
         """The pairs that the scheme lists, if it does."""
         self.plan = plan
         """The ways of placing each event, if the scheme asks for a whole timeline."""
+        self._at_any_distance = at_any_distance
         self._asked: dict[Pair, Ranked | None] = {}
         self._lock = threading.Lock()
+
+    @property
+    def at_any_distance(self) -> "Prediction":
+        """What the model says when it orders the whole document. It is this prediction unless that differs."""
+        return self._at_any_distance or self
 
     def sheet(self, graph: TemporalGraph) -> Sheet | None:
         """Return the state of the listed pairs, if the scheme lists them."""
@@ -107,23 +117,30 @@ def predict(
     Raises:
         InputError: the scheme lists too many pairs.
     """
-    model = suited_to(model, scheme)
-
-    def ask(pairs: Iterable[Pair], choose: bool = False) -> list[Ranked]:
-        return rank(model.estimate(analysis, pairs, choose=choose), scheme)
-
+    model, ordering = suited_to(model, scheme), suited_to(model, _WHOLE_TIMELINE)
+    ask = partial(_opinions, model, analysis, scheme)
+    distant = Prediction(model.name, (), partial(_opinions, ordering, analysis, scheme))
+    prediction = partial(
+        Prediction, model.name, ask=ask, at_any_distance=None if ordering is model else distant
+    )
     if choose and scheme.pairs.chooser is Chooser.TIMELINE:
         ranked = ask(asked, choose)
-        return Prediction(model.name, ranked, ask, plan=make_plan(analysis, scheme, ranked, ask))
+        return prediction(ranked, plan=make_plan(analysis, scheme, ranked, ask))
     if not (choose and scheme.pairs.lists):
-        return Prediction(model.name, ask(asked, choose), ask, given_pairs=not choose)
+        return prediction(ask(asked, choose), given_pairs=not choose)
     listed = list_pairs(analysis.document, scheme.pairs, analysis)
     forward = set(listed.pairs)
     estimates = (
         estimate if (estimate.source, estimate.target) in forward else _reversed(estimate)
         for estimate in model.estimate(analysis, listed.pairs, choose=False)
     )
-    return Prediction(model.name, rank(estimates, scheme), ask, listed=listed)
+    return prediction(rank(estimates, scheme), listed=listed)
+
+
+def _opinions(
+    model: Estimator, analysis: Analysis, scheme: Scheme, pairs: Iterable[Pair], choose: bool = False
+) -> list[Ranked]:
+    return rank(model.estimate(analysis, pairs, choose=choose), scheme)
 
 
 def _reversed(estimate: Estimate) -> Estimate:

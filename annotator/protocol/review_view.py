@@ -152,9 +152,12 @@ def _question(review: Review, question: Question, source: str) -> Json:
 
 
 def _best_question(review: Review, best: BestQuestion, source: str) -> Json:
-    """It offers no answer to accept: the model is often at a loss between mentions that stand far apart."""
+    """It has the fields of a proposal too, if there is an answer to offer."""
     pair = pair_of(best.source, best.target)
-    shared = _asking(review, pair, source, review.prediction.about([pair]).get(pair))
+    if review.offer:
+        shared = _question(review, review.offer, source)
+    else:
+        shared = _asking(review, pair, source, review.prediction.at_any_distance.about([pair]).get(pair))
     return shared | {"kind": "probe", "most": best.most}
 
 

@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
+from annotator.timeml.links import Origin
 from tests.app.stories import CHAIN, CHAIN_LINKS
-from tests.support.documents import dated
+from tests.support.documents import dated, story
 
 
 def test_a_clash_is_marked_beforehand_explained_and_repaired_in_a_click(app, page, screen):
@@ -60,3 +61,18 @@ def test_the_timeline_is_completed_by_questions_linked_to_the_text_and_exported(
     expect(page.locator('#text [data-mention="ei5"]')).to_have_class("mention event a")
     picture = screen.download("Timeline as SVG")
     assert b"reopened" in picture and b"time 1" not in picture
+
+
+def test_enter_accepts_the_models_answer_to_a_question_of_the_timeline_and_undo_brings_it_back(
+    app, page, screen
+):
+    number = app.add(story().encode())
+    screen.open(app, number).press("m")
+    expect(screen.card).to_have_attribute("data-kind", "probe")
+    expect(screen.card.locator(".confidence")).to_contain_text("%")
+    offered = screen.press("Enter")
+    assert app.answers(number) == [offered]
+    (link,) = app.draft(number).links.values()
+    assert (link.origin, link.model) == (Origin.ACCEPTED, "linear")
+    screen.press("u")
+    assert screen.question() == offered and not app.claims(number)

@@ -237,3 +237,14 @@ test("a key that comes while the next question waits for the server says that it
   assert.equal(session.pending.length, 1);
   assert.equal(notices.filter(({ message }) => message.includes("not on screen yet")).length, 2);
 });
+
+test("Enter accepts the answer offered for the timeline, and a second Enter waits for the next pair", () => {
+  const { session, channel, notices } = openDocument();
+  session.ask("complete");
+  channel.answer(state({ settled: 0, questions: [{ ...proposal("e1", "e4"), kind: "probe", most: 2 }] }));
+  session.accept();
+  session.accept();
+  const [{ relation, proposed, model, confidence }, ...others] = session.pending;
+  assert.deepEqual([relation, proposed, model, confidence, others], ["BEFORE", "BEFORE", "linear", 80, []]);
+  assert.match(notices.at(-1).message, /not on screen yet/);
+});

@@ -276,19 +276,16 @@ declare namespace Wire {
   type OtherType = { kind: string; relation: string; meaning: string };
 
   type Question = Ends & { chances: Record<string, number | undefined>; skipped: boolean } & Variants<
-      | ({
-          kind: "proposal";
-          confidence: number | null;
-          model: string | null;
-          signal: string | null;
-        } & Reasoned)
+      | ({ kind: "proposal" } & Proposed)
       | ({ kind: "doubt"; key: string; rival: string; confidence: number } & Reasoned)
       | { kind: "probe"; most: number }
+      | ({ kind: "probe"; most: number } & Proposed)
       | { kind: "pair" }
       | { kind: "dispute"; opinions: Opinion[]; rival: string | null; confidence: number | null }
       | { kind: "dispute"; opinions: Opinion[]; topic: Topic; phrase?: string }
     >;
   type Reasoned = { relation: string; phrase: string; reason: string };
+  type Proposed = Reasoned & { confidence: number | null; model: string | null; signal: string | null };
 
   interface Link extends Ends {
     key: string;

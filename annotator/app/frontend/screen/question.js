@@ -99,15 +99,7 @@ function aboutPair(focus, link) {
   const again = question?.skipped ? ", skipped earlier" : "";
   // A listed pair that has a link is open if none of the scheme's labels says the same.
   const replaces = link && focus.listed ? `. Your answer replaces “A ${link.phrase} B” (${link.origin})` : "";
-  if (question?.kind === "proposal") {
-    const confidence = question.confidence !== null && `${question.confidence}%`;
-    return {
-      kicker: `Proposal${again}${replaces}`,
-      phrase: question.phrase,
-      confidence,
-      reason: sentence(question.reason),
-    };
-  }
+  if (question?.kind === "proposal") return aboutProposal(`Proposal${again}${replaces}`, question);
   if (question?.kind === "dispute") {
     if (question.topic) return aboutDetail(question);
     const view = question.rival
@@ -119,10 +111,11 @@ function aboutPair(focus, link) {
   if (question?.kind === "pair")
     return { kicker: `Open pair${again}${replaces}`, phrase: "?", reason: "Choose how A stands to B." };
   if (question?.kind === "probe") {
-    const reason = question.most
-      ? `Your answer could settle up to ${count(question.most, "other pair")}.`
-      : "Choose how A stands to B.";
+    const gain = question.most && `Your answer could settle up to ${count(question.most, "other pair")}`;
     const unlisted = focus.listed === false ? ". The scheme does not list this pair" : "";
+    if (question.relation !== undefined)
+      return aboutProposal(`Proposal${again}${unlisted}${gain ? `. ${gain}` : ""}`, question);
+    const reason = `${gain || "Choose how A stands to B"}.`;
     return { kicker: `Not yet settled${again}${unlisted}`, phrase: "?", reason };
   }
   if (link?.conflict) {
@@ -175,6 +168,11 @@ function aboutPair(focus, link) {
     phrase: "?",
     reason: `${focus.listed === false ? "The scheme does not list this pair. " : links ? "Nothing follows for this pair. " : ""}Choose how A stands to B.`,
   };
+}
+
+/** @param {string} kicker @param {Wire.Proposed} proposed @returns {CardWords} */
+function aboutProposal(kicker, { phrase, confidence, reason }) {
+  return { kicker, phrase, confidence: confidence !== null && `${confidence}%`, reason: sentence(reason) };
 }
 
 /** @param {Session} session @returns {CardWords} */
@@ -291,7 +289,7 @@ function actionsFor(session) {
   }
   const { chooser, vague } = session.source.scheme;
   const isAboutRelation = !focus.question?.topic;
-  const isProposal = focus.question?.kind === "proposal";
+  const isProposal = focus.question?.kind === "proposal" || focus.question?.kind === "probe";
   return shownActions([
     ...sideActions(
       session,

@@ -110,8 +110,12 @@ export class Session {
     return this.mode === "complete" || Boolean(this.team?.merge);
   }
 
-  /** The queue holds only the pairs that stay open if its proposals are accepted, so other edits must wait. */
+  /**
+   * Whether the next question depends on an edit that the server has not yet seen. With one question at a time, any
+   * edit may settle it. A sheet's queue holds only the pairs that stay open if its proposals are accepted.
+   */
   get awaitsNextPair() {
+    if (this.oneAtATime) return this.pending.length > 0;
     return (
       this.source.scheme.fillsImplied && this.pending.some((request) => maySettleOthers(request, this.state))
     );
@@ -120,8 +124,6 @@ export class Session {
   /** The questions that have no answer on its way. */
   get questions() {
     if (this.estimating || this.switching || this.mode === "spans") return [];
-    // Any edit may settle the pair that was to be asked next.
-    if (this.oneAtATime && this.pending.length) return [];
     if (this.awaitsNextPair) return [];
     const handled = new Set();
     for (const request of this.pending) {
@@ -153,7 +155,7 @@ export class Session {
     if (!this.focus) return this.notify(this.awaitsNextPair ? TOO_EARLY : NO_PAIR);
     const { source, target, question } = this.focus;
     if (question?.topic && this.focus.queued) return this.notify(NOT_THE_RELATION);
-    const offer = question?.kind === "proposal" ? question : null;
+    const offer = question?.kind === "proposal" || question?.kind === "probe" ? question : null;
     const { relation: proposed, model, confidence, signal } = offer ?? {};
     return this.#edit({
       action: "answer",
