@@ -13,7 +13,7 @@ os.environ.pop("TLINKER_DATABASE", None)
 gc.set_threshold(50_000)
 
 ROOT = Path(__file__).resolve().parent.parent
-SLOW_FIXTURES = {"_chromium_is_installed", "data", "postgres", "_extra"}
+SLOW_FIXTURES = {"_chromium_is_installed", "data", "postgres", "_extra", "tiny_base"}
 # A test or a fixture that is given one of these asks for a slow fixture only once it runs.
 SLOW_PARAMETERS = {"postgres", "encoder"}
 
@@ -35,4 +35,9 @@ def data():
     return folder
 
 
-pytest_plugins = ["tests.support.command", "tests.support.database", "tests.support.encoder"]
+pytest_plugins = [
+    "tests.support.command",
+    "tests.support.database",
+    "tests.support.encoder",
+    "tests.support.tuned",
+]

@@ -33,8 +33,12 @@ def tune(
     base: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME", help="Another small encoder of BERT's family: a Hugging Face name or a folder."
+            metavar="NAME", help="Another small encoder of BERT's type: a Hugging Face name or a folder."
         ),
+    ] = None,
+    layers: Annotated[
+        int | None,
+        typer.Option(min=1, help="How many of a small encoder's layers to keep. Fewer are quicker."),
     ] = None,
     hold_out: HoldOut = None,
     links: LinksFolder = None,
@@ -88,8 +92,10 @@ def tune(
 
     if bool(teacher) != bool(text):
         raise typer.BadParameter("--teacher and --text go together: the teacher reads the text.")
-    if encoder and (base or exact):
-        raise typer.BadParameter("--base and --exact are for a small model, so leave out them or --encoder.")
+    if encoder and (base or layers or exact):
+        raise typer.BadParameter(
+            "--base, --layers and --exact are for a small model, so leave out them or --encoder."
+        )
     if epochs == 0 and not (pairs or dated or teacher):
         raise typer.BadParameter(
             "With --epochs 0, give --pairs, --dated or --teacher, or nothing is learned."
@@ -98,22 +104,23 @@ def tune(
     amounts = _amounts(words or [_WORDS], len(texts) + len(dated))
     require_installed()
     failures = Failures()
-    documents, *editions = (
+    documents, signalled, ordered = (
         read_training(given or [], hold_out, failures) for given in (paths, signals, timelines)
     )
     if own := [document.name for document in documents if has_own_labels(document.links.values())]:
         tell(f"Answers in a scheme's own labels are not learned here, in {some_of(own)}.")
     names = {story_name(document.name) for document in documents}
-    if strays := [other.name for given in editions for other in given if story_name(other.name) not in names]:
+    if strays := [other.name for other in (*signalled, *ordered) if story_name(other.name) not in names]:
         tell(f"Left out, as no annotated document has the same name: {some_of(strays)}.")
     sources = [path.resolve().name for path in (*paths, *(signals or []), *(timelines or []))]
     corpus = tuning.Corpus(
-        documents, sources, links, *editions, read_story_names(hold_out) if hold_out else ()
+        documents, sources, links, signalled, ordered, read_story_names(hold_out) if hold_out else ()
     )
     plan = tuning.Plan(
         work=work or Path(f"{out.resolve()}.work"),
         adapter=encoder,
         base=base,
+        layers=layers,
         pairs=pairs,
         most_pairs=most_pairs,
         dated=dict(zip(dated, amounts[len(texts) :], strict=True)),

@@ -15,7 +15,7 @@ Places = NDArray[np.int64]
 WINDOW = 160
 """A window has about this many pieces at most, unless one sentence is longer."""
 # A longer "sentence" is a table or a text without full stops. It is cut into equal parts.
-_LONGEST = 256
+LONGEST_WINDOW = 256
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,7 +46,7 @@ class Pieces:
             ideal = (section[0] + length * (at + shift()) / count for at in range(1, count))
             cuts.update(bounds[[0, -1, *(np.abs(bounds - place).argmin() for place in ideal)]].tolist())
         parts = (
-            np.linspace(start, end, math.ceil((end - start) / _LONGEST), endpoint=False, dtype=np.int64)
+            np.linspace(start, end, math.ceil((end - start) / LONGEST_WINDOW), endpoint=False, dtype=np.int64)
             for start, end in pairwise(sorted(cuts))
         )
         return np.concatenate([*parts, [len(self.ids)]])

@@ -1,9 +1,6 @@
 """The two encoders that can be tuned: a small one that is tuned whole, and the downloaded one with an adapter."""
 
-import tempfile
-import warnings
 from abc import ABC, abstractmethod
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +13,7 @@ from annotator.learning.folders import ModelFolder
 from annotator.neural.networks import ADAPTER, GRAPH, TOKENIZER
 from annotator.neural.pieces import Splitter
 from annotator.nlp.encoder import shared_encoder
+from annotator.tuning.onnx_graph import write_graph
 
 _RANK, _SCALE, _ADAPTED_LAYERS = 16, 2.0, 8
 
@@ -38,9 +36,10 @@ class Backbone(ABC):
 
 
 class WholeBackbone(Backbone):
-    """A small encoder of BERT's family, tuned whole but for its word embeddings, and saved as ONNX."""
+    """A small encoder of BERT's type, tuned whole but for its word embeddings, and saved as ONNX."""
 
-    def __init__(self, name: str, revision: str | None, quantised: bool = True) -> None:
+    def __init__(self, name: str, revision: str | None, layers: int, quantised: bool = True) -> None:
+        """Only the lowest `layers` are kept."""
         import transformers
 
         self._quantised = quantised
@@ -59,45 +58,20 @@ class WholeBackbone(Backbone):
             raise ModelError(
                 f"The encoder {name} cannot be loaded ({first_line(error)}). Check the network, or give a folder."
             ) from error
+        kind = self.encoder.config.model_type, getattr(self.encoder.config, "hidden_act", "")
+        if kind != ("bert", "gelu"):
+            raise ModelError(
+                f"{name} is of the type “{kind[0]}”. Choose an encoder of the type “bert”, with GELU."
+            )
+        del self.encoder.encoder.layer[layers:]
         self.splitter = Splitter(tokenizer.backend_tokenizer.to_str())
         self.encoder.pooler = None
         self.encoder.get_input_embeddings().requires_grad_(False)
         self._without_attention_dropout()
 
     def save(self, folder: ModelFolder) -> None:
-        from onnxruntime.quantization import QuantType, quantize_dynamic
-
-        with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            exact, small = Path(scratch, "exact.onnx"), Path(scratch, "small.onnx")
-            torch.onnx.export(
-                _LastStates(self.encoder.cpu()).eval(),
-                (torch.tensor(self.splitter.framed(np.arange(5)))[None],),
-                exact,
-                input_names=["ids"],
-                output_names=["states"],
-                dynamic_axes={"ids": {1: "pieces"}, "states": {1: "pieces"}},
-                opset_version=20,
-                dynamo=False,
-            )
-            if self._quantised:
-                # Without the reduced range, sums overflow on processors that lack VNNI.
-                quantize_dynamic(
-                    exact, small, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
-                )
-            write_atomically(folder.path / GRAPH, (small if self._quantised else exact).read_bytes())
+        write_atomically(folder.path / GRAPH, write_graph(self.encoder, quantised=self._quantised))
         write_atomically(folder.path / TOKENIZER, self.splitter.definition.encode())
-
-
-class _LastStates(nn.Module):  # type: ignore[misc]
-    """One window has no padding, so the exported graph is spared the masks."""
-
-    def __init__(self, encoder: nn.Module) -> None:
-        super().__init__()
-        self.encoder = encoder
-
-    def forward(self, ids: torch.Tensor) -> torch.Tensor:
-        return self.encoder.encoder(self.encoder.embeddings(input_ids=ids))[0]
 
 
 class AdaptedBackbone(Backbone):

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import pickle
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -113,7 +112,7 @@ class Course:
             self.network.load_state_dict(state["weights"], strict=False)
             if state["optimiser"]:
                 optimiser.load_state_dict(state["optimiser"])
-        except (OSError, EOFError, RuntimeError, KeyError, pickle.UnpicklingError) as error:
+        except Exception as error:  # what PyTorch raises depends on the damage
             raise ModelError(
                 f"{path}: this checkpoint is damaged. Delete it, and its stage starts again."
             ) from error

@@ -8,6 +8,7 @@ from annotator.tagging.neural import SpanBlend
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 SMALL_REVISION = "a50ef00143b4d5391434df20ae11632588ac25be"
+SMALL_LAYERS = 12
 
 
 @dataclass(frozen=True, slots=True)

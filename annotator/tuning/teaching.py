@@ -62,7 +62,8 @@ class Teacher:
         self, stories: Sequence[Document], folder: Path, report: Callable[[int], None] = lambda _: None
     ) -> list[Sample]:
         """Return a sample for each untagged story. They are kept in `folder`, where a later run finds them."""
-        store, samples, vocabulary = ModelFolder(folder), [], self.vocabulary
+        store, vocabulary = ModelFolder(folder), self.vocabulary
+        samples: list[Sample] = []
         for first in range(0, len(stories), _STORIES_IN_SHARD):
             name, share = f"{first:07}.npz", stories[first : first + _STORIES_IN_SHARD]
             if not (folder / name).exists():

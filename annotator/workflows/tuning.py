@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from annotator.errors import ModelError, TlinkerError
+from annotator.formats.corpus import corpus_files
 from annotator.formats.names import story_name
 from annotator.formats.timeml.plain import as_timeml
 from annotator.formats.timeml.reader import read_document
@@ -66,6 +67,7 @@ class Plan:
     """Checkpoints and the teacher's opinions are kept here."""
     adapter: bool = False
     base: str | None = None
+    layers: int | None = None
     pairs: Path | None = None
     most_pairs: int = 30_000
     dated: Mapping[Path, int] = field(default_factory=dict)
@@ -91,10 +93,14 @@ class _Run:
     def __init__(self, corpus: Corpus, plan: Plan, report: Report) -> None:
         self.corpus, self.plan, self.report = corpus, plan, report
         self.teacher = _load_teacher(plan.teacher) if plan.teacher else None
+        # These fail before the parsing rather than after it.
+        corpus_files([*plan.texts, *plan.dated])
+        self.mined, mined_sources = read_mined(plan.pairs) if plan.pairs else ([], [])
         self.lexicon = choose_lexicon(None)
         self.tables = extra_links(corpus.links)
         self.discourse = read_discourse(corpus.links) if corpus.links else LinkTable()
         self.sources = [*corpus.sources, *self.tables, *(["tddiscourse"] if self.discourse.by_story else [])]
+        self.sources += [*mined_sources, *(path.name for path in (*plan.dated, *plan.texts))]
 
     def write(self, folder: ModelFolder, command: str) -> Manifest:
         import torch
@@ -114,9 +120,12 @@ class _Run:
         base = encoder.NAME if plan.adapter else plan.base or stages.SMALL_ENCODER
         torch.manual_seed(plan.seed)
         revision = stages.SMALL_REVISION if base == stages.SMALL_ENCODER else None
-        backbone = AdaptedBackbone() if plan.adapter else WholeBackbone(base, revision, plan.quantised)
+        layers = plan.layers or stages.SMALL_LAYERS
+        backbone = (
+            AdaptedBackbone() if plan.adapter else WholeBackbone(base, revision, layers, plan.quantised)
+        )
         network = Network(backbone.encoder, backbone.splitter, self.vocabulary)
-        course = Course(network, plan.work, plan.seed, ascii((base, self.vocabulary)), self.report)
+        course = Course(network, plan.work, plan.seed, ascii((base, layers, self.vocabulary)), self.report)
         early = stages.ADAPTING.rate if plan.adapter else None
         course.run(stages.PRETRAINING.at(early), self.free_samples())
         course.run(stages.TEACHING.at(early), self.taught_samples())
@@ -181,13 +190,8 @@ class _Run:
         return self.teacher.vocabulary if self.teacher else Vocabulary.of(self.pairs)
 
     def free_samples(self) -> list[Sample]:
-        plan, labels = self.plan, []
-        if plan.pairs:
-            examples, sources = read_mined(plan.pairs)
-            self.sources += sources
-            labels += from_markers(examples, plan.most_pairs, plan.seed)
+        plan, labels = self.plan, list(from_markers(self.mined, self.plan.most_pairs, self.plan.seed))
         for path, words in plan.dated.items():
-            self.sources.append(path.name)
             labels += from_dates(choose_stories(path, words, self.corpus.held_out, plan.seed, self.report))
         if plan.pairs or plan.dated:
             self.report(f"pretraining: {count(len(labels), 'pair')} with a free label")
@@ -197,7 +201,6 @@ class _Run:
         plan, samples = self.plan, []
         for path, words in plan.texts.items():
             assert self.teacher and plan.teacher
-            self.sources.append(path.name)
             chosen = choose_stories(path, words, self.corpus.held_out, plan.seed, self.report)
             contents = list(map(as_timeml, chosen))
             teacher = find_model(plan.teacher)

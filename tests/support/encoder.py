@@ -9,6 +9,10 @@ from annotator.nlp import encoder
 
 @pytest.fixture
 def _extra():
+    require_extra()
+
+
+def require_extra():
     if not encoder.is_installed():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             "the encoder extra is not installed; run `make encoder`"
