@@ -10,10 +10,11 @@ from scipy.sparse import csr_matrix
 
 from annotator.learning.fitting import vectorise
 from annotator.learning.linear import Floats, LinearModel, Row, softmax
+from annotator.learning.network import Weights
 
-_FOLDS = 3
+FOLDS = 3
 # How far a label's factor may go, and how firmly it is tied to the other labels' factors.
-_MOST_FACTOR, _TIE = 2.5, 2.0
+MOST_FACTOR, _TIE = 2.5, 2.0
 _OPTIONS = {"maxiter": 60, "ftol": 1e-3, "maxcor": 5}
 
 
@@ -27,9 +28,17 @@ class Evidence:
     right: list[Sequence[bool]] = field(default_factory=list)
     weights: list[float] = field(default_factory=list)
     groups: list[int] = field(default_factory=list)
+    vectors: list[Weights] = field(default_factory=list)
+    """There is one for each example if the other model has a tuned encoder, and otherwise none."""
 
     def add(
-        self, row: Row, scores: Sequence[float], right: Sequence[bool], weight: float, group: int
+        self,
+        row: Row,
+        scores: Sequence[float],
+        right: Sequence[bool],
+        weight: float,
+        group: int,
+        vector: Weights | None = None,
     ) -> None:
         """Examples of one `group`, such as a document, are not taken to be independent."""
         self.rows.append(row)
@@ -37,6 +46,13 @@ class Evidence:
         self.right.append(right)
         self.weights.append(weight)
         self.groups.append(group)
+        if vector is not None:
+            self.vectors.append(vector)
+
+
+def row_of(vectors: Weights | None, at: int) -> Weights | None:
+    """Return one example's vector, as a copy that does not keep the others in memory."""
+    return None if vectors is None else vectors[at].copy()
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +104,7 @@ def fit_adjustment(evidence: Evidence, *, inverse_penalty: float, caution: float
     groups, numbers = np.unique(evidence.groups, return_inverse=True)
     trust = np.full(len(evidence.labels), len(groups) / (len(groups) + caution))
     if len(groups) > 1:
-        trust *= _carrying_over(problem, numbers % _FOLDS, inverse_penalty)
+        trust *= _carrying_over(problem, numbers % FOLDS, inverse_penalty)
     table = (trust * problem.solve(inverse_penalty)).astype(np.float32)
     return LinearModel(tuple(evidence.labels), features, table[:-1], table[-1])
 
@@ -105,5 +121,5 @@ def _carrying_over(problem: _Problem, folds: NDArray[np.intp], inverse_penalty: 
         return loss + _TIE * apart @ apart / 2, (slopes * shifts).sum(axis=0) + _TIE * apart
 
     labels = shifts.shape[1]
-    found = minimize(tied, np.ones(labels), jac=True, bounds=[(0, _MOST_FACTOR)] * labels, tol=1e-5)
+    found = minimize(tied, np.ones(labels), jac=True, bounds=[(0, MOST_FACTOR)] * labels, tol=1e-5)
     return np.asarray(found.x)

@@ -1,9 +1,11 @@
 """Vectors for spans of a text, from a tuned encoder that reads each window once."""
 
+import hashlib
 import os
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -13,7 +15,8 @@ from numpy.typing import NDArray
 
 from annotator.learning.network import Weights
 from annotator.neural.pieces import Pieces, Places, Splitter, by_window
-from annotator.nlp.encoder import WIDTH, shared_encoder
+from annotator.neural.store import States, kept_windows, shared_store
+from annotator.nlp.encoder import REVISION, WIDTH, shared_encoder
 from annotator.text.sentences import Span
 from annotator.timeml.document import Document
 
@@ -21,14 +24,29 @@ from annotator.timeml.document import Document
 _KEPT_WINDOWS = 256
 
 
+@dataclass(slots=True)
+class _Window:
+    states: States
+    is_stored: bool
+
+
+# This fused step takes five times as long as the two that it would replace.
+_SLOWER = ["SkipLayerNormFusion"]
+
+
 class Reader(ABC):
-    """A reader runs a tuned encoder. It remembers its latest windows, so a second question about a text is free."""
+    """A reader runs a tuned encoder. It remembers its latest windows, so a second question about a text is free.
+
+    It looks for any other window in the store first. It adds to the store only inside `keeping_vectors`.
+    """
 
     width: int
 
-    def __init__(self) -> None:
+    def __init__(self, digest: bytes = b"") -> None:
+        """`digest` identifies the encoder's weights. The vectors of a reader that has none are never stored."""
+        self._digest = digest
         self._lock = threading.Lock()
-        self._states = lru_cache(_KEPT_WINDOWS)(self._states_afresh)
+        self._latest = lru_cache(_KEPT_WINDOWS)(self._fetch)
         self._pieces = lru_cache(2)(self._pieces_afresh)
 
     @property
@@ -58,8 +76,28 @@ class Reader(ABC):
     def _pieces_afresh(self, document: Document) -> Pieces:
         return self.splitter.split(document.text, document.sentences, document.body)
 
-    def _states_afresh(self, ids: bytes) -> NDArray[np.float16]:
-        return self._run(self.splitter.framed(np.frombuffer(ids, np.int64)))[1:-1].astype(np.float16)
+    def _states(self, ids: bytes) -> States:
+        kept = kept_windows()
+        if kept is None:
+            return self._latest(ids).states
+        key = self._key(ids)
+        if key not in kept:
+            window = self._latest(ids)
+            if self._digest and not window.is_stored:
+                shared_store().write(key, window.states)
+                window.is_stored = True
+            kept[key] = window.states
+        return kept[key]
+
+    def _key(self, ids: bytes) -> str:
+        return hashlib.sha256((self._digest or str(id(self)).encode()) + ids).hexdigest()
+
+    def _fetch(self, ids: bytes) -> _Window:
+        pieces = np.frombuffer(ids, np.int64)
+        stored = shared_store().read(self._key(ids), (len(pieces), self.width)) if self._digest else None
+        if stored is not None:
+            return _Window(stored, is_stored=True)
+        return _Window(self._run(self.splitter.framed(pieces))[1:-1].astype(np.float16), is_stored=False)
 
 
 class OnnxReader(Reader):
@@ -68,7 +106,7 @@ class OnnxReader(Reader):
     def __init__(self, graph: bytes, tokenizer: str) -> None:
         import onnxruntime
 
-        super().__init__()
+        super().__init__(hashlib.sha256(graph).digest())
         self._splitter = Splitter(tokenizer)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = _threads()
@@ -76,7 +114,9 @@ class OnnxReader(Reader):
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = 4
         try:
-            self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=_SLOWER
+            )
         except Exception as error:  # its exceptions share no base class
             raise ValueError("its encoder is not a whole ONNX file") from error
         self.width = self._run(self._splitter.framed(np.zeros(0, np.int64))).shape[1]
@@ -102,7 +142,10 @@ class AdaptedReader(Reader):
 
     def __init__(self, adapter: Mapping[str, NDArray[Any]]) -> None:
         """The adapter has two factors, NAME.up and NAME.down, whose product is added to the layer NAME."""
-        super().__init__()
+        digest = hashlib.sha256(REVISION.encode())
+        for name in sorted(adapter):
+            digest.update(name.encode() + adapter[name].tobytes())
+        super().__init__(digest.digest())
         names = {name.rpartition(".")[0] for name in adapter}
         self._factors = {name: (adapter[f"{name}.up"], adapter[f"{name}.down"]) for name in names}
 

@@ -1,7 +1,7 @@
 """The link model of a round: any model as its start, and what the corrections add to that."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Protocol, runtime_checkable
 
@@ -10,6 +10,8 @@ import numpy as np
 from annotator.algebra.algebras import ALLEN
 from annotator.learning.folders import ModelFolder
 from annotator.learning.linear import Floats, Row, softmax
+from annotator.learning.network import Weights
+from annotator.learning.vector_heads import WITH_HEADS, VectorHead, load_heads, save_heads
 from annotator.markers.lexicon import Lexicon
 from annotator.relations.analysis import Analysis
 from annotator.relations.candidates import NodePair, PairKind, kind_of, orient
@@ -22,6 +24,7 @@ from annotator.relations.pair_model import Candidates, DocumentPairs, PairBatch,
 from annotator.timeml.labels import TIMEML, inverse, label_in
 from annotator.timeml.scheme import Scheme
 
+CHOOSE, LABEL = "choose", "label"
 # Nothing is taken as impossible, or corrections could never teach a relation that the model has not seen.
 _FLOOR = 2e-3
 # An adopted model has these labels. Saved rounds rely on their order.
@@ -41,21 +44,48 @@ class Adjustment:
     """The signals that people read in their own way, each with the relations that it now allows, if any."""
     unwanted: frozenset[str]
     """The signals whose pairs people mostly reject, and which therefore no longer force a proposal."""
+    heads: Mapping[str, VectorHead] = field(default_factory=dict)
+    """If the start gives vectors, a regression can have a head on them beside it. See `head_name`."""
+    convention: str = ""
+    """The start's `labelling_convention` when the round learned."""
+
+    @property
+    def features_version(self) -> int:
+        """The version that the round's manifest must give."""
+        return WITH_HEADS if self.heads or self.convention else FEATURES_VERSION
 
     def save(self, folder: ModelFolder) -> dict[str, Any]:
         """Write the regressions, and return the settings that the round's manifest must hold."""
         parts = save_parts(self.choosers, self.labellers, folder)
-        return {**parts, "reread": self.reread, "unwanted": sorted(self.unwanted)}
+        settings = {**parts, "reread": self.reread, "unwanted": sorted(self.unwanted)}
+        if self.heads or self.convention:
+            settings |= {"heads": save_heads(self.heads, folder), "convention": self.convention}
+        return settings
 
     @classmethod
     def load(cls, folder: ModelFolder) -> "Adjustment":
-        settings = folder.manifest(FEATURES_VERSION).settings
-        return cls(*load_parts(folder, settings), dict(settings["reread"]), frozenset(settings["unwanted"]))
+        settings = folder.manifest(max(FEATURES_VERSION, WITH_HEADS)).settings
+        return cls(
+            *load_parts(folder, settings),
+            dict(settings["reread"]),
+            frozenset(settings["unwanted"]),
+            load_heads(settings.get("heads", ()), folder),
+            settings.get("convention", ""),
+        )
+
+
+def head_name(task: str, kind: PairKind) -> str:
+    """Return the name of the head for `CHOOSE` or `LABEL` on one kind of pair."""
+    return f"{task}-{kind}"
 
 
 @dataclass(eq=False)
 class RoundEstimator(PairEstimator):
-    """A link model with one adjustment. Its start can be an earlier round's model."""
+    """A link model with one adjustment. Its start can be an earlier round's model.
+
+    A start may label by another convention under another scheme. What the round learned about labels corrects the
+    mistakes of one convention, so under any other it is not applied.
+    """
 
     start: PairEstimator
     adjustment: Adjustment
@@ -64,16 +94,29 @@ class RoundEstimator(PairEstimator):
     @property
     def policy(self) -> Policy:
         earlier, own = self.start.policy, self.adjustment
-        return replace(
-            earlier, reread={**earlier.reread, **own.reread}, unwanted=earlier.unwanted | own.unwanted
-        )
+        reread = {**earlier.reread, **own.reread} if self._adjusts_labels else earlier.reread
+        return replace(earlier, reread=reread, unwanted=earlier.unwanted | own.unwanted)
+
+    @property
+    def _adjusts_labels(self) -> bool:
+        return self.adjustment.convention in ("", self.start.labelling_convention())
+
+    @property
+    def _labellers(self) -> Parts:
+        return self.adjustment.labellers if self._adjusts_labels else {}
 
     @property
     def labels(self) -> Mapping[PairKind, tuple[str, ...]]:
-        return {
-            **self.start.labels,
-            **{kind: part.labels for kind, part in self.adjustment.labellers.items()},
-        }
+        return {**self.start.labels, **{kind: part.labels for kind, part in self._labellers.items()}}
+
+    def labelling_convention(self) -> str:
+        return self.start.labelling_convention()
+
+    def choice_vectors(self, batch: PairBatch) -> Weights | None:
+        return self.start.choice_vectors(batch)
+
+    def label_vectors(self, batch: PairBatch) -> Weights | None:
+        return self.start.label_vectors(batch)
 
     def for_scheme(self, scheme: Scheme) -> "RoundEstimator":
         start = suited_to(self.start, scheme)
@@ -92,19 +135,25 @@ class RoundEstimator(PairEstimator):
     def worths(self, batch: PairBatch) -> Floats:
         worths = self.start.worths(batch)
         if chooser := self.adjustment.choosers.get(batch.kind):
-            return softmax(choice_scores(worths) + chooser.scores(batch.rows))[:, 0]
+            scores = choice_scores(worths)
+            if head := self.adjustment.heads.get(head_name(CHOOSE, batch.kind)):
+                scores = head.rescore(scores, self.choice_vectors(batch))
+            return softmax(scores + chooser.scores(batch.rows))[:, 0]
         return worths
 
     def probabilities(self, batch: PairBatch) -> Floats:
         probabilities = self.start.probabilities(batch)
-        if labeller := self.adjustment.labellers.get(batch.kind):
-            return softmax(label_scores(probabilities, len(labeller.labels)) + labeller.scores(batch.rows))
+        if labeller := self._labellers.get(batch.kind):
+            scores = label_scores(probabilities, len(labeller.labels))
+            if head := self.adjustment.heads.get(head_name(LABEL, batch.kind)):
+                scores = head.rescore(scores, self.label_vectors(batch))
+            return softmax(scores + labeller.scores(batch.rows))
         return probabilities
 
     def reason(
         self, document: DocumentPairs, pair: NodePair, row: Row, label: str, labellers: Sequence[Parts] = ()
     ) -> str:
-        return self.start.reason(document, pair, row, label, (self.adjustment.labellers, *labellers))
+        return self.start.reason(document, pair, row, label, (self._labellers, *labellers))
 
 
 def choice_scores(worths: Floats) -> Floats:

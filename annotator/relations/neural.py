@@ -12,14 +12,18 @@ from annotator.learning.network import Weights
 from annotator.neural.networks import TunedNetwork, load_network
 from annotator.neural.tasks import Output
 from annotator.relations.analysis import Analysis, Node
-from annotator.relations.candidates import NodePair, PairKind
+from annotator.relations.candidates import NodePair, PairKind, orient
 from annotator.relations.examples import IMPLIED, LINKED
 from annotator.relations.linear import LinearEstimator, load_linear
-from annotator.relations.pair_model import DocumentPairs, PairBatch, Policy
+from annotator.relations.pair_model import DocumentPairs, PairBatch, Parts, Policy
 from annotator.relations.profiles import words_of
 from annotator.text.sentences import Span
+from annotator.timeml.links import Pair
 from annotator.timeml.pairs import Chooser
 from annotator.timeml.scheme import Layout, Scheme
+
+# The preposition before a mention, and its usual relations, say nothing of a mention in another sentence.
+_LOCAL_FEATURES = ("1 opener=", "2 opener=", "1 lemma=", "2 lemma=")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +33,12 @@ class Blend:
     choice: float = 0.7
     """The network's share in a pair's worth. The regression has the rest."""
     powers: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
-    """For each convention but the corpus's own, the powers to which outputs are raised. They also calibrate."""
+    """For each convention but the corpus's own, the powers to which outputs are raised. They also calibrate.
+
+    Under `TIMELINE`, a kind of pair can have its own, as in "timeline event-date".
+    """
+    vagueness: float = 0.7
+    """The power that calibrates `TIMELINE`'s probability of VAGUE. The other labels share what that leaves."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -60,6 +69,19 @@ class NeuralEstimator(LinearEstimator):
         return {own: self if own is self.convention else replace(self, convention=own) for own in taught}
 
     @property
+    def orders_any_pair(self) -> bool:
+        return self.convention is Output.TIMELINE
+
+    def sameness(self, analysis: Analysis, pairs: Sequence[Pair]) -> list[float] | None:
+        """Return the probability that each pair's mentions are one event, if the network was taught that."""
+        if Output.SAME not in self.network.heads.outputs:
+            return None
+        oriented = [orient(analysis.nodes[a], analysis.nodes[b]) for a, b in pairs]
+        scores = self.scores(Output.SAME, DocumentPairs(self.features(analysis)), oriented)
+        chances: list[float] = softmax(scores)[:, 1].tolist()
+        return chances
+
+    @property
     def policy(self) -> Policy:
         # A signal allows relations in TimeML's sense. The other corpora read "while" or "until" in their own ways.
         return Policy(self.tuning.threshold, obeys_signals=self.convention in (Output.FILES, Output.TIMELINE))
@@ -82,9 +104,18 @@ class NeuralEstimator(LinearEstimator):
         return self.blend.choice * own + (1 - self.blend.choice) * linear
 
     def probabilities(self, batch: PairBatch) -> Floats:
-        labels, convention = self.labels[batch.kind], self.convention
+        convention = self.convention
         if convention is Output.MATRES and batch.kind is not PairKind.EVENT_EVENT:
             convention = Output.FILES
+        table = self._table(convention, batch)
+        if convention is Output.TIMELINE:
+            own = [at for at, pair in enumerate(batch.pairs) if keeps_timeml(batch.document, pair)]
+            pairs, rows = [batch.pairs[at] for at in own], [batch.rows[at] for at in own]
+            table[own] = self._table(Output.FILES, batch._replace(pairs=pairs, rows=rows))
+        return table
+
+    def _table(self, convention: Output, batch: PairBatch) -> Floats:
+        labels = self.labels[batch.kind]
         if convention is Output.FILES:
             given, chances = self.labellers[batch.kind].labels, super().probabilities(batch)
         else:
@@ -92,6 +123,24 @@ class NeuralEstimator(LinearEstimator):
         table = np.zeros((len(batch.pairs), len(labels)))
         table[:, [labels.index(label) for label in given]] = chances
         return table
+
+    def labelling_convention(self) -> str:
+        return self.convention.value
+
+    def choice_vectors(self, batch: PairBatch) -> Weights:
+        return self.hidden(batch.document, batch.pairs, batch.rows)
+
+    def label_vectors(self, batch: PairBatch) -> Weights:
+        """The hidden layer keeps only what news needed, so the encoder's own vectors go with it.
+
+        Saved rounds rely on this layout.
+        """
+        vectors = batch.document.once(self._node_vectors)
+        a, b = (vectors[[pair[side].rank for pair in batch.pairs]] for side in (0, 1))
+        return np.hstack([self.hidden(batch.document, batch.pairs), a, b, np.abs(a - b)])
+
+    def _node_vectors(self, document: DocumentPairs) -> Weights:
+        return self.vectors(document.analysis)
 
     def _added_scores(self, batch: PairBatch) -> Floats:
         scores = self.scores(Output.FILES, batch.document, batch.pairs)
@@ -101,10 +150,21 @@ class NeuralEstimator(LinearEstimator):
     def _by_convention(self, convention: Output, batch: PairBatch) -> Floats:
         heads, hidden = self.network.heads, self.hidden(batch.document, batch.pairs)
         powers = self.blend.powers.get(convention, {convention: 1.0})
+        powers = self.blend.powers.get(f"{convention} {batch.kind}", powers)
         total = np.zeros((len(batch.pairs), len(convention.labels)))
         for output in (output for output in heads.outputs if output in powers):
             total += powers[output] * shared_scores(output, convention, heads.scores(output, hidden))
-        return softmax(total)
+        if convention is not Output.TIMELINE:
+            return softmax(total)
+        vague = softmax(self.blend.vagueness * heads.scores(convention, hidden))[:, -1:]
+        return np.hstack([(1 - vague) * softmax(total[:, :-1]), vague])
+
+    def reason(
+        self, document: DocumentPairs, pair: NodePair, row: Row, label: str, labellers: Sequence[Parts] = ()
+    ) -> str:
+        if self.orders_any_pair and not pair[1].is_date and pair[0].sentence is not pair[1].sentence:
+            row = [feature for feature in row if not feature.startswith(_LOCAL_FEATURES)]
+        return super().reason(document, pair, row, label, labellers)
 
     def scores(
         self, output: Output, document: DocumentPairs, pairs: Sequence[NodePair], rows: Sequence[Row] = ()
@@ -128,7 +188,7 @@ class NeuralEstimator(LinearEstimator):
 
     def _mentions(self, document: DocumentPairs) -> Weights:
         cues = [document.features.for_mention(node) for node in document.analysis.nodes.values()]
-        return self.network.heads.mentions(self.vectors(document.analysis), cues)
+        return self.network.heads.mentions(document.once(self._node_vectors), cues)
 
     def vectors(self, analysis: Analysis) -> Weights:
         """Return the encoder's vector for each node, by rank. The document's date has none, so it gets zeros."""
@@ -137,6 +197,19 @@ class NeuralEstimator(LinearEstimator):
         spans = list(map(span_of, worded))
         vectors[[node.rank for node in worded]] = self.network.reader.in_document(analysis.document, spans)
         return vectors
+
+
+def keeps_timeml(document: DocumentPairs, pair: NodePair) -> bool:
+    """Return whether a pair is labelled by TimeML's convention even in a whole timeline.
+
+    These are two times, and an event with its own time. NarrativeTime often has an event SIMULTANEOUS with its year,
+    from which it would follow that all the events of that year are simultaneous.
+    """
+    source, target = pair
+    if not source.is_event:
+        return True
+    is_own = not target.is_event and not target.is_date and source.sentence is target.sentence
+    return is_own and (document.analysis.governor(target) is source or document.signal(pair) is not None)
 
 
 def shared_scores(output: Output, convention: Output, scores: Floats) -> Floats:

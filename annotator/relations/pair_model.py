@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 import numpy as np
 
 from annotator.learning.linear import Floats, LinearModel, Row
+from annotator.learning.network import Weights
 from annotator.relations.analysis import Analysis
 from annotator.relations.candidates import NodePair, PairKind, candidate_pairs, kind_of, orient
 from annotator.relations.estimates import Estimate, likeliest
@@ -134,6 +135,18 @@ class PairEstimator(ABC):
     @abstractmethod
     def probabilities(self, batch: PairBatch) -> Floats:
         """Return a row for each pair, with a column for each of the kind's `labels`."""
+
+    def choice_vectors(self, batch: PairBatch) -> Weights | None:
+        """Return a row for each pair, on which a round fits a head for its worth, if the model has such vectors."""
+        return None
+
+    def label_vectors(self, batch: PairBatch) -> Weights | None:
+        """Return a row for each pair, on which a round fits a head for its relation, if the model has such vectors."""
+        return None
+
+    def labelling_convention(self) -> str:
+        """Return the name of its present way of labelling, if that depends on the scheme."""
+        return ""
 
     def reason(
         self, document: DocumentPairs, pair: NodePair, row: Row, label: str, labellers: Sequence[Parts] = ()

@@ -2,15 +2,25 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 
-from annotator.learning.adjusting import Evidence, fit_adjustment
-from annotator.relations.adjustment import Adjustment, RoundEstimator, as_start, choice_scores, label_scores
+from annotator.learning.adjusting import Evidence, row_of
+from annotator.learning.refitting import fit_correction
+from annotator.learning.vector_heads import VectorHead
+from annotator.relations.adjustment import (
+    CHOOSE,
+    LABEL,
+    Adjustment,
+    RoundEstimator,
+    as_start,
+    choice_scores,
+    head_name,
+    label_scores,
+)
 from annotator.relations.candidates import NodePair, PairKind, kind_of
 from annotator.relations.corrections import Corrections, fitting_labels
 from annotator.relations.estimates import Estimator, suited_to
 from annotator.relations.examples import CHOICES, LINKED, UNLINKED
-from annotator.relations.pair_model import DocumentPairs, PairEstimator
+from annotator.relations.pair_model import DocumentPairs, PairEstimator, Parts, Policy
 from annotator.timeml.labels import MEANINGS, VAGUE
 from annotator.timeml.scheme import LINKS_ONLY, Scheme
 
@@ -50,14 +60,30 @@ def train_round(
             answers.add_labels(labelling[kind], kind)
         signals.add(document, corrections)
         report(number + 1)
-    fit = partial(fit_adjustment, inverse_penalty=start.policy.inverse_penalty, caution=start.policy.caution)
-    choosers, labellers = (
-        {kind: fit(evidence) for kind, evidence in task.items() if evidence.rows}
-        for task in (choosing, labelling)
+    choosers, choice_heads = _fit(CHOOSE, choosing, start.policy)
+    labellers, label_heads = _fit(LABEL, labelling, start.policy)
+    adjustment = Adjustment(
+        choosers,
+        labellers,
+        signals.reread(),
+        signals.unwanted(),
+        choice_heads | label_heads,
+        start.labelling_convention(),
     )
-    return RoundEstimator(
-        start, Adjustment(choosers, labellers, signals.reread(), signals.unwanted()), start.name
-    )
+    return RoundEstimator(start, adjustment, start.name)
+
+
+def _fit(
+    task: str, evidence: Mapping[PairKind, Evidence], policy: Policy
+) -> tuple[Parts, dict[str, VectorHead]]:
+    """Return a regression for each kind of pair that has evidence, and by their names the heads that go with them."""
+    fitted = {
+        kind: fit_correction(own, inverse_penalty=policy.inverse_penalty, caution=policy.caution)
+        for kind, own in evidence.items()
+        if own.rows
+    }
+    heads = {head_name(task, kind): head for kind, (_, head) in fitted.items() if head}
+    return {kind: regression for kind, (regression, _) in fitted.items()}, heads
 
 
 def _labels(
@@ -93,11 +119,13 @@ class _DocumentEvidence:
         }
         batch = self.document.for_labels(kind, list(linked))
         scores = label_scores(self.start.probabilities(batch), len(evidence.labels))
-        for row, own, (label, weight) in zip(batch.rows, scores.tolist(), linked.values(), strict=True):
+        vectors = self.start.label_vectors(batch)
+        for at, (row, own, (label, weight)) in enumerate(
+            zip(batch.rows, scores.tolist(), linked.values(), strict=True)
+        ):
             fitting = fitting_labels(label, evidence.labels, self.corrections.scheme)
-            evidence.add(
-                row, own, [known in fitting for known in evidence.labels], weight * self.share, self.number
-            )
+            right = [known in fitting for known in evidence.labels]
+            evidence.add(row, own, right, weight * self.share, self.number, row_of(vectors, at))
 
     def add_choices(self, evidence: Evidence, kind: PairKind, pairs: Sequence[NodePair]) -> None:
         """Links count for their pairs and rejections against. A pair with no answer is to be left as it was.
@@ -113,7 +141,7 @@ class _DocumentEvidence:
             elif at % _ONE_IN == 0:
                 counts[pair] = _ONE_IN
         batch = document.for_choice(kind, list(counts))
-        worths = self.start.worths(batch)
+        worths, vectors = self.start.worths(batch), self.start.choice_vectors(batch)
         line = policy.threshold * _PROPOSED_FROM
         has_rejections = any(answer.label is None for answer in answers.values())
         for at, (pair, row, worth, scores) in enumerate(
@@ -130,7 +158,9 @@ class _DocumentEvidence:
             else:
                 lessons = [(_UNWANTED, _ONE_IN if worth < _NEGLIGIBLE else 1)]
             for right, weight in lessons:
-                evidence.add(row, scores, right, weight * counts[pair] * self.share, self.number)
+                evidence.add(
+                    row, scores, right, weight * counts[pair] * self.share, self.number, row_of(vectors, at)
+                )
 
 
 class _SignalTally:

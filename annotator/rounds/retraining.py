@@ -10,10 +10,10 @@ from annotator.errors import InputError, ModelError, TlinkerError
 from annotator.files import as_unicode
 from annotator.learning.folders import SUFFIXES, Manifest, ModelFolder
 from annotator.learning.shipped import DEFAULT_MODEL, ROUND, START, TAGGER, find_model
+from annotator.neural.store import keeping_vectors
 from annotator.proposals.registry import LINK_MODELS, load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
-from annotator.relations.features import FEATURES_VERSION
 from annotator.rounds.material import Corrected, gather
 from annotator.rounds.overview import check_current_round
 from annotator.rounds.trial import (
@@ -77,7 +77,7 @@ def retrain(
         lessons.append(lesson_of(corrected[-1].analysis))
     report("Learning events, times and signals", 0, 1)
     held = [lesson for lesson in lessons if is_held_out(lesson.document)]
-    with collection_paused():
+    with collection_paused(), keeping_vectors():
         spans = try_spans(*taggers, [lesson for lesson in lessons if lesson not in held], held)
         trial = try_round(*estimators, corrected, report, spans)
         proposed_links = count_proposed_links(trial.model, estimators[1], corrected, report)
@@ -144,8 +144,9 @@ def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path, stor
     settings = trial.model.adjustment.save(folder)
     if trial.spans and trial.spans.adjustment:
         trial.spans.adjustment.save(ModelFolder(target / TAGGER))
+    version = trial.model.adjustment.features_version
     folder.write_manifest(
-        Manifest(ROUND, FEATURES_VERSION, description, sources, "tlinker retrain", 0, settings, scores)
+        Manifest(ROUND, version, description, sources, "tlinker retrain", 0, settings, scores)
     )
     return stored
 

@@ -2,12 +2,14 @@
 
 from bisect import bisect
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from annotator.learning.folders import Manifest, ModelFolder
-from annotator.learning.linear import Floats, LinearModel
+from annotator.learning.linear import Floats, LinearModel, Row
+from annotator.learning.network import Weights
+from annotator.learning.vector_heads import WITH_HEADS, VectorHead, load_heads, save_heads
 from annotator.markers.lexicon import Lexicon
 from annotator.nlp.tokens import Sentence
 from annotator.tagging.events import CLASSES, Task
@@ -39,11 +41,19 @@ class SpanAdjustment:
     """Their scores are added to the starting tagger's."""
     times: Phrases
     signals: Phrases
+    heads: Mapping[str, VectorHead] = field(default_factory=dict)
+    """If the start gives vectors, a task can have a head on them beside its shift."""
 
     def apply(self, text: ScoredText) -> ScoredText:
         """Adjust the times and the scores. Signals are found only once the events are decided."""
-        shifted = {task: text.scores[task] + shift.scores(text.rows) for task, shift in self.shifts.items()}
-        return replace(text, times=self._times(text), scores={**text.scores, **shifted})
+        scores = {task: self.rescore(task, own, text.rows, text.vectors) for task, own in text.scores.items()}
+        return replace(text, times=self._times(text), scores=scores)
+
+    def rescore(self, task: Task, scores: Floats, rows: Sequence[Row], vectors: Weights | None) -> Floats:
+        """Return the starting tagger's scores for some words, as the round adjusts them."""
+        if head := self.heads.get(task):
+            scores = head.rescore(scores, vectors)
+        return scores + self.shifts[task].scores(rows) if task in self.shifts else scores
 
     def _times(self, text: ScoredText) -> Sequence[Markable]:
         """An added phrase takes its value from the rules if they can read it."""
@@ -64,18 +74,20 @@ class SpanAdjustment:
             folder.write_linear(task, shift)
         folder.write_json(_PHRASES, {"times": self.times.to_json(), "signals": self.signals.to_json()})
         description = "What this round learned about events, times and signals."
-        settings = {"shifts": list(self.shifts)}
-        folder.write_manifest(
-            Manifest(ADJUSTMENT, FEATURES_VERSION, description, [], "tlinker retrain", 0, settings)
-        )
+        settings: dict[str, list[str]] = {"shifts": list(self.shifts)}
+        if self.heads:
+            settings["heads"] = save_heads(self.heads, folder)
+        version = WITH_HEADS if self.heads else FEATURES_VERSION
+        folder.write_manifest(Manifest(ADJUSTMENT, version, description, [], "tlinker retrain", 0, settings))
 
     @classmethod
     def load(cls, folder: ModelFolder) -> "SpanAdjustment":
-        settings = folder.manifest(FEATURES_VERSION).settings
+        settings = folder.manifest(max(FEATURES_VERSION, WITH_HEADS)).settings
         with folder.reading():
             phrases = folder.read_json(_PHRASES)
             shifts = {task: folder.read_linear(task, task.labels) for task in map(Task, settings["shifts"])}
-            return cls(shifts, Phrases.from_json(phrases["times"]), Phrases.from_json(phrases["signals"]))
+            times, signals = (Phrases.from_json(phrases[kind]) for kind in ("times", "signals"))
+            return cls(shifts, times, signals, load_heads(settings.get("heads", ()), folder))
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +112,14 @@ class RoundTagger(ScoringTagger):
 
     def score_selection(self, sentences: Sequence[Sentence], word: Word) -> Selection:
         rows, scores, attributes = self.start.score_selection(sentences, word)
-        shift = self.adjustment.shifts.get(Task.CLASSES)
-        return rows, scores + shift.scores(rows) if shift else scores, attributes
+        return (
+            rows,
+            self.adjustment.rescore(Task.CLASSES, scores, rows, self.selection_vectors(word)),
+            attributes,
+        )
+
+    def selection_vectors(self, word: Word) -> Weights | None:
+        return self.start.selection_vectors(word)
 
 
 def as_start(tagger: Tagger) -> ScoringTagger:

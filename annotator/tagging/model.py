@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from annotator.learning.linear import Floats, Row
+from annotator.learning.network import Weights
 from annotator.nlp.tokens import Sentence
 from annotator.tagging.events import CLASSES, Scores, Task
 from annotator.tagging.words import Word, candidates, head_of
@@ -38,6 +39,8 @@ class ScoredText:
     scores: Scores
     found: Sequence[Markable] = ()
     """The events and signals of a tagger that gives spans, and no scores of its own."""
+    vectors: Weights | None = None
+    """A tagger with a tuned encoder gives a row for each word, on which a round fits heads."""
 
     def events(self) -> Iterator[tuple[Word, str]]:
         """Yield each word that scores as an event, with its best class."""
@@ -64,6 +67,10 @@ class ScoringTagger(ABC):
 
     @abstractmethod
     def score_selection(self, sentences: Sequence[Sentence], word: Word) -> Selection: ...
+
+    def selection_vectors(self, word: Word) -> Weights | None:
+        """Return a selected word's row of `ScoredText.vectors`, if the tagger gives vectors."""
+        return None
 
     def tag(self, document: Document, sentences: Sequence[Sentence]) -> list[Markable]:
         return self.decide(self.score(document, sentences))

@@ -1,6 +1,7 @@
 """The tagger of `compact` and `encoder`: a tuned network, joined with the regressions of the linear tagger."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 
 from annotator.learning.folders import ModelFolder
@@ -8,6 +9,7 @@ from annotator.learning.linear import Floats
 from annotator.learning.network import Weights
 from annotator.markers.lexicon import Lexicon
 from annotator.neural.networks import TunedNetwork, load_network
+from annotator.neural.store import keeping_vectors
 from annotator.neural.tasks import Output
 from annotator.nlp.tokens import Sentence
 from annotator.tagging.events import DECISIONS, EventModel, Scores, Task, spell_out
@@ -39,14 +41,18 @@ class NeuralTagger(LinearTagger):
     def score(self, document: Document, sentences: Sequence[Sentence], *, keep: bool = False) -> ScoredText:
         text = super().score(document, sentences)
         spans = [(word.head.start, word.head.end) for word in text.words]
-        vectors = self.network.reader.in_document(document, spans)
-        return replace(text, scores=self._joined(text.scores, vectors))
+        with keeping_vectors() if keep else nullcontext():
+            vectors = self.network.reader.in_document(document, spans)
+        return replace(text, scores=self._joined(text.scores, vectors), vectors=vectors)
 
     def score_selection(self, sentences: Sequence[Sentence], word: Word) -> Selection:
         rows, scores, attributes = super().score_selection(sentences, word)
+        joined = self._joined({Task.CLASSES: scores}, self.selection_vectors(word))
+        return rows, joined[Task.CLASSES], attributes
+
+    def selection_vectors(self, word: Word) -> Weights:
         text, spans = spell_out(word.sentence)
-        vectors = self.network.reader.in_text(text, [spans[word.head.index]])
-        return rows, self._joined({Task.CLASSES: scores}, vectors)[Task.CLASSES], attributes
+        return self.network.reader.in_text(text, [spans[word.head.index]])
 
     def score_signals(self, document: Document, phrases: Sequence[SignalCandidate]) -> Floats:
         vectors = self.network.reader.in_document(

@@ -7,8 +7,11 @@ from datetime import date
 
 import numpy as np
 
-from annotator.learning.adjusting import Evidence, fit_adjustment
+from annotator.learning.adjusting import Evidence, row_of
 from annotator.learning.linear import LinearModel, Row, combine
+from annotator.learning.network import Weights
+from annotator.learning.refitting import fit_correction
+from annotator.learning.vector_heads import VectorHead
 from annotator.tagging.adjustment import SpanAdjustment
 from annotator.tagging.events import CLASSES, NO, YES, Task
 from annotator.tagging.lessons import SpanLesson
@@ -26,6 +29,8 @@ _INVERSE_PENALTY, _CAUTION = 0.15, 8.0
 _UNTOUCHED_WEIGHT = 0.3
 # Words that are plainly no events are many and alike: one in a few stands for all.
 _PLAIN_MARGIN, _ONE_IN = 4.0, 4
+# F1 is best where a word is proposed from a probability of about 0.4. A head learns that line if events weigh this.
+_EVENT_WEIGHT = 1.5
 # A rule is a correction made in this many documents, and at this share of the chances to make it.
 _LEAST_DOCUMENTS, _LEAST_SHARE = 3, 0.8
 _OVERRULING = 40.0
@@ -64,24 +69,36 @@ class _TaskEvidence:
         self.labels, self.evidence, self.tally = task.labels, Evidence(task.labels), _Tally()
         self._plain = 0
 
-    def add(self, row: Row, scores: list[float], given: str, *, untouched: bool, document: int) -> None:
+    def add(
+        self,
+        row: Row,
+        vector: Weights | None,
+        scores: list[float],
+        given: str,
+        *,
+        untouched: bool,
+        document: int,
+    ) -> None:
         self.tally.add(row[0], given, self.labels[scores.index(max(scores))], document)
         weight = _UNTOUCHED_WEIGHT if untouched else 1.0
+        if given == YES and vector is not None:
+            weight *= _EVENT_WEIGHT
         if given == NO and scores[0] - scores[1] > _PLAIN_MARGIN:
             self._plain += 1
             weight *= 0 if self._plain % _ONE_IN else _ONE_IN
         if weight:
-            self.evidence.add(row, scores, [label == given for label in self.labels], weight, document)
+            self.evidence.add(
+                row, scores, [label == given for label in self.labels], weight, document, vector
+            )
 
-    def learn(self) -> LinearModel:
-        """Return a cautious shift over all features, and an overruling one for each lemma that has a rule."""
+    def learn(self) -> tuple[LinearModel, VectorHead | None]:
+        """Return a shift over all features, which is cautious except for a lemma that has a rule, and any head."""
         rules = self.tally.rules()
         table = np.array([[known == label for known in self.labels] for label in rules.values()], np.float32)
         weights = _OVERRULING * table.reshape(-1, len(self.labels))
         overruling = LinearModel(self.labels, tuple(rules), weights, np.zeros(len(self.labels), np.float32))
-        return combine(
-            fit_adjustment(self.evidence, inverse_penalty=_INVERSE_PENALTY, caution=_CAUTION), overruling
-        )
+        shift, head = fit_correction(self.evidence, inverse_penalty=_INVERSE_PENALTY, caution=_CAUTION)
+        return combine(shift, overruling), head
 
 
 def learn_adjustment(start: ScoringTagger, scored: Iterable[tuple[SpanLesson, ScoredText]]) -> SpanAdjustment:
@@ -91,8 +108,13 @@ def learn_adjustment(start: ScoringTagger, scored: Iterable[tuple[SpanLesson, Sc
     for number, (lesson, text) in enumerate(scored):
         _add_events(evidence, lesson, text, number)
         drafts.append((lesson, start.decide(text)))
-    shifts = {task: own.learn() for task, own in evidence.items() if own.evidence.rows}
-    return SpanAdjustment(shifts, _learn_phrases(Kind.TIME, drafts), _learn_phrases(Kind.SIGNAL, drafts))
+    learned = {task: own.learn() for task, own in evidence.items() if own.evidence.rows}
+    return SpanAdjustment(
+        {task: shift for task, (shift, _) in learned.items()},
+        _learn_phrases(Kind.TIME, drafts),
+        _learn_phrases(Kind.SIGNAL, drafts),
+        {task: head for task, (_, head) in learned.items() if head},
+    )
 
 
 def _add_events(
@@ -102,13 +124,13 @@ def _add_events(
     extents, classes = (text.scores[task].tolist() for task in Task)
     for word, event in lesson.words():
         at = places[word.head]
-        row, (against, towards) = text.rows[at], extents[at]
+        row, vector, (against, towards) = text.rows[at], row_of(text.vectors, at), extents[at]
         untouched = event.origin is Origin.BULK if event else lesson.is_draft and against >= towards
         evidence[Task.EXTENTS].add(
-            row, extents[at], YES if event else NO, untouched=untouched, document=number
+            row, vector, extents[at], YES if event else NO, untouched=untouched, document=number
         )
         if event and (given := event.attributes.get("class", "")) in CLASSES:
-            evidence[Task.CLASSES].add(row, classes[at], given, untouched=untouched, document=number)
+            evidence[Task.CLASSES].add(row, vector, classes[at], given, untouched=untouched, document=number)
 
 
 def _learn_phrases(kind: Kind, drafts: Sequence[tuple[SpanLesson, Sequence[Markable]]]) -> Phrases:
