@@ -16,12 +16,13 @@ from annotator.markers.lexicon import Lexicon
 from annotator.relations.analysis import Analysis
 from annotator.relations.candidates import NodePair, PairKind, kind_of, orient
 from annotator.relations.corrections import fitting_labels
-from annotator.relations.estimates import Estimate, Estimator, likeliest, suited_to
+from annotator.relations.estimates import Estimate, Estimator, likeliest, orders_any_pair, sameness, suited_to
 from annotator.relations.examples import CHOICES
 from annotator.relations.features import FEATURES_VERSION, PairFeatures
 from annotator.relations.linear import FIRST_LABELS, load_parts, save_parts
 from annotator.relations.pair_model import Candidates, DocumentPairs, PairBatch, PairEstimator, Parts, Policy
-from annotator.timeml.labels import TIMEML, inverse, label_in
+from annotator.timeml.labels import TIMEML, VAGUE, inverse, label_in
+from annotator.timeml.links import Pair
 from annotator.timeml.scheme import Scheme
 
 CHOOSE, LABEL = "choose", "label"
@@ -48,6 +49,8 @@ class Adjustment:
     """If the start gives vectors, a regression can have a head on them beside it. See `head_name`."""
     convention: str = ""
     """The start's `labelling_convention` when the round learned."""
+    threshold: float | None = None
+    """This takes the place of the start's under that convention. Only a round with a convention learns one."""
 
     @property
     def features_version(self) -> int:
@@ -59,7 +62,11 @@ class Adjustment:
         parts = save_parts(self.choosers, self.labellers, folder)
         settings = {**parts, "reread": self.reread, "unwanted": sorted(self.unwanted)}
         if self.heads or self.convention:
-            settings |= {"heads": save_heads(self.heads, folder), "convention": self.convention}
+            settings |= {
+                "heads": save_heads(self.heads, folder),
+                "convention": self.convention,
+                "threshold": self.threshold,
+            }
         return settings
 
     @classmethod
@@ -71,6 +78,7 @@ class Adjustment:
             frozenset(settings["unwanted"]),
             load_heads(settings.get("heads", ()), folder),
             settings.get("convention", ""),
+            settings.get("threshold") and float(settings["threshold"]),
         )
 
 
@@ -94,8 +102,12 @@ class RoundEstimator(PairEstimator):
     @property
     def policy(self) -> Policy:
         earlier, own = self.start.policy, self.adjustment
-        reread = {**earlier.reread, **own.reread} if self._adjusts_labels else earlier.reread
-        return replace(earlier, reread=reread, unwanted=earlier.unwanted | own.unwanted)
+        policy = replace(earlier, unwanted=earlier.unwanted | own.unwanted)
+        if not self._adjusts_labels:
+            return policy
+        return replace(
+            policy, threshold=own.threshold or earlier.threshold, reread={**earlier.reread, **own.reread}
+        )
 
     @property
     def _adjusts_labels(self) -> bool:
@@ -111,6 +123,13 @@ class RoundEstimator(PairEstimator):
 
     def labelling_convention(self) -> str:
         return self.start.labelling_convention()
+
+    @property
+    def orders_any_pair(self) -> bool:
+        return orders_any_pair(self.start)
+
+    def sameness(self, analysis: Analysis, pairs: Sequence[Pair]) -> Sequence[float] | None:
+        return sameness(self.start, analysis, pairs)
 
     def choice_vectors(self, batch: PairBatch) -> Weights | None:
         return self.start.choice_vectors(batch)
@@ -142,18 +161,34 @@ class RoundEstimator(PairEstimator):
         return worths
 
     def probabilities(self, batch: PairBatch) -> Floats:
-        probabilities = self.start.probabilities(batch)
-        if labeller := self._labellers.get(batch.kind):
-            scores = label_scores(probabilities, len(labeller.labels))
-            if head := self.adjustment.heads.get(head_name(LABEL, batch.kind)):
-                scores = head.rescore(scores, self.label_vectors(batch))
-            return softmax(scores + labeller.scores(batch.rows))
-        return probabilities
+        labeller = self._labellers.get(batch.kind)
+        if labeller is None:
+            return self.start.probabilities(batch)
+        scores, fixed = starting_scores(self.start, batch, len(labeller.labels))
+        if head := self.adjustment.heads.get(head_name(LABEL, batch.kind)):
+            scores = head.rescore(scores, self.label_vectors(batch))
+        adjusted = softmax(scores + labeller.scores(batch.rows))
+        return np.asarray(fixed + (1 - fixed.sum(axis=1, keepdims=True)) * adjusted)
 
     def reason(
         self, document: DocumentPairs, pair: NodePair, row: Row, label: str, labellers: Sequence[Parts] = ()
     ) -> str:
         return self.start.reason(document, pair, row, label, (self._labellers, *labellers))
+
+
+def starting_scores(start: PairEstimator, batch: PairBatch, labels: int) -> tuple[Floats, Floats]:
+    """Return the scores that a round adjusts, and the probabilities that it leaves alone, each this many labels wide.
+
+    A start that orders any pair keeps its probability of VAGUE. Its round learns labels only from the pairs that
+    people could order, and would otherwise conclude that all can be.
+    """
+    probabilities, fixed = start.probabilities(batch), np.zeros((len(batch.pairs), labels))
+    if orders_any_pair(start) and VAGUE in start.labels[batch.kind]:
+        column = start.labels[batch.kind].index(VAGUE)
+        fixed[:, column] = probabilities[:, column]
+        definite = probabilities - fixed[:, : probabilities.shape[1]]
+        probabilities = definite / (definite.sum(axis=1, keepdims=True) + 1e-12)
+    return label_scores(probabilities, labels), fixed
 
 
 def choice_scores(worths: Floats) -> Floats:

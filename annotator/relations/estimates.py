@@ -1,7 +1,7 @@
 """The contract of link models, and what any of them says about a pair."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
@@ -69,3 +69,20 @@ def suited_to(model: Model, scheme: Scheme) -> Model:
     """Return the model as it should be used under a scheme. It may offer a `for_scheme` method to say how."""
     suited: Model = model.for_scheme(scheme) if hasattr(model, "for_scheme") else model
     return suited
+
+
+def orders_any_pair(model: Estimator) -> bool:
+    """Return whether the model's probabilities hold for any two mentions, and not only for those that people link.
+
+    A model says so with an attribute `orders_any_pair`.
+    """
+    return bool(getattr(model, "orders_any_pair", False))
+
+
+def sameness(model: Estimator, analysis: Analysis, pairs: Sequence[Pair]) -> Sequence[float] | None:
+    """Return the probability that each pair's mentions are one event, or None if the model has not learned that.
+
+    A model says so with a method `sameness`.
+    """
+    chances: Sequence[float] | None = model.sameness(analysis, pairs) if hasattr(model, "sameness") else None
+    return chances
