@@ -31,9 +31,14 @@ WHOLE = Stage("tuning", 5, 1.5e-4)
 AFTER_TEACHING = Stage("tuning", 2, 5e-5, 3e-4)
 ADAPTING = Stage("tuning", 5, 6e-4)
 
+# `benchmarks.timeline_powers` chooses these.
+TIMELINE_POWERS = {
+    "timeline": {"timeline": 0.27, "follows": 0.52},
+    "timeline event-date": {"timeline": 0.58, "follows": 0.3},
+}
 WHOLE_BLEND = (
     Tuning(threshold=0.2, implied_worth=0.3, linear_weight=0.3, head_weight=0.55),
-    Blend(),
+    Blend(powers=TIMELINE_POWERS),
     SpanBlend(),
 )
 ADAPTED_BLEND = WHOLE_BLEND
