@@ -22,8 +22,8 @@ from annotator.timeml.links import Pair
 from annotator.timeml.pairs import Chooser
 from annotator.timeml.scheme import Layout, Scheme
 
-# The preposition before a mention, and its usual relations, say nothing of a mention in another sentence.
-_LOCAL_FEATURES = ("1 opener=", "2 opener=", "1 lemma=", "2 lemma=")
+# Only these features can be the reason for a relation across sentences. The forms count only between two verbs.
+_ACROSS, _FORMS = ("calendar=", "same=", "1 adverb=", "2 adverb="), "forms="
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,7 +163,8 @@ class NeuralEstimator(LinearEstimator):
         self, document: DocumentPairs, pair: NodePair, row: Row, label: str, labellers: Sequence[Parts] = ()
     ) -> str:
         if self.orders_any_pair and not pair[1].is_date and pair[0].sentence is not pair[1].sentence:
-            row = [feature for feature in row if not feature.startswith(_LOCAL_FEATURES)]
+            telling = (*_ACROSS, _FORMS) if all(node.token.is_verb for node in pair) else _ACROSS
+            row = [feature for feature in row if feature.startswith(telling)]
         return super().reason(document, pair, row, label, labellers)
 
     def scores(
