@@ -16,6 +16,7 @@ from annotator.proposals.prediction import Prediction, predict
 from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.timeml.document import Document
+from annotator.timeml.pairs import Chooser
 from annotator.timeml.scheme import Scheme
 
 _KEPT = 32
@@ -89,7 +90,9 @@ class BackgroundPredictor:
         if not (model or scheme.pairs.lists):
             return _NO_MODEL
         reading = tuple(scheme.meanings.items()), scheme.has_own_labels and scheme.algebra, scheme.pairs
-        key = draft, model, reading, document.model_shape
+        # The plan for a timeline leaves out what the dates imply.
+        dates = scheme.dates and scheme.pairs.chooser is Chooser.TIMELINE
+        key = draft, model, (*reading, dates), document.model_shape
         with self._lock:
             if key not in self._futures and not (model or needs_parse(document, scheme.pairs)):
                 # Listing alone is quick, so it need not wait behind other people's documents.

@@ -11,14 +11,15 @@ from functools import cache
 from annotator.algebra.relations import ANYTHING
 from annotator.nlp.verbs import verb_group
 from annotator.proposals.decoding import Ranked, rank
-from annotator.proposals.repeats import PRECISION, find_repeats, reports_speech, tense_of
+from annotator.proposals.repeats import Repeats, tense_of
 from annotator.relations.analysis import Analysis, Node
 from annotator.relations.estimates import Estimate
+from annotator.relations.narration import reports_speech
 from annotator.timeml.dates import definite_value
 from annotator.timeml.links import Pair, pair_of
 from annotator.timeml.scheme import Scheme
 
-_MOST_WAYS = 3
+MOST_WAYS = 3
 # An event looks this many events back for a partner in an earlier sentence.
 _LOOK_BACK = 30
 
@@ -37,7 +38,7 @@ class Purpose(StrEnum):
 
 
 DISTANT = frozenset({Purpose.ACROSS, Purpose.STRAY})
-"""For these purposes a model is asked about pairs unlike those that it learned from."""
+"""For these purposes most models are asked about pairs unlike those that they learned from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,11 +55,14 @@ Need = tuple[Way, ...]
 """A need is one thing to find out about a mention. Its ways are tried in turn, until a person can answer one."""
 
 
-def ways_from(mention: str, opinions: Iterable[Ranked], purpose: Purpose, scheme: Scheme) -> Iterator[Way]:
+def ways_from(
+    mention: str, opinions: Iterable[Ranked], purpose: Purpose, scheme: Scheme, *, any_pair: bool = False
+) -> Iterator[Way]:
     """Yield a way for each opinion. A vague label would place nothing, so it is never among the options.
 
     Only a repeat is proposed as IDENTITY. Models give that label to any two nouns that stand far apart, and cite
     signals that join neither to the other, because annotators have linked few such pairs for another reason.
+    So the reason for a distant pair is dropped, unless the model has learned to order `any_pair`.
     """
     same_time = "IDENTITY" if purpose is Purpose.REPEAT else scheme.translate("SIMULTANEOUS") or "IDENTITY"
     for opinion in opinions:
@@ -66,7 +70,7 @@ def ways_from(mention: str, opinions: Iterable[Ranked], purpose: Purpose, scheme
         telling = [option for option in opinion.options if option.constraint.relation != ANYTHING]
         if not telling:
             continue
-        if purpose in DISTANT or telling[0] is not opinion.options[0]:
+        if (purpose in DISTANT and not any_pair) or telling[0] is not opinion.options[0]:
             estimate = replace(estimate, reason="", signal=None)
         options = tuple(
             replace(option, label=same_time) if option.label == "IDENTITY" else option for option in telling
@@ -80,35 +84,42 @@ def make_plan(
     scheme: Scheme,
     ranked: Sequence[Ranked],
     ask: Callable[[Collection[Pair]], Iterable[Ranked]],
+    repeats: Repeats,
 ) -> list[Need]:
-    """List the needs of a document. Of two that want the same pair, the earlier gives the proposal and its reason.
+    """List the needs of a document, with partners that are chosen by rule.
 
     `ranked` has the pairs that the model would link, and `ask` puts further pairs to it. A pair on which the model
-    has no opinion is not a way.
+    has no opinion is not a way. Of two needs that want the same pair, the earlier gives the proposal and its reason.
     """
     wanted = list(_partners(analysis))
-    opinions = _by_pair(ranked)
+    opinions = by_pair(ranked)
     pairs = dict.fromkeys(pair_of(node.id, other.id) for node, others, _ in wanted for other in others)
-    opinions |= _by_pair(ask([pair for pair in pairs if pair not in opinions]))
-    needs = list(_repeats(analysis, scheme))
+    opinions |= by_pair(ask([pair for pair in pairs if pair not in opinions]))
+    needs = list(repeat_needs(repeats, scheme))
     for node, others, purpose in wanted:
         found = filter(None, (opinions.get(pair_of(node.id, other.id)) for other in others))
         needs.append(tuple(ways_from(node.id, found, purpose, scheme)))
+    return [need for need in (*needs, *usual_needs(analysis, scheme, ranked)) if need]
+
+
+def usual_needs(analysis: Analysis, scheme: Scheme, ranked: Iterable[Ranked]) -> Iterator[Need]:
+    """Yield a need for each pair that the model would link under any scheme."""
     date = analysis.date.id if analysis.date else None
     for opinion in (opinion for opinion in ranked if opinion.estimate.chosen):
         source, target = opinion.estimate.source, opinion.estimate.target
         purpose = Purpose.DATE if date in (source, target) else Purpose.USUAL
-        needs.append(tuple(ways_from(target if source == date else source, [opinion], purpose, scheme)))
-    return [need for need in needs if need]
+        yield tuple(ways_from(target if source == date else source, [opinion], purpose, scheme))
 
 
-def _by_pair(ranked: Iterable[Ranked]) -> dict[Pair, Ranked]:
+def by_pair(ranked: Iterable[Ranked]) -> dict[Pair, Ranked]:
     return {pair_of(opinion.estimate.source, opinion.estimate.target): opinion for opinion in ranked}
 
 
-def _repeats(analysis: Analysis, scheme: Scheme) -> Iterator[Need]:
-    for node, earlier in find_repeats(analysis).items():
-        estimates = (Estimate(other.id, node.id, {"IDENTITY": PRECISION}, "", True) for other in earlier[:2])
+def repeat_needs(repeats: Repeats, scheme: Scheme) -> Iterator[Need]:
+    for node, earlier in repeats.items():
+        estimates = (
+            Estimate(other.id, node.id, {"IDENTITY": chance}, "", True) for other, chance in earlier[:2]
+        )
         yield tuple(ways_from(node.id, rank(estimates, scheme), Purpose.REPEAT, scheme))
 
 
@@ -120,7 +131,7 @@ def _partners(analysis: Analysis) -> Iterator[tuple[Node, Sequence[Node], Purpos
         events = [node for node in nodes if node.is_event]
         dates = [node for node in nodes if definite_value(node.mention)]
         for time in (node for node in nodes if not node.is_event):
-            yield time, _nearest(time, events, analysis.governor(time)), Purpose.TIME
+            yield time, events_at(analysis, time), Purpose.TIME
         for node in events:
             governor = analysis.governor(node)
             if governor is None or (node.token.is_verb and verb_group(node.token).finite != "0"):
@@ -135,13 +146,19 @@ def _partners(analysis: Analysis) -> Iterator[tuple[Node, Sequence[Node], Purpos
             alike_first = sorted(
                 earlier[-_LOOK_BACK:], key=lambda other: (kind(other) != kind(node), -other.rank)
             )
-            yield node, alike_first[:_MOST_WAYS], Purpose.ACROSS
+            yield node, alike_first[:MOST_WAYS], Purpose.ACROSS
         earlier += events
+
+
+def events_at(analysis: Analysis, time: Node) -> list[Node]:
+    """Return the events that a time may date: the one that governs it, then the nearest in its sentence."""
+    events = (node for node in analysis.by_sentence[time.sentence_number] if node.is_event)
+    return _nearest(time, events, analysis.governor(time))
 
 
 def _nearest(node: Node, others: Iterable[Node], first: Node | None = None) -> list[Node]:
     apart = (other for other in others if other.token is not node.token)
-    return sorted(apart, key=lambda other: (other is not first, abs(other.rank - node.rank)))[:_MOST_WAYS]
+    return sorted(apart, key=lambda other: (other is not first, abs(other.rank - node.rank)))[:MOST_WAYS]
 
 
 def _kind(event: Node) -> tuple[bool, str]:

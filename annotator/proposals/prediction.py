@@ -10,8 +10,10 @@ from annotator.proposals.decoding import Decoding, Ranked, decode, rank
 from annotator.proposals.listing import PairList, list_pairs
 from annotator.proposals.placing import place_events
 from annotator.proposals.placing_plan import Need, make_plan
+from annotator.proposals.repeats import likely_repeats
+from annotator.proposals.sure_plan import plan_by_confidence
 from annotator.relations.analysis import Analysis
-from annotator.relations.estimates import Estimate, Estimator, suited_to
+from annotator.relations.estimates import Estimate, Estimator, orders_any_pair, suited_to
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import inverse
 from annotator.timeml.links import Pair, pair_of
@@ -39,6 +41,7 @@ class Prediction:
         listed: PairList | None = None,
         plan: Sequence[Need] | None = None,
         at_any_distance: "Prediction | None" = None,
+        any_pair: bool = False,
     ) -> None:
         """`ranked` is in the order of decoding, and `ask` puts further pairs to the model."""
         self.model, self.ranked, self._ask, self._given_pairs = model, ranked, ask, given_pairs
@@ -46,13 +49,15 @@ class Prediction:
         """The pairs that the scheme lists, if it does."""
         self.plan = plan
         """The ways of placing each event, if the scheme asks for a whole timeline."""
+        self.any_pair = any_pair
+        """Whether the model has learned to order any two mentions, however far apart."""
         self._at_any_distance = at_any_distance
         self._asked: dict[Pair, Ranked | None] = {}
         self._lock = threading.Lock()
 
     @property
     def at_any_distance(self) -> "Prediction":
-        """What the model says when it orders the whole document. It is this prediction unless that differs."""
+        """What the model says when it orders the whole document. Some models then follow another convention."""
         return self._at_any_distance or self
 
     def sheet(self, graph: TemporalGraph) -> Sheet | None:
@@ -119,13 +124,16 @@ def predict(
     """
     model, ordering = suited_to(model, scheme), suited_to(model, _WHOLE_TIMELINE)
     ask = partial(_opinions, model, analysis, scheme)
-    distant = Prediction(model.name, (), partial(_opinions, ordering, analysis, scheme))
-    prediction = partial(
-        Prediction, model.name, ask=ask, at_any_distance=None if ordering is model else distant
-    )
+    ask_ordering = partial(_opinions, ordering, analysis, scheme)
+    distant = Prediction(model.name, (), ask_ordering, any_pair=orders_any_pair(ordering))
+    prediction = partial(Prediction, model.name, ask=ask, at_any_distance=distant)
     if choose and scheme.pairs.chooser is Chooser.TIMELINE:
         ranked = ask(asked, choose)
-        return prediction(ranked, plan=make_plan(analysis, scheme, ranked, ask))
+        if orders_any_pair(model):
+            return prediction(ranked, plan=plan_by_confidence(model, analysis, scheme, ranked, ask))
+        return prediction(
+            ranked, plan=make_plan(analysis, scheme, ranked, ask, likely_repeats(model, analysis))
+        )
     if not (choose and scheme.pairs.lists):
         return prediction(ask(asked, choose), given_pairs=not choose)
     listed = list_pairs(analysis.document, scheme.pairs, analysis)

@@ -15,6 +15,7 @@ from annotator.relations.analysis import Analysis, Node
 from annotator.relations.candidates import NodePair, PairKind, orient
 from annotator.relations.examples import IMPLIED, LINKED
 from annotator.relations.linear import LinearEstimator, load_linear
+from annotator.relations.narration import IN_ORDER, IN_ORDER_ODDS, are_steps, is_narrative
 from annotator.relations.pair_model import DocumentPairs, PairBatch, Parts, Policy
 from annotator.relations.profiles import words_of
 from annotator.text.sentences import Span
@@ -156,12 +157,16 @@ class NeuralEstimator(LinearEstimator):
             total += powers[output] * shared_scores(output, convention, heads.scores(output, hidden))
         if convention is not Output.TIMELINE:
             return softmax(total)
+        in_order = [_is_told_in_order(batch.document, pair) for pair in batch.pairs]
+        total[in_order, convention.labels.index("BEFORE")] += np.log(IN_ORDER_ODDS)
         vague = softmax(self.blend.vagueness * heads.scores(convention, hidden))[:, -1:]
         return np.hstack([(1 - vague) * softmax(total[:, :-1]), vague])
 
     def reason(
         self, document: DocumentPairs, pair: NodePair, row: Row, label: str, labellers: Sequence[Parts] = ()
     ) -> str:
+        if self.orders_any_pair and label == "BEFORE" and _is_told_in_order(document, pair):
+            return IN_ORDER
         if self.orders_any_pair and not pair[1].is_date and pair[0].sentence is not pair[1].sentence:
             telling = (*_ACROSS, _FORMS) if all(node.token.is_verb for node in pair) else _ACROSS
             row = [feature for feature in row if feature.startswith(telling)]
@@ -211,6 +216,18 @@ def keeps_timeml(document: DocumentPairs, pair: NodePair) -> bool:
         return True
     is_own = not target.is_event and not target.is_date and source.sentence is target.sentence
     return is_own and (document.analysis.governor(target) is source or document.signal(pair) is not None)
+
+
+def _is_told_in_order(document: DocumentPairs, pair: NodePair) -> bool:
+    """Return whether a narrative's order is evidence on a pair. It is not if both events have their own times."""
+    profiles = document.features.profiles
+    return (
+        document.once(_is_narrative) and are_steps(pair) and not all(profiles[end.id].value for end in pair)
+    )
+
+
+def _is_narrative(document: DocumentPairs) -> bool:
+    return is_narrative(document.analysis)
 
 
 def shared_scores(output: Output, convention: Output, scores: Floats) -> Floats:
