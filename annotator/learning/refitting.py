@@ -138,7 +138,9 @@ def _factors(members: tuple[_Examples, _Examples], groups: NDArray[np.intp], cau
         losses, slopes = examples.losses(np.tensordot(factors, shifts, 1))
         return float(losses.sum()), (shifts * slopes).sum(axis=(1, 2))
 
-    best: Floats = minimize(loss, even, jac=True, bounds=[(0, MOST_FACTOR)] * len(members), tol=1e-5).x
+    # Each member has a bias of its own, so they share the limit.
+    bounds = [(0, MOST_FACTOR / len(members))] * len(members)
+    best: Floats = minimize(loss, even, jac=True, bounds=bounds, tol=1e-5).x
     before, after = (examples.losses(np.tensordot(factors, shifts, 1))[0] for factors in (0 * best, best))
     gains, sizes = (np.bincount(groups, own).astype(np.float64) for own in (before - after, examples.weights))
     return best * trust(gains, sizes, caution)

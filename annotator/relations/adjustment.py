@@ -60,7 +60,7 @@ class Adjustment:
     def save(self, folder: ModelFolder) -> dict[str, Any]:
         """Write the regressions, and return the settings that the round's manifest must hold."""
         parts = save_parts(self.choosers, self.labellers, folder)
-        settings = {**parts, "reread": self.reread, "unwanted": sorted(self.unwanted)}
+        settings: dict[str, Any] = {**parts, "reread": self.reread, "unwanted": sorted(self.unwanted)}
         if self.heads or self.convention:
             settings |= {
                 "heads": save_heads(self.heads, folder),

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from annotator.learning.adjusting import Evidence, row_of
 from annotator.learning.refitting import fit_correction
@@ -14,14 +15,16 @@ from annotator.relations.adjustment import (
     as_start,
     choice_scores,
     head_name,
-    label_scores,
+    starting_scores,
 )
 from annotator.relations.candidates import NodePair, PairKind, kind_of
 from annotator.relations.corrections import Corrections, fitting_labels
 from annotator.relations.estimates import Estimator, suited_to
 from annotator.relations.examples import CHOICES, LINKED, UNLINKED
 from annotator.relations.pair_model import DocumentPairs, PairEstimator, Parts, Policy
+from annotator.relations.threshold_training import learn_threshold
 from annotator.timeml.labels import MEANINGS, VAGUE
+from annotator.timeml.pairs import Chooser
 from annotator.timeml.scheme import LINKS_ONLY, Scheme
 
 # A document with more answers than this counts for less than their number, as they share its subject and annotator.
@@ -70,7 +73,13 @@ def train_round(
         choice_heads | label_heads,
         start.labelling_convention(),
     )
-    return RoundEstimator(start, adjustment, start.name)
+    adjusted = RoundEstimator(start, adjustment, start.name)
+    # A round on any other start must stay readable by versions that know of no learned threshold.
+    if adjustment.convention and scheme.pairs.chooser is Chooser.MODEL:
+        return replace(
+            adjusted, adjustment=replace(adjustment, threshold=learn_threshold(adjusted, corrected))
+        )
+    return adjusted
 
 
 def _fit(
@@ -118,7 +127,7 @@ class _DocumentEvidence:
             if answer.label and kind_of(*pair) is kind
         }
         batch = self.document.for_labels(kind, list(linked))
-        scores = label_scores(self.start.probabilities(batch), len(evidence.labels))
+        scores, _ = starting_scores(self.start, batch, len(evidence.labels))
         vectors = self.start.label_vectors(batch)
         for at, (row, own, (label, weight)) in enumerate(
             zip(batch.rows, scores.tolist(), linked.values(), strict=True)

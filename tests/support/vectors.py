@@ -64,7 +64,9 @@ class FakeReader(Reader):
 def fake_models(reader):
     """Return a link model and a tagger. Their heads are blank, so the regressions make every decision."""
     sizes = {WORD: (WIDTH, _UNITS), MENTION: (WIDTH, _UNITS), PAIR: (5 * _UNITS, _UNITS)}
-    sizes |= {output: (_UNITS, len(output.labels)) for output in (Output.FILES, Output.MATRES)}
+    sizes |= {
+        output: (_UNITS, len(output.labels)) for output in (Output.FILES, Output.MATRES, Output.TIMELINE)
+    }
     layers = {name: np.zeros((inputs + 1, units), np.float32) for name, (inputs, units) in sizes.items()}
     cues = LinearModel(tuple("abcd"), (), np.zeros((0, _UNITS), np.float32), np.zeros(_UNITS, np.float32))
     network = TunedNetwork(reader, Heads(layers, cues, cues))
