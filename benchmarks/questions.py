@@ -69,15 +69,15 @@ def answered_mentions(document: Document, answers: Sequence[Link]) -> list[str]:
     return [mention for mention in document.mentions if mention in ends]
 
 
-def nearest_first(mentions: Sequence[str], _: Prediction) -> Asker:
+def nearest_first(mentions: Sequence[str]) -> Asker:
     places = {mention: at for at, mention in enumerate(mentions)}
     pairs = iter(sorted(combinations(places, 2), key=lambda pair: places[pair[1]] - places[pair[0]]))
     return lambda known: next(pair for pair in pairs if known.closure.relation(*pair).bit_count() > 1)
 
 
-def by_gain(mentions: Sequence[str], prediction: Prediction) -> Asker:
+def by_gain(mentions: Sequence[str]) -> Asker:
     def ask(known: Knowledge) -> Pair:
-        question = best_question(known, mentions, ALLEN, prediction)
+        question = best_question(known, mentions, ALLEN)
         assert question, "the questions ran out"
         return question.source, question.target
 
@@ -88,7 +88,7 @@ def report(
     name: str,
     stories: Sequence[Story],
     model: Estimator | None = None,
-    asker: Callable[[Sequence[str], Prediction], Asker] = by_gain,
+    asker: Callable[[Sequence[str]], Asker] = by_gain,
 ) -> None:
     total = Counter[str]()
     for analysis, timelines in stories:
@@ -97,9 +97,7 @@ def report(
             predict(model, analysis, LINKS_ONLY, choose=False).at_any_distance if model else Prediction()
         )
         for answers in timelines:
-            total += interview(
-                document, answers, asker(answered_mentions(document, answers), prediction), prediction
-            )
+            total += interview(document, answers, asker(answered_mentions(document, answers)), prediction)
     print(f"  {name}: {total['questions']:,}")
     if offered := total["offered"]:
         print(

@@ -194,7 +194,7 @@ class Review:
             link.pair for link in others if link.relation != UNLABELLED and self.document.is_sound(link)
         }
         known = Knowledge(graph.closure, linked, untold - linked, self._skipped)
-        return best_question(known, self._on_timeline, self.algebra, self.prediction.at_any_distance)
+        return best_question(known, self._on_timeline, self.algebra)
 
     @cached_property
     def offer(self) -> Proposal | None:

@@ -1,4 +1,7 @@
-"""Choosing the question whose answer is expected to settle most of a document."""
+"""Choosing the question whose answer is expected to settle most of a document.
+
+No model has a part in this. Each way of weighing a model's opinions that was measured led to as many questions or more.
+"""
 
 import random
 from collections.abc import Collection, Sequence
@@ -11,8 +14,6 @@ from annotator.algebra import relations as allen
 from annotator.algebra.algebras import BRUCE, Algebra
 from annotator.algebra.closure import Closure
 from annotator.algebra.matrices import Orders, Truths
-from annotator.algebra.relations import Constraint
-from annotator.proposals.prediction import Prediction
 from annotator.timeml.links import Pair
 
 Floats = NDArray[np.floating]
@@ -25,7 +26,6 @@ _USUAL = np.array([0.36, 0.36, 0.09, 0.09, 0.10])
 _ASKED = _USUAL * [1, 1, 1, 1, 4]
 # An answer that would settle many pairs at once says much, and so is unlikely: by this power of its gain.
 _SURPRISE = 2.5
-_MODEL_WEIGHT, _SHORTLIST = 0.5, 40
 # A mention starts as this likely to be unplaceable. An answer that places it counts for little, as even one
 # that is vague against most others can be placed against some.
 _VAGUENESS, _REASSURANCE = 0.15, 0.2
@@ -60,16 +60,12 @@ def settled_share(closure: Closure, mentions: Sequence[str], algebra: Algebra) -
     return float(Orders(closure, sample).settled(algebra)[np.triu_indices(len(sample), 1)].mean())
 
 
-def best_question(
-    known: Knowledge, mentions: Sequence[str], algebra: Algebra, prediction: Prediction
-) -> BestQuestion | None:
+def best_question(known: Knowledge, mentions: Sequence[str], algebra: Algebra) -> BestQuestion | None:
     """Choose a pair that is neither answered nor implied. A skipped one is chosen only when no other is left."""
     starts = range(0, max(1, len(mentions) - WINDOW // 2), WINDOW // 2)
     for avoided in (known.skipped, ()) if known.skipped else ((),):
         for start in starts:
-            if question := _Stretch(known, mentions[start : start + WINDOW], algebra).best(
-                prediction, avoided
-            ):
+            if question := _Stretch(known, mentions[start : start + WINDOW], algebra).best(avoided):
                 return question
     return None
 
@@ -93,7 +89,7 @@ class _Stretch:
                 mask[self.numbers[first], self.numbers[second]] = True
         return mask | mask.T
 
-    def best(self, prediction: Prediction, avoided: Collection[Pair]) -> BestQuestion | None:
+    def best(self, avoided: Collection[Pair]) -> BestQuestion | None:
         rows, columns = np.nonzero(np.triu(self.open & ~self.linked & ~self._mask(avoided)))
         if not len(rows):
             return None
@@ -107,13 +103,12 @@ class _Stretch:
         odds[:, 2:4] *= np.column_stack([breadth[rows], breadth[columns]])
         # Of equally good questions, the one about mentions that stand together is the easiest to answer.
         ease = tellable[rows, columns] * (1 - 1e-5 * (columns - rows))
-        short = np.argsort(-_value(odds, gains) * ease, kind="stable")[:_SHORTLIST]
-        pairs = [(self.mentions[rows[at]], self.mentions[columns[at]]) for at in short]
-        best = int(np.argmax(_value(odds[short] * _opinions(prediction, pairs), gains[short]) * ease[short]))
-        if self.algebra.simple(self.closure.relation(*pairs[best])):
-            return self.best(prediction, [*avoided, pairs[best]])
-        counted = self._gains(self.open.astype(np.float32))[rows[short[best]], columns[short[best]]]
-        return BestQuestion(*pairs[best], max(0, round(float((counted * possible[short[best]]).max())) - 1))
+        best = int(np.argmax(_value(odds, gains) * ease))
+        pair = self.mentions[rows[best]], self.mentions[columns[best]]
+        if self.algebra.simple(self.closure.relation(*pair)):
+            return self.best([*avoided, pair])
+        counted = self._gains(self.open.astype(np.float32))[rows[best], columns[best]]
+        return BestQuestion(*pair, max(0, round(float((counted * possible[best]).max())) - 1))
 
     def _vagueness(self) -> Floats:
         """How likely each mention is to bring "cannot tell". Each such answer is blamed on its likelier end."""
@@ -147,13 +142,3 @@ def _value(odds: Floats, gains: Floats) -> Floats:
     """The expected gain, times how open the answer is. A foregone conclusion settles little beyond its own pair."""
     chances = odds / odds.sum(axis=1, keepdims=True)
     return np.asarray((chances * gains).sum(axis=1) * (1e-3 - (chances * np.log(chances)).sum(axis=1)))
-
-
-def _opinions(prediction: Prediction, pairs: Sequence[Pair]) -> Floats:
-    """Return by how much the model raises or lowers the odds of each outcome."""
-    prediction.about(pairs)
-    chances = np.array(
-        [[prediction.chance(Constraint(a, outcome, b)) for outcome in _OUTCOMES] for a, b in pairs],
-        dtype=float,
-    )
-    return np.asarray(np.nan_to_num(((chances + 0.02) / _USUAL) ** _MODEL_WEIGHT, nan=1.0))

@@ -6,14 +6,13 @@ from annotator.algebra.algebras import ALGEBRAS, ALLEN
 from annotator.algebra.closure import Closure
 from annotator.algebra.relations import BEFORE, Constraint, relation_between
 from annotator.proposals import question_selection
-from annotator.proposals.prediction import Prediction
 from annotator.proposals.question_selection import Knowledge, best_question, settled_share
 
 
 def interview(spans, algebra=ALLEN):
     """Answers from `spans`, or "cannot tell" for a mention that has none, until no question is left."""
     known = Knowledge(Closure(), [], [])
-    while question := best_question(known, list(spans), algebra, Prediction()):
+    while question := best_question(known, list(spans), algebra):
         a, b = pair = question.source, question.target
         assert not algebra.simple(known.closure.relation(a, b)) and pair not in known.untold
         if spans[a] and spans[b]:
@@ -46,7 +45,7 @@ def test_an_event_that_cannot_be_placed_is_left_until_last():
     spans = {"vague": None, **shuffled_days(16)}
     known = Knowledge(Closure(), [], [("vague", "e0"), ("vague", "e1")])
     for _ in range(25):
-        question = best_question(known, list(spans), ALLEN, Prediction())
+        question = best_question(known, list(spans), ALLEN)
         assert "vague" not in (question.source, question.target)
         source, target = question.source, question.target
         known.linked.append((source, target))
@@ -59,7 +58,6 @@ def test_a_skipped_pair_comes_back_only_at_the_end():
             Knowledge(Closure([Constraint("a", BEFORE, "b")]), [("a", "b")], [], skipped),
             "abc",
             ALLEN,
-            Prediction(),
         )
         return question.source, question.target
 
