@@ -1,7 +1,7 @@
 """The settings that join a tuned network with the regressions: `python -m benchmarks.neural_settings MODEL`.
 
 MODEL was trained without the documents that `benchmarks.splits` lists. The settings are those that suit its 29
-validation documents best, and they stand in `annotator.tuning.stages`.
+validation documents best, and they stand in `annotator.tuning.stages`. See also `timeline_powers`.
 """
 
 import os
@@ -25,17 +25,15 @@ from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.candidates import NodePair, kind_of
 from annotator.relations.examples import Lesson, Source
-from annotator.relations.neural import NeuralEstimator, shared_scores
+from annotator.relations.neural import NeuralEstimator
 from annotator.relations.pair_model import DocumentPairs
 from annotator.tagging.events import Task
 from annotator.tagging.lessons import SpanLesson
 from annotator.tagging.neural import NeuralTagger, SpanBlend
 from annotator.tagging.registry import load_tagger
 from annotator.tagging.words import parse_body
-from annotator.timeml.labels import MEANINGS, VAGUE
-from annotator.tuning.annotated import order_of
 from annotator.workflows.training import extra_links
-from benchmarks.splits import timelines_of, unseen_documents, validation
+from benchmarks.splits import unseen_documents, validation
 from benchmarks.support import data_folder
 
 Evidence = tuple[Floats, Sequence[int]]
@@ -77,46 +75,32 @@ def own_labels(
     return evidence
 
 
-def other_labels(
-    model: NeuralEstimator, document: DocumentPairs, labels: Mapping[NodePair, str], outputs: Sequence[Output]
-) -> Evidence:
-    """The first of `outputs` is the convention that the labels follow."""
-    scores = [shared_scores(own, outputs[0], model.scores(own, document, list(labels))) for own in outputs]
-    return np.stack(scores), [outputs[0].labels.index(label) for label in labels.values()]
-
-
 def choose_powers(model: NeuralEstimator, lessons: Sequence[Lesson]) -> NeuralEstimator:
     documents = [(DocumentPairs(model.features(lesson.analysis)), lesson) for lesson in lessons]
     (linear, head), result = best_powers(
         [own for pairs, lesson in documents for own in own_labels(model, pairs, lesson.labels[Source.FILES])]
     )
     print(f"linear_weight={linear}, head_weight={head}: {result}")
-    answers = {
-        Output.MATRES: [(pairs, lesson.labels[Source.MATRES]) for pairs, lesson in documents],
-        Output.DENSE: [(pairs, lesson.labels[Source.DENSE]) for pairs, lesson in documents],
-        Output.TIMELINE: [
-            (
-                pairs,
-                {pair: order_of(MEANINGS[label]) or VAGUE for pair, label in lesson.oriented(links).items()},
-            )
-            for pairs, lesson in documents
-            for links in timelines_of(lesson.analysis.document)
-        ],
-    }
-    for convention, given in answers.items():
-        others = (Output.FILES, Output.FOLLOWS, Output.MATRES, Output.DENSE, Output.TIMELINE)
-        outputs = list(dict.fromkeys([convention, *others]))
-        powers, result = best_powers(
-            [other_labels(model, pairs, own, outputs) for pairs, own in given if own]
+    for source in (Source.MATRES, Source.DENSE):
+        output = Output(source)
+        given = ((pairs, lesson.labels[source]) for pairs, lesson in documents if lesson.labels[source])
+        (power,), result = best_powers(
+            [
+                (
+                    model.scores(output, pairs, list(labels))[None],
+                    list(map(output.labels.index, labels.values())),
+                )
+                for pairs, labels in given
+            ]
         )
-        print(f"{convention}: {dict(zip(map(str, outputs), powers, strict=True))}: {result}")
+        print(f"{output} has the power {power}: {result}")
     return replace(model, tuning=replace(model.tuning, linear_weight=linear, head_weight=head))
 
 
 def choose_threshold(model: NeuralEstimator, analyses: Sequence[Analysis]) -> None:
     documents = [analysis.document for analysis in analyses]
     print("choice, implied_worth, threshold: awareness (in file order), corrections")
-    for choice, implied, threshold in product((0.6, 1.0), (0.1, 0.3), (0.15, 0.2, 0.26, 0.33)):
+    for choice, implied, threshold in product((0.6, 1.0), (0.2,), (0.15, 0.2, 0.26, 0.33)):
         tuning = replace(model.tuning, implied_worth=implied, threshold=threshold)
         variant = replace(model, tuning=tuning, blend=replace(model.blend, choice=choice))
         links = [proposals_of(variant, analysis) for analysis in analyses]

@@ -27,6 +27,12 @@ def retrain(
             help="linear, encoder, markers or a model's folder. By default, what the current model started from.",
         ),
     ] = None,
+    tune: Annotated[
+        bool,
+        typer.Option(
+            "--tune", help="Also tune the starting model's encoder. This takes minutes, and needs the extra."
+        ),
+    ] = False,
     json: Json = False,
 ) -> None:
     """Run a round on the workspace's finished documents and any files given.
@@ -39,7 +45,7 @@ def retrain(
 
     opened = open_workspace(workspace)
     result = run_round(
-        opened, paths or (), start, promote=promote, announce=lambda stage: tell(f"{stage} ...")
+        opened, paths or (), start, promote=promote, tune=tune, announce=lambda stage: tell(f"{stage} ...")
     )
     from annotator.rounds import overview
 

@@ -81,7 +81,7 @@ def tune(
     ] = None,
     seed: Seed = 0,
 ) -> None:
-    """Train a model like `compact` or `encoder` by tuning an encoder on TimeML files. It needs the extra.
+    """Train a tagger and a link model together, by tuning an encoder on TimeML files. It needs the extra.
 
     This takes from minutes to hours, on a GPU if there is one. If it is interrupted, the same command goes on from
     where it was.

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from annotator.errors import TlinkerError
+from annotator.neural.store import keeping_vectors
 from annotator.nlp.parsing import pipeline
 from annotator.proposals.listing import list_pairs, needs_parse
 from annotator.proposals.prediction import Prediction, predict
@@ -46,6 +47,7 @@ class ModelRun:
 _NO_MODEL = ModelRun(Prediction())
 
 
+@keeping_vectors()
 def estimate(document: Document, model: str, scheme: Scheme) -> ModelRun:
     """Predict the pairs that the scheme wants, and the model's view of the pairs that the file links.
 

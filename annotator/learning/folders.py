@@ -102,9 +102,8 @@ class ModelFolder:
             if self.references().linked:
                 self.link_stored_files()
             # The references belong to this copy of the model, and another that is given its manifest has none.
-            return Manifest(
-                **{entry.name: record[entry.name] for entry in fields(Manifest)} | {"format": FORMAT}
-            )
+            record["format"] = FORMAT
+            return Manifest(**{entry.name: record[entry.name] for entry in fields(Manifest)})
 
     def written_at(self) -> int | None:
         """Return when the manifest was written, if there is one. A cache tells a retrained model by this."""

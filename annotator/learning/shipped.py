@@ -14,6 +14,8 @@ NEURAL = "neural"
 COMPACT = "compact"
 START = "start"
 """The folder, inside a round's, of the model that it adjusts."""
+TUNED = "tuned"
+"""The folder, inside a round's, of a copy of the start whose encoder it tuned. If it has one, it adjusts that."""
 TAGGER = "tagger"
 """The kind in a tagger's manifest, and the folder, inside a link model's, that holds a tagger of its own."""
 DEFAULT_MODEL = LINEAR
@@ -35,3 +37,9 @@ def find_model(model: str) -> ModelFolder:
     raise ModelError(
         f"There is no model or folder called {model}. Choose {', '.join(shipped_models())} or a folder."
     )
+
+
+def adjusted_model(folder: ModelFolder) -> str:
+    """Return the path of the model on which a round's adjustments sit."""
+    name = TUNED if folder.manifest().settings.get(TUNED) else START
+    return str((folder.path / name).resolve(strict=True))

@@ -12,14 +12,17 @@ from annotator.neural.pieces import Places
 from annotator.neural.tasks import Output
 
 WORD, MENTION, PAIR = "word", "mention", "pair"
+DIRECTIONS = ("onward", "backward")
+"""Each direction of the recurrent layer has two layers, NAME-input and NAME-state."""
 
 
 @dataclass(frozen=True, eq=False)
 class Heads:
     """The heads are one hidden layer for words and one for pairs, with an output for each task that was taught.
 
-    A mention is its vector, projected, plus its cues. A pair is its two mentions, their product, their distance and
-    its own cues. Cues are discrete features, which say what the words do not: the parse, and how dates compare.
+    A mention is its vector, projected, plus its cues, plus what a recurrent layer makes of the document's other
+    mentions. A pair is its two mentions, their product, their distance and its own cues.
+    Cues are discrete features, which say what the words do not: the parse, and how dates compare.
     """
 
     layers: Mapping[str, Weights]
@@ -28,8 +31,11 @@ class Heads:
     pair_cues: LinearModel
 
     def __post_init__(self) -> None:
-        projected, cues = self.layers[MENTION].shape[1], len(self.pair_cues.labels)
-        inputs = {PAIR: 4 * projected + cues, WORD: len(self.layers[MENTION]) - 1} | {
+        projected = self.layers[MENTION].shape[1]
+        inputs = {PAIR: 4 * projected, WORD: len(self.layers[MENTION]) - 1}
+        inputs |= {f"{direction}-input": projected for direction in DIRECTIONS}
+        inputs |= {f"{direction}-state": projected // 2 for direction in DIRECTIONS}
+        inputs |= {
             output: self.layers[WORD if output.is_about_words else PAIR].shape[1] for output in self.outputs
         }
         if any(len(self.layers[name]) != size + 1 for name, size in inputs.items()):
@@ -44,13 +50,30 @@ class Heads:
         return np.maximum(self._apply(WORD, vectors), 0)
 
     def mentions(self, vectors: Weights, cues: Sequence[Row]) -> Weights:
-        return np.tanh(self._apply(MENTION, vectors) + self.mention_cues.scores(cues).astype(np.float32))
+        """Return a row for each of a document's mentions, which must all be given, in text order."""
+        # The document's date has no vector, and is known by its cue alone.
+        projected = self._apply(MENTION, vectors) * vectors.any(axis=1, keepdims=True)
+        alone = np.tanh(projected + self.mention_cues.scores(cues).astype(np.float32))
+        onward, backward = DIRECTIONS
+        context = np.hstack([self._recur(onward, alone), self._recur(backward, alone[::-1])[::-1]])
+        return np.asarray(alone + context)
+
+    def _recur(self, direction: str, mentions: Weights) -> Weights:
+        """This is a gated recurrent unit, with its gates in PyTorch's order: reset, update, new."""
+        units = mentions.shape[1] // 2
+        states = np.zeros((len(mentions) + 1, units), np.float32)
+        for at, given in enumerate(self._apply(f"{direction}-input", mentions)):
+            kept = self._apply(f"{direction}-state", states[at])
+            gates = (1 + np.tanh((given[:-units] + kept[:-units]) / 2)) / 2
+            new = np.tanh(given[-units:] + gates[:units] * kept[-units:])
+            states[at + 1] = new + gates[units:] * (states[at] - new)
+        return states[1:]
 
     def pairs(self, mentions: Weights, ends: Places, cues: Sequence[Row]) -> Weights:
         """Return the hidden layer for each pair. `ends` has a row for each, with the places of its two mentions."""
         a, b = mentions[ends[:, 0]], mentions[ends[:, 1]]
         told = self.pair_cues.scores(cues).astype(np.float32)
-        return np.maximum(self._apply(PAIR, np.hstack([a, b, a * b, np.abs(a - b), told])), 0)
+        return np.maximum(self._apply(PAIR, np.hstack([a, b, a * b, np.abs(a - b)])) + told, 0)
 
     def scores(self, output: Output, hidden: Weights) -> Floats:
         """Return a column for each of the output's labels."""

@@ -4,7 +4,7 @@ import hashlib
 import os
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -135,6 +135,11 @@ def _threads() -> int:
     return int(limit) if limit.isdecimal() else min(4, cpu_count(only_physical_cores=True))
 
 
+def adapted_depth(names: Iterable[str]) -> int:
+    """An encoder is read up to the last layer that its adapter changes. Their names begin like "encoder.layer.9"."""
+    return 1 + max(int(name.split(".")[2]) for name in names)
+
+
 class AdaptedReader(Reader):
     """This runs the downloaded encoder with an adapter's changes, with PyTorch. It loads them on first use."""
 
@@ -148,12 +153,14 @@ class AdaptedReader(Reader):
         super().__init__(digest.digest())
         names = {name.rpartition(".")[0] for name in adapter}
         self._factors = {name: (adapter[f"{name}.up"], adapter[f"{name}.down"]) for name in names}
+        self._depth = adapted_depth(names)
 
     @cached_property
     def _loaded(self) -> tuple[Splitter, Any]:
         import torch
 
         tokenizer, layers = shared_encoder().parts()
+        del layers.encoder.layer[self._depth :]
         for name, (up, down) in self._factors.items():
             layer = layers.get_submodule(name)
             change = torch.tensor(up.astype(np.float32) @ down.astype(np.float32), device=layers.device)

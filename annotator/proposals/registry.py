@@ -6,7 +6,7 @@ from pathlib import Path
 from annotator.errors import ModelError
 from annotator.learning.folders import ModelFolder
 from annotator.learning.registry import Registry
-from annotator.learning.shipped import ENCODER, LINEAR, NEURAL, ROUND, START, TAGGER, find_model
+from annotator.learning.shipped import ENCODER, LINEAR, NEURAL, ROUND, TAGGER, adjusted_model, find_model
 from annotator.markers.storage import KINDS as MARKER_KINDS
 from annotator.markers.storage import load_marker_model
 from annotator.nlp import encoder
@@ -31,7 +31,7 @@ def _load(path: Path, _written_at: int | None) -> Estimator:
 
 def _load_round(folder: ModelFolder) -> Estimator:
     adjustment = Adjustment.load(folder)
-    start = load_estimator(str((folder.path / START).resolve(strict=True)))
+    start = load_estimator(adjusted_model(folder))
     return RoundEstimator(as_start(start), adjustment, folder.path.name)
 
 

@@ -81,6 +81,7 @@ def run_round(
     start: str | None = None,
     *,
     promote: bool = False,
+    tune: bool = False,
     announce: Callable[[str], None] = lambda _: None,
 ) -> "Retrained":
     """Run `retrain` as the workspace's one round. `announce` is told each stage as it begins."""
@@ -93,7 +94,7 @@ def run_round(
                 announce(stage)
             job.report(stage, done, total)
 
-        result = retrain(workspace, paths, start=start, promote=promote, report=report)
+        result = retrain(workspace, paths, start=start, promote=promote, tune=tune, report=report)
         job.notes = [*map(str, result.errors), *result.notes]
     return result
 

@@ -1,15 +1,18 @@
 """Running a round in a workspace. Until its last step, nothing that the workspace uses is touched."""
 
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
 from annotator.errors import InputError, ModelError, TlinkerError
 from annotator.files import as_unicode
 from annotator.learning.folders import SUFFIXES, Manifest, ModelFolder
-from annotator.learning.shipped import DEFAULT_MODEL, ROUND, START, TAGGER, find_model
+from annotator.learning.shipped import DEFAULT_MODEL, ROUND, START, TAGGER, TUNED, find_model
+from annotator.learning.vector_heads import WITH_HEADS
 from annotator.neural.store import keeping_vectors
 from annotator.proposals.registry import LINK_MODELS, load_estimator
 from annotator.relations.analysis import Analysis
@@ -29,9 +32,12 @@ from annotator.rounds.trial import (
 from annotator.tagging.lessons import SpanLesson
 from annotator.tagging.registry import TAGGERS, load_tagger
 from annotator.timeml.wording import count, some_of
+from annotator.tuning.corrections import check_tunable, tune_on_corrections
 from annotator.workspace.rounds import Round, RoundDocument, Rounds, Verdict, round_number
 from annotator.workspace.store import Workspace
 from annotator.workspace.stored_files import FileStore
+
+_TUNING = "Tuning the encoder"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +56,13 @@ def retrain(
     *,
     start: str | None = None,
     promote: bool = False,
+    tune: bool = False,
     report: Report = lambda *_: None,
 ) -> Retrained:
     """Learn from every correction so far, on top of `start` or of whatever the current model began from.
 
     The result becomes current if it is no worse, or if it is too early to tell and `promote` is set.
-    One that halves the proposals never does.
+    One that halves the proposals never does. With `tune`, the start's encoder is tuned first, which needs PyTorch.
     The caller must hold `jobs.one_round_at_a_time`.
     """
     check_current_round(workspace)
@@ -64,6 +71,8 @@ def retrain(
     rival_model = rounds.locate(settings.model) or start_model
     estimators = load_estimator(start_model), load_estimator(rival_model)
     taggers = load_tagger(start_model), load_tagger(rival_model)
+    if tune:
+        check_tunable(find_model(start_model))
     report("Reading", 0, 1)
     material = gather(workspace, paths)
     if not material.documents:
@@ -75,39 +84,59 @@ def retrain(
         report("Parsing", len(corrected), len(material.documents))
         corrected.append(read_corrections(Analysis(source.document), source.links, settings.scheme))
         lessons.append(lesson_of(corrected[-1].analysis))
-    report("Learning events, times and signals", 0, 1)
-    held = [lesson for lesson in lessons if is_held_out(lesson.document)]
-    with collection_paused(), keeping_vectors():
-        spans = try_spans(*taggers, [lesson for lesson in lessons if lesson not in held], held)
-        trial = try_round(*estimators, corrected, report, spans)
-        proposed_links = count_proposed_links(trial.model, estimators[1], corrected, report)
-    report("Saving", 0, 1)
-    earlier = rounds.all()
-    made = Round(
-        earlier[-1].number + 1 if earlier else 1,
-        time.time(),
-        start_name,
-        settings.model,
-        trial.evaluation,
-        trial.rival_evaluation,
-        trial.verdict,
-        tuple(sorted(map(_summary, material.documents, corrected, lessons), key=attrgetter("name"))),
-        tuple(as_unicode(path.resolve()) for path in paths),
-        spans.outcome if spans else None,
-        proposed_links,
-        spans.proposed if spans else None,
-    )
-    is_wanted = made.verdict is Verdict.NO_WORSE or (promote and made.verdict is Verdict.TOO_EARLY)
-    # Anything under this number is what a round left when it was interrupted.
-    rounds.discard_unrecorded(made.number)
-    try:
-        stored = save_round(made, trial, find_model(start_model), rounds.folder / made.name, rounds.store)
-    except TlinkerError:
+    with tempfile.TemporaryDirectory() as scratch:
+        tuned = _tuned_copy(start_model, corrected, lessons, Path(scratch), report) if tune else None
+        if tuned:
+            estimators = load_estimator(str(tuned.path)), estimators[1]
+            taggers = load_tagger(str(tuned.path)), taggers[1]
+        report("Learning events, times and signals", 0, 1)
+        held = [lesson for lesson in lessons if is_held_out(lesson.document)]
+        with collection_paused(), keeping_vectors():
+            spans = try_spans(*taggers, [lesson for lesson in lessons if lesson not in held], held)
+            trial = try_round(*estimators, corrected, report, spans)
+            proposed_links = count_proposed_links(trial.model, estimators[1], corrected, report)
+        report("Saving", 0, 1)
+        earlier = rounds.all()
+        made = Round(
+            earlier[-1].number + 1 if earlier else 1,
+            time.time(),
+            start_name,
+            settings.model,
+            trial.evaluation,
+            trial.rival_evaluation,
+            trial.verdict,
+            tuple(sorted(map(_summary, material.documents, corrected, lessons), key=attrgetter("name"))),
+            tuple(as_unicode(path.resolve()) for path in paths),
+            spans.outcome if spans else None,
+            proposed_links,
+            spans.proposed if spans else None,
+        )
+        is_wanted = made.verdict is Verdict.NO_WORSE or (promote and made.verdict is Verdict.TOO_EARLY)
+        # Anything under this number is what a round left when it was interrupted.
         rounds.discard_unrecorded(made.number)
-        raise
+        try:
+            stored = save_round(
+                made, trial, find_model(start_model), rounds.folder / made.name, rounds.store, tuned
+            )
+        except TlinkerError:
+            rounds.discard_unrecorded(made.number)
+            raise
     rounds.add(made, promote=is_wanted and not made.halves_proposals, stored=stored)
     notes = [*material.notes, *_unsayable(corrected), *_forgotten(earlier[-1:], made)]
     return Retrained(made, material.errors, notes)
+
+
+def _tuned_copy(
+    start: str, corrected: Sequence[Corrections], lessons: Sequence[SpanLesson], scratch: Path, report: Report
+) -> ModelFolder | None:
+    """Return the start tuned on the documents that are not held out, if there are any."""
+    taught = [both for both in zip(corrected, lessons, strict=True) if not is_held_out(both[1].document)]
+    if not taught:
+        return None
+    report(_TUNING, 0, 1)
+    with keeping_vectors():
+        tune_on_corrections(find_model(start), taught, scratch / TUNED, partial(report, _TUNING))
+    return ModelFolder(scratch / TUNED)
 
 
 def _starting_point(rounds: Rounds, wanted: str | None, current: str) -> tuple[str, str]:
@@ -132,11 +161,19 @@ def _summary(source: Corrected, corrections: Corrections, lesson: SpanLesson) ->
     )
 
 
-def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path, store: FileStore) -> set[str]:
+def save_round(
+    made: Round,
+    trial: Trial,
+    start: ModelFolder,
+    target: Path,
+    store: FileStore,
+    tuned: ModelFolder | None = None,
+) -> set[str]:
     """Write a round's model to `target`, and return the digests of the stored files that it refers to."""
     taught = made.taught
     answers = sum(document.links + document.rejections for document in taught)
-    description = f"{made.start}, adjusted to {count(answers, 'answer')} in {count(len(taught), 'document')}."
+    method = "tuned and adjusted" if tuned else "adjusted"
+    description = f"{made.start}, {method} to {count(answers, 'answer')} in {count(len(taught), 'document')}."
     sources = [*({"name": document.name} for document in taught), *start.manifest().training_data]
     scores = {"held_out_accuracy": made.evaluation.accuracy, **asdict(made.evaluation)}
     folder = ModelFolder(target)
@@ -145,6 +182,10 @@ def save_round(made: Round, trial: Trial, start: ModelFolder, target: Path, stor
     if trial.spans and trial.spans.adjustment:
         trial.spans.adjustment.save(ModelFolder(target / TAGGER))
     version = trial.model.adjustment.features_version
+    if tuned:
+        # The start is kept beside its tuned copy, because the next round begins from it again.
+        stored |= _copy_start(tuned, target / TUNED, store)
+        settings, version = settings | {TUNED: True}, WITH_HEADS
     folder.write_manifest(
         Manifest(ROUND, version, description, sources, "tlinker retrain", 0, settings, scores)
     )

@@ -11,8 +11,8 @@ from annotator.learning.shipped import (
     LINEAR,
     NEURAL,
     ROUND,
-    START,
     TAGGER,
+    adjusted_model,
     find_model,
 )
 from annotator.resources import MODELS
@@ -46,7 +46,7 @@ def _load(path: Path, _written_at: tuple[int | None, ...]) -> Tagger:
 
 
 def _load_round(folder: ModelFolder) -> Tagger:
-    start, own = load_tagger(str((folder.path / START).resolve(strict=True))), folder.path / TAGGER
+    start, own = load_tagger(adjusted_model(folder)), folder.path / TAGGER
     return RoundTagger(as_start(start), SpanAdjustment.load(ModelFolder(own))) if own.is_dir() else start
 
 

@@ -1,6 +1,6 @@
 """What an annotated document teaches a network."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +12,7 @@ from annotator.relations.examples import Lesson, Source
 from annotator.relations.pair_model import DocumentPairs
 from annotator.tagging.events import CLASSES, NO, YES
 from annotator.tagging.lessons import SpanLesson
+from annotator.timeml.dates import definite_value
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import MEANINGS, VAGUE
 from annotator.timeml.links import Link
@@ -48,19 +49,20 @@ def order_of(relation: int) -> str | None:
 
 def annotated_sample(annotated: Annotated, document: DocumentPairs, vocabulary: Vocabulary) -> Sample:
     builder, lesson = SampleBuilder(document, vocabulary), annotated.links
-    _add_spans(builder, annotated.spans)
+    add_spans(builder, annotated.spans)
     for source, labels in lesson.labels.items():
         builder.labelled(Output(source), labels)
     builder.labelled(Output.CHOICE, lesson.choices)
-    if lesson.labels[Source.FILES]:
-        pairs = taught_pairs(lesson.analysis)
-        _add_implied(builder, lesson, pairs)
-        _add_sameness(builder, lesson, pairs)
-    _add_timelines(builder, lesson, annotated.timelines)
+    pairs, answers = taught_pairs(lesson.analysis), list(_timeline_answers(annotated))
+    implied = _implied(lesson, pairs)
+    builder.labelled(Output.FOLLOWS, implied)
+    _add_timelines(builder, lesson, answers)
+    different = {pair for pair, order in (*implied.items(), *answers) if order in ("BEFORE", "AFTER")}
+    _add_sameness(builder, lesson, pairs, different)
     return builder.build()
 
 
-def _add_spans(builder: SampleBuilder, lesson: SpanLesson) -> None:
+def add_spans(builder: SampleBuilder, lesson: SpanLesson) -> None:
     words = [((word.head.start, word.head.end), event) for word, event in lesson.words()]
     classes = {span: event.attributes.get("class", "") for span, event in words if event}
     tasks = {
@@ -74,14 +76,19 @@ def _add_spans(builder: SampleBuilder, lesson: SpanLesson) -> None:
         builder.words(output, list(labels), one_hot(output, labels.values()))
 
 
-def _add_implied(builder: SampleBuilder, lesson: Lesson, pairs: Sequence[NodePair]) -> None:
+def _implied(lesson: Lesson, pairs: Sequence[NodePair]) -> dict[NodePair, str]:
     closure = TemporalGraph(lesson.analysis.document, LINKS_ONLY).closure
     orders = {pair: order_of(closure.relation(pair[0].id, pair[1].id)) for pair in pairs}
-    builder.labelled(Output.FOLLOWS, {pair: order for pair, order in orders.items() if order})
+    return {pair: order for pair, order in orders.items() if order}
 
 
-def _add_sameness(builder: SampleBuilder, lesson: Lesson, pairs: Sequence[NodePair]) -> None:
-    """Events are one if IDENTITY links join them. A document with none across sentences may not have sought them."""
+def _add_sameness(
+    builder: SampleBuilder, lesson: Lesson, pairs: Sequence[NodePair], different: Collection[NodePair]
+) -> None:
+    """Events are one if IDENTITY links join them, and two if they are `different` in time.
+
+    Other pairs count as two only in a document that has IDENTITY links across sentences, since they were sought there.
+    """
     groups = UnionFind()
     identical = [pair for pair, label in lesson.labels[Source.FILES].items() if label == "IDENTITY"]
     for pair in identical:
@@ -89,19 +96,31 @@ def _add_sameness(builder: SampleBuilder, lesson: Lesson, pairs: Sequence[NodePa
     apart = [
         (a, b) for a, b in dict.fromkeys([*pairs, *identical]) if b.is_event and a.sentence is not b.sentence
     ]
-    labels = {(a, b): YES if groups[a] is groups[b] else NO for a, b in apart}
-    if YES in labels.values():
-        # Annotators link few repeats, so two events with one name and no link say little.
-        unsure = set(namesake_pairs(lesson.analysis))
-        weights = [0.3 if label == NO and pair in unsure else 1.0 for pair, label in labels.items()]
-        builder.pairs(Output.SAME, labels, one_hot(Output.SAME, labels.values()) * np.c_[weights])
+    same = {(a, b) for a, b in apart if groups[a] == groups[b]}
+    labels = {pair: YES if pair in same else NO for pair in apart if same or pair in different}
+    # Annotators link few repeats, so two events with one name and no link say little.
+    unsure = set(namesake_pairs(lesson.analysis)).difference(same, different)
+    weights = [0.3 if pair in unsure else 1.0 for pair in labels]
+    builder.pairs(Output.SAME, labels, one_hot(Output.SAME, labels.values()) * np.c_[weights])
 
 
-def _add_timelines(builder: SampleBuilder, lesson: Lesson, timelines: Sequence[Sequence[Link]]) -> None:
-    answers = [answer for links in timelines for answer in lesson.oriented(links).items()]
+def _timeline_answers(annotated: Annotated) -> Iterator[tuple[NodePair, str]]:
+    """Yield each answer as one of the timeline's labels, leaving out times that are no stretch of the calendar.
+
+    NarrativeTime puts an event at the same place as its date, where TimeML has the date include it.
+    """
+    for links in annotated.timelines:
+        for (a, b), label in annotated.links.oriented(links).items():
+            if all(end.is_event or end.is_date or definite_value(end.mention) for end in (a, b)):
+                order = order_of(MEANINGS[label]) or VAGUE
+                is_dated = order == "SIMULTANEOUS" and a.is_event and not (b.is_event or b.is_date)
+                yield (a, b), "IS_INCLUDED" if is_dated else order
+
+
+def _add_timelines(builder: SampleBuilder, lesson: Lesson, answers: Sequence[tuple[NodePair, str]]) -> None:
     if answers:
         gaps = np.array([0 if b.is_date else abs(a.rank - b.rank) for (a, b), _ in answers])
         weights = 1 / (1 + gaps / _HALVING)
         weights *= min(1.0, _TIMELINE_WEIGHT * len(lesson.analysis.nodes) / weights.sum())
-        targets = one_hot(Output.TIMELINE, (order_of(MEANINGS[label]) or VAGUE for _, label in answers))
+        targets = one_hot(Output.TIMELINE, (label for _, label in answers))
         builder.pairs(Output.TIMELINE, (pair for pair, _ in answers), targets * weights[:, None])

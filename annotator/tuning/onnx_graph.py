@@ -1,16 +1,17 @@
 """An encoder of BERT's type as an ONNX graph for one window.
 
 The graph is written out here because a traced one has forty small steps for each attention, which ONNX Runtime does
-not recognise as one. This also keeps PyTorch's names on the weights.
+not recognise as one. This also keeps PyTorch's names on the weights, so that a round can read them back.
 """
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
+import torch
+from onnx import TensorProto, helper, load_from_string, numpy_helper
 
 from annotator.learning.network import Weights
 from annotator.neural.pieces import LONGEST_WINDOW
@@ -111,3 +112,55 @@ def write_graph(encoder: Any, *, quantised: bool) -> bytes:
             extra_options={"DefaultTensorType": TensorProto.FLOAT},
         )
         return path.read_bytes()
+
+
+def read_graph(content: bytes) -> tuple[Any, bool]:
+    """Return the PyTorch encoder that `write_graph` wrote, and whether it was quantised."""
+    from transformers import BertConfig, BertModel
+
+    graph = load_from_string(content).graph
+    stored = {constant.name: numpy_helper.to_array(constant) for constant in graph.initializer}
+    settings = {
+        setting.name: helper.get_attribute_value(setting) for step in graph.node for setting in step.attribute
+    }
+    weights = dict(_as_in_pytorch(_dequantised(stored)))
+    words, width = weights["embeddings.word_embeddings.weight"].shape
+    config = BertConfig(
+        vocab_size=words,
+        hidden_size=width,
+        num_hidden_layers=sum(name.endswith("intermediate.dense.bias") for name in weights),
+        num_attention_heads=settings["num_heads"],
+        intermediate_size=len(weights["encoder.layer.0.intermediate.dense.bias"]),
+        max_position_embeddings=len(stored["positions"]),
+        type_vocab_size=1,
+        layer_norm_eps=settings["epsilon"],
+        attn_implementation="eager",
+    )
+    encoder = BertModel(config, add_pooling_layer=False)
+    encoder.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
+    return encoder, any(name.endswith("_quantized") for name in stored)
+
+
+def _dequantised(stored: Mapping[str, np.ndarray]) -> Iterator[tuple[str, np.ndarray]]:
+    """Each tuned weight is put at random within its step. At the middle, small changes would be rounded away again."""
+    for name, value in stored.items():
+        if name.endswith("_quantized"):
+            name = name.removesuffix("_quantized")
+            steps = value.astype(np.float32) - stored[f"{name}_zero_point"]
+            if name.startswith("encoder."):
+                steps += torch.rand(steps.shape).numpy() - 0.5
+            yield name, steps * stored[f"{name}_scale"]
+        elif name != "first" and not name.endswith(("_scale", "_zero_point")):
+            yield name, value
+
+
+def _as_in_pytorch(constants: Iterable[tuple[str, np.ndarray]]) -> Iterator[tuple[str, np.ndarray]]:
+    for name, value in constants:
+        layer, _, part = name.rpartition(".")
+        if name == "positions":
+            yield "embeddings.position_embeddings.weight", value
+            yield "embeddings.token_type_embeddings.weight", np.zeros_like(value[:1])
+        elif layer.endswith("attention.self"):
+            yield from zip((f"{layer}.{own}.{part}" for own in _PARTS), np.split(value.T, 3), strict=True)
+        else:
+            yield name, value.T if name.startswith("encoder.") else value

@@ -132,6 +132,9 @@ class SampleBuilder:
     def labelled(self, output: Output, labels: Mapping[NodePair, str]) -> None:
         self.pairs(output, labels, one_hot(output, labels.values()))
 
+    def forget(self, output: Output) -> None:
+        self._taught.pop(output, None)
+
     def build(self) -> Sample:
         analysis, (of_mentions, of_pairs) = self._document.analysis, self._vocabulary.numbers
         document, nodes = analysis.document, analysis.nodes.values()

@@ -8,17 +8,26 @@ from annotator.tagging.neural import SpanBlend
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 SMALL_REVISION = "a50ef00143b4d5391434df20ae11632588ac25be"
-SMALL_LAYERS = 12
+SMALL_LAYERS = 8
+"""Its top four layers take a third of its time, and added nothing to the links of the validation documents."""
+ADAPTED_LAYERS = 10
+"""RoBERTa's top two layers serve its guessing of masked words."""
 
 
 @dataclass(frozen=True, slots=True)
 class Stage:
-    """A stage is some passes over one set of samples, with learning rates that rise quickly and fall to nothing."""
+    """A stage is some passes over one set of samples."""
 
     name: str
     epochs: int
     rate: float
+    """The encoder's learning rate. At 0 the encoder is frozen, and reads each sample only once."""
     head_rate: float = 1e-3
+    averaged: bool = False
+    """Whether the rates stay level and the later steps' weights are averaged. Otherwise the rates fall to nothing.
+
+    Averaging steadies a network that learns from few documents.
+    """
 
     def at(self, rate: float | None) -> "Stage":
         """Return the stage with another rate for the encoder, if one is given."""
@@ -27,9 +36,13 @@ class Stage:
 
 PRETRAINING = Stage("pretraining", 1, 1.5e-4)
 TEACHING = Stage("teaching", 2, 2e-4)
-WHOLE = Stage("tuning", 5, 1.5e-4)
-AFTER_TEACHING = Stage("tuning", 2, 5e-5, 3e-4)
-ADAPTING = Stage("tuning", 5, 6e-4)
+# New heads learn first by themselves, so that their early mistakes do not undo what the encoder knows.
+PROBING = Stage("probing", 6, 0, 1.5e-3, averaged=True)
+WHOLE = Stage("tuning", 5, 1e-4, 1e-3, averaged=True)
+AFTER_TEACHING = Stage("tuning", 2, 4e-5, 3e-4, averaged=True)
+ADAPTING = Stage("tuning", 4, 4e-4, 1e-3, averaged=True)
+WHOLE_ROUND = Stage("round", 4, 1e-4, 5e-4, averaged=True)
+ADAPTING_ROUND = Stage("round", 4, 4e-4, 5e-4, averaged=True)
 
 # `benchmarks.timeline_powers` chooses these.
 TIMELINE_POWERS = {

@@ -6,15 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
+from annotator.errors import ModelError
 from annotator.learning.folders import ModelFolder
 from annotator.learning.linear import Floats, softmax
+from annotator.learning.shipped import NEURAL
 from annotator.neural.tasks import Output
 from annotator.relations.analysis import Analysis
 from annotator.relations.candidates import NodePair, candidate_pairs, kind_of
-from annotator.relations.neural import NeuralEstimator
+from annotator.relations.neural import NeuralEstimator, load_neural
 from annotator.relations.pair_model import DocumentPairs
 from annotator.tagging.lessons import roles
-from annotator.tagging.neural import NeuralTagger
+from annotator.tagging.neural import NeuralTagger, load_neural_tagger
 from annotator.tagging.signals import signal_candidates
 from annotator.tagging.words import candidates, covered, parse_body
 from annotator.timeml.document import Document
@@ -51,6 +53,15 @@ class Teacher:
 
     tagger: NeuralTagger
     estimator: NeuralEstimator
+
+    @classmethod
+    def load(cls, folder: ModelFolder) -> "Teacher":
+        if folder.manifest().kind != NEURAL:
+            raise ModelError(
+                f"{folder.path.name} cannot teach, as it has no tuned encoder. Choose one that `tlinker tune` made."
+            )
+        with folder.reading():
+            return cls(load_neural_tagger(folder), load_neural(folder))
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -98,7 +109,7 @@ class Teacher:
         builder.words(Output.EXTENTS, words, extents)
         builder.words(Output.CLASSES, words, self._about_words(Output.CLASSES, story, words) * extents[:, 1:])
         builder.words(Output.SIGNALS, phrases, self._about_words(Output.SIGNALS, story, phrases))
-        self._add_pairs(builder, document)
+        self.add_pairs(builder, document)
         return builder.build()
 
     def _about_words(self, output: Output, story: Document, spans: Sequence[tuple[int, int]]) -> Floats:
@@ -108,7 +119,8 @@ class Teacher:
         hidden = network.heads.words(network.reader.in_document(story, spans))
         return softmax(_SOFTENING * network.heads.scores(output, hidden))
 
-    def _add_pairs(self, builder: SampleBuilder, document: DocumentPairs) -> None:
+    def add_pairs(self, builder: SampleBuilder, document: DocumentPairs) -> None:
+        """Add what every output says of the document's pairs."""
         model, pairs = self.estimator, taught_pairs(document.analysis)
         for output in (output for output in model.network.heads.outputs if output in _WEIGHTS):
             chances = softmax(_SOFTENING * model.scores(output, document, pairs))

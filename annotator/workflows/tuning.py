@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from annotator.errors import ModelError, TlinkerError
+from annotator.errors import TlinkerError
 from annotator.formats.corpus import corpus_files
 from annotator.formats.names import story_name
 from annotator.formats.timeml.plain import as_timeml
@@ -20,13 +20,11 @@ from annotator.nlp import encoder
 from annotator.relations.analysis import Analysis
 from annotator.relations.examples import Lesson, Source
 from annotator.relations.features import FEATURES_VERSION, PairFeatures
-from annotator.relations.neural import load_neural
 from annotator.relations.pair_model import DocumentPairs
 from annotator.relations.standoff import LinkTable, read_discourse
 from annotator.relations.training import train_linear
 from annotator.tagging.lessons import SpanLesson
 from annotator.tagging.linear import LinearTagger
-from annotator.tagging.neural import load_neural_tagger
 from annotator.tagging.registry import shipped_tagger
 from annotator.tagging.training import EventTrainer, train_signals
 from annotator.tagging.words import parse_body
@@ -86,13 +84,15 @@ def tune(corpus: Corpus, plan: Plan, out: Path, command: str, report: Report = l
         TlinkerError: the extra is missing, a model or a file cannot be read, or there is nothing to learn from.
     """
     encoder.require_installed()
-    return _Run(corpus, plan, report).write(ModelFolder(out), command)
+    return Training(corpus, plan, report).write(ModelFolder(out), command)
 
 
-class _Run:
+class Training:
+    """A training prepares the samples of each stage, takes a network through them, and saves the model."""
+
     def __init__(self, corpus: Corpus, plan: Plan, report: Report) -> None:
         self.corpus, self.plan, self.report = corpus, plan, report
-        self.teacher = _load_teacher(plan.teacher) if plan.teacher else None
+        self.teacher = Teacher.load(find_model(plan.teacher)) if plan.teacher else None
         # These fail before the parsing rather than after it.
         corpus_files([*plan.texts, *plan.dated])
         self.mined, mined_sources = read_mined(plan.pairs) if plan.pairs else ([], [])
@@ -120,19 +120,24 @@ class _Run:
         base = encoder.NAME if plan.adapter else plan.base or stages.SMALL_ENCODER
         torch.manual_seed(plan.seed)
         revision = stages.SMALL_REVISION if base == stages.SMALL_ENCODER else None
-        layers = plan.layers or stages.SMALL_LAYERS
+        layers = stages.ADAPTED_LAYERS if plan.adapter else plan.layers or stages.SMALL_LAYERS
         backbone = (
-            AdaptedBackbone() if plan.adapter else WholeBackbone(base, revision, layers, plan.quantised)
+            AdaptedBackbone(layers)
+            if plan.adapter
+            else WholeBackbone.pretrained(base, revision, layers, quantised=plan.quantised)
         )
         network = Network(backbone.encoder, backbone.splitter, self.vocabulary)
         course = Course(network, plan.work, plan.seed, ascii((base, layers, self.vocabulary)), self.report)
         early = stages.ADAPTING.rate if plan.adapter else None
-        course.run(stages.PRETRAINING.at(early), self.free_samples())
+        course.run(stages.PRETRAINING.at(early), self.free_samples)
         course.run(stages.TEACHING.at(early), self.taught_samples())
         last = stages.ADAPTING if plan.adapter else stages.AFTER_TEACHING if self.teacher else stages.WHOLE
         last = last if plan.epochs is None else replace(last, epochs=plan.epochs)
-        samples = zip(self.annotated, self.pairs, strict=True)
-        course.run(last, [annotated_sample(*both, self.vocabulary) for both in samples])
+        both = zip(self.annotated, self.pairs, strict=True)
+        samples = [annotated_sample(annotated, pairs, self.vocabulary) for annotated, pairs in both]
+        if last.epochs and not self.teacher:
+            course.run(stages.PROBING, samples)
+        course.run(last, samples)
         self.report("Saving ...")
         # Until the new manifest is written, the folder must not pass for a model.
         (folder.path / MANIFEST).unlink(missing_ok=True)
@@ -189,6 +194,7 @@ class _Run:
     def vocabulary(self) -> Vocabulary:
         return self.teacher.vocabulary if self.teacher else Vocabulary.of(self.pairs)
 
+    @cached_property
     def free_samples(self) -> list[Sample]:
         plan, labels = self.plan, list(from_markers(self.mined, self.plan.most_pairs, self.plan.seed))
         for path, words in plan.dated.items():
@@ -212,16 +218,6 @@ class _Run:
             stories = [read_document(content, path.name) for content in contents]
             samples += self.teacher.samples(stories, plan.work / f"opinions-{digest[:16]}", report)
         return samples
-
-
-def _load_teacher(model: str) -> Teacher:
-    folder = find_model(model)
-    if folder.manifest().kind != NEURAL:
-        raise ModelError(
-            f"{model} cannot teach, as it has no tuned encoder. Choose one that `tlinker tune` made."
-        )
-    with folder.reading():
-        return Teacher(load_neural_tagger(folder), load_neural(folder))
 
 
 def _by_story(documents: Iterable[Document]) -> dict[str, list[Document]]:

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from annotator.learning.linear import LinearModel
 from annotator.neural import readers
-from annotator.neural.heads import MENTION, PAIR, WORD, Heads
+from annotator.neural.heads import DIRECTIONS, MENTION, PAIR, WORD, Heads
 from annotator.neural.networks import TunedNetwork
 from annotator.neural.pieces import Splitter
 from annotator.neural.readers import Reader
@@ -63,7 +63,10 @@ class FakeReader(Reader):
 
 def fake_models(reader):
     """Return a link model and a tagger. Their heads are blank, so the regressions make every decision."""
-    sizes = {WORD: (WIDTH, _UNITS), MENTION: (WIDTH, _UNITS), PAIR: (5 * _UNITS, _UNITS)}
+    sizes = {WORD: (WIDTH, _UNITS), MENTION: (WIDTH, _UNITS), PAIR: (4 * _UNITS, _UNITS)}
+    for direction in DIRECTIONS:
+        gates = 3 * _UNITS // 2
+        sizes |= {f"{direction}-input": (_UNITS, gates), f"{direction}-state": (_UNITS // 2, gates)}
     sizes |= {
         output: (_UNITS, len(output.labels)) for output in (Output.FILES, Output.MATRES, Output.TIMELINE)
     }

@@ -56,7 +56,7 @@ def differences(network, folder):
     builder.labelled(Output.FILES, dict.fromkeys(pairs, "BEFORE"))
     builder.words(Output.EXTENTS, spans, one_hot(Output.EXTENTS, ["yes"]))
     with torch.no_grad():
-        trained = network(builder.build())
+        trained = network(sample := builder.build(), network.vectors(sample))
     heads, reader = model.network.heads, model.network.reader
     saved = {
         Output.FILES: model.scores(Output.FILES, document, pairs),
@@ -132,13 +132,13 @@ def test_an_interrupted_run_ends_as_an_unbroken_one_does(run, tiny_base, tmp_pat
 
     def save_and_stop(path, state):
         save(path, state)
-        if state["done"] == 2:
+        if state["done"] == 4 and path.name.startswith("tuning"):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(fitting, "_SAVE_EVERY_SECONDS", -1)
     monkeypatch.setattr(fitting, "_save", save_and_stop)
     assert run(*words, tmp_path / "broken").code and not (tmp_path / "broken" / "manifest.json").exists()
-    assert "2 of 5 steps were done by an earlier run" in run(*words, tmp_path / "broken").err
+    assert "tuning: 4 of 5 steps were done by an earlier run" in run(*words, tmp_path / "broken").err
     for name in ("heads.npz", "encoder.onnx"):
         assert (tmp_path / "broken" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
     next((tmp_path / "broken.work").glob("*.checkpoint")).write_text("junk")
