@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 DATA := $(or $(TLINKER_DATA),../shared/data)
 
-.PHONY: run test test-fast lint format environment encoder linear-model encoder-model marker-models linear-tagger encoder-tagger
+.PHONY: run test test-fast lint format environment encoder linear-model encoder-model marker-models linear-tagger encoder-tagger pilot-model
 
 run: $(READY)
 	$(BIN)/tlinker app $(ARGS)
@@ -68,3 +68,11 @@ linear-tagger: encoder
 
 encoder-tagger: encoder
 	$(TRAIN_TAGGER) --encoder --out models/taggers/encoder
+
+TUNE := $(BIN)/tlinker tune $(DATA)/timeml/tbaq-cleaned --links $(DATA)/links --signals $(DATA)/timeml/timebank-1.1 \
+	--timelines $(DATA)/timeml/narrativetime --timelines $(DATA)/timeml/narrativetime-more.tar.gz --work build/checkpoints
+
+pilot-model: encoder
+	mkdir -p build
+	$(BIN)/python -m benchmarks.splits > build/unseen.txt
+	$(TUNE) --hold-out build/unseen.txt --out build/pilot $(ARGS)

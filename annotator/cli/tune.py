@@ -27,7 +27,7 @@ def tune(
     encoder: Annotated[
         bool,
         typer.Option(
-            "--encoder", help="Train an adapter for RoBERTa, like `encoder`, and not a small model."
+            "--encoder", help="Train an adapter for RoBERTa, and not a small model."
         ),
     ] = False,
     base: Annotated[

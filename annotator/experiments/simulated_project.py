@@ -161,7 +161,7 @@ def _at_random(seed: int) -> Picker:
 def _simulate(
     pool: Sequence[Analysis], held: Sequence[Analysis], plan: Plan, pick: Picker
 ) -> list[list[float]]:
-    """Each round is trained, judged and promoted as in a workspace. A row describes the model then current."""
+    """Each round is promoted if it is no worse, even if it halves the proposals. A row describes the model then current."""
     start = current = load_estimator(plan.start)
     left = list(pool)
     corrected: list[Corrections] = []

@@ -1,4 +1,4 @@
-"""The link model of `compact` and `encoder`: a tuned network, joined with the regressions of `linear`."""
+"""The link model of a tuned encoder: a tuned network, joined with the regressions of `linear`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

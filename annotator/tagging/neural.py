@@ -1,4 +1,4 @@
-"""The tagger of `compact` and `encoder`: a tuned network, joined with the regressions of the linear tagger."""
+"""The tagger of a tuned encoder: a tuned network, joined with the regressions of the linear tagger."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext

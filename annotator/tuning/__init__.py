@@ -1,1 +1,1 @@
-"""Training `compact` and `encoder`: what documents teach a network, and tuning it with PyTorch."""
+"""Training a model with a tuned encoder: what documents teach a network, and tuning it with PyTorch."""

@@ -46,12 +46,13 @@ ADAPTING_ROUND = Stage("round", 4, 4e-4, 5e-4, averaged=True)
 
 # `benchmarks.timeline_powers` chooses these.
 TIMELINE_POWERS = {
-    "timeline": {"timeline": 0.27, "follows": 0.52},
-    "timeline event-date": {"timeline": 0.58, "follows": 0.3},
+    "timeline": {"timeline": 0.3, "follows": 0.5},
+    "timeline event-time": {"timeline": 0.4, "dense": 0.2},
+    "timeline event-date": {"timeline": 0.45, "follows": 0.4},
 }
-WHOLE_BLEND = (
-    Tuning(threshold=0.2, implied_worth=0.3, linear_weight=0.3, head_weight=0.55),
-    Blend(powers=TIMELINE_POWERS),
-    SpanBlend(),
+# `benchmarks.neural_settings` chooses the rest.
+BLENDS = (
+    Tuning(threshold=0.21, implied_worth=0.2, linear_weight=0.22, head_weight=0.54),
+    Blend(choice=0.8, powers={"matres": {"matres": 0.9}, "dense": {"dense": 0.9}, **TIMELINE_POWERS}),
+    SpanBlend(share=0.6, leaning=0.5),
 )
-ADAPTED_BLEND = WHOLE_BLEND

@@ -1,4 +1,4 @@
-"""Training a model with a tuned encoder, `compact` or `encoder`, from annotated files and whatever else is given."""
+"""Training a model with a tuned encoder, from annotated files and whatever else is given."""
 
 import hashlib
 from collections import defaultdict
@@ -115,7 +115,7 @@ class Training:
         spans = [annotated.spans for annotated in self.annotated]
         events = EventTrainer(spans, self.lexicon, plan.seed).linear()
         tagger = LinearTagger(events, train_signals(spans) or shipped_tagger(LINEAR).signals)
-        tuning, blend, span_blend = stages.ADAPTED_BLEND if plan.adapter else stages.WHOLE_BLEND
+        tuning, blend, span_blend = stages.BLENDS
         linear = replace(train_linear(lessons, self.lexicon), tuning=tuning)
         base = encoder.NAME if plan.adapter else plan.base or stages.SMALL_ENCODER
         torch.manual_seed(plan.seed)
