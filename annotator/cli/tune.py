@@ -26,9 +26,7 @@ def tune(
     out: OutFolder,
     encoder: Annotated[
         bool,
-        typer.Option(
-            "--encoder", help="Train an adapter for RoBERTa, and not a small model."
-        ),
+        typer.Option("--encoder", help="Train an adapter for RoBERTa, and not a small model."),
     ] = False,
     base: Annotated[
         str | None,
