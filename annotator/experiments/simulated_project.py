@@ -161,7 +161,7 @@ def _at_random(seed: int) -> Picker:
 def _simulate(
     pool: Sequence[Analysis], held: Sequence[Analysis], plan: Plan, pick: Picker
 ) -> list[list[float]]:
-    """Each round is promoted if it is no worse, even if it halves the proposals. A row describes the model then current."""
+    """A round is promoted if it is no worse, even if it halves the proposals. A row describes the current model."""
     start = current = load_estimator(plan.start)
     left = list(pool)
     corrected: list[Corrections] = []
