@@ -73,7 +73,8 @@ class Heads:
         """Return the hidden layer for each pair. `ends` has a row for each, with the places of its two mentions."""
         a, b = mentions[ends[:, 0]], mentions[ends[:, 1]]
         told = self.pair_cues.scores(cues).astype(np.float32)
-        return np.maximum(self._apply(PAIR, np.hstack([a, b, a * b, np.abs(a - b)])) + told, 0)
+        hidden = self._apply(PAIR, np.hstack([a, b, a * b, np.abs(a - b)])) + told
+        return np.asarray(np.maximum(hidden, 0))
 
     def scores(self, output: Output, hidden: Weights) -> Floats:
         """Return a column for each of the output's labels."""
