@@ -15,7 +15,7 @@ from annotator.learning.network import Weights
 FOLDS = 3
 # How far a label's factor may go, and how firmly it is tied to the other labels' factors.
 MOST_FACTOR, _TIE = 2.5, 2.0
-_OPTIONS = {"maxiter": 60, "ftol": 1e-3, "maxcor": 5}
+SOLVER_OPTIONS = {"maxiter": 60, "ftol": 1e-3, "maxcor": 5}
 
 
 @dataclass
@@ -55,6 +55,14 @@ def row_of(vectors: Weights | None, at: int) -> Weights | None:
     return None if vectors is None else vectors[at].copy()
 
 
+def log_likelihoods(scores: Floats, right: NDArray[np.bool_], weights: Floats) -> tuple[Floats, Floats]:
+    """Return each example's log-probability of a right label, and the weighted loss's slope in each score."""
+    chances = softmax(scores)
+    wanted = chances * right
+    on_target = wanted.sum(axis=1, keepdims=True) + 1e-300
+    return np.log(on_target[:, 0]), (chances - wanted / on_target) * weights[:, None]
+
+
 @dataclass(frozen=True, slots=True)
 class _Problem:
     matrix: csr_matrix
@@ -67,11 +75,8 @@ class _Problem:
 
     def loss(self, shifts: Floats) -> tuple[float, Floats]:
         """The negative log-likelihood once `shifts` are added to the scores, and its slope in each."""
-        chances = softmax(self.offset + shifts)
-        wanted = chances * self.right
-        on_target = wanted.sum(axis=1, keepdims=True) + 1e-300
-        slopes = (chances - wanted / on_target) * self.weights[:, None]
-        return float(-self.weights @ np.log(on_target[:, 0])), slopes
+        logs, slopes = log_likelihoods(self.offset + shifts, self.right, self.weights)
+        return float(-self.weights @ logs), slopes
 
     def shifts(self, table: Floats) -> Floats:
         return np.asarray(self.matrix @ table[:-1] + table[-1])
@@ -86,7 +91,9 @@ class _Problem:
             slope = np.vstack([across @ slopes, slopes.sum(axis=0)]).ravel()
             return loss + float(flat @ flat) / (2 * inverse_penalty), slope + flat / inverse_penalty
 
-        found = minimize(penalised, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=_OPTIONS)
+        found = minimize(
+            penalised, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=SOLVER_OPTIONS
+        )
         return np.asarray(found.x.reshape(shape))
 
 

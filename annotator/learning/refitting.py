@@ -7,9 +7,16 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
-from annotator.learning.adjusting import FOLDS, MOST_FACTOR, Evidence, fit_adjustment
+from annotator.learning.adjusting import (
+    FOLDS,
+    MOST_FACTOR,
+    SOLVER_OPTIONS,
+    Evidence,
+    fit_adjustment,
+    log_likelihoods,
+)
 from annotator.learning.fitting import vectorise
-from annotator.learning.linear import Floats, LinearModel, softmax
+from annotator.learning.linear import Floats, LinearModel
 from annotator.learning.network import Weights
 from annotator.learning.vector_heads import VectorHead
 
@@ -21,7 +28,6 @@ _FEATURE_FREEDOM = 2.0
 _LEAST_SPREAD = 0.3
 # The variation between groups is estimated as if this many more groups had shown gains that vary by their own size.
 _ASSUMED_GROUPS = 2
-_OPTIONS = {"maxiter": 60, "ftol": 1e-3, "maxcor": 5}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +47,8 @@ class _Examples:
 
     def losses(self, shifts: Floats) -> tuple[Floats, Floats]:
         """Return each example's negative log-likelihood once `shifts` are added to its scores, and the slopes."""
-        chances = softmax(self.offset + shifts)
-        wanted = chances * self.right
-        on_target = wanted.sum(axis=1, keepdims=True) + 1e-300
-        return -self.weights * np.log(on_target[:, 0]), (chances - wanted / on_target) * self.weights[:, None]
+        logs, slopes = log_likelihoods(self.offset + shifts, self.right, self.weights)
+        return -self.weights * logs, slopes
 
     def shifts(self, fitted: Floats) -> Floats:
         table, stretch = self.unpack(fitted)
@@ -70,7 +74,7 @@ class _Examples:
             slope = np.append(table, (slopes * self.offset).sum())
             return float(losses.sum() + units @ units / 2), spreads * slope + units
 
-        found = minimize(penalised, self.blank(), jac=True, method="L-BFGS-B", options=_OPTIONS)
+        found = minimize(penalised, self.blank(), jac=True, method="L-BFGS-B", options=SOLVER_OPTIONS)
         return np.asarray(spreads * found.x)
 
     def held_out_shifts(self, folds: NDArray[np.intp]) -> Floats:

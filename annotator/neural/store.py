@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 States = NDArray[np.float16]
 """A row for each piece of a window."""
 MOST_BYTES = 2**30
-"""This is room for about a million words under `compact`."""
+"""This is room for about a million words with a small tuned model."""
 # Listing the folder is slow, so its size is checked only after this share of the limit has been written.
 _SLACK = 0.1
 _CHECKSUM_BYTES = 4

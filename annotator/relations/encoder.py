@@ -64,7 +64,7 @@ class EncoderEstimator(LinearEstimator):
         chances = chooser.probabilities(batch.rows)
         if chooser.features:
             chances = (chances + self.head.probabilities(CHOICE, batch, chooser.labels)) / 2
-        return chances @ self._choice_values(batch.kind)
+        return chances @ self._choice_values(chooser.labels)
 
     def _added_scores(self, batch: PairBatch) -> Floats | float:
         labeller = self.labellers[batch.kind]

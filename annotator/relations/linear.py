@@ -63,11 +63,12 @@ class LinearEstimator(PairEstimator):
         return document.candidates(self.choosers)
 
     def worths(self, batch: PairBatch) -> Floats:
-        return self.choosers[batch.kind].probabilities(batch.rows) @ self._choice_values(batch.kind)
+        chooser = self.choosers[batch.kind]
+        return chooser.probabilities(batch.rows) @ self._choice_values(chooser.labels)
 
-    def _choice_values(self, kind: PairKind) -> list[float]:
+    def _choice_values(self, choices: Sequence[str]) -> list[float]:
         values = {LINKED: 1.0, IMPLIED: self.tuning.implied_worth}
-        return [values.get(label, 0.0) for label in self.choosers[kind].labels]
+        return [values.get(label, 0.0) for label in choices]
 
     def probabilities(self, batch: PairBatch) -> Floats:
         scores = self.tuning.linear_weight * self.labellers[batch.kind].scores(batch.rows)

@@ -13,7 +13,6 @@ from annotator.neural.networks import TunedNetwork, load_network
 from annotator.neural.tasks import Output
 from annotator.relations.analysis import Analysis, Node
 from annotator.relations.candidates import NodePair, PairKind, orient
-from annotator.relations.examples import IMPLIED, LINKED
 from annotator.relations.linear import LinearEstimator, load_linear
 from annotator.relations.narration import IN_ORDER, IN_ORDER_ODDS, are_steps, is_narrative
 from annotator.relations.pair_model import DocumentPairs, PairBatch, Parts, Policy
@@ -100,8 +99,7 @@ class NeuralEstimator(LinearEstimator):
         if Output.CHOICE not in self.network.heads.outputs:
             return linear
         chances = softmax(self.scores(Output.CHOICE, batch.document, batch.pairs, batch.rows))
-        values = {LINKED: 1.0, IMPLIED: self.tuning.implied_worth}
-        own = chances @ [values.get(label, 0.0) for label in Output.CHOICE.labels]
+        own = chances @ self._choice_values(Output.CHOICE.labels)
         return self.blend.choice * own + (1 - self.blend.choice) * linear
 
     def probabilities(self, batch: PairBatch) -> Floats:
@@ -233,8 +231,6 @@ def _is_narrative(document: DocumentPairs) -> bool:
 def shared_scores(output: Output, convention: Output, scores: Floats) -> Floats:
     """Return an output's log-probabilities for another convention's labels. A label that it lacks is neutral."""
     logs = np.log(softmax(scores) + 1e-9)
-    if output is convention:
-        return logs
     shared = np.zeros((len(scores), len(convention.labels)))
     columns = [at for at, label in enumerate(convention.labels) if label in output.labels]
     shared[:, columns] = logs[:, [output.labels.index(convention.labels[at]) for at in columns]]

@@ -31,7 +31,7 @@ class Backbone(ABC):
         """Write what `neural.networks` needs to run the encoder as it now is."""
 
     def _without_attention_dropout(self) -> None:
-        """On a CPU, drawing its random numbers takes a tenth of the time of a step."""
+        """It needs a random number for every two pieces in every head, which is slow on a CPU."""
         for name, module in self.encoder.named_modules():
             if name.endswith("attention.self.dropout"):
                 module.p = 0.0
