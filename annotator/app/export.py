@@ -12,8 +12,10 @@ from annotator.app.downloads import download, keep_focus_in_dialog, renew_downlo
 from annotator.app.session import access, as_text
 from annotator.drawing.export import FORMATS, drawing
 from annotator.drawing.filters import Filters
-from annotator.formats.output.choice import OutputFormat, comments_remark, writer_for
+from annotator.formats.names import story_name
+from annotator.formats.output.choice import OutputFormat, comments_remark
 from annotator.formats.output.parts import Tally, Writer
+from annotator.formats.output.splits import Split, read_shares
 from annotator.formats.tables import as_csv
 from annotator.timeml.links import Origin
 from annotator.timeml.wording import count, some_of
@@ -21,17 +23,26 @@ from annotator.workflows.exporting import (
     CSV_COLUMNS,
     Export,
     ExportOptions,
+    as_files,
     as_zip,
     beside_table_remark,
     link_rows,
     tlinks_in_words,
     with_parts,
 )
+from annotator.workflows.output_paths import writer_for
 
 _FORMAT_NAMES = {
     OutputFormat.TIMEML: "TimeML",
     OutputFormat.JSONL: "JSON lines",
     OutputFormat.TABLE: "Table of pairs",
+    OutputFormat.BRAT: "brat",
+    OutputFormat.SPACY: "spaCy",
+}
+_DOWNLOAD_NAMES = _FORMAT_NAMES | {
+    OutputFormat.TABLE: "the table",
+    OutputFormat.BRAT: "brat files",
+    OutputFormat.SPACY: "the DocBin",
 }
 _MOST_REMARKS = 3
 
@@ -63,8 +74,8 @@ def export_options() -> ExportOptions:
     """Ask which links to write, and return the answers as keywords for `Access.export`."""
     return {
         "reviewed_only": st.checkbox(
-            "Reviewed links only",
-            help="Leave out imported files' proposed and inferred links that nobody has reviewed.",
+            "Reviewed links and spans only",
+            help="Leave out the proposed and inferred links, and the machine-made spans, that nobody has confirmed.",
         ),
         "inferred": st.checkbox(
             "Add the links that follow from the others", help='Each is marked origin="tlinker:inferred".'
@@ -79,30 +90,30 @@ def offer_exports(exports: Sequence[Export], zip_name: str) -> None:
     to = st.radio("Format", _FORMAT_NAMES, format_func=_FORMAT_NAMES.__getitem__, horizontal=True)
     writer = writer_for(to, exports[0].scheme) if exports else None
     exports = with_parts(exports, writer) if writer else exports
+    split, is_sound = _ask_for_split(exports) if len(exports) > 1 else (None, True)
     _summarise(exports, writer)
     single = PurePosixPath(exports[0].name) if len(exports) == 1 else None
     with st.container(horizontal=True):
-        if writer:
+        if writer and not (writer.suffixes or split):
             download(
-                f"Download {'the table' if to is OutputFormat.TABLE else _FORMAT_NAMES[to]}",
-                lambda: b"".join(
-                    [writer.opening, *(export.part.content for export in exports if export.part)]
-                ),
+                f"Download {_DOWNLOAD_NAMES[to]}",
+                lambda: as_files(exports, writer)[writer.file_name],
                 f"{single.stem}{PurePosixPath(writer.file_name).suffix}" if single else writer.file_name,
                 mime=writer.media_type,
                 type="primary",
+                disabled=not is_sound,
             )
-        elif single:
+        elif single and not writer:
             download(
                 "Download TimeML", exports[0].timeml, single.name, mime="application/xml", type="primary"
             )
         else:
             download(
-                "Download a zip of TimeML",
-                lambda: as_zip(exports),
-                zip_name,
+                f"Download a zip of {_DOWNLOAD_NAMES[to]}",
+                lambda: as_zip(exports, writer, split),
+                f"{single.stem}.zip" if single else zip_name,
                 type="primary",
-                disabled=not exports,
+                disabled=not (exports and is_sound),
             )
         download(
             "Download the links as CSV",
@@ -110,6 +121,23 @@ def offer_exports(exports: Sequence[Export], zip_name: str) -> None:
             f"{single.stem}-links.csv" if single else "links.csv",
             disabled=not exports,
         )
+
+
+def _ask_for_split(exports: Sequence[Export]) -> tuple[Split | None, bool]:
+    """Return the split that is wanted, if any, and whether what was typed can be used."""
+    if not st.checkbox("Split into sets for training and testing", help="Each set gets a folder in the zip."):
+        return None, True
+    left, right = st.columns(2)
+    shares = left.text_input("Percentages for train, dev and test", "80/10/10")
+    seed = right.number_input("Seed", min_value=0, value=0)
+    try:
+        split = Split(read_shares(shares), seed)
+    except ValueError as error:
+        st.error(as_text(str(error)))
+        return None, False
+    sets = split.assign(export.name for export in exports)
+    st.caption(" ".join(split.remarks(Counter(sets[story_name(export.name)] for export in exports))))
+    return split, True
 
 
 def _pictures(number: int, owner: str, stem: str, view: Mapping[str, Any]) -> None:
@@ -134,10 +162,12 @@ def _summarise(exports: Sequence[Export], writer: Writer | None) -> None:
     if proposed := tlinks[Origin.PROPOSED]:
         st.warning(
             f"Nobody has reviewed {count(proposed, 'proposed link')} that came with the import. Other tools will "
-            "read such links like any other. Tick “Reviewed links only” to leave them out."
+            "read such links like any other. Tick “Reviewed links and spans only” to leave them out."
         )
     if withheld := sum(export.withheld for export in exports):
         st.info(f"Left out: {count(withheld, 'proposed or inferred link')} that nobody has reviewed.")
+    if spans := sum(export.withheld_spans for export in exports):
+        st.info(f"Left out: {count(spans, 'machine-made span')} that nobody has reviewed.")
     if inconsistent := [export for export in exports if export.conflicts]:
         conflicts = sum(export.conflicts for export in inconsistent)
         names = as_text(some_of([export.name for export in inconsistent]))

@@ -21,9 +21,8 @@ from annotator.cli.options import (
     tagging,
 )
 from annotator.cli.output import Failures, tell, tell_undated, tell_unsought, with_progress
-from annotator.cli.output_format import To, scheme_in, tell_of_comments
-from annotator.formats.output.choice import OutputFormat, writer_for
-from annotator.formats.output.parts import Tally
+from annotator.cli.output_format import Shares, SplitSeed, To, chosen_split, scheme_in, tell_of_comments
+from annotator.formats.output.choice import OutputFormat
 from annotator.formats.timeml.plain import unsought_note
 from annotator.resources import DATABASE_VARIABLE
 from annotator.timeml.markables import Kind
@@ -38,13 +37,15 @@ def annotate(
     out: OutFolder,
     model: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="linear (the default), encoder, markers, or a model's folder."),
+        typer.Option(metavar="NAME", help="A shipped or installed model's name, or a model's folder."),
     ] = None,
     given_pairs: Annotated[
         bool, typer.Option("--given-pairs", help="Add nothing; label only the TLINKs whose relType is NONE.")
     ] = False,
     scheme: SchemeName = None,
     to: To = OutputFormat.TIMEML,
+    split: Shares = None,
+    seed: SplitSeed = 0,
     workspace: Annotated[
         Path | None,
         typer.Option(
@@ -66,7 +67,7 @@ def annotate(
     from annotator.proposals.registry import load_estimator
     from annotator.workflows.annotating import Annotator
 
-    rules = chosen_scheme(scheme, dates=True)
+    rules, sets = chosen_scheme(scheme, dates=True), chosen_split(split, seed)
     if workspace or os.environ.get(DATABASE_VARIABLE):
         from annotator.workspace.location import open_workspace
         from annotator.workspace.rounds import Rounds
@@ -79,25 +80,21 @@ def annotate(
         model or DEFAULT_MODEL, given_pairs, rules, dating(date, day_first), tagging(tag), to
     )
     name = load_estimator(annotator.model).name
-    batch, failures = annotator.batch(paths, out), Failures()
+    batch, failures = annotator.batch(paths, out, sets), Failures()
     documents = proposed = undated = unsought = in_comments = 0
-    writer = writer_for(to, rules)
-    tally = Tally(writer) if writer else None
     unmet = dict.fromkeys(() if given_pairs or rules.pairs.rules else rules.pairs.table)
     with closing(annotator.run(batch, jobs)) as results:
         for report in failures.sift(with_progress(results, "Annotating", batch.total)):
             documents, proposed, undated = documents + 1, proposed + report.proposed, undated + report.undated
             unsought += bool(report.unsought)
             in_comments += report.in_comments
-            if tally and report.part:
-                tally.include(report.part)
             unmet.pop(report.story, None)
             _report(report)
     print(f"{count(proposed, 'link')} proposed by {name} in {count(documents, 'document')}.")
-    if tally and documents:
-        print(f"Written to {batch.shared}.")
-        for remark in tally.remarks():
-            tell(remark)
+    if batch.output.writer and documents:
+        print(f"Written to {batch.output.where}.")
+    for remark in batch.output.remarks():
+        tell(remark)
     if unmet:
         tell(
             f"The scheme's table also has pairs for {count(len(unmet), 'name')} that no input has: {some_of([*unmet])}."

@@ -8,10 +8,17 @@ import typer
 
 from annotator.cli.options import OutFolder, SchemeName, WorkspaceFolder, chosen_scheme
 from annotator.cli.output import Failures, tell, with_progress
-from annotator.cli.output_format import To, scheme_in, tell_of_comments
+from annotator.cli.output_format import (
+    ReviewedOnly,
+    Shares,
+    SplitSeed,
+    To,
+    chosen_split,
+    scheme_in,
+    tell_of_comments,
+)
 from annotator.files import write_atomically
-from annotator.formats.output.choice import OutputFormat, writer_for
-from annotator.formats.output.parts import Tally
+from annotator.formats.output.choice import OutputFormat
 from annotator.formats.tables import as_csv
 from annotator.timeml.links import Origin
 from annotator.timeml.wording import count
@@ -25,13 +32,9 @@ def export(
     inferred: Annotated[
         bool, typer.Option("--inferred", help="Add the links that follow from the others.")
     ] = False,
-    reviewed_only: Annotated[
-        bool,
-        typer.Option(
-            "--reviewed-only",
-            help="Leave out imported files' proposed and inferred links that nobody has reviewed.",
-        ),
-    ] = False,
+    reviewed_only: ReviewedOnly = False,
+    split: Shares = None,
+    seed: SplitSeed = 0,
     csv: Annotated[bool, typer.Option("--csv", help="Also write every link to links.csv.")] = False,
     person: Annotated[
         str | None, typer.Option(metavar="NAME", help="In a team, write this person's own work.")
@@ -45,8 +48,8 @@ def export(
     """
     from annotator.workflows.exporting import (
         CSV_COLUMNS,
+        FolderExport,
         beside_table_remark,
-        export_to_folder,
         link_rows,
         tlinks_in_words,
     )
@@ -58,14 +61,12 @@ def export(
     tlinks: Counter[Origin] = Counter()
     rows: list[Sequence[str]] = []
     beside_table: list[str] = []
-    chosen = chosen_scheme(scheme, dates=True)
+    chosen, sets = chosen_scheme(scheme, dates=True), chosen_split(split, seed)
     opened = open_workspace(workspace)
     rules = scheme_in(opened.settings(), chosen) if scheme else opened.settings().scheme
-    writer = writer_for(to, rules)
-    tally = Tally(writer) if writer else None
     owner = People(opened.database).named(person).id if person else None
-    exports = export_to_folder(
-        opened, out, owner, to=to, scheme=rules, inferred=inferred, reviewed_only=reviewed_only
+    exports = FolderExport(
+        opened, out, owner, to=to, scheme=rules, split=sets, inferred=inferred, reviewed_only=reviewed_only
     )
     for exported in failures.sift(with_progress(exports, "Exporting")):
         written += 1
@@ -73,8 +74,6 @@ def export(
         in_comments += exported.hidden
         if exported.is_beside_table:
             beside_table.append(exported.name)
-        if tally and exported.part:
-            tally.include(exported.part)
         if csv:
             rows += link_rows(exported)
         if cautions := exported.cautions():
@@ -83,14 +82,13 @@ def export(
         tell(f"{opened.place} has no documents. Import some, or name another with --workspace.")
     elif csv:
         write_atomically(out / "links.csv", as_csv(CSV_COLUMNS, rows))
-    print(f"{count(written, 'document')} written to {out / writer.file_name if writer and written else out}.")
+    print(f"{count(written, 'document')} written to {exports.output.where if written else out}.")
     if written:
-        print(
-            f"{'It holds' if written == 1 else 'They hold'} {tlinks_in_words(tlinks, 'answer' if writer else 'TLINK')}."
-        )
+        held = tlinks_in_words(tlinks, "answer" if exports.output.writer else "TLINK")
+        print(f"{'It holds' if written == 1 else 'They hold'} {held}.")
     if beside_table:
         tell(beside_table_remark(beside_table))
-    for remark in tally.remarks() if tally else ():
+    for remark in exports.output.remarks():
         tell(remark)
     tell_of_comments(in_comments, rules)
     if tlinks[Origin.PROPOSED]:

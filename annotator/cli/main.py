@@ -13,6 +13,7 @@ from annotator.cli import (
     app,
     backup,
     check,
+    convert,
     experiment,
     export,
     import_,
@@ -41,6 +42,7 @@ cli = typer.Typer(
 cli.command()(app.app)
 cli.command("import")(import_.import_)
 cli.command()(export.export)
+cli.command()(convert.convert)
 cli.command()(backup.backup)
 cli.command()(backup.restore)
 cli.command()(check.check)

@@ -1,4 +1,4 @@
-"""What the commands that write documents share: `--to`, and `--scheme` for a workspace that keeps its own."""
+"""The options of the commands that write documents, and `--scheme` for a workspace that keeps its own."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
@@ -7,6 +7,7 @@ import typer
 
 from annotator.cli.output import tell
 from annotator.formats.output.choice import OutputFormat, comments_remark
+from annotator.formats.output.splits import Split, read_shares
 from annotator.timeml.scheme import Scheme
 
 if TYPE_CHECKING:
@@ -17,9 +18,30 @@ To = Annotated[
     typer.Option(
         "--to",
         case_sensitive=False,
-        help="TimeML files, documents.jsonl, or one table with a pair in each row.",
+        help="TimeML files, documents.jsonl, one table with a pair in each row, brat's files, or spaCy's DocBin.",
     ),
 ]
+Shares = Annotated[
+    str | None,
+    typer.Option(
+        "--split",
+        metavar="80/10/10",
+        help="Divide the documents at random among the folders train, dev and test, or train and test.",
+    ),
+]
+SplitSeed = Annotated[int, typer.Option("--seed", min=0, help="The seed of --split.")]
+ReviewedOnly = Annotated[
+    bool,
+    typer.Option("--reviewed-only", help="Leave out the links and spans that no person has confirmed."),
+]
+
+
+def chosen_split(shares: str | None, seed: int) -> Split | None:
+    """Return the split that `--split` and `--seed` describe, if there is one."""
+    try:
+        return None if shares is None else Split(read_shares(shares), seed)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--split") from None
 
 
 def scheme_in(settings: "Settings", chosen: Scheme) -> Scheme:

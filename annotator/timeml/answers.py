@@ -33,6 +33,8 @@ class Answers:
     aside: Mapping[str, Aside]
     open: int = 0
     """How many listed pairs have no answer."""
+    finished: bool = False
+    """Whether its annotator has finished the document."""
 
 
 def arrange_answers(

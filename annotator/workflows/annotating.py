@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from annotator.errors import InputError, OutputError
-from annotator.files import write_atomically
 from annotator.formats.inputs import UNDATED, Dating, Tagging, find_inputs
 from annotator.formats.names import story_name
-from annotator.formats.output.choice import OutputFormat, writer_for
+from annotator.formats.output.choice import OutputFormat
 from annotator.formats.output.parts import Part
+from annotator.formats.output.splits import Split
 from annotator.formats.sources import SourceFile, find_files
 from annotator.formats.timeml.plain import missing_kinds
 from annotator.formats.timeml.writer import is_visible_to_other_tools, write_document
@@ -33,7 +33,7 @@ from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
-from annotator.workflows.output_paths import Batch, Placed, SharedFile
+from annotator.workflows.output_paths import Batch, Output, Placed, writer_for
 from annotator.workflows.parallel import in_order
 from annotator.workflows.tagging import as_one_batch, confined_to, kinds_to_find, tag_document
 
@@ -71,7 +71,8 @@ class Annotated:
     """The name by which a table of pairs knows it."""
 
 
-_Result = tuple[Annotated, bytes] | InputError | OutputError
+_Result = tuple[Annotated, str, bytes | Part] | InputError | OutputError
+"""A success is the report, the document's name and what is to be written."""
 
 
 def propose_links(
@@ -136,12 +137,12 @@ class Annotator:
     tagging: Tagging = Tagging.RAW_TEXT
     to: OutputFormat = OutputFormat.TIMEML
 
-    def batch(self, paths: Sequence[Path], folder: Path) -> Batch:
-        writer = writer_for(self.to, self.scheme)
+    def batch(self, paths: Sequence[Path], folder: Path, split: Split | None = None) -> Batch:
         return Batch(
             lambda: find_files(paths) if self.given_pairs else as_one_batch(find_inputs(paths, self.dating)),
             folder,
-            writer.file_name if writer else None,
+            writer_for(self.to, self.scheme),
+            split,
         )
 
     def run(
@@ -158,17 +159,9 @@ class Annotator:
 
             workers = min(workers, jobs or cpu_count())
             locate_pipeline()  # so that it is fetched once, and not by every worker
-        with closing(in_order(self._attempt, batch, workers, _lost)) as results:
-            writer = writer_for(self.to, self.scheme)
-            if writer is None or batch.shared is None:
-                yield from map(_write_copy, results)
-                return
-            with SharedFile(batch.shared, writer.opening) as shared:
-                for result in results:
-                    if isinstance(result, tuple):
-                        shared.add(result[1])
-                    yield result[0] if isinstance(result, tuple) else result
-                shared.finish()
+        with closing(in_order(self._attempt, batch, workers, _lost)) as results, batch.output as output:
+            yield from (_written(output, result) for result in results)
+            output.finish()
 
     def _attempt(self, placed: Placed) -> _Result:
         if not isinstance(placed, tuple):
@@ -179,7 +172,7 @@ class Annotator:
         except InputError as error:
             return error.kept()
 
-    def _annotate(self, source: SourceFile, target: Path) -> tuple[Annotated, bytes]:
+    def _annotate(self, source: SourceFile, target: Path) -> tuple[Annotated, str, bytes | Part]:
         document, estimator = source.read(self.scheme), load_estimator(self.model)
         parsed: list[Sentence] = []
         tagging = Tagging.NOTHING if self.given_pairs else self.tagging
@@ -214,9 +207,9 @@ class Annotator:
             part = writer.write(
                 arrange_answers(document, self.scheme, links, listed.pairs if listed else None)
             )
-            return replace(report, part=part), part.content
+            return replace(report, part=part), source.name, part
         in_comments = sum(not is_visible_to_other_tools(link) for link in new)
-        return replace(report, in_comments=in_comments), write_document(document, links)
+        return replace(report, in_comments=in_comments), source.name, write_document(document, links)
 
 
 def _notes(document: Document, links: Mapping[str, Link], listed: PairList | None) -> Iterator[str]:
@@ -226,14 +219,11 @@ def _notes(document: Document, links: Mapping[str, Link], listed: PairList | Non
         yield f"{count(gone, 'proposed or inferred link')} of an earlier run gave way to the scheme's answers."
 
 
-def _write_copy(result: _Result) -> Annotated | InputError | OutputError:
+def _written(output: Output, result: _Result) -> Annotated | InputError | OutputError:
     if not isinstance(result, tuple):
         return result
-    try:
-        write_atomically(result[0].target, result[1])
-    except OutputError as error:
-        return error
-    return result[0]
+    report, name, content = result
+    return output.put(name, report.target, content) or report
 
 
 def _lost(placed: Placed) -> _Result:

@@ -1,6 +1,6 @@
 """Which links an export holds: a draft's own, less those that are outdated, and those that its scheme implies."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations
@@ -12,9 +12,12 @@ from annotator.proposals.listing import PairList, list_pairs
 from annotator.timeml.answers import Answers, arrange_answers, carried_over, with_answers
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
-from annotator.timeml.links import Link, Origin, pair_of
+from annotator.timeml.links import Link, Origin, Pair, pair_of
+from annotator.timeml.retagging import with_markables
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.sheet import Sheet
+from annotator.timeml.signals import signal_of
+from annotator.timeml.subordination import other_links
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,9 @@ def select_links(
     document, is_beside_table = draft.document, _is_beside_table(draft, scheme)
     listed = PairList() if is_beside_table else _listed(document, scheme)
     given = carried_over(draft.links, own, scheme)
+    if reviewed_only:
+        document = without_unreviewed_spans(document, given)
+        listed = listed and replace(listed, pairs=_among(listed.pairs, document))
     on_list = {pair_of(*pair) for pair in listed.pairs} if listed else set()
     # The file's implied answers are worked out again below, so they are never doubled or stale.
     renewed = {key for key, link in given.items() if link.origin is Origin.INFERRED and link.pair in on_list}
@@ -56,28 +62,50 @@ def select_links(
     graph = TemporalGraph(
         document, scheme, links, watch={key for key, link in links.items() if link.by_person}
     )
+    implied: set[str] = set()
     if listed:
         sheet = Sheet(graph, listed.pairs)
         proposed = [
             link for link in links.values() if link.origin is Origin.PROPOSED and link.pair in sheet.open
         ]
         links = with_answers(links, listed.pairs, [*sheet.implied.values(), *proposed])
+        if reviewed_only and not inferred:
+            implied = {key for key, link in links.items() if not link.asserted}
+            links = {key: link for key, link in links.items() if key not in implied}
     if inferred:
         following = _following(undated().with_links(links))
         links |= {f"inferred {at}": link for at, link in enumerate(following)}
     answers = arrange_answers(document, scheme, links, listed.pairs if listed else None, inferred=inferred)
+    answers = replace(answers, open=answers.open - len(implied), finished=draft.finished)
     return Selection(
         graph,
         links
         if (scheme.name, scheme.definition) == (own.name, own.definition)
-        else _relabelled(links, answers),
+        else relabelled(links, answers),
         answers,
         len(links.keys() - given.keys()),
-        len(given.keys() - links.keys() - withheld),
-        len(withheld),
+        len(given.keys() - links.keys() - withheld - implied),
+        len(withheld | implied),
         listed.remark if listed else "",
         is_beside_table,
     )
+
+
+def without_unreviewed_spans(document: Document, links: Mapping[str, Link]) -> Document:
+    """Take out the machine-made spans, except the document's date and those that a confirmed link needs."""
+    if all(span.reviewed for span in document.markables.values()):
+        return document
+    asserted = {key: link for key, link in links.items() if link.asserted}
+    needed: set[str | None] = {document.creation_time and document.creation_time.id}
+    needed.update(end for link in asserted.values() for end in link.pair)
+    needed.update(end for link in other_links(document) for end in link.pair)
+    needed.update(signal_of(document, key, link) for key, link in asserted.items())
+    kept = {key: span for key, span in document.markables.items() if span.reviewed or key in needed}
+    return with_markables(document, kept)
+
+
+def _among(pairs: Iterable[Pair], document: Document) -> tuple[Pair, ...]:
+    return tuple(pair for pair in pairs if all(end in document.mentions for end in pair))
 
 
 def _is_beside_table(draft: Draft, scheme: Scheme) -> bool:
@@ -115,6 +143,6 @@ def _following(graph: TemporalGraph) -> list[Link]:
     ]
 
 
-def _relabelled(links: Mapping[str, Link], answers: Answers) -> dict[str, Link]:
+def relabelled(links: Mapping[str, Link], answers: Answers) -> dict[str, Link]:
     """Give each link that is one of the scheme's answers the scheme's label."""
     return {key: answers.rows.get(key, link).seen_from(link.source) for key, link in links.items()}

@@ -1,4 +1,4 @@
-"""Writing a workspace's documents out: as TimeML, as one zip, as one file in their scheme's labels, or as a CSV."""
+"""Writing a workspace's documents out: to a folder or for download, in any format, or as a CSV of links."""
 
 import io
 import zipfile
@@ -10,10 +10,11 @@ from typing import TypedDict, Unpack
 
 from annotator.correction.drafts import load_draft
 from annotator.errors import OutputError
-from annotator.files import as_unicode, write_atomically
+from annotator.files import as_unicode
 from annotator.formats.names import story_name
-from annotator.formats.output.choice import OutputFormat, writer_for
+from annotator.formats.output.choice import OutputFormat
 from annotator.formats.output.parts import Part, Writer
+from annotator.formats.output.splits import Split
 from annotator.formats.timeml.finished import is_marked_finished, with_finished_mark
 from annotator.formats.timeml.writer import is_visible_to_other_tools, write_document
 from annotator.timeml.answers import Answers
@@ -23,7 +24,7 @@ from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count, some_of
 from annotator.workflows.export_links import select_links
-from annotator.workflows.output_paths import SharedFile
+from annotator.workflows.output_paths import Download, Output, writer_for
 from annotator.workspace.assignments import TeamStatus, team_statuses
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR
 from annotator.workspace.store import Workspace
@@ -57,7 +58,7 @@ class Export:
     dropped: int
     """How many of the file's own inferred or proposed links were left out, as edits have outdated them."""
     withheld: int = 0
-    """How many of the file's own inferred or proposed links were left out, as only reviewed ones were wanted."""
+    """How many inferred or proposed links were left out, as only reviewed ones were wanted."""
     finished: bool = False
     owner: str = SOLE_ANNOTATOR
     remark: str = ""
@@ -68,6 +69,8 @@ class Export:
     """Whether it has no pairs, because the project's table lacks it and nobody has worked on it."""
     part: Part | None = None
     """Its share of a batch's one file, if it is written to that rather than as TimeML."""
+    withheld_spans: int = 0
+    """How many machine-made spans were left out, as only reviewed ones were wanted."""
 
     @property
     def scheme(self) -> Scheme:
@@ -117,6 +120,7 @@ class Export:
             (self.conflicts, f"it still has {count(self.conflicts, 'conflict')}"),
             (proposed, f"it holds {count(proposed, 'proposed link')} that nobody has reviewed"),
             (self.withheld, f"{count(self.withheld, 'unreviewed link')} left out"),
+            (self.withheld_spans, f"{count(self.withheld_spans, 'unreviewed span')} left out"),
             (self.unreviewed, f"{count(self.unreviewed, 'machine-made span')} still unreviewed"),
             (
                 self.hidden if self.scheme.tlinks else 0,  # else it is true of every document
@@ -174,7 +178,7 @@ class ExportOptions(TypedDict, total=False):
     inferred: bool
     """Add the links that follow from the others."""
     reviewed_only: bool
-    """Leave out the proposed and inferred links that came in an imported file."""
+    """Leave out the proposed and inferred links, and the machine-made spans, that no person has confirmed."""
 
 
 def prepare_exports(
@@ -210,7 +214,7 @@ def try_exports(
         draft = load_draft(workspace, number, chosen)
         selected = select_links(draft, own, scheme or own, **options)
         yield Export(
-            draft.document,
+            selected.answers.document,
             selected.links,
             selected.answers,
             len(selected.graph.conflicts),
@@ -223,6 +227,7 @@ def try_exports(
             _remark(status, chosen, owner is None),
             selected.remark,
             selected.is_beside_table,
+            withheld_spans=len(draft.document.markables) - len(selected.answers.document.markables),
         )
 
 
@@ -238,59 +243,53 @@ def _remark(status: TeamStatus, owner: str, is_default: bool) -> str:
     return ""
 
 
-def export_to_folder(
-    workspace: Workspace,
-    folder: Path,
-    owner: str | None = None,
-    *,
-    to: OutputFormat = OutputFormat.TIMEML,
-    scheme: Scheme | None = None,
-    **options: Unpack[ExportOptions],
-) -> Iterator[Export | OutputError]:
-    """Write every document, or all of one person's, under `folder`, except over a file from which one was imported.
+class FolderExport:
+    """A folder export writes every document, or all of one person's, as it is iterated.
 
-    Raises:
-        OutputError: the file that all the documents share cannot be written.
+    It never writes over a file from which a document was imported. It raises an OutputError if a file that the
+    documents share cannot be written.
     """
-    scheme, sources = scheme or workspace.settings().scheme, workspace.locations()
-    listings, writer = workspace.listings(owner=owner or SOLE_ANNOTATOR), writer_for(to, scheme)
-    if writer:
-        place = _place_in_table(scheme)
-        listings = sorted(listings, key=lambda listing: place(listing.name))
-    exports = try_exports(workspace, (listing.id for listing in listings), owner, scheme=scheme, **options)
 
-    def target(name: str) -> Path:
-        if as_unicode((folder / name).resolve()) in sources and (folder / name).exists():
-            raise OutputError(
-                f"{folder / name}: this file was imported, so it is not overwritten. Choose another folder."
+    def __init__(
+        self,
+        workspace: Workspace,
+        folder: Path,
+        owner: str | None = None,
+        *,
+        to: OutputFormat = OutputFormat.TIMEML,
+        scheme: Scheme | None = None,
+        split: Split | None = None,
+        **options: Unpack[ExportOptions],
+    ) -> None:
+        scheme, self._sources = scheme or workspace.settings().scheme, workspace.locations()
+        listings, writer = workspace.listings(owner=owner or SOLE_ANNOTATOR), writer_for(to, scheme)
+        if writer:
+            place = _place_in_table(scheme)
+            listings = sorted(listings, key=lambda listing: place(listing.name))
+        numbers = [listing.id for listing in listings]
+        self._exports = try_exports(workspace, numbers, owner, scheme=scheme, **options)
+        self.output = Output(folder, writer, (listing.name for listing in listings), split, self._refusal)
+
+    def __iter__(self) -> Iterator[Export | OutputError]:
+        with self.output:
+            for export in self._exports:
+                yield _put(self.output, export) if isinstance(export, Export) else export
+            self.output.finish()
+
+    def _refusal(self, path: Path) -> OutputError | None:
+        if as_unicode(path.resolve()) in self._sources and path.exists():
+            return OutputError(
+                f"{path}: this file was imported, so it is not overwritten. Choose another folder."
             )
-        return folder / name
-
-    if writer:
-        return _to_shared_file(exports, writer, target(writer.file_name))
-    return (_to_own_file(export, target) if isinstance(export, Export) else export for export in exports)
+        return None
 
 
-def _to_own_file(export: Export, target: Callable[[str], Path]) -> Export | OutputError:
-    try:
-        write_atomically(target(export.name), export.timeml())
-    except OutputError as error:
-        return error
-    return export
-
-
-def _to_shared_file(
-    exports: Iterable[Export | UnadjudicatedError], writer: Writer, path: Path
-) -> Iterator[Export | OutputError]:
-    with SharedFile(path, writer.opening) as shared:
-        for export in exports:
-            if isinstance(export, Export):
-                part = writer.write(export.answers)
-                shared.add(part.content)
-                yield replace(export, part=part)
-            else:
-                yield export
-        shared.finish()
+def _put(output: Output, export: Export) -> Export | OutputError:
+    if isinstance(target := output.place(export.name), OutputError):
+        return target
+    if output.writer and not export.part:
+        export = replace(export, part=output.writer.write(export.answers))
+    return output.put(export.name, target, export.part or export.timeml()) or export
 
 
 def _place_in_table(scheme: Scheme) -> Callable[[str], int]:
@@ -306,11 +305,22 @@ def with_parts(exports: Sequence[Export], writer: Writer) -> list[Export]:
     return [replace(export, part=writer.write(export.answers)) for export in ordered]
 
 
-def as_zip(exports: Iterable[Export]) -> bytes:
+def as_files(
+    exports: Sequence[Export], writer: Writer | None = None, split: Split | None = None
+) -> dict[str, bytes]:
+    """Return what a `FolderExport` would write, by relative path."""
+    with Download(writer, (export.name for export in exports), split) as download:
+        for export in exports:
+            _put(download, export)
+        download.finish()
+    return download.files
+
+
+def as_zip(exports: Sequence[Export], writer: Writer | None = None, split: Split | None = None) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for export in exports:
-            archive.writestr(export.name, export.timeml())
+        for name, content in as_files(exports, writer, split).items():
+            archive.writestr(name, content)
     return buffer.getvalue()
 
 

@@ -1,41 +1,230 @@
-"""Where a batch command writes: its copy of each file, or the one file that they share."""
+"""Where a batch command writes: each document's own files, and the file that the documents share."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from pathlib import Path
+from itertools import chain
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 from annotator.errors import InputError, OutputError
-from annotator.files import unwritable, write_atomically
-from annotator.formats.names import Names
+from annotator.files import read_file, unwritable, write_atomically
+from annotator.formats.names import Names, story_name
+from annotator.formats.output.brat import brat_writer
+from annotator.formats.output.choice import OutputFormat
+from annotator.formats.output.json_lines import JSON_LINES, document_id
+from annotator.formats.output.pair_table import PAIR_TABLES
+from annotator.formats.output.parts import Part, Tally, Writer
+from annotator.formats.output.splits import Split
 from annotator.formats.sources import Found, SourceFile, find_files
+from annotator.formats.walking import PassedOver
+from annotator.nlp.doc_bins import as_doc_bin
+from annotator.timeml.answers import Answers
 from annotator.timeml.document import Document
 from annotator.timeml.scheme import Scheme
 
 Placed = tuple[SourceFile, Path] | InputError | OutputError
+_DOC_BIN = replace(
+    JSON_LINES, file_name="documents.spacy", media_type="application/octet-stream", assemble=as_doc_bin
+)
+
+
+def writer_for(to: OutputFormat, scheme: Scheme) -> Writer | None:
+    """Return the writer of a format, or None for TimeML, which is written by changing each document's own bytes."""
+    if to is OutputFormat.BRAT:
+        return brat_writer(scheme)
+    shared = {
+        OutputFormat.JSONL: JSON_LINES,
+        OutputFormat.TABLE: PAIR_TABLES[scheme.layout],
+        OutputFormat.SPACY: _DOC_BIN,
+    }
+    return shared.get(to)
+
+
+class Output(ExitStack):
+    """An output takes a batch's documents one by one. `finish` puts each shared file in place whole.
+
+    The parts of a shared file wait on disk in a file without a name, so that a batch which reads the same folder
+    never meets it. With a split, each set has a folder of its own.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        writer: Writer | None,
+        names: Iterable[str] = (),
+        split: Split | None = None,
+        refusal: Callable[[Path], OutputError | None] = lambda _: None,
+    ) -> None:
+        """`names` are those of all the documents, which a split needs. `refusal` protects a path with an error.
+
+        Raises:
+            OutputError: a shared file would have a protected path.
+        """
+        super().__init__()
+        self.folder, self.writer, self._split, self._refusal = folder, writer, split, refusal
+        self._sets = split.assign(names) if split else {}
+        self._sizes: Counter[str] = Counter()
+        self._stems = Names()
+        self._tally = Tally(writer) if writer else None
+        self._waiting: dict[Path, IO[bytes]] = {}
+        self._kept: list[str] = []
+        for name in split.shares if split else [""]:
+            if writer and (error := refusal(folder / name / writer.file_name)):
+                raise error
+
+    @property
+    def where(self) -> Path:
+        """This is the one file that holds everything, or else the folder."""
+        is_one_file = self.writer and not (self.writer.suffixes or self._split)
+        return self.folder / self.writer.file_name if self.writer and is_one_file else self.folder
+
+    def place(self, name: str) -> Path | OutputError:
+        """Return the file to which the document of this name goes: its own, or the shared one."""
+        folder = self.folder / self._set_of(name)
+        if self.writer is None:
+            return self._refusal(folder / name) or folder / name
+        if not self.writer.suffixes:
+            return folder / self.writer.file_name
+        first, *others = self.writer.suffixes
+        target = folder / self._stems.claim(str(PurePosixPath(name).with_name(document_id(name) + first)))
+        refusals = map(self._refusal, (target, *map(target.with_suffix, others)))
+        return next(filter(None, refusals), target)
+
+    def put(self, name: str, target: Path, content: bytes | Part) -> OutputError | None:
+        """Write a document's TimeML or its part to its `place`, or return the error of a file of its own.
+
+        Raises:
+            OutputError: the shared file cannot be written.
+        """
+        if isinstance(content, bytes):
+            own = {target: content}
+        else:
+            own = {target.with_suffix(suffix): data for suffix, data in content.files.items()}
+        try:
+            for path, data in own.items():
+                self._store(path, [data])
+        except OutputError as error:
+            return error
+        if isinstance(content, Part) and self.writer and self._tally:
+            self._hold(self.folder / self._set_of(name) / self.writer.file_name, content.content)
+            self._tally.include(content)
+        self._sizes[self._set_of(name)] += 1
+        return None
+
+    def finish(self) -> None:
+        """Write the shared files that got any part, or raise an OutputError."""
+        for path, waiting in self._waiting.items():
+            waiting.seek(0)
+            if self.writer and self._may_replace(path, self.writer):
+                self._store(path, chain([self.writer.opening], self.writer.assemble(waiting)))
+
+    def remarks(self) -> list[str]:
+        """Return a sentence for each thing that the user should know about what has been written."""
+        sets = self._split.remarks(self._sizes) if self._split and self._sizes else []
+        return [*sets, *self._kept, *(self._tally.remarks() if self._tally else ())]
+
+    def _set_of(self, name: str) -> str:
+        # A document that appeared after the names were listed is trained on, and never tested on.
+        return self._sets.get(story_name(name), "train") if self._split else ""
+
+    def _may_replace(self, path: Path, writer: Writer) -> bool:
+        """A file that only accompanies the documents, as annotation.conf does, may be a project's own."""
+        if writer.suffixes and path.is_file() and not read_file(path).startswith(writer.opening.rstrip()):
+            self._kept.append(f"{path} is not tlinker's, so it stays. It may lack labels that the files use.")
+            return False
+        return True
+
+    def _store(self, path: Path, chunks: Iterable[bytes]) -> None:
+        write_atomically(path, chunks)
+
+    def _waiting_room(self, path: Path) -> Path | None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path.parent
+
+    def _hold(self, path: Path, content: bytes) -> None:
+        try:
+            if path not in self._waiting:
+                self._waiting[path] = self.enter_context(tempfile.TemporaryFile(dir=self._waiting_room(path)))  # noqa: SIM115
+            self._waiting[path].write(content)
+            self._waiting[path].flush()
+        except OSError as error:
+            with suppress(OSError):  # Closing tries once more to write what did not fit.
+                self.close()
+            raise unwritable(path, error) from error
+
+
+class Download(Output):
+    """A download is an output whose files are kept in memory, by their relative paths."""
+
+    def __init__(self, writer: Writer | None, names: Iterable[str] = (), split: Split | None = None) -> None:
+        super().__init__(Path(), writer, names, split)
+        self.files: dict[str, bytes] = {}
+
+    def _store(self, path: Path, chunks: Iterable[bytes]) -> None:
+        self.files[path.as_posix()] = b"".join(chunks)
+
+    def _may_replace(self, path: Path, writer: Writer) -> bool:
+        return True
+
+    def _waiting_room(self, path: Path) -> None:
+        return None
+
+
+def write_one(answers: Answers, to: OutputFormat, path: Path) -> list[str]:
+    """Write one document to `path` in any format but TimeML, and return the remarks on what that cannot hold.
+
+    For brat, `path` gives the name of the .ann and .txt files, and annotation.conf goes beside them.
+
+    Raises:
+        OutputError: a file cannot be written.
+    """
+    if (writer := writer_for(to, answers.scheme)) is None:
+        raise ValueError("TimeML is written by write_document.")
+    if not writer.suffixes:
+        writer = replace(writer, file_name=path.name)
+    elif path.suffix not in writer.suffixes:
+        path = path.with_name(path.name + writer.suffixes[0])
+    with Output(path.parent, writer) as output:
+        if error := output.put(path.name, path, writer.write(answers)):
+            raise error
+        output.finish()
+    return output.remarks()
 
 
 class Batch:
-    """A batch gives each input a place of its own under `folder`, which is never that of an input.
+    """A batch gives each input a name of its own, and a place in its `output` that is never that of an input.
 
     It looks at all the inputs first, and finds them again as it is iterated, so it holds none of them.
-    If all are to go into one file, `shared` is its name, and each input is renamed as its own copy would be.
     """
 
-    def __init__(self, find: Callable[[], Iterable[Found]], folder: Path, shared: str | None = None) -> None:
-        self._find, self._folder = find, folder
-        self.shared = folder / shared if shared else None
+    def __init__(
+        self,
+        find: Callable[[], Iterable[Found]],
+        folder: Path,
+        writer: Writer | None = None,
+        split: Split | None = None,
+        protected: Iterable[Path] = (),
+    ) -> None:
+        """`protected` are inputs that `find` does not yield, such as tables of pairs."""
+        self._find = find
         self._inputs: set[Path | None] = set()
+        self._protected = {path.resolve() for path in protected}
         self.total = self.bytes = 0
+        names = set()
         for found in find():
             self.total += 1
             if isinstance(found, SourceFile):
                 self._inputs.add(found.location)
                 self.bytes += len(found.content)
-        if self.shared and (error := self._refusal(self.shared)):
-            raise error
+                if split:
+                    names.add(found.name)
+            elif not isinstance(found, PassedOver):
+                with suppress(OSError, ValueError):  # Its path may be one inside an archive.
+                    self._protected.add(Path(found.path).resolve())
+        self.output = Output(folder, writer, names, split, self._refusal)
 
     def __iter__(self) -> Iterator[Placed]:
         names = Names()
@@ -43,54 +232,20 @@ class Batch:
             if isinstance(found, InputError):
                 yield found
             elif found.location in self._inputs:  # else it is a copy that this batch has written
-                yield self._placed(found, names.claim(found.name, found.folder))
-
-    def _placed(self, source: SourceFile, name: str) -> Placed:
-        if self.shared:
-            return replace(source, name=name), self.shared
-        return self._refusal(self._folder / name) or (source, self._folder / name)
+                source = replace(found, name=names.claim(found.name, found.folder))
+                target = self.output.place(source.name)
+                yield target if isinstance(target, OutputError) else (source, target)
 
     def _refusal(self, target: Path) -> OutputError | None:
         try:
-            is_input = target.resolve() in self._inputs
+            resolved = target.resolve()
         except UnicodeEncodeError:
             return OutputError(f"{target}: this system's locale cannot spell that name. Set PYTHONUTF8=1.")
-        if is_input:
+        if resolved in self._inputs or resolved in self._protected:
             return OutputError(
                 f"{target}: this is an input, so it is not overwritten. Choose another folder."
             )
         return None
-
-
-class SharedFile(ExitStack):
-    """A shared file takes its parts one by one, and is put in place whole by `finish`, unless it got none.
-
-    The parts wait on disk in a file without a name, so that a batch which reads the same folder never meets it.
-    """
-
-    def __init__(self, path: Path, opening: bytes) -> None:
-        super().__init__()
-        self._path, self._opening = path, opening
-        self._waiting: IO[bytes] | None = None
-
-    def add(self, content: bytes) -> None:
-        """Append a part, or raise an OutputError."""
-        try:
-            if self._waiting is None:
-                self._path.parent.mkdir(parents=True, exist_ok=True)
-                self._waiting = self.enter_context(tempfile.TemporaryFile(dir=self._path.parent))  # noqa: SIM115
-                self._waiting.write(self._opening)
-            self._waiting.write(content)
-            self._waiting.flush()
-        except OSError as error:
-            with suppress(OSError):  # Closing tries once more to write what did not fit.
-                self.close()
-            raise unwritable(self._path, error) from error
-
-    def finish(self) -> None:
-        if self._waiting:
-            self._waiting.seek(0)
-            write_atomically(self._path, self._waiting)
 
 
 def copies(

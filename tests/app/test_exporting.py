@@ -32,7 +32,7 @@ def test_the_dialog_says_that_the_only_tlinks_are_unreviewed_and_can_leave_them_
     expect(dialog).to_contain_text("1 document with 1 TLINK: 1 proposed and not reviewed.")
     expect(dialog).to_contain_text("Other tools will not see 1 answer")
     assert download(page).count(b"<TLINK") == 1
-    dialog.get_by_text("Reviewed links only", exact=True).click()
+    dialog.get_by_text("Reviewed links and spans only", exact=True).click()
     expect(dialog).to_contain_text("1 document with no TLINKs.")
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     content = download(page)

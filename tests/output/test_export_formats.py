@@ -79,7 +79,9 @@ def project(run, tmp_path):
 def test_implied_answers_are_written_once_and_never_outlive_their_premises(project, name):
     first = project(name).answer("ei1 BEFORE ei2", "ei2 BEFORE ei3")
     expected = ["ei1 BEFORE ei2 person", "ei3 AFTER ei1 inferred", "ei2 BEFORE ei3 person"]
-    assert first.answers() == first.answers("--reviewed-only") == first.answers("--scheme", name) == expected
+    assert first.answers("--reviewed-only") == [expected[0], expected[2]]
+    assert "1 pair of the scheme still open; 1 unreviewed link left out." in first.result.err
+    assert first.answers() == first.answers("--scheme", name) == expected
     assert "story.tml: 1 pair of the scheme still open." in first.result.err
     content = first.export("story.tml")
     assert ("<TLINK" in content) is (name == "dense")
@@ -87,7 +89,8 @@ def test_implied_answers_are_written_once_and_never_outlive_their_premises(proje
 
     second = project(name, content)
     assert second.export("story.tml") == content
-    assert second.answers() == second.answers("--reviewed-only") == expected
+    assert second.answers() == second.answers("--reviewed-only", "--inferred") == expected
+    assert second.answers("--reviewed-only") == [expected[0], expected[2]]
     second.answer("ei2 VAGUE ei3")
     assert second.answers() == ["ei1 BEFORE ei2 person", "ei2 VAGUE ei3 person"]
     assert "tlinker:inferred" not in second.export("story.tml")

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from annotator.formats.inputs import from_text
-from annotator.formats.output.choice import OutputFormat, writer_for
+from annotator.formats.output.choice import OutputFormat
 from annotator.formats.output.parts import Tally
 from annotator.formats.pair_tables import read_rows
 from annotator.formats.schemes import preset
@@ -17,6 +17,7 @@ from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import AXIS
 from annotator.timeml.retagging import with_markables
 from annotator.timeml.scheme import PRESETS
+from annotator.workflows.output_paths import writer_for
 from tests.support.documents import parse, story, tlink
 
 SLINK = '<SLINK lid="l7" relType="MODAL" eventInstanceID="ei1" subordinatedEventInstance="{}"/>'

@@ -12,7 +12,7 @@ from annotator.team.import_work import import_work
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
-from annotator.workflows.exporting import UnadjudicatedError, export_to_folder, prepare_exports
+from annotator.workflows.exporting import UnadjudicatedError, FolderExport, prepare_exports
 from annotator.workspace.records import ADJUDICATION
 from tests.support.documents import claims, dated, parse, story
 from tests.support.editing import any_edit, selecting, standing
@@ -103,7 +103,7 @@ def test_export_and_retraining_never_pick_between_two_versions(team, tmp_path):
     team.annotate("Ben", number, "ei1 AFTER ei2")
     team.merged(number)
     assert "1 more dispute" in team.decide(number, Action.FINISH).note
-    (error,) = export_to_folder(team.workspace, tmp_path / "out")
+    (error,) = FolderExport(team.workspace, tmp_path / "out")
     assert (
         isinstance(error, UnadjudicatedError)
         and "adjudication is unfinished" in str(error)
@@ -111,7 +111,7 @@ def test_export_and_retraining_never_pick_between_two_versions(team, tmp_path):
     )
     material = gather(team.workspace, [])
     assert not material.documents and "no adjudication" in material.notes[0]
-    (own,) = export_to_folder(team.workspace, tmp_path / "ben", owner=team["Ben"].id)
+    (own,) = FolderExport(team.workspace, tmp_path / "ben", owner=team["Ben"].id)
     assert claims(own.links) == ["ei1 AFTER ei2"]
 
     assert team.decide(number, "ei1 INCLUDES ei2").author == team["Jo"].id

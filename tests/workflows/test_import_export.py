@@ -15,7 +15,7 @@ from annotator.timeml.links import Origin
 from annotator.workflows.exporting import (
     CSV_COLUMNS,
     as_zip,
-    export_to_folder,
+    FolderExport,
     link_rows,
     prepare_exports,
     tlinks_in_words,
@@ -60,7 +60,7 @@ def test_namesakes_stay_apart_in_a_folder_and_a_zip(workspace, tmp_path):
     paths = [put(tmp_path / name, text) for name, text in texts.items()]
     add(workspace, *paths[:3], tmp_path / "w")
     out = tmp_path / "out"
-    exports = list(export_to_folder(workspace, out))
+    exports = list(FolderExport(workspace, out))
     expected = {name.removeprefix("x/"): text.encode() for name, text in texts.items()}
     assert {export.name: (out / export.name).read_bytes() for export in exports} == expected
     with zipfile.ZipFile(io.BytesIO(as_zip(exports))) as archive:
@@ -100,7 +100,7 @@ def test_export_never_overwrites_an_imported_file(workspace, tmp_path, folder):
     (report,) = add(workspace, path)
     store(workspace, story(), "b.tml")
     Editor(workspace).submit(report.id, [ask("ei1 AFTER ei2")])
-    refused, written = export_to_folder(workspace, path.parent / ".." / folder)
+    refused, written = FolderExport(workspace, path.parent / ".." / folder)
     assert isinstance(refused, OutputError)
     assert written.name == "b.tml"
     assert path.read_bytes() == CHAIN.encode()
@@ -147,7 +147,7 @@ def test_a_finished_mark_goes_to_another_workspace_until_it_is_reopened(workspac
     Editor(workspace).submit(number, [ask(answer) for answer in answers])
     unfinished = exported(workspace, number).timeml()
     Editor(workspace).submit(number, [ask(Action.FINISH)])
-    list(export_to_folder(workspace, tmp_path / "out"))
+    list(FolderExport(workspace, tmp_path / "out"))
     assert (tmp_path / "out" / "b.tml").read_text() == CHAIN
 
     other = Workspace(tmp_path / "other")
@@ -162,7 +162,7 @@ def test_a_finished_mark_goes_to_another_workspace_until_it_is_reopened(workspac
 def test_a_workspaces_own_export_is_already_there_and_an_older_one_is_named_as_a_twin(workspace, tmp_path):
     number, editor = store(workspace, CHAIN, "a.tml"), Editor(workspace)
     editor.submit(number, [ask("ei4 BEFORE ei5"), ask(Action.FINISH)])
-    list(export_to_folder(workspace, tmp_path / "out"))
+    list(FolderExport(workspace, tmp_path / "out"))
     (same,) = add(workspace, tmp_path / "out")
     assert (same.id, same.outcome, same.twin) == (number, Outcome.PRESENT, None)
 

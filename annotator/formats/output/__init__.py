@@ -1,1 +1,1 @@
-"""The formats in which all the documents of a batch are written to one file, in a scheme's own labels."""
+"""The formats other than TimeML in which documents are written, in a scheme's own labels."""

@@ -1,4 +1,4 @@
-"""The formats that `--to` names. A new one needs a member here, and its writer in `writer_for`."""
+"""The formats that `--to` names. A new one needs a member here, and its writer in `output_paths.writer_for`."""
 
 from enum import StrEnum
 
@@ -13,6 +13,8 @@ class OutputFormat(StrEnum):
     TIMEML = "timeml"
     JSONL = "jsonl"
     TABLE = "table"
+    BRAT = "brat"
+    SPACY = "spacy"
 
 
 def writer_for(to: OutputFormat, scheme: Scheme) -> Writer | None:

@@ -8,16 +8,20 @@ from typing import Any
 from annotator.formats.output.parts import Part, Writer, count_aside
 from annotator.text.sentences import Span
 from annotator.timeml.answers import Answers, Aside
+from annotator.timeml.attributes import date_attributes
+from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES
 from annotator.timeml.document import Document
 from annotator.timeml.labels import ALLEN_NAMES, label_name
-from annotator.timeml.links import Link, OtherLink
+from annotator.timeml.links import Link, Origin, OtherLink
 from annotator.timeml.markables import Kind, Markable, plain_attributes
+from annotator.timeml.markup import COMMENT, Element
 from annotator.timeml.pairs import DCT
 from annotator.timeml.signals import signal_of
-from annotator.timeml.subordination import other_links
+from annotator.timeml.subordination import SOURCES, TARGETS, other_elements, other_links
 
 _TYPES = {Kind.EVENT: "EVENT", Kind.TIME: "TIMEX3", Kind.SIGNAL: "SIGNAL"}
 _ID_ATTRIBUTES = frozenset({"eid", "eiid", "eventID", "tid", "sid"})
+_LINK_FIELDS = frozenset({"lid", "relType", *SOURCE_ATTRIBUTES, *TARGET_ATTRIBUTES, *SOURCES, *TARGETS})
 # JSON allows these in a string, but many readers take them for the end of a line.
 _LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
@@ -47,12 +51,22 @@ def as_record(answers: Answers) -> Record:
         "spans": [_span(key, span, start) for key, span in spans.items()],
         "links": [*(_answer(answers, key) for key in answers.rows), *sound],
     }
+    docids = (document.text[docid.start : docid.end].strip() for docid in document.markup.named("DOCID"))
     return record | _present(
         other_links=[*aside, *defective],
         title=next((document.text[title.start : title.end].strip() for title in titles), None),
         date_id=date and date.id,
+        **(_date_outside(document, date.id) if date and date.id not in spans else {}),
+        docid=next((docid for docid in docids if docid != record["id"]), None),
+        finished=answers.finished,
         file=document.name,
     )
+
+
+def on_one_line(value: object) -> str:
+    """Write a value as JSON in which no reader finds a line's end."""
+    written = json.dumps(value, ensure_ascii=False)
+    return written if written.isascii() else written.translate(_LINE_ENDS)
 
 
 def document_id(name: str) -> str:
@@ -77,14 +91,25 @@ def _extent(document: Document) -> Span:
     return start, end
 
 
+def _date_outside(document: Document, key: str) -> Record:
+    """Return what the value alone does not say about a date that is no span of the text."""
+    attributes, words = _attributes(document.markables[key]), document.mentions[key].text
+    value = attributes.get("value", "")
+    is_usual = attributes == date_attributes(None) | {"value": value}
+    return _present(date_attributes=not is_usual and attributes, date_text=words != value and words)
+
+
+def _attributes(span: Markable) -> dict[str, str]:
+    return {name: value for name, value in plain_attributes(span).items() if name not in _ID_ATTRIBUTES}
+
+
 def _span(key: str, span: Markable, offset: int) -> Record:
-    attributes = {name: value for name, value in plain_attributes(span).items() if name not in _ID_ATTRIBUTES}
     return {
         "id": key,
         "type": _TYPES[span.kind],
         "start": span.start - offset,
         "end": span.end - offset,
-        "attributes": attributes,
+        "attributes": _attributes(span),
         "origin": span.origin,
     } | _present(eid=span.attributes.get("eid", "").strip(), computed=span.computed)
 
@@ -109,7 +134,23 @@ def _tlink(answers: Answers, key: str, link: Link) -> Record:
     record |= _present(model=link.model)
     if link.confidence is not None:
         record["confidence"] = round(link.confidence, 4)
-    return record | _present(signal=signal_of(answers.document, key, link))
+    # The name is enough for one of the scheme's own labels, since the record names the scheme.
+    is_named = link.relation == record["relation"] or (answers.scheme.has_own_labels and key in answers.rows)
+    further = _further_attributes(answers.document.link_elements.get(key))
+    further.pop("signalID", None)
+    if link.origin is not Origin.FILE:
+        further.pop("origin", None)
+    return record | _present(
+        label=not is_named and link.relation,
+        signal=signal_of(answers.document, key, link),
+        attributes=further,
+    )
+
+
+def _further_attributes(element: Element | None) -> dict[str, str]:
+    """Return the attributes of a link's element that are not its id, its ends or its relation, such as `comment`."""
+    written = element.attributes if element and element.name != COMMENT else {}
+    return {name: value for name, value in written.items() if name not in _LINK_FIELDS}
 
 
 def _link(document: Document, kind: str, link: Link | OtherLink, name: str) -> Record:
@@ -122,8 +163,10 @@ def _link(document: Document, kind: str, link: Link | OtherLink, name: str) -> R
 def _subordinations(document: Document) -> tuple[list[Record], list[Record]]:
     """Return the SLINKs and ALINKs that join two mentions, and those that do not."""
     sound, defective = [], []
+    elements = other_elements(document)
     for link in other_links(document):
         record = _link(document, link.kind, link, link.relation)
+        record |= _present(attributes=_further_attributes(elements.get(link.key)))
         if link.source in document.mentions and link.target in document.mentions:
             sound.append(record)
         else:
@@ -137,10 +180,9 @@ def _present(**fields: object) -> Record:
 
 def _write(answers: Answers) -> Part:
     record = as_record(answers)
-    line = json.dumps(record, ensure_ascii=False).translate(_LINE_ENDS)
     origins = Counter(link.origin for link in answers.rows.values())
     reasons = (link["reason"] for link in record.get("other_links", ()))
-    return Part(record["id"], f"{line}\n".encode(), origins, count_aside(reasons))
+    return Part(record["id"], f"{on_one_line(record)}\n".encode(), origins, count_aside(reasons))
 
 
 JSON_LINES = Writer("documents.jsonl", "application/jsonl", _write, "Kept under “other_links”")

@@ -1,7 +1,7 @@
 """What a writer makes of one document, and the sum of what a batch's writer could not hold."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from annotator.timeml.answers import Answers, Aside
@@ -29,6 +29,8 @@ class Part:
     """The number of the scheme's answers that it holds, by their origin."""
     set_apart: Counter[str] = field(default_factory=Counter)
     """The number of the other links, by the words that say what they are, such as "to a time"."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """In a format that also gives each document files of its own, these are their contents, by extension."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,10 @@ class Writer:
     """These words say what became of the links that a part sets apart."""
     opening: bytes = b""
     marks_origins: bool = True
+    assemble: Callable[[Iterable[bytes]], Iterable[bytes]] = iter
+    """This makes the file's contents from the lines of all its parts."""
+    suffixes: tuple[str, ...] = ()
+    """These are the extensions of each part's own `files`."""
 
 
 def count_aside(reasons: Iterable[Aside]) -> Counter[str]:
@@ -86,7 +92,7 @@ class Tally:
         return remarks + [
             f"{number:,} documents are called “{name}” in {self._writer.file_name}. Rename them to tell them apart."
             for name, number in self._names.items()
-            if number > 1
+            if number > 1 and not self._writer.suffixes
         ]
 
     def _places(self, kind: str) -> str:
