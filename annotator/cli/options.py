@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from annotator.formats.inputs import Dating, Tagging
+from annotator.formats.standoff.naming import Naming
 from annotator.resources import DATABASE_VARIABLE
 from annotator.text.dates import Order, read_date
 from annotator.timeml.scheme import PRESETS, Scheme
@@ -43,6 +44,14 @@ SchemeName = Annotated[
         "--scheme",
         metavar="NAME|FILE",
         help=f"The annotation scheme: {', '.join(PRESETS)}, or a project's own TOML file.",
+    ),
+]
+NameMap = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--map",
+        metavar="FROM=TO",
+        help="Read a name in another tool's files as one of ours, like Trigger=EVENT. Give it once for each name.",
     ),
 ]
 Lexicons = Annotated[
@@ -143,6 +152,14 @@ def chosen_scheme(name: str | None, *, dates: bool, during_as_inclusion: bool = 
     from annotator.formats.schemes import load_scheme
 
     return replace(load_scheme(name), dates=dates, during_as_inclusion=during_as_inclusion)
+
+
+def naming(scheme: Scheme, names: list[str] | None) -> Naming:
+    """Return how other tools' files are read under this scheme and `--map`."""
+    try:
+        return Naming.of(scheme, names or ())
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--map") from None
 
 
 def tagging(tag: bool | None) -> Tagging:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import typer
 
 from annotator.errors import TlinkerError
+from annotator.formats.standoff.report import Tally
 from annotator.formats.timeml.plain import undated_caution, unsought_caution
 from annotator.formats.walking import PassedOver
 from annotator.text.commands import command_line
@@ -60,6 +61,12 @@ def tell_undated(number: int, remedy: str) -> None:
 def tell_unsought(number: int) -> None:
     if number:
         tell(f"{unsought_caution(number)} Run this again with --tag to add them.")
+
+
+def tell_conversions(tally: Tally) -> None:
+    """Say what reading other tools' files renamed, and what it did not carry over."""
+    for line in tally.lines():
+        tell(line)
 
 
 def tell_dates_left_out() -> None:

@@ -13,7 +13,8 @@ from annotator.errors import InputError
 from annotator.formats.encoding import text_file
 from annotator.formats.names import safe_name
 from annotator.formats.records import NotStoriesError
-from annotator.formats.sources import PAIR_TABLE, Found, SourceFile, read_annotated
+from annotator.formats.sources import Found, NotAnnotated, SourceFile, read_annotated
+from annotator.formats.standoff.naming import NO_NAMING, Naming
 from annotator.formats.stories import MAX_STORY_CHARACTERS, TABLE_SUFFIXES, TOO_LONG, Story, read_stories
 from annotator.formats.timeml.plain import as_timeml, replacement_notes
 from annotator.formats.walking import (
@@ -79,21 +80,24 @@ class Tagging(StrEnum):
 
 
 def find_inputs(
-    paths: Iterable[Path], dating: Dating = UNDATED, tables: Container[str] = ()
+    paths: Iterable[Path], dating: Dating = UNDATED, tables: Container[str] = (), naming: Naming = NO_NAMING
 ) -> Iterator[Found]:
     """Yield each annotated document and each story under `paths`, or the error that stands in its place.
 
-    `tables` is as for `find_files`.
+    `tables` and `naming` are as for `find_files`.
     """
     for given in walk_files(paths):
-        yield from _inputs_in(given, dating, tables)
+        yield from _inputs_in(given, _dated(naming, dating), tables)
 
 
 def find_uploaded_inputs(
-    uploads: Iterable[tuple[str, bytes]], dating: Dating = UNDATED, tables: Container[str] = ()
+    uploads: Iterable[tuple[str, bytes]],
+    dating: Dating = UNDATED,
+    tables: Container[str] = (),
+    naming: Naming = NO_NAMING,
 ) -> Iterator[Found]:
     for given in walk_uploads(uploads):
-        yield from _inputs_in(given, dating, tables)
+        yield from _inputs_in(given, _dated(naming, dating), tables)
 
 
 def from_text(text: str, name: str = "", day: datetime.date | None = None, *, title: str = "") -> Found:
@@ -108,12 +112,16 @@ def from_text(text: str, name: str = "", day: datetime.date | None = None, *, ti
     return _source(place, Story(text, name, title=title), day)
 
 
-def _inputs_in(given: Given, dating: Dating, tables: Container[str]) -> Iterator[Found]:
-    found = _without_papers(given, dating, tables)
+def _dated(naming: Naming, dating: Dating) -> Naming:
+    return replace(naming, date=dating.date or naming.date, order=dating.order or naming.order)
+
+
+def _inputs_in(given: Given, naming: Naming, tables: Container[str]) -> Iterator[Found]:
+    found = _without_papers(given, naming, tables)
     return filter(None, given.or_complain(found, "TimeML or stories (.tml, .xml, .txt, .csv, .jsonl)"))
 
 
-def _without_papers(given: Given, dating: Dating, tables: Container[str]) -> Iterator[Found | None]:
+def _without_papers(given: Given, naming: Naming, tables: Container[str]) -> Iterator[Found | None]:
     """What may be a corpus's notes, lists or statistics waits until the end, and is passed over beside TimeML."""
     doubtful: list[tuple[Found, str]] = []
     has_timeml = False
@@ -124,7 +132,7 @@ def _without_papers(given: Given, dating: Dating, tables: Container[str]) -> Ite
         if isinstance(entry, InputError):
             yield entry
             continue
-        for found in _read(entry, dating):
+        for found in _read(entry, naming):
             if isinstance(found, SourceFile) and found.identity is None:
                 has_timeml = True
             elif not entry.chosen and (doubt := _doubt(entry, found)):
@@ -148,21 +156,21 @@ def _doubt(entry: Entry, found: Found) -> str | None:
     return None
 
 
-def _read(entry: Entry, dating: Dating) -> Iterator[Found]:
+def _read(entry: Entry, naming: Naming) -> Iterator[Found]:
     name = entry.name.lower()
-    annotated = read_annotated(replace(entry, chosen=False))
+    annotated = read_annotated(replace(entry, chosen=False), naming)
     first = list(islice(annotated, 1))
-    if not any(isinstance(found, PassedOver) for found in first):
+    if first and entry.chosen and type(first[0]) is PassedOver and first[0].path == entry.path:
+        yield InputError(entry.path, first[0].problem)
+    elif not first or not isinstance(first[0], NotAnnotated):
         yield from chain(first, annotated)
-    elif any(isinstance(found, PassedOver) and found.problem == PAIR_TABLE for found in first):
-        yield (InputError if entry.chosen else PassedOver)(entry.path, PAIR_TABLE)
     elif not entry.chosen and (reason := _reason_to_pass_over(name)):
         yield PassedOver(entry.path, reason)
     elif name.endswith(".ann"):
         yield InputError(entry.path, _BRAT)
     else:
         try:
-            yield from _stories(entry, dating)
+            yield from _stories(entry, naming)
         except InputError as error:
             yield error.kept()
         except UnicodeDecodeError as error:
@@ -180,25 +188,25 @@ def _reason_to_pass_over(name: str) -> str | None:
     return next(advice, f"it is not TimeML, and its name does not end in .txt, .csv or .jsonl. {_BY_ITSELF}")
 
 
-def _stories(entry: Entry, dating: Dating) -> Iterator[Found]:
+def _stories(entry: Entry, naming: Naming) -> Iterator[Found]:
     file = text_file(entry.path, entry.open)
     if _XML.match(file.head()):
-        yield from read_annotated(replace(entry, chosen=True))
+        yield from read_annotated(replace(entry, chosen=True), naming)
         return
     relative = PurePosixPath(entry.name)
     # What follows the dot in "wsj.0006" is part of the name.
     stem = relative.stem if re.fullmatch(r"\.[A-Za-z]+", relative.suffix) else relative.name
-    for story in read_stories(file, entry.name, dating.order):
+    for story in read_stories(file, entry.name, naming.order):
         if isinstance(story, InputError):
             yield story
         elif story.row is None:
             place = SourceFile(entry.path, f"{relative.parent / stem}.tml", b"", entry.folder, entry.location)
-            yield _source(place, replace(story, id=stem), dating.date)
+            yield _source(place, replace(story, id=stem), naming.date)
         else:
             name = safe_name(re.sub(r"(?i)\.(txt|tml)$", "", story.id)) if story.id else f"{stem}-{story.row}"
             path = f"{entry.path}, line {story.line}"
             place = SourceFile(path, f"{relative.parent / name}.tml", b"", stem, entry.location)
-            yield _source(place, story, dating.date)
+            yield _source(place, story, naming.date)
 
 
 def _source(place: SourceFile, story: Story, day: datetime.date | None) -> Found:

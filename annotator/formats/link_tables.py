@@ -12,7 +12,7 @@ from annotator.errors import InputError
 from annotator.formats.encoding import to_text
 from annotator.formats.names import story_name
 from annotator.formats.pair_tables import PairRow, is_list_of_links, is_pair_table, read_rows
-from annotator.formats.sources import HEAD_BYTES, MAX_FILE_BYTES
+from annotator.formats.sources import HEAD_BYTES
 from annotator.formats.walking import (
     TIMEML_SUFFIXES,
     UNREADABLE,
@@ -21,6 +21,7 @@ from annotator.formats.walking import (
     unreadable,
     walk_files,
     walk_uploads,
+    whole,
 )
 from annotator.timeml.document import Defect, Document
 from annotator.timeml.labels import MEANINGS, NON_ANSWERS
@@ -253,12 +254,9 @@ def _is_table(entry: Entry) -> bool:
 def _text(entry: Entry) -> str:
     try:
         with entry.open() as stream:
-            content = stream.read(MAX_FILE_BYTES + 1)
+            return to_text(whole(entry.path, stream))
     except UNREADABLE as error:
         raise unreadable(entry.path, error) from None
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(entry.path, f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
-    return to_text(content)
 
 
 def _label(scheme: Scheme, name: str) -> str | None:

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import islice
-from typing import IO
+from typing import IO, Any, NamedTuple
 
 from annotator.errors import InputError
 from annotator.formats.encoding import TextFile
@@ -23,6 +24,7 @@ _ANNOTATION = frozenset("spans entities relations events links label labels anno
 _ROWS_SAMPLED = 100
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _NO_TEXT = "is called text (or body, content, story or article). Rename the one that holds the story."
+_TOO_LONG = f"this object is longer than the limit of {MAX_ROW_CHARACTERS:,} characters. Split its document."
 _NO_OBJECT = 'this is not a JSON object. Write each story as {"id": …, "text": …, "date": …}.'
 
 
@@ -47,9 +49,14 @@ class Record:
     """The names of the fields in which it has another tool's annotation, which is not read."""
 
 
+@lru_cache(maxsize=256)
+def _column_key(name: str) -> str:
+    return re.sub(r"\(.*\)|[\W_]", "", name).casefold()
+
+
 def locate_columns(names: Sequence[str]) -> dict[str, int]:
     """Which of the names stands for each of `COLUMNS`."""
-    keys = [re.sub(r"\(.*\)|[\W_]", "", name).casefold() for name in names]
+    keys = list(map(_column_key, names))
     found = {}
     for column, aliases in COLUMNS.items():
         named = [keys.index(alias) for alias in aliases.split() if alias in keys]
@@ -108,13 +115,11 @@ class JsonRecords:
 
     def __init__(self, file: TextFile) -> None:
         self.file = file
-        opening = file.head().lstrip()
-        self.by_line = not re.match(r"\[|\{\s*[\r\n]", opening)
         has_objects, fault = False, None
-        for found in islice(self._objects(), _ROWS_SAMPLED):
+        for found in islice(json_objects(file), _ROWS_SAMPLED):
             if isinstance(found, InputError):
                 fault = fault or found
-            elif "text" in locate_columns(list(found[1])):
+            elif _has_text(found.fields):
                 return
             else:
                 has_objects = True
@@ -126,8 +131,8 @@ class JsonRecords:
             raise fault
 
     def __iter__(self) -> Iterator[Record | InputError]:
-        for found in self._objects():
-            yield found if isinstance(found, InputError) else self._record(*found)
+        for found in json_objects(self.file):
+            yield found if isinstance(found, InputError) else self._record(found.line, found.fields)
 
     def _record(self, line: int, fields: dict[str, object]) -> Record | InputError:
         names, cells = list(fields), {}
@@ -139,29 +144,47 @@ class JsonRecords:
                 return InputError(self.file.path, f"its {names[at]} is not a string. Make it one.", line=line)
         return Record(line, **cells, annotated=_annotated(fields.items()))
 
-    def _objects(self) -> Iterator[tuple[int, dict[str, object]] | InputError]:
-        with self.file.open() as stream:
-            for line, value in _values_by_line(stream) if self.by_line else _values_in_turn(stream):
-                if isinstance(value, Exception):
-                    cause = getattr(value, "msg", "it is nested too deep").removesuffix(" at")
-                    rest = "" if self.by_line else " The rest of the file was not read."
-                    problem = f"this is not valid JSON ({cause}). Correct it, or export it again.{rest}"
-                    yield InputError(self.file.path, problem, line=line)
-                    continue
-                for fields in _unwrapped(value):
-                    if isinstance(fields, dict):
-                        yield line, fields
-                    else:
-                        yield _NotObjectError(self.file.path, _NO_OBJECT, line=line)
+
+class JsonRow(NamedTuple):
+    """This is one object of a JSON file, with the line on which it starts and its text in the file."""
+
+    line: int
+    fields: dict[str, Any]
+    written: str
+
+
+def _has_text(fields: Mapping[str, Any]) -> bool:
+    return "text" in locate_columns(list(fields))
+
+
+def json_objects(
+    file: TextFile, is_row: Callable[[Mapping[str, Any]], bool] = _has_text
+) -> Iterator[JsonRow | InputError]:
+    """Yield the objects of a file that has one on each line, or an array of them, or such an array in an object."""
+    by_line = not re.match(r"\[|\{\s*[\r\n]", file.head().lstrip())
+    with file.open() as stream:
+        for line, value, written in _values_by_line(stream) if by_line else _values_in_turn(stream):
+            if isinstance(value, Exception):
+                cause = getattr(value, "msg", "it is nested too deep").removesuffix(" at")
+                problem = f"this is not valid JSON ({cause}). Correct it, or export it again."
+                problem = _TOO_LONG if len(written) >= MAX_ROW_CHARACTERS else problem
+                rest = "" if by_line else " The rest of the file was not read."
+                yield InputError(file.path, problem + rest, line=line)
+                continue
+            for fields in _unwrapped(value, is_row):
+                if not isinstance(fields, dict):
+                    yield _NotObjectError(file.path, _NO_OBJECT, line=line)
+                else:
+                    yield JsonRow(line, fields, written if fields is value else json.dumps(fields))
 
 
 # Numbers stay as they were written, since they are ids and dates. Raw tabs in a string are common and harmless.
 _JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 
 
-def _unwrapped(value: object) -> Iterable[object]:
+def _unwrapped(value: object, is_row: Callable[[Mapping[str, Any]], bool]) -> Iterable[object]:
     """The stories in {"articles": [...]} and the like; else the value itself."""
-    if isinstance(value, dict) and "text" not in locate_columns(list(value)):
+    if isinstance(value, dict) and not is_row(value):
         lists = [
             member
             for member in value.values()
@@ -172,16 +195,20 @@ def _unwrapped(value: object) -> Iterable[object]:
     return [value]
 
 
-def _values_by_line(stream: IO[str]) -> Iterator[tuple[int, object]]:
-    for number, line in enumerate(stream, 1):
-        if line := line.strip().strip(",\ufeff\x1e"):
+def _values_by_line(stream: IO[str]) -> Iterator[tuple[int, object, str]]:
+    parts = iter(partial(stream.readline, MAX_ROW_CHARACTERS), "")
+    for number, line in enumerate(parts, 1):
+        if len(line) == MAX_ROW_CHARACTERS and not line.endswith(("\n", "\r")):
+            next((rest for rest in parts if rest.endswith(("\n", "\r"))), None)
+            yield number, ValueError(), line
+        elif line := line.strip().strip(",\ufeff\x1e"):
             try:
-                yield number, _JSON.decode(line)
+                yield number, _JSON.decode(line), line
             except (ValueError, RecursionError) as error:
-                yield number, error
+                yield number, error, line
 
 
-def _values_in_turn(stream: IO[str]) -> Iterator[tuple[int, object]]:
+def _values_in_turn(stream: IO[str]) -> Iterator[tuple[int, object, str]]:
     """The members of an array, or values that follow one another, however they are laid out."""
     waiting, line, depth = "", 1, 0
     while True:
@@ -196,7 +223,7 @@ def _values_in_turn(stream: IO[str]) -> Iterator[tuple[int, object]]:
                     waiting += more
                     continue
                 if depth or start < len(waiting):
-                    yield line + getattr(error, "lineno", 1) - 1, error
+                    yield line + getattr(error, "lineno", 1) - 1, error, waiting
                 return
-            yield line + waiting.count("\n", 0, start), value
+            yield line + waiting.count("\n", 0, start), value, waiting[start:end]
         waiting, line = waiting[end:], line + waiting.count("\n", 0, end)

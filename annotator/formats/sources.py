@@ -2,13 +2,17 @@
 
 import io
 import re
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import IO
 
 from annotator.errors import InputError
 from annotator.formats.pair_tables import is_pair_table
+from annotator.formats.standoff.conversion import convert
+from annotator.formats.standoff.naming import NO_NAMING, Naming
+from annotator.formats.standoff.readers import FORMATS, Format
+from annotator.formats.standoff.report import Conversion, Tally
 from annotator.formats.timeml.reader import read_document
 from annotator.formats.timeml.scheme_types import read_in_scheme
 from annotator.formats.timeml.writer import write_document
@@ -21,11 +25,11 @@ from annotator.formats.walking import (
     unreadable,
     walk_files,
     walk_uploads,
+    whole,
 )
 from annotator.timeml.document import Document
 from annotator.timeml.scheme import LINKS_ONLY, Scheme
 
-MAX_FILE_BYTES = 50 * 2**20
 HEAD_BYTES = 4096
 """A file's format is recognised from this many of its first bytes."""
 PAIR_TABLE = (
@@ -35,6 +39,10 @@ PAIR_TABLE = (
 
 _LOOKS_LIKE_TIMEML = re.compile(rb"\W*<(?:[^<]*<)*?(?:\w+:)?(?:TimeML|TempEval)[\s>]")
 _NEVER_TIMEML = (".dtd", ".xsd", ".md", ".html", ".htm")
+
+
+class NotAnnotated(PassedOver):
+    """A file is in no format of annotated documents. It may still hold stories."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +64,8 @@ class SourceFile:
     """These tell the user how it was read."""
     among_annotated: bool = False
     """Whether its batch has TimeML with events or times. A file that has none is then no raw text."""
+    conversion: Conversion | None = None
+    """This is set if it came in another format, and says what was not carried over."""
 
     def read(self, scheme: Scheme = LINKS_ONLY) -> Document:
         """Read it, with its relTypes as the scheme's labels if it is written in those."""
@@ -76,20 +86,31 @@ class SourceFile:
 Found = SourceFile | InputError
 
 
-def find_files(paths: Iterable[Path], tables: Container[str] = ()) -> Iterator[Found]:
+def find_files(
+    paths: Iterable[Path], tables: Container[str] = (), naming: Naming = NO_NAMING
+) -> Iterator[Found]:
     """Yield each annotated document under `paths`, or the error that stands in its place.
 
-    In a folder or an archive, a file counts if its extension or its first lines say that it is TimeML.
+    In a folder or an archive, a file counts if its extension or its first lines say that it is in a format that
+    tlinker reads. `naming` says how to read other tools' names.
     `tables` holds the paths of the files that the caller has read as tables of pairs, which are left out.
     """
     for given in walk_files(paths):
-        yield from _documents_in(given, tables)
+        yield from _documents_in(given, tables, naming)
 
 
-def find_uploads(uploads: Iterable[tuple[str, bytes]]) -> Iterator[Found]:
+def find_uploads(uploads: Iterable[tuple[str, bytes]], naming: Naming = NO_NAMING) -> Iterator[Found]:
     """Do as `find_files` does, for (name, bytes) from a browser."""
     for given in walk_uploads(uploads):
-        yield from _documents_in(given)
+        yield from _documents_in(given, (), naming)
+
+
+def watched(found: Iterable[Found], tally: Tally) -> Iterator[Found]:
+    """Pass on what was found, and add each conversion to the tally."""
+    for source in found:
+        if isinstance(source, SourceFile):
+            tally.add(source.conversion)
+        yield source
 
 
 def read_all(
@@ -102,25 +123,18 @@ def read_all(
             yield error.kept()
 
 
-def _documents_in(given: Given, tables: Container[str] = ()) -> Iterator[Found]:
+def _documents_in(given: Given, tables: Container[str], naming: Naming) -> Iterator[Found]:
     def documents() -> Iterator[Found | None]:
         for entry in given.entries:
             if entry.path in tables:
                 yield None  # A folder that holds only tables was not given in vain.
             else:
-                yield from [entry] if isinstance(entry, InputError) else read_annotated(entry)
+                yield from [entry] if isinstance(entry, InputError) else read_annotated(entry, naming)
 
-    return filter(None, given.or_complain(documents(), "TimeML files (such as .tml or .xml)"))
-
-
-@dataclass(frozen=True, slots=True)
-class Format:
-    """A format of annotated documents."""
-
-    recognises: Callable[[str, bytes], bool]
-    """It is given a file's name in lower case, and the file's first bytes."""
-    convert: Callable[[Entry, IO[bytes]], Iterable[tuple[str, bytes] | InputError]]
-    """It yields the name and the TimeML of each document in the open file, or an error in a document's place."""
+    return filter(
+        None,
+        given.or_complain(documents(), "TimeML files (such as .tml or .xml) and no other tool's annotation"),
+    )
 
 
 def _is_timeml(name: str, head: bytes) -> bool:
@@ -128,36 +142,52 @@ def _is_timeml(name: str, head: bytes) -> bool:
     return name.endswith(TIMEML_SUFFIXES) or bool(opens_as_timeml and not name.endswith(_NEVER_TIMEML))
 
 
-def _unconverted(entry: Entry, stream: IO[bytes]) -> Iterator[tuple[str, bytes]]:
-    content = stream.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(entry.path, f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
-    yield entry.name, content
-
-
-TIMEML = Format(_is_timeml, _unconverted)
-FORMATS = [TIMEML]
-"""The first format that recognises a file reads it. TimeML stays last, because it takes every .xml file."""
-
-
-def read_annotated(entry: Entry) -> Iterator[Found]:
-    """Read a file of any of `FORMATS`. Another is passed over, unless it was chosen: it is then tried as TimeML."""
+def read_annotated(entry: Entry, naming: Naming = NO_NAMING) -> Iterator[Found]:
+    """Read TimeML or a file of any of `FORMATS`. Another is passed over, or tried as TimeML if it was chosen."""
     name = entry.name.lower()
-    found = TIMEML if entry.chosen or name.endswith(TIMEML_SUFFIXES) else None
+    is_wanted = entry.chosen or name.endswith(TIMEML_SUFFIXES)
     try:
         with entry.open() as raw, io.BufferedReader(raw) as stream:  # type: ignore[type-var]
             head = stream.peek()[:HEAD_BYTES]
-            if not name.endswith(TIMEML_SUFFIXES) and is_pair_table(head):
+            if entry.chosen and not stream.seekable():  # A pipe can be read only once.
+                entry = replace(entry, open=partial(io.BytesIO, whole(entry.path, stream)))
+                yield from read_annotated(entry, naming)
+            elif known := next((known for known in FORMATS if known.recognises(entry, head)), None):
+                is_wanted = True
+                yield from _converted(entry, known, naming)
+            elif not name.endswith(TIMEML_SUFFIXES) and is_pair_table(head):
                 raise (InputError if entry.chosen else PassedOver)(entry.path, PAIR_TABLE)
-            found = next((known for known in FORMATS if known.recognises(name, head)), found)
-            if found is None:
-                raise PassedOver(entry.path, "it is not TimeML.")
-            for document in found.convert(entry, stream):
-                if isinstance(document, InputError):
-                    yield document
-                else:
-                    yield SourceFile(entry.path, *document, entry.folder, entry.location)
+            elif is_wanted := is_wanted or _is_timeml(name, head):
+                yield SourceFile(
+                    entry.path, entry.name, whole(entry.path, stream), entry.folder, entry.location
+                )
+            else:
+                raise NotAnnotated(entry.path, "it is not TimeML.")
     except InputError as error:
         yield error.kept()
+    except UnicodeDecodeError as error:
+        yield InputError(entry.path, f"it is not valid {error.encoding.upper()}. Save it again as UTF-8.")
     except UNREADABLE as error:
-        yield unreadable(entry.path, error, is_wanted=found is not None)
+        yield unreadable(entry.path, error, is_wanted=is_wanted)
+
+
+def _converted(entry: Entry, known: Format, naming: Naming) -> Iterator[Found]:
+    for record in known.read(entry):
+        if isinstance(record, InputError):
+            yield record
+            continue
+        try:
+            content, conversion = convert(record, naming, entry.path)
+        except InputError as error:
+            yield error.kept()
+            continue
+        yield SourceFile(
+            entry.path if record.line is None else f"{entry.path}, line {record.line}",
+            record.name,
+            content,
+            entry.folder,
+            entry.location,
+            notes=tuple(record.notes),
+            among_annotated=conversion.annotated,
+            conversion=conversion,
+        )

@@ -20,7 +20,7 @@ _WEB_PAGE = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)?<(?:!doctype html|html|head|body)\b", re.I | re.S
 )
 _NO_DATE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n"})
-_UNREAD = "The field “{}” was left out of every row, as tlinker reads annotation only from TimeML."
+_UNREAD = "The field “{}” was left out of every row, as it is not annotation in a form that tlinker reads."
 _SHORT_YEARS = f"Years of two digits were read as {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99}."
 
 

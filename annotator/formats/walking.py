@@ -18,6 +18,7 @@ from annotator.errors import InputError
 from annotator.files import as_unicode
 from annotator.formats.encoding import Opener
 
+MAX_FILE_BYTES = 50 * 2**20
 MAX_ARCHIVE_BYTES = 2 * 2**30
 MAX_ARCHIVE_MEMBERS = 100_000
 TIMEML_SUFFIXES = (".tml", ".xml", ".timeml", ".ttk")
@@ -234,6 +235,18 @@ def _tar_members(stream: IO[bytes]) -> Iterator[tuple[str, int, Opener | None]]:
                 yield as_unicode(info.name), info.size, cast(Opener, partial(archive.extractfile, info))
             elif not info.isdir():
                 yield as_unicode(info.name), 0, None
+
+
+def whole(path: str, stream: IO[bytes]) -> bytes:
+    """Read a file that is held in memory at once.
+
+    Raises:
+        InputError: it is past the limit.
+    """
+    content = stream.read(MAX_FILE_BYTES + 1)
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(path, f"it is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
+    return content
 
 
 def unreadable(path: str, error: Exception, *, is_wanted: bool = True) -> InputError:

@@ -214,13 +214,15 @@ def test_an_unclosed_quote_names_the_rows_that_it_swallows(rows, last, kept):
     [
         (
             "t.jsonl",
-            '{"text": "It fell.", "spans": []}\n' + '{"text": "It fell.", "spans": [[3, 7, "EVENT"]]}\n' * 2,
+            '{"text": "It fell.", "spans": ""}\n' + '{"text": "It fell.", "spans": "fell"}\n' * 2,
         ),
         ("t.csv", "text,spans\nIt fell.,[]\n" + 'It fell.,"[[3, 7]]"\n' * 2),
     ],
 )
 def test_another_tools_spans_are_said_once_to_be_left_out(name, content):
-    note = "The field “spans” was left out of every row, as tlinker reads annotation only from TimeML."
+    note = (
+        "The field “spans” was left out of every row, as it is not annotation in a form that tlinker reads."
+    )
     assert [found.notes for found in find_uploaded_inputs([(name, content.encode())])] == [(), (note,), ()]
 
 

@@ -15,6 +15,7 @@ from annotator.formats import sources, walking
 from annotator.formats.corpus import corpus_files, read_passages
 from annotator.formats.inputs import find_inputs
 from annotator.formats.sources import find_files, find_uploads, read_all
+from annotator.formats.standoff.record import Standoff
 from annotator.formats.walking import PassedOver
 from tests.support.documents import story
 
@@ -129,7 +130,7 @@ def test_an_uploads_name_stays_relative():
     [("MAX_FILE_BYTES", "larger than"), ("MAX_ARCHIVE_BYTES", "unpacks"), ("MAX_ARCHIVE_MEMBERS", "unpacks")],
 )
 def test_a_limit_is_named_when_passed(monkeypatch, limit, message):
-    monkeypatch.setattr(sources if hasattr(sources, limit) else walking, limit, 1)
+    monkeypatch.setattr(walking, limit, 1)
     assert message in outcomes(find_uploads([("all.zip", zipped({"a.tml": STORY, "b.tml": STORY}))]))[-1]
 
 
@@ -143,11 +144,13 @@ def test_the_miner_has_the_same_limits(monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("find", [find_files, find_inputs])
 def test_a_further_format_is_read_wherever_timeml_is(monkeypatch, tmp_path, find):
-    def convert(entry, stream):
-        for word in stream.read().decode().split():
-            yield (f"{word}.tml", STORY) if word.isalpha() else InputError(entry.path, f"{word} is no word.")
+    def read(entry):
+        with entry.open() as stream:
+            for word in stream.read().decode().split():
+                story = Standoff("words", word, name=f"{word}.tml")
+                yield story if word.isalpha() else InputError(entry.path, f"{word} is no word.")
 
-    words = sources.Format(lambda name, head: name.endswith(".words"), convert)
+    words = sources.Format(lambda entry, head: entry.name.lower().endswith(".words"), read)
     monkeypatch.setattr(sources, "FORMATS", [words, *sources.FORMATS])
     lay_out(tmp_path, {"a.tml": STORY, "more.zip": zipped({"list.WORDS": b"b 7 c"})})
     assert outcomes(find([tmp_path])) == ["a.tml", "b.tml", "7 is no word.", "c.tml"]

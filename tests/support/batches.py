@@ -12,7 +12,7 @@ IMPORTED = {
     "gold.tml": story().encode(),
     "pension-changes.txt": b"The fund closed on Friday.",
     "flood.txt": b"The river rose.",
-    "labelled.jsonl": b'{"id": "thaw", "text": "The ice melted.", "spans": [{"start": 8, "end": 14}]}',
+    "labelled.jsonl": b'{"id": "thaw", "text": "The ice melted.", "spans": "melted"}',
 }
 REFUSED = {
     "empty.csv": (b"", "the file is empty"),

@@ -5,6 +5,7 @@ from annotator.formats.timeml.splicing import Splicer
 from annotator.timeml.markup import COMMENT, Element, Markup
 
 _MARK = "tlinker-finished"
+FINISHED_COMMENT = f"<!-- {_MARK} -->"
 
 
 def is_marked_finished(markup: Markup) -> bool:
@@ -17,7 +18,7 @@ def with_finished_mark(content: bytes, name: str, *, finished: bool) -> bytes:
     splicer = Splicer(markup)
     for mark in _marks(markup):
         splicer.remove(mark)
-    splicer.append([f"<!-- {_MARK} -->"] if finished else [])
+    splicer.append([FINISHED_COMMENT] if finished else [])
     return splicer.result()
 
 

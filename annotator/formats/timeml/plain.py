@@ -22,20 +22,20 @@ def as_timeml(story: Story) -> bytes:
         '<?xml version="1.0" encoding="UTF-8"?>',
         "<TimeML>",
         f"<!-- {FROM_PLAIN_TEXT} -->",
-        f"<DOCID>{_content(story.id)}</DOCID>",
+        f"<DOCID>{as_content(story.id)}</DOCID>",
     ]
     if story.date:
         attributes = " ".join(f'{name}="{value}"' for name, value in date_attributes(story.date).items())
         lines.append(f'<DCT><TIMEX3 tid="t0" {attributes}>{story.date}</TIMEX3></DCT>')
     if story.title:
-        lines.append(f"<TITLE>{_content(story.title)}</TITLE>")
-    if replaced := _replaced(story.text):
+        lines.append(f"<TITLE>{as_content(story.title)}</TITLE>")
+    if replaced := replaced_characters(story.text):
         lines.append(f"<!-- tlinker-replaced {json.dumps(replaced)} -->")
-    return "\n".join([*lines, f"<TEXT>{_content(story.text)}</TEXT>", "</TimeML>", ""]).encode()
+    return "\n".join([*lines, f"<TEXT>{as_content(story.text)}</TEXT>", "</TimeML>", ""]).encode()
 
 
 def replacement_notes(story: Story) -> tuple[str, ...]:
-    replaced = _replaced(story.text)
+    replaced = replaced_characters(story.text)
     if not replaced:
         return ()
     kinds = ", ".join(sorted(set(replaced.values())))
@@ -87,10 +87,12 @@ def unsought_caution(number: int) -> str:
     return f"{documents} no events or no times, and none were looked for."
 
 
-def _replaced(text: str) -> dict[int, str]:
+def replaced_characters(text: str) -> dict[int, str]:
+    """Name each character that XML cannot hold, by its offset."""
     return {found.start(): f"U+{ord(found[0]):04X}" for found in _NOT_IN_XML.finditer(text)}
 
 
-def _content(text: str) -> str:
+def as_content(text: str) -> str:
+    """Write text for XML, with a space for each character that it cannot hold."""
     # A parser would turn a bare carriage return into a line feed.
     return escape(_NOT_IN_XML.sub(" ", text), {"\r": "&#13;"})
