@@ -1,6 +1,9 @@
 import ast
 import doctest
 import inspect
+import re
+import subprocess
+import sys
 from importlib import import_module
 
 import pytest
@@ -18,16 +21,36 @@ WITH_EXAMPLES = [
 
 
 @pytest.mark.parametrize("module", WITH_EXAMPLES)
-def test_docstring_examples_run(module):
-    failed, attempted = doctest.testmod(import_module(module))
+@pytest.mark.filterwarnings("ignore:Left out")
+def test_docstring_examples_run(module, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    failed, attempted = doctest.testmod(import_module(module), extraglobs={"annotator": annotator})
     assert attempted and not failed
 
 
-@pytest.mark.parametrize("name", annotator.__all__)
+@pytest.mark.parametrize("name", [name for name in annotator.__all__ if not name.isupper()])
 def test_every_public_name_is_documented(name):
     # The source is read because a dataclass or a subclass has a `__doc__` even when nobody wrote one.
     (definition,) = ast.parse(inspect.getsource(getattr(annotator, name))).body
     assert ast.get_docstring(definition)
+    assert isinstance(definition, ast.ClassDef) or ">>> " in ast.get_docstring(definition)
+
+
+def test_the_manual_names_all_that_is_public_and_its_examples_run(tmp_path, monkeypatch):
+    manual = (PACKAGE.parent / "docs" / "python.md").read_text(encoding="utf-8")
+    assert not [name for name in annotator.__all__ if not re.search(rf"`{name}[`(]", manual)]
+    monkeypatch.chdir(tmp_path)
+    examples = "\n".join(re.findall(r"```pycon\n(.*?)```", manual, re.DOTALL))
+    test = doctest.DocTestParser().get_doctest(examples, {}, "python.md", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(test)
+    assert attempted and not failed
+
+
+def test_importing_the_package_loads_no_large_library_and_its_names_can_be_completed():
+    script = "import sys, annotator; print(*sys.modules, *dir(annotator))"
+    words = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert {"numpy", "pandas", "networkx", "spacy", "sqlalchemy"}.isdisjoint(words.split())
+    assert set(annotator.__all__) <= set(words.split())
 
 
 def test_a_document_is_written_as_it_was_read(tmp_path):

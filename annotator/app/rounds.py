@@ -22,7 +22,7 @@ from annotator.app.session import (
     typed_path,
 )
 from annotator.errors import TlinkerError
-from annotator.learning.shipped import shipped_models
+from annotator.learning.shipped import named_models
 from annotator.proposals.registry import model_cautions
 from annotator.rounds import overview
 from annotator.rounds.jobs import INTERRUPTED
@@ -76,7 +76,7 @@ def _heading(rounds: Sequence[Round], current: str, *, running: bool) -> None:
         )
         st.markdown(f"{model}. {count(finished, 'document')} finished.", width="stretch")
         with st.popover("Options"):
-            ready = [name for name in shipped_models() if name not in model_cautions()]
+            ready = [name for name in named_models() if name not in model_cautions()]
             start = st.selectbox(
                 "Start from",
                 [None, *ready, *Rounds(editor().workspace).added_models()],

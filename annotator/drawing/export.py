@@ -17,7 +17,7 @@ FORMATS = {
     "svg": ("SVG", "image/svg+xml"),
     "graphml": ("GraphML", "application/xml"),
 }
-_GRAPH_CAPTION = (
+GRAPH_CAPTION = (
     "The text runs downward. An unlabelled arrow means “before”, a dashed one is only proposed, "
     "and ✕ marks a conflict. Mentions joined by = are simultaneous, "
     "and brackets give a link to a distant mention that has many."
@@ -34,7 +34,7 @@ def drawing(review: Review, panel: str, filters: Filters, extension: str) -> byt
         graph = whole_graph(review, filters, tagged=extension != "graphml")
         if extension == "graphml":
             return _graphml(graph, review.graph.scheme)
-        svg, caption = _graph_svg(graph), _GRAPH_CAPTION
+        svg, caption = graph_svg(graph), GRAPH_CAPTION
     if extension == "svg":
         return svg.encode()
     name = escape(review.document.name)
@@ -56,14 +56,15 @@ def _graphml(graph: nx.MultiDiGraph, scheme: Scheme) -> bytes:
     return "\n".join(nx.generate_graphml(plain, named_key_ids=True)).encode()
 
 
-def _graph_svg(graph: nx.MultiDiGraph) -> str:
+def graph_svg(graph: nx.MultiDiGraph, prefix: str = "") -> str:
+    """Draw a graph that has been laid out. `prefix` stands before the ids of the picture's own elements."""
     places = {node: (float(data["x"]), float(data["y"])) for node, data in graph.nodes(data=True)}
     right, bottom = (max((place[axis] for place in places.values()), default=0.0) for axis in (0, 1))
     canvas = Canvas(-_MARGIN / 2, -_MARGIN, right + 1.5 * _MARGIN, bottom + 2 * _MARGIN)
     for colour in ("ink", "faint", "bad"):
         tip = canvas.add(
             "marker",
-            id=colour,
+            id=prefix + colour,
             viewBox="0 0 8 8",
             refX=8,
             refY=4,
@@ -93,7 +94,7 @@ def _graph_svg(graph: nx.MultiDiGraph) -> str:
             d=path,
             fill="none",
             stroke=colour,
-            marker_end=f"url(#{colour})" if data["arrow"] else "none",
+            marker_end=f"url(#{prefix}{colour})" if data["arrow"] else "none",
             **style,
         )
         words = (

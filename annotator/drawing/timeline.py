@@ -78,7 +78,7 @@ class Timeline:
             (self.conflicting, "Links in a conflict (✕) are left out."),
             (
                 len(chosen) < len(passing),
-                f"These are the {count(len(chosen), 'mention')} nearest the question.",
+                f"These are the {count(len(chosen), 'mention')} nearest the {'question' if focus else 'start'}.",
             ),
         ]
         self.caption = " ".join(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from annotator.errors import ModelError
 from annotator.learning.folders import MANIFEST, ModelFolder
+from annotator.learning.installed import installed_folder, installed_models
 from annotator.resources import MODELS
 
 LINEAR, ENCODER, ROUND = "linear", "encoder", "round"
@@ -27,14 +28,21 @@ def shipped_models() -> tuple[str, ...]:
     return tuple(sorted(names, key=lambda name: (name != DEFAULT_MODEL, name)))
 
 
+def named_models() -> list[str]:
+    """List the shipped models, and then those that installed packages register."""
+    return list(dict.fromkeys([*shipped_models(), *installed_models()]))
+
+
 def find_model(model: str) -> ModelFolder:
-    """A shipped name wins over a folder of that name; write "./linear" for the folder."""
+    """A shipped name wins over an installed one, and both over a folder; write "./linear" for the folder."""
     if model in shipped_models():
         return ModelFolder(MODELS / model)
+    if model in installed_models():
+        return installed_folder(model)
     if Path(model).is_dir():
         return ModelFolder(Path(model).resolve())
     raise ModelError(
-        f"There is no model or folder called {model}. Choose {', '.join(shipped_models())} or a folder."
+        f"There is no model or folder called {model}. Choose {', '.join(named_models())} or a folder."
     )
 
 

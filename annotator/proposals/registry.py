@@ -5,11 +5,13 @@ from pathlib import Path
 
 from annotator.errors import ModelError
 from annotator.learning.folders import ModelFolder
+from annotator.learning.installed import INSTALLED
 from annotator.learning.registry import Registry
 from annotator.learning.shipped import ENCODER, LINEAR, NEURAL, ROUND, TAGGER, adjusted_model, find_model
 from annotator.markers.storage import KINDS as MARKER_KINDS
 from annotator.markers.storage import load_marker_model
 from annotator.nlp import encoder
+from annotator.proposals.own_models import load_installed
 from annotator.relations.adjustment import Adjustment, RoundEstimator, as_start
 from annotator.relations.encoder import load_encoder
 from annotator.relations.estimates import Estimator
@@ -54,6 +56,7 @@ LINK_MODELS: Registry[Estimator] = Registry(
         ENCODER: load_encoder,
         NEURAL: load_neural,
         ROUND: _load_round,
+        INSTALLED: load_installed,
         TAGGER: _refuse_tagger,
         **dict.fromkeys(MARKER_KINDS, _load_markers),
     },

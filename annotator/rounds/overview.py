@@ -13,7 +13,7 @@ from typing import Any
 from annotator.editing.effort import Effort, measure_effort
 from annotator.errors import ModelError, OutputError
 from annotator.learning.folders import ModelFolder
-from annotator.learning.shipped import DEFAULT_MODEL, find_model, shipped_models
+from annotator.learning.shipped import DEFAULT_MODEL, find_model, named_models
 from annotator.proposals.registry import load_estimator
 from annotator.scoring.evaluation import share
 from annotator.tagging.registry import load_tagger
@@ -65,7 +65,7 @@ def effort_by_round(workspace: Workspace) -> dict[int, RoundEffort]:
 
 def selectable_models(workspace: Workspace) -> list[str]:
     rounds = Rounds(workspace)
-    return [*shipped_models(), *rounds.added_models(), *map(round_name, rounds.numbers())]
+    return [*named_models(), *rounds.added_models(), *map(round_name, rounds.numbers())]
 
 
 def first_model(rounds: Sequence[Round]) -> str:
@@ -79,7 +79,7 @@ def use_model(workspace: Workspace, model: str) -> None:
     if number := round_number(model):
         rounds.get(number)  # This refuses a round that the workspace has not had.
     _check_loads(rounds, model)
-    if number or model in shipped_models():
+    if number or model in named_models():
         workspace.change_settings(model=model)
     else:
         rounds.add_model(find_model(model).path)

@@ -11,6 +11,7 @@ from annotator.timeml.dialect import Dialect, detect_dialect
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link, OtherLink
 from annotator.timeml.markables import AXIS, OWN, Kind, Markable
+from annotator.timeml.marked_text import marked_text
 from annotator.timeml.markup import Element, Markup
 from annotator.timeml.segments import body_span, sentence_spans
 
@@ -55,7 +56,8 @@ NO_DATE = Defect(
 class Document:
     """A document is a text with its events, times and signals, and the links that its file gives them.
 
-    It never changes. It keeps its file's bytes, so that writing it changes only what was edited.
+    It never changes. It keeps its file's bytes, so that writing it changes only what was edited. Jupyter shows
+    it as its text, with the spans marked.
     """
 
     name: str
@@ -79,6 +81,10 @@ class Document:
     """Set where the markables are not the file's. The bytes, the markup and the links still are."""
     edited_other_links: Mapping[str, OtherLink] | None = field(repr=False, default=None)
     """Set where the SLINKs and ALINKs are not the file's. Read them with `subordination.other_links`."""
+
+    def _repr_html_(self) -> str:
+        date = self.creation_time.id if self.creation_time else None
+        return marked_text(self.name, self.text, self.body, self.markables, date)
 
     @property
     def source(self) -> "Document":
@@ -139,6 +145,7 @@ class Document:
 
     @cached_property
     def sentences(self) -> list[Span]:
+        """These are the start and the end of each sentence in `text`. Parts of the header count as sentences."""
         if self.as_read is None:
             return sentence_spans(self.markup)
         inside = {at for span in self.markables.values() for at in range(span.start + 1, span.end)}

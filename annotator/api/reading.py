@@ -1,0 +1,194 @@
+"""Reading documents: one TimeML file, or all that a path or a workspace holds."""
+
+import os
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from annotator.api.changing import rewritten
+from annotator.api.labels import SchemeChoice, load_scheme
+from annotator.errors import InputError, TlinkerError
+from annotator.files import read_file
+from annotator.formats.inputs import find_inputs
+from annotator.formats.link_tables import TableWarning, find_tables
+from annotator.formats.timeml.reader import read_document
+from annotator.formats.walking import PassedOver
+from annotator.timeml.document import Defect, Document
+from annotator.timeml.scheme import DEFAULT_SCHEME, Scheme
+from annotator.timeml.wording import count, some_of
+
+AnyPath = str | PathLike[str]
+Corpus = Document | Iterable[Document] | AnyPath
+"""One document, several, or a path for `read_corpus`."""
+USED_UP = "What `read_corpus` returns can be used only once, so make a list of it to use it again."
+_Found = Document | TlinkerError | str
+"""A string is a remark for the user."""
+_HOUSEKEEPING = re.compile(r"\.|__MACOSX|read[-_ ]?me|licen[cs]e|copying", re.IGNORECASE)
+
+
+def read(path: AnyPath) -> Document:
+    """Return the document in one TimeML file. `read_corpus` reads folders, archives and the other formats.
+
+    A defect, such as a link to a mention that does not exist, is listed in the document's `warnings`.
+
+    Raises:
+        InputError: the file is missing, or is not inline TimeML.
+
+    Examples:
+        >>> document = annotator.read(annotator.SAMPLE_CORPUS / "timebank/bridge-closure.tml")
+        >>> document.mentions["ei4"].text, len(document.links)
+        ('struck', 40)
+    """
+    return read_document(read_file(Path(path)), Path(path).name, path=str(path))
+
+
+def read_corpus(
+    path: AnyPath,
+    *,
+    scheme: SchemeChoice = DEFAULT_SCHEME,
+    map: Mapping[str, str] | None = None,
+    links: AnyPath | Iterable[AnyPath] = (),
+    person: str | None = None,
+    skip_errors: bool = False,
+) -> Iterator[Document]:
+    """Yield the documents of a file, a folder, an archive or a workspace, one at a time.
+
+    Files may be in any format that `tlinker import` reads. Nothing is tagged, so plain text has no mentions until
+    it is given to `tag`. A workspace's documents come with all their edits, as `tlinker export` writes them. After
+    the last document, a `UserWarning` tells of anything that was passed over or left out.
+
+    Args:
+        path: A folder is searched with its subfolders. A document's `name` is its path inside it.
+        scheme: The scheme in whose labels tables and other tools' files are read. A workspace uses its own.
+        map: Our name for each name of another tool that is not recognised, such as {"Action": "EVENT"}.
+        links: One or more tables of labelled pairs, such as MATRES's, to take the place of the files' own TLINKs.
+        person: In a team's workspace, whose work to read. By default it is the adjudicated version, or the only one.
+        skip_errors: Whether a document that cannot be read gives a warning rather than an error.
+
+    Raises:
+        InputError: the path holds no document, or one cannot be read.
+        WorkspaceError: the workspace cannot be opened.
+        TlinkerError: it has no such person, or a document has several versions and has not been adjudicated.
+
+    Examples:
+        >>> documents = list(annotator.read_corpus(annotator.SAMPLE_CORPUS))
+        >>> len(documents), documents[0].name
+        (14, 'aquaint/airline-outage.tml')
+    """
+    place = Path(path).expanduser()
+    tables = [Path(table).expanduser() for table in ([links] if isinstance(links, str | PathLike) else links)]
+    if _is_workspace(place):
+        if map or tables:
+            raise InputError(
+                str(path), "this is a workspace, and `map` and `links` are for files. Leave them out."
+            )
+        found = _in_workspace(place, person)
+    elif person is not None:
+        raise InputError(str(path), "this is not a workspace, so it has no people. Leave out `person`.")
+    else:
+        found = _in_files(place, load_scheme(scheme), map or {}, tables)
+    return _sifted(found, skip_errors)
+
+
+def documents_of(corpus: Corpus, scheme: SchemeChoice = DEFAULT_SCHEME) -> Iterator[Document]:
+    if isinstance(corpus, str | PathLike):
+        corpus = read_corpus(corpus, scheme=scheme)
+    for document in [corpus] if isinstance(corpus, Document) else corpus:
+        if not isinstance(document, Document):
+            raise TypeError(f"Expected documents, such as `read_corpus` yields, but one is {document!r:.80}.")
+        yield document
+
+
+def _sifted(results: Iterable[_Found], skip_errors: bool) -> Iterator[Document]:
+    passed_over: list[str] = []
+    is_empty = True
+    failure: TlinkerError | None = None
+    for result in results:
+        if isinstance(result, Document):
+            is_empty = False
+            yield result
+        elif isinstance(result, PassedOver):
+            passed_over += [] if _HOUSEKEEPING.match(Path(result.path).name) else [str(result)]
+        elif isinstance(result, str):
+            warnings.warn(result, stacklevel=2)
+        elif skip_errors:
+            failure = result
+            warnings.warn(f"Skipped {result}", stacklevel=2)
+        else:
+            _tell_passed_over(passed_over)
+            raise result
+    _tell_passed_over(passed_over)
+    if failure and is_empty:
+        raise failure
+
+
+def _tell_passed_over(reasons: list[str]) -> None:
+    if reasons:
+        more = [f"Likewise {count(len(reasons) - 5, 'more file')}."] if reasons[5:] else []
+        warnings.warn("\n".join([*reasons[:5], *more]), stacklevel=3)
+
+
+def _in_files(path: Path, scheme: Scheme, names: Mapping[str, str], links: list[Path]) -> Iterator[_Found]:
+    tables = find_tables(scheme, [path], links)
+    yield from tables.errors
+    uncovered: list[str] = []
+    faults: list[TableWarning] = []
+    is_any_covered = False
+    for source in find_inputs([path], tables=tables.taken):
+        try:
+            document = source if isinstance(source, InputError) else source.read()
+        except InputError as error:
+            yield error.kept()
+            continue
+        if isinstance(document, InputError) or isinstance(source, InputError):
+            yield document
+            continue
+        if tables and not tables.covers(document.name):
+            uncovered.append(document.name)
+            continue
+        if tables:
+            placement, is_any_covered = tables.place(document), True
+            faults += placement.warnings
+            document = rewritten(document, placement.document.links)
+        notes = (Defect(None, note) for note in source.notes)
+        yield replace(document, warnings=(*notes, *document.warnings)) if source.notes else document
+    if tables and not is_any_covered:
+        yield tables.without_documents("Give the documents' folder as the path, and the table as `links`.")
+    elif tables:
+        yield from map(str, (*faults, *tables.unmatched()))
+        if uncovered:
+            yield f"Left out: {count(len(uncovered), 'document')} that no table has rows for: {some_of(uncovered)}."
+
+
+def _is_workspace(path: Path) -> bool:
+    from annotator.workspace.database import SIGNPOST
+    from annotator.workspace.sqlite import FILE_NAME
+
+    return any(os.path.isfile(path / name) for name in (FILE_NAME, SIGNPOST))  # noqa: PTH113
+
+
+def _in_workspace(folder: Path, person: str | None) -> Iterator[_Found]:
+    from annotator.workflows.exporting import Export, try_exports
+    from annotator.workspace.database import SIGNPOST
+    from annotator.workspace.location import database_url
+    from annotator.workspace.people import People
+    from annotator.workspace.records import SOLE_ANNOTATOR
+    from annotator.workspace.store import Workspace
+
+    # A database that the environment names must not be read in place of another workspace's own file.
+    with closing(Workspace(folder, database_url() if (folder / SIGNPOST).exists() else None)) as workspace:
+        owner = None if person is None else People(workspace.database).named(person).id
+        numbers = [listing.id for listing in workspace.listings(owner=owner or SOLE_ANNOTATOR)]
+        if not numbers:
+            yield f"{folder} has no documents{f' of {person}' if person else ''}."
+        for export in try_exports(workspace, numbers, owner):
+            if not isinstance(export, Export):
+                yield export
+                continue
+            document = read_document(export.timeml(), export.name)
+            cautions = (Defect(None, caution) for caution in export.cautions())
+            yield replace(document, warnings=(*cautions, *document.warnings))
