@@ -13,7 +13,7 @@ from annotator.errors import InputError
 from annotator.formats.encoding import text_file
 from annotator.formats.names import safe_name
 from annotator.formats.records import NotStoriesError
-from annotator.formats.sources import Found, NotAnnotated, SourceFile, read_annotated
+from annotator.formats.sources import Found, NotAnnotated, SourceFile, or_nothing, read_annotated
 from annotator.formats.standoff.naming import NO_NAMING, Naming
 from annotator.formats.stories import MAX_STORY_CHARACTERS, TABLE_SUFFIXES, TOO_LONG, Story, read_stories
 from annotator.formats.timeml.plain import as_timeml, replacement_notes
@@ -41,7 +41,6 @@ _ABOUT_A_CORPUS = re.compile(
     rf"|(?:(?:^|/)(?i:{_PAPERS})|(?<![A-Z])(?:{_PAPERS.upper()}))[^A-Za-z/]*\.(?i:te?xt)$"
 )
 _BY_ITSELF = "Give it by itself to read it."
-_BRAT = "it is brat annotation, which tlinker does not read. The text beside it comes without its spans and links."
 _ADVICE = {
     (".xlsx", ".xls", ".ods", ".numbers"): "it is a spreadsheet's own file. Save it as CSV.",
     (
@@ -52,7 +51,6 @@ _ADVICE = {
         ".pages",
     ): "it is a word processor's own file. Save it as plain text (.txt).",
     (".pdf", ".html", ".htm"): "it is a PDF or a web page. Save its story as plain text (.txt).",
-    (".ann",): _BRAT,
 }
 
 
@@ -132,10 +130,10 @@ def _without_papers(given: Given, naming: Naming, tables: Container[str]) -> Ite
         if isinstance(entry, InputError):
             yield entry
             continue
-        for found in _read(entry, naming):
+        for found in or_nothing(_read(entry, naming)):
             if isinstance(found, SourceFile) and found.identity is None:
                 has_timeml = True
-            elif not entry.chosen and (doubt := _doubt(entry, found)):
+            elif found and not entry.chosen and (doubt := _doubt(entry, found)):
                 doubtful.append((found, doubt))
                 continue
             yield found
@@ -158,16 +156,12 @@ def _doubt(entry: Entry, found: Found) -> str | None:
 
 def _read(entry: Entry, naming: Naming) -> Iterator[Found]:
     name = entry.name.lower()
-    annotated = read_annotated(replace(entry, chosen=False), naming)
+    annotated = read_annotated(entry, naming, or_stories=True)
     first = list(islice(annotated, 1))
-    if first and entry.chosen and type(first[0]) is PassedOver and first[0].path == entry.path:
-        yield InputError(entry.path, first[0].problem)
-    elif not first or not isinstance(first[0], NotAnnotated):
+    if not first or not isinstance(first[0], NotAnnotated):
         yield from chain(first, annotated)
     elif not entry.chosen and (reason := _reason_to_pass_over(name)):
         yield PassedOver(entry.path, reason)
-    elif name.endswith(".ann"):
-        yield InputError(entry.path, _BRAT)
     else:
         try:
             yield from _stories(entry, naming)

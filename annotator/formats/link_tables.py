@@ -12,8 +12,8 @@ from annotator.errors import InputError
 from annotator.formats.encoding import to_text
 from annotator.formats.names import story_name
 from annotator.formats.pair_tables import PairRow, is_list_of_links, is_pair_table, read_rows
-from annotator.formats.sources import HEAD_BYTES
 from annotator.formats.walking import (
+    HEAD_BYTES,
     TIMEML_SUFFIXES,
     UNREADABLE,
     Entry,

@@ -11,12 +11,13 @@ from annotator.errors import InputError
 from annotator.formats.pair_tables import is_pair_table
 from annotator.formats.standoff.conversion import convert
 from annotator.formats.standoff.naming import NO_NAMING, Naming
-from annotator.formats.standoff.readers import FORMATS, Format
+from annotator.formats.standoff.readers import FORMATS, JSON, Format, is_json
 from annotator.formats.standoff.report import Conversion, Tally
 from annotator.formats.timeml.reader import read_document
 from annotator.formats.timeml.scheme_types import read_in_scheme
 from annotator.formats.timeml.writer import write_document
 from annotator.formats.walking import (
+    HEAD_BYTES,
     TIMEML_SUFFIXES,
     UNREADABLE,
     Entry,
@@ -30,8 +31,6 @@ from annotator.formats.walking import (
 from annotator.timeml.document import Document
 from annotator.timeml.scheme import LINKS_ONLY, Scheme
 
-HEAD_BYTES = 4096
-"""A file's format is recognised from this many of its first bytes."""
 PAIR_TABLE = (
     "it is a table of pairs, not a document. To use its labels, give it to `import`, `check` or `score` with "
     "--links, and name its scheme with --scheme."
@@ -128,8 +127,10 @@ def _documents_in(given: Given, tables: Container[str], naming: Naming) -> Itera
         for entry in given.entries:
             if entry.path in tables:
                 yield None  # A folder that holds only tables was not given in vain.
+            elif isinstance(entry, InputError):
+                yield entry
             else:
-                yield from [entry] if isinstance(entry, InputError) else read_annotated(entry, naming)
+                yield from or_nothing(read_annotated(entry, naming))
 
     return filter(
         None,
@@ -137,24 +138,36 @@ def _documents_in(given: Given, tables: Container[str], naming: Naming) -> Itera
     )
 
 
+def or_nothing(found: Iterator[Found]) -> Iterator[Found | None]:
+    """A file that is read with another, as brat's text is, gives None. It was not given in vain."""
+    yield next(found, None)
+    yield from found
+
+
 def _is_timeml(name: str, head: bytes) -> bool:
     opens_as_timeml = _LOOKS_LIKE_TIMEML.match(head.replace(b"\0", b""))
     return name.endswith(TIMEML_SUFFIXES) or bool(opens_as_timeml and not name.endswith(_NEVER_TIMEML))
 
 
-def read_annotated(entry: Entry, naming: Naming = NO_NAMING) -> Iterator[Found]:
-    """Read TimeML or a file of any of `FORMATS`. Another is passed over, or tried as TimeML if it was chosen."""
+def read_annotated(entry: Entry, naming: Naming = NO_NAMING, *, or_stories: bool = False) -> Iterator[Found]:
+    """Read TimeML or a file of any of `FORMATS`. Another is passed over, or tried as TimeML if it was chosen.
+
+    With `or_stories`, the caller reads plain text too, so a chosen file of no such format is `NotAnnotated`.
+    """
     name = entry.name.lower()
-    is_wanted = entry.chosen or name.endswith(TIMEML_SUFFIXES)
+    is_tried = entry.chosen and not or_stories
+    is_wanted = is_tried or name.endswith(TIMEML_SUFFIXES)
     try:
         with entry.open() as raw, io.BufferedReader(raw) as stream:  # type: ignore[type-var]
             head = stream.peek()[:HEAD_BYTES]
-            if entry.chosen and not stream.seekable():  # A pipe can be read only once.
+            if is_tried and not stream.seekable():  # A pipe can be read only once.
                 entry = replace(entry, open=partial(io.BytesIO, whole(entry.path, stream)))
                 yield from read_annotated(entry, naming)
             elif known := next((known for known in FORMATS if known.recognises(entry, head)), None):
                 is_wanted = True
                 yield from _converted(entry, known, naming)
+            elif is_tried and is_json(entry, head):
+                yield from _converted(entry, JSON, naming)
             elif not name.endswith(TIMEML_SUFFIXES) and is_pair_table(head):
                 raise (InputError if entry.chosen else PassedOver)(entry.path, PAIR_TABLE)
             elif is_wanted := is_wanted or _is_timeml(name, head):

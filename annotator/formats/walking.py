@@ -8,8 +8,9 @@ import stat
 import tarfile
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, TypeVar, cast
@@ -17,7 +18,10 @@ from typing import IO, TypeVar, cast
 from annotator.errors import InputError
 from annotator.files import as_unicode
 from annotator.formats.encoding import Opener
+from annotator.formats.neighbours import ArchiveFolders, Neighbours, on_disk
 
+HEAD_BYTES = 4096
+"""A file's format is recognised from this many of its first bytes."""
 MAX_FILE_BYTES = 50 * 2**20
 MAX_ARCHIVE_BYTES = 2 * 2**30
 MAX_ARCHIVE_MEMBERS = 100_000
@@ -60,6 +64,8 @@ class Entry:
     location: Path | None = None
     chosen: bool = False
     """Whether the user gave this very file, rather than a folder or an archive that holds it."""
+    beside: Neighbours = field(default_factory=Neighbours)
+    """These are the files of its folder, itself among them."""
 
 
 Entries = Iterator[Entry | InputError]
@@ -85,11 +91,16 @@ class Given:
 
 def walk_files(paths: Iterable[Path]) -> Iterator[Given]:
     """Yield the files under each path, with archives opened and gzip undone."""
-    for given in map(list_files, paths):
+    paths, names = list(paths), defaultdict[Path, set[str]](set)
+    for path in paths:
+        names[path.parent].add(path.name)
+    folders = {folder: on_disk(folder, given) for folder, given in names.items()}
+    for path in paths:
+        given = list_files(path, folders[path.parent])
         yield replace(given, entries=_unpack_all(given.entries))
 
 
-def list_files(path: Path) -> Given:
+def list_files(path: Path, beside: Neighbours | None = None) -> Given:
     """List the files under a path as they are on disk, in a fixed order. None of them is opened."""
     try:
         is_folder = stat.S_ISDIR(path.stat().st_mode)
@@ -99,14 +110,19 @@ def list_files(path: Path) -> Given:
         return Given(str(path), "file", iter([missing if is_missing else unreadable(str(path), error)]))
     if is_folder:
         return Given(str(path), "folder", _folder(path, path))
-    return _chosen(_on_disk(path, path.name, path.resolve().parent.name))
+    return _chosen(_on_disk(path, path.name, path.resolve().parent.name, beside or Neighbours()))
 
 
 def walk_uploads(uploads: Iterable[tuple[str, bytes]]) -> Iterator[Given]:
     """Do as `walk_files` does, for (name, bytes) from a browser."""
+    entries, files = [], defaultdict[PurePosixPath, dict[str, Opener]](dict)
     for name, content in uploads:
         safe = "/".join(part for part in re.split(r"[/\\:]", name) if part.strip(". ")) or "upload.tml"
-        given = _chosen(Entry(name, safe, partial(io.BytesIO, content)))
+        entries.append(Entry(name, safe, partial(io.BytesIO, content)))
+        files[PurePosixPath(safe).parent][PurePosixPath(safe).name] = entries[-1].open
+    folders = {folder: Neighbours(own.copy) for folder, own in files.items()}
+    for entry in entries:
+        given = _chosen(replace(entry, beside=folders[PurePosixPath(entry.name).parent]))
         yield replace(given, entries=_unpack_all(given.entries))
 
 
@@ -126,7 +142,7 @@ def _folder(top: Path, folder: Path, above: tuple[Path, ...] = ()) -> Entries:
     except OSError as error:
         yield unreadable(str(folder), error)
         return
-    above = (*above, folder.resolve())
+    above, beside = (*above, folder.resolve()), on_disk(folder)
     for path in paths:
         if _is_hidden(path.name):
             yield PassedOver(str(path), _HIDDEN)
@@ -138,7 +154,7 @@ def _folder(top: Path, folder: Path, above: tuple[Path, ...] = ()) -> Entries:
             yield unreadable(str(path), error, is_wanted=is_wanted)
             continue
         if stat.S_ISREG(mode):
-            yield _on_disk(path, path.relative_to(top).as_posix(), above[0].name)
+            yield _on_disk(path, path.relative_to(top).as_posix(), above[0].name, beside)
         elif not stat.S_ISDIR(mode):
             yield PassedOver(str(path), _NO_FILE)
         elif any(parent.is_relative_to(path.resolve()) for parent in above):
@@ -147,8 +163,15 @@ def _folder(top: Path, folder: Path, above: tuple[Path, ...] = ()) -> Entries:
             yield from _folder(top, path, above)
 
 
-def _on_disk(path: Path, name: str, folder: str) -> Entry:
-    return Entry(str(path), as_unicode(name), lambda: path.open("rb"), as_unicode(folder), path.resolve())
+def _on_disk(path: Path, name: str, folder: str, beside: Neighbours) -> Entry:
+    return Entry(
+        str(path),
+        as_unicode(name),
+        lambda: path.open("rb"),
+        as_unicode(folder),
+        path.resolve(),
+        beside=beside,
+    )
 
 
 def _unpack_all(entries: Entries) -> Entries:
@@ -180,6 +203,19 @@ class _Gunzipped(gzip.GzipFile):
 
 
 def _archive(place: Entry) -> Entries:
+    def members() -> Iterator[tuple[str, Opener]]:
+        return ((entry.name, entry.open) for entry in _members(place) if isinstance(entry, Entry))
+
+    folders = ArchiveFolders(members, MAX_FILE_BYTES + 1, MAX_ARCHIVE_BYTES)
+    for entry in _members(place):
+        yield (
+            replace(entry, beside=folders.beside(PurePosixPath(entry.name)))
+            if isinstance(entry, Entry)
+            else entry
+        )
+
+
+def _members(place: Entry) -> Entries:
     outer = PurePosixPath(place.name)
     total = 0
     told: set[PurePosixPath] = set()

@@ -146,11 +146,6 @@ class Workspace:
         with self.database.reading() as connection:
             return read_settings(connection, base)
 
-    def mixes_predictions(self) -> bool:
-        """Whether the workspace's model also proposes in documents that came with another model's predictions."""
-        with self.database.reading() as connection:
-            return bool(_stored_settings(connection).get("mix_predictions"))
-
     def change_settings(self, **changed: object) -> None:
         with self.database.writing() as connection:
             write_settings(connection, changed)

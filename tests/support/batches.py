@@ -18,12 +18,13 @@ REFUSED = {
     "empty.csv": (b"", "the file is empty"),
     "header.csv": (b"id,text\n", "no rows"),
     "quote.csv": (b'id,text\na,"It fell.\nb,It rose.\n', "runs on to line 3"),
+    "alone.ann": (b"T1\tEvent 10 14\trose", "its text is missing"),
     "cut.jsonl": (b'{"text": "It', "not valid JSON"),
 }
 PASSED_OVER = {
     "sheet.xlsx": (b"PK\x03\x04", "Save it as CSV"),
     "story.docx": (b"PK\x03\x04", "Save it as plain text"),
-    "flood.ann": (b"T1\tEvent 10 14\trose", "brat annotation"),
+    "annotation.conf": (b"[entities]", "brat's configuration"),
     "counts.csv": (b"file,events\ngold,5\n", "no column is called text"),
     "README.txt": (b"A corpus.", "a README"),
     ".DS_Store": (b"\0", "hidden"),

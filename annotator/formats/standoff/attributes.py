@@ -10,7 +10,7 @@ from annotator.timeml.scheme import Scheme
 from annotator.timeml.values import period_of
 
 OF_INSTANCE = ("tense", "aspect", "polarity", "pos", "modality", "cardinality", "signalID", "nf_morph")
-MAX_ATTRIBUTES = 100
+MAX_ATTRIBUTES = 50
 _IN_XML = {
     Kind.EVENT: ("class", "stem", "mainevent", "voice", "mood", "vform", "ont_type", *OF_INSTANCE),
     Kind.TIME: (
@@ -53,9 +53,7 @@ def convert_attributes(
     kind = span_type.kind
     of_scheme = {fold(name): name.removeprefix(OWN) for name in (*scheme.attributes.get(kind, ()), AXIS)}
     converted: dict[str, str] = {}
-    record.leave_out(
-        f"attributes beyond a span's first {MAX_ATTRIBUTES}", max(0, len(given) - MAX_ATTRIBUTES)
-    )
+    record.leave_out(f"attributes beyond the first {MAX_ATTRIBUTES}", max(0, len(given) - MAX_ATTRIBUTES))
     for written, value in list(given.items())[:MAX_ATTRIBUTES]:
         if not record.verbatim and (value := value.strip()) in _UNSET:
             continue

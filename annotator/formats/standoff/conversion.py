@@ -1,11 +1,13 @@
 """Turning a stand-off document into TimeML, in the layout of TempEval-3."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
 from annotator.errors import InputError
-from annotator.formats.standoff.attributes import OF_INSTANCE
+from annotator.formats.standoff.attributes import MAX_ATTRIBUTES, OF_INSTANCE
 from annotator.formats.standoff.marking import Ids, Marked, mark_spans
 from annotator.formats.standoff.naming import (
     ELEMENTS,
@@ -17,7 +19,7 @@ from annotator.formats.standoff.naming import (
     is_respelling,
     is_thymes,
 )
-from annotator.formats.standoff.record import MAX_ANNOTATIONS, Lost, Relation, Standoff
+from annotator.formats.standoff.record import MAX_ANNOTATIONS, TOO_MANY, Lost, Relation, Standoff
 from annotator.formats.standoff.report import Conversion
 from annotator.formats.stories import MAX_STORY_CHARACTERS, TOO_LONG, Story
 from annotator.formats.timeml.finished import FINISHED_COMMENT
@@ -28,12 +30,13 @@ from annotator.formats.timeml.provenance import (
     origin_attribute,
     to_comment,
 )
+from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES
 from annotator.timeml.labels import MEANINGS, REL_TYPES, label_name
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Kind, Markable, xml_attributes
 from annotator.timeml.pairs import DCT
 from annotator.timeml.segments import FROM_PLAIN_TEXT
-from annotator.timeml.subordination import ALINK, SLINK
+from annotator.timeml.subordination import ALINK, SLINK, TARGETS
 
 _IN_VALUE = str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 _TARGETS = {
@@ -41,6 +44,8 @@ _TARGETS = {
     SLINK: "subordinatedEventInstance",
     ALINK: "relatedToEventInstance",
 }
+_XML_NAME = re.compile(r"(?!xml)[A-Za-z_][A-Za-z0-9_.-]*")
+_WRITTEN = frozenset({"lid", "relType", *SOURCE_ATTRIBUTES, *TARGET_ATTRIBUTES, *TARGETS})
 _LINK_ATTRIBUTES = ("syntax", "magnitude", "changed")
 
 
@@ -55,8 +60,7 @@ def convert(record: Standoff, naming: Naming = NO_NAMING, path: str = "") -> tup
     if len(record.text) > MAX_STORY_CHARACTERS:
         raise InputError(path, TOO_LONG, line=record.line)
     if len(record.spans) + len(record.relations) > MAX_ANNOTATIONS:
-        problem = f"it has more than the limit of {MAX_ANNOTATIONS:,} spans and links. Split it."
-        raise InputError(path, problem, line=record.line)
+        raise InputError(path, TOO_MANY, line=record.line)
     if not record.text.strip():
         raise InputError(path, "it has no text. Give it some, or delete it.", line=record.line)
     marked = mark_spans(record, naming, path)
@@ -81,7 +85,9 @@ def convert(record: Standoff, naming: Naming = NO_NAMING, path: str = "") -> tup
         "</TimeML>\n",
     ]
     record.notes += replacement_notes(Story(record.text))
-    names = {span.name for span in record.spans} | {relation.name for relation in record.relations}
+    names = {name for span in record.spans for name in (span.name, span.layer)} | {
+        relation.name for relation in record.relations
+    }
     return "\n".join(filter(None, lines)).encode(), Conversion(
         record.tool,
         record.left_out,
@@ -180,12 +186,22 @@ class _Linker:
             "signalID": link.signal or "",
             "origin": origin_attribute(link) if element == TLINK and link.origin is not Origin.FILE else "",
         }
-        for name, value in relation.attributes.items():
-            if name in _LINK_ATTRIBUTES:
+        for name, value in islice(relation.attributes.items(), MAX_ATTRIBUTES):
+            if self._keeps(name, value) and not attributes.get(name):
                 attributes[name] = self.ids.get(value, value) if name == "magnitude" else value
             elif value.strip():
                 self.record.leave_out(f"values of the links' attribute {name}")
+        self.record.leave_out(
+            f"attributes beyond the first {MAX_ATTRIBUTES}", max(0, len(relation.attributes) - MAX_ATTRIBUTES)
+        )
         return _tag(element, {name: value for name, value in attributes.items() if value})
+
+    def _keeps(self, name: str, value: str) -> bool:
+        """Another tool's link keeps the attributes that TimeML has. One that tlinker wrote keeps all that it had."""
+        if not self.record.verbatim:
+            return name in _LINK_ATTRIBUTES
+        is_ours = name in _WRITTEN or (name == "origin" and value.strip().startswith("tlinker:"))
+        return bool(_XML_NAME.fullmatch(name)) and not is_ours
 
     def _type_of(self, relation: Relation) -> LinkType | None:
         if (

@@ -83,7 +83,8 @@ def mark_spans(record: Standoff, naming: Naming, path: str) -> Marked:
     if date_key:
         ids.setdefault(DCT, ids[date_key])
     _name_events(markables, by_key, ids)
-    final = {ids[key]: _completed(record, markable, ids) for key, markable in markables.items()}
+    references = ids | {name: name for name in ids.values() if record.verbatim}
+    final = {ids[key]: _completed(record, markable, references) for key, markable in markables.items()}
     return Marked(final, (ids[outside], final.pop(ids[outside])) if outside else None, ids, renamed)
 
 
@@ -91,16 +92,20 @@ def _span_types(
     record: Standoff, naming: Naming, path: str
 ) -> tuple[dict[str, SpanType], Counter[tuple[str, str]]]:
     types, seen, renamed = {}, set(), Counter[tuple[str, str]]()
+    names = {span.name for span in record.spans}
+    known = {name: naming.span_type(name, names) for name in names}
     for span in record.spans:
         if span.key in seen:
             problem = f"two spans have the id {shown(span.key)}. Give each its own."
             raise InputError(path, problem, line=span.line or record.line)
         seen.add(span.key)
-        span_type = naming.span_type(span.name)
-        if span_type is None:
-            record.leave_out(span.name or "(no name)", kind=Lost.SPAN)
-        elif not span.parts and span_type.kind is not Kind.TIME:
+        span_type = known[span.name]
+        if span_type is None and (span_type := naming.span_type(span.layer)):
+            span.name, span.attributes = span.layer, {"label": span.name, **span.attributes}
+        if not span.parts and not (span_type and span_type.kind is Kind.TIME):
             record.leave_out(f"{span.name} annotations that cover no text")
+        elif span_type is None:
+            record.leave_out(span.name or "(no name)", kind=Lost.SPAN)
         else:
             types[span.key] = span_type
             if not is_respelling(span.name, ELEMENTS[span_type.kind]) and span.name != DCT:
@@ -118,7 +123,7 @@ def _nested(record: Standoff, located: dict[str, list[Extent]]) -> dict[str, Ext
         extents[key] = (start, end) if is_kept_whole else trim(record.text, start, end)
     fitted: dict[str, Extent] = {}
     ends: list[int] = []
-    for key, (start, end) in sorted(extents.items(), key=lambda item: (item[1][0], -item[1][1])):
+    for key, (start, end) in sorted(extents.items(), key=_in_text_order):
         while ends and ends[-1] <= start:
             ends.pop()
         if len(ends) == MAX_NESTING:
@@ -129,7 +134,13 @@ def _nested(record: Standoff, located: dict[str, list[Extent]]) -> dict[str, Ext
             end = ends[-1]
         ends.append(end)
         fitted[key] = start, end
-    return dict(sorted(fitted.items(), key=lambda item: (item[1][0], -item[1][1])))
+    return dict(sorted(fitted.items(), key=_in_text_order))
+
+
+def _in_text_order(item: tuple[str, Extent]) -> tuple[int, bool, int]:
+    """Of the spans that start at one place, the empty ones come first, and then the longest."""
+    start, end = item[1]
+    return start, end > start, -end
 
 
 def _markable(record: Standoff, span: Span, span_type: SpanType, extent: Extent, naming: Naming) -> Markable:
@@ -178,12 +189,15 @@ def _date_value(record: Standoff, written: str, naming: Naming, path: str) -> st
     if record.scheme and record.date_key:
         return written  # tlinker wrote it, and so it is whatever the document had.
     days = set(readings_of(written).values())
+    if not record.verbatim and (not days or (len(days) > 1 and naming.order is None)):
+        cause = "could have the day or the month first" if days else "is not a whole date"
+        record.notes.append(f"Its date, “{shown(written)}”, {cause}, and is left out.")
+        record.leave_out("dates that cannot be read as one day")
+        return ""
     if len(days) > 1 and naming.order is None:
         problem = "could have the day or the month first. Give --day-first or --month-first, or write"
         raise InputError(path, f"its date “{shown(written)}” {problem} it as YYYY-MM-DD.", line=record.line)
-    if not days and not record.verbatim:
-        record.leave_out("dates that cannot be read")
-    elif not days:
+    if not days:
         problem = f"its date “{shown(written)}” is not a whole date. Write it as YYYY-MM-DD, or leave it out."
         raise InputError(path, problem, line=record.line)
     return _day_in(record, written, naming)

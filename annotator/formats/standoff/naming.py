@@ -56,6 +56,7 @@ _SPANS = {
     **{fold(name): SpanType(Kind.TIME, {"type": name}) for name in ("DATE", "DURATION", "SET")},
     **{fold(name): SpanType(Kind.EVENT, {"class": name}) for name in CHOICES[Kind.EVENT]["class"] or ()},
 }
+_AMBIGUOUS = ("state", "set")
 _SYNONYMS = {
     "BEFORE": "precedes isbefore <",
     "AFTER": "follows isafter >",
@@ -123,8 +124,22 @@ class Naming:
     def maps(self, name: str) -> bool:
         return fold(name) in self._folded
 
-    def span_type(self, name: str) -> SpanType | None:
-        return _SPANS.get(fold(self._folded.get(fold(name), ""))) or _SPANS.get(fold(name))
+    def span_type(self, name: str, others: Iterable[str] = ()) -> SpanType | None:
+        """Say what a span's name means in a document that has these `others`.
+
+        A "state" may be Texas, so it is an event only beside another of TimeML's classes. So it is with a "set".
+        """
+        if mapped := _SPANS.get(fold(self._folded.get(fold(name), ""))):
+            return mapped
+        known = _SPANS.get(fold(name))
+        if known and fold(name) in _AMBIGUOUS:
+            siblings = (_SPANS.get(fold(other)) for other in others if fold(other) not in _AMBIGUOUS)
+            return (
+                known
+                if any(other and other.implied.keys() == known.implied.keys() for other in siblings)
+                else None
+            )
+        return known
 
     def scheme_of(self, declared: str, names: Collection[str]) -> Scheme:
         """Decide whose labels a document's links have: the `declared` scheme's, the user's scheme's, or TimeML's.

@@ -10,6 +10,7 @@ from annotator.timeml.links import Origin
 
 MAX_ANNOTATIONS = 100_000
 """A document may have this many spans and links together, so that its TimeML stays within the limit on elements."""
+TOO_MANY = f"it has more than the limit of {MAX_ANNOTATIONS:,} spans and links. Split it."
 
 Extent = tuple[int, int]
 Original = tuple[tuple[str, bytes], ...]
@@ -66,6 +67,8 @@ class Span:
     eid: str = ""
     """The TimeML ids that the file gives it, if any. Spans on the same words with the same `eid` are one event."""
     computed: bool = False
+    layer: str = ""
+    """This is a broader name, which counts if its own is not known."""
     line: int | None = None
 
 
