@@ -11,6 +11,7 @@ from annotator.correction.adjudication import finished_works
 from annotator.correction.background import BackgroundPredictor, ModelRun
 from annotator.correction.counting import note_progress, recount
 from annotator.correction.drafts import load_draft
+from annotator.correction.predictions import predicting_models
 from annotator.correction.requests import Context, MergeWork, Request
 from annotator.correction.review import Review
 from annotator.correction.span_attributes import TaggerDescriber
@@ -61,6 +62,7 @@ class Editor:
         settings, opened = self._settings(proposals), self._opened(number, owner)
         with opened.lock:
             draft = self._latest(opened, number, owner)
+            settings = _beside_predictions(settings, draft)
             run = self._model_run(number, owner, draft.document, settings, wait)
             previous = opened.review
             review = opened.reviewed(draft, settings, run, proposals)
@@ -90,6 +92,7 @@ class Editor:
             describer.prepare()
         with opened.lock:
             draft, adjudicating = self._latest(opened, number, owner), owner == ADJUDICATION
+            settings = _beside_predictions(settings, draft)
             is_merging = adjudicating and any(isinstance(request, MergeWork) for request in requests)
             works = finished_works(self.workspace, number, draft.document.text) if is_merging else []
             wait = any(request.needs_proposals for request in requests)
@@ -158,3 +161,10 @@ class Editor:
             if len(self._open) > _OPEN_DOCUMENTS:
                 self._open.popitem(last=False)
             return opened
+
+
+def _beside_predictions(settings: Settings, draft: Draft) -> Settings:
+    """The workspace's model stays out of a document that has another's predictions, unless the lead lets it in."""
+    return (
+        settings if settings.mix_predictions or not predicting_models(draft) else replace(settings, model="")
+    )

@@ -5,12 +5,13 @@ from functools import cached_property
 
 from annotator.algebra.algebras import ALLEN
 from annotator.algebra.closure import Closure
+from annotator.correction.predictions import predicting_models
 from annotator.correction.questions import OpenPair, Question, QuestionOrder
 from annotator.editing import changes, deciding, details
 from annotator.editing.disputes import Detail, LinkDispute, SpanDispute
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Edit
-from annotator.proposals.decoding import Decoding, Proposal
+from annotator.proposals.decoding import Decoding, Proposal, open_in_file
 from annotator.proposals.doubts import Doubt, find_doubts
 from annotator.proposals.offers import offer_answer
 from annotator.proposals.prediction import Prediction
@@ -63,6 +64,8 @@ class Review:
         self.last_edit = draft.done[-1] if draft.done else None
         self.can_redo = bool(draft.undone)
         self.set_aside = len(changes.bring_back(draft))
+        self.predicted_by = predicting_models(draft) if proposing and not draft.merge else []
+        """The models, other than tlinker's, whose predictions came in the file."""
         self._skipped = draft.skipped()
         edited = draft.done if draft.merge else ()
         self.touched = {pair_of(*edit.pair) for edit in edited if edit.pair and edit.changes}
@@ -111,6 +114,12 @@ class Review:
             if self.sheet
             else proposals
         )
+
+    @cached_property
+    def unfit_predictions(self) -> int:
+        """The number of open pairs on which the file's predictions contradict the links or surer proposals."""
+        pairs = open_in_file(self.graph, self.sheet.open if self.sheet else None)
+        return len(pairs.keys() - {found.link.pair for found in self._decoding.proposals if not found.ranked})
 
     @property
     def likely_order(self) -> Closure:

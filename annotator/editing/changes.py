@@ -27,11 +27,14 @@ def chosen_links(on_pair: dict[str, Link], key: str | None) -> dict[str, Link]:
 
 
 def overwrite(existing: dict[str, Link], link: Link) -> Changes:
-    """Make each of a pair's links say what `link` says. One "no relation" or "cannot tell" replaces them all."""
+    """Make each of a pair's links say what `link` says. One "no relation" or "cannot tell" replaces them all.
+
+    Of a file's several proposals for the pair, one becomes the answer and the others go.
+    """
     changes = []
     for position, (old_key, old) in enumerate(existing.items()):
         new = replace(link.seen_from(old.source), id=old.id, signal=link.signal or old.signal)
-        if position and not link.claims_relation:
+        if position and (old.origin is Origin.PROPOSED or not link.claims_relation):
             changes.append(Change(old_key, old, None))
         elif new.relation != old.relation or not old.asserted or (position == 0 and _confirms(old, new)):
             changes.append(Change(old_key, old, new))

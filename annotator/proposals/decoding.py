@@ -251,20 +251,38 @@ def _is_open(graph: TemporalGraph, estimate: Estimate, taken: set[Pair]) -> bool
     return not graph.scheme.implied(possible) if graph.scheme.has_own_labels else possible.bit_count() > 1
 
 
+def open_in_file(graph: TemporalGraph, wanted: Mapping[Pair, Pair] | None = None) -> dict[Pair, list[Link]]:
+    """Return the file's proposals on the pairs that are still open, in the scheme's labels and likeliest first.
+
+    Several on one pair are alternatives. `wanted` is as for `decode`.
+    """
+    document, waiting = graph.document, dict[Pair, list[Link]]()
+    proposed = (link for link in graph.links.values() if link.origin is Origin.PROPOSED)
+    for link in sorted(filter(document.is_sound, proposed), key=lambda link: -(link.confidence or 0)):
+        label = graph.scheme.translate(link.relation) if graph.scheme.has_own_labels else link.relation
+        pair = link.pair
+        if wanted is None:
+            is_open = document.off_timeline.isdisjoint(pair) and not graph.asserted_on(*pair)
+        else:
+            is_open = pair in wanted
+        if label and is_open:
+            link = link if label == link.relation else replace(link, relation=label)
+            others = waiting.setdefault(pair, [])
+            others.append(link.seen_from(wanted[pair][0] if wanted else (others or [link])[0].source))
+    return waiting
+
+
 def _from_file(graph: TemporalGraph, closure: Closure, wanted: Mapping[Pair, Pair] | None) -> list[Proposal]:
-    document, waiting = graph.document, {}
-    for link in graph.links.values():
-        if link.origin is Origin.PROPOSED and document.is_sound(link):
-            label = graph.scheme.translate(link.relation) if graph.scheme.has_own_labels else link.relation
-            if wanted is None:
-                is_open = document.off_timeline.isdisjoint(link.pair) and not graph.asserted_on(*link.pair)
-            else:
-                is_open = link.pair in wanted
-            if label and is_open:
-                source = wanted[link.pair][0] if wanted else link.source
-                waiting[link.pair] = replace(link, relation=label).seen_from(source)
-    return [
-        Proposal(link, "proposed in the imported file")
-        for link in waiting.values()
-        if closure.add(graph.constraint(link))
-    ]
+    """Decode the file's proposals as a model's are: the surest pair first, with its next relation as a fallback."""
+    proposals = []
+    for first, *others in open_in_file(graph, wanted).values():
+        if closure.add(graph.constraint(first)):
+            proposals.append(Proposal(first, "proposed in the imported file"))
+            continue
+        for link in others:
+            is_likely = wanted is not None or link.confidence is None or link.confidence >= LEAST_FALLBACK
+            if is_likely and closure.add(graph.constraint(link)):
+                options = (Option(own.relation, graph.constraint(own), 0.0) for own in (first, link))
+                proposals.append(Proposal(link, _why_not(graph, *options)))
+                break
+    return proposals

@@ -14,6 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from annotator.access import Access
 from annotator.algebra.algebras import ALGEBRAS
 from annotator.correction.requests import REQUEST_TYPES, Request
+from annotator.correction.review import Review
 from annotator.drawing.filters import Filters
 from annotator.editing.edits import Action, Edit, Refusal
 from annotator.errors import AccessError, TlinkerError
@@ -24,6 +25,7 @@ from annotator.protocol.scheme_view import scheme_news
 from annotator.protocol.team_view import team_view
 from annotator.protocol.text_view import text_news
 from annotator.timeml.links import Pair
+from annotator.timeml.wording import some_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,10 +109,16 @@ def reply(access: Access, number: int, owner: str, message: Mapping[str, Any]) -
         "answers": message.get("id"),
         "model": review.settings.model,
         "models": list(dict.fromkeys([*access.selectable_models(), review.settings.model, ""])),
+        "predictions": _predictions(review),
         "modelCautions": model_cautions(),
         "estimating": run.pending,
         "modelProblem": run.problem,
     }
+
+
+def _predictions(review: Review) -> Json | None:
+    names = review.predicted_by
+    return {"model": some_of(names, 2), "unfit": review.unfit_predictions} if names else None
 
 
 def _change_settings(access: Access, wanted: Mapping[str, Any]) -> None:
@@ -118,6 +126,8 @@ def _change_settings(access: Access, wanted: Mapping[str, Any]) -> None:
         access.as_lead().change_settings(algebra=wanted["algebra"])
     if "model" in wanted and wanted["model"] in ("", *access.selectable_models()):
         access.as_lead().change_settings(model=wanted["model"])
+    if isinstance(wanted.get("mix"), bool):
+        access.as_lead().change_settings(mix_predictions=wanted["mix"])
     if "model" in wanted or wanted.get("retry"):
         access.retry_model()
 

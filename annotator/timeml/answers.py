@@ -69,7 +69,7 @@ def arrange_answers(
         if document.off_timeline.isdisjoint((source, target)):
             sources.setdefault(pair_of(source, target), source)
     best: dict[Pair, str] = {}
-    for key in sorted(said, key=lambda key: (not said[key].by_person, not said[key].asserted)):
+    for key in sorted(said, key=lambda key: _precedence(said[key])):
         pair = said[key].pair
         if pair not in sources:
             aside[key] = Aside.UNLISTED if document.off_timeline.isdisjoint(pair) else Aside.OFF_TIMELINE
@@ -79,6 +79,11 @@ def arrange_answers(
         best[pair]: said[best[pair]].seen_from(source) for pair, source in sources.items() if pair in best
     }
     return Answers(document, scheme, links, rows, aside, len(sources) - len(rows))
+
+
+def _precedence(link: Link) -> tuple[bool, bool, float]:
+    """A person's answer comes first, then the file's, and then the surest of the rest."""
+    return not link.by_person, not link.asserted, 0 if link.asserted else -(link.confidence or 0)
 
 
 def _in_labels_of(scheme: Scheme, link: Link, *, is_listed: bool) -> Link | None:

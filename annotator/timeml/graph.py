@@ -147,19 +147,19 @@ class TemporalGraph:
                     yield Link(first, label, second, Origin.INFERRED)
 
     def outdated(self) -> list[str]:
-        """Keys of the inferred links that no longer follow, and the proposed ones that no longer fit."""
-        keys = []
+        """Keys of the inferred links that no longer follow, and the proposed ones that no longer fit surer links."""
+        keys = set()
         unasserted = {
             k: link for k, link in self.links.items() if not link.asserted and self.document.is_sound(link)
         }
         growing = self.closure.copy() if unasserted else Closure()
-        for key, link in unasserted.items():
+        for key, link in sorted(unasserted.items(), key=lambda item: -(item[1].confidence or 0)):
             if link.origin is Origin.INFERRED:
                 if not self.closure.implies(self.constraint(link)):
-                    keys.append(key)
+                    keys.add(key)
             elif not growing.add(self.constraint(link)):
-                keys.append(key)
-        return keys
+                keys.add(key)
+        return [key for key in unasserted if key in keys]
 
     def _chain(
         self,

@@ -58,6 +58,8 @@ class Settings:
     algebra: str = "allen"
     during_as_inclusion: bool = False
     dates: bool = True
+    mix_predictions: bool = False
+    """Whether the model also proposes in documents that came with another model's predictions."""
     base: Scheme = field(default_factory=lambda: Scheme(dates=True))
     """The preset or the project's own scheme, to which the settings above are applied."""
 

@@ -36,7 +36,7 @@ declare namespace Wire {
     };
   }
 
-  type Settings = { model?: string; algebra?: string; retry?: boolean };
+  type Settings = { model?: string; mix?: boolean; algebra?: string; retry?: boolean };
   type Switch = "events" | "times" | "date" | "file" | "own" | "proposed" | "implied" | "folded";
   type Filters = { first: number; last: number } & Partial<Record<Switch, boolean>>;
 
@@ -240,6 +240,8 @@ declare namespace Wire {
     team: Team | null;
     model: string;
     models: string[];
+    /** The model whose predictions came in the file, and how many of them contradict others. */
+    predictions: { model: string; unfit: number } | null;
     modelCautions: Record<string, Caution | undefined>;
     modelProblem: string | null;
     estimating: boolean;

@@ -10,7 +10,7 @@ export function renderHeader(root, session) {
   const { progress, conflicts, conflictLimit, canUndo, canRedo, model, models, algebra } = session.state;
   const { estimating, team } = session;
   const total = progress.answered + progress.open;
-  const { settled, sheet } = session.state;
+  const { settled, sheet, predictions } = session.state;
   const { scheme } = session.source;
   const done = team?.merge ? "decided" : sheet ? "pairs" : "answered";
   const [value, max, words] =
@@ -42,6 +42,10 @@ export function renderHeader(root, session) {
     hidden: !unreviewed,
     textContent: `${count(unreviewed, "span")} ${team?.merge ? "disputed" : "unreviewed"}`,
   });
+  Object.assign(find("#unfit"), {
+    hidden: !predictions?.unfit,
+    textContent: `${count(predictions?.unfit ?? 0, "contradictory prediction")} held back`,
+  });
   find("[data-command=date]").disabled = session.finished;
   find("#undo").disabled = session.finished || !(canUndo || session.pending.length);
   find("#redo").disabled = session.finished || !canRedo;
@@ -53,13 +57,18 @@ export function renderHeader(root, session) {
   const reviewing = find("#mode [value=review]");
   const task = team?.merge ? "Decide the disputes" : TASKS[scheme.chooser];
   if (reviewing.text !== task) reviewing.text = task;
-  refill(find("#model"), models, () =>
-    models.map((name) =>
-      el("option", { value: name }, name ? `Model: ${name.split(/[\\/]/).at(-1)}` : "No proposals"),
-    ),
+  refill(find("#model"), [models, predictions?.model], () =>
+    models.map((name) => el("option", { value: name }, modelWords(name, predictions?.model))),
   );
-  find("#model").value = session.settings?.model ?? model;
+  find("#model").value = session.settings?.mix === false ? "" : (session.settings?.model ?? model);
   find("#algebra").value = session.settings?.algebra ?? algebra;
+}
+
+/** @param {string} name @param {string | undefined} theirs The model whose predictions came in the file. */
+function modelWords(name, theirs) {
+  const short = theirs?.replace(/^(.{14}).{2,}$/u, "$1…");
+  const names = [short, name.split(/[\\/]/).at(-1)].filter(Boolean);
+  return names.length ? `Model: ${names.join(" + ")}` : "No proposals";
 }
 
 /** "Saved" appears only when every request has its receipt. @param {HTMLElement} node @param {Session} session */

@@ -84,9 +84,12 @@ class Screen {
       select.addEventListener("change", () => {
         select.blur();
         const { id: name, value } = select;
+        // Beside another model's predictions, the menu's empty value means those alone.
+        const isMixing = name === "model" && session.state.predictions;
+        const wanted = isMixing ? { mix: Boolean(value), model: value || undefined } : { [name]: value };
         const change = () =>
           session.show({
-            settings: { ...session.settings, [name]: value },
+            settings: { ...session.settings, ...wanted },
             ...(name === "model" && { focus: null }),
           });
         const caution = name === "model" && session.state.modelCautions[value];

@@ -13,7 +13,9 @@ const sentence = (text) => text && `${text[0].toUpperCase()}${text.slice(1)}.`;
 export function renderQuestion(root, session, text, run) {
   const card = root.querySelector("#card");
   const { focus } = session;
-  const words = focus ? aboutPair(focus, session.link) : aboutDocument(session);
+  const words = focus
+    ? aboutPair(focus, session.link, Boolean(session.state.predictions))
+    : aboutDocument(session);
   const first = focus?.source ?? session.firstPick;
   const [firstOff, secondOff] = [first, focus?.target].map((id) => id && reasonOf(session, text.mention(id)));
   /** @param {string} id @param {string} name @param {string | Absent} off */
@@ -93,13 +95,18 @@ export function renderActions(root, actions, run) {
   );
 }
 
-/** @param {Focus} focus @param {Wire.Link | undefined} link @returns {CardWords} */
-function aboutPair(focus, link) {
+/**
+ * @param {Focus} focus @param {Wire.Link | undefined} link
+ * @param {boolean} namesModel Whether a proposal says whose it is. @returns {CardWords}
+ */
+function aboutPair(focus, link, namesModel) {
   const { question, links, inferred } = focus;
+  const model = namesModel && question && "model" in question && question.model;
+  const proposal = model ? `Proposal by ${model}` : "Proposal";
   const again = question?.skipped ? ", skipped earlier" : "";
   // A listed pair that has a link is open if none of the scheme's labels says the same.
   const replaces = link && focus.listed ? `. Your answer replaces “A ${link.phrase} B” (${link.origin})` : "";
-  if (question?.kind === "proposal") return aboutProposal(`Proposal${again}${replaces}`, question);
+  if (question?.kind === "proposal") return aboutProposal(`${proposal}${again}${replaces}`, question);
   if (question?.kind === "dispute") {
     if (question.topic) return aboutDetail(question);
     const view = question.rival
@@ -114,7 +121,7 @@ function aboutPair(focus, link) {
     const gain = question.most && `Your answer could settle up to ${count(question.most, "other pair")}`;
     const unlisted = focus.listed === false ? ". The scheme does not list this pair" : "";
     if (question.relation !== undefined)
-      return aboutProposal(`Proposal${again}${unlisted}${gain ? `. ${gain}` : ""}`, question);
+      return aboutProposal(`${proposal}${again}${unlisted}${gain ? `. ${gain}` : ""}`, question);
     const reason = `${gain || "Choose how A stands to B"}.`;
     return { kicker: `Not yet settled${again}${unlisted}`, phrase: "?", reason };
   }
@@ -177,7 +184,7 @@ function aboutProposal(kicker, { phrase, confidence, reason }) {
 
 /** @param {Session} session @returns {CardWords} */
 function aboutDocument(session) {
-  const { modelProblem, model, conflicts, progress, sheet } = session.state;
+  const { modelProblem, model, conflicts, progress, sheet, predictions } = session.state;
   const byHand = "Click any two mentions to link them.";
   const work = sheet
     ? `${sheet.open ? `${sheet.answered + sheet.implied} of ` : ""}${count(sheet.answered + sheet.implied + sheet.open, "pair")}`
@@ -235,7 +242,7 @@ function aboutDocument(session) {
   return {
     kicker: session.team?.merge
       ? "No disputes left"
-      : model || session.mode === "complete"
+      : model || predictions || session.mode === "complete"
         ? "No questions left"
         : "Proposals are off",
     phrase: `${work}, no conflicts`,
