@@ -120,4 +120,4 @@ def _keys_of(
 
 def rewritten(document: Document, links: Mapping[str, Link]) -> Document:
     """Return the document as it is read from a file that has these links."""
-    return read_document(write_document(document, links), document.name)
+    return replace(read_document(write_document(document, links), document.name), folder=document.folder)

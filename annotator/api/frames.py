@@ -17,10 +17,11 @@ from annotator.timeml.subordination import other_links
 if TYPE_CHECKING:
     import pandas as pd
 
-_LINK_COLUMNS = (
-    "document kind id source relation target source_text target_text origin model confidence signal".split()
-)
-_SPAN_COLUMNS = "document kind id text start end sentence origin".split()
+_LINK_COLUMNS = [
+    *"folder document kind id source relation target".split(),
+    *"source_text target_text origin model confidence signal".split(),
+]
+_SPAN_COLUMNS = "folder document kind id text start end sentence origin".split()
 _IDS = frozenset({"eiid", "eventID", "tid", "sid"})
 _Row = dict[str, Any]
 
@@ -30,8 +31,8 @@ def links_frame(
 ) -> "pd.DataFrame":
     """Return a DataFrame with a row for each TLINK, as the documents have it. Proposed ones are included.
 
-    The columns are `document`, `kind`, `id`, `source`, `relation`, `target`, `source_text`, `target_text`, `origin`,
-    `model`, `confidence` and `signal`. An end that the document lacks has no text.
+    The columns are `folder`, `document`, `kind`, `id`, `source`, `relation`, `target`, `source_text`, `target_text`,
+    `origin`, `model`, `confidence` and `signal`. An end that the document lacks has no text.
 
     Args:
         documents: One document, several, or a path for `read_corpus`.
@@ -73,6 +74,7 @@ def _link_rows(document: Document, scheme: Scheme | None, all_kinds: bool) -> It
 def _link_row(document: Document, kind: str, link: Link | OtherLink) -> _Row:
     source, target = document.mentions.get(link.source), document.mentions.get(link.target)
     return {
+        "folder": document.folder,
         "document": document.name,
         "kind": kind,
         "id": link.id,
@@ -88,8 +90,8 @@ def _link_row(document: Document, kind: str, link: Link | OtherLink) -> _Row:
 def spans_frame(documents: Corpus) -> "pd.DataFrame":
     """Return a DataFrame with a row for each instance of an event, each time and each signal, in text order.
 
-    The columns are `document`, `kind`, `id`, `text`, `start`, `end`, `sentence` and `origin`, and then one for each
-    attribute that occurs. `start` and `end` are places in `Document.text`, and `sentence` in `Document.sentences`.
+    The columns are `folder`, `document`, `kind`, `id`, `text`, `start`, `end`, `sentence` and `origin`, and one for
+    each attribute. `start` and `end` are places in `Document.text`, and `sentence` in `Document.sentences`.
     An attribute that has the name of one of these columns gets "attribute_" before it.
 
     Args:
@@ -115,7 +117,8 @@ def spans_frame(documents: Corpus) -> "pd.DataFrame":
 def _span_rows(document: Document) -> Iterator[_Row]:
     for key, span in document.markables.items():
         words, sentence = document.text[span.start : span.end], document.sentence_at(span.start)
-        cells = document.name, span.kind.value, key, words, span.start, span.end, sentence, span.origin.value
+        names = document.folder, document.name
+        cells = *names, span.kind.value, key, words, span.start, span.end, sentence, span.origin.value
         yield dict(zip(_SPAN_COLUMNS, cells, strict=True)) | {
             f"attribute_{name}" if name in _SPAN_COLUMNS else name: value
             for name, value in plain_attributes(span).items()

@@ -66,7 +66,7 @@ def tag(
     else:
         document, notes = source.read(), list(source.notes)
     if is_untagged(document):
-        document = as_if_read(tag_document(document, str(model), day)[0])
+        document = replace(as_if_read(tag_document(document, str(model), day)[0]), folder=document.folder)
     elif kinds := missing_kinds(document):
         notes.append(unsought_note(kinds))
     return replace(document, warnings=(*(Defect(None, note) for note in notes), *document.warnings))

@@ -14,11 +14,15 @@ from annotator.api.labels import SchemeChoice, load_scheme
 from annotator.errors import InputError, TlinkerError
 from annotator.files import read_file
 from annotator.formats.inputs import find_inputs
-from annotator.formats.link_tables import TableWarning, find_tables
+from annotator.formats.link_tables import LinkTables, TableWarning, find_tables
+from annotator.formats.names import Names
+from annotator.formats.sources import Found, read_all, watched
+from annotator.formats.standoff.naming import Naming
+from annotator.formats.standoff.report import Tally
 from annotator.formats.timeml.reader import read_document
 from annotator.formats.walking import PassedOver
 from annotator.timeml.document import Defect, Document
-from annotator.timeml.scheme import DEFAULT_SCHEME, Scheme
+from annotator.timeml.scheme import DEFAULT_SCHEME
 from annotator.timeml.wording import count, some_of
 
 AnyPath = str | PathLike[str]
@@ -27,7 +31,7 @@ Corpus = Document | Iterable[Document] | AnyPath
 USED_UP = "What `read_corpus` returns can be used only once, so make a list of it to use it again."
 _Found = Document | TlinkerError | str
 """A string is a remark for the user."""
-_HOUSEKEEPING = re.compile(r"\.|__MACOSX|read[-_ ]?me|licen[cs]e|copying", re.IGNORECASE)
+_HOUSEKEEPING = re.compile(r"\.|__MACOSX|read[-_ ]?me|licen[cs]e|copying|\w+\.conf$", re.IGNORECASE)
 
 
 def read(path: AnyPath) -> Document:
@@ -62,7 +66,7 @@ def read_corpus(
     the last document, a `UserWarning` tells of anything that was passed over or left out.
 
     Args:
-        path: A folder is searched with its subfolders. A document's `name` is its path inside it.
+        path: A folder is searched with its subfolders. A document has its file's `name`, and its `folder` there.
         scheme: The scheme in whose labels tables and other tools' files are read. A workspace uses its own.
         map: Our name for each name of another tool that is not recognised, such as {"Action": "EVENT"}.
         links: One or more tables of labelled pairs, such as MATRES's, to take the place of the files' own TLINKs.
@@ -70,14 +74,14 @@ def read_corpus(
         skip_errors: Whether a document that cannot be read gives a warning rather than an error.
 
     Raises:
-        InputError: the path holds no document, or one cannot be read.
+        InputError: the path holds no document, one cannot be read, or the map is faulty.
         WorkspaceError: the workspace cannot be opened.
         TlinkerError: it has no such person, or a document has several versions and has not been adjudicated.
 
     Examples:
         >>> documents = list(annotator.read_corpus(annotator.SAMPLE_CORPUS))
-        >>> len(documents), documents[0].name
-        (14, 'aquaint/airline-outage.tml')
+        >>> len(documents), documents[0].folder, documents[0].name
+        (14, 'aquaint', 'airline-outage.tml')
     """
     place = Path(path).expanduser()
     tables = [Path(table).expanduser() for table in ([links] if isinstance(links, str | PathLike) else links)]
@@ -90,7 +94,10 @@ def read_corpus(
     elif person is not None:
         raise InputError(str(path), "this is not a workspace, so it has no people. Leave out `person`.")
     else:
-        found = _in_files(place, load_scheme(scheme), map or {}, tables)
+        try:
+            found = _in_files(place, Naming.of(load_scheme(scheme), map or {}), tables)
+        except ValueError as error:
+            raise InputError("map", str(error)) from None
     return _sifted(found, skip_errors)
 
 
@@ -132,36 +139,60 @@ def _tell_passed_over(reasons: list[str]) -> None:
         warnings.warn("\n".join([*reasons[:5], *more]), stacklevel=3)
 
 
-def _in_files(path: Path, scheme: Scheme, names: Mapping[str, str], links: list[Path]) -> Iterator[_Found]:
-    tables = find_tables(scheme, [path], links)
+def _in_files(path: Path, naming: Naming, links: list[Path]) -> Iterator[_Found]:
+    tables, conversions = find_tables(naming.scheme, [path], links), Tally(naming)
     yield from tables.errors
+    if not tables and any(not isinstance(error, PassedOver) for error in tables.errors):
+        return  # The files' own links are not what was asked for.
+    documents = _read(watched(find_inputs([path], tables=tables.taken, naming=naming), conversions))
+    yield from _with_rows(documents, tables) if tables else documents
+    if lines := conversions.lines(flags=False):
+        advice = ['To keep a name that is not known, give a map such as {"Action": "EVENT"}.']
+        yield "\n".join([f"{path}:", *lines, *(advice if conversions.unknown() else ())])
+
+
+def _read(sources: Iterable[Found]) -> Iterator[Document | InputError]:
+    names = Names()
+    for found in read_all(sources):
+        if isinstance(found, InputError):
+            yield found
+        else:
+            source, document = found
+            yield _in_corpus(document, names.claim(source.name, source.folder), source.notes)
+
+
+def _with_rows(documents: Iterable[Document | InputError], tables: LinkTables) -> Iterator[_Found]:
     uncovered: list[str] = []
     faults: list[TableWarning] = []
     is_any_covered = False
-    for source in find_inputs([path], tables=tables.taken):
-        try:
-            document = source if isinstance(source, InputError) else source.read()
-        except InputError as error:
-            yield error.kept()
-            continue
-        if isinstance(document, InputError) or isinstance(source, InputError):
+    for document in documents:
+        if isinstance(document, InputError):
             yield document
-            continue
-        if tables and not tables.covers(document.name):
-            uncovered.append(document.name)
-            continue
-        if tables:
+        elif tables.covers(document.name):
             placement, is_any_covered = tables.place(document), True
             faults += placement.warnings
-            document = rewritten(document, placement.document.links)
-        notes = (Defect(None, note) for note in source.notes)
-        yield replace(document, warnings=(*notes, *document.warnings)) if source.notes else document
-    if tables and not is_any_covered:
+            yield rewritten(document, placement.document.links)
+        else:
+            uncovered.append(document.name)
+    if not is_any_covered:
         yield tables.without_documents("Give the documents' folder as the path, and the table as `links`.")
-    elif tables:
-        yield from map(str, (*faults, *tables.unmatched()))
-        if uncovered:
-            yield f"Left out: {count(len(uncovered), 'document')} that no table has rows for: {some_of(uncovered)}."
+        return
+    yield from map(str, (*faults, *tables.unmatched()))
+    if uncovered:
+        yield f"Left out: {count(len(uncovered), 'document')} that no table has rows for: {some_of(uncovered)}."
+
+
+def _in_corpus(document: Document, path: str, notes: Iterable[str]) -> Document:
+    folder, _, name = path.rpartition("/")
+    told = (*(Defect(None, note) for note in notes), *document.warnings)
+    return replace(document, name=name, folder=folder, warnings=told)
+
+
+def named_by_path(document: Document) -> Document:
+    """Put a document's folder back into its name, which is how the workflows tell two of one name apart."""
+    if not document.folder:
+        return document
+    return replace(document, name=f"{document.folder}/{document.name}", folder="")
 
 
 def _is_workspace(path: Path) -> bool:
@@ -186,9 +217,7 @@ def _in_workspace(folder: Path, person: str | None) -> Iterator[_Found]:
         if not numbers:
             yield f"{folder} has no documents{f' of {person}' if person else ''}."
         for export in try_exports(workspace, numbers, owner):
-            if not isinstance(export, Export):
+            if isinstance(export, Export):
+                yield _in_corpus(read_document(export.timeml(), export.name), export.name, export.cautions())
+            else:
                 yield export
-                continue
-            document = read_document(export.timeml(), export.name)
-            cautions = (Defect(None, caution) for caution in export.cautions())
-            yield replace(document, warnings=(*cautions, *document.warnings))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.api.labels import SchemeChoice, load_scheme
-from annotator.api.reading import USED_UP, Corpus, documents_of
+from annotator.api.reading import USED_UP, Corpus, documents_of, named_by_path
 from annotator.errors import InputError
 from annotator.formats.sources import SourceFile
 from annotator.formats.timeml.scheme_types import read_in_scheme
@@ -142,7 +142,7 @@ def _paired(corpora: dict[str, Corpus], scheme: Scheme, consequence: str) -> lis
 
 def _sources(role: str, corpus: Corpus, scheme: Scheme) -> Iterator[tuple[SourceFile, Document]]:
     names = set()
-    for document in documents_of(corpus, scheme):
+    for document in map(named_by_path, documents_of(corpus, scheme)):
         if document.name in names:
             raise InputError(
                 role, f"two documents are called {document.name}, so they cannot be paired by name."

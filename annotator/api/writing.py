@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from annotator.api.labels import SchemeChoice, load_scheme, sound_link
-from annotator.api.reading import USED_UP, AnyPath, documents_of
+from annotator.api.reading import USED_UP, AnyPath, documents_of, named_by_path
 from annotator.errors import OutputError
 from annotator.files import write_atomically
 from annotator.formats.output.choice import OutputFormat
@@ -83,7 +83,7 @@ def write_corpus(
     """Write documents under a folder, as `tlinker convert` does. A `UserWarning` says what was left out.
 
     Args:
-        documents: All of them are held in memory. Two of the same name do not overwrite each other.
+        documents: All of them are held in memory. Each keeps its `folder`, and no two overwrite each other.
         folder: It is made if it is missing. Files of the same names in it are replaced.
         to: "timeml", "jsonl", "table", "brat" or "spacy".
         scheme: The scheme in whose labels the links are written.
@@ -108,7 +108,7 @@ def write_corpus(
         sets = None if split is None else Split(read_shares(str(split)), seed)
     except ValueError as error:
         raise OutputError(f"{folder}: {error}") from None
-    in_scheme = [read_in_scheme(document, rules) for document in documents_of(documents)]
+    in_scheme = [read_in_scheme(named_by_path(document), rules) for document in documents_of(documents)]
     if not in_scheme:
         raise OutputError(f"{folder}: there is no document to write. {USED_UP}")
     remarks = write_documents(

@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass, field
 from html import escape
+from xml.etree import ElementTree
 
 from annotator.timeml.marked_text import NO_MATH
+
+_LEAST_SCALE = 0.6
+"""Jupyter shrinks a picture to fit the page. Below this scale its words cannot be read, so it scrolls instead."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +21,9 @@ class Drawing:
     """This is the picture as the text of an SVG file."""
 
     def _repr_html_(self) -> str:
+        width = _LEAST_SCALE * float(ElementTree.fromstring(self.svg).attrib["width"])
         return (
             f'<div class="{NO_MATH}"><p><b>{escape(self.title)}</b><br>{escape(self.caption)}</p>'
-            f'<div style="max-height: 45em; overflow: auto">{self.svg}</div></div>'
+            f'<div style="max-height: 60em; overflow: auto"><div style="min-width: {width:.0f}px">{self.svg}</div>'
+            "</div></div>"
         )

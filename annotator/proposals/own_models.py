@@ -115,7 +115,7 @@ class _Adapter:
             Estimate(
                 *pair,
                 said[pair],
-                f"{self.name} gives this label the highest probability",
+                f"the model {self.name} gives this label the highest probability",
                 chosen=pair_of(*pair) in candidates and MEANINGS[likeliest(said[pair])] != ANYTHING,
             )
             for pair in pairs

@@ -81,6 +81,8 @@ class Document:
     """Set where the markables are not the file's. The bytes, the markup and the links still are."""
     edited_other_links: Mapping[str, OtherLink] | None = field(repr=False, default=None)
     """Set where the SLINKs and ALINKs are not the file's. Read them with `subordination.other_links`."""
+    folder: str = field(repr=False, default="")
+    """Only `read_corpus` sets this, to the file's folder inside the corpus. Elsewhere that is part of `name`."""
 
     def _repr_html_(self) -> str:
         date = self.creation_time.id if self.creation_time else None
