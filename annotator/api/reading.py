@@ -18,7 +18,7 @@ from annotator.formats.link_tables import LinkTables, TableWarning, find_tables
 from annotator.formats.names import Names
 from annotator.formats.sources import Found, read_all, watched
 from annotator.formats.standoff.naming import Naming
-from annotator.formats.standoff.report import Tally
+from annotator.formats.standoff.report import Tally, describe_losses
 from annotator.formats.timeml.reader import read_document
 from annotator.formats.walking import PassedOver
 from annotator.timeml.document import Defect, Document
@@ -158,7 +158,9 @@ def _read(sources: Iterable[Found]) -> Iterator[Document | InputError]:
             yield found
         else:
             source, document = found
-            yield _in_corpus(document, names.claim(source.name, source.folder), source.notes)
+            losses = describe_losses(source.conversion.left_out) if source.conversion else []
+            notes = [*source.notes, *(f"Not carried over: {loss}" for loss in losses)]
+            yield _in_corpus(document, names.claim(source.name, source.folder), notes)
 
 
 def _with_rows(documents: Iterable[Document | InputError], tables: LinkTables) -> Iterator[_Found]:

@@ -58,7 +58,10 @@ def estimate(document: Document, model: str, scheme: Scheme) -> ModelRun:
     estimator = load_estimator(model)
     linked = [link.pair for link in document.links.values() if document.is_sound(link)]
     asked = linked if len(linked) <= _MOST_LINKS_CHECKED else []
-    return ModelRun(predict(estimator, Analysis(document), scheme, asked), shape=document.model_shape)
+    prediction = predict(estimator, Analysis(document), scheme, asked)
+    # The screen puts further pairs to the model, and must still be drawn if a lab's model then fails.
+    prediction.forgive_failures()
+    return ModelRun(prediction, shape=document.model_shape)
 
 
 class BackgroundPredictor:

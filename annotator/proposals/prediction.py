@@ -1,11 +1,13 @@
 """The one way from a link model to proposals: `predict` for a document, then `propose` for its links."""
 
+import logging
 import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from annotator.algebra.relations import Constraint, converse
+from annotator.errors import ModelError
 from annotator.proposals.decoding import Decoding, Ranked, decode, rank
 from annotator.proposals.listing import PairList, list_pairs
 from annotator.proposals.placing import place_events
@@ -54,6 +56,11 @@ class Prediction:
         self._at_any_distance = at_any_distance
         self._asked: dict[Pair, Ranked | None] = {}
         self._lock = threading.Lock()
+        self._is_forgiving = False
+
+    def forgive_failures(self) -> None:
+        """From now on, log a model's failure on further pairs, and go on as if it had no opinion of them."""
+        self._is_forgiving = self.at_any_distance._is_forgiving = True
 
     @property
     def at_any_distance(self) -> "Prediction":
@@ -95,7 +102,13 @@ class Prediction:
         wanted = [pair_of(*pair) for pair in pairs]
         with self._lock:
             if new := dict.fromkeys(pair for pair in wanted if pair not in self._asked):
-                opinions = self._ask(list(new))
+                try:
+                    opinions = self._ask(list(new))
+                except ModelError as error:
+                    if not self._is_forgiving:
+                        raise
+                    logging.getLogger(__name__).warning("%s Going on without its opinion.", error)
+                    opinions = ()
                 self._asked |= new | {
                     pair_of(said.estimate.source, said.estimate.target): said for said in opinions
                 }

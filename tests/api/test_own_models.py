@@ -4,10 +4,13 @@ import pytest
 
 import annotator
 from annotator import ModelError, Origin
+from annotator.correction import background
 from annotator.learning.installed import installed_models
 from annotator.learning.shipped import named_models
 from annotator.proposals.own_models import as_estimator
+from annotator.proposals.prediction import predict
 from annotator.relations.analysis import Analysis
+from annotator.timeml.scheme import LINKS_ONLY
 from tests.support import toy_model
 from tests.support.documents import parse, story
 from tests.support.lab_model import installed_lab  # noqa: F401
@@ -68,6 +71,17 @@ def test_each_pair_is_put_once_and_in_the_promised_direction():
     assert (estimate.source, estimate.chosen) == ("ei1", False)
     assert estimator.estimate(analysis) == estimator.estimate(analysis)
     assert ("ei1", "t0") in asked and len(asked) == len(set(asked)) and all(a < b for a, b in asked)
+
+
+def test_a_failure_on_a_later_question_stops_a_script_but_not_the_screen(monkeypatch, caplog):
+    far, document = [("ei1", "ei5")], parse(story())
+    estimator = as_estimator(model(lambda *pair: 1 / 0 if pair in far else {"BEFORE": 1}))
+    with pytest.raises(ModelError, match="ZeroDivisionError"):
+        predict(estimator, Analysis(document), LINKS_ONLY).about(far)
+    monkeypatch.setattr(background, "load_estimator", lambda _: estimator)
+    prediction = background.estimate(document, "mine", LINKS_ONLY).prediction
+    assert prediction.about(far) == prediction.at_any_distance.about(far) == {}
+    assert prediction.ranked and "ZeroDivisionError" in caplog.text
 
 
 def test_a_model_that_is_written_against_the_internal_protocol_is_taken_too():

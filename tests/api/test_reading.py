@@ -137,7 +137,7 @@ def test_another_tools_names_are_mapped_and_what_is_left_out_is_told(tmp_path):
     )
     with pytest.warns(UserWarning, match=r"(?s)Not carried over.*Person \(2\).*give a map"):
         documents = list(read_corpus(tmp_path, map={"action": "EVENT"}))
-    assert len(set(names(documents))) == 2
+    assert len(set(names(documents))) == 2 and "Person (1)" in str(documents[0].warnings[0])
     assert [mention.text for mention in documents[0].mentions.values()] == ["left"]
     with pytest.raises(InputError, match="“Verb” is not EVENT"):
         read_corpus(tmp_path, map={"Action": "Verb"})
