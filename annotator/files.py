@@ -31,8 +31,10 @@ def read_file(path: Path) -> bytes:
         raise InputError(str(path), f"it cannot be read ({error.strerror}).") from error
 
 
-def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes], *, durable: bool = True) -> None:
     """Replace `path` with `content`, making its folders. An interruption leaves the old file or the new.
+
+    Unless it is to be `durable`, a file that replaces none is not forced onto the disk, which is much quicker.
 
     Raises:
         OutputError: the disk is full, the folder is read-only, or the like.
@@ -42,8 +44,9 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as stream:
             stream.writelines([content] if isinstance(content, bytes) else content)
-            stream.flush()
-            os.fsync(stream.fileno())
+            if durable or path.exists():
+                stream.flush()
+                os.fsync(stream.fileno())
         draft.replace(path)
     except OSError as error:
         with suppress(OSError):

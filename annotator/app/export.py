@@ -135,7 +135,7 @@ def _ask_for_split(exports: Sequence[Export]) -> tuple[Split | None, bool]:
     except ValueError as error:
         st.error(as_text(str(error)))
         return None, False
-    sets = split.assign(export.name for export in exports)
+    sets = split.sets_of(export.name for export in exports)
     st.caption(" ".join(split.remarks(Counter(sets[story_name(export.name)] for export in exports))))
     return split, True
 

@@ -11,6 +11,7 @@ from annotator.cli.options import (
     WORKSPACE_VARIABLE,
     DayFirst,
     Jobs,
+    NameMap,
     OutFolder,
     Paths,
     SchemeName,
@@ -18,9 +19,10 @@ from annotator.cli.options import (
     Tag,
     chosen_scheme,
     dating,
+    naming,
     tagging,
 )
-from annotator.cli.output import Failures, tell, tell_undated, tell_unsought, with_progress
+from annotator.cli.output import Failures, tell, tell_conversions, tell_undated, tell_unsought, with_progress
 from annotator.cli.output_format import Shares, SplitSeed, To, chosen_split, scheme_in, tell_of_comments
 from annotator.formats.output.choice import OutputFormat
 from annotator.formats.timeml.plain import unsought_note
@@ -43,6 +45,7 @@ def annotate(
         bool, typer.Option("--given-pairs", help="Add nothing; label only the TLINKs whose relType is NONE.")
     ] = False,
     scheme: SchemeName = None,
+    names: NameMap = None,
     to: To = OutputFormat.TIMEML,
     split: Shares = None,
     seed: SplitSeed = 0,
@@ -80,7 +83,7 @@ def annotate(
         model or DEFAULT_MODEL, given_pairs, rules, dating(date, day_first), tagging(tag), to
     )
     name = load_estimator(annotator.model).name
-    batch, failures = annotator.batch(paths, out, sets), Failures()
+    batch, failures = annotator.batch(paths, out, sets, naming(rules, names)), Failures()
     documents = proposed = undated = unsought = in_comments = 0
     unmet = dict.fromkeys(() if given_pairs or rules.pairs.rules else rules.pairs.table)
     with closing(annotator.run(batch, jobs)) as results:
@@ -93,6 +96,7 @@ def annotate(
     print(f"{count(proposed, 'link')} proposed by {name} in {count(documents, 'document')}.")
     if batch.output.writer and documents:
         print(f"Written to {batch.output.where}.")
+    tell_conversions(batch.conversions)
     for remark in batch.output.remarks():
         tell(remark)
     if unmet:

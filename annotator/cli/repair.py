@@ -5,9 +5,27 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from annotator.algebra.removal import SECONDS
-from annotator.cli.options import Dates, DuringAsInclusion, Json, OutFolder, Paths, SchemeName, chosen_scheme
-from annotator.cli.output import Failures, print_json, tell, tell_dates_left_out, with_progress
+from annotator.cli.options import (
+    Dates,
+    DuringAsInclusion,
+    Json,
+    NameMap,
+    OutFolder,
+    Paths,
+    SchemeName,
+    chosen_scheme,
+    naming,
+)
+from annotator.cli.output import (
+    Failures,
+    print_json,
+    tell,
+    tell_conversions,
+    tell_dates_left_out,
+    with_progress,
+)
 from annotator.errors import ModelError
+from annotator.formats.standoff.report import Tally
 from annotator.timeml.wording import count, exact_phrase, link_in_words
 
 if TYPE_CHECKING:
@@ -36,18 +54,23 @@ def repair(
     ] = SECONDS,
     json: Json = False,
     scheme: SchemeName = None,
+    names: NameMap = None,
 ) -> None:
     """Write consistent copies with the fewest links changed or removed, and list them."""
     from annotator.workflows.repairing import Method, repair_files
 
     chosen = chosen_scheme(scheme, dates=dates, during_as_inclusion=during_as_inclusion)
+    conversions = Tally(naming(chosen, names))
     method = Method(chosen, _estimator(model), remove_only, seconds)
     failures = Failures()
     reports = []
-    for path, repaired in failures.sift(with_progress(repair_files(paths, out, method), "Repairing")):
+    for path, repaired in failures.sift(
+        with_progress(repair_files(paths, out, method, conversions), "Repairing")
+    ):
         reports.append({"path": path, **repaired.to_json()})
         if not json:
             _print(path, repaired)
+    tell_conversions(conversions)
     touched = sum(len(report["changes"]) for report in reports)
     if json:
         errors = [{"path": getattr(error, "path", None), "message": str(error)} for error in failures.errors]

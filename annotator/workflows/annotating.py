@@ -12,7 +12,9 @@ from annotator.formats.names import story_name
 from annotator.formats.output.choice import OutputFormat
 from annotator.formats.output.parts import Part
 from annotator.formats.output.splits import Split
-from annotator.formats.sources import SourceFile, find_files
+from annotator.formats.sources import Found, SourceFile, find_files
+from annotator.formats.standoff.naming import Naming
+from annotator.formats.standoff.report import Tally
 from annotator.formats.timeml.plain import missing_kinds
 from annotator.formats.timeml.writer import is_visible_to_other_tools, write_document
 from annotator.learning.shipped import DEFAULT_MODEL
@@ -33,7 +35,8 @@ from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
-from annotator.workflows.output_paths import Batch, Output, Placed, writer_for
+from annotator.workflows.batches import Batch, Placed
+from annotator.workflows.output_paths import Output, writer_for
 from annotator.workflows.parallel import in_order
 from annotator.workflows.tagging import as_one_batch, confined_to, kinds_to_find, tag_document
 
@@ -137,12 +140,16 @@ class Annotator:
     tagging: Tagging = Tagging.RAW_TEXT
     to: OutputFormat = OutputFormat.TIMEML
 
-    def batch(self, paths: Sequence[Path], folder: Path, split: Split | None = None) -> Batch:
+    def batch(
+        self, paths: Sequence[Path], folder: Path, split: Split | None = None, naming: Naming | None = None
+    ) -> Batch:
+        def find(naming: Naming) -> Iterator[Found]:
+            if self.given_pairs:
+                return find_files(paths, naming=naming)
+            return as_one_batch(find_inputs(paths, self.dating, naming=naming))
+
         return Batch(
-            lambda: find_files(paths) if self.given_pairs else as_one_batch(find_inputs(paths, self.dating)),
-            folder,
-            writer_for(self.to, self.scheme),
-            split,
+            find, Tally(naming or Naming(self.scheme)), folder, writer_for(self.to, self.scheme), split
         )
 
     def run(

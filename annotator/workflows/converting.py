@@ -9,6 +9,7 @@ from annotator.errors import InputError, OutputError
 from annotator.formats.link_tables import LinkTables, TableWarning
 from annotator.formats.names import Names
 from annotator.formats.output.choice import OutputFormat, comments_remark
+from annotator.formats.output.json_lines import document_id
 from annotator.formats.output.parts import Part
 from annotator.formats.output.splits import Split
 from annotator.formats.sources import SourceFile
@@ -17,12 +18,13 @@ from annotator.formats.timeml.finished import is_marked_finished
 from annotator.formats.timeml.writer import is_visible_to_other_tools, write_document
 from annotator.timeml.answers import arrange_answers
 from annotator.timeml.document import Document
-from annotator.timeml.links import Link
+from annotator.timeml.links import Link, has_own_labels
 from annotator.timeml.markup import COMMENT
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count, some_of
+from annotator.workflows.batches import Batch
 from annotator.workflows.export_links import relabelled, without_unreviewed_spans
-from annotator.workflows.output_paths import Batch, Output, writer_for
+from annotator.workflows.output_paths import Output, writer_for
 
 _ALWAYS_WRITTEN = frozenset({"TIMEML", "TEMPEVAL", "TEXT", "DCT", "TLINK", "SLINK", "ALINK"})
 _HEADER = frozenset({"DOCID", "TITLE"})
@@ -38,7 +40,8 @@ class Converter:
         """The names of the documents that were not written, because no row of the tables is about them."""
         self._markup: Counter[str] = Counter()
         self._withheld: Counter[str] = Counter()
-        self._in_comments = 0
+        self._in_comments = self._translated = 0
+        self._has_other_labels = False
 
     def run(
         self, batch: Batch, tables: LinkTables | None = None
@@ -48,6 +51,7 @@ class Converter:
         Raises:
             OutputError: a file that the documents share cannot be written.
         """
+        batch.output.durable = False  # After a power cut, the inputs are still there to convert again.
         with batch.output as output:
             for placed in batch:
                 if not isinstance(placed, tuple):
@@ -65,14 +69,17 @@ class Converter:
             links = {key: link for key, link in links.items() if link.asserted}
             document = without_unreviewed_spans(document, links)
             self._withheld += Counter(link=len(given) - len(links), span=spans - len(document.markables))
+        if not (self.writer or self.scheme.has_own_labels):
+            return write_document(document, links)
         answers = arrange_answers(document, self.scheme, links)
+        self._translated += sum(link.relation != links[key].relation for key, link in answers.rows.items())
         if self.writer:
-            self._markup.update(_unwritten_markup(document, with_header=self.to is not OutputFormat.BRAT))
+            self._has_other_labels |= has_own_labels(links[key] for key in answers.aside)
+            with_header = self.to is not OutputFormat.BRAT or document.creation_time is not None
+            self._markup.update(_unwritten_markup(document, with_header=with_header))
             return self.writer.write(replace(answers, finished=is_marked_finished(document.markup)))
-        if self.scheme.has_own_labels:
-            links = relabelled(links, answers)
-        self._in_comments += sum(not is_visible_to_other_tools(answers.rows[key]) for key in answers.rows)
-        return write_document(document, links)
+        self._in_comments += sum(not is_visible_to_other_tools(link) for link in answers.rows.values())
+        return write_document(document, relabelled(links, answers))
 
     def remarks(self) -> list[str]:
         """Return a sentence for each thing that was left out, other than links that the writer counts itself."""
@@ -85,6 +92,15 @@ class Converter:
         elif self._markup:
             tags = ", ".join(f"{number:,} {name}" for name, number in self._markup.most_common())
             remarks.append(f"Left out, with any text of theirs that is outside the story: the tags {tags}.")
+        if self._translated:
+            links = count(self._translated, "link")
+            remarks.append(
+                f"Relabelled, with the narrowest label of {self.scheme.name} that is sure to hold: {links}."
+            )
+        if self._has_other_labels:
+            remarks.append(
+                "Some links have another scheme's labels. To write them as they are, give that scheme."
+            )
         if self._in_comments and not self.scheme.tlinks:
             remarks.append(comments_remark(self._in_comments, self.scheme))
         if self.beside_tables:
@@ -113,6 +129,10 @@ class Converter:
 def _unwritten_markup(document: Document, *, with_header: bool) -> Iterator[str]:
     """Yield the name of each element that only TimeML can hold."""
     written = {*document.tags.values(), *document.instances.values(), unknown_date(document.markup)}
+    stem = document_id(document.name)
+    written.update(
+        tag for tag in document.markup.named("DOCID") if document.text[tag.start : tag.end] == stem
+    )
     names = _ALWAYS_WRITTEN | _HEADER if with_header else _ALWAYS_WRITTEN
     for element in document.markup.elements:
         if element.name == COMMENT:

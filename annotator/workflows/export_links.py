@@ -96,7 +96,7 @@ def without_unreviewed_spans(document: Document, links: Mapping[str, Link]) -> D
     if all(span.reviewed for span in document.markables.values()):
         return document
     asserted = {key: link for key, link in links.items() if link.asserted}
-    needed: set[str | None] = {document.creation_time and document.creation_time.id}
+    needed: set[str | None] = {document.creation_time.id} if document.creation_time else set()
     needed.update(end for link in asserted.values() for end in link.pair)
     needed.update(end for link in other_links(document) for end in link.pair)
     needed.update(signal_of(document, key, link) for key, link in asserted.items())

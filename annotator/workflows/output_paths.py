@@ -2,14 +2,14 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from annotator.errors import InputError, OutputError
+from annotator.errors import OutputError
 from annotator.files import read_file, unwritable, write_atomically
 from annotator.formats.names import Names, story_name
 from annotator.formats.output.brat import brat_writer
@@ -18,14 +18,11 @@ from annotator.formats.output.json_lines import JSON_LINES, document_id
 from annotator.formats.output.pair_table import PAIR_TABLES
 from annotator.formats.output.parts import Part, Tally, Writer
 from annotator.formats.output.splits import Split
-from annotator.formats.sources import Found, SourceFile, find_files
-from annotator.formats.walking import PassedOver
 from annotator.nlp.doc_bins import as_doc_bin
 from annotator.timeml.answers import Answers
-from annotator.timeml.document import Document
 from annotator.timeml.scheme import Scheme
+from annotator.timeml.wording import count
 
-Placed = tuple[SourceFile, Path] | InputError | OutputError
 _DOC_BIN = replace(
     JSON_LINES, file_name="documents.spacy", media_type="application/octet-stream", assemble=as_doc_bin
 )
@@ -65,12 +62,15 @@ class Output(ExitStack):
         """
         super().__init__()
         self.folder, self.writer, self._split, self._refusal = folder, writer, split, refusal
-        self._sets = split.assign(names) if split else {}
+        self.durable = True
+        """Whether even new files are forced onto the disk, one by one."""
+        self._sets = split.sets_of(names) if split else {}
         self._sizes: Counter[str] = Counter()
         self._stems = Names()
         self._tally = Tally(writer) if writer else None
         self._waiting: dict[Path, IO[bytes]] = {}
         self._kept: list[str] = []
+        self._stale = 0
         for name in split.shares if split else [""]:
             if writer and (error := refusal(folder / name / writer.file_name)):
                 raise error
@@ -89,7 +89,8 @@ class Output(ExitStack):
         if not self.writer.suffixes:
             return folder / self.writer.file_name
         first, *others = self.writer.suffixes
-        target = folder / self._stems.claim(str(PurePosixPath(name).with_name(document_id(name) + first)))
+        stem = document_id(name).removesuffix(".tml")  # TimeBank 1.1 ends its names in .tml.xml.
+        target = folder / self._stems.claim(str(PurePosixPath(name).with_name(stem + first)))
         refusals = map(self._refusal, (target, *map(target.with_suffix, others)))
         return next(filter(None, refusals), target)
 
@@ -112,6 +113,7 @@ class Output(ExitStack):
             self._hold(self.folder / self._set_of(name) / self.writer.file_name, content.content)
             self._tally.include(content)
         self._sizes[self._set_of(name)] += 1
+        self._stale += bool(own) and self._is_in_another_set(target)
         return None
 
     def finish(self) -> None:
@@ -124,21 +126,34 @@ class Output(ExitStack):
     def remarks(self) -> list[str]:
         """Return a sentence for each thing that the user should know about what has been written."""
         sets = self._split.remarks(self._sizes) if self._split and self._sizes else []
+        if self._stale:
+            sets.append(
+                f"An earlier split left {count(self._stale, 'document')} in a second set, where testing would not be "
+                "fair. Write the split to an empty folder."
+            )
         return [*sets, *self._kept, *(self._tally.remarks() if self._tally else ())]
 
     def _set_of(self, name: str) -> str:
         # A document that appeared after the names were listed is trained on, and never tested on.
         return self._sets.get(story_name(name), "train") if self._split else ""
 
+    def _is_in_another_set(self, target: Path) -> bool:
+        own, *rest = target.relative_to(self.folder).parts
+        others = self._split.shares.keys() - {own} if self._split else ()
+        return any(self._exists(self.folder.joinpath(name, *rest)) for name in others)
+
     def _may_replace(self, path: Path, writer: Writer) -> bool:
         """A file that only accompanies the documents, as annotation.conf does, may be a project's own."""
-        if writer.suffixes and path.is_file() and not read_file(path).startswith(writer.opening.rstrip()):
+        if writer.suffixes and self._exists(path) and not read_file(path).startswith(writer.opening.rstrip()):
             self._kept.append(f"{path} is not tlinker's, so it stays. It may lack labels that the files use.")
             return False
         return True
 
+    def _exists(self, path: Path) -> bool:
+        return path.is_file()
+
     def _store(self, path: Path, chunks: Iterable[bytes]) -> None:
-        write_atomically(path, chunks)
+        write_atomically(path, chunks, durable=self.durable)
 
     def _waiting_room(self, path: Path) -> Path | None:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -166,8 +181,8 @@ class Download(Output):
     def _store(self, path: Path, chunks: Iterable[bytes]) -> None:
         self.files[path.as_posix()] = b"".join(chunks)
 
-    def _may_replace(self, path: Path, writer: Writer) -> bool:
-        return True
+    def _exists(self, path: Path) -> bool:
+        return False
 
     def _waiting_room(self, path: Path) -> None:
         return None
@@ -192,68 +207,3 @@ def write_one(answers: Answers, to: OutputFormat, path: Path) -> list[str]:
             raise error
         output.finish()
     return output.remarks()
-
-
-class Batch:
-    """A batch gives each input a name of its own, and a place in its `output` that is never that of an input.
-
-    It looks at all the inputs first, and finds them again as it is iterated, so it holds none of them.
-    """
-
-    def __init__(
-        self,
-        find: Callable[[], Iterable[Found]],
-        folder: Path,
-        writer: Writer | None = None,
-        split: Split | None = None,
-        protected: Iterable[Path] = (),
-    ) -> None:
-        """`protected` are inputs that `find` does not yield, such as tables of pairs."""
-        self._find = find
-        self._inputs: set[Path | None] = set()
-        self._protected = {path.resolve() for path in protected}
-        self.total = self.bytes = 0
-        names = set()
-        for found in find():
-            self.total += 1
-            if isinstance(found, SourceFile):
-                self._inputs.add(found.location)
-                self.bytes += len(found.content)
-                if split:
-                    names.add(found.name)
-            elif not isinstance(found, PassedOver):
-                with suppress(OSError, ValueError):  # Its path may be one inside an archive.
-                    self._protected.add(Path(found.path).resolve())
-        self.output = Output(folder, writer, names, split, self._refusal)
-
-    def __iter__(self) -> Iterator[Placed]:
-        names = Names()
-        for found in self._find():
-            if isinstance(found, InputError):
-                yield found
-            elif found.location in self._inputs:  # else it is a copy that this batch has written
-                source = replace(found, name=names.claim(found.name, found.folder))
-                target = self.output.place(source.name)
-                yield target if isinstance(target, OutputError) else (source, target)
-
-    def _refusal(self, target: Path) -> OutputError | None:
-        try:
-            resolved = target.resolve()
-        except UnicodeEncodeError:
-            return OutputError(f"{target}: this system's locale cannot spell that name. Set PYTHONUTF8=1.")
-        if resolved in self._inputs or resolved in self._protected:
-            return OutputError(
-                f"{target}: this is an input, so it is not overwritten. Choose another folder."
-            )
-        return None
-
-
-def copies(
-    paths: Sequence[Path], folder: Path, scheme: Scheme
-) -> Iterator[tuple[SourceFile, Document, Path] | InputError | OutputError]:
-    """Read each TimeML file, and yield it with its place under `folder`."""
-    for placed in Batch(lambda: find_files(paths), folder):
-        try:
-            yield (placed[0], placed[0].read(scheme), placed[1]) if isinstance(placed, tuple) else placed
-        except InputError as error:
-            yield error.kept()

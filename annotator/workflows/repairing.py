@@ -13,6 +13,8 @@ from annotator.algebra.relations import ANYTHING, Relation
 from annotator.algebra.removal import SECONDS, fewest_removals
 from annotator.errors import InputError, OutputError
 from annotator.files import write_atomically
+from annotator.formats.standoff.naming import Naming
+from annotator.formats.standoff.report import Tally
 from annotator.formats.timeml.writer import write_document
 from annotator.proposals.prediction import Prediction, predict
 from annotator.relations.analysis import Analysis
@@ -22,7 +24,7 @@ from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import TIMEML, label_for
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import Scheme
-from annotator.workflows.output_paths import copies
+from annotator.workflows.batches import copies
 
 # A relation that the other links only allow is written if the model gives it at least this.
 _LEAST_BELIEF = 0.6
@@ -153,10 +155,10 @@ def _may_write(scheme: Scheme, label: str) -> bool:
 
 
 def repair_files(
-    paths: Sequence[Path], folder: Path, method: Method
+    paths: Sequence[Path], folder: Path, method: Method, conversions: Tally | None = None
 ) -> Iterator[tuple[str, Repaired] | InputError | OutputError]:
     """Write a consistent copy of each file under `folder`. One that needs nothing is copied byte for byte."""
-    for found in copies(paths, folder, method.scheme):
+    for found in copies(paths, folder, method.scheme, conversions or Tally(Naming(method.scheme))):
         if isinstance(found, InputError | OutputError):
             yield found
             continue

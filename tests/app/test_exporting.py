@@ -1,6 +1,8 @@
 """The export dialog."""
 
+import io
 import json
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
@@ -85,3 +87,30 @@ def test_the_dialog_writes_a_schemes_labels_and_says_what_is_open(dense_app, pag
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     links = json.loads(download(page, "Download JSON lines"))["links"]
     assert [link["origin"] for link in links] == ["inferred", "file", "file"]
+
+
+def test_many_documents_are_split_into_folders_of_brat_files_or_docbins(new_app, page):
+    def zipped(name):
+        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        return sorted(zipfile.ZipFile(io.BytesIO(download(page, name))).namelist())
+
+    with new_app() as app:
+        for number in range(4):
+            app.add(story("ei1 BEFORE ei2").encode(), f"s{number}.tml")
+        page.goto(app.url)
+        button(page, "Export all").click()
+        dialog = page.get_by_role("dialog")
+        dialog.get_by_text("brat", exact=True).click()
+        assert len(zipped("Download a zip of brat files")) == 9
+        dialog.get_by_text("spaCy", exact=True).click()
+        dialog.get_by_text("Split into sets for training and testing").click()
+        expect(dialog).to_contain_text("2 in train, 1 in dev, 1 in test")
+        shares = dialog.get_by_label("Percentages for train, dev and test")
+        shares.fill("75/20")
+        shares.press("Enter")
+        expect(dialog).to_contain_text("“75/20” is no split")
+        expect(button(page, "Download the DocBin")).to_be_disabled()
+        shares.fill("75/25")
+        shares.press("Enter")
+        expect(dialog).to_contain_text("3 in train, 1 in test")
+        assert zipped("Download a zip of the DocBin") == ["test/documents.spacy", "train/documents.spacy"]

@@ -4,12 +4,13 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from functools import lru_cache
+from itertools import count
 
-from annotator.formats.output.json_lines import Record, as_record, on_one_line
+from annotator.formats.output.json_lines import Record, as_record, on_one_line, usual_date_attributes
 from annotator.formats.output.parts import Part, Writer, count_aside
-from annotator.timeml.answers import Answers
-from annotator.timeml.attributes import AXIS_CHOICES, CHOICES, date_attributes
+from annotator.timeml.answers import Answers, Aside
+from annotator.timeml.attributes import AXIS_CHOICES, CHOICES
 from annotator.timeml.labels import label_name
 from annotator.timeml.markables import OWN, Kind
 from annotator.timeml.pairs import DCT
@@ -28,6 +29,7 @@ _FLAGS = {
 }
 
 
+@lru_cache(maxsize=256)
 def brat_name(label: str) -> str:
     """Return a label as the name of a relation in brat, which allows few characters.
 
@@ -74,7 +76,7 @@ def _is_name(word: str) -> bool:
 
 
 class _AnnFile:
-    """This collects the lines of one .ann file."""
+    """This collects the lines of one .ann file. It takes what it writes out of each record, and comments the rest."""
 
     def __init__(self, text: str, menus: _Menus) -> None:
         self.text, self.menus = text, menus
@@ -82,48 +84,47 @@ class _AnnFile:
         self.entities: dict[str, str] = {}
         """This maps each id by which a link may name a span to brat's id."""
         self.relations: set[str] = set()
-        self._numbers: Counter[str] = Counter()
+        self._spans, self._attributes, self._links, self._comments = (count(1) for _ in range(4))
 
     def add_span(self, span: Record) -> None:
-        fragments = _fragments(self.text, span["start"], span["end"])
-        offsets = ";".join(f"{start} {end}" for start, end in fragments)
-        words = " ".join(self.text[start:end] for start, end in fragments)
-        entity = self.entities[span["id"]] = self._add("T", f"{span['type']} {offsets}\t{words}")
+        entity = self.entities[span["id"]] = f"T{next(self._spans)}"
+        kind, fragments = span.pop("type"), _fragments(self.text, span.pop("start"), span.pop("end"))
+        offsets = ";".join([f"{start} {end}" for start, end in fragments])
+        words = " ".join([self.text[start:end] for start, end in fragments])
+        self.lines.append(f"{entity}\t{kind} {offsets}\t{words}\n")
         noted = []
-        for name, value in span["attributes"].items():
-            if value in self.menus.get((span["type"], name), ()):
-                self._add("A", f"{name} {entity} {value}")
+        for name, value in span.pop("attributes").items():
+            if value in self.menus.get((kind, name), ()):
+                self.lines.append(f"A{next(self._attributes)}\t{name} {entity} {value}\n")
             else:
                 noted.append(f"{name}={on_one_line(value)}")
         if noted:
-            self._add("#", f"AnnotatorNotes {entity}\t{' '.join(noted)}")
-        self._comment(entity, span, "type", "start", "end", "attributes")
+            self._comment("AnnotatorNotes", entity, " ".join(noted))
+        self._comment(COMMENT_TYPE, entity, on_one_line(span))
 
     def add_link(self, link: Record, label: str) -> None:
-        name, source, target = brat_name(label), self.entities[link["source"]], self.entities[link["target"]]
+        relation, name = f"R{next(self._links)}", brat_name(label)
+        source, target = self.entities[link.pop("source")], self.entities[link.pop("target")]
         self.relations.add(name)
-        relation = self._add("R", f"{name} Arg1:{source} Arg2:{target}")
-        self._comment(relation, link | {"label": label}, "source", "relation", "target", "reason", "means")
+        self.lines.append(f"{relation}\t{name} Arg1:{source} Arg2:{target}\n")
+        del link["relation"]
+        link["label"] = label
+        self._comment(COMMENT_TYPE, relation, on_one_line(link))
 
-    def _comment(self, target: str, record: Record, *written: str) -> None:
-        rest = {name: value for name, value in record.items() if name not in written}
-        self._add("#", f"{COMMENT_TYPE} {target}\t{on_one_line(rest)}")
-
-    def _add(self, prefix: str, rest: str) -> str:
-        self._numbers[prefix] += 1
-        identifier = f"{prefix}{self._numbers[prefix]}"
-        self.lines.append(f"{identifier}\t{rest}\n")
-        return identifier
+    def _comment(self, kind: str, target: str, comment: str) -> None:
+        self.lines.append(f"#{next(self._comments)}\t{kind} {target}\t{comment}\n")
 
 
 def _fragments(text: str, start: int, end: int) -> list[tuple[int, int]]:
     """Cut a span at its line breaks, since the line that quotes it cannot hold them."""
+    if text[start:end].isprintable():
+        return [(start, end)]
     edges = [start, *(at for found in _LINE_BREAKS.finditer(text, start, end) for at in found.span()), end]
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def _write(answers: Answers, menus: _Menus) -> Part:
-    record = as_record(answers)
+    record = as_record(answers, with_sentences=False)
     text, spans = _with_date(record)
     file = _AnnFile(text, menus)
     for span in spans:
@@ -137,30 +138,35 @@ def _write(answers: Answers, menus: _Menus) -> Part:
     left_out = []
     for link in record.get("other_links", ()):
         # A link of another scheme would look like this scheme's namesake.
-        if link["reason"] == "defective" and {link["source"], link["target"]} <= file.entities.keys():
-            file.add_link(link, link["relation"])
+        reason, _ = link.pop("reason"), link.pop("means", None)
+        if reason is Aside.DEFECTIVE and {link["source"], link["target"]} <= file.entities.keys():
+            file.add_link(link, link.get("label", link["relation"]))
         else:
-            left_out.append(link["reason"])
-    part = Part(
+            left_out.append(reason)
+    return Part(
         record["id"],
         f"{json.dumps(sorted(file.relations))}\n".encode(),
         Counter(link.origin for link in answers.rows.values()),
         count_aside(left_out),
+        {".ann": "".join(file.lines).encode(), ".txt": text.encode()},
     )
-    return replace(part, files={".ann": "".join(file.lines).encode(), ".txt": text.encode()})
 
 
 def _with_date(record: Record) -> tuple[str, list[Record]]:
-    """Return the text and its spans. A link can end only at a span, so the date gets a last line of its own."""
+    """Return the text and its spans. A link can end only at a span, so the date gets a last line of its own.
+
+    brat has no comments on a whole document, so the date also takes what is known of that.
+    """
     text, spans, date = record["text"], record["spans"], record.get("date_id")
     if date is None:
         return text, spans
+    header: Record = {name: record[name] for name in ("title", "body", "docid", "finished") if name in record}
     if any(span["id"] == date for span in spans):
-        return text, [span | {"date": True} if span["id"] == date else span for span in spans]
-    usual = date_attributes(None) | {"value": record["date"]}
+        return text, [span | {"date": True, **header} if span["id"] == date else span for span in spans]
+    usual = usual_date_attributes(record["date"] or "")
     line = " ".join((record.get("date_text") or record["date"] or DCT).split())
     span = {"id": date, "type": DCT, "start": len(text) + 1, "end": len(text) + 1 + len(line)}
-    return f"{text}\n{line}", [*spans, span | {"attributes": record.get("date_attributes", usual)}]
+    return f"{text}\n{line}", [*spans, span | {"attributes": record.get("date_attributes", usual), **header}]
 
 
 def _configuration(scheme: Scheme, menus: _Menus, parts: Iterable[bytes]) -> bytes:

@@ -2,9 +2,6 @@
 
 from enum import StrEnum
 
-from annotator.formats.output.json_lines import JSON_LINES
-from annotator.formats.output.pair_table import PAIR_TABLES
-from annotator.formats.output.parts import Writer
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 
@@ -15,11 +12,6 @@ class OutputFormat(StrEnum):
     TABLE = "table"
     BRAT = "brat"
     SPACY = "spacy"
-
-
-def writer_for(to: OutputFormat, scheme: Scheme) -> Writer | None:
-    """Return the writer of a batch's one file, or None for TimeML, in which each document has its own file."""
-    return {OutputFormat.JSONL: JSON_LINES, OutputFormat.TABLE: PAIR_TABLES[scheme.layout]}.get(to)
 
 
 def comments_remark(number: int, scheme: Scheme) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from annotator.formats.output.parts import Part, Writer, count_aside
 from annotator.text.sentences import Span
 from annotator.timeml.answers import Answers, Aside
-from annotator.timeml.attributes import date_attributes
+from annotator.timeml.attributes import date_attributes, type_of
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES
 from annotator.timeml.document import Document
 from annotator.timeml.labels import ALLEN_NAMES, label_name
@@ -24,11 +24,12 @@ _ID_ATTRIBUTES = frozenset({"eid", "eiid", "eventID", "tid", "sid"})
 _LINK_FIELDS = frozenset({"lid", "relType", *SOURCE_ATTRIBUTES, *TARGET_ATTRIBUTES, *SOURCES, *TARGETS})
 # JSON allows these in a string, but many readers take them for the end of a line.
 _LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 Record = dict[str, Any]
 
 
-def as_record(answers: Answers) -> Record:
+def as_record(answers: Answers, *, with_sentences: bool = True) -> Record:
     """Return a document with its spans and links. What is not an answer of the scheme is under `other_links`."""
     document, date = answers.document, answers.document.creation_time
     start, end = _extent(document)
@@ -45,7 +46,7 @@ def as_record(answers: Answers) -> Record:
         "scheme": answers.scheme.name,
         "sentences": [
             [max(first, start) - start, min(last, end) - start]
-            for first, last in document.sentences
+            for first, last in (document.sentences if with_sentences else ())
             if first < end and start < last
         ],
         "spans": [_span(key, span, start) for key, span in spans.items()],
@@ -55,6 +56,7 @@ def as_record(answers: Answers) -> Record:
     return record | _present(
         other_links=[*aside, *defective],
         title=next((document.text[title.start : title.end].strip() for title in titles), None),
+        body=(start, end) != document.body and [edge - start for edge in document.body],
         date_id=date and date.id,
         **(_date_outside(document, date.id) if date and date.id not in spans else {}),
         docid=next((docid for docid in docids if docid != record["id"]), None),
@@ -65,7 +67,7 @@ def as_record(answers: Answers) -> Record:
 
 def on_one_line(value: object) -> str:
     """Write a value as JSON in which no reader finds a line's end."""
-    written = json.dumps(value, ensure_ascii=False)
+    written = _ENCODER.encode(value)
     return written if written.isascii() else written.translate(_LINE_ENDS)
 
 
@@ -85,17 +87,22 @@ def _extent(document: Document) -> Span:
     for key, span in document.markables.items():
         if key != date and not start <= span.start <= span.end <= end:
             start, end = min(start, span.start), max(end, span.end)
-    for first, last in document.sentences:
+    for first, last in document.sentences if (start, end) != document.body else ():
         if first < start < last or first < end < last:
             start, end = min(start, first), max(end, last)
     return start, end
+
+
+def usual_date_attributes(value: str) -> dict[str, str]:
+    """Return the attributes that a document's date has where a record gives only its value."""
+    return date_attributes(None) | {"type": type_of(value), "value": value}
 
 
 def _date_outside(document: Document, key: str) -> Record:
     """Return what the value alone does not say about a date that is no span of the text."""
     attributes, words = _attributes(document.markables[key]), document.mentions[key].text
     value = attributes.get("value", "")
-    is_usual = attributes == date_attributes(None) | {"value": value}
+    is_usual = attributes == usual_date_attributes(value)
     return _present(date_attributes=not is_usual and attributes, date_text=words != value and words)
 
 
@@ -118,7 +125,9 @@ def _answer(answers: Answers, key: str) -> Record:
     link = answers.rows[key]
     given = answers.stored[key].seen_from(link.source).relation
     record = _tlink(answers, key, link)
-    return record | _present(translated_from=given != link.relation and label_name(given))
+    if given != link.relation:
+        record["translated_from"] = label_name(given)
+    return record
 
 
 def _set_aside(answers: Answers, key: str) -> Record:
@@ -131,25 +140,29 @@ def _set_aside(answers: Answers, key: str) -> Record:
 
 def _tlink(answers: Answers, key: str, link: Link) -> Record:
     record = _link(answers.document, "TLINK", link, answers.scheme.name_of(link.relation))
-    record |= _present(model=link.model)
+    if link.model:
+        record["model"] = link.model
     if link.confidence is not None:
         record["confidence"] = round(link.confidence, 4)
     # The name is enough for one of the scheme's own labels, since the record names the scheme.
-    is_named = link.relation == record["relation"] or (answers.scheme.has_own_labels and key in answers.rows)
+    if link.relation != record["relation"] and not (answers.scheme.has_own_labels and key in answers.rows):
+        record["label"] = link.relation
+    if signal := signal_of(answers.document, key, link):
+        record["signal"] = signal
     further = _further_attributes(answers.document.link_elements.get(key))
     further.pop("signalID", None)
     if link.origin is not Origin.FILE:
         further.pop("origin", None)
-    return record | _present(
-        label=not is_named and link.relation,
-        signal=signal_of(answers.document, key, link),
-        attributes=further,
-    )
+    if further:
+        record["attributes"] = further
+    return record
 
 
 def _further_attributes(element: Element | None) -> dict[str, str]:
     """Return the attributes of a link's element that are not its id, its ends or its relation, such as `comment`."""
     written = element.attributes if element and element.name != COMMENT else {}
+    if _LINK_FIELDS.issuperset(written):
+        return {}
     return {name: value for name, value in written.items() if name not in _LINK_FIELDS}
 
 
@@ -157,7 +170,9 @@ def _link(document: Document, kind: str, link: Link | OtherLink, name: str) -> R
     date = document.creation_time and document.creation_time.id
     source, target = (DCT if end == date else end for end in (link.source, link.target))
     record = {"type": kind, "source": source, "relation": name, "target": target, "origin": link.origin}
-    return record | _present(id=link.id)
+    if link.id:
+        record["id"] = link.id
+    return record
 
 
 def _subordinations(document: Document) -> tuple[list[Record], list[Record]]:

@@ -19,10 +19,10 @@ class Split:
     shares: Mapping[str, int]
     seed: int = 0
 
-    def assign(self, names: Iterable[str]) -> dict[str, str]:
+    def sets_of(self, names: Iterable[str]) -> dict[str, str]:
         """Return the set of each story. Files of one name, such as two people's versions, are one story.
 
-        >>> sorted(Counter(Split(read_shares("80/10/10")).assign(map(str, range(20))).values()).items())
+        >>> sorted(Counter(Split(read_shares("80/10/10")).sets_of(map(str, range(20))).values()).items())
         [('dev', 2), ('test', 2), ('train', 16)]
         """
         stories = sorted(set(map(story_name, names)), key=self._lot)
