@@ -88,6 +88,17 @@ def test_an_input_is_never_overwritten(run, tmp_path, name, content, to):
     assert files(tmp_path) == {name: content.encode()}
 
 
+def test_brat_files_are_not_written_over_those_that_were_read_or_imported(run, corpus, tmp_path):
+    brat, workspace = tmp_path / "brat", tmp_path / "workspace"
+    run("convert", corpus / "s1.tml", "--to", "brat", "--out", brat)
+    (brat / "s1.ann").write_text("T1\tEVENT 10 16\topened\n")
+    before = files(brat)
+    assert run("import", brat, "--workspace", workspace).code == 0
+    assert run("convert", brat, "--to", "brat", "--out", brat).code == 2
+    assert run("export", "--workspace", workspace, "--to", "brat", "--out", brat).code == 2
+    assert files(brat) == before
+
+
 def test_two_inputs_that_differ_only_in_their_extension_get_two_brat_files(run, tmp_path):
     for name in ("story.tml", "story.tml.xml"):
         (tmp_path / name).write_text(story(), "utf-8")

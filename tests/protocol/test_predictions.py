@@ -1,6 +1,7 @@
 """Another model's predictions, as the proposals of the correction screen."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -118,3 +119,14 @@ def test_the_surest_of_a_listed_pairs_predictions_is_its_exported_answer(workspa
     number = store(workspace, predictions("ei1 AFTER ei2 0.3", "ei1 BEFORE ei2 0.7"), "story.jsonl")
     (export,) = prepare_exports(workspace, [number])
     assert claims(export.answers.rows) == ["ei1 BEFORE ei2"]
+
+
+def test_the_manuals_recipe_works(run, open_tab, tmp_path, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs" / "predictions.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    Path("story.tml").write_text(story("ei4 AFTER ei5"), "utf-8")
+    run("annotate", "story.tml", "--model", "linear", "--to", "jsonl", "--out", "export")
+    exec(manual.partition("```python")[2].partition("```")[0], {})
+    tab = open_tab(Path("predicted.jsonl").read_text())
+    assert proposals(tab) == {f"ei{number} BEFORE ei{number + 1} 70" for number in (1, 2, 3)}
+    assert models(tab) == {"mine"}
