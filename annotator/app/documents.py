@@ -6,6 +6,7 @@ import streamlit as st
 
 from annotator.access import Access
 from annotator.app import rows
+from annotator.app.downloads import download
 from annotator.app.export import export_dialog
 from annotator.app.importing import (
     CONTRADICTORY_STORY,
@@ -25,6 +26,7 @@ from annotator.app.scheme.choosing import first_chooser, short_name
 from annotator.app.session import access, as_text, editor, go_to_document, start_team_button, suggester
 from annotator.timeml.scheme import DEFAULT_SCHEME, Scheme
 from annotator.workflows.next_documents import Suggestions
+from annotator.workflows.originals import originals_as_zip
 from annotator.workspace.assignments import Stage
 from annotator.workspace.overviews import Overview
 from annotator.workspace.selections import State, Totals
@@ -93,7 +95,7 @@ def _welcome(scheme: Scheme) -> None:
         paste_form()
     with own:
         st.subheader("Import your own documents", anchor=False)
-        st.markdown("Plain text, or TimeBank, AQUAINT and any other inline TimeML.")
+        st.markdown("Plain text, any inline TimeML, or the files of brat, INCEpTION and other tools.")
         import_form()
 
 
@@ -223,6 +225,14 @@ def _actions(lead: Access, chosen: Sequence[Overview], removed: bool) -> None:
     st.markdown(f"{len(chosen):,} selected")
     if st.button("Export"):
         export_dialog(numbers)
+    if converted := editor().workspace.converted().intersection(numbers):
+        workspace = editor().workspace
+        download(
+            "Originals",
+            lambda: originals_as_zip(workspace, converted),
+            "originals.zip",
+            help="The files of other tools from which these documents were converted, as they were imported.",
+        )
     finished = [document for document in chosen if document.may_reopen(lead.id) and not removed]
     theirs = any(document.finished and not document.may_reopen(lead.id) for document in chosen)
     st.button(

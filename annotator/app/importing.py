@@ -3,11 +3,13 @@
 import datetime
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from annotator.app.other_tools import OTHER_TOOLS, ask_names, show_conversions
 from annotator.app.session import access, as_text, discreet, editor, go_to_document, show_error, typed_path
 from annotator.errors import InputError
 from annotator.formats.inputs import Dating, Tagging, from_text
@@ -113,10 +115,10 @@ def path_field() -> list[Path]:
 def import_form() -> None:
     with st.form("import", border=False):
         uploads = st.file_uploader(
-            "TimeML, .txt, CSV or JSON lines, or a .zip or .tar.gz of them",
+            "TimeML, another tool's files, .txt, CSV or JSON lines, or a .zip or .tar.gz of them",
             accept_multiple_files=True,
-            help="A table has a column called text, and may have others called id and date. A table of labelled "
-            "pairs, like MATRES's, adds links to its documents: choose its scheme first.",
+            help=f"{OTHER_TOOLS} A table has a column called text, and may have others called id and date. "
+            "A table of labelled pairs, like MATRES's, adds links to its documents: choose its scheme first.",
         )
         paths = path_field()
         typed_date = st.text_input(
@@ -164,6 +166,11 @@ def import_report() -> None:
     if not job.is_over:
         show_progress(job)
         return
+    if job.is_waiting:
+        names = ask_names(job, editor().workspace.settings().scheme, partial(_IMPORTS.dismiss, job))
+        if names is not None:
+            _import(replace(job.request, names=names))
+        return
     imported = [report for report in job.reports if isinstance(report, Imported)]
     refused, passed_over = job.problems()
     ambiguous = [error for error in refused if isinstance(error, AmbiguousDatesError)]
@@ -175,6 +182,7 @@ def import_report() -> None:
         show_failure(job)
         if job.tables and (summary := job.tables.summary()):
             st.info("  \n".join(as_text(discreet(line)) for line in summary))
+        show_conversions(job)
         if ambiguous:
             _ask_order(job.request, ambiguous, imported)
         if unsought := sum(report.unsought for report in imported):

@@ -8,12 +8,21 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from annotator.cli.options import WORKSPACE_VARIABLE, DuringAsInclusion, Json, SchemeName, Seed, chosen_scheme
-from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
+from annotator.cli.options import (
+    WORKSPACE_VARIABLE,
+    DuringAsInclusion,
+    Json,
+    NameMap,
+    SchemeName,
+    Seed,
+    chosen_scheme,
+    naming,
+)
+from annotator.cli.output import Failures, print_json, print_table, tell, tell_conversions, with_progress
 from annotator.cli.team import open_as_lead
 from annotator.errors import TeamError, TlinkerError
+from annotator.formats.standoff.report import Tally
 from annotator.timeml.pairs import Ends
-from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 
 if TYPE_CHECKING:
@@ -68,6 +77,7 @@ def agreement(
     ] = False,
     during_as_inclusion: DuringAsInclusion = False,
     seed: Seed = 0,
+    name_map: NameMap = None,
 ) -> None:
     """Measure how far two people agree: on spans, on which pairs are linked, on labels and on the closures."""
     names = [name for name in (first, second) if name is not None]
@@ -81,8 +91,10 @@ def agreement(
         chosen = chosen_scheme(scheme, dates=dates, during_as_inclusion=during_as_inclusion)
         if dates and not chosen.pairs.lists:
             raise TlinkerError("--dates is for a --scheme that lists its pairs. Add one, or leave it out.")
-        _folders(Path(names[0]), Path(names[1]), json, chosen, seed)
+        _folders(Path(names[0]), Path(names[1]), json, Tally(naming(chosen, name_map)), seed)
         return
+    if name_map:
+        raise TlinkerError("--map is for files. A workspace's documents were mapped when they were imported.")
     if scheme is not None or dates:
         raise TlinkerError(
             "A workspace has its own scheme and its own setting for dates. Leave out --scheme and --dates."
@@ -107,19 +119,22 @@ def _are_paths(context: typer.Context, names: list[str]) -> bool:
     return "ENVIRONMENT" not in sources or any(map(os.path.exists, names))
 
 
-def _folders(first: Path, second: Path, json: bool, scheme: Scheme, seed: int) -> None:
+def _folders(first: Path, second: Path, json: bool, conversions: Tally, seed: int) -> None:
     from annotator.scoring.comparison import Comparison
     from annotator.workflows.comparing import Unpaired, compare_files, make_report
 
-    failures = Failures()
+    failures, scheme = Failures(), conversions.naming.scheme
     comparisons, unpaired = [], []
-    for result in failures.sift(with_progress(compare_files(first, second, scheme), "Comparing")):
+    for result in failures.sift(
+        with_progress(compare_files(first, second, scheme, conversions), "Comparing")
+    ):
         if isinstance(result, Comparison):
             comparisons.append(result)
             continue
         tell(result)
         if isinstance(result, Unpaired):
             unpaired.append(result.path)
+    tell_conversions(conversions)
     report = make_report([str(first), str(second)], comparisons, scheme, seed)
     has_times = scheme.pairs.lists and scheme.pairs.rules.keys() != {Ends.EVENT_EVENT}
     if has_times and not scheme.dates and report["listed_pairs"]["open"]["either"]:
@@ -127,7 +142,7 @@ def _folders(first: Path, second: Path, json: bool, scheme: Scheme, seed: int) -
             "The app also fills in pairs from the values of times. Add --dates to do so here."
         )
     if json:
-        print_json({**report, "unpaired": unpaired})
+        print_json({**report, "unpaired": unpaired, **conversions.as_field()})
     elif comparisons:
         _print(report)
     failures.exit_if_any()

@@ -17,6 +17,7 @@ from annotator.cli.import_ import import_and_report
 from annotator.cli.options import (
     WORKSPACE_VARIABLE,
     DayFirst,
+    NameMap,
     SchemeName,
     StoryDate,
     Tag,
@@ -90,6 +91,7 @@ def app(
         ),
     ] = None,
     scheme: SchemeName = None,
+    names: NameMap = None,
 ) -> None:
     """Import the paths, if any, and serve the app: on this machine only, unless you give `--host`."""
     from annotator.workspace.location import open_workspace
@@ -113,7 +115,7 @@ def app(
 
         use_model(opened, model)
     if paths:
-        import_and_report(opened, paths, dating(date, day_first), tagging(tag))
+        import_and_report(opened, paths, dating(date, day_first), tagging(tag), names=names)
     public = url or own_address(socket.gethostname() if host in EVERY_INTERFACE else host, free)
     if url or not is_loopback(host):
         _advise(opened, public)

@@ -6,12 +6,29 @@ from typing import Annotated
 import typer
 
 from annotator.algebra.conflicts import MAX_CONFLICTS
-from annotator.cli.options import Dates, DuringAsInclusion, Json, Paths, SchemeName, chosen_scheme
-from annotator.cli.output import CONFLICT, Failures, print_json, tell_dates_left_out, with_progress
+from annotator.cli.options import (
+    Dates,
+    DuringAsInclusion,
+    Json,
+    NameMap,
+    Paths,
+    SchemeName,
+    chosen_scheme,
+    naming,
+)
+from annotator.cli.output import (
+    CONFLICT,
+    Failures,
+    print_json,
+    tell_conversions,
+    tell_dates_left_out,
+    with_progress,
+)
 from annotator.cli.tables import LinkFiles
 from annotator.errors import InputError
 from annotator.formats.link_tables import find_tables
-from annotator.formats.sources import find_files, read_all
+from annotator.formats.sources import find_tallied, read_all
+from annotator.formats.standoff.report import Tally
 from annotator.timeml.document import Defect
 from annotator.timeml.wording import conflict_in_words, count, date_in_words, link_in_words, some_of
 from annotator.workflows.checking import Check, check_document, check_placement
@@ -27,13 +44,15 @@ def check(
     dates: Dates = False,
     scheme: SchemeName = None,
     links: LinkFiles = None,
+    names: NameMap = None,
 ) -> None:
-    """Report the conflicts and defects in TimeML files or tables of pairs. Exits with 1 if there is a conflict."""
+    """Report the conflicts and defects in annotated files or tables of pairs. Exits with 1 if there is a conflict."""
     failures, chosen = Failures(), chosen_scheme(scheme, dates=dates, during_as_inclusion=during_as_inclusion)
+    conversions = Tally(naming(chosen, names))
     tables = find_tables(chosen, paths, links or ())
     failures.add(tables.errors)
     # If the only table was refused, the files' own links would answer a question that nobody asked.
-    found = () if failures.errors and not tables else find_files(paths, tables.taken)
+    found = () if failures.errors and not tables else find_tallied(paths, conversions, tables.taken)
     reports, uncovered = [], []
     for source, document in failures.sift(with_progress(read_all(found, chosen), "Checking")):
         if not tables:
@@ -43,9 +62,11 @@ def check(
         else:
             uncovered.append(source.path)
             continue
+        result = result.without_lines() if source.conversion else result
         reports.append(result.to_json(source.path))
         if not json:
             _print(source.path, result)
+    tell_conversions(conversions)
     if tables and not reports:
         failures.add([tables.without_documents("Give the documents as well as the table.")])
     unmatched = list(map(str, tables.unmatched())) if reports else []
@@ -57,7 +78,14 @@ def check(
             if isinstance(error, InputError)
         ]
         about_tables = {"tables": tables.paths, "not_in_tables": uncovered, "warnings": unmatched}
-        print_json({"documents": reports, "errors": errors, **(about_tables if tables else {})})
+        print_json(
+            {
+                "documents": reports,
+                "errors": errors,
+                **(about_tables if tables else {}),
+                **conversions.as_field(),
+            }
+        )
     else:
         if tables and reports:
             _print_coverage(tables.paths, uncovered, unmatched)

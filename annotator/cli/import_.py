@@ -7,12 +7,24 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from annotator.cli.options import DayFirst, SchemeName, StoryDate, Tag, WorkspaceFolder, dating, tagging
-from annotator.cli.output import Failures, tell, tell_undated, tell_unsought, with_progress
+from annotator.cli.options import (
+    DayFirst,
+    NameMap,
+    SchemeName,
+    StoryDate,
+    Tag,
+    WorkspaceFolder,
+    dating,
+    naming,
+    tagging,
+)
+from annotator.cli.output import Failures, tell, tell_conversions, tell_undated, tell_unsought, with_progress
 from annotator.cli.tables import LinkFiles
 from annotator.cli.workspace_scheme import apply_scheme
 from annotator.formats.inputs import Dating, Tagging, find_inputs
 from annotator.formats.link_tables import LinkTables, find_tables, is_on_disk
+from annotator.formats.sources import watched
+from annotator.formats.standoff.report import Tally
 from annotator.timeml.wording import count
 
 if TYPE_CHECKING:
@@ -30,8 +42,12 @@ def import_(
     tag: Tag = None,
     scheme: SchemeName = None,
     links: LinkFiles = None,
+    names: NameMap = None,
 ) -> None:
-    """Add TimeML, plain text or tables of labelled pairs to a workspace. Importing again never discards corrections."""
+    """Add TimeML, other tools' files, plain text or tables of labelled pairs to a workspace.
+
+    Importing again never discards corrections.
+    """
     from annotator.formats.schemes import load_scheme
     from annotator.workspace.location import open_workspace
 
@@ -40,21 +56,31 @@ def import_(
     wanted = None if scheme is None else load_scheme(scheme)
     opened = open_workspace(workspace)
     if wanted:
+        naming(wanted, names)  # A faulty map is refused before the scheme changes.
         apply_scheme(opened, wanted)
-    import_and_report(opened, paths or (), dating(date, day_first), tagging(tag), links or ()).exit_if_any()
+    import_and_report(
+        opened, paths or (), dating(date, day_first), tagging(tag), links or (), names
+    ).exit_if_any()
 
 
 def import_and_report(
-    workspace: "Workspace", paths: Sequence[Path], dates: Dating, wanted: Tagging, links: Sequence[Path] = ()
+    workspace: "Workspace",
+    paths: Sequence[Path],
+    dates: Dating,
+    wanted: Tagging,
+    links: Sequence[Path] = (),
+    names: list[str] | None = None,
 ) -> Failures:
     from annotator.workflows.importing import Outcome, import_documents, twins_caution
 
+    conversions = Tally(naming(workspace.settings().scheme, names))
     failures, tables = Failures(), find_tables(workspace.settings().base, paths, links)
     added = known = undated = unsought = twins = 0
     # Counting reads every file once more, which only a progress bar is worth. It would drain a pipe.
     may_count = sys.stderr.isatty() and all(map(is_on_disk, paths))
     total = sum(1 for _ in find_inputs(paths, dates, tables.taken)) if may_count else None
-    reports = import_documents(workspace, find_inputs(paths, dates, tables.taken), dates.date, wanted)
+    found = watched(find_inputs(paths, dates, tables.taken, conversions.naming), conversions)
+    reports = import_documents(workspace, found, dates.date, wanted)
     for report in failures.sift(with_progress(reports, "Importing", total)):
         # The conflicts of a document that a table covers are counted once it has the table's links.
         has_conflicts = report.conflicts and not tables.covers(report.name)
@@ -78,6 +104,7 @@ def import_and_report(
     for sentence in summary:
         print(sentence)
     failures.add(tables.errors)
+    tell_conversions(conversions)
     tell_undated(undated, "You can set it on each document's screen.")
     tell_unsought(unsought)
     if twins:

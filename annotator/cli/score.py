@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 import typer
 
-from annotator.cli.options import Json, SchemeName, chosen_scheme
-from annotator.cli.output import Failures, print_json, tell, with_progress
+from annotator.cli.options import Json, NameMap, SchemeName, chosen_scheme, naming
+from annotator.cli.output import Failures, print_json, tell, tell_conversions, with_progress
+from annotator.formats.standoff.report import Tally
 from annotator.timeml.scheme import Measure
 from annotator.timeml.wording import count
 
@@ -33,6 +34,7 @@ def score(
             help="A table of labelled pairs, in place of the links of the reference's documents. Can be repeated.",
         ),
     ] = None,
+    names: NameMap = None,
 ) -> None:
     """Compare links by what they imply, and events, times and signals as TempEval-3's tasks A and B do.
 
@@ -42,11 +44,14 @@ def score(
     from annotator.workflows.score_inputs import Story, pair_stories
 
     chosen, failures, scores = chosen_scheme(scheme, dates=False), Failures(), []
-    for found in failures.sift(with_progress(pair_stories(gold, system, chosen, links or ()), "Scoring")):
+    conversions = Tally(naming(chosen, names))
+    stories = pair_stories(gold, system, chosen, links or (), conversions)
+    for found in failures.sift(with_progress(stories, "Scoring")):
         if isinstance(found, Story):
             scores.append(score_story(found, chosen))
         else:
             tell(found)
+    tell_conversions(conversions)
     for result in scores:
         if result.missing and result.spans is None:
             tell(f"{result.name}: {system} has nothing under this name, so its links count as missed.")
@@ -56,7 +61,7 @@ def score(
             )
     summary = summarise_stories(scores, chosen)
     if json:
-        print_json(summary)
+        print_json(summary | conversions.as_field())
     elif scores:
         (_print_awareness if chosen.measure is Measure.AWARENESS else _print_labels)(summary, per_document)
         for caution in summary.get("cautions", ()):

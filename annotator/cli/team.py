@@ -10,8 +10,9 @@ import typer
 
 from annotator.addresses import link_address
 from annotator.cli.app import DEFAULT_ADDRESS, PublicAddress
-from annotator.cli.options import Json, Paths, Seed, WorkspaceFolder
-from annotator.cli.output import Failures, print_json, print_table, tell, with_progress
+from annotator.cli.options import Json, NameMap, Paths, Seed, WorkspaceFolder, naming
+from annotator.cli.output import Failures, print_json, print_table, tell, tell_conversions, with_progress
+from annotator.formats.standoff.report import Tally
 from annotator.timeml.wording import count
 from annotator.workflows.results import Table
 
@@ -184,18 +185,20 @@ def progress(workspace: WorkspaceFolder = None, json: Json = False) -> None:
 
 
 @commands.command("import")
-def import_(name: _Name, paths: Paths, workspace: WorkspaceFolder = None) -> None:
-    """Import TimeML as one person's finished work. A file joins the document that has its name and text."""
-    from annotator.formats.sources import find_files
+def import_(name: _Name, paths: Paths, workspace: WorkspaceFolder = None, names: NameMap = None) -> None:
+    """Import annotated files as one person's finished work. A file joins the document that has its name and text."""
+    from annotator.formats.sources import find_tallied
     from annotator.team.import_work import import_work, outcome_in_words
 
-    failures, imported = Failures(), []
+    failures, imported, lead = Failures(), [], open_as_lead(workspace)
+    conversions = Tally(naming(lead.as_lead().workspace.settings().scheme, names))
     for report in failures.sift(
-        with_progress(import_work(open_as_lead(workspace), name, find_files(paths)), "Importing")
+        with_progress(import_work(lead, name, find_tallied(paths, conversions)), "Importing")
     ):
         print(f"{report.path}: {'added to' if report.is_new else 'already in'} {report.name}")
         imported.append(report)
     print(outcome_in_words(name, imported, len(failures.errors)))
+    tell_conversions(conversions)
     failures.exit_if_any()
 
 

@@ -12,6 +12,7 @@ from annotator.formats.pair_tables import is_pair_table
 from annotator.formats.standoff.conversion import convert
 from annotator.formats.standoff.naming import NO_NAMING, Naming
 from annotator.formats.standoff.readers import FORMATS, JSON, Format, is_json
+from annotator.formats.standoff.record import Original
 from annotator.formats.standoff.report import Conversion, Tally
 from annotator.formats.timeml.reader import read_document
 from annotator.formats.timeml.scheme_types import read_in_scheme
@@ -68,7 +69,17 @@ class SourceFile:
 
     def read(self, scheme: Scheme = LINKS_ONLY) -> Document:
         """Read it, with its relTypes as the scheme's labels if it is written in those."""
-        return read_in_scheme(read_document(self.content, self.name, path=self.path), scheme)
+        document = read_in_scheme(read_document(self.content, self.name, path=self.path), scheme)
+        if self.conversion:  # The user's file does not have the lines of its TimeML.
+            return replace(
+                document, warnings=tuple(replace(defect, line=None) for defect in document.warnings)
+            )
+        return document
+
+    @property
+    def original(self) -> Original:
+        """These are the files that it was converted from, if any."""
+        return self.conversion.original if self.conversion else ()
 
     def to_store(self, scheme: Scheme) -> "SourceFile":
         """Spell out the relTypes that are the scheme's labels, so that they say the same under any other."""
@@ -109,6 +120,14 @@ def watched(found: Iterable[Found], tally: Tally) -> Iterator[Found]:
     for source in found:
         if isinstance(source, SourceFile):
             tally.add(source.conversion)
+        yield source
+
+
+def find_tallied(paths: Iterable[Path], tally: Tally, tables: Container[str] = ()) -> Iterator[Found]:
+    """Do as `find_files` does under the tally's naming. The tally also gets the notes on each converted document."""
+    for source in watched(find_files(paths, tables, tally.naming), tally):
+        if isinstance(source, SourceFile):
+            tally.notes += (f"{source.path}: {note}" for note in source.notes)
         yield source
 
 
@@ -181,7 +200,8 @@ def read_annotated(entry: Entry, naming: Naming = NO_NAMING, *, or_stories: bool
     except UnicodeDecodeError as error:
         yield InputError(entry.path, f"it is not valid {error.encoding.upper()}. Save it again as UTF-8.")
     except UNREADABLE as error:
-        yield unreadable(entry.path, error, is_wanted=is_wanted)
+        failure = unreadable(entry.path, error)
+        yield failure if is_wanted else NotAnnotated(entry.path, failure.problem)
 
 
 def _converted(entry: Entry, known: Format, naming: Naming) -> Iterator[Found]:

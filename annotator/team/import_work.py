@@ -38,7 +38,7 @@ class ImportedWork:
 
 
 def import_work(lead: Access, name: str, found: Iterable[Found]) -> Iterator[ImportedWork | InputError]:
-    """Store TimeML files as one person's finished work, adding the person if need be.
+    """Store annotated files as one person's finished work, adding the person if need be.
 
     A file joins the document with its story's name and text, and otherwise becomes a new listing. Work that the
     person already has on a document is never replaced.
@@ -97,6 +97,7 @@ def _store(
         problem = f"{person.name} already has other work on {stored}, which is kept. Import this under another name."
         return InputError(source.path, problem)
     roster.add_version(number, person.id, source.content, source.location)
+    store.keep_original(number, source.original, person.id)
     roster.assign(number, person.id, finished)
     log.append(Edit(uuid.uuid4().hex, Action.FINISH), 0)
     log.note_progress(finished, edited=True)

@@ -30,6 +30,14 @@ class Check:
     scheme: Scheme
     rows: Mapping[str, TableRow] = field(default_factory=dict)
     """If the links came from tables, the row of each."""
+    has_lines: bool = True
+    """This is False for a converted document, since the user's file does not have the lines of its TimeML."""
+
+    def without_lines(self) -> "Check":
+        warnings = [
+            replace(found, line=None) if isinstance(found, Defect) else found for found in self.warnings
+        ]
+        return replace(self, warnings=warnings, has_lines=False)
 
     @property
     def consistent(self) -> bool:
@@ -56,9 +64,8 @@ class Check:
         """Say where a link is written: in a table, or else in the document's own file."""
         if key in self.rows:
             return self.rows[key].place
-        return ", ".join(
-            filter(None, [f"line {self.document.link_elements[key].line}", self.document.links[key].id])
-        )
+        line = self.has_lines and f"line {self.document.link_elements[key].line}"
+        return ", ".join(filter(None, [line or "", self.document.links[key].id])) or "link"
 
     def _as_written(self, key: str, link: Link) -> dict[str, Any]:
         relation = self.scheme.name_of(link.relation)
@@ -75,7 +82,7 @@ class Check:
             "source": source,
             "relation": relation,
             "target": target,
-            "line": element.line,
+            "line": element.line if self.has_lines else None,
         }
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from annotator.errors import InputError
 from annotator.formats.link_tables import TableWarning
+from annotator.formats.standoff.report import Tally
 from annotator.scoring.bootstrap import FEW_DOCUMENTS
 from annotator.scoring.comparison import Comparison, Version, compare
 from annotator.scoring.naming import is_plain
@@ -63,10 +64,10 @@ def _with_list(version: Version, scheme: Scheme) -> Version:
 
 
 def compare_files(
-    first: Path, second: Path, scheme: Scheme
+    first: Path, second: Path, scheme: Scheme, conversions: Tally
 ) -> Iterator[Comparison | Unpaired | InputError | TableWarning]:
-    """Files are paired by name, as for scoring."""
-    for paired in pair_files(first, second, scheme):
+    """Files are paired by name, as for scoring. `conversions` counts what other tools' files lose."""
+    for paired in pair_files(first, second, scheme, conversions):
         if not isinstance(paired, tuple):
             yield Unpaired(paired.path, first) if isinstance(paired, SpareFileError) else paired
             continue

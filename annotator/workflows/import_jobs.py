@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+import uuid
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
@@ -12,8 +13,11 @@ from typing import Generic, TypeVar
 from annotator.errors import InputError, TlinkerError
 from annotator.formats.inputs import Dating, Tagging, find_inputs, find_uploaded_inputs
 from annotator.formats.link_tables import LinkTables, find_tables
-from annotator.formats.sources import Found
+from annotator.formats.sources import Found, watched
+from annotator.formats.standoff.naming import Naming
+from annotator.formats.standoff.report import Tally
 from annotator.formats.walking import PassedOver
+from annotator.timeml.scheme import Scheme
 from annotator.workflows.importing import Imported, import_documents
 from annotator.workflows.table_import import TableImport, TableReport
 from annotator.workspace.store import Workspace
@@ -28,10 +32,19 @@ class ImportJob(Generic[Request, Report]):
     def __init__(
         self,
         request: Request,
-        find: Callable[[], Iterable[object]],
+        find: Callable[[], Iterable[Found]],
         run: Callable[[], Iterable[Report | InputError]],
+        *,
+        asks: bool = False,
     ) -> None:
-        """`find` gives one item for each report that `run` will give, so that progress can be shown."""
+        """`find` gives one item for each report that `run` will give, so that progress can be shown.
+
+        A job that `asks` imports nothing if other tools' files leave the user something to decide.
+        """
+        self.id = uuid.uuid4().hex
+        self.conversions, self._asks = Tally(), asks
+        self.is_waiting = False
+        """Whether it ended before importing, so that the user can say what the files' names mean."""
         self.request, self._find, self._run = request, find, run
         self.total: int | None = None
         self.reports: list[Report | InputError] = []
@@ -50,8 +63,9 @@ class ImportJob(Generic[Request, Report]):
 
     def _work(self) -> None:
         try:
-            self.total = sum(1 for _ in self._find())
-            for report in self._run():
+            self.total = sum(1 for _ in watched(self._find(), self.conversions))
+            self.is_waiting = self._asks and bool(self.conversions.unknown() or self.conversions.in_thyme)
+            for report in () if self.is_waiting else self._run():
                 self.reports.append(report)
         except TlinkerError as error:
             self.failure = str(error)
@@ -93,10 +107,13 @@ class ImportRequest:
     paths: Sequence[Path]
     dating: Dating
     tagging: Tagging
+    names: Mapping[str, str] | None = None
+    """This maps other tools' names to ours. It is None until the user has been asked."""
 
-    def find(self, tables: Container[str] = ()) -> Iterable[Found]:
-        uploaded = find_uploaded_inputs(self.uploads, self.dating, tables)
-        return chain(uploaded, find_inputs(self.paths, self.dating, tables))
+    def find(self, scheme: Scheme, tables: Container[str] = ()) -> Iterable[Found]:
+        naming = Naming(scheme, self.names or {})
+        uploaded = find_uploaded_inputs(self.uploads, self.dating, tables, naming)
+        return chain(uploaded, find_inputs(self.paths, self.dating, tables, naming))
 
 
 def documents_job(
@@ -110,7 +127,7 @@ def documents_job(
         return find_tables(workspace.settings().base, request.paths, uploads=request.uploads)
 
     def find() -> Iterable[Found]:
-        return chain(tables().errors, request.find(tables().taken))
+        return chain(tables().errors, request.find(workspace.settings().scheme, tables().taken))
 
     def run() -> Iterator[Imported | InputError]:
         for report in import_documents(workspace, find(), request.dating.date, request.tagging):
@@ -127,5 +144,5 @@ def documents_job(
             yield from (report for report in linking.run() if isinstance(report, InputError))
             job.tables = linking.report() if linking.covered else None
 
-    job: ImportJob[ImportRequest, Imported] = ImportJob(request, find, run)
+    job: ImportJob[ImportRequest, Imported] = ImportJob(request, find, run, asks=request.names is None)
     return job

@@ -247,6 +247,7 @@ class _Importer:
         name, draft = names.claim(source.name, source.folder), Draft(ready.document)
         progress = quick_review(draft, self.settings).progress
         number = store.add(name, ready.document, source.location, progress, source.identity or source.content)
+        store.keep_original(number, source.original)
         if is_marked_finished(ready.document.markup):
             self._append(
                 Log(store.connection, number, SOLE_ANNOTATOR), draft, Edit(uuid.uuid4().hex, Action.FINISH)

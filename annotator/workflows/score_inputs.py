@@ -7,7 +7,9 @@ from pathlib import Path
 from annotator.errors import InputError
 from annotator.formats.link_tables import LinkTables, TableRow, TableWarning, find_tables
 from annotator.formats.names import story_name
-from annotator.formats.sources import SourceFile, find_files, read_all
+from annotator.formats.sources import SourceFile, find_tallied, read_all
+from annotator.formats.standoff.naming import Naming
+from annotator.formats.standoff.report import Tally
 from annotator.scoring.alignment import align
 from annotator.timeml.document import Document
 from annotator.timeml.links import Link, has_own_labels
@@ -43,14 +45,16 @@ class _Side:
 
 
 def pair_stories(
-    gold: Path, system: Path, scheme: Scheme, links: Sequence[Path] = ()
+    gold: Path, system: Path, scheme: Scheme, links: Sequence[Path] = (), conversions: Tally | None = None
 ) -> Iterator[Story | Remark]:
     """Yield each story of the reference, and whatever could not be used.
 
     The tables in `links` are the reference's. A table takes the place of the links of the documents on its side.
+    Other tools' files are read under the naming of `conversions`, which counts what is not carried over.
     """
-    reference = yield from _read_side(gold, scheme, links)
-    scored = yield from _read_side(system, scheme)
+    conversions = conversions or Tally(Naming(scheme))
+    reference = yield from _read_side(gold, scheme, conversions, links)
+    scored = yield from _read_side(system, scheme, conversions)
     if reference.tables:
         yield from _against_table(reference.tables, scored)
     elif scored.tables:
@@ -59,12 +63,16 @@ def pair_stories(
         yield from _of_documents(reference, scored)
 
 
-def _read_side(path: Path, scheme: Scheme, links: Sequence[Path] = ()) -> Generator[Remark, None, _Side]:
+def _read_side(
+    path: Path, scheme: Scheme, conversions: Tally, links: Sequence[Path] = ()
+) -> Generator[Remark, None, _Side]:
     tables = find_tables(scheme, [path], links)
-    found = list(read_all(find_files([path], tables.taken), scheme))
+    found = list(read_all(find_tallied([path], conversions, tables.taken), scheme))
     if not tables.taken and all(isinstance(result, InputError) for result in found):
         tables = find_tables(scheme, [path], links, in_folders=True)
-        found = list(read_all(find_files([path], tables.taken), scheme)) if tables.taken else found
+        found = (
+            list(read_all(find_tallied([path], conversions, tables.taken), scheme)) if tables.taken else found
+        )
     yield from tables.errors
     yield from (result for result in found if isinstance(result, InputError))
     documents = [result for result in found if not isinstance(result, InputError)]

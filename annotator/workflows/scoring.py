@@ -11,7 +11,8 @@ from annotator.algebra.relations import Constraint, Relation, converse, describe
 from annotator.errors import InputError
 from annotator.formats.link_tables import TableWarning
 from annotator.formats.names import story_name
-from annotator.formats.sources import SourceFile, find_files, read_all
+from annotator.formats.sources import SourceFile, find_tallied, read_all
+from annotator.formats.standoff import report
 from annotator.scoring.alignment import align
 from annotator.scoring.graphs import (
     ScoredGraph,
@@ -124,12 +125,12 @@ def unknown_relations(
 
 
 def pair_files(
-    gold: Path, system: Path, scheme: Scheme
+    gold: Path, system: Path, scheme: Scheme, conversions: report.Tally
 ) -> Iterator[tuple[Document, Document | None] | InputError | TableWarning]:
     """Read both sides, and pair their documents as `pair_documents` does."""
     sides: list[list[tuple[SourceFile, Document]]] = []
     for path in (gold, system):
-        found = list(read_all(find_files([path]), scheme))
+        found = list(read_all(find_tallied([path], conversions), scheme))
         yield from (result for result in found if isinstance(result, InputError))
         sides.append([result for result in found if not isinstance(result, InputError)])
         yield from unknown_relations(path, sides[-1], scheme)

@@ -29,7 +29,7 @@ def as_one_batch(found: Iterable[Found]) -> Iterator[Found]:
     for source in found:
         if isinstance(source, InputError) or source.identity:
             yield source
-        elif is_annotated or _has_spans(source):
+        elif is_annotated or source.among_annotated or _has_spans(source):
             is_annotated = True
             yield from (replace(file, among_annotated=True) for file in (*waiting, source))
             waiting.clear()

@@ -30,6 +30,15 @@ contents = sa.Table(
     sa.Column("content", sa.LargeBinary, nullable=False),
 )
 # In this and the following tables, `person` holds the owner of a log.
+# These are the files of another format from which a document, or a person's version of it, was converted.
+originals = sa.Table(
+    "originals",
+    metadata,
+    sa.Column("document", sa.ForeignKey("documents.id"), primary_key=True),
+    sa.Column("person", Text, primary_key=True),
+    sa.Column("name", Text, primary_key=True),
+    sa.Column("content", sa.LargeBinary, nullable=False),
+)
 edits = sa.Table(
     "edits",
     metadata,

@@ -22,7 +22,16 @@ from annotator.workspace import schemes
 from annotator.workspace.columns import ByCodePoint, one_of
 from annotator.workspace.database import Database
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing, Progress, Settings
-from annotator.workspace.schema import IS_ASSIGNED, contents, documents, edits, progress, settings, versions
+from annotator.workspace.schema import (
+    IS_ASSIGNED,
+    contents,
+    documents,
+    edits,
+    originals,
+    progress,
+    settings,
+    versions,
+)
 from annotator.workspace.scheme_versions import SchemeVersion, Succession
 
 
@@ -114,6 +123,15 @@ class DocumentStore:
         )
         return number
 
+    def keep_original(
+        self, number: int, files: Iterable[tuple[str, bytes]], owner: str = SOLE_ANNOTATOR
+    ) -> None:
+        """Keep the files of another format from which a document, or one owner's version of it, was converted."""
+        for name, content in files:
+            row = {"document": number, "person": owner, "name": as_unicode(name)}
+            if not self.connection.scalar(sa.select(sa.func.count()).select_from(originals).filter_by(**row)):
+                self.connection.execute(originals.insert(), row | {"content": content})
+
     def set_removed(self, numbers: Iterable[int], removed: bool) -> None:
         """A removed document keeps its bytes and its log, so that it can be restored."""
         for number in numbers:
@@ -201,6 +219,19 @@ class Workspace:
         if row is None:
             raise WorkspaceError(f"{self.place}: the workspace has no document number {number}.")
         return row.name, row.content
+
+    def originals(self, number: int) -> list[tuple[str, str, bytes]]:
+        """List the files that a document was converted from, each as its owner, its name and its bytes."""
+        query = sa.select(originals.c.person, originals.c.name, originals.c.content).filter_by(
+            document=number
+        )
+        with self.database.reading() as connection:
+            return sorted((row.person, row.name, row.content) for row in connection.execute(query))
+
+    def converted(self) -> set[int]:
+        """Return the numbers of the documents that have originals."""
+        with self.database.reading() as connection:
+            return set(connection.scalars(sa.select(originals.c.document).distinct()))
 
     def logs(self) -> list[tuple[int, str]]:
         """List every log, as the number of its document and its owner."""

@@ -155,7 +155,7 @@ def test_a_bad_row_is_named_by_its_line_and_hides_no_other(name, content, proble
         ("a.xlsx", zipped({"a": b""}), "spreadsheet"),
         ("a.txt.gz", b"no", "cannot be read"),
         ("a.tml", "It rained.", "not XML"),
-        ("a.ann", "T1\tEvent 0 4\tRain", "brat annotation"),
+        ("a.ann", "T1\tEvent 0 4\tRain", "its text is missing"),
         ("t.csv", "id,words\na,b\n", "no column is called text"),
         ("t.csv", "text,Text\na,b\n", "two columns"),
         ("t.csv", "id,text\n", "no rows"),

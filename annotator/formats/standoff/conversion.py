@@ -19,7 +19,7 @@ from annotator.formats.standoff.naming import (
     is_respelling,
     is_thymes,
 )
-from annotator.formats.standoff.record import MAX_ANNOTATIONS, TOO_MANY, Lost, Relation, Standoff
+from annotator.formats.standoff.record import MAX_ANNOTATIONS, TOO_MANY, Loss, Lost, Relation, Standoff
 from annotator.formats.standoff.report import Conversion
 from annotator.formats.stories import MAX_STORY_CHARACTERS, TOO_LONG, Story
 from annotator.formats.timeml.finished import FINISHED_COMMENT
@@ -94,9 +94,26 @@ def convert(record: Standoff, naming: Naming = NO_NAMING, path: str = "") -> tup
         marked.renamed + linker.renamed,
         frozenset(fold(name) for name in names if naming.maps(name)),
         record.original,
+        _examples(record),
+        record.assumed,
         annotated=bool(record.spans),
         in_thyme=any(is_thymes(name) and not naming.maps(name) for name, _ in linker.renamed),
     )
+
+
+def _examples(record: Standoff) -> dict[Loss, str]:
+    if not any(loss.kind is not Lost.OTHER for loss in record.left_out):
+        return {}
+    spans = {span.key: span for span in record.spans if span.parts}
+
+    def words(key: str) -> str:
+        span = spans.get(key)
+        return (span.quote or record.text[slice(*span.parts[0])])[:40] if span else "…"
+
+    found = {Loss(Lost.SPAN, span.name): (span.key,) for span in reversed(spans.values())}
+    links = {Loss(Lost.LINK, link.name): (link.source, link.target) for link in reversed(record.relations)}
+    ends = (found | links).items()
+    return {loss: " → ".join(map(words, keys)) for loss, keys in ends if loss in record.left_out}
 
 
 def _tag(name: str, attributes: Mapping[str, str], end: str = "/>") -> str:

@@ -29,7 +29,9 @@ def read_example(fields: Fields) -> Standoff:
     """Read one example. Its offsets come from a browser, so they count UTF-16 units."""
     if "text" not in fields and isinstance(fields.get("data"), str):
         fields = {**fields, "text": fields["data"]}  # Versions 1.3 to 1.6 call it so.
-    meta = next((fields[name] for name in ("meta", "metadata") if isinstance(fields.get(name), dict)), {})
+    meta: Fields = next(
+        (fields[name] for name in ("meta", "metadata") if isinstance(fields.get(name), dict)), {}
+    )
     record = story_in(TOOL, fields, meta)
     record.counting = Counting.UTF16
     for name in _SPANS:

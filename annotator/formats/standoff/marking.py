@@ -235,5 +235,7 @@ def _completed(record: Standoff, markable: Markable, ids: dict[str, str]) -> Mar
             record.leave_out(f"values of {name} that name no span")
             del attributes[name]
     if not record.verbatim:
-        attributes |= missing_attributes(markable.kind, attributes)
+        neutral = missing_attributes(markable.kind, attributes)
+        record.assumed.update(neutral.keys())
+        attributes |= neutral
     return replace(markable, attributes=attributes)

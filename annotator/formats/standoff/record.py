@@ -123,6 +123,8 @@ class Standoff:
     """Whether its sentences run over line breaks."""
     finished: bool = False
     left_out: Counter[Loss] = field(default_factory=Counter)
+    assumed: Counter[str] = field(default_factory=Counter)
+    """This counts the spans that were given a neutral value of each attribute that TimeML requires."""
     notes: list[str] = field(default_factory=list)
     original: Original = ()
     line: int | None = None

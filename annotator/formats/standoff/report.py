@@ -1,7 +1,7 @@
 """Telling the user what a conversion renamed and what it did not carry over, for a document or a batch."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from annotator.formats.standoff.naming import NO_NAMING, Naming, fold
@@ -23,6 +23,10 @@ class Conversion:
     mapped: frozenset[str] = frozenset()
     """These are the folded names of the user's map that it has."""
     original: Original = ()
+    examples: Mapping[Loss, str] = field(default_factory=dict)
+    """These are the words of one span or link of each name that is not known."""
+    assumed: Counter[str] = field(default_factory=Counter)
+    """This counts the spans that were given a neutral value of each attribute."""
     annotated: bool = False
     """Whether the file gave it any span, whether or not that was carried over."""
     in_thyme: bool = False
@@ -37,14 +41,21 @@ class Tally:
         self.tools: Counter[str] = Counter()
         self.left_out: Counter[Loss] = Counter()
         self.renamed: Counter[tuple[str, str]] = Counter()
+        self.assumed: Counter[str] = Counter()
+        self.examples: dict[Loss, str] = {}
+        self.notes: list[str] = []
+        """These are about single documents, for a command that has no other place to say them."""
         self.in_thyme = False
         self._mapped: set[str] = set()
 
     def add(self, conversion: Conversion | None) -> None:
         if conversion:
             self.tools[conversion.tool] += 1
-            self.left_out += conversion.left_out
-            self.renamed += conversion.renamed
+            self.left_out.update(conversion.left_out)
+            self.renamed.update(conversion.renamed)
+            self.assumed.update(conversion.assumed)
+            for loss, words in conversion.examples.items():
+                self.examples.setdefault(loss, words)
             self.in_thyme |= conversion.in_thyme
             self._mapped |= conversion.mapped
 
@@ -56,15 +67,22 @@ class Tally:
     def to_json(self) -> list[dict[str, str | int]]:
         return [{**loss._asdict(), "count": number} for loss, number in self.left_out.most_common()]
 
+    def as_field(self) -> dict[str, list[dict[str, str | int]]]:
+        """Return what a command adds to its JSON, which is nothing unless it converted a file."""
+        return {"not_carried_over": self.to_json()} if self.tools else {}
+
     def lines(self, *, flags: bool = True) -> list[str]:
         """Return the report's sentences. With `flags`, they name the options of the command line."""
-        lines = []
+        lines = list(self.notes)
         if self.renamed:
             pairs = ((f"{shown(old)} as {new}", number) for (old, new), number in self.renamed.most_common())
             lines.append(f"Read under another name: {_listed(pairs)}.")
         if self.in_thyme:
             remedy = "give --scheme thyme" if flags else "choose the scheme thyme before you import"
             lines.append(f"THYME's labels allow more than TimeML's. To keep their meaning, {remedy}.")
+        if self.assumed:
+            names = _listed(self.assumed.items())
+            lines.append(f"Required by TimeML, and given a neutral value where the files have none: {names}.")
         if self.left_out:
             lines += ["Not carried over:", *(f"    {line}" for line in describe_losses(self.left_out))]
         if flags and (unknown := self.unknown()):

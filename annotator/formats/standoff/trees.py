@@ -7,7 +7,8 @@ from annotator.formats.timeml.scanner import scan
 from annotator.timeml.markup import COMMENT, Element
 
 _ROOT = re.compile(
-    rb"[^\x21-\x7e]*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(?:\w+:)?(\w+)", re.DOTALL
+    rb"[^\x21-\x7e]*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>\s*)*+<(?:\w+:)?(\w+)",
+    re.DOTALL,
 )
 _NAME = re.compile(rb"<(?:[^\s/>:]+:)?([^\s/>]+)")
 

@@ -1,4 +1,4 @@
-"""The schemes that a workspace has had, and the large files that its rounds refer to.
+"""The schemes that a workspace has had, the large files that its rounds refer to, and converted files' originals.
 
 With no row in `schemes`, its scheme is the preset `timeml`.
 """
@@ -24,4 +24,11 @@ def upgrade() -> None:
         "stored_files",
         sa.Column("digest", sa.String(64), primary_key=True),
         sa.Column("content", sa.LargeBinary),
+    )
+    op.create_table(
+        "originals",
+        sa.Column("document", sa.Integer, sa.ForeignKey("documents.id"), primary_key=True),
+        sa.Column("person", Text, primary_key=True),
+        sa.Column("name", Text, primary_key=True),
+        sa.Column("content", sa.LargeBinary, nullable=False),
     )
