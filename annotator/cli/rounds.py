@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli.options import Json, OutFolder, WorkspaceFolder
+from annotator.cli.options import Json, NameMap, OutFolder, WorkspaceFolder, naming
 from annotator.cli.output import Failures, print_json, tell
 
 commands = typer.Typer(no_args_is_help=True, help="List, restore and export a workspace's retraining rounds.")
@@ -14,7 +14,7 @@ commands = typer.Typer(no_args_is_help=True, help="List, restore and export a wo
 def retrain(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(help="Corrected TimeML to learn from too, exported by any tool.", readable=False),
+        typer.Argument(help="Corrected files to learn from too: TimeML, or another tool's.", readable=False),
     ] = None,
     workspace: WorkspaceFolder = None,
     promote: Annotated[
@@ -34,6 +34,7 @@ def retrain(
         ),
     ] = False,
     json: Json = False,
+    names: NameMap = None,
 ) -> None:
     """Run a round on the workspace's finished documents and any files given.
 
@@ -45,7 +46,13 @@ def retrain(
 
     opened = open_workspace(workspace)
     result = run_round(
-        opened, paths or (), start, promote=promote, tune=tune, announce=lambda stage: tell(f"{stage} ...")
+        opened,
+        paths or (),
+        start,
+        promote=promote,
+        tune=tune,
+        names=naming(opened.settings().scheme, names).names,
+        announce=lambda stage: tell(f"{stage} ..."),
     )
     from annotator.rounds import overview
 

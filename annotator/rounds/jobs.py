@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -82,6 +82,7 @@ def run_round(
     *,
     promote: bool = False,
     tune: bool = False,
+    names: Mapping[str, str] | None = None,
     announce: Callable[[str], None] = lambda _: None,
 ) -> "Retrained":
     """Run `retrain` as the workspace's one round. `announce` is told each stage as it begins."""
@@ -94,7 +95,9 @@ def run_round(
                 announce(stage)
             job.report(stage, done, total)
 
-        result = retrain(workspace, paths, start=start, promote=promote, tune=tune, report=report)
+        result = retrain(
+            workspace, paths, start=start, promote=promote, tune=tune, names=names, report=report
+        )
         job.notes = [*map(str, result.errors), *result.notes]
     return result
 

@@ -7,7 +7,9 @@ from pathlib import Path
 from annotator.correction.drafts import load_draft
 from annotator.errors import InputError
 from annotator.formats.names import story_name
-from annotator.formats.sources import find_files, read_all
+from annotator.formats.sources import find_tallied, read_all
+from annotator.formats.standoff.naming import Naming
+from annotator.formats.standoff.report import Tally
 from annotator.relations.corrections import text_digest
 from annotator.tagging.lessons import body_markables
 from annotator.timeml.document import Document
@@ -53,14 +55,18 @@ class Material:
     """These say what was left out, and why."""
 
 
-def gather(workspace: Workspace, paths: Sequence[Path]) -> Material:
-    """The finished documents and the files given. A story that is there twice, by name and text, counts once."""
+def gather(workspace: Workspace, paths: Sequence[Path], names: Mapping[str, str] | None = None) -> Material:
+    """The finished documents and the files given. A story that is there twice, by name and text, counts once.
+
+    `names` maps the names in other tools' files to ours.
+    """
+    conversions = Tally(Naming(workspace.settings().scheme, names or {}))
     kept: dict[tuple[str, str], Corrected] = {}
     errors, notes, blank = [], [], []
     logs, disputed = _finished_logs(workspace)
     if disputed:
         notes.append(f"Left out, for having several versions and no adjudication: {some_of(disputed)}.")
-    for found in _found(workspace, logs, paths):
+    for found in _found(workspace, logs, paths, conversions):
         if isinstance(found, InputError):
             errors.append(found)
         elif not (found.has_answers or found.has_spans):
@@ -72,7 +78,7 @@ def gather(workspace: Workspace, paths: Sequence[Path]) -> Material:
                 notes.append(f"{found.path or found.document.name} is left out: {used} is the same story.")
     if blank:
         notes.append(f"Left out, for having no asserted link, rejection or reviewed span: {some_of(blank)}.")
-    return Material([kept[key] for key in sorted(kept)], errors, notes)
+    return Material([kept[key] for key in sorted(kept)], errors, [*conversions.lines(), *notes])
 
 
 def finished_documents(workspace: Workspace) -> int:
@@ -94,10 +100,10 @@ def _finished_logs(workspace: Workspace) -> tuple[dict[int, str], list[str]]:
 
 
 def _found(
-    workspace: Workspace, logs: Mapping[int, str], paths: Sequence[Path]
+    workspace: Workspace, logs: Mapping[int, str], paths: Sequence[Path], conversions: Tally
 ) -> Iterator[Corrected | InputError]:
     for number, log in logs.items():
         if (draft := load_draft(workspace, number, log)).finished:
             yield Corrected(draft.document, draft.links)
-    for found in read_all(find_files(paths), workspace.settings().scheme):
+    for found in read_all(find_tallied(paths, conversions), conversions.naming.scheme):
         yield found if isinstance(found, InputError) else Corrected(found[1], found[1].links, found[0].path)

@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from operator import attrgetter
@@ -57,6 +57,7 @@ def retrain(
     start: str | None = None,
     promote: bool = False,
     tune: bool = False,
+    names: Mapping[str, str] | None = None,
     report: Report = lambda *_: None,
 ) -> Retrained:
     """Learn from every correction so far, on top of `start` or of whatever the current model began from.
@@ -74,7 +75,7 @@ def retrain(
     if tune:
         check_tunable(find_model(start_model))
     report("Reading", 0, 1)
-    material = gather(workspace, paths)
+    material = gather(workspace, paths, names)
     if not material.documents:
         advice = "There is nothing to learn from. Finish a document, or give corrected TimeML files."
         raise TlinkerError("\n".join([*map(str, material.errors), *material.notes, advice]))

@@ -10,6 +10,7 @@ from tests.app.test_documents import button
 from tests.formats.test_sources import zipped
 from tests.support.batches import MIXED, PASSED_OVER, REFUSED, SENTENCE, TIMES_ONLY
 from tests.support.documents import story
+from tests.support.standoff import brat, encoded
 
 
 def choose(page, name, content):
@@ -36,7 +37,7 @@ def dismiss(page):
 
 def test_the_report_accounts_for_every_file_of_a_zip(app, page):
     upload(app, page, "all.zip", zipped(MIXED))
-    expect(page.get_by_text("4 documents imported. 4 items could not be used.")).to_be_visible()
+    expect(page.get_by_text("4 documents imported. 5 items could not be used.")).to_be_visible()
     for name, (_, reason) in REFUSED.items():
         expect(page.get_by_role("alert").filter(has_text=name)).to_contain_text(reason)
     expect(page.get_by_text("6 files passed over")).to_be_visible()
@@ -106,3 +107,13 @@ def test_a_persons_imported_work_is_reported_file_by_file(new_app, page):
             page.get_by_text("1 document imported as the work of Ana; 0 already there, 0 unusable.")
         ).to_be_visible()
         expect(page.get_by_text("notes.docx: passed over, as it is not TimeML.")).to_be_visible()
+
+        page.get_by_role("button", name="Remove ana.zip").click()
+        choose(page, "brat.zip", zipped(encoded(brat(links=[(0, "*causes*", 2)]))))
+        for answer in ("Cancel", "Import them"):
+            button(page, "Import").click()
+            expect(page.get_by_text("*causes* · 1 link")).to_be_visible()
+            button(page, answer).click()
+            expect(button(page, answer)).to_have_count(0)
+        expect(page.get_by_text("1 link with a name that is not known: *causes* (1)")).to_be_visible()
+        expect(page.get_by_text("1 document imported as the work of Ana; 0 already there")).to_be_visible()

@@ -35,6 +35,17 @@ def test_a_command_takes_a_map_and_says_what_it_left_out(run, command):
     assert "1 span with a name that is not known: Person (1)" in result.err
 
 
+@pytest.mark.slow
+def test_a_round_learns_from_mapped_links(run):
+    result = run("retrain", "causal", "--start", "linear", "--map", "CAUSE_BEFORE=BEFORE", "--json")
+    assert (result.code, "CAUSE_BEFORE as BEFORE (1)" in result.err, "Person (1)" in result.err) == (
+        0,
+        True,
+        True,
+    )
+    assert [document["name"] for document in result.json()["documents"]] == ["a.tml"]
+
+
 def test_a_faulty_map_stops_the_command(run):
     result = run("check", "causal", "--map", "Person=THING")
     assert (result.code, "THING" in result.err, result.out) == (2, True, "")
@@ -65,3 +76,15 @@ def test_an_import_keeps_the_originals_adds_no_tags_and_happens_once(run, tmp_pa
     assert (listing.events, listing.times) == (0, 0)
     assert dict(original_files(workspace, [listing.id])) == {**files, "Ann/a.xmi": xmi()["a.xmi"].encode()}
     workspace.close()
+
+
+@pytest.mark.parametrize(
+    ("part", "documents", "warnings"), [("Train", 21, 25), ("Dev", 4, 0), ("Test", 9, 0)]
+)
+def test_tddiscourse_goes_over_its_timeml(run, data, part, documents, warnings):
+    table = data / f"links/tddiscourse/TDDMan{part}.tsv"
+    stories = {line.split()[0] for line in table.read_text().splitlines()}
+    paths = [path for path in (data / "timeml/tbaq-cleaned").rglob("*.tml") if path.stem in stories]
+    report = run("check", *paths, table, "--scheme", "dense", "--json").json()
+    assert (len(report["documents"]), report["errors"]) == (documents, [])
+    assert sum(len(document["warnings"]) for document in report["documents"]) == warnings

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from annotator.formats.standoff.naming import SpanType, fold
 from annotator.formats.standoff.record import Standoff
 from annotator.timeml.attributes import CHOICES, DEFAULTS, TIME_REFERENCES, is_valid_value, type_of
-from annotator.timeml.markables import AXIS, OWN, Kind
+from annotator.timeml.markables import AXIS, OFF_TIMELINE, OWN, Kind
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.values import period_of
 
@@ -39,6 +39,7 @@ _CLOSED = {
 _VALUES = {name: {fold(value): value for value in values} for name, values in _CLOSED.items()}
 _VALUES["polarity"] |= {"positive": "POS", "negative": "NEG"}
 _VALUES["functionInDocument"] |= {"doctime": "CREATION_TIME", "dct": "CREATION_TIME"}
+_IDS = ("eid", "eiid", "eventID", "tid")
 _UNSET = ("", "N/A", "NO_VALUE")
 _REQUIRED = {Kind.EVENT: ("class", "tense", "aspect", "pos"), Kind.TIME: ("type", "value"), Kind.SIGNAL: ()}
 
@@ -58,7 +59,12 @@ def convert_attributes(
         if not record.verbatim and (value := value.strip()) in _UNSET:
             continue
         name = _NAMES[kind].get(fold(written)) or of_scheme.get(fold(written), written)
-        if name not in _IN_XML[kind]:
+        if kind is Kind.SIGNAL:
+            record.leave_out(f"values of the signals' attribute {name}")
+            continue
+        if name in _IDS or (OWN + name == AXIS and value not in OFF_TIMELINE):
+            name = f"{OWN}original_{name}"
+        elif name not in _IN_XML[kind]:
             name = OWN + name
         elif allowed := _allowed(name, value):
             value = allowed

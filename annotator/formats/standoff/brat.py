@@ -11,7 +11,7 @@ from typing import Any
 from annotator.errors import InputError
 from annotator.formats.encoding import to_text
 from annotator.formats.standoff.companions import file_name, read_own, start_from_text
-from annotator.formats.standoff.fields import FieldError, attributes_of, provenance_of, text_of
+from annotator.formats.standoff.fields import FieldError, attributes_of, extent_of, provenance_of, text_of
 from annotator.formats.standoff.naming import element_named, fold
 from annotator.formats.standoff.record import MAX_ANNOTATIONS, Relation, Span, Standoff
 from annotator.formats.standoff.report import shown
@@ -22,13 +22,14 @@ from annotator.timeml.pairs import DCT
 
 TOOL = "brat"
 MAX_LINES = 10 * MAX_ANNOTATIONS
+_LONGEST_QUOTE = 2000
 _OURS = "tlinker"
 """A comment of this type holds, as JSON, what tlinker wrote that brat has no place for."""
 _OFFSETS = r"[0-9]{1,11} +[0-9]{1,11}"
 _LINES = {
-    "T": re.compile(rf"(\S+)\s+([^\t]+?) +({_OFFSETS}(?: *; *{_OFFSETS})*+)(?:\s(.*))?"),
-    "E": re.compile(r"(\S+)\s+\S+:(\S+)((?:\s+\S+:\S+)*+)\s*"),
-    "R": re.compile(r"(\S+)\s+(\S+)\s+(\S+):(\S+)\s+\S+:(\S+)(?:\s.*)?"),
+    "T": re.compile(rf"(\S+)\s++([^\t]{{1,200}}?) ++({_OFFSETS}(?: *; *{_OFFSETS})*+)(?:\s(.*))?"),
+    "E": re.compile(r"(\S+)\s+[^\s:]+:(\S+)((?:\s+[^\s:]+:\S+)*+)\s*"),
+    "R": re.compile(r"(\S+)\s+(\S+)\s+([^\s:]+):(\S+)\s+[^\s:]+:(\S+)(?:\s.*)?"),
     "*": re.compile(r"(\S+)\s+(\S+)((?:\s+\S+)++)\s*"),
     "A": re.compile(r"(\S+)\s+(\S+)\s+(\S+)(?:\s(.*))?"),
     "#": re.compile(r"(\S+)\s+(\S+)\s+(\S+)(?:\s(.*))?"),
@@ -102,7 +103,12 @@ class _Reader:
                 parts = list(whole.groups(""))
                 lines[kind].append((number, parts))
                 cut_short = parts if kind == "T" else []
-            elif cut_short and line and line.strip() in self._words(cut_short[2]):
+            elif (
+                cut_short
+                and line
+                and len(cut_short[3]) < _LONGEST_QUOTE
+                and line.strip() in self._words(cut_short[2])
+            ):
                 cut_short[3] += f"\n{line}"  # Scripts quote a span with its line breaks.
             elif line and kind != "#":
                 problem = (
@@ -114,7 +120,7 @@ class _Reader:
 
     def _words(self, offsets: str) -> str:
         edges = re.findall("[0-9]+", offsets)
-        return self.record.text[int(edges[0]) : int(edges[-1])]
+        return self.record.text[int(edges[0]) : min(int(edges[-1]), int(edges[0]) + _LONGEST_QUOTE)]
 
     def _key(self, identifier: str) -> str:
         return self.spans[identifier].key if identifier in self.spans else identifier
@@ -202,6 +208,7 @@ class _Reader:
             span.computed = fields.get("computed") is True
             if fields.get("date") is True or span.name == DCT:
                 self.record.date_key, self.record.finished = span.key, fields.get("finished") is True
+                self.record.body = extent_of(fields, "body")
                 self.record.title, self.record.docid = text_of(fields, "title"), text_of(fields, "docid")
         elif relation := self.relations.get(holder):
             relation.key, relation.signal = text_of(fields, "id"), text_of(fields, "signal")

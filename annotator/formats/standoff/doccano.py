@@ -11,6 +11,7 @@ from annotator.formats.standoff.record import Counting, Relation, Span, Standoff
 
 TOOL = "doccano"
 _SPANS = ("entities", "label", "labels", "annotations")
+_READ = frozenset({*_SPANS, "relations", "meta", "metadata", "cats", "Comments", "comments"})
 
 
 def _is_span(value: object) -> bool:
@@ -28,11 +29,11 @@ def is_doccano(fields: Fields) -> bool:
 def read_example(fields: Fields) -> Standoff:
     """Read one example. Its offsets come from a browser, so they count UTF-16 units."""
     if "text" not in fields and isinstance(fields.get("data"), str):
-        fields = {**fields, "text": fields["data"]}  # Versions 1.3 to 1.6 call it so.
+        fields = {**fields, "text": fields["data"], "data": None}  # Some versions call it so.
     meta: Fields = next(
         (fields[name] for name in ("meta", "metadata") if isinstance(fields.get(name), dict)), {}
     )
-    record = story_in(TOOL, fields, meta)
+    record = story_in(TOOL, _READ, fields, meta)
     record.counting = Counting.UTF16
     for name in _SPANS:
         for span in fields[name] if isinstance(fields.get(name), list) else ():

@@ -1,11 +1,12 @@
 """Taking typed fields out of JSON objects, with errors that name the field. Numbers come as they were written."""
 
 import json
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Container, Mapping
 from typing import Any
 
 from annotator.formats.records import locate_columns
-from annotator.formats.standoff.record import Provenance, Standoff
+from annotator.formats.standoff.record import Extent, Loss, Lost, Provenance, Standoff
 from annotator.formats.standoff.report import shown
 from annotator.timeml.links import Origin
 
@@ -31,8 +32,16 @@ def offset_of(fields: Fields, *names: str) -> int:
     written = text_of(fields, *names).removesuffix(".0")
     if not (written.isascii() and written.isdigit() and len(written) < 12):
         found = f"is “{shown(written)}”" if written else "is missing"
-        raise FieldError(f"a span's “{names[0]}” {found}. Make it a whole number of characters.")
+        raise FieldError(f"the offset “{names[0]}” {found}. Make it a whole number of characters.")
     return int(written)
+
+
+def extent_of(fields: Fields, name: str) -> Extent | None:
+    """Return a pair of offsets, which may be missing."""
+    match fields.get(name):
+        case [start, end]:
+            return offset_of({name: start}, name), offset_of({name: end}, name)
+    return None
 
 
 def objects_of(fields: Fields, name: str) -> list[Fields]:
@@ -84,17 +93,25 @@ def provenance_of(fields: Fields, model: str = "") -> Provenance:
     return Provenance(origin, own_model or (model if origin is Origin.PROPOSED else "") or None, confidence)
 
 
-def story_in(tool: str, fields: Fields, *others: Fields) -> Standoff:
+def story_in(tool: str, known: Container[str], fields: Fields, *others: Fields) -> Standoff:
     """Start a document from an object's text, id, date and title, under any of the names that a table may use.
 
-    What the object lacks is looked for in `others`, such as its metadata.
+    What the object lacks is looked for in `others`, such as its metadata. The remaining fields are counted as left
+    out, apart from those that the caller reads, which are `known`, and a tool's own, which start with "_".
     """
     found: dict[str, str] = {}
+    unread: list[str] = []
     for source in (fields, *others):
-        names = [name for name, value in source.items() if not isinstance(value, list | dict | None)]
+        given = [
+            name for name, value in source.items() if value not in (None, [], {}) and not name.startswith("_")
+        ]
+        given = [name for name in given if source is not fields or name not in known]
+        names = [name for name in given if not isinstance(source[name], list | dict)]
         for column, at in locate_columns(names).items():
-            if column != "text" or source is fields:
-                found.setdefault(column, str(source[names[at]]))
+            if column not in found and (column != "text" or source is fields) and names[at] in given:
+                found[column] = str(source[names[at]])
+                given.remove(names[at])
+        unread += (name for name in given if source[name] != "")
     if "text" not in found:
         raise FieldError("it has no “text”. Put the text that the offsets count in a string of that name.")
     return Standoff(
@@ -103,4 +120,5 @@ def story_in(tool: str, fields: Fields, *others: Fields) -> Standoff:
         id=found.get("id", "").strip(),
         date=found.get("date", ""),
         title=found.get("title", "").strip(),
+        left_out=Counter(Loss(Lost.OTHER, f"values of the field {name}") for name in unread),
     )

@@ -28,7 +28,8 @@ def is_label_studio(fields: Fields) -> bool:
 
 
 def is_annotated(fields: Fields) -> bool:
-    return "result" in fields or any(name in fields for name in _WORK)
+    """A task that nobody has worked on counts too, since no reader of stories would find its text."""
+    return not fields.keys().isdisjoint({"result", *_WORK}) or "text" in fields["data"]
 
 
 def read_task(fields: Fields) -> Iterator[Standoff]:
@@ -79,19 +80,22 @@ def _story(task: Fields, work: Fields) -> Standoff:
 
     if not texts:
         raise FieldError("its “data” holds no text. Export the project as JSON, with the text in each task.")
-    text = texts[max(texts, key=likelihood)]
+    chosen = max(texts, key=likelihood)
+    text = texts[chosen]
     if text.startswith(("/data/", "http://", "https://", "s3://", "gs://")) and len(text.split()) == 1:
         raise FieldError(
             "its “data” holds only the address of a file, which is never fetched. Put the text there."
         )
-    return story_in(TOOL, {"text": text}, data, {"id": task.get("id")})
+    record = story_in(TOOL, (), {"text": text}, {**data, chosen: None})
+    record.id = record.id or text_of(task, "id")
+    return record
 
 
 def _read_results(record: Standoff, work: Fields, made: Provenance) -> None:
     spans: dict[str, Span] = {}
     details = []
     for number, result in enumerate(objects_of(work, "result"), 1):
-        kind, value = text_of(result, "type").lower(), object_of(result, "value")
+        kind, value = text_of(result, "type").strip().lower(), object_of(result, "value")
         if kind == "relation":
             record.relations += _relations(record, result, _scored(made, result))
         elif kind in _LABELS and "startOffset" not in value and "start" in value:

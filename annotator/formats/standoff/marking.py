@@ -186,7 +186,8 @@ def _date_value(record: Standoff, written: str, naming: Naming, path: str) -> st
         return ""
     if re.match(r"\d{4}(-|$)", written) and period_of(written) and is_valid_value(written):
         return written
-    if record.scheme and record.date_key:
+    is_from_a_table = re.fullmatch(r"[0-9]{9,}|\S+ [0-9:]+", written)  # pandas writes dates back so.
+    if record.scheme and record.date_key and not is_from_a_table:
         return written  # tlinker wrote it, and so it is whatever the document had.
     days = set(readings_of(written).values())
     if not record.verbatim and (not days or (len(days) > 1 and naming.order is None)):

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -25,7 +26,7 @@ def fold(name: str) -> str:
     >>> fold("TIME_X3"), fold("isIncluded"), fold("<")
     ('timex3', 'isincluded', '<')
     """
-    return re.sub(r"[\W_]", "", name).casefold() or name.strip()
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name)).casefold() or name.strip()
 
 
 class SpanType(NamedTuple):

@@ -8,11 +8,15 @@ from collections.abc import Callable, Iterator
 from annotator.errors import InputError
 from annotator.formats.standoff.record import Counting, Extent, Span, Standoff
 from annotator.formats.standoff.report import shown
+from annotator.formats.timeml.scanner import MAX_TEXT_CHARACTERS
 
 Shift = Callable[[int], int]
 """A shift turns an offset as a tool counted it into a code point of the text."""
 
 _ASTRAL = "[\U00010000-\U0010ffff]"
+_ACCENT = "[\u0300-\u036f]"
+_TWO_LETTERS = re.compile("[A-Za-z\u00c0-\u024f\u0300-\u052f]{2}")
+_NEARLY_ALL = 0.9
 _NOTES = {
     "\r\n": "Its offsets count each line end as one character, and were moved to fit the text.",
     "\n": "Its offsets count each line end as two characters, and were moved to fit the text.",
@@ -23,8 +27,13 @@ def locate_spans(record: Standoff, spans: list[Span], path: str) -> dict[str, li
     """Return the parts of each of these spans, by key. One that does not fit the text is left out and counted.
 
     Raises:
-        InputError: most of the document's spans do not fit, so the text is not the one that was annotated.
+        InputError: the spans cover too much, or most do not fit, so that the text is not the annotated one.
     """
+    size = len(record.text)
+    covered = (min(size, max(0, end - start)) for span in record.spans for start, end in span.parts)
+    if sum(covered) > MAX_TEXT_CHARACTERS:
+        problem = f"its spans together cover more than the limit of {MAX_TEXT_CHARACTERS:,} characters."
+        raise InputError(path, f"{problem} Check where they end.", line=record.line)
     shift = _best_shift(record)
     misfits = {span.key: span for span in record.spans if not _fits(record.text, span, shift)}
     if 2 * len(misfits) > len(record.spans):
@@ -39,9 +48,23 @@ def locate_spans(record: Standoff, spans: list[Span], path: str) -> dict[str, li
         place = f"Line {lost[0].line}: " if lost[0].line else ""
         others = f", and so are {len(lost) - 1:,} more like it" if lost[1:] else ""
         record.notes.append(f"{place}{_misfit(record.text, lost[0], shift)} It is left out{others}.")
-    return {
+    located = {
         span.key: _joined(record.text, _shifted(span, shift)) for span in spans if span.key not in misfits
     }
+    unquoted = [located[span.key] for span in spans if span.key in located and not span.quote]
+    cut = [parts[0] for parts in unquoted if _cuts_a_word(record.text, parts)]
+    if 4 * len(cut) > len(unquoted) and not record.scheme:  # A file that names its scheme is tlinker's own.
+        example = shown(record.text[slice(*cut[0])])
+        record.notes.append(
+            f"A word is cut by {len(cut):,} of its {len(unquoted):,} spans, such as “{example}”. "
+            "Check that the text has not changed since it was annotated."
+        )
+    return located
+
+
+def _cuts_a_word(text: str, parts: list[Extent]) -> bool:
+    """Only scripts that have spaces between their words can show this."""
+    return any(at and _TWO_LETTERS.match(text, at - 1) for part in parts for at in part)
 
 
 def _shifted(span: Span, shift: Shift) -> list[Extent]:
@@ -83,36 +106,31 @@ def _misfit(text: str, span: Span, shift: Shift) -> str:
 
 
 def _best_shift(record: Standoff) -> Shift:
-    """Take the tool's usual counting, unless another one fits more quotes, or else more edges of words."""
-    text, spans = record.text, [span for span in record.spans if span.parts]
-    if any(span.quote for span in spans):
-        spans = [span for span in spans if span.quote]
-    elif record.verbatim:
-        spans = []
+    """Take the tool's usual counting, unless another one fits more of the quotes.
+
+    Without quotes, the edges of words are weaker evidence, so another counting must fit nearly every span.
+    """
+    text, spans, least = record.text, [span for span in record.spans if span.quote], 0.0
+    if not spans and not record.verbatim:
+        spans, least = record.spans, _NEARLY_ALL * len(record.spans)
 
     def score(shift: Shift) -> int:
-        return sum(
-            _fits(text, span, shift) and _is_whole(text, _shifted(span, shift), span) for span in spans
-        )
+        fitting = (span for span in spans if _fits(text, span, shift))
+        return sum(bool(span.quote) or _is_whole(text, _shifted(span, shift)) for span in fitting)
 
-    best: tuple[int, Shift, str] | None = None
-    for shift, note in _shifts(text, record.counting):
-        fitting = score(shift)
-        if best is None or fitting > best[0]:
-            best = fitting, shift, note
-        if fitting == len(spans):
-            break
-    assert best is not None
-    record.notes += filter(None, [best[2]])
-    return best[1]
+    shifts = _shifts(text, record.counting)
+    best, note = next(shifts)
+    most = score(best)
+    for shift, remark in shifts if most < len(spans) else ():
+        if (fitting := score(shift)) > most and fitting >= least:
+            most, best, note = fitting, shift, remark
+    record.notes += filter(None, [note])
+    return best
 
 
-def _is_whole(text: str, parts: list[Extent], span: Span) -> bool:
-    """Whether a span starts and ends where words do. One that has a quote need not."""
-    return bool(span.quote) or all(
-        text[start:end] == text[start:end].strip()
-        and not any(0 < at < len(text) and text[at - 1 : at + 1].isalnum() for at in (start, end))
-        for start, end in parts
+def _is_whole(text: str, parts: list[Extent]) -> bool:
+    return not _cuts_a_word(text, parts) and all(
+        text[start:end] == text[start:end].strip() for start, end in parts
     )
 
 
@@ -126,6 +144,10 @@ def _shifts(text: str, usual: Counting) -> Iterator[tuple[Shift, str]]:
             doubled = [_ASTRAL] * (counting is Counting.UTF16) + ["\n"] * (line_end == "\n")
             unseen = "\r(?=\n)" if line_end == "\r\n" else ""
             yield _shift(text, doubled, unseen), _NOTES.get(line_end, "")
+    yield (
+        _shift(text, [], _ACCENT),
+        "Its offsets do not count the text's separate accents, and were moved to fit.",
+    )
     yield (lambda offset: max(0, offset - 1)), "Its offsets count a byte-order mark, and were moved by one."
 
 
@@ -135,6 +157,9 @@ def _shift(text: str, doubled: list[str], unseen: str) -> Shift:
         return lambda offset: offset
     edges, gains = [-1], [0]
     for found in re.finditer("|".join(filter(None, [*doubled, unseen])), text):
-        edges.append(found.start() + gains[-1])
-        gains.append(gains[-1] + (-1 if found[0] == "\r" else 1))
+        # An accent stays with the letter before it, and a CR with the line end after it.
+        edges.append(found.start() + gains[-1] - (unseen == _ACCENT))
+        gains.append(
+            gains[-1] + (-1 if unseen and re.match(unseen, text[found.start() : found.end() + 1]) else 1)
+        )
     return lambda offset: offset - gains[max(0, bisect_left(edges, offset) - 1)]

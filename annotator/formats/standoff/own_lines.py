@@ -6,6 +6,7 @@ from annotator.formats.standoff.fields import (
     FieldError,
     Fields,
     attributes_of,
+    extent_of,
     objects_of,
     offset_of,
     provenance_of,
@@ -19,6 +20,14 @@ from annotator.timeml.labels import ALLEN_NAMES, MEANINGS, label_name, own_label
 from annotator.timeml.scheme import PRESETS
 
 TOOL = "JSON lines"
+_LINK_LISTS = ("links", "other_links", "relations")
+_OF_DOCUMENT = frozenset(
+    [
+        "spans",
+        *_LINK_LISTS,
+        *"model scheme sentences file docid finished date_id date_text date_attributes".split(),
+    ]
+)
 _OF_SPAN = frozenset("id type label start end text attributes origin model confidence eid computed".split())
 _OF_LINK = frozenset(
     "id type source relation target origin model confidence signal label attributes translated_from means reason "
@@ -32,7 +41,9 @@ def read_row(fields: Fields) -> Standoff:
     Raises:
         FieldError: a field has the wrong form.
     """
-    record, model = story_in(TOOL, fields), text_of(fields, "model")
+    body = extent_of(fields, "body")  # In a table of stories, this name holds the text.
+    record = story_in(TOOL, _OF_DOCUMENT | {"body"} if body else _OF_DOCUMENT, fields)
+    record.body, model = body, text_of(fields, "model")
     record.verbatim, record.scheme = True, text_of(fields, "scheme")
     record.date_key, record.date_attributes = (
         text_of(fields, "date_id"),
@@ -41,13 +52,13 @@ def read_row(fields: Fields) -> Standoff:
     record.date_text, record.docid = text_of(fields, "date_text"), text_of(fields, "docid")
     record.finished = fields.get("finished") is True
     if PurePosixPath(name := text_of(fields, "file")).name.startswith(record.id):
-        record.name = name
+        record.name = name.removesuffix(".txt")
     record.wrapped = _is_wrapped(record.text, fields.get("sentences"))
     for number, span in enumerate(objects_of(fields, "spans"), 1):
         record.spans.append(_span(span, number, model))
         for unread in span.keys() - _OF_SPAN:
             record.leave_out(f"values of the spans' field {unread}", span[unread] is not None)
-    for link in (*objects_of(fields, "links"), *objects_of(fields, "other_links")):
+    for link in (link for name in _LINK_LISTS for link in objects_of(fields, name)):
         record.relations.append(read_link(link, model))
         for unread in link.keys() - _OF_LINK:
             record.leave_out(f"values of the links' field {unread}", link[unread] is not None)

@@ -12,6 +12,8 @@ from annotator.formats.standoff.fields import (
 from annotator.formats.standoff.record import Relation, Span, Standoff
 
 TOOL = "Prodigy"
+_READ = frozenset({"spans", "relations", "tokens", "meta", "answer"})
+_ONLY_OURS = frozenset({"id", "attributes", "confidence", "origin", "model"})
 
 
 def is_prodigy(fields: Fields) -> bool:
@@ -22,9 +24,9 @@ def is_prodigy(fields: Fields) -> bool:
         return True
     # Spans that have a label and no type are also what spaCy's users write by hand.
     is_labelled = isinstance(spans, list) and all(
-        isinstance(span, dict) and "label" in span for span in spans
+        isinstance(span, dict) and "label" in span and _ONLY_OURS.isdisjoint(span) for span in spans
     )
-    return is_labelled and "links" not in fields and bool(spans or "answer" in fields)
+    return is_labelled and fields.keys().isdisjoint({"links", "model"}) and bool(spans or "answer" in fields)
 
 
 def refusal(fields: Fields) -> str | None:
@@ -35,8 +37,10 @@ def refusal(fields: Fields) -> str | None:
 
 def read_task(fields: Fields) -> Standoff:
     """Read one task. A relation may end on a bare token, which is then a span without a name."""
-    record = story_in(TOOL, fields, object_of(fields, "meta"))
+    record = story_in(TOOL, _READ, fields, object_of(fields, "meta"))
     keys: dict[tuple[int, int], str] = {}
+    by_start: dict[int, str] = {}
+    by_end: dict[int, str] = {}
     tokens = objects_of(fields, "tokens")
 
     def key_of(span: Fields, *, is_listed: bool = False) -> str:
@@ -46,6 +50,8 @@ def read_task(fields: Fields) -> Standoff:
             quote = text_of(span, "text") or None
             record.spans.append(Span(key, text_of(span, "label"), [extent], quote=quote))
             keys.setdefault(extent, key)
+            by_start.setdefault(extent[0], key)
+            by_end.setdefault(extent[1], key)
         return keys[extent]
 
     def end_of(relation: Fields, side: str) -> str:
@@ -54,10 +60,8 @@ def read_task(fields: Fields) -> Standoff:
         number = offset_of(relation, side)
         if number >= len(tokens):
             raise FieldError(f"a relation has no “{side}_span”, and its token is missing. Export it again.")
-        start = offset_of(tokens[number], "start")
-        return next((key for (first, last), key in keys.items() if first <= start < last), "") or key_of(
-            tokens[number]
-        )
+        start, end = offset_of(tokens[number], "start"), offset_of(tokens[number], "end")
+        return by_end.get(end) or by_start.get(start) or key_of(tokens[number])
 
     for span in objects_of(fields, "spans"):
         if text_of(span, "answer") in ("", "accept"):
@@ -67,5 +71,4 @@ def read_task(fields: Fields) -> Standoff:
     for relation in objects_of(fields, "relations"):
         head, child = end_of(relation, "head"), end_of(relation, "child")
         record.relations.append(Relation(head, text_of(relation, "label") or "TLINK", child))
-    record.leave_out("labels of whole documents", bool(fields.get("accept") or fields.get("label")))
     return record

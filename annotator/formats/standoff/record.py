@@ -108,6 +108,8 @@ class Standoff:
     name: str = ""
     """This is its relative path, if the file gives one."""
     title: str = ""
+    body: Extent | None = None
+    """This is where the story lies, if the text also has a header or a trailer."""
     date: str = ""
     """This is the date as it is written."""
     date_text: str = ""

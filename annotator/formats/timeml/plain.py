@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from xml.sax.saxutils import escape
 
 from annotator.formats.stories import Story
@@ -13,6 +13,7 @@ from annotator.timeml.segments import FROM_PLAIN_TEXT
 from annotator.timeml.wording import count
 
 _ELEMENTS = {Kind.EVENT: "EVENT", Kind.TIME: "TIMEX3"}
+_IN_VALUE = str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -96,3 +97,11 @@ def as_content(text: str) -> str:
     """Write text for XML, with a space for each character that it cannot hold."""
     # A parser would turn a bare carriage return into a line feed.
     return escape(_NOT_IN_XML.sub(" ", text), {"\r": "&#13;"})
+
+
+def as_tag(name: str, attributes: Mapping[str, str], end: str = "/>") -> str:
+    """Write an empty element, or with the `end` ">" a start tag."""
+    written = "".join(
+        f' {key}="{as_content(value).translate(_IN_VALUE)}"' for key, value in attributes.items()
+    )
+    return f"<{name}{written}{end}"

@@ -1,6 +1,7 @@
 """Names, offsets, attributes and dates, whichever tool they come from."""
 
 import datetime
+import unicodedata
 
 import pytest
 from hypothesis import given
@@ -12,10 +13,22 @@ from annotator.formats.standoff.naming import Naming
 from annotator.formats.standoff.record import Counting, Span, Standoff
 from annotator.formats.standoff.report import Tally
 from annotator.formats.timeml.reader import read_document
+from annotator.timeml.document import NO_DATE
 from annotator.timeml.markables import plain_attributes
 from annotator.timeml.scheme import LINKS_ONLY
 from annotator.timeml.subordination import other_links
-from tests.support.standoff import EXPECTED, SPANS, TEXT, annotation, brat, losses, only, refusal
+from tests.support.standoff import (
+    EXPECTED,
+    SPANS,
+    TEXT,
+    anafora,
+    annotation,
+    as_line,
+    brat,
+    losses,
+    only,
+    refusal,
+)
 
 
 def with_lines(*lines, **named):
@@ -112,6 +125,18 @@ def test_offsets_that_count_both_characters_of_a_line_end_are_moved():
     assert (annotation(source), "as two characters" in source.notes[0]) == (EXPECTED, True)
 
 
+@pytest.mark.parametrize("tool", [brat, anafora])
+def test_a_text_whose_accents_were_taken_apart_still_fits(tool):
+    files = tool(spans=[("Zoë", "EVENT"), *SPANS], links=[])
+    source = only(files | {next(iter(files)): unicodedata.normalize("NFD", TEXT)})
+    assert [words for words, _ in annotation(source)[0]] == ["Zoe\u0308", "left", "Monday", "shut"]
+
+
+def test_without_quotes_a_changed_text_shows_in_the_words_that_are_cut():
+    (note,) = only(anafora() | {"a": f"A {TEXT}"}).notes
+    assert "A word is cut by 3 of its 3 spans" in note
+
+
 @given(st.lists(st.text("aé😊𝄞<&\r\n ]>", min_size=1), min_size=2, max_size=6), st.sampled_from(Counting))
 def test_offsets_become_code_points_and_the_text_stays(pieces, counting):
     pieces = [f"w{piece}w" for piece in pieces]
@@ -167,3 +192,27 @@ def test_a_publication_time_of_another_tool_does_not_date_the_document():
 def test_what_xml_cannot_hold_becomes_a_space_and_is_told():
     source = only(brat(TEXT.replace("\n", "\f")))
     assert (annotation(source), "U+000C" in source.notes[0]) == (EXPECTED, True)
+
+
+def test_offsets_in_a_script_without_spaces_are_not_moved_to_suit_its_punctuation():
+    row = {"text": "他说、工厂关闭了。", "label": [[4, 6, "EVENT"], [1, 2, "EVENT"]]}
+    source = only(as_line(row))
+    assert ([words for words, _ in annotation(source)[0]], source.notes) == (["说", "厂关"], ())
+
+
+def test_another_tools_ids_and_axes_are_not_taken_for_ours():
+    document = only(
+        with_lines("A1\teid T1 e9", "A2\taxis T1 main", "T4\tSIGNAL 11 13\ton", "A3\tkind T4 x")
+    ).read()
+    assert (document.off_timeline, document.warnings) == (frozenset(), (NO_DATE,))
+    assert document.markables["ei1"].attributes["@original_eid"] == "e9"
+
+
+def test_two_events_on_the_same_words_keep_their_own_classes():
+    events = only(with_lines("T4\tEVENT 6 10\tleft", "A1\tclass T4 STATE")).read().mentions
+    assert [events[key].attributes["class"] for key in ("ei1", "ei4")] == ["OCCURRENCE", "STATE"]
+
+
+def test_spans_that_together_cover_too_much_are_refused():
+    lines = "".join(f"T{number}\tEVENT 0 900000\tx\n" for number in range(6))
+    assert "together cover more than the limit" in refusal({"a.txt": "word " * 180_000, "a.ann": lines})

@@ -147,7 +147,7 @@ def test_each_persons_annotation_is_a_document_and_the_rest_is_counted():
         "annotator-2/7.tml",
         EXPECTED,
     )
-    assert sorted(losses(first).values()) == [1, 1]
+    assert [name.split()[0] for name in losses(first)] == ["values", "cancelled", "predictions"]
 
 
 def test_an_old_export_counts_utf16_and_a_relation_has_a_direction():
@@ -178,3 +178,28 @@ def test_an_old_export_counts_utf16_and_a_relation_has_a_direction():
 )
 def test_a_format_that_cannot_be_read_is_refused_by_name(files, message):
     assert message in refusal(files)
+
+
+def test_fields_that_are_not_read_are_counted_and_prodigys_timestamp_is_no_date():
+    source = only(
+        as_line(prodigy_row() | {"_timestamp": 1709596800, "meta": {"source": "wire"}, "accept": ["a"]})
+    )
+    assert losses(source) == {"values of the field source": 1, "values of the field accept": 1}
+    assert source.read().creation_time is None
+
+
+def test_a_prodigy_relation_may_name_only_tokens():
+    row = prodigy_row(links=[])
+    row |= {"tokens": row["spans"], "relations": [{"head": 0, "child": 2, "label": "BEFORE"}]}
+    assert annotation(only(as_line(row)))[1] == [("left", "BEFORE", "shut")]
+
+
+@pytest.mark.parametrize("date", [1709596800000, "2024-03-05 00:00:00"])
+def test_a_date_that_went_through_a_data_frame_is_still_its_day(date):
+    source = only(as_line(own_row() | {"scheme": "timeml", "date": date, "date_id": "t0"}))
+    assert source.read().creation_time.attributes["value"] == "2024-03-05"
+
+
+def test_a_label_studio_task_without_work_is_a_text_to_tag():
+    (source,) = find_uploaded_inputs([("a.json", b'[{"data": {"text": "It fell."}}]')])
+    assert (annotation(source), source.among_annotated) == (([], []), False)
