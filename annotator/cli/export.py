@@ -36,6 +36,10 @@ def export(
     split: Shares = None,
     seed: SplitSeed = 0,
     csv: Annotated[bool, typer.Option("--csv", help="Also write every link to links.csv.")] = False,
+    originals: Annotated[
+        bool,
+        typer.Option("--originals", help="Also write the imported files of other tools, under originals/."),
+    ] = False,
     person: Annotated[
         str | None, typer.Option(metavar="NAME", help="In a team, write this person's own work.")
     ] = None,
@@ -86,6 +90,9 @@ def export(
     if written:
         held = tlinks_in_words(tlinks, "answer" if exports.output.writer else "TLINK")
         print(f"{'It holds' if written == 1 else 'They hold'} {held}.")
+    if originals:
+        kept = list(failures.sift(exports.originals()))
+        print(f"{count(len(kept), 'original file')} written to {out / 'originals'}.")
     if beside_table:
         tell(beside_table_remark(beside_table))
     for remark in exports.output.remarks():

@@ -70,12 +70,16 @@ class Annotated:
     """How many of the new links are in a TimeML file's comments, as their labels are no relTypes."""
     part: Part | None = None
     """Its share of the batch's one file, in a format that has one."""
-    story: str = ""
-    """The name by which a table of pairs knows it."""
+    name: str = ""
+    """Its relative path in the batch."""
+
+    @property
+    def story(self) -> str:
+        """The name by which a table of pairs knows it."""
+        return story_name(self.name)
 
 
-_Result = tuple[Annotated, str, bytes | Part] | InputError | OutputError
-"""A success is the report, the document's name and what is to be written."""
+_Result = tuple[Annotated, bytes | Part] | InputError | OutputError
 
 
 def propose_links(
@@ -179,7 +183,7 @@ class Annotator:
         except InputError as error:
             return error.kept()
 
-    def _annotate(self, source: SourceFile, target: Path) -> tuple[Annotated, str, bytes | Part]:
+    def _annotate(self, source: SourceFile, target: Path) -> tuple[Annotated, bytes | Part]:
         document, estimator = source.read(self.scheme), load_estimator(self.model)
         parsed: list[Sentence] = []
         tagging = Tagging.NOTHING if self.given_pairs else self.tagging
@@ -208,15 +212,15 @@ class Annotator:
             (*source.notes, *_notes(document, links, listed)),
             unsought,
             inferred=sum(link.origin is Origin.INFERRED for link in new),
-            story=story_name(document.name),
+            name=source.name,
         )
         if writer := writer_for(self.to, self.scheme):
             part = writer.write(
                 arrange_answers(document, self.scheme, links, listed.pairs if listed else None)
             )
-            return replace(report, part=part), source.name, part
+            return replace(report, part=part), part
         in_comments = sum(not is_visible_to_other_tools(link) for link in new)
-        return replace(report, in_comments=in_comments), source.name, write_document(document, links)
+        return replace(report, in_comments=in_comments), write_document(document, links)
 
 
 def _notes(document: Document, links: Mapping[str, Link], listed: PairList | None) -> Iterator[str]:
@@ -229,8 +233,8 @@ def _notes(document: Document, links: Mapping[str, Link], listed: PairList | Non
 def _written(output: Output, result: _Result) -> Annotated | InputError | OutputError:
     if not isinstance(result, tuple):
         return result
-    report, name, content = result
-    return output.put(name, report.target, content) or report
+    report, content = result
+    return output.put(report.name, report.target, content) or report
 
 
 def _lost(placed: Placed) -> _Result:

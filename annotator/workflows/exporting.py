@@ -10,7 +10,7 @@ from typing import TypedDict, Unpack
 
 from annotator.correction.drafts import load_draft
 from annotator.errors import OutputError
-from annotator.files import as_unicode
+from annotator.files import as_unicode, write_atomically
 from annotator.formats.names import story_name
 from annotator.formats.output.choice import OutputFormat
 from annotator.formats.output.parts import Part, Writer
@@ -24,6 +24,7 @@ from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count, some_of
 from annotator.workflows.export_links import select_links
+from annotator.workflows.originals import original_files
 from annotator.workflows.output_paths import Download, Output, writer_for
 from annotator.workspace.assignments import TeamStatus, team_statuses
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR
@@ -261,6 +262,7 @@ class FolderExport:
         split: Split | None = None,
         **options: Unpack[ExportOptions],
     ) -> None:
+        self._workspace = workspace
         scheme, self._sources = scheme or workspace.settings().scheme, workspace.locations()
         listings, writer = workspace.listings(owner=owner or SOLE_ANNOTATOR), writer_for(to, scheme)
         if writer:
@@ -275,6 +277,14 @@ class FolderExport:
             for export in self._exports:
                 yield _put(self.output, export) if isinstance(export, Export) else export
             self.output.finish()
+
+    def originals(self) -> Iterator[Path | OutputError]:
+        """Write the files of other formats that were imported, under `originals`, and yield each one's path."""
+        for name, content in original_files(self._workspace, self._workspace.converted()):
+            path = self.output.folder / "originals" / name
+            if not (error := self._refusal(path)):
+                write_atomically(path, content)
+            yield error or path
 
     def _refusal(self, path: Path) -> OutputError | None:
         if as_unicode(path.resolve()) in self._sources and path.exists():

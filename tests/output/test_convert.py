@@ -97,6 +97,9 @@ def test_brat_files_are_not_written_over_those_that_were_read_or_imported(run, c
     assert run("convert", brat, "--to", "brat", "--out", brat).code == 2
     assert run("export", "--workspace", workspace, "--to", "brat", "--out", brat).code == 2
     assert files(brat) == before
+    result = run("export", "--workspace", workspace, "--originals", "--out", tmp_path / "out")
+    assert "2 original files" in result.out
+    assert files(tmp_path / "out" / "originals") == {name: before[name] for name in ("s1.ann", "s1.txt")}
 
 
 def test_two_inputs_that_differ_only_in_their_extension_get_two_brat_files(run, tmp_path):
