@@ -1,10 +1,13 @@
 """Files that other tools wrote, with what each folder is known to hold."""
 
+import datetime
+import random
 from collections import Counter
 
 import pytest
 from lxml import etree
 
+from annotator.editing.draft import Draft
 from annotator.errors import InputError
 from annotator.formats.inputs import find_inputs
 from annotator.formats.schemes import preset
@@ -17,6 +20,7 @@ from annotator.formats.walking import PassedOver
 from annotator.timeml.labels import label_name
 from annotator.timeml.markables import Kind
 from annotator.timeml.subordination import other_links
+from tests.editing.test_spans import any_edit, check_round_trip
 
 # Documents, dated ones, events, times, signals, TLINKs, other links; and spans and links of unknown names.
 COUNTS = {
@@ -65,6 +69,15 @@ def test_what_is_converted_meets_tempeval_3s_schema(data, path):
         root = etree.fromstring(write_document(document, document.links))
         # The schema has no place for a span inside another, which is kept all the same.
         assert schema.validate(root) != bool(root.xpath("//TEXT/*/*")), schema.error_log
+
+
+@pytest.mark.parametrize("path", ["anafora/timebank", "brat/text2story", "cat/meantime", "xmi/e3c-english"])
+def test_a_converted_document_takes_any_edits(data, path):
+    for document in documents_in(data / "formats" / path, Naming(date=datetime.date(2016, 5, 3)))[::9]:
+        draft, choose = Draft(document), random.Random(document.name).choice
+        for _ in range(40):
+            any_edit(draft, choose)
+        check_round_trip(draft)
 
 
 def test_the_thyme_note_keeps_its_labels_its_attributes_and_its_date(data):
