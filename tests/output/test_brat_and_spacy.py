@@ -1,11 +1,13 @@
 """What brat and spaCy find in the files that are written for them."""
 
+import json
 import re
 
 import pytest
 import spacy
 from spacy.tokens import DocBin
 
+from annotator.nlp.doc_bins import as_doc_bin
 from tests.support.documents import story, tlink
 
 TIME = '<TIMEX3 tid="t1" type="DATE" value="2024-W17" anchorTimeID="t0">last&#13;\nweek</TIMEX3>'
@@ -98,3 +100,26 @@ def test_spacy_loads_the_text_with_its_sentences_spans_and_links(convert, tmp_pa
     assert [span.id_ for span in doc.spans["sc"]][:3] == ["ei1", "again", "ei2"]
     assert (doc.user_data["id"], doc.user_data["date"]) == ("story", "2024-05-02")
     assert [link["relation"] for link in doc.user_data["links"]] == ["BEFORE", "OVERLAP", "MODAL"]
+
+
+def test_each_doc_of_a_doc_bin_keeps_its_own_words_and_spans():
+    texts = ["Crews left. Zoë 😊 stayed.", "", "Ferries  resailed\r\n"]
+    spans = [[(6, 10)], [], [(0, 7), (11, 17)]]
+    rows = [
+        {
+            "id": at,
+            "text": text,
+            "sentences": [[0, 11], [12, 25]] if at == 0 else [],
+            "spans": [{"id": f"e{start}", "type": "EVENT", "start": start, "end": end} for start, end in own],
+        }
+        for at, (text, own) in enumerate(zip(texts, spans, strict=True))
+    ]
+    packed = b"".join(as_doc_bin(json.dumps(row).encode() for row in rows))
+    docs = list(DocBin().from_bytes(packed).get_docs(spacy.blank("xx").vocab))
+    assert [(doc.user_data["id"], doc.text) for doc in docs] == list(enumerate(texts))
+    assert [[span.text for span in doc.spans["sc"]] for doc in docs] == [["left"], [], ["Ferries", "sailed"]]
+    assert [sentence.text for sentence in docs[0].sents] == ["Crews left.", "Zoë 😊 stayed."]
+    assert [token.ent_iob_ for token in docs[0][:3]] == ["O", "B", "O"]
+    merged = DocBin().from_bytes(packed)
+    merged.merge(DocBin(["SENT_START", "ENT_IOB", "ENT_TYPE", "ENT_ID"], docs=docs))
+    assert len(merged) == 6
