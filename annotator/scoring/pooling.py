@@ -137,7 +137,9 @@ def _spans(sample: Bootstrap, tallies: Sequence[SpanTally], attributes: Sequence
         for measure in (STRICT, RELAXED)
     }
     shares = {
-        name: sample.ratio([(tally.matches[name], tally.matches[RELAXED]) for tally in tallies])
+        name: sample.ratio(
+            [(tally.matches[name], tally.matches[RELAXED] - tally.uncompared[name]) for tally in tallies]
+        )
         for name in attributes
     }
     return {**extents, "attributes": {name: share.to_json("observed") for name, share in shares.items()}}

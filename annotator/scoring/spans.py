@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from annotator.scoring.alignment import Placer, have_same_letters, placers
@@ -18,6 +18,9 @@ ATTRIBUTES = {
 }
 STRICT, RELAXED = "strict", "relaxed"
 
+_PLACEHOLDER = "\0"
+"""This stands for the value of an attribute that a file has only to be valid."""
+
 _Placed = tuple[Markable, set[int]]
 
 
@@ -27,18 +30,25 @@ class SpanTally:
     system: int = 0
     matches: Counter[str] = field(default_factory=Counter)
     """The STRICT and RELAXED matches, and by attribute the relaxed matches that agree on it."""
+    gold_placeholders: Counter[str] = field(default_factory=Counter)
+    """By attribute, the gold spans that have only a placeholder for it, and so are not scored on it."""
+    unscored: Counter[str] = field(default_factory=Counter)
+    """These are those of them that have a match."""
+    uncompared: Counter[str] = field(default_factory=Counter)
+    """By attribute, the matches in which either side has a placeholder."""
 
     def __add__(self, other: "SpanTally") -> "SpanTally":
-        return SpanTally(self.gold + other.gold, self.system + other.system, self.matches + other.matches)
+        return SpanTally(*(getattr(self, part.name) + getattr(other, part.name) for part in fields(self)))
 
     def score(self, measure: str) -> Score:
-        return Tally(self.matches[measure], self.system, self.matches[measure], self.gold).score
+        system, gold = self.system - self.unscored[measure], self.gold - self.gold_placeholders[measure]
+        return Tally(self.matches[measure], system, self.matches[measure], gold).score
 
 
 def score_spans(gold: Document, system: Document | None) -> dict[Kind, SpanTally]:
     """The two texts may differ in white space and in passages, such as a header, that only one of them has."""
     if system is None:
-        return {kind: SpanTally(sum(1 for _ in _counted(gold, kind))) for kind in ATTRIBUTES}
+        return {kind: _unmatched(list(_counted(gold, kind)), 0) for kind in ATTRIBUTES}
     place_gold, place_system = _placers(gold, system)
     # A system file may have no TEXT element, and then its tags in the gold file's header are not errors.
     outside = place_gold(0, len(gold.text)) - place_gold(*gold.body)
@@ -47,12 +57,24 @@ def score_spans(gold: Document, system: Document | None) -> dict[Kind, SpanTally
         expected = [(span, place_gold(span.start, span.end)) for span in _counted(gold, kind)]
         found = [(span, place_system(span.start, span.end)) for span in _counted(system, kind)]
         found = [(span, places) for span, places in found if not places <= outside]
-        matches: Counter[str] = Counter()
+        tally = tallies[kind] = _unmatched([span for span, _ in expected], len(found))
         for theirs, own, is_exact in _match(expected, found):
-            matches.update([RELAXED, *[STRICT] * is_exact])
-            matches.update(name for name in attributes if _value(own, name) == _value(theirs, name))
-        tallies[kind] = SpanTally(len(expected), len(found), matches)
+            tally.matches.update([RELAXED, *[STRICT] * is_exact])
+            tally.matches.update(
+                name for name in attributes if _value(own, name) == _value(theirs, name) != _PLACEHOLDER
+            )
+            tally.unscored.update(_placeholders(theirs))
+            tally.uncompared.update({*_placeholders(theirs), *_placeholders(own)})
     return tallies
+
+
+def _unmatched(gold: Sequence[Markable], system: int) -> SpanTally:
+    placeholders = Counter(name for span in gold for name in _placeholders(span))
+    return SpanTally(len(gold), system, gold_placeholders=placeholders)
+
+
+def _placeholders(span: Markable) -> list[str]:
+    return [name for name, value in span.attributes.items() if value == _PLACEHOLDER]
 
 
 def summarise_spans(documents: Sequence[Mapping[Kind, SpanTally]]) -> dict[str, Any]:
@@ -67,9 +89,10 @@ def summarise_spans(documents: Sequence[Mapping[Kind, SpanTally]]) -> dict[str, 
             "attributes": {
                 name: {
                     **total.score(name).to_json(),
-                    "accuracy": share(total.matches[name], total.matches[RELAXED]),
+                    "accuracy": share(total.matches[name], total.matches[RELAXED] - total.unscored[name]),
                 }
                 for name in attributes
+                if not 0 < total.gold == total.gold_placeholders[name]
             },
         }
         summary[f"{kind}s"] = scores if total.gold or kind is not Kind.SIGNAL else None
@@ -91,7 +114,8 @@ def _counted(document: Document, kind: Kind) -> Iterator[Markable]:
         tag = span.start, span.end, span.attributes.get("eid")
         if span.kind is kind and is_inside and not is_date and tag not in seen:
             seen.add(tag)
-            yield span
+            placeholders = dict.fromkeys(document.placeholders.get(key, ()), _PLACEHOLDER)
+            yield replace(span, attributes={**placeholders, **span.attributes}) if placeholders else span
 
 
 def _match(

@@ -37,6 +37,7 @@ DEFAULTS: Mapping[Kind, Mapping[str, str]] = {
     Kind.TIME: {"type": "DATE", "value": "XXXX-XX-XX"},
     Kind.SIGNAL: {},
 }
+REQUIRED = {Kind.EVENT: ("class", "tense", "aspect", "pos"), Kind.TIME: ("type", "value"), Kind.SIGNAL: ()}
 TENSES_OF_1_1 = ("NONE", "PAST", "PRESENT", "FUTURE")
 AXIS_CHOICES: Choices = {AXIS: ("", *OFF_TIMELINE)}
 TIME_REFERENCES = ("anchorTimeID", "beginPoint", "endPoint")
@@ -81,6 +82,20 @@ def date_attributes(day: date | None) -> dict[str, str]:
         "temporalFunction": "false",
         "functionInDocument": "CREATION_TIME",
     }
+
+
+def placeholders_for(markable: Markable) -> dict[str, str]:
+    """Return a neutral value for each attribute that TimeML requires and that nobody has given this span.
+
+    >>> placeholders_for(Markable(Kind.TIME, 0, 5, {"type": "DURATION"}))
+    {'value': 'PXX'}
+    """
+    attributes, neutral = markable.attributes, dict(DEFAULTS[markable.kind])
+    if "value" in attributes:
+        neutral["type"] = type_of(attributes["value"])
+    elif attributes.get("type") in ("DURATION", "SET"):
+        neutral["value"] = "PXX"
+    return {name: neutral[name] for name in REQUIRED[markable.kind] if name not in attributes}
 
 
 def stated_attributes(markable: Markable) -> frozenset[tuple[str, str]]:

@@ -77,6 +77,8 @@ class Document:
     """For the file's markables, the element around the words, and the MAKEINSTANCE."""
     former_ids: Mapping[str, str] = field(repr=False, default_factory=dict)
     """Maps the id by which an old log knows an event to its instance, which the reader then passed over."""
+    placeholders: Mapping[str, Mapping[str, str]] = field(repr=False, default_factory=dict)
+    """By id, the values that the file has only to be valid. Nobody gave them, so its markables lack them."""
     as_read: "Document | None" = field(repr=False, default=None)
     """Set where the markables are not the file's. The bytes, the markup and the links still are."""
     edited_other_links: Mapping[str, OtherLink] | None = field(repr=False, default=None)

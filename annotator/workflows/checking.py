@@ -114,7 +114,7 @@ def check_placement(placement: Placement, scheme: Scheme, limit: int = MAX_CONFL
 
 def _value_defects(document: Document) -> Iterator[Defect]:
     for time in document.mentions.values():
-        if time.kind is not Kind.TIME:
+        if time.kind is not Kind.TIME or "value" in document.placeholders.get(time.id, ()):
             continue
         if problem := time_problem(time.attributes, is_document_date=time is document.creation_time):
             tag = document.tags.get(time.id)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from annotator.formats.standoff.naming import SpanType, fold
 from annotator.formats.standoff.record import Standoff
-from annotator.timeml.attributes import CHOICES, DEFAULTS, TIME_REFERENCES, is_valid_value, type_of
+from annotator.timeml.attributes import CHOICES, TIME_REFERENCES, is_valid_value, type_of
 from annotator.timeml.markables import AXIS, OFF_TIMELINE, OWN, Kind
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.values import period_of
@@ -41,7 +41,6 @@ _VALUES["polarity"] |= {"positive": "POS", "negative": "NEG"}
 _VALUES["functionInDocument"] |= {"doctime": "CREATION_TIME", "dct": "CREATION_TIME"}
 _IDS = ("eid", "eiid", "eventID", "tid")
 _UNSET = ("", "N/A", "NO_VALUE")
-_REQUIRED = {Kind.EVENT: ("class", "tense", "aspect", "pos"), Kind.TIME: ("type", "value"), Kind.SIGNAL: ()}
 
 
 def convert_attributes(
@@ -78,17 +77,9 @@ def convert_attributes(
         if converted.get(name, value) != value:
             record.leave_out(f"second values of the attribute {name.removeprefix(OWN)}")
         converted[name] = value
-    return {**span_type.implied, **converted}
-
-
-def missing_attributes(kind: Kind, attributes: Mapping[str, str]) -> dict[str, str]:
-    """Return the neutral values of what TimeML requires and a span lacks."""
-    neutral = dict(DEFAULTS[kind])
-    if kind is Kind.TIME and "value" in attributes:
-        neutral["type"] = type_of(attributes["value"])
-    elif attributes.get("type") in ("DURATION", "SET"):
-        neutral["value"] = "PXX"
-    return {name: neutral[name] for name in _REQUIRED[kind] if name not in attributes}
+    is_typed_by_value = "value" in converted and not record.verbatim
+    by_value = {"type": type_of(converted["value"])} if is_typed_by_value else {}
+    return {**by_value, **span_type.implied, **converted}
 
 
 def _allowed(name: str, value: str) -> str | None:

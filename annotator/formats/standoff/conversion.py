@@ -1,6 +1,7 @@
 """Turning a stand-off document into TimeML, in the layout of TempEval-3."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
@@ -8,13 +9,7 @@ from annotator.errors import InputError
 from annotator.formats.standoff.attributes import OF_INSTANCE
 from annotator.formats.standoff.linking import Linker
 from annotator.formats.standoff.marking import mark_spans
-from annotator.formats.standoff.naming import (
-    ELEMENTS,
-    NO_NAMING,
-    Naming,
-    fold,
-    is_thymes,
-)
+from annotator.formats.standoff.naming import ELEMENTS, NO_NAMING, Naming, fold, is_thymes
 from annotator.formats.standoff.record import MAX_ANNOTATIONS, TOO_MANY, Loss, Lost, Standoff
 from annotator.formats.standoff.report import Conversion
 from annotator.formats.stories import MAX_STORY_CHARACTERS, TOO_LONG, Story
@@ -23,7 +18,10 @@ from annotator.formats.timeml.plain import as_content, as_tag, replaced_characte
 from annotator.formats.timeml.provenance import (
     attributes_comment,
     markables_comment,
+    placeholders_comment,
+    with_placeholders,
 )
+from annotator.timeml.attributes import placeholders_for
 from annotator.timeml.markables import Kind, Markable, xml_attributes
 from annotator.timeml.segments import FROM_PLAIN_TEXT
 
@@ -46,20 +44,24 @@ def convert(record: Standoff, naming: Naming = NO_NAMING, path: str = "") -> tup
     linker = Linker(record, naming, marked)
     links = [line for relation in record.relations if (line := linker.write(relation))]
     everything = {**dict([marked.date] if marked.date else []), **marked.markables}
+    placeholders = {key: placeholders_for(span) for key, span in everything.items()}
+    in_text = with_placeholders(everything, placeholders)
+    date = marked.date and _date_element(marked.date[0], in_text.pop(marked.date[0]), record.date_text)
     replaced = replaced_characters(record.text)
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         "<TimeML>",
         "" if record.wrapped else f"<!-- {FROM_PLAIN_TEXT} -->",
         f"<DOCID>{as_content(record.docid or record.id)}</DOCID>",
-        _date_element(*marked.date, record.date_text) if marked.date else "",
+        date or "",
         f"<TITLE>{as_content(record.title)}</TITLE>" if record.title else "",
         f"<!-- tlinker-replaced {json.dumps(replaced)} -->" if replaced else "",
-        _story(record, marked.markables),
-        *_instances(marked.markables),
+        _story(record, in_text),
+        *_instances(in_text),
         *links,
         markables_comment(everything),
         attributes_comment(everything),
+        placeholders_comment(placeholders),
         FINISHED_COMMENT if record.finished else "",
         "</TimeML>\n",
     ]
@@ -74,7 +76,7 @@ def convert(record: Standoff, naming: Naming = NO_NAMING, path: str = "") -> tup
         frozenset(fold(name) for name in names if naming.maps(name)),
         record.original,
         _examples(record),
-        record.assumed,
+        Counter(name for own in placeholders.values() for name in own if not record.verbatim),
         annotated=bool(record.spans),
         in_thyme=any(is_thymes(name) and not naming.maps(name) for name, _ in linker.renamed),
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from annotator.errors import InputError
-from annotator.formats.standoff.attributes import convert_attributes, missing_attributes
+from annotator.formats.standoff.attributes import convert_attributes
 from annotator.formats.standoff.naming import ELEMENTS, Naming, SpanType, is_respelling
 from annotator.formats.standoff.offsets import locate_spans
 from annotator.formats.standoff.record import Extent, Lost, Span, Standoff
@@ -84,7 +84,7 @@ def mark_spans(record: Standoff, naming: Naming, path: str) -> Marked:
         ids.setdefault(DCT, ids[date_key])
     _name_events(markables, by_key, ids)
     references = ids | {name: name for name in ids.values() if record.verbatim}
-    final = {ids[key]: _completed(record, markable, references) for key, markable in markables.items()}
+    final = {ids[key]: _repointed(record, markable, references) for key, markable in markables.items()}
     return Marked(final, (ids[outside], final.pop(ids[outside])) if outside else None, ids, renamed)
 
 
@@ -154,8 +154,11 @@ def _settle_date(record: Standoff, markables: dict[str, Markable], naming: Namin
     times = {key: time for key, time in markables.items() if time.kind is Kind.TIME}
     claiming = [key for key, time in times.items() if time.attributes.get(_FUNCTION) == "CREATION_TIME"]
     value = _date_value(record, record.date, naming, path)
-    if record.date_key in times:
-        key = record.date_key
+    if DCT in markables and DCT not in times:
+        problem = "the id DCT names the document's date, but its span is no time. Give that span another id."
+        raise InputError(path, problem, line=record.line)
+    if (record.date_key or DCT) in times:
+        key = record.date_key or DCT
     else:
         key = next((key for key in claiming if not value or times[key].attributes.get("value") == value), "")
     if key:
@@ -226,8 +229,8 @@ def _name_events(markables: dict[str, Markable], spans: dict[str, Span], ids: di
         markables[key] = replace(event, attributes={"eid": named[place], **event.attributes})
 
 
-def _completed(record: Standoff, markable: Markable, ids: dict[str, str]) -> Markable:
-    """Point its references at the new ids, and give it what TimeML requires."""
+def _repointed(record: Standoff, markable: Markable, ids: dict[str, str]) -> Markable:
+    """Point its references at the new ids."""
     attributes = dict(markable.attributes)
     for name in attributes.keys() & {*REFERENCES, "valueFromFunction"}:
         if attributes[name] in ids:
@@ -235,8 +238,4 @@ def _completed(record: Standoff, markable: Markable, ids: dict[str, str]) -> Mar
         elif not record.verbatim:
             record.leave_out(f"values of {name} that name no span")
             del attributes[name]
-    if not record.verbatim:
-        neutral = missing_attributes(markable.kind, attributes)
-        record.assumed.update(neutral.keys())
-        attributes |= neutral
     return replace(markable, attributes=attributes)

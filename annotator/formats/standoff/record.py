@@ -120,13 +120,11 @@ class Standoff:
     scheme: str = ""
     """This names the scheme whose labels it uses, if the file says."""
     verbatim: bool = False
-    """Whether it is in tlinker's own terms, so that its ids and attributes stay as they are and none is added."""
+    """Whether it is in tlinker's own terms, so that its ids and attributes stay as they are."""
     wrapped: bool = False
     """Whether its sentences run over line breaks."""
     finished: bool = False
     left_out: Counter[Loss] = field(default_factory=Counter)
-    assumed: Counter[str] = field(default_factory=Counter)
-    """This counts the spans that were given a neutral value of each attribute that TimeML requires."""
     notes: list[str] = field(default_factory=list)
     original: Original = ()
     line: int | None = None

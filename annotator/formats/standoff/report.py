@@ -25,8 +25,8 @@ class Conversion:
     original: Original = ()
     examples: Mapping[Loss, str] = field(default_factory=dict)
     """These are the words of one span or link of each name that is not known."""
-    assumed: Counter[str] = field(default_factory=Counter)
-    """This counts the spans that were given a neutral value of each attribute."""
+    lacking: Counter[str] = field(default_factory=Counter)
+    """This counts the spans of another tool that lack each attribute which TimeML requires."""
     annotated: bool = False
     """Whether the file gave it any span, whether or not that was carried over."""
     in_thyme: bool = False
@@ -41,7 +41,7 @@ class Tally:
         self.tools: Counter[str] = Counter()
         self.left_out: Counter[Loss] = Counter()
         self.renamed: Counter[tuple[str, str]] = Counter()
-        self.assumed: Counter[str] = Counter()
+        self.lacking: Counter[str] = Counter()
         self.examples: dict[Loss, str] = {}
         self.notes: list[str] = []
         """These are about single documents, for a command that has no other place to say them."""
@@ -53,7 +53,7 @@ class Tally:
             self.tools[conversion.tool] += 1
             self.left_out.update(conversion.left_out)
             self.renamed.update(conversion.renamed)
-            self.assumed.update(conversion.assumed)
+            self.lacking.update(conversion.lacking)
             for loss, words in conversion.examples.items():
                 self.examples.setdefault(loss, words)
             self.in_thyme |= conversion.in_thyme
@@ -80,9 +80,11 @@ class Tally:
         if self.in_thyme:
             remedy = "give --scheme thyme" if flags else "choose the scheme thyme before you import"
             lines.append(f"THYME's labels allow more than TimeML's. To keep their meaning, {remedy}.")
-        if self.assumed:
-            names = _listed(self.assumed.items())
-            lines.append(f"Required by TimeML, and given a neutral value where the files have none: {names}.")
+        if self.lacking:
+            lines.append(
+                f"Spans lack attributes that TimeML requires: {_listed(self.lacking.items())}. TimeML files get "
+                "placeholders for them, which tlinker neither scores nor learns from."
+            )
         if self.left_out:
             lines += ["Not carried over:", *(f"    {line}" for line in describe_losses(self.left_out))]
         if flags and (unknown := self.unknown()):

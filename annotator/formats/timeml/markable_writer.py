@@ -7,17 +7,20 @@ from annotator.formats.timeml.date_writer import add_date
 from annotator.formats.timeml.provenance import (
     ATTRIBUTES_PREFIX,
     MARKABLES_PREFIX,
+    PLACEHOLDERS_PREFIX,
     attributes_comment,
     attributes_in,
     markables_comment,
+    placeholders_comment,
+    with_placeholders,
 )
 from annotator.formats.timeml.scanner import Offsets, Place
 from annotator.formats.timeml.splicing import Splicer, Values, set_attributes
-from annotator.timeml.attributes import REFERENCES
+from annotator.timeml.attributes import REFERENCES, placeholders_for
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind, Markable, event_of, xml_attributes
 from annotator.timeml.markup import COMMENT, Element
-from annotator.timeml.retagging import is_creation_time
+from annotator.timeml.retagging import choices_in, is_creation_time
 
 _NAMES = {Kind.EVENT: "EVENT", Kind.TIME: "TIMEX3", Kind.SIGNAL: "SIGNAL"}
 _OF_INSTANCE = ("eventID", "eiid", "tense", "aspect", "polarity", "pos", "modality")
@@ -32,12 +35,14 @@ class MarkableWriter:
         self.new_instances: list[dict[str, str]] = []
         self.to_declare: list[str] = []
         """The events whose instance is only reserved, and that have changed or have got a further instance."""
+        self._placeholders = _placeholders(document)
+        self._old = with_placeholders(self.source.markables, self.source.placeholders)
         self._moved: set[Element] = set()
         self._new_events: set[object] = set()
         self._wraps: list[tuple[Markable, str, str]] = []
 
     def write(self) -> None:
-        old, new = self.source.markables, self.document.markables
+        old, new = self._old, with_placeholders(self.document.markables, self._placeholders)
         self._delete([key for key in old if key not in new])
         for key, markable in new.items():
             if key in old:
@@ -51,17 +56,18 @@ class MarkableWriter:
 
     def write_provenance(self) -> None:
         """Bring our comments on the markables up to date. Attributes in a damaged comment are not thrown away."""
-        for prefix, describe in (
-            (MARKABLES_PREFIX, markables_comment),
-            (ATTRIBUTES_PREFIX, attributes_comment),
+        versions = self.source.markables, self.document.markables
+        for prefix, (before, comment) in (
+            (MARKABLES_PREFIX, map(markables_comment, versions)),
+            (ATTRIBUTES_PREFIX, map(attributes_comment, versions)),
+            (PLACEHOLDERS_PREFIX, map(placeholders_comment, (self.source.placeholders, self._placeholders))),
         ):
-            comment = describe(self.document.markables)
-            if comment == describe(self.source.markables):
+            if comment == before:
                 continue
             for element in self.markup.named(COMMENT):
                 text = element.attributes["text"].lstrip()
                 if text.startswith(prefix) and (
-                    prefix == MARKABLES_PREFIX or attributes_in(text) is not None
+                    prefix != ATTRIBUTES_PREFIX or attributes_in(text) is not None
                 ):
                     self.splicer.remove(element)
             self.splicer.append([comment] if comment else [])
@@ -119,7 +125,7 @@ class MarkableWriter:
             self.to_declare.append(first)
         if not any(self.source.tags.get(key) is tag for key in self.document.markables):
             # The file's instances are all deleted, so no other one brings the tag up to date.
-            old = self.source.markables[first]
+            old = self._old[first]
             changed = _differences(xml_attributes(old), attributes)
             values = {name: changed[name] for name in changed if name in on_tag and name != "eiid"}
             self._change_tag(tag, old, instance, values)
@@ -173,6 +179,19 @@ class MarkableWriter:
                     last = Place(self.splicer.byte_span(element)[1])
             self.splicer.splice(first.byte, first.byte, first.hold(opening))
             self.splicer.splice(last.byte, last.byte, last.hold(closing))
+
+
+def _placeholders(document: Document) -> dict[str, Mapping[str, str]]:
+    """Return the values that keep the file valid. What one of its own spans always lacked stays missing."""
+    source, found = document.source, dict[str, Mapping[str, str]]()
+    for key, markable in document.markables.items():
+        old, before = source.markables.get(key), source.placeholders.get(key, {})
+        if markable is old or markable == old:
+            found[key] = before
+        elif lacking := placeholders_for(markable):
+            needed = {**old.attributes, **before} if old else choices_in(document, markable.kind)
+            found[key] = {name: value for name, value in lacking.items() if name in needed}
+    return found
 
 
 def _differences(old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str | None]:

@@ -1,6 +1,7 @@
 """Writing and reading what TimeML has no place for.
 
-That is who made a link or a markable, answers that are no relType, and the attributes that a scheme adds.
+That is who made a link or a markable, answers that are no relType, the attributes that a scheme adds, and which
+values only hold the place of an attribute that TimeML requires.
 """
 
 import json
@@ -9,6 +10,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import quote, unquote
 
+from annotator.timeml.attributes import REQUIRED
+from annotator.timeml.document import Mention
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import OWN, Markable, name_in_xml, own_attributes
@@ -19,14 +22,19 @@ _ORIGIN = re.compile(
 COMMENT_PREFIX = "tlinker-link "
 MARKABLES_PREFIX = "tlinker-spans "
 ATTRIBUTES_PREFIX = "tlinker-attributes "
+PLACEHOLDERS_PREFIX = "tlinker-placeholders "
 _COMPUTED = "computed"
+_MAY_BE_PLACEHOLDERS = frozenset(name for names in REQUIRED.values() for name in names)
+
+Placeholders = Mapping[str, Mapping[str, str]]
+"""By a markable's id, these are the values that its tags have only so that the file is valid."""
 
 
 def origin_attribute(link: Link) -> str:
     """A TLINK's `origin`, such as "tlinker:accepted model=linear confidence=0.87"."""
     parts = [f"tlinker:{link.origin}"]
     if link.model:
-        parts.append(f"model={quote(link.model)}")
+        parts.append(f"model={quote(link.model, errors='replace')}")
     if link.confidence is not None:
         parts.append(f"confidence={link.confidence:.2f}")
     return " ".join(parts)
@@ -88,17 +96,53 @@ def with_markable_origins(markables: Mapping[str, Markable], comment: str) -> di
     Raises:
         ValueError: it has been damaged.
     """
-    record = json.loads(comment.strip().removeprefix(MARKABLES_PREFIX))
-    if not isinstance(record, dict) or not all(isinstance(keys, list) for keys in record.values()):
-        raise ValueError("not lists of ids")
     restored = dict(markables)
-    for name, keys in record.items():
+    for name, keys in _lists_of_ids(comment, MARKABLES_PREFIX).items():
         for key in restored.keys() & map(str, keys):
             known = restored[key]
             restored[key] = (
                 replace(known, computed=True) if name == _COMPUTED else replace(known, origin=Origin(name))
             )
     return restored
+
+
+def _lists_of_ids(comment: str, prefix: str) -> dict[str, list[object]]:
+    record = json.loads(comment.strip().removeprefix(prefix))
+    if not isinstance(record, dict) or not all(isinstance(keys, list) for keys in record.values()):
+        raise ValueError("not lists of ids")
+    return record
+
+
+def placeholders_comment(placeholders: Placeholders) -> str:
+    """Return the comment that lists the ids under each placeholder, such as "class=OCCURRENCE". It may be empty."""
+    record: dict[str, list[str]] = {}
+    for key, own in sorted(placeholders.items()):
+        for name, value in own.items():
+            record.setdefault(f"{name}={value}", []).append(key)
+    return _comment(PLACEHOLDERS_PREFIX, dict(sorted(record.items()))) if record else ""
+
+
+def placeholders_in(comment: str, mentions: Mapping[str, Mention]) -> Placeholders:
+    """Read what `placeholders_comment` wrote. A value that another tool has since changed is no placeholder.
+
+    Raises:
+        ValueError: it has been damaged.
+    """
+    found: dict[str, dict[str, str]] = {}
+    for written, keys in _lists_of_ids(comment, PLACEHOLDERS_PREFIX).items():
+        name, _, value = written.partition("=")
+        for key in map(str, keys) if name in _MAY_BE_PLACEHOLDERS else ():
+            if key in mentions and mentions[key].attributes.get(name) == value:
+                found.setdefault(key, {})[name] = value
+    return found
+
+
+def with_placeholders(markables: Mapping[str, Markable], placeholders: Placeholders) -> dict[str, Markable]:
+    """Return the markables as their tags have them."""
+    return {
+        key: replace(span, attributes={**span.attributes, **own}) if (own := placeholders.get(key)) else span
+        for key, span in markables.items()
+    }
 
 
 def attributes_comment(markables: Mapping[str, Markable]) -> str:

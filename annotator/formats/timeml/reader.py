@@ -1,6 +1,6 @@
 """Reading inline TimeML. A defect becomes a warning, and nothing in the file is changed or dropped."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from annotator.errors import InputError
@@ -9,8 +9,11 @@ from annotator.formats.timeml.provenance import (
     ATTRIBUTES_PREFIX,
     COMMENT_PREFIX,
     MARKABLES_PREFIX,
+    PLACEHOLDERS_PREFIX,
+    Placeholders,
     attributes_in,
     from_comment,
+    placeholders_in,
     with_markable_origins,
     with_origin,
     with_own_attributes,
@@ -43,6 +46,7 @@ def read_document(content: bytes, name: str, *, path: str | None = None) -> Docu
     _refuse_other_formats(markup, path or name)
     reader = _Reader(markup, path or name)
     reader.read_mentions()
+    placeholders = reader.take_placeholders()
     reader.read_links()
     reader.check_other_links()
     creation_time = reader.creation_time()
@@ -61,6 +65,7 @@ def read_document(content: bytes, name: str, *, path: str | None = None) -> Docu
         tags=reader.tags,
         instances=reader.instances,
         former_ids=reader.former_ids,
+        placeholders=placeholders,
     )
 
 
@@ -190,6 +195,20 @@ class _Reader:
         self.mentions[identifier] = Mention(
             identifier, kind, element.start, element.end, text, attributes, declared
         )
+
+    def take_placeholders(self) -> Placeholders:
+        """Take the values that nobody gave out of the mentions, so that nothing can mistake them for answers."""
+        placeholders: dict[str, Mapping[str, str]] = {}
+        for element in self.markup.named(COMMENT):
+            if element.attributes["text"].lstrip().startswith(PLACEHOLDERS_PREFIX):
+                try:
+                    placeholders |= placeholders_in(element.attributes["text"], self.mentions)
+                except (ValueError, RecursionError):
+                    self.warn(element, _DAMAGED)
+        for key, own in placeholders.items():
+            given = {name: value for name, value in self.mentions[key].attributes.items() if name not in own}
+            self.mentions[key] = replace(self.mentions[key], attributes=given)
+        return placeholders
 
     def markables(self) -> dict[str, Markable]:
         found = {

@@ -99,8 +99,8 @@ def test_the_report_counts_a_batch_and_names_a_map_that_did_nothing():
         tally.add(only(files, tally.naming).conversion)
     assert tally.lines() == [
         "Read under another name: causes as BEFORE (2).",
-        "Required by TimeML, and given a neutral value where the files have none: class (4), tense (4), "
-        "aspect (4), pos (4), type (2), value (2).",
+        "Spans lack attributes that TimeML requires: class (4), tense (4), aspect (4), pos (4), type (2), "
+        "value (2). TimeML files get placeholders for them, which tlinker neither scores nor learns from.",
         "Not carried over:",
         "    2 spans with a name that is not known: Person (2)",
         "    links to spans that were not carried over: 2",
@@ -172,7 +172,6 @@ def test_attributes_become_timemls_and_the_others_are_kept():
     event = only(with_lines(*lines, "A5\tDocTimeRel T1 BEFORE")).read().markables["ei1"]
     assert plain_attributes(event) == {
         **{"eid": "e1", "eventID": "e1", "eiid": "ei1", "class": "OCCURRENCE", "polarity": "NEG"},
-        **{"tense": "NONE", "aspect": "NONE", "pos": "OTHER"},
         **{"original_tense": "Past1", "Hedged": "true", "docTimeRel": "BEFORE"},
     }
 
@@ -210,7 +209,7 @@ def test_another_tools_ids_and_axes_are_not_taken_for_ours():
 
 def test_two_events_on_the_same_words_keep_their_own_classes():
     events = only(with_lines("T4\tEVENT 6 10\tleft", "A1\tclass T4 STATE")).read().mentions
-    assert [events[key].attributes["class"] for key in ("ei1", "ei4")] == ["OCCURRENCE", "STATE"]
+    assert [events[key].attributes.get("class") for key in ("ei1", "ei4")] == [None, "STATE"]
 
 
 def test_spans_that_together_cover_too_much_are_refused():
