@@ -18,10 +18,18 @@ class Neighbours:
     """These are the files of one folder, on disk, in an archive or in an upload. They are listed only on demand."""
 
     def __init__(
-        self, list_files: Callable[[], Mapping[str, Opener]] = dict, given: Collection[str] | None = None
+        self,
+        list_files: Callable[[], Mapping[str, Opener]] = dict,
+        given: Collection[str] | None = None,
+        above: Callable[[], Collection[str]] = tuple,
     ) -> None:
-        """`given` names the files that the user gave, if that is not all of them."""
-        self._list, self._given = list_files, given
+        """`given` names the files that the user gave, if that is not all of them. `above` lists the parent's."""
+        self._list, self._given, self._above = list_files, given, above
+
+    @cached_property
+    def above(self) -> Collection[str]:
+        """These are the names of the files in the folder that holds this one."""
+        return self._above()
 
     @cached_property
     def files(self) -> Mapping[str, Opener]:
@@ -58,7 +66,7 @@ def on_disk(folder: Path, given: Collection[str] | None = None) -> Neighbours:
         with os.scandir(folder) as found:
             return {file.name: partial(_open, folder / file.name) for file in found if file.is_file()}
 
-    return Neighbours(list_files, given)
+    return Neighbours(list_files, given, lambda: on_disk(folder.parent).files)
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -80,7 +88,9 @@ class ArchiveFolders:
         self._folders: dict[PurePosixPath, Neighbours] = {}
 
     def beside(self, path: PurePosixPath) -> Neighbours:
-        return self._folders.setdefault(path.parent, Neighbours(lambda: self._listing[path.parent]))
+        folder = path.parent
+        new = Neighbours(lambda: self._listing[folder], above=lambda: self._listing[folder.parent])
+        return self._folders.setdefault(folder, new)
 
     @cached_property
     def _listing(self) -> dict[PurePosixPath, dict[str, Opener]]:

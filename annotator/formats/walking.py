@@ -39,10 +39,14 @@ UNREADABLE = (
     lzma.LZMAError,
 )
 
+_PERSONS_WORK = re.compile(r"(?i)(?:^|/)(?:annotation|curation)/[^/]+/[^/]+\.zip$")
+"""A project of INCEpTION or WebAnno packs each person's work on each document in an archive of its own."""
 _HIDDEN = "it is hidden."
 _NO_FILE = "it is a link, a pipe or a device rather than a file."
 
 T = TypeVar("T")
+_Member = tuple[str, int, Opener | None]
+"""A member of an archive has a name and a size. It can be opened if it is a file."""
 
 
 class PassedOver(InputError):
@@ -224,7 +228,7 @@ def _members(place: Entry) -> Entries:
             members = (
                 _tar_members(stream) if place.name.lower().endswith(_TAR_SUFFIXES) else _zip_members(stream)
             )
-            for number, (written, size, open_member) in enumerate(members, 1):
+            for number, (written, size, open_member) in enumerate(_with_work_unpacked(members), 1):
                 total += size
                 if total > MAX_ARCHIVE_BYTES or number > MAX_ARCHIVE_MEMBERS:
                     yield InputError(
@@ -257,14 +261,29 @@ def _members(place: Entry) -> Entries:
         )
 
 
-def _zip_members(stream: IO[bytes]) -> Iterator[tuple[str, int, Opener]]:
+def _with_work_unpacked(members: Iterable[_Member]) -> Iterator[_Member]:
+    """Put the files of each person's archive in its place. They count towards the outer archive's limits."""
+    for written, size, open_member in members:
+        if not (open_member and _PERSONS_WORK.search(written)) or size > MAX_FILE_BYTES:
+            yield written, size, open_member
+            continue
+        with open_member() as stream:
+            packed = io.BytesIO(stream.read(MAX_FILE_BYTES))
+        if not zipfile.is_zipfile(packed):
+            yield written, size, open_member
+            continue
+        for name, own_size, open_own in _zip_members(packed):
+            yield f"{written.rpartition('/')[0]}/{name}", own_size, open_own
+
+
+def _zip_members(stream: IO[bytes]) -> Iterator[_Member]:
     with zipfile.ZipFile(stream) as archive:
         for info in archive.infolist():
             if not info.is_dir():
                 yield info.filename, info.file_size, partial(archive.open, info)
 
 
-def _tar_members(stream: IO[bytes]) -> Iterator[tuple[str, int, Opener | None]]:
+def _tar_members(stream: IO[bytes]) -> Iterator[_Member]:
     with tarfile.open(fileobj=stream) as archive:
         for info in archive:
             if info.isfile():

@@ -107,11 +107,14 @@ class _Reader:
 
     def add(self, tree: Tree) -> None:
         self.record.leave_out("annotations under adjudication", len(tree.children(tree.root, "ADJUDICATION")))
+        seen = set()
         for element in tree.children(tree.root, "ANNOTATIONS"):
             key, name = (
                 tree.child_text(element, "ID") or f"line {element.line}",
                 tree.child_text(element, "TYPE"),
             )
+            self.record.leave_out("annotations whose id a later one has too", key in seen)
+            seen.add(key)
             properties: Properties = defaultdict(list)
             for child in tree.children(element, "PROPERTIES"):
                 if value := tree.text(child):

@@ -1,12 +1,6 @@
 """Reading doccano's JSON lines, of a project with relations or with spans only."""
 
-from annotator.formats.standoff.fields import (
-    Fields,
-    objects_of,
-    offset_of,
-    story_in,
-    text_of,
-)
+from annotator.formats.standoff.fields import Fields, objects_of, offset_of, story_in, text_of
 from annotator.formats.standoff.record import Counting, Relation, Span, Standoff
 
 TOOL = "doccano"
@@ -20,7 +14,19 @@ def _is_span(value: object) -> bool:
     return isinstance(value, dict) and not value.keys().isdisjoint({"start_offset", "start"})
 
 
+def _in_todays_layout(fields: Fields) -> Fields:
+    """Some versions call the text `data`, and put the entities and relations under `label`."""
+    if "text" not in fields and isinstance(fields.get("data"), str):
+        fields = {**fields, "text": fields["data"], "data": None}
+    if isinstance(label := fields.get("label"), dict) and "entities" in label:
+        fields = {**fields, "label": None, **label}
+    return fields
+
+
 def is_doccano(fields: Fields) -> bool:
+    if isinstance(fields.get("data"), str) and fields.get("label") == []:
+        return True
+    fields = _in_todays_layout(fields)
     lists = (fields.get(name) for name in _SPANS)
     has_spans = any(isinstance(spans, list) and spans and _is_span(spans[0]) for spans in lists)
     return has_spans or (fields.get("entities") == [] and fields.get("relations") == [])
@@ -28,8 +34,7 @@ def is_doccano(fields: Fields) -> bool:
 
 def read_example(fields: Fields) -> Standoff:
     """Read one example. Its offsets come from a browser, so they count UTF-16 units."""
-    if "text" not in fields and isinstance(fields.get("data"), str):
-        fields = {**fields, "text": fields["data"], "data": None}  # Some versions call it so.
+    fields = _in_todays_layout(fields)
     meta: Fields = next(
         (fields[name] for name in ("meta", "metadata") if isinstance(fields.get(name), dict)), {}
     )

@@ -23,8 +23,16 @@ _OF_REGION = ("choices", "text", "number", "rating", "datetime")
 
 def is_label_studio(fields: Fields) -> bool:
     """A task has its text under `data`. A file that cloud storage got holds one annotation, with its task."""
-    task = fields.get("task") if "result" in fields else fields
+    task = fields.get("task") if "result" in fields else _with_data(fields)
     return isinstance(task, dict) and isinstance(task.get("data"), dict)
+
+
+def _with_data(task: Fields) -> Fields:
+    """A script that writes predictions may put the text beside them."""
+    works = (work for name in _WORK if isinstance(task.get(name), list) for work in task[name])
+    if "data" in task or not any(isinstance(work, dict) and "result" in work for work in works):
+        return task
+    return {**task, "data": {name: value for name, value in task.items() if name not in _WORK}}
 
 
 def is_annotated(fields: Fields) -> bool:
@@ -36,6 +44,7 @@ def read_task(fields: Fields) -> Iterator[Standoff]:
     """Yield a document for each person's annotation of a task. If it has none, yield one of its last prediction."""
     if "result" in fields:
         fields = {**object_of(fields, "task"), "annotations": [fields]}
+    fields = _with_data(fields)
     given = [*objects_of(fields, "annotations"), *objects_of(fields, "completions")]
     annotations = [work for work in given if not (work.get("was_cancelled") or work.get("skipped"))]
     # An export lists only the ids of predictions, unless it is asked for more.

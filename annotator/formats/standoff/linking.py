@@ -6,18 +6,10 @@ from itertools import islice
 
 from annotator.formats.standoff.attributes import MAX_ATTRIBUTES
 from annotator.formats.standoff.marking import Ids, Marked
-from annotator.formats.standoff.naming import (
-    TLINK,
-    LinkType,
-    Naming,
-    is_respelling,
-)
+from annotator.formats.standoff.naming import TLINK, LinkType, Naming, is_respelling
 from annotator.formats.standoff.record import Lost, Relation, Standoff
 from annotator.formats.timeml.plain import as_tag
-from annotator.formats.timeml.provenance import (
-    origin_attribute,
-    to_comment,
-)
+from annotator.formats.timeml.provenance import origin_attribute, to_comment
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES
 from annotator.timeml.labels import MEANINGS, REL_TYPES, label_name
 from annotator.timeml.links import Link, Origin

@@ -38,6 +38,8 @@ def refusal(fields: Fields) -> str | None:
 def read_task(fields: Fields) -> Standoff:
     """Read one task. A relation may end on a bare token, which is then a span without a name."""
     record = story_in(TOOL, _READ, fields, object_of(fields, "meta"))
+    # The hash is the text's, so several people's work on one text gets one name.
+    record.id = record.id or text_of(fields, "_input_hash").removeprefix("-")
     keys: dict[tuple[int, int], str] = {}
     by_start: dict[int, str] = {}
     by_end: dict[int, str] = {}

@@ -59,6 +59,10 @@ def _pass_over_settings(entry: Entry) -> Iterator[InputError]:
         yield InputError(entry.path, f"{problem} Give the annotated files.")
 
 
+def _pass_over_spare_part(entry: Entry) -> list[InputError]:
+    return [PassedOver(entry.path, f"it is {xmi.spare_part(entry)}")]
+
+
 def _refused(opening: bytes, name: str) -> Format:
     pattern = re.compile(opening, re.IGNORECASE | re.DOTALL)
     problem = f"this is {name}, which tlinker does not read. Export the documents as UIMA CAS XMI instead."
@@ -77,6 +81,7 @@ FORMATS = [
         "WebAnno TSV",
     ),
     _refused(rb'[^\x21-\x7e]*\{\s*"(?:%TYPES|%HEADER|%FEATURE_STRUCTURES|_context|_views)"', "UIMA CAS JSON"),
+    Format(lambda entry, _: xmi.spare_part(entry) is not None, _pass_over_spare_part),
     Format(brat.is_its_text, lambda _: ()),
     Format(anafora.is_read_with_another, lambda _: ()),
     Format(lambda entry, head: _settings_of(entry, head) is not None, _pass_over_settings),

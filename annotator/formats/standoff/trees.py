@@ -10,7 +10,7 @@ _ROOT = re.compile(
     rb"[^\x21-\x7e]*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>\s*)*+<(?:\w+:)?(\w+)",
     re.DOTALL,
 )
-_NAME = re.compile(rb"<(?:[^\s/>:]+:)?([^\s/>]+)")
+_NAME = re.compile(rb"<(?:([^\s/>:]+):)?([^\s/>]+)")
 
 
 def root_name(head: bytes) -> str:
@@ -44,7 +44,11 @@ class Tree:
     def name(self, element: Element) -> str:
         """Return its name as it is written, without a prefix."""
         found = _NAME.match(self._markup.utf8, element.first_byte)
-        return found[1].decode() if found else element.name
+        return found[2].decode() if found else element.name
+
+    def prefix(self, element: Element) -> str:
+        found = _NAME.match(self._markup.utf8, element.first_byte)
+        return found[1].decode() if found and found[1] else ""
 
     def text(self, element: Element) -> str:
         return self._markup.text[element.start : element.end].strip()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import PurePosixPath
 
 from annotator.errors import InputError
@@ -19,20 +20,40 @@ _STRUCTURE = frozenset(
     "LAYERDEFINITION FEATUREDEFINITION".split()
 )
 _SEGMENTS = frozenset({"TOKEN", "SENTENCE", "PARAGRAPH"})
+_GRAMMAR = re.compile(r"/dkpro/core/api/(?:segmentation|lexmorph|syntax|coref)/")
+"""The layers in these namespaces hold lemmas, parts of speech and parses. The lemma "time" is no TIMEX3."""
+_PROJECT = re.compile(r"exportedproject.*\.json")
 _PLACE = frozenset({"sofa", "begin", "end", "Governor", "Dependent"})
 _LINK_LABELS = ("reltype", "relation", "relationtype", "label", "value", "type", "role", "dependencytype")
+_TYPES = ("label", "tag", "type", "category", "kind")
 _DATES = ("doctime", "dct", "documentdate", "documentcreationtime")
 # XML 1.1, which INCEpTION offers, allows references to control characters.
 _CONTROL = re.compile(rb"&#(?:[1-8]|1[124-9]|2[0-9]|3[01]|x(?:[1-8bcef]|1[0-9a-f]));", re.IGNORECASE)
+# Some of Java's serialisers write an emoji as references to its two UTF-16 units, which XML does not allow.
+_UNITS = re.compile(rb"&#(5[56][0-9]{3});&#(5[67][0-9]{3});")
 
 
 def is_xmi(entry: Entry, head: bytes) -> bool:
     return root_name(head) == "xmi" or entry.name.lower().endswith(".xmi")
 
 
+def spare_part(entry: Entry) -> str | None:
+    """Say what this file of a project's export is, if it is not somebody's work in XMI."""
+    path = PurePosixPath(entry.name)
+    if entry.chosen:
+        return None
+    if path.suffix == ".ser" and path.parent.parent.name in ("annotation_ser", "curation_ser"):
+        return "INCEpTION's own copy. tlinker reads a project that is exported with UIMA CAS XMI too."
+    if path.stem == "INITIAL_CAS":
+        return "a document as it was before anyone worked on it. Give it by itself to read it."
+    if path.parent.name == "source" and any(map(_PROJECT.fullmatch, entry.beside.above)):
+        return "a project's document as it was uploaded. Give the folder “source” to read these."
+    return "a project's settings, which tlinker does not need." if _PROJECT.fullmatch(path.name) else None
+
+
 def read_xmi(entry: Entry) -> Iterator[Standoff]:
     content = read_own(entry)
-    readable, controls = _CONTROL.subn(b" ", content)
+    readable, controls = _CONTROL.subn(b" ", _UNITS.sub(_as_one_character, content))
     tree = Tree(readable, entry.path)
     sofas = [element for element in tree.children(tree.root) if "sofaString" in element.attributes]
     if not sofas:
@@ -48,6 +69,12 @@ def read_xmi(entry: Entry) -> Iterator[Standoff]:
     yield record
 
 
+def _as_one_character(units: re.Match[bytes]) -> bytes:
+    high, low = int(units[1]) - 0xD800, int(units[2]) - 0xDC00
+    is_pair = 0 <= high < 0x400 and 0 <= low < 0x400
+    return b"&#%d;" % (0x10000 + 0x400 * high + low) if is_pair else units[0]
+
+
 def _id(element: Element) -> str:
     return element.attributes.get("xmi:id", "")
 
@@ -55,7 +82,8 @@ def _id(element: Element) -> str:
 def _named(path: PurePosixPath, tree: Tree) -> PurePosixPath:
     """A project's export has a folder for each document, with a file for each person. That is turned inside out."""
     titles = (element.attributes.get("documentTitle") for element in tree.children(tree.root))
-    if path.parent.name and path.parent.name == next(filter(None, titles), None):
+    is_in_project = path.parent.parent.name in ("annotation", "curation") and "." in path.parent.name
+    if is_in_project or (path.parent.name and path.parent.name == next(filter(None, titles), None)):
         return path.parent.parent / path.stem / f"{PurePosixPath(path.parent.name).stem}.tml"
     return path.with_name(f"{path.stem.removesuffix('.txt')}.tml")
 
@@ -65,6 +93,8 @@ class _Reader:
         self.record, self.tree, self.path = record, tree, path
         self.by_id = {_id(element): element for element in tree.children(tree.root)}
         self.used_slots: set[Element] = set()
+        declared = tree.root.attributes.items()
+        self.grammar = {name.removeprefix("xmlns:") for name, address in declared if _GRAMMAR.search(address)}
 
     def read(self, sofa: str) -> None:
         others = []
@@ -76,6 +106,8 @@ class _Reader:
                 self.record.leave_out("annotations of other views")
             elif element.name in _SEGMENTS:
                 self.record.leave_out("tokens, sentences and paragraphs, which tlinker finds anew")
+            elif self.tree.prefix(element) in self.grammar:
+                self.record.leave_out("lemmas, parts of speech and other grammatical annotations")
             elif "Governor" in given or "Dependent" in given:
                 self._relation(element)
             elif self._take_date(element):
@@ -123,7 +155,10 @@ class _Reader:
         self.record.relations.append(link)
 
     def _span(self, element: Element) -> None:
-        """A layer such as EVENT names its spans. In any other, a span is named by its label if it has one."""
+        """A layer such as EVENT names its spans. In any other, a span is named by its label if it has one.
+
+        A layer that a project defined may call its label something like EntityType, which counts if its value is known.
+        """
         offsets = [element.attributes.get(edge, "0") for edge in ("begin", "end")]
         if not all(re.fullmatch("-?[0-9]{1,11}", offset) for offset in offsets):
             problem = (
@@ -135,7 +170,16 @@ class _Reader:
             if slots := self._slots(name, features[name]):
                 del features[name]
                 self._add_slots(_id(element), name, slots)
-        label = next((name for name in features if fold(name) in ("label", "value")), "")
+        labels = chain(
+            (name for name in features if fold(name) == "label"),
+            (
+                name
+                for name in features
+                if fold(name).endswith(_TYPES) and NO_NAMING.span_type(features[name])
+            ),
+            (name for name in features if fold(name) == "value"),
+        )
+        label = next(labels, "")
         name = layer if NO_NAMING.span_type(layer) else features.pop(label, layer)
         extent = int(offsets[0]), int(offsets[1])
         self.record.spans.append(Span(_id(element), name, [extent], features, layer=layer, line=element.line))
