@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from annotator.formats.schemes import preset
 from annotator.workflows.changing_scheme import change_scheme
 from tests.support.browser import double_click
+from tests.support.standoff import brat, encoded
 
 
 def test_case_reports_and_news_of_other_tools_are_mapped_opened_and_corrected(new_app, page, screen, data):
@@ -41,3 +42,26 @@ def test_case_reports_and_news_of_other_tools_are_mapped_opened_and_corrected(ne
             first, *_, last = (key for key in app.draft(listing.id).document.mentions if key.startswith("ei"))
             screen.open(app, listing.id).link(first, "2", last)
             assert app.answers(listing.id) == [(first, thyme.label_named("AFTER"), last)]
+
+
+def test_files_in_thymes_labels_wait_while_that_scheme_is_chosen_and_keep_them(new_app, page):
+    with new_app() as app:
+        app.workspace.change_settings(model="")
+        page.goto(app.url)
+        files = encoded(brat(links=[(1, "CONTAINS", 0)])).items()
+        page.locator("input[type=file]").set_input_files(
+            [{"name": name, "mimeType": "text/plain", "buffer": content} for name, content in files]
+        )
+        expect(page.get_by_role("button", name="Remove a.ann")).to_be_visible()
+        expect(page.get_by_role("button", name="Remove a.txt")).to_be_visible()
+        page.get_by_role("button", name="Import", exact=True).click()
+        expect(page.get_by_text("choose the scheme thyme first")).to_be_visible()
+        page.get_by_role("button", name="Scheme: timeml").click()
+        page.get_by_text("thyme", exact=True).click()
+        expect(page.get_by_role("button", name="Scheme: thyme")).to_be_visible()
+        page.keyboard.press("Escape")
+        expect(page.get_by_text("choose the scheme thyme first")).to_be_hidden()
+        page.get_by_role("button", name="Import them").click()
+        expect(page.locator("#card").or_(page.get_by_text("1 document imported."))).to_be_visible()
+        (link,) = app.draft(1).links.values()
+        assert link.relation == preset("thyme").label_named("CONTAINS")

@@ -1,5 +1,7 @@
 """Other tools' files work in the commands that read TimeML."""
 
+import json
+
 import pytest
 
 from annotator.workflows.originals import original_files
@@ -65,13 +67,13 @@ def test_a_conflict_names_the_files_own_numbers_and_no_line(run, tmp_path):
     assert "l2: “shut” (ei3) is before “left” (ei1)" in result.out
 
 
-def test_an_import_keeps_the_originals_adds_no_tags_and_happens_once(run, tmp_path):
+def test_an_import_keeps_the_originals_adds_no_tags_and_happens_once(run, tmp_path, database):
     files = encoded(brat(spans=[("Zoë", "Person")], links=[]))
     lay_out(tmp_path / "people", files)
     assert "1 document added" in run("import", "people").out
     assert "1 already there" in run("import", "people").out
     assert run("team", "import", "Ann", "plain").code == 0
-    workspace = Workspace(tmp_path / "workspace")
+    workspace = Workspace(tmp_path / "workspace", database)
     (listing,) = workspace.listings()
     assert (listing.events, listing.times) == (0, 0)
     assert dict(original_files(workspace, [listing.id])) == {**files, "Ann/a.xmi": xmi()["a.xmi"].encode()}
@@ -88,3 +90,17 @@ def test_tddiscourse_goes_over_its_timeml(run, data, part, documents, warnings):
     report = run("check", *paths, table, "--scheme", "dense", "--json").json()
     assert (len(report["documents"]), report["errors"]) == (documents, [])
     assert sum(len(document["warnings"]) for document in report["documents"]) == warnings
+
+
+@pytest.mark.parametrize("scheme", ["thyme", "timeml"])
+def test_thymes_labels_are_kept_under_that_scheme_or_the_user_is_told(run, tmp_path, scheme):
+    lay_out(tmp_path / "notes", encoded(brat(links=[(1, "CONTAINS", 0)])))
+    results = [
+        run("import", "notes", "--scheme", scheme),
+        run("convert", "notes", "--scheme", scheme, "--to", "jsonl", "--out", "converted"),
+    ]
+    assert ["give --scheme thyme" in result.err for result in results] == [scheme != "thyme"] * 2
+    run("export", "--to", "jsonl", "--out", "exported")
+    for folder in ("converted", "exported"):
+        (link,) = json.loads((tmp_path / folder / "documents.jsonl").read_text())["links"]
+        assert link["relation"] == ("CONTAINS" if scheme == "thyme" else "INCLUDES")

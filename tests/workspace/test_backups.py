@@ -32,6 +32,8 @@ def busy_team(folder, url=None):
     team = Team(Workspace(folder, url))
     team.annotate("Ana", team.give(story()), "ei1 BEFORE ei2")
     team.bring("Cy", story("ei2 AFTER ei3"))
+    with team.workspace.documents() as documents:
+        documents.keep_original(1, [("Zoë 😊.txt", b"\xff\xfe\0a"), ("a.ann", b"")])
     team.people.sign_in(team.people.new_link(team.people.named("Ana")))
     study = Studies(team.workspace.database).add("study", from_defaults())
     attendance = Attendance(team.workspace.database, study.id)
@@ -64,6 +66,7 @@ def test_every_row_survives_the_way_there_and_back(run, tmp_path, backup, databa
     run("restore", tmp_path / "again.zip", "--workspace", tmp_path / "third", "--database", "")
     second = Workspace(tmp_path / "second", database)
     assert rows(Workspace(tmp_path / "first")) == rows(second) == rows(Workspace(tmp_path / "third"))
+    assert [kept[1:] for kept in second.originals(1)] == [("Zoë 😊.txt", b"\xff\xfe\0a"), ("a.ann", b"")]
     assert store(second, story(), "new.tml") == 2
 
 
