@@ -17,6 +17,7 @@ from annotator.timeml.scheme import Scheme
 from annotator.workflows.changing_scheme import SchemeChange, change_scheme, preview_change
 from annotator.workflows.exporting import Export, UnadjudicatedError, prepare_exports, try_exports
 from annotator.workflows.guidelines import save_guidelines
+from annotator.workflows.stored_tagging import insist_on_models, set_any_language
 from annotator.workspace.assignments import TeamStatus, team_status, team_statuses
 from annotator.workspace.overviews import Overview, overviews
 from annotator.workspace.people import People, Person, Role
@@ -257,6 +258,14 @@ class Access:
 
     def save_guidelines(self, text: str, replacing: str) -> None:
         save_guidelines(self.as_lead().workspace, text, replacing)
+
+    def use_english_models(self, number: int, *, wanted: bool) -> str | None:
+        """Only a lead decides this, for everyone who has the document. Return what the tagger did, if anything."""
+        workspace = self.as_lead().workspace
+        if wanted:
+            return insist_on_models(workspace, number)
+        set_any_language(workspace, number, wanted=False)
+        return None
 
     def selectable_models(self) -> list[str]:
         return selectable_models(self._workspace) if self.role is Role.LEAD else []

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from annotator.algebra.relations import ANYTHING
 from annotator.api.changing import rewritten
 from annotator.api.labels import SchemeChoice, load_scheme, mention_id, named
-from annotator.api.models import ModelChoice, estimator_for
+from annotator.api.models import ModelChoice, estimator_for, is_english_only, warn_of_language
 from annotator.drawing.drawings import Drawing
 from annotator.formats.timeml.scheme_types import read_in_scheme
 from annotator.timeml.document import Document, Mention
@@ -143,7 +143,7 @@ class Graph:
         words = "\n".join(" ".join(line.split()) for line in lines)
         return Explanation(self._named(keys), dates, words or f"Nothing is known of {source} and {target}.")
 
-    def repair(self, *, model: ModelChoice | None = None) -> Repair:
+    def repair(self, *, model: ModelChoice | None = None, any_language: bool = False) -> Repair:
         """Make the document consistent by changing as few asserted links as possible, as `tlinker repair` does.
 
         A link gets the relation that the others imply, or else the model's if that fits, or else it is removed.
@@ -152,6 +152,8 @@ class Graph:
         Args:
             model: A model as for `propose`. It chooses among equally small repairs. Without one, that choice is
                 arbitrary, so a correct link may go.
+            any_language: Whether to use an English model on a story that is not English. Otherwise such a story is
+                repaired without it, with a warning.
 
         Raises:
             ModelError: the model or the spaCy pipeline is missing or damaged.
@@ -164,8 +166,13 @@ class Graph:
         """
         from annotator.workflows.repairing import Method, repair_document
 
-        method = Method(self.scheme, None if model is None else estimator_for(model))
+        method = Method(self.scheme)
+        if model is not None:
+            english_only = not any_language and is_english_only(model)
+            method = Method(self.scheme, estimator_for(model), english_only=english_only)
         repaired = repair_document(self._in_scheme, method)
+        if repaired.language:
+            warn_of_language(self.document, repaired.language)
         mends = {mend.key: mend for mend in (*repaired.mends, *repaired.outdated)}
         links = {key: mends[key].new if key in mends else link for key, link in self._links.items()}
         return Repair(

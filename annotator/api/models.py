@@ -11,16 +11,18 @@ from annotator.formats.inputs import from_text
 from annotator.formats.timeml.plain import is_untagged, missing_kinds, unsought_note
 from annotator.formats.timeml.scheme_types import read_in_scheme
 from annotator.learning.shipped import DEFAULT_MODEL
+from annotator.proposals.languages import links_only_english, untaggable_language
 from annotator.proposals.own_models import LinkModel, as_estimator
 from annotator.proposals.registry import load_estimator
 from annotator.relations.estimates import Estimator
 from annotator.text.dates import read_date
 from annotator.timeml.document import Defect, Document
 from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.language import foreign_language, foreign_note
 from annotator.timeml.links import Link
 from annotator.timeml.scheme import DEFAULT_SCHEME
-from annotator.workflows.annotating import complete_links
-from annotator.workflows.tagging import as_if_read, tag_document
+from annotator.workflows.annotating import complete_links, links_without_model
+from annotator.workflows.tagging import as_if_read, tag_document, with_date
 
 ModelChoice = str | PathLike[str] | LinkModel
 """The name of a shipped or installed model, a model's folder, or an object of one's own."""
@@ -30,12 +32,23 @@ def estimator_for(model: ModelChoice) -> Estimator:
     return load_estimator(fspath(model)) if isinstance(model, str | PathLike) else as_estimator(model)
 
 
+def is_english_only(model: ModelChoice) -> bool:
+    return isinstance(model, str | PathLike) and links_only_english(fspath(model))
+
+
+def warn_of_language(document: Document, language: str) -> None:
+    """Warn at the line that called the public function which calls this one."""
+    advice = "Pass any_language=True to use them anyway."
+    warnings.warn(f"{document.name}: {foreign_note(language)} {advice}", stacklevel=3)
+
+
 def tag(
     text: str | Document,
     *,
     date: datetime.date | str | None = None,
     name: str = "story",
     model: str | PathLike[str] = DEFAULT_MODEL,
+    any_language: bool = False,
 ) -> Document:
     """Return a document with the events, times and signals that a model finds in a story, and with no links.
 
@@ -45,6 +58,8 @@ def tag(
             unresolved. That, and any character that was replaced, is in the document's `warnings`.
         name: The name for a story that is given as a string.
         model: A model's name or folder.
+        any_language: Whether to use an English model on a story that is not English. Otherwise such a story is
+            returned untagged, with a warning.
 
     Raises:
         InputError: the text is empty, or the date does not name one day.
@@ -65,7 +80,11 @@ def tag(
         raise source
     else:
         document, notes = source.read(), list(source.notes)
-    if is_untagged(document):
+    if is_untagged(document) and not any_language and (language := untaggable_language(document, str(model))):
+        warn_of_language(document, language)
+        notes.append(foreign_note(language))
+        document = replace(as_if_read(with_date(document, day)), folder=document.folder)
+    elif is_untagged(document):
         document = replace(as_if_read(tag_document(document, str(model), day)[0]), folder=document.folder)
     elif kinds := missing_kinds(document):
         notes.append(unsought_note(kinds))
@@ -78,6 +97,7 @@ def propose(
     scheme: SchemeChoice = DEFAULT_SCHEME,
     model: ModelChoice = DEFAULT_MODEL,
     dates: bool = True,
+    any_language: bool = False,
 ) -> list[Link]:
     """Return new links that agree with the document's and with each other.
 
@@ -89,6 +109,8 @@ def propose(
             inferred if it follows from the document's.
         model: A model's name or folder, or any `LinkModel`.
         dates: Whether the links must also agree with the values of the time expressions, as the app's do.
+        any_language: Whether to use an English model on a story that is not English. Otherwise such a story gets
+            only inferred links, with a warning. A `LinkModel` is given any language.
 
     Raises:
         InputError: the scheme cannot be loaded, or lists too many pairs.
@@ -102,7 +124,12 @@ def propose(
     """
     rules = replace(load_scheme(scheme), dates=dates)
     document = read_in_scheme(document, rules)
-    links, listed = complete_links(TemporalGraph(document, rules), estimator_for(model))
+    graph, estimator = TemporalGraph(document, rules), estimator_for(model)
+    if not any_language and (language := foreign_language(document)) and is_english_only(model):
+        warn_of_language(document, language)
+        links, listed = links_without_model(graph)
+    else:
+        links, listed = complete_links(graph, estimator)
     if listed and listed.remark:
         warnings.warn(f"{document.name}: {listed.remark}", stacklevel=2)
     return [named(link, rules) for key, link in links.items() if key not in document.links]

@@ -9,6 +9,7 @@ import typer
 
 from annotator.cli.options import (
     WORKSPACE_VARIABLE,
+    AnyLanguage,
     DayFirst,
     Jobs,
     NameMap,
@@ -22,7 +23,15 @@ from annotator.cli.options import (
     naming,
     tagging,
 )
-from annotator.cli.output import Failures, tell, tell_conversions, tell_undated, tell_unsought, with_progress
+from annotator.cli.output import (
+    Failures,
+    tell,
+    tell_conversions,
+    tell_foreign,
+    tell_undated,
+    tell_unsought,
+    with_progress,
+)
 from annotator.cli.output_format import Shares, SplitSeed, To, chosen_split, scheme_in, tell_of_comments
 from annotator.formats.output.choice import OutputFormat
 from annotator.formats.timeml.plain import unsought_note
@@ -60,6 +69,7 @@ def annotate(
     date: StoryDate = None,
     day_first: DayFirst = None,
     tag: Tag = None,
+    any_language: AnyLanguage = False,
     jobs: Jobs = None,
 ) -> None:
     """Copy files with all that they have, and add links marked as proposed. Plain text gets events and times first.
@@ -80,17 +90,19 @@ def annotate(
         model = Rounds(opened).locate(model or settings.model)
         rules = scheme_in(settings, rules) if scheme else settings.scheme
     annotator = Annotator(
-        model or DEFAULT_MODEL, given_pairs, rules, dating(date, day_first), tagging(tag), to
+        model or DEFAULT_MODEL, given_pairs, rules, dating(date, day_first), tagging(tag), to, any_language
     )
     name = load_estimator(annotator.model).name
     batch, failures = annotator.batch(paths, out, sets, naming(rules, names)), Failures()
     documents = proposed = undated = unsought = in_comments = 0
+    languages: list[str] = []
     unmet = dict.fromkeys(() if given_pairs or rules.pairs.rules else rules.pairs.table)
     with closing(annotator.run(batch, jobs)) as results:
         for report in failures.sift(with_progress(results, "Annotating", batch.total)):
             documents, proposed, undated = documents + 1, proposed + report.proposed, undated + report.undated
             unsought += bool(report.unsought)
             in_comments += report.in_comments
+            languages += [report.language] if report.language else []
             unmet.pop(report.story, None)
             _report(report)
     print(f"{count(proposed, 'link')} proposed by {name} in {count(documents, 'document')}.")
@@ -106,6 +118,7 @@ def annotate(
     tell_of_comments(in_comments, rules)
     tell_undated(undated, "Give --date, or a date column.")
     tell_unsought(unsought)
+    tell_foreign(languages)
     failures.exit_if_any()
 
 

@@ -16,6 +16,7 @@ from annotator.addresses import EVERY_INTERFACE, URL_VARIABLE, host_of, is_loopb
 from annotator.cli.import_ import import_and_report
 from annotator.cli.options import (
     WORKSPACE_VARIABLE,
+    AnyLanguage,
     DayFirst,
     NameMap,
     SchemeName,
@@ -75,6 +76,7 @@ def app(
     date: StoryDate = None,
     day_first: DayFirst = None,
     tag: Tag = None,
+    any_language: AnyLanguage = False,
     host: Annotated[
         str,
         typer.Option(
@@ -115,7 +117,9 @@ def app(
 
         use_model(opened, model)
     if paths:
-        import_and_report(opened, paths, dating(date, day_first), tagging(tag), names=names)
+        import_and_report(
+            opened, paths, dating(date, day_first), tagging(tag), names=names, any_language=any_language
+        )
     public = url or own_address(socket.gethostname() if host in EVERY_INTERFACE else host, free)
     if url or not is_loopback(host):
         _advise(opened, public)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from annotator.cli.options import (
+    AnyLanguage,
     DayFirst,
     NameMap,
     SchemeName,
@@ -18,7 +19,15 @@ from annotator.cli.options import (
     naming,
     tagging,
 )
-from annotator.cli.output import Failures, tell, tell_conversions, tell_undated, tell_unsought, with_progress
+from annotator.cli.output import (
+    Failures,
+    tell,
+    tell_conversions,
+    tell_foreign,
+    tell_undated,
+    tell_unsought,
+    with_progress,
+)
 from annotator.cli.tables import LinkFiles
 from annotator.cli.workspace_scheme import apply_scheme
 from annotator.formats.inputs import Dating, Tagging, find_inputs
@@ -40,6 +49,7 @@ def import_(
     date: StoryDate = None,
     day_first: DayFirst = None,
     tag: Tag = None,
+    any_language: AnyLanguage = False,
     scheme: SchemeName = None,
     links: LinkFiles = None,
     names: NameMap = None,
@@ -59,7 +69,13 @@ def import_(
         naming(wanted, names)  # A faulty map is refused before the scheme changes.
         apply_scheme(opened, wanted)
     import_and_report(
-        opened, paths or (), dating(date, day_first), tagging(tag), links or (), names
+        opened,
+        paths or (),
+        dating(date, day_first),
+        tagging(tag),
+        links or (),
+        names,
+        any_language=any_language,
     ).exit_if_any()
 
 
@@ -70,17 +86,20 @@ def import_and_report(
     wanted: Tagging,
     links: Sequence[Path] = (),
     names: list[str] | None = None,
+    *,
+    any_language: bool = False,
 ) -> Failures:
     from annotator.workflows.importing import Outcome, import_documents, twins_caution
 
     conversions = Tally(naming(workspace.settings().scheme, names))
     failures, tables = Failures(), find_tables(workspace.settings().base, paths, links)
     added = known = undated = unsought = twins = 0
+    languages: list[str] = []
     # Counting reads every file once more, which only a progress bar is worth. It would drain a pipe.
     may_count = sys.stderr.isatty() and all(map(is_on_disk, paths))
     total = sum(1 for _ in find_inputs(paths, dates, tables.taken)) if may_count else None
     found = watched(find_inputs(paths, dates, tables.taken, conversions.naming), conversions)
-    reports = import_documents(workspace, found, dates.date, wanted)
+    reports = import_documents(workspace, found, dates.date, wanted, any_language=any_language)
     for report in failures.sift(with_progress(reports, "Importing", total)):
         # The conflicts of a document that a table covers are counted once it has the table's links.
         has_conflicts = report.conflicts and not tables.covers(report.name)
@@ -92,6 +111,7 @@ def import_and_report(
         known += report.outcome is Outcome.PRESENT
         undated += report.undated
         unsought += report.unsought
+        languages += [report.language] if report.language else []
         twins += report.twin is not None
     passed_over = f", {len(failures.passed_over)} passed over" if failures.passed_over else ""
     totals = (
@@ -107,6 +127,7 @@ def import_and_report(
     tell_conversions(conversions)
     tell_undated(undated, "You can set it on each document's screen.")
     tell_unsought(unsought)
+    tell_foreign(languages)
     if twins:
         tell(twins_caution(twins))
     return failures

@@ -143,6 +143,9 @@ Tag = Annotated[
         help="Also find the events or times of TimeML that has none; or find none at all, even in plain text.",
     ),
 ]
+AnyLanguage = Annotated[
+    bool, typer.Option("--any-language", help="Use the English models even on a text that is not English.")
+]
 
 
 def chosen_scheme(name: str | None, *, dates: bool, during_as_inclusion: bool = False) -> Scheme:

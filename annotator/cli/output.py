@@ -14,6 +14,7 @@ from annotator.formats.standoff.report import Tally
 from annotator.formats.timeml.plain import undated_caution, unsought_caution
 from annotator.formats.walking import PassedOver
 from annotator.text.commands import command_line
+from annotator.timeml.language import foreign_caution
 
 if TYPE_CHECKING:
     from annotator.workflows.results import Table
@@ -61,6 +62,11 @@ def tell_undated(number: int, remedy: str) -> None:
 def tell_unsought(number: int) -> None:
     if number:
         tell(f"{unsought_caution(number)} Run this again with --tag to add them.")
+
+
+def tell_foreign(languages: list[str]) -> None:
+    if languages:
+        tell(f"{foreign_caution(languages)} Run this again with --any-language to use them anyway.")
 
 
 def tell_conversions(tally: Tally) -> None:

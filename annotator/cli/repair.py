@@ -6,6 +6,7 @@ import typer
 
 from annotator.algebra.removal import SECONDS
 from annotator.cli.options import (
+    AnyLanguage,
     Dates,
     DuringAsInclusion,
     Json,
@@ -22,6 +23,7 @@ from annotator.cli.output import (
     tell,
     tell_conversions,
     tell_dates_left_out,
+    tell_foreign,
     with_progress,
 )
 from annotator.errors import ModelError
@@ -55,22 +57,28 @@ def repair(
     json: Json = False,
     scheme: SchemeName = None,
     names: NameMap = None,
+    any_language: AnyLanguage = False,
 ) -> None:
     """Write consistent copies with the fewest links changed or removed, and list them."""
+    from annotator.proposals.languages import links_only_english
     from annotator.workflows.repairing import Method, repair_files
 
     chosen = chosen_scheme(scheme, dates=dates, during_as_inclusion=during_as_inclusion)
     conversions = Tally(naming(chosen, names))
-    method = Method(chosen, _estimator(model), remove_only, seconds)
+    english_only = not any_language and links_only_english(model or "")
+    method = Method(chosen, _estimator(model), remove_only, seconds, english_only)
     failures = Failures()
     reports = []
+    languages: list[str] = []
     for path, repaired in failures.sift(
         with_progress(repair_files(paths, out, method, conversions), "Repairing")
     ):
         reports.append({"path": path, **repaired.to_json()})
+        languages += [repaired.language] if repaired.language else []
         if not json:
             _print(path, repaired)
     tell_conversions(conversions)
+    tell_foreign(languages)
     touched = sum(len(report["changes"]) for report in reports)
     if json:
         errors = [{"path": getattr(error, "path", None), "message": str(error)} for error in failures.errors]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli.options import Json, NameMap, OutFolder, WorkspaceFolder, naming
+from annotator.cli.options import AnyLanguage, Json, NameMap, OutFolder, WorkspaceFolder, naming
 from annotator.cli.output import Failures, print_json, tell
 
 commands = typer.Typer(no_args_is_help=True, help="List, restore and export a workspace's retraining rounds.")
@@ -35,6 +35,7 @@ def retrain(
     ] = False,
     json: Json = False,
     names: NameMap = None,
+    any_language: AnyLanguage = False,
 ) -> None:
     """Run a round on the workspace's finished documents and any files given.
 
@@ -52,6 +53,7 @@ def retrain(
         promote=promote,
         tune=tune,
         names=naming(opened.settings().scheme, names).names,
+        any_language=any_language,
         announce=lambda stage: tell(f"{stage} ..."),
     )
     from annotator.rounds import overview

@@ -17,7 +17,9 @@ from annotator.correction.review import Review
 from annotator.correction.span_attributes import TaggerDescriber
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Edit
+from annotator.editing.spans import SpanDescriber
 from annotator.errors import WorkspaceError
+from annotator.proposals.languages import unlinkable_language, untaggable_language
 from annotator.timeml.document import Document
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Settings
 from annotator.workspace.rounds import Rounds
@@ -87,9 +89,9 @@ class Editor:
         A request that was applied before returns the edit that it made then.
         """
         settings, opened = self._settings(proposals), self._opened(number, owner)
-        describer = TaggerDescriber(Rounds(self.workspace).locate(settings.model))
-        if any(request.needs_taggers for request in requests):
-            describer.prepare()
+        with opened.lock:
+            document = (opened.draft or self._latest(opened, number, owner)).document
+        describer = self._describer(number, document, settings, requests)
         with opened.lock:
             draft, adjudicating = self._latest(opened, number, owner), owner == ADJUDICATION
             settings = _beside_predictions(settings, draft)
@@ -136,10 +138,21 @@ class Editor:
         settings = self.workspace.settings()
         return settings if proposals else replace(settings, model="")
 
+    def _describer(
+        self, number: int, document: Document, settings: Settings, requests: Sequence[Request]
+    ) -> SpanDescriber:
+        model = Rounds(self.workspace).locate(settings.model)
+        if untaggable_language(document, model) and not self.workspace.allows_any_language(number):
+            return SpanDescriber()
+        describer = TaggerDescriber(model)
+        if any(request.needs_taggers for request in requests):
+            describer.prepare()
+        return describer
+
     def _model_run(
         self, number: int, owner: str, document: Document, settings: Settings, wait: bool, start: bool = True
     ) -> ModelRun:
-        model = Rounds(self.workspace).locate(settings.model)
+        model = link_model_for(self.workspace, number, document, settings)
         return self.predictor.get((number, owner), document, model, settings.scheme, wait=wait, start=start)
 
     def _latest(self, opened: _Open, number: int, owner: str) -> Draft:
@@ -161,6 +174,12 @@ class Editor:
             if len(self._open) > _OPEN_DOCUMENTS:
                 self._open.popitem(last=False)
             return opened
+
+
+def link_model_for(workspace: Workspace, number: int, document: Document, settings: Settings) -> str:
+    """Return the model that proposes a stored document's links. It is empty if the model cannot read the language."""
+    model = Rounds(workspace).locate(settings.model)
+    return "" if unlinkable_language(document, model) and not workspace.allows_any_language(number) else model
 
 
 def _beside_predictions(settings: Settings, draft: Draft) -> Settings:

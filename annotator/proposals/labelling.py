@@ -41,6 +41,12 @@ def label_listed_pairs(graph: TemporalGraph, prediction: Prediction) -> Labellin
     return Labelling({key: link for key, link in links.items() if key not in unfit}, listed)
 
 
+def label_implied_pairs(graph: TemporalGraph, listed: PairList) -> Labelling:
+    """Add what the asserted links imply as inferred, and leave the other pairs as they are."""
+    implied = Sheet(graph, listed.pairs).implied
+    return Labelling(with_answers(graph.links, list(implied), implied.values()), listed)
+
+
 def _sharpened(link: Link, scheme: Scheme, closure: Closure) -> Link:
     """Give a proposal a narrower label if that follows from the others. The model's confidence is not about it."""
     label = scheme.implied(closure.relation(link.source, link.target))

@@ -5,9 +5,14 @@ from dataclasses import dataclass
 from annotator.formats.names import story_name
 from annotator.relations.analysis import Analysis, Node
 from annotator.timeml.document import Document
+from annotator.timeml.language import foreign_language
 from annotator.timeml.links import Origin, Pair
+from annotator.timeml.markables import Kind
 from annotator.timeml.pairs import Events, PairPolicy, pairs_by_rule, pairs_from_table
 from annotator.timeml.wording import count, some_of
+
+# An event that a person marks has the `pos` OTHER until they choose one.
+_MAY_BE_VERB = ("VERB", "OTHER", "UNKNOWN", "NONE", "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,9 +25,9 @@ class PairList:
 
 
 def needs_parse(document: Document, policy: PairPolicy) -> bool:
-    """Whether listing the pairs means finding the verbs or the main events."""
+    """Whether listing the pairs means finding the verbs or the main events in a parse. The parser reads English."""
     by_role = any(rule.events is not Events.ALL for rule in policy.rules.values())
-    return by_role and story_name(document.name) not in policy.table
+    return by_role and story_name(document.name) not in policy.table and not foreign_language(document)
 
 
 def list_pairs(document: Document, policy: PairPolicy, analysis: Analysis | None = None) -> PairList:
@@ -39,7 +44,8 @@ def list_pairs(document: Document, policy: PairPolicy, analysis: Analysis | None
         return PairList(tuple(pairs), remark if unknown else "")
     if policy.lists and not policy.rules:
         return PairList(remark=f"The scheme's table lists no pairs for “{story}”.")
-    roles = event_roles(analysis or Analysis(document)) if needs_parse(document, policy) else {}
+    is_parsed = needs_parse(document, policy)
+    roles = event_roles(analysis or Analysis(document)) if is_parsed else _roles_by_attributes(document)
     return PairList(tuple(pairs_by_rule(document, policy.rules, roles)))
 
 
@@ -51,6 +57,18 @@ def event_roles(analysis: Analysis) -> dict[Events, frozenset[str]]:
     main: dict[int, str] = {}
     for node in sorted(events, key=lambda node: (len(node.path_to_root), node.id not in verbs, node.rank)):
         main.setdefault(document.sentence_at(node.token.start), node.id)
+    return {Events.VERBS: verbs, Events.MAIN: frozenset(main.values())}
+
+
+def _roles_by_attributes(document: Document) -> dict[Events, frozenset[str]]:
+    """Without a parse, an event is a verb unless its `pos` says otherwise. A sentence's first verb is its main one."""
+    events = [mention for mention in document.mentions.values() if mention.kind is Kind.EVENT]
+    verbs = frozenset(
+        event.id for event in events if event.attributes.get("pos", "").strip().upper() in _MAY_BE_VERB
+    )
+    main: dict[int, str] = {}
+    for event in sorted(events, key=lambda event: event.id not in verbs):
+        main.setdefault(document.sentence_at(max(event.start, event.end - 1)), event.id)
     return {Events.VERBS: verbs, Events.MAIN: frozenset(main.values())}
 
 

@@ -83,6 +83,7 @@ def run_round(
     promote: bool = False,
     tune: bool = False,
     names: Mapping[str, str] | None = None,
+    any_language: bool = False,
     announce: Callable[[str], None] = lambda _: None,
 ) -> "Retrained":
     """Run `retrain` as the workspace's one round. `announce` is told each stage as it begins."""
@@ -96,7 +97,14 @@ def run_round(
             job.report(stage, done, total)
 
         result = retrain(
-            workspace, paths, start=start, promote=promote, tune=tune, names=names, report=report
+            workspace,
+            paths,
+            start=start,
+            promote=promote,
+            tune=tune,
+            names=names,
+            any_language=any_language,
+            report=report,
         )
         job.notes = [*map(str, result.errors), *result.notes]
     return result

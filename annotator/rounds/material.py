@@ -14,6 +14,7 @@ from annotator.relations.corrections import text_digest
 from annotator.tagging.lessons import body_markables
 from annotator.timeml.document import Document
 from annotator.timeml.labels import UNLABELLED
+from annotator.timeml.language import foreign_language
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.wording import some_of
 from annotator.workspace.assignments import TeamStatus, team_statuses
@@ -28,6 +29,8 @@ class Corrected:
     links: Mapping[str, Link]
     path: str | None = None
     """This is None for a document of the workspace."""
+    any_language: bool = False
+    """Whether the workspace uses the English models on it even if it is not English."""
 
     @property
     def has_answers(self) -> bool:
@@ -55,14 +58,21 @@ class Material:
     """These say what was left out, and why."""
 
 
-def gather(workspace: Workspace, paths: Sequence[Path], names: Mapping[str, str] | None = None) -> Material:
+def gather(
+    workspace: Workspace,
+    paths: Sequence[Path],
+    names: Mapping[str, str] | None = None,
+    *,
+    any_language: bool = False,
+) -> Material:
     """The finished documents and the files given. A story that is there twice, by name and text, counts once.
 
-    `names` maps the names in other tools' files to ours.
+    `names` maps the names in other tools' files to ours. Without `any_language`, a document that is not English
+    is left out, unless the workspace uses the English models on it.
     """
     conversions = Tally(Naming(workspace.settings().scheme, names or {}))
     kept: dict[tuple[str, str], Corrected] = {}
-    errors, notes, blank = [], [], []
+    errors, notes, blank, foreign, insisted = [], [], [], [], []
     logs, disputed = _finished_logs(workspace)
     if disputed:
         notes.append(f"Left out, for having several versions and no adjudication: {some_of(disputed)}.")
@@ -71,14 +81,29 @@ def gather(workspace: Workspace, paths: Sequence[Path], names: Mapping[str, str]
             errors.append(found)
         elif not (found.has_answers or found.has_spans):
             blank.append(found.path or found.document.name)
+        elif foreign_language(found.document) and not (any_language or found.any_language):
+            foreign.append(_with_language(found))
         else:
             first = kept.setdefault((text_digest(found.document), story_name(found.document.name)), found)
             if first is not found:
                 used = first.path or f"the workspace's {first.document.name}"
                 notes.append(f"{found.path or found.document.name} is left out: {used} is the same story.")
+            elif foreign_language(found.document):
+                insisted.append(_with_language(found))
     if blank:
         notes.append(f"Left out, for having no asserted link, rejection or reviewed span: {some_of(blank)}.")
+    if foreign:
+        notes.append(
+            f"Left out, for not being in English: {some_of(foreign)}. To learn from one, use the English models "
+            "on it in the app. To learn from all, give `tlinker retrain` --any-language."
+        )
+    if insisted:
+        notes.append(f"Used, though not in English: {some_of(insisted)}.")
     return Material([kept[key] for key in sorted(kept)], errors, [*conversions.lines(), *notes])
+
+
+def _with_language(found: Corrected) -> str:
+    return f"{found.path or found.document.name} ({foreign_language(found.document)})"
 
 
 def finished_documents(workspace: Workspace) -> int:
@@ -104,6 +129,6 @@ def _found(
 ) -> Iterator[Corrected | InputError]:
     for number, log in logs.items():
         if (draft := load_draft(workspace, number, log)).finished:
-            yield Corrected(draft.document, draft.links)
+            yield Corrected(draft.document, draft.links, any_language=workspace.allows_any_language(number))
     for found in read_all(find_tallied(paths, conversions), conversions.naming.scheme):
         yield found if isinstance(found, InputError) else Corrected(found[1], found[1].links, found[0].path)

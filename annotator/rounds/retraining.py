@@ -14,6 +14,7 @@ from annotator.learning.folders import SUFFIXES, Manifest, ModelFolder
 from annotator.learning.shipped import DEFAULT_MODEL, ROUND, START, TAGGER, TUNED, find_model
 from annotator.learning.vector_heads import WITH_HEADS
 from annotator.neural.store import keeping_vectors
+from annotator.proposals.languages import links_only_english
 from annotator.proposals.registry import LINK_MODELS, load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import Corrections, read_corrections
@@ -58,12 +59,14 @@ def retrain(
     promote: bool = False,
     tune: bool = False,
     names: Mapping[str, str] | None = None,
+    any_language: bool = False,
     report: Report = lambda *_: None,
 ) -> Retrained:
     """Learn from every correction so far, on top of `start` or of whatever the current model began from.
 
     The result becomes current if it is no worse, or if it is too early to tell and `promote` is set.
     One that halves the proposals never does. With `tune`, the start's encoder is tuned first, which needs PyTorch.
+    An English model learns from other languages only with `any_language`, or where someone has insisted on it.
     The caller must hold `jobs.one_round_at_a_time`.
     """
     check_current_round(workspace)
@@ -75,7 +78,9 @@ def retrain(
     if tune:
         check_tunable(find_model(start_model))
     report("Reading", 0, 1)
-    material = gather(workspace, paths, names)
+    material = gather(
+        workspace, paths, names, any_language=any_language or not links_only_english(start_model)
+    )
     if not material.documents:
         advice = "There is nothing to learn from. Finish a document, or give corrected TimeML files."
         raise TlinkerError("\n".join([*map(str, material.errors), *material.notes, advice]))

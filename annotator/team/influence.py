@@ -47,7 +47,11 @@ def influence_of_proposals(access: Access, model: str | None = None, seed: int =
     workspace = access.as_adjudicator()
     settings, left_out = workspace.settings(), Counter(imported=0, mismatched=0)
     kept: dict[Listing, dict[Assignment, Effort]] = {}
+    located = Rounds(workspace).locate(model or settings.model)
     for document in finished_documents(access):
+        if not document.listing.any_language and _is_unread(workspace, document.listing.id, located):
+            left_out["not_english"] += 1
+            continue
         for assignment in document.status.finished:
             effort = _effort(workspace, document.listing.id, assignment)
             if effort is None:
@@ -74,6 +78,14 @@ def influence_of_proposals(access: Access, model: str | None = None, seed: int =
         for side in (*CONDITIONS, "difference"):
             report[side] = {key: value for key, value in report[side].items() if key not in _ON_CHOSEN_PAIRS}
     return {**report, "cautions": list(_cautions(report))}
+
+
+@lru_cache(maxsize=4096)
+def _is_unread(workspace: Workspace, number: int, model: str) -> bool:
+    """Tell whether the document's language keeps the model from it."""
+    from annotator.proposals.languages import unlinkable_language
+
+    return bool(unlinkable_language(load_draft(workspace, number).document, model))
 
 
 @lru_cache(maxsize=4096)
@@ -179,6 +191,8 @@ def _cautions(report: Report) -> Iterator[str]:
             f"Left out: {count(mismatched, 'annotation')} in which no proposal was answered though they are on, "
             "or some were though they are now off."
         )
+    if foreign := report["left_out"].get("not_english"):
+        yield f"Left out: {count(foreign, 'document')} not in English, in which the model proposes nothing."
     if others := [name for name in report["models_seen"] if name != report["model"]]:
         yield f"The labels are compared with {report['model']}, but people saw proposals from {', '.join(others)}."
     if round_number(report["model"]):

@@ -24,7 +24,10 @@ _OPENERS = frozenset(
     "The A An He She It They We I But And In On At This That These Those There However Mr After Before "
     "When While As Since Once Until Its His Her Their".split()
 )
-_END = re.compile(r"""[.!?]+(?:["'’”)\]])*(?=\s+["'`‘“(\[]*([^\W_]+))""")
+_END = re.compile(r"""[.!?\u061f\u06d4\u0964\u1362]+(?:["'’”)\]])*(?=\s+["'`‘“(\[]*([^\W_]+))""")
+"""The marks that are given by number end sentences in Arabic, Urdu, Devanagari and Ethiopic."""
+_END_WITHOUT_SPACE = re.compile("[\u3002\uff01\uff1f]+[\u300d\u300f\uff09”’]*")
+"""Chinese and Japanese put no space after a sentence."""
 _LAST_WORD = re.compile(r"[\w.]*$")
 _PARAGRAPH = re.compile(r"\n[ \t]*\n|\n(?=\t| {3})")
 _LINE = re.compile(r"\n")
@@ -83,6 +86,7 @@ def trim(text: str, start: int, end: int) -> Span:
 
 
 def _ends(text: str) -> Iterator[int]:
+    yield from (found.end() for found in _END_WITHOUT_SPACE.finditer(text))
     for found in _END.finditer(text):
         following = found[1]
         if following[0].islower():

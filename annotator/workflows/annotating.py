@@ -21,8 +21,9 @@ from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.nlp.install import locate_pipeline
 from annotator.nlp.tokens import Sentence
 from annotator.proposals.decoding import Proposal
-from annotator.proposals.labelling import label_listed_pairs
-from annotator.proposals.listing import PairList
+from annotator.proposals.labelling import label_implied_pairs, label_listed_pairs
+from annotator.proposals.languages import unlinkable_language, untaggable_language
+from annotator.proposals.listing import PairList, list_pairs
 from annotator.proposals.prediction import predict
 from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
@@ -31,6 +32,7 @@ from annotator.timeml.answers import arrange_answers
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import UNLABELLED
+from annotator.timeml.language import foreign_note
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
@@ -38,7 +40,7 @@ from annotator.timeml.wording import count
 from annotator.workflows.batches import Batch, Placed
 from annotator.workflows.output_paths import Output, writer_for
 from annotator.workflows.parallel import in_order
-from annotator.workflows.tagging import as_one_batch, confined_to, kinds_to_find, tag_document
+from annotator.workflows.tagging import as_one_batch, confined_to, kinds_to_find, tag_document, with_date
 
 # About as much text as a worker could annotate in the time that it takes to load its models.
 _BYTES_WORTH_A_WORKER = 75_000
@@ -72,6 +74,8 @@ class Annotated:
     """Its share of the batch's one file, in a format that has one."""
     name: str = ""
     """Its relative path in the batch."""
+    language: str | None = None
+    """The document's language, if the English models were not used on it for that reason."""
 
     @property
     def story(self) -> str:
@@ -129,6 +133,14 @@ def complete_links(
     return with_proposals(document, proposals), None
 
 
+def links_without_model(graph: TemporalGraph) -> tuple[dict[str, Link], PairList | None]:
+    """Do as `complete_links` does, where no model may be used. Only the listed pairs that are implied get a label."""
+    if not graph.scheme.pairs.lists:
+        return dict(graph.document.links), None
+    labelling = label_implied_pairs(graph, list_pairs(graph.document, graph.scheme.pairs))
+    return labelling.links, labelling.listed
+
+
 def with_proposals(document: Document, proposals: Sequence[Link]) -> dict[str, Link]:
     return {**document.links, **{f"new {at}": link for at, link in enumerate(proposals)}}
 
@@ -143,6 +155,8 @@ class Annotator:
     dating: Dating = UNDATED
     tagging: Tagging = Tagging.RAW_TEXT
     to: OutputFormat = OutputFormat.TIMEML
+    any_language: bool = False
+    """Whether the English models are used on a text that is not English."""
 
     def batch(
         self, paths: Sequence[Path], folder: Path, split: Split | None = None, naming: Naming | None = None
@@ -187,11 +201,22 @@ class Annotator:
         document, estimator = source.read(self.scheme), load_estimator(self.model)
         parsed: list[Sentence] = []
         tagging = Tagging.NOTHING if self.given_pairs else self.tagging
-        if kinds := kinds_to_find(source, document, tagging):
+        kinds = kinds_to_find(source, document, tagging)
+        unlinkable = None if self.any_language else unlinkable_language(document, self.model)
+        untaggable = untaggable_language(document, self.model) if kinds and not self.any_language else None
+        language = unlinkable or untaggable
+        if untaggable:
+            document, kinds = with_date(document, self.dating.date), ()
+        elif kinds:
             document, parsed = tag_document(document, self.model, self.dating.date, kinds)
         graph = TemporalGraph(document, self.scheme)
         if self.given_pairs:
-            links, listed = {**document.links, **label_given_pairs(graph, estimator)}, None
+            links, listed = (
+                {**document.links, **({} if unlinkable else label_given_pairs(graph, estimator))},
+                None,
+            )
+        elif unlinkable:
+            links, listed = links_without_model(graph)
         else:
             links, listed = complete_links(graph, estimator, Analysis(document, parsed))
         new = [link for key, link in links.items() if link != document.links.get(key)]
@@ -200,7 +225,7 @@ class Annotator:
             Counter(span.kind for span in document.markables.values() if not span.reviewed) if kinds else None
         )
         undated = bool(kinds) and document.creation_time is None
-        unsought = missing_kinds(document) if tagging is Tagging.RAW_TEXT and not kinds else ()
+        unsought = missing_kinds(document) if tagging is Tagging.RAW_TEXT and not (kinds or language) else ()
         report = Annotated(
             source.path,
             target,
@@ -209,10 +234,15 @@ class Annotator:
             len(graph.conflicts),
             found,
             undated,
-            (*source.notes, *_notes(document, links, listed)),
+            (
+                *source.notes,
+                *([foreign_note(language)] if language else []),
+                *_notes(document, links, listed),
+            ),
             unsought,
             inferred=sum(link.origin is Origin.INFERRED for link in new),
             name=source.name,
+            language=language,
         )
         if writer := writer_for(self.to, self.scheme):
             part = writer.write(

@@ -109,6 +109,7 @@ class ImportRequest:
     tagging: Tagging
     names: Mapping[str, str] | None = None
     """This maps other tools' names to ours. It is None until the user has been asked."""
+    any_language: bool = False
 
     def find(self, scheme: Scheme, tables: Container[str] = ()) -> Iterable[Found]:
         naming = Naming(scheme, self.names or {})
@@ -130,12 +131,20 @@ def documents_job(
         return chain(tables().errors, request.find(workspace.settings().scheme, tables().taken))
 
     def run() -> Iterator[Imported | InputError]:
-        for report in import_documents(workspace, find(), request.dating.date, request.tagging):
+        day, tagging = request.dating.date, request.tagging
+        for report in import_documents(workspace, find(), day, tagging, any_language=request.any_language):
             if isinstance(report, Imported) and (before := first.get((report.path, report.id))):
-                is_tagged_now = before.unsought and request.tagging is Tagging.ALL_MISSING
+                is_tagged_now = before.unsought and tagging is Tagging.ALL_MISSING
+                is_changed = is_tagged_now or before.language != report.language
                 report = (
-                    replace(before, unsought=False, warnings=report.warnings, spans_added=report.spans_added)
-                    if is_tagged_now
+                    replace(
+                        before,
+                        unsought=report.unsought,
+                        warnings=report.warnings,
+                        spans_added=report.spans_added,
+                        language=report.language,
+                    )
+                    if is_changed
                     else before
                 )
             yield report

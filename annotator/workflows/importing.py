@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from annotator.correction.counting import quick_review
 from annotator.correction.drafts import load_draft
 from annotator.editing.draft import Draft
-from annotator.editing.edits import Action, Edit, SpanChange
+from annotator.editing.edits import Action, Edit
 from annotator.errors import InputError, ModelError
 from annotator.formats.inputs import Tagging
 from annotator.formats.names import Names
@@ -21,13 +22,21 @@ from annotator.formats.timeml.finished import is_marked_finished
 from annotator.formats.timeml.plain import is_untagged, missing_kinds, unsought_note
 from annotator.formats.timeml.reader import read_document
 from annotator.learning.shipped import DEFAULT_MODEL
+from annotator.proposals.languages import unlinkable_language, untaggable_language
 from annotator.scoring.alignment import have_same_letters
 from annotator.timeml.document import NO_DATE, Defect, Document
+from annotator.timeml.language import foreign_language, foreign_note
 from annotator.timeml.markables import Kind
-from annotator.timeml.wording import count
 from annotator.workflows.exporting import Export, try_exports
-from annotator.workflows.tagging import as_if_read, as_one_batch, confined_to, kinds_to_find, tag_document
-from annotator.workspace.assignments import team_status
+from annotator.workflows.stored_tagging import LEFT_ALONE, add_spans, added_note, append_edit, may_add_spans
+from annotator.workflows.tagging import (
+    as_if_read,
+    as_one_batch,
+    confined_to,
+    kinds_to_find,
+    tag_document,
+    with_date,
+)
 from annotator.workspace.records import SOLE_ANNOTATOR, Listing
 from annotator.workspace.rounds import Rounds
 from annotator.workspace.store import DocumentStore, Log, Workspace
@@ -37,7 +46,6 @@ _BATCH = 25
 # Tagging is slow, and neither the progress shown nor the work saved should lag far behind it.
 _BATCH_SECONDS = 0.5
 OTHER_DATE = Defect(None, "It keeps the date that it has. You can change that on the document's screen.")
-_LEFT_ALONE = Defect(None, "It is finished or assigned to someone, so the tagger added nothing to it.")
 _TWIN = "The workspace has another version of this story, {}. Both are kept."
 # A corpus may call every file "text.tml", and each comparison reads a document.
 _MOST_COMPARED = 5
@@ -69,6 +77,8 @@ class Imported:
     """Whether it was added as finished, because its file says so."""
     spans_added: int = 0
     """How many spans the tagger added to a document that was already there."""
+    language: str | None = None
+    """The document's language, if the English models are not used on it for that reason."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,18 +91,27 @@ class _Ready:
     unsought: bool = False
     twin: str | None = None
     spans_added: int = 0
+    language: str | None = None
 
 
 def import_documents(
-    workspace: Workspace, found: Iterable[Found], day: date | None = None, tagging: Tagging = Tagging.RAW_TEXT
+    workspace: Workspace,
+    found: Iterable[Found],
+    day: date | None = None,
+    tagging: Tagging = Tagging.RAW_TEXT,
+    *,
+    any_language: bool = False,
 ) -> Iterator[Imported | InputError]:
     """Store each readable file, and report on it once it is on disk. `day` dates what is tagged without one.
 
     A file that the workspace already has, under the same file name with the same bytes, is left as it is with
     its corrections. So is the same story, whatever tagged it, and a document's own current export. Anything
     else is a new document, so nothing is ever overwritten.
+
+    A text that is not English is not tagged and gets no proposals. With `any_language` it does, from now on, even
+    if the workspace already has it.
     """
-    importer = _Importer(workspace, day, tagging)
+    importer = _Importer(workspace, day, tagging, any_language)
     batch: list[_Ready | InputError] = []
     begun = time.monotonic()
     for source in as_one_batch(found):
@@ -114,11 +133,15 @@ def twins_caution(number: int) -> str:
 
 
 class _Importer:
-    def __init__(self, workspace: Workspace, day: date | None, tagging: Tagging) -> None:
-        self.workspace, self.day, self.tagging = workspace, day, tagging
+    def __init__(self, workspace: Workspace, day: date | None, tagging: Tagging, any_language: bool) -> None:
+        self.workspace, self.day, self.tagging, self.any_language = workspace, day, tagging, any_language
         self.settings, self.versions = workspace.settings(), _Versions(workspace)
         self.places: dict[int, Path] = {}
         self.has_no_tagger = False
+
+    @cached_property
+    def model(self) -> str:
+        return Rounds(self.workspace).locate(self.settings.model) or DEFAULT_MODEL
 
     def prepare(self, source: SourceFile) -> _Ready:
         """Do all the slow work, outside the transaction."""
@@ -133,7 +156,13 @@ class _Importer:
         if known:
             return self._prepare_known(source, document, known)
         ready = _Ready(source, document, document.warnings)
-        if kinds := kinds_to_find(source, document, self.tagging):
+        kinds = kinds_to_find(source, document, self.tagging)
+        if language := self._barring_language(document, tagging=bool(kinds)):
+            if kinds and self.day and not document.creation_time:
+                document = as_if_read(with_date(document, self.day))
+            warnings = tuple(warning for warning in document.warnings if warning != NO_DATE or not kinds)
+            ready = _noting_language(_Ready(source, document, warnings), language)
+        elif kinds:
             with confined_to(source.path):
                 tagged = as_if_read(self._tagged(source, document, kinds))
             warnings = tuple(warning for warning in tagged.warnings if warning != NO_DATE)
@@ -156,8 +185,11 @@ class _Importer:
             ]
 
     def _prepare_known(self, source: SourceFile, document: Document, known: Listing) -> _Ready:
-        """Only a user who asks for what is missing can change a document by importing it again."""
+        """Only a user who asks for what is missing, or for any language, can change a document by importing it."""
         ready = _Ready(source, document, () if is_untagged(document) else document.warnings, known)
+        language = not known.any_language and self._barring_language(document, tagging=is_untagged(document))
+        if language:
+            return _noting_language(ready, language)
         if not missing_kinds(document):
             return ready
         draft = load_draft(self.workspace, known.id)
@@ -167,7 +199,10 @@ class _Importer:
         was_tagged = stored.content != source.content and not is_untagged(stored)
         if was_tagged or not missing_kinds(stored):
             return ready
-        if self.tagging is Tagging.ALL_MISSING:
+        is_insisting = self._insists_on(document) and not known.any_language
+        if self.tagging is Tagging.ALL_MISSING or (
+            is_insisting and kinds_to_find(source, stored, self.tagging)
+        ):
             return self._add_missing(ready, known.id, draft)
         return ready if draft.finished else self._noting_unsought(ready, stored)
 
@@ -175,23 +210,15 @@ class _Importer:
         """Add the spans as one edit, so that the corrections stay and it can be undone."""
         source, before = ready.source, draft.document
         kinds = kinds_to_find(source, before, self.tagging)
-        if not kinds or draft.finished or team_status(self.workspace.database, number).assignments:
-            return replace(ready, warnings=(_LEFT_ALONE, *ready.warnings))
+        if not kinds or not may_add_spans(self.workspace, number, draft):
+            return replace(ready, warnings=(Defect(None, LEFT_ALONE), *ready.warnings))
         tagged = self._tagged(source, before, kinds)
-        added = [key for key in tagged.markables if key not in before.markables]
-        if added:
-            spans = tuple(SpanChange(key, None, tagged.markables[key]) for key in added)
-            with self.workspace.log(number, write=True) as log:
-                if log.since(draft.revision):
-                    raise InputError(source.path, "its document was edited meanwhile. Import it again.")
-                self._append(log, draft, Edit(uuid.uuid4().hex, Action.ADD_SPAN, spans=spans))
-                log.note_spans(draft.document)
-        note = Defect(None, f"The tagger added {count(len(added), 'span')} to it.")
+        added = add_spans(self.workspace, number, draft, tagged)
         is_dated_now = tagged.creation_time and not before.creation_time
         others = (
             warning for warning in ready.warnings if warning not in (NO_DATE, OTHER_DATE) or not is_dated_now
         )
-        return replace(ready, warnings=(note, *others), spans_added=len(added))
+        return replace(ready, warnings=(Defect(None, added_note(added)), *others), spans_added=added)
 
     def _noting_unsought(self, ready: _Ready, document: Document) -> _Ready:
         kinds = missing_kinds(document)
@@ -199,15 +226,19 @@ class _Importer:
             return ready
         return replace(ready, warnings=(Defect(None, unsought_note(kinds)), *ready.warnings), unsought=True)
 
-    def _append(self, log: Log, draft: Draft, edit: Edit) -> None:
-        log.append(edit, draft.revision)
-        draft.apply(edit)
-        log.note_progress(quick_review(draft, self.settings).progress, edited=True)
+    def _barring_language(self, document: Document, *, tagging: bool) -> str | None:
+        """Return the language that keeps the tagger from the document, or the link model if it is not to be tagged."""
+        if self.any_language or not foreign_language(document):
+            return None
+        return (untaggable_language if tagging else unlinkable_language)(document, self.model)
+
+    def _insists_on(self, document: Document) -> bool:
+        return self.any_language and bool(foreign_language(document))
 
     def _tagged(self, source: SourceFile, document: Document, kinds: tuple[Kind, ...]) -> Document:
         if self.has_no_tagger:
             raise InputError(source.path, "it cannot be tagged either, so it was not imported.")
-        model = Rounds(self.workspace).locate(self.settings.model) or DEFAULT_MODEL
+        model = self.model
         try:
             with confined_to(source.path):
                 return tag_document(document, model, self.day, kinds)[0]
@@ -233,6 +264,8 @@ class _Importer:
         if known := ready.known or self._known(store, source):
             if known.removed:
                 store.set_removed([known.id], False)
+            if self._insists_on(ready.document):
+                store.set_any_language(known.id, True)
             outcome = Outcome.RESTORED if known.removed else Outcome.PRESENT
             return Imported(
                 source.path,
@@ -243,15 +276,17 @@ class _Importer:
                 ready.warnings,
                 unsought=ready.unsought,
                 spans_added=ready.spans_added,
+                language=ready.language,
             )
         name, draft = names.claim(source.name, source.folder), Draft(ready.document)
         progress = quick_review(draft, self.settings).progress
         number = store.add(name, ready.document, source.location, progress, source.identity or source.content)
         store.keep_original(number, source.original)
+        if self._insists_on(ready.document):
+            store.set_any_language(number, True)
         if is_marked_finished(ready.document.markup):
-            self._append(
-                Log(store.connection, number, SOLE_ANNOTATOR), draft, Edit(uuid.uuid4().hex, Action.FINISH)
-            )
+            log = Log(store.connection, number, SOLE_ANNOTATOR)
+            append_edit(log, draft, Edit(uuid.uuid4().hex, Action.FINISH), self.settings)
         self.places[number] = _place(source)
         return Imported(
             source.path,
@@ -264,7 +299,12 @@ class _Importer:
             ready.unsought,
             ready.twin,
             draft.finished,
+            language=ready.language,
         )
+
+
+def _noting_language(ready: _Ready, language: str) -> _Ready:
+    return replace(ready, warnings=(Defect(None, foreign_note(language)), *ready.warnings), language=language)
 
 
 def _place(source: SourceFile) -> Path:

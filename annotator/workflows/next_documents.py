@@ -6,13 +6,12 @@ from functools import partial
 from annotator.correction.background import run_model
 from annotator.correction.counting import note_progress
 from annotator.correction.drafts import load_draft
-from annotator.correction.editor import Editor
+from annotator.correction.editor import Editor, link_model_for
 from annotator.correction.review import Review
 from annotator.errors import ModelError, TlinkerError
 from annotator.proposals.doubts import document_doubt, expected_mistakes
 from annotator.workspace.doubts import DocumentDoubt, count_read, most_doubted, note_doubt, unread
 from annotator.workspace.records import SOLE_ANNOTATOR, Settings
-from annotator.workspace.rounds import Rounds
 
 _SUGGESTED = 3
 _BATCH = 30
@@ -76,7 +75,8 @@ class Suggester:
     def _read(self, settings: Settings, number: int) -> Review:
         workspace = self._editor.workspace
         draft = load_draft(workspace, number)
-        run = run_model(draft.document, Rounds(workspace).locate(settings.model), settings.scheme)
+        model = link_model_for(workspace, number, draft.document, settings)
+        run = run_model(draft.document, model, settings.scheme)
         if run.problem:
             raise ModelError(run.problem)
         return Review(draft, settings, run.prediction)

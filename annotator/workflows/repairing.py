@@ -22,6 +22,7 @@ from annotator.relations.estimates import Estimator
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import TIMEML, label_for
+from annotator.timeml.language import foreign_language
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import Scheme
 from annotator.workflows.batches import copies
@@ -51,6 +52,8 @@ class Repaired:
     outdated: list[Mend]
     """Links marked as proposed or inferred, which no longer fit and are dropped."""
     scheme: Scheme
+    language: str | None = None
+    """The document's language, if the model was not used on its conflicts for that reason."""
 
     @property
     def is_exact(self) -> bool:
@@ -84,10 +87,17 @@ class Method:
     """It chooses among equally small repairs, and may offer a relation in place of a link's."""
     remove_only: bool = False
     seconds: float = SECONDS
+    english_only: bool = False
+    """Whether a document that is not English is repaired without the estimator."""
 
 
 def repair_document(document: Document, method: Method) -> Repaired:
     graph = TemporalGraph(document, method.scheme, limit=1)
+    language = (
+        foreign_language(document) if graph.conflicts and method.estimator and method.english_only else None
+    )
+    if language:
+        method = replace(method, estimator=None)
     mends, at_least = _mend(graph, method) if graph.conflicts else ([], 0)
     if mends:
         graph = graph.without({mend.key for mend in mends})
@@ -95,7 +105,7 @@ def repair_document(document: Document, method: Method) -> Repaired:
     outdated = [Mend(key, document.links[key], None) for key in stale]
     if mends and not method.remove_only:
         mends = list(_relabelled(graph.without(stale), mends))
-    return Repaired(document, mends, at_least, outdated, method.scheme)
+    return Repaired(document, mends, at_least, outdated, method.scheme, language)
 
 
 def _mend(graph: TemporalGraph, method: Method) -> tuple[list[Mend], int]:

@@ -67,12 +67,18 @@ def tag_document(
 
     if document.body[1] - document.body[0] > MAX_STORY_CHARACTERS:
         raise InputError(document.name, TOO_LONG)
-    if day and document.creation_time is None:
-        key, time = Identifier(document)(Markable(Kind.TIME, 0, 0, date_attributes(day), Origin.PERSON))
-        document = with_markables(document, {**document.markables, key: time})
+    document = with_date(document, day)
     tagger, sentences = load_tagger(model), parse_body(document)
     found = (markable for markable in tagger.tag(document, sentences) if markable.kind in kinds)
     return add_markables(document, found), sentences
+
+
+def with_date(document: Document, day: date | None) -> Document:
+    """Give the document this date, unless it has one of its own."""
+    if day is None or document.creation_time:
+        return document
+    key, time = Identifier(document)(Markable(Kind.TIME, 0, 0, date_attributes(day), Origin.PERSON))
+    return with_markables(document, {**document.markables, key: time})
 
 
 def as_if_read(draft: Document) -> Document:

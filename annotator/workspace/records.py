@@ -45,6 +45,8 @@ class Listing:
     times: int
     warnings: int
     removed: bool
+    any_language: bool
+    """Whether the English models are used on it even if it is not English."""
     progress: Progress
     edited_at: float | None
 

@@ -20,6 +20,7 @@ documents = sa.Table(
     sa.Column("warnings", sa.Integer, nullable=False),
     sa.Column("imported_at", sa.Float, nullable=False),
     sa.Column("removed", sa.Boolean, nullable=False),
+    sa.Column("any_language", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 # Apart from `documents`, so that listing them reads no content.
 contents = sa.Table(

@@ -26,6 +26,7 @@ from annotator.workspace.schema import (
     IS_ASSIGNED,
     contents,
     documents,
+    doubts,
     edits,
     originals,
     progress,
@@ -137,6 +138,11 @@ class DocumentStore:
         for number in numbers:
             self.connection.execute(documents.update().where(documents.c.id == number), {"removed": removed})
 
+    def set_any_language(self, number: int, wanted: bool) -> None:
+        """Say whether the English models are used on a document, and forget how unsure they were of it."""
+        self.connection.execute(documents.update().where(documents.c.id == number), {"any_language": wanted})
+        self.connection.execute(doubts.delete().where(doubts.c.document == number))
+
 
 class Workspace:
     """A workspace holds people's work, in a folder or in the PostgreSQL database at `url`.
@@ -204,6 +210,13 @@ class Workspace:
     def listing(self, number: int) -> Listing | None:
         with self.database.reading() as connection:
             return next(iter(_listings(connection, documents.c.id == number)), None)
+
+    def allows_any_language(self, number: int) -> bool:
+        """Tell whether the English models are used on a document even if it is not English."""
+        with self.database.reading() as connection:
+            return bool(
+                connection.scalar(sa.select(documents.c.any_language).where(documents.c.id == number))
+            )
 
     def source(self, number: int, owner: str | None = None) -> tuple[str, bytes]:
         """Return a document's name, and its imported bytes or those from which the owner's log starts."""

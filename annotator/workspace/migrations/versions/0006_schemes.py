@@ -1,6 +1,7 @@
 """The schemes that a workspace has had, the large files that its rounds refer to, and converted files' originals.
 
 With no row in `schemes`, its scheme is the preset `timeml`.
+The documents that it already has keep their proposals, whatever their language.
 """
 
 import sqlalchemy as sa
@@ -13,6 +14,12 @@ down_revision = "0005"
 
 
 def upgrade() -> None:
+    op.add_column(
+        "documents", sa.Column("any_language", sa.Boolean, nullable=False, server_default=sa.false())
+    )
+    op.execute(
+        sa.table("documents", sa.column("any_language", sa.Boolean)).update().values(any_language=True)
+    )
     op.create_table(
         "schemes",
         sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
