@@ -1,167 +1,130 @@
-"""What a time's value can depend on besides its words: the document's date, its clause and earlier times."""
+"""What a time's value can depend on besides its words: the document's date, and its other times."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date
-from functools import cached_property
-from string import ascii_lowercase, ascii_uppercase
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from annotator.nlp.tokens import Sentence, Token
-from annotator.tagging.times.periods import Unit
-from annotator.tagging.times.tense import FUTURE, PAST, UNKNOWN, dates_the_saying, direction_at
-from annotator.tagging.times.words import FULL_MONTH
-from annotator.timeml.values import period_of
-
-# One character for one, which str.lower does not promise.
-_PLAIN = str.maketrans(ascii_uppercase + "’‘\u2010\u2011\u2012–", ascii_lowercase + "''----")
-_GAP = re.compile(r"\s{2,}")
-_SPACE = re.compile(r"\s+")
-_SIGHT = 60
-_NUMERIC_DATE = re.compile(r"(?<![\w/.-])(\d\d?)([/.-])(\d\d?)\2(?:\d{4}|\d\d)(?![\w/])")
-_WORDED_DATE = re.compile(rf"\b(?:(\d\d?(?:st|nd|rd|th)? ){FULL_MONTH}|{FULL_MONTH} \d\d?(?:st|nd|rd|th)?)\b")
-_PRECISIONS = (
-    (re.compile(r".{4}-(..-..|W..-\d)(T.*)?"), Unit.DAY),
-    (re.compile(r".{4}-W[\dX]{2}(-WE)?"), Unit.WEEK),
-    (re.compile(r".{4}-[\dX]{2}"), Unit.MONTH),
-    (re.compile(r".{4}-Q."), Unit.QUARTER),
-    (re.compile(r"[\dX]{4}(-..)?"), Unit.YEAR),
-)
-
-
-class Folded:
-    """The rules see a text in lower case, with single spaces and plain punctuation. This maps offsets both ways."""
-
-    def __init__(self, original: str) -> None:
-        self.cased = _SPACE.sub(" ", original)
-        self.text = self.cased.translate(_PLAIN)
-        self._original, self._folded = [0], [0]
-        for gap in _GAP.finditer(original):
-            self._folded.append(self._folded[-1] + gap.start() + 1 - self._original[-1])
-            self._original.append(gap.end())
-
-    def from_original(self, offset: int) -> int:
-        piece = bisect_right(self._original, offset) - 1
-        return min(
-            [self._folded[piece] + offset - self._original[piece], *self._folded[piece + 1 : piece + 2]]
-        )
-
-    def to_original(self, offset: int) -> int:
-        piece = bisect_right(self._folded, offset) - 1
-        return self._original[piece] + offset - self._folded[piece]
+from annotator.nlp.tokens import Sentence
+from annotator.tagging.times.folding import Folded
+from annotator.tagging.times.periods import Day, Unit, first_day, precision_of
+from annotator.tagging.times.place import SIGHT, Place
+from annotator.tagging.times.story import Antecedent, Story
+from annotator.tagging.times.tense import FUTURE, PAST
+from annotator.text.sentences import Span
+from annotator.timeml.anchoring import Anchoring
 
 
 @dataclass(frozen=True, slots=True)
-class Antecedent:
-    """An earlier date or time."""
+class Given:
+    """This is what is known of a document's times before they are read. Each is named by its number."""
 
-    value: str
-    precision: Unit
-    follows_date: bool
-    end: int
-
-    @property
-    def day(self) -> date | None:
-        """Its first day."""
-        period = period_of(self.value) or period_of(self.value[:4] if self.precision is Unit.YEAR else "")
-        return period[0].date() if period else None
+    day: Day | None = None
+    anchoring: Anchoring = Anchoring.TEXT
+    extents: Sequence[Span] = ()
+    settled: Mapping[int, str] = field(default_factory=dict)
+    """These values stand, whatever their words say."""
+    anchors: Mapping[int, Antecedent | None] = field(default_factory=dict)
+    """People have chosen these anchors. None is the document's date."""
 
 
-class Context:
-    """A document, and the place in it that is being read. Offsets are into the folded text."""
+class Context(Place):
+    """A context is a place that knows the times before it. It notes which one a reading counts from."""
 
-    def __init__(self, text: str, sentences: Sequence[Sentence], day: date | None) -> None:
-        self.folded = Folded(text)
-        self.start = self.end = 0
+    def __init__(self, folded: Folded, sentences: Sequence[Sentence], given: Given) -> None:
+        super().__init__(folded, sentences)
+        self.given = given
+        self.story = Story(self, given.anchoring, given.day)
+        self.number = -1
+        self.anchor: int | None = None
         self.follows_date = False
-        """Whether the reading of this place has used the document's date, directly or through an earlier time."""
+        """Whether the reading of this place has used the document's date, directly or through another time."""
         self.reported_quarter: Antecedent | None = None
         """The quarter that a business story is about, which "the quarter" and "a year earlier" start from."""
-        self._day = day
-        self._tokens = sorted(
-            (token for sentence in sentences for token in sentence), key=lambda token: token.start
-        )
         self._latest: dict[tuple[Unit, bool], Antecedent] = {}
         """By precision, and by whether its clause looks ahead."""
 
-    def move_to(self, start: int, end: int) -> None:
-        self.start, self.end, self.follows_date = start, end, False
+    def move_to(self, start: int, end: int, number: int = -1) -> None:
+        super().move_to(start, end)
+        self.number, self.anchor, self.follows_date = number, None, False
 
     @property
-    def today(self) -> date | None:
-        self.follows_date = True
-        return self._day
+    def is_directed(self) -> bool:
+        """Whether a person has chosen the anchor of this place."""
+        return self.number in self.given.anchors
+
+    def day_of(self, antecedent: Antecedent | None) -> Day | None:
+        """Count from an earlier time, or with None from the document's date. A person's choice replaces either."""
+        antecedent = self.given.anchors.get(self.number, antecedent)
+        if antecedent is None:
+            self.follows_date = True
+            return self.given.day
+        self.anchor = antecedent.number if antecedent.number != self.number else self.anchor
+        self.follows_date |= antecedent.follows_date
+        return antecedent.day
 
     @property
-    def written(self) -> str:
-        """The words with their capitals."""
-        return self.folded.cased[self.start : self.end]
+    def today(self) -> Day | None:
+        """This is the day of "today" and "ago": the document's, unless a history is quoting someone."""
+        story = self.story
+        is_told = self.given.anchoring is Anchoring.STORY or (story.is_quoting and story.is_history)
+        return self.day_of(story.time() if is_told else None)
 
-    def preceded_by(self, pattern: str) -> re.Match[str] | None:
-        """The pattern starts at the edge of a word, and must include any space before the time."""
-        return re.compile(rf"(?<!\w)(?:{pattern})\Z").search(
-            self.folded.text, max(0, self.start - _SIGHT), self.start
-        )
-
-    def followed_by(self, pattern: str) -> re.Match[str] | None:
-        return re.compile(rf"(?:{pattern})(?!\w)").match(self.folded.text, self.end, self.end + _SIGHT)
-
-    def token(self, step: int = 0) -> Token | None:
-        """The last token of the place, or one so many further on."""
-        last = self.folded.to_original(self.end) - 1
-        at = bisect_right(self._tokens, last, key=lambda token: token.start) - 1
-        is_parsed = at >= 0 and last < self._tokens[at].end
-        return self._tokens[at + step] if is_parsed and 0 <= at + step < len(self._tokens) else None
+    def told(self) -> Antecedent | None:
+        """Return the time that the story has reached, if the text is telling one here."""
+        return self.given.anchors[self.number] if self.is_directed else self.story.time()
 
     @property
-    def starts_with_preposition(self) -> bool:
-        at = bisect_right(self._tokens, self.folded.to_original(self.start), key=lambda token: token.start)
-        return at > 0 and self._tokens[at - 1].dep == "prep"
+    def current(self) -> Day | None:
+        """This is the day in "the year" and "on the 15th": the story's, or else the document's."""
+        return self.day_of(self.told())
 
-    def tag(self, step: int = 0) -> str:
-        return token.tag if (token := self.token(step)) else ""
-
-    @property
-    def direction(self) -> int:
-        words = self.folded.text.count(" ", self.start, self.end) + 1
-        if dates_the_saying(self.token(-words - bool(self.preceded_by("on "))), self.token(1)):
-            return PAST
-        return direction_at(token) if (token := self.token()) else UNKNOWN
-
-    def remember(self, value: str) -> Antecedent | None:
-        precision = next((unit for pattern, unit in _PRECISIONS if pattern.fullmatch(value)), None)
-        if precision is None:
-            return None
-        latest = Antecedent(value, precision, self.follows_date, self.end)
-        self._latest[precision, self.direction == FUTURE] = latest
-        return latest
+    def counted_from(self, which: str | None, unit: Unit) -> Day | None:
+        """Return the day from which "last", "that" or "the following" counts."""
+        if which and which.startswith(("that", "the ", "following", "previous")) and which != "the coming":
+            return self.day_of(self.antecedent(unit))
+        return self.current if which == "next" and self.direction == PAST else self.today
 
     def antecedent(self, unit: Unit) -> Antecedent | None:
-        """The latest time that is precise enough to say which such unit it is in.
+        """The time that a history has reached, or the latest that is precise enough to say which such unit it is in.
 
         What has happened is not counted from a plan, unless the plan stands just before it.
         """
+        if self.is_directed:
+            return self.given.anchors[self.number]
+        if told := self.story.time():
+            return told
         looks_back = self.direction == PAST
         precise = (
             latest
             for (precision, is_ahead), latest in self._latest.items()
             if not max(unit, Unit.DAY) < precision
-            and not (looks_back and is_ahead and self.start - latest.end > _SIGHT)
+            and not (looks_back and is_ahead and self.start - latest.end > SIGHT)
         )
         return max(precise, key=lambda antecedent: antecedent.end, default=None)
 
-    def day_of(self, antecedent: Antecedent | None) -> date | None:
-        """With no antecedent, the document's date stands in."""
-        if antecedent is None:
-            return self.today
-        self.follows_date |= antecedent.follows_date
-        return antecedent.day
+    def shared_with(self, offset: int, day: Day | None) -> Day | None:
+        """Count from a later time, whose words hold this offset and give this day unless its value is settled."""
+        extents = self.given.extents
+        number = bisect_right(extents, offset, key=lambda extent: extent[0]) - 1
+        if number <= self.number or offset >= extents[number][1]:
+            return day
+        self.anchor = number
+        return first_day(self.given.settled[number]) if number in self.given.settled else day
 
-    @cached_property
-    def day_comes_first(self) -> bool | None:
-        """How the document's unambiguous numeric dates are ordered, or failing those its dates in words."""
-        pairs = [(int(written[1]), int(written[3])) for written in _NUMERIC_DATE.finditer(self.folded.text)]
-        lead = sum((b <= 12 < a <= 31) - (a <= 12 < b <= 31) for a, b in pairs)
-        lead = lead or sum(1 if written[1] else -1 for written in _WORDED_DATE.finditer(self.folded.text))
-        return lead > 0 if lead else None
+    def as_antecedent(self, value: str) -> Antecedent | None:
+        """Return the place as a time with this value, if that is a date or a time."""
+        is_settled = self.number in self.given.settled
+        value = self.given.settled.get(self.number, value)
+        if (precision := precision_of(value)) is None:
+            return None
+        follows_date = self.follows_date and not (is_settled and self._is_far(first_day(value)))
+        return Antecedent(self.number, value, precision, first_day(value), follows_date, self.end)
+
+    def _is_far(self, day: Day | None) -> bool:
+        """A date that a person has moved far from the document's starts a story."""
+        return day is not None and (self.given.day is None or abs(day.year - self.given.day.year) > 1)
+
+    def remember(self, value: str) -> None:
+        if time := self.as_antecedent(value):
+            self._latest[time.precision, self.direction == FUTURE] = time
+            self.story.hear(time)

@@ -1,19 +1,12 @@
 """Days and months by name."""
 
 import re
-from datetime import date, timedelta
+from datetime import date
 
+from annotator.tagging.times.completing import LIST_SIGHT, complete_year, side_of, steps_to
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.numbers import ORDINAL, whole
-from annotator.tagging.times.periods import (
-    Unit,
-    day_in,
-    day_value,
-    shift,
-    value_of,
-    weekday_value,
-    year_value,
-)
+from annotator.tagging.times.periods import Day, Unit, day_in, day_value, first_day, shift, year_value
 from annotator.tagging.times.rules import Match, Rules, Timex, first_reading
 from annotator.tagging.times.tense import FUTURE, PAST, UNKNOWN
 from annotator.tagging.times.words import (
@@ -21,7 +14,6 @@ from annotator.tagging.times.words import (
     DATE,
     DAY_NUMBER,
     DEICTIC,
-    DIRECTIONS,
     FULL_MONTH,
     MONTH,
     MONTH_CUE,
@@ -30,16 +22,23 @@ from annotator.tagging.times.words import (
     THROUGH,
     WEEKDAY,
     WEEKDAYS,
+    WHICH,
     YEAR,
     YEAR_PHRASE,
 )
-from annotator.tagging.times.years import steps_to, year_of
-from annotator.timeml.values import period_of
+from annotator.tagging.times.years import year_of
 
 RULES = Rules()
 
 _LEAD = rf"(?:(?P<which>{DEICTIC}) )?(?:(?P<weekday>{WEEKDAY}|{SHORT_WEEKDAY})\.?,? )?"
 _TAIL = rf"(?:(?:, ?| | of )(?P<year>{YEAR_PHRASE}))?"
+_EARLY_YEAR = r",? (?P<year>[1-9]\d\d)"
+_MONTH_FIRST = rf"{_LEAD}(?P<month>{MONTH}) ?(?:the )?(?P<day>{DAY_NUMBER})"
+_DAY_FIRST = rf"{_LEAD}(?:the (?={ORDINAL} of))?(?P<day>{DAY_NUMBER})(?: of)? ?(?P<month>{MONTH})"
+_BARE_DAY = rf"(?:(?:{WEEKDAY}|{SHORT_WEEKDAY}\.?),? )?(?:the (?={ORDINAL}))?{DAY_NUMBER}"
+_MORE_DAYS = rf"(?:(?:, |{THROUGH}){_BARE_DAY})*"
+# A story that is so many days into a month means the next one by an early day.
+_TURN_OF_MONTH = 10
 # A date may lie so many days before the document's; otherwise it is after it.
 _LOOK_BACK = {PAST: 320, UNKNOWN: 182, FUTURE: 45}
 _BEFORE_A_MONTH = (
@@ -52,22 +51,16 @@ def month_number(word: str) -> int:
     return MONTHS[word.rstrip(".")]
 
 
-def year_by_tense(month: int, day: int, which: str | None, context: Context) -> int | None:
+def year_of_day(month: int, day: int, which: str | None, context: Context) -> int | None:
     """The year of a day that is given without one."""
-    if (today := context.today) is None:
-        return None
-    ahead = (date(2000, month, 1) - date(2000, today.month, 1)).days + day - today.day
-    if which:
-        return today.year + (DIRECTIONS[which] if DIRECTIONS[which] * ahead <= 0 else 0)
-    return today.year - (ahead + _LOOK_BACK[context.direction]) // 366
 
+    def by_date(today: Day) -> int:
+        ahead = (date(2000, month, 1) - date(2000, today.month, 1)).days + day - today.day
+        if which:
+            return today.year + side_of(which) * (side_of(which) * ahead <= 0)
+        return today.year - (ahead + _LOOK_BACK[context.direction]) // 366
 
-def _year_of_range(month: int, context: Context) -> int | None:
-    """The year that the first date of "from March 3 to April 5, 1998" shares with the second."""
-    last = context.followed_by(
-        rf"{THROUGH}(?=\d\d?\D|{MONTH})(?:{DAY_NUMBER} )?({MONTH})?(?: ?{DAY_NUMBER})?,? ({YEAR})"
-    )
-    return int(last[2]) - (bool(last[1]) and month_number(last[1]) < month) if last else None
+    return complete_year(month, which, context, by_date)
 
 
 def _is_a_date(context: Context) -> bool:
@@ -80,48 +73,68 @@ def _is_a_date(context: Context) -> bool:
     return bool(has_year or not re.search(r"\b(may|march|mar|august|dec|sep)\b", context.written))
 
 
-@RULES.add(rf"{_LEAD}(?P<month>{MONTH}) ?(?:the )?(?P<day>{DAY_NUMBER}){_TAIL}", MONTH_CUE, _is_a_date)
-@RULES.add(
-    rf"{_LEAD}(?:the (?={ORDINAL} of))?(?P<day>{DAY_NUMBER})(?: of)? (?P<month>{MONTH}){_TAIL}",
-    MONTH_CUE,
-    _is_a_date,
-)
+def _has_an_early_year(context: Context) -> bool:
+    """Not "on 5 May, 300 people marched"."""
+    return (
+        _is_a_date(context)
+        and not context.counts_something
+        and not context.followed_by(" (?:of|were|[a-z]+ed)")
+    )
+
+
+@RULES.add(_MONTH_FIRST + _TAIL, MONTH_CUE, _is_a_date)
+@RULES.add(_DAY_FIRST + _TAIL, MONTH_CUE, _is_a_date)
+@RULES.add(_MONTH_FIRST + _EARLY_YEAR, r"\b\d{3}\b", _has_an_early_year)
+@RULES.add(_DAY_FIRST + _EARLY_YEAR, r"\b\d{3}\b", _has_an_early_year)
 def _day_of_month(found: Match, context: Context) -> Timex:
     month, day = month_number(found["month"]), whole(found["day"])
     if found["year"]:
         return Timex(day_value(year_of(found["year"], context), month, day))
-    year = _year_of_range(month, context) or year_by_tense(month, day, found["which"], context)
-    if year and found["weekday"]:
-        weekday = WEEKDAYS[found["weekday"]]
+    year = year_of_day(month, day, found["which"], context)
+    if year and found["weekday"] and context.anchor is None:
         near = (day_in(candidate, month, day) for candidate in (year, year - 1, year + 1))
-        year = next(
-            (candidate.year for candidate in near if candidate and candidate.isoweekday() == weekday), year
-        )
+        year = next((each.year for each in near if each and each.weekday == WEEKDAYS[found["weekday"]]), year)
     return Timex(day_value(year, month, day))
 
 
-@RULES.add(DAY_NUMBER, MONTH_CUE, lambda context: context.tag(1) != "NNS")
-@RULES.add(rf"{DAY_NUMBER}, {YEAR}", MONTH_CUE)
-def _day_of_range(found: Match, context: Context) -> Timex | None:
-    """The end of "March 3-5" or of "3 to 5 March" that has no month."""
-    words, _, written_year = found[0].partition(", ")
-    day = whole(words)
-    if other := context.preceded_by(rf"(?P<month>{MONTH}) (?P<day>{DAY_NUMBER}){THROUGH}"):
-        first, last = whole(other["day"]), day
-    elif other := context.followed_by(
-        rf"{THROUGH}(?P<day>{DAY_NUMBER}) (?P<month>{MONTH})(?:,? (?P<year>{YEAR}))?"
-    ):
-        first, last, written_year = day, whole(other["day"]), other["year"]
-    if not other or first >= last:
+@RULES.add(rf"{_BARE_DAY}(?:, (?P<year>{YEAR}))?", MONTH_CUE, lambda context: context.tag(1) != "NNS")
+def _day_of_list(found: Match, context: Context) -> Timex | None:
+    """A member of "March 3-5" or of "the 3rd, 4th and 5th of March" that has no month."""
+    day, cased = _day_in(found[0].removesuffix(f", {found['year']}")), context.folded.cased
+    before = context.preceded_by(
+        rf"(?P<month>{MONTH}) (?P<days>{DAY_NUMBER}{_MORE_DAYS})(?:{THROUGH}|(?P<comma>, ))"
+    )
+    if before and (not before["comma"] or context.followed_by(f"{_MORE_DAYS}{THROUGH}{_BARE_DAY}")):
+        if cased[before.start("month")].islower() or _day_in(before["days"]) >= day:
+            return None
+        month, latest = month_number(before["month"]), context.story.latest
+        if found["year"]:
+            return Timex(day_value(int(found["year"]), month, day))
+        first = context.day_of(latest) if latest and latest.end > before.start() else None
+        year, month = (first.year, first.month) if first else (year_of_day(month, day, None, context), month)
+        return Timex(day_value(year, month, day))
+    rest = context.followed_by(
+        rf"{_MORE_DAYS}{THROUGH}(?P<last>(?=(?P<day>{_BARE_DAY}) (?:of )?(?P<month>{MONTH}))(?:\w+\.?,? )??{DATE})",
+        LIST_SIGHT,
+    )
+    if not rest or found["year"] or cased[rest.start("month")].islower():
         return None
-    month = month_number(other["month"])
-    if context.folded.cased[other.start("month")].islower():
+    is_turned = day >= _day_in(rest["day"])
+    last = first_reading(RULES, rest["last"].removeprefix("the "), context)
+    if last is None or (is_turned and found[0].isdigit()):
         return None
-    year = int(written_year) if written_year else year_by_tense(month, first, None, context)
-    return Timex(day_value(year, month, day))
+    end = shift(context.shared_with(rest.start("month"), first_day(last.value)), Unit.MONTH, -is_turned)
+    month = (month_number(rest["month"]) - is_turned - 1) % 12 + 1
+    return Timex(day_value(end.year, end.month, day) if end else day_value(None, month, day))
+
+
+def _day_in(words: str) -> int:
+    """Return the last day of the month that some words hold."""
+    return whole(re.findall(rf"\b{DAY_NUMBER}\b", words)[-1])
 
 
 @RULES.add(rf"({MONTH})(?:, | | of )({YEAR_PHRASE})", MONTH_CUE, _is_a_date)
+@RULES.add(rf"({FULL_MONTH}) ([1-9]\d\d)", r"\b\d{3}\b", _has_an_early_year)
 def _month_of_year(found: Match, context: Context) -> Timex:
     return Timex(f"{year_value(year_of(found[2], context))}-{month_number(found[1]):02}")
 
@@ -129,6 +142,8 @@ def _month_of_year(found: Match, context: Context) -> Timex:
 def _is_a_month(context: Context) -> bool:
     """Not a verb, an adjective or part of a name such as Theresa May or April Jones."""
     name = context.written.split()[-1]
+    if context.written.startswith("that ") and context.tag(-1) == "IN":
+        return False
     if name.lower() not in ("march", "april", "may", "june", "august"):
         return True
     if name.islower():
@@ -146,7 +161,7 @@ def _is_a_month(context: Context) -> bool:
     return bool(context.preceded_by(_BEFORE_A_MONTH) or not (is_name or name.lower() == "may"))
 
 
-@RULES.add(rf"(?:({DEICTIC}) )?({FULL_MONTH})", MONTH_CUE, _is_a_month)
+@RULES.add(rf"(?:({WHICH}) )?({FULL_MONTH})", MONTH_CUE, _is_a_month)
 @RULES.add(
     rf"(?:({DEICTIC}) )?(?!{FULL_MONTH})({MONTH})",
     MONTH_CUE,
@@ -157,56 +172,49 @@ def _is_a_month(context: Context) -> bool:
     ),
 )
 def _month(found: Match, context: Context) -> Timex:
-    month = month_number(found[2])
-    year = _year_of_range(month, context)
-    if year is None and (today := context.today):
-        steps = steps_to(month, today.month, 12, found[1], context.direction)
+    which, month = found[1], month_number(found[2])
+
+    def by_date(today: Day) -> int:
+        if which == "this" and not context.direction:
+            return today.year
+        steps = steps_to(month, today.month, 12, which, context.direction)
         # In March, February would have been called "last month".
-        steps = -13 if found[1] == "last" and month == today.month - 1 else steps
+        steps = -13 if which == "last" and month == today.month - 1 else steps
         # A month nearly a year away would have been given its "last" or "next".
-        steps = -steps // 11 if abs(steps) == 11 and found[1] in (None, "this") else steps
-        year = today.year + (
-            0 if found[1] == "this" and not context.direction else (today.month - 1 + steps) // 12
-        )
-    return Timex(f"{year_value(year)}-{month:02}")
+        steps = -steps // 11 if abs(steps) == 11 and which in (None, "this") else steps
+        return today.year + (today.month - 1 + steps) // 12
+
+    return Timex(f"{year_value(complete_year(month, which, context, by_date))}-{month:02}")
 
 
-@RULES.add(rf"the week(end)? of ({DATE})", MONTH_CUE, _is_a_date)
-def _week_of_day(found: Match, context: Context) -> Timex | None:
-    day = first_reading(RULES, found[2], context)
-    period = period_of(day.value) if day else None
-    return Timex(value_of(period[0].date() if period else None, Unit.WEEK) + ("-WE" if found[1] else ""))
+def _is_a_day_alone(context: Context) -> bool:
+    """Not "on the 5th floor", "by the 8th Army" or "on the first"."""
+    words = context.written.lower()
+    if context.followed_by(r"[ -](?:of|century)") or context.tag(1)[:2] in ("NN", "JJ", "CD", "HY"):
+        return False
+    if not words.startswith("the"):
+        return True
+    if words[4].isalpha():
+        return whole(words[4:]) > 3 and bool(context.preceded_by("on "))
+    leads = r"(?:on|until|till|since|by|(?:morning|afternoon|evening|night) of|\d\w\w (?:and|to)) "
+    is_range = context.preceded_by("(?:from|between) ") and context.followed_by(rf"{THROUGH}the \d+\w\w[.,]")
+    return bool(is_range or context.preceded_by(leads))
 
 
 @RULES.add(
-    r"the (\d\d?(?:st|nd|rd|th))",
-    r"\d",
-    lambda context: (
-        context.preceded_by("(?:on|until|since) ") and context.followed_by(r"[.,;]|\Z| (?:and|at|when)")
-    ),
+    rf"(?:{WEEKDAY},? )?the ({ORDINAL})",
+    r"\d(?:st|nd|rd|th)|on the \S+(?:th|first|second|third)",
+    _is_a_day_alone,
 )
 def _day_alone(found: Match, context: Context) -> Timex | None:
-    day, today = whole(found[1]), context.today
+    day, start = whole(found[1]), context.current
     if not 1 <= day <= 31:
         return None
-    wraps = today and (day - today.day) * context.direction < 0
-    month = shift(today, Unit.MONTH, context.direction if wraps else 0)
-    return Timex(day_value(month.year, month.month, day) if month else f"XXXX-XX-{day:02}")
-
-
-@RULES.add(
-    rf"the (first|second|third|fourth|last|final) (week|weekend|{WEEKDAY}) (?:of|in) ({FULL_MONTH}(?: {YEAR_PHRASE})?)",
-    MONTH_CUE,
-)
-def _nth_of_month(found: Match, context: Context) -> Timex:
-    """A week is the month's if its Thursday is, as in ISO 8601, and a weekend if its Saturday is."""
-    weekday = WEEKDAYS.get(found[2], 4 if found[2] == "week" else 6)
-    month = first_reading(RULES, found[3], context)
-    day = None
-    if month and (period := period_of(month.value)):
-        is_last = found[1] in ("last", "final")
-        start = period[1] - timedelta(7) if is_last else period[0] + timedelta(7 * whole(found[1]) - 7)
-        day = shift(start.date(), Unit.DAY, (weekday - start.isoweekday()) % 7)
-    if found[2] in WEEKDAYS:
-        return Timex(weekday_value(weekday, day))
-    return Timex(value_of(day, Unit.WEEK) + ("-WE" if found[2] == "weekend" else ""))
+    if start is None or start.known > Unit.MONTH:
+        return Timex(f"{year_value(start.year if start and start.known < Unit.DECADE else None)}-XX-{day:02}")
+    if context.anchor is None:
+        steps = context.direction if (day - start.day) * context.direction < 0 else 0
+    else:
+        steps = start.day - day >= _TURN_OF_MONTH
+    month = shift(start, Unit.MONTH, steps) or start
+    return Timex(day_value(month.year, month.month, day))

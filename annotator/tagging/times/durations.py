@@ -5,8 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 from annotator.tagging.times.context import Context
-from annotator.tagging.times.numbers import AMOUNT, NUMBER, amount_of
-from annotator.tagging.times.periods import Unit, decimal, duration_value
+from annotator.tagging.times.lengths import COMPOUND, PART, length_of, length_value
+from annotator.tagging.times.numbers import NUMBER, amount_of
+from annotator.tagging.times.periods import Unit, duration_value
 from annotator.tagging.times.rules import Match, Rules, Timex, Type, is_not_a_name
 from annotator.tagging.times.words import CALENDAR_UNIT, PLURAL_UNIT, UNIT, UNIT_CUE, UNITS, YEAR
 
@@ -16,13 +17,14 @@ _PLACED = (
     "(?:(?:the )?(?:past|last|next|first|final|previous|coming|latest) "
     "|the (?:(?:following|preceding|prior|initial) )?)"
 )
-_KIND = "(?:more|full|straight|consecutive|successive|additional|extra|further|long|business|trading|working|calendar)"
+_LEAD = rf"{_PLACED}?(?:an? (?:additional|extra|further) |another )?"
+_AGED = "olds?|older|younger|of age|man|woman|boy|girl|(?:fe)?male|lady|child|infant|baby|patient"
 
 
 def _is_a_length(context: Context) -> bool:
     """Not an age, a fraction, or the ordinal of "a second attempt"."""
     words = context.written.lower()
-    if context.followed_by("[ -](?:olds?|older|younger|of age)") or context.preceded_by("aged? "):
+    if context.followed_by(f"[ -](?:{_AGED})") or context.preceded_by("aged? (?:of )?"):
         return False
     if re.match(rf"an? {PLURAL_UNIT}\b", words):
         return False
@@ -45,36 +47,28 @@ def _duration(amount: Fraction | None, unit: Unit) -> Timex:
     return Timex(duration_value(amount, unit), Type.DURATION)
 
 
+@RULES.add(rf"{_LEAD}(?P<length>{PART})(?:-long)?", UNIT_CUE, _is_a_length)
 @RULES.add(
-    rf"{_PLACED}?(?:an? (?:additional|extra|further) |another )?(?P<amount>{AMOUNT})"
-    rf"(?:(?: ?- ?|-? to | or )(?P<upper>{NUMBER})|(?P<plus>\+|-plus))?(?: {_KIND})?[ -](?P<unit>{UNIT})"
-    "(?P<half> and a half)?(?:-long)?",
+    rf"{_LEAD}(?P<length>{COMPOUND})", rf"(?:{UNIT_CUE})s?,? (?:\S+ ){{1,4}}(?:{UNIT_CUE})", _is_a_length
+)
+@RULES.add(rf"x ?(?P<length>{PART})", r"\bx ?\d", lambda context: not context.preceded_by(r"\d+ "))
+@RULES.add(r"(?:a |the )?(?P<length>(?:half|quarter)[ -](?:hour|day|year|decade|century))", "half|quarter")
+@RULES.add("the (?:past|last|next) (?P<length>fortnight)", "night")
+def _counted(found: Match, context: Context) -> Timex | None:
+    return Timex(length_value(length), Type.DURATION) if (length := length_of(found["length"])) else None
+
+
+@RULES.add(
+    rf"{_LEAD}(?P<low>{NUMBER})(?:(?: ?- ?|-? to | or )(?P<length>{PART})|(?:\+|-plus)[ -](?P<unit>{UNIT}))",
     UNIT_CUE,
     _is_a_length,
 )
-def _counted(found: Match, context: Context) -> Timex | None:
-    amount, unit = amount_of(found["amount"]), UNITS[found["unit"]]
-    if found["upper"] and not (amount and amount < (amount_of(found["upper"]) or 0) <= 6 * amount):
+def _at_least(found: Match, context: Context) -> Timex | None:
+    low = amount_of(found["low"])
+    (high, unit), *_ = length_of(found["length"] or found["unit"])
+    if found["length"] and not (low and high and low < high <= 6 * low):
         return None
-    if amount is None:
-        return _duration(None, unit)
-    if found["upper"] or found["plus"]:
-        return replace(_duration(amount, unit), mod="EQUAL_OR_MORE")
-    return _duration(amount + (Fraction(1, 2) if found["half"] else 0), unit)
-
-
-def _in_parts(*units: str) -> str:
-    return ",? (?:and )?".join(f"({NUMBER}) ({unit})s?" for unit in units)
-
-
-@RULES.add(_in_parts("year", "month"), "month")
-@RULES.add(_in_parts("hour", "minute"), "min")
-@RULES.add(_in_parts("minute", "second"), "min")
-@RULES.add(_in_parts("hour", "minute", "second"), "min")
-def _in_several_units(found: Match, context: Context) -> Timex:
-    parts = zip(found.groups()[::2], found.groups()[1::2], strict=True)
-    value = "".join(f"{decimal(amount_of(amount) or Fraction(0))}{unit[0].upper()}" for amount, unit in parts)
-    return Timex(("P" if found[2] == "year" else "PT") + value, Type.DURATION)
+    return replace(_duration(low, unit), mod="EQUAL_OR_MORE")
 
 
 @RULES.add(
@@ -92,16 +86,6 @@ def _one(found: Match, context: Context) -> Timex:
 def _one_night(found: Match, context: Context) -> Timex:
     """A night counts as a day, as it does in "three nights"."""
     return _duration(Fraction(1), UNITS["nights"])
-
-
-@RULES.add(r"(?:a |the )?(half|quarter)[ -](hour|day|year|decade|century)", "half|quarter")
-def _part(found: Match, context: Context) -> Timex:
-    return _duration(amount_of(found[1]), UNITS[found[2]])
-
-
-@RULES.add("(?:a|the (?:past|last|next)) fortnight", "night")
-def _fortnight(found: Match, context: Context) -> Timex:
-    return _duration(Fraction(2), Unit.WEEK)
 
 
 @RULES.add(
@@ -125,7 +109,8 @@ def _is_some_time(context: Context) -> bool:
 
 
 @RULES.add(
-    rf"(?:the )?(?:recent|coming|past|last|next|first|final|previous|earlier) ({PLURAL_UNIT})", UNIT_CUE
+    rf"(?:the )?(?:recent|coming|past|last|next|first|final|previous|earlier|following|early) ({PLURAL_UNIT})",
+    UNIT_CUE,
 )
 @RULES.add(
     rf"the ({PLURAL_UNIT})(?: ahead| to come)?",

@@ -6,12 +6,15 @@ from datetime import date
 from functools import cache
 
 from annotator.nlp.tokens import Sentence
-from annotator.tagging.times.context import Context
+from annotator.tagging.times.context import Context, Given
+from annotator.tagging.times.folding import Folded
 from annotator.tagging.times.modifiers import PREFIX, SUFFIX
-from annotator.tagging.times.resolving import RULES, attributes_at, read
+from annotator.tagging.times.periods import Day
+from annotator.tagging.times.resolving import RULES, read, read_all
 from annotator.tagging.times.rules import Rule
 from annotator.tagging.times.words import UNIT
 from annotator.text.sentences import Span
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import Kind, Markable
 
@@ -22,20 +25,23 @@ _MODIFIER = re.compile(rf"the \S+-(?:{UNIT}|ago|earlier|old)")
 _CHUNK = re.compile(r"\S+")
 
 
-def find_times(text: str, sentences: Sequence[Sentence], date: date | None) -> list[Markable]:
+def find_times(
+    text: str, sentences: Sequence[Sentence], date: date | None, anchoring: Anchoring = Anchoring.TEXT
+) -> list[Markable]:
     """The times within the parsed sentences of a text, in order and never overlapping.
 
     Their attributes are those that `resolve_times` gives. Their extents do not depend on `date`.
     """
-    search, context = Context(text, sentences, None), Context(text, sentences, date)
-    folded = context.folded
-    found = []
-    for first, last in sorted((sentence[0].start, sentence[-1].end) for sentence in sentences if sentence):
-        for start, end in _extents(search, folded.from_original(first), folded.from_original(last)):
-            if attributes := attributes_at(context, start, end):
-                span = folded.to_original(start), folded.to_original(end)
-                found.append(Markable(Kind.TIME, *span, attributes, Origin.PROPOSED, computed=True))
-    return found
+    folded = Folded(text)
+    search = Context(folded, sentences, Given())
+    bounds = sorted((sentence[0].start, sentence[-1].end) for sentence in sentences if sentence)
+    extents = [extent for bound in bounds for extent in _extents(search, *folded.from_original(*bound))]
+    readings = read_all(Context(folded, sentences, Given(Day.of(date) if date else None, anchoring, extents)))
+    return [
+        Markable(Kind.TIME, *folded.to_original(*extent), reading.attributes, Origin.PROPOSED, computed=True)
+        for extent, reading in zip(extents, readings, strict=True)
+        if reading
+    ]
 
 
 def _extents(context: Context, first: int, last: int) -> Iterator[Span]:

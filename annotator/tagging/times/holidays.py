@@ -1,16 +1,16 @@
 """Named days. Where countries differ, the day is that of the United States."""
 
 from collections.abc import Callable
-from datetime import date, timedelta
+from datetime import MAXYEAR, date, timedelta
 
 from dateutil.easter import easter
 from dateutil.relativedelta import FR, MO, TH, relativedelta, weekday
 
 from annotator.tagging.times.context import Context
-from annotator.tagging.times.days import year_by_tense
-from annotator.tagging.times.periods import Unit, day_value, value_of, year_value
+from annotator.tagging.times.days import year_of_day
+from annotator.tagging.times.periods import Day, Unit, day_value, shift, value_of
 from annotator.tagging.times.rules import Match, Rules, Timex
-from annotator.tagging.times.words import DEICTIC, YEAR_PHRASE, any_of
+from annotator.tagging.times.words import WHICH, YEAR_PHRASE, any_of
 from annotator.tagging.times.years import year_of
 
 RULES = Rules()
@@ -63,7 +63,7 @@ _MOVING = {
 
 
 @RULES.add(
-    rf"(?:({DEICTIC}) )?({any_of(_FIXED | _MOVING)})( week(?:end)?)?(?:(?:,? | of )({YEAR_PHRASE}))?",
+    rf"(?:({WHICH}) )?({any_of(_FIXED | _MOVING)})( week(?:end)?)?(?:(?:,? | of )({YEAR_PHRASE}))?",
     "day|christmas|easter|thanksg|hallow|juneteenth|'s eve",
     lambda context: (
         not context.written.islower() and not context.followed_by(" (?:island|trees?|cards?|eggs?)|-themed")
@@ -72,20 +72,22 @@ _MOVING = {
 def _holiday(found: Match, context: Context) -> Timex:
     which, name, longer, written_year = found.groups()
 
-    def place(year: int) -> date:
-        return _MOVING[name](year) if name in _MOVING else date(year, *_FIXED[name])
+    def place(year: int) -> Day:
+        if name in _FIXED:
+            return Day(year, *_FIXED[name])
+        return Day.of(_MOVING[name](year))
 
     if written_year:
         year = year_of(written_year, context)
     else:
-        usual = place(context.today.year if context.today else 2000)
-        year = year_by_tense(usual.month, usual.day, which, context)
-    if year is None or year_value(year) == "XXXX":
+        start = context.counted_from(which, Unit.YEAR) if which else context.current
+        usual = place(start.year if start and 0 < start.year <= MAXYEAR else 2000)
+        year = year_of_day(usual.month, usual.day, which, context)
+    if year is None or not 0 < year <= MAXYEAR:
         if name in _FIXED and not longer:
-            return Timex(day_value(None, *_FIXED[name]))
+            return Timex(day_value(year, *_FIXED[name]))
         return Timex((Unit.WEEK if longer else Unit.DAY).unknown)
-    day = place(year)
     if longer == " weekend":
         # A Monday holiday ends the weekend before it.
-        return Timex(value_of(max(day, date(1, 1, 2)) - timedelta(1), Unit.WEEK) + "-WE")
-    return Timex(value_of(day, Unit.WEEK if longer else Unit.DAY))
+        return Timex(value_of(shift(place(year), Unit.DAY, -1), Unit.WEEK) + "-WE")
+    return Timex(value_of(place(year), Unit.WEEK if longer else Unit.DAY))

@@ -18,15 +18,20 @@ _VALUES = {
     **{"twentieth": 20, "thirtieth": 30, "couple": 2},
 }
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
-_FRACTIONS = {"½": "1/2", "¼": "1/4", "¾": "3/4"}
+_FRACTIONS = {"½": "1/2", "¼": "1/4", "¾": "3/4", "⅓": "1/3", "⅔": "2/3"}
+_SHARES = {"half": 2, "third": 3, "quarter": 4}
+_SHARE = re.compile(
+    r"(?:(.+)[ -]and[ -])?(?:(an?|one|two|three)[ -])?(half|third|quarter)s?(?:[ -](?:of|an?))*"
+)
 
 _DIGIT = "|".join(_SMALL[:9])
 BELOW_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[ -](?:{_DIGIT}))?|{'|'.join(reversed(_SMALL))})"
-_FIGURES = r"(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,9}(?:\.\d{1,3}|[ -][1-3]/[2-4]| ?[½¼¾])?)"
+_FRACTION = "(?:1/[2-48]|2/3|3/4|[½¼¾⅓⅔])"
+_FIGURES = rf"(?:{_FRACTION}|\d{{1,3}}(?:,\d{{3}}){{1,3}}|\d{{1,9}}(?:\.\d{{1,3}}|[ -]?{_FRACTION})?)"
 _SCALE = f"(?:{'|'.join(_SCALES)})"
 NUMBER = (
     rf"(?:(?:{_FIGURES}|{BELOW_100}|an?(?= {_SCALE}))(?:[ -]{_SCALE}(?: (?:and )?{BELOW_100})?){{0,2}}"
-    r"(?:[ -]and[ -]a[ -]half)?)"
+    r"(?:[ -]and[ -](?:(?:a|one)[ -](?:half|quarter|third)|three[ -]quarters))?)"
 )
 ORDINAL = (
     rf"(?:\d\d?(?:st|nd|rd|th)|(?:(?:twenty|thirty)[ -])?(?:{'|'.join(_SMALL_ORDINALS)})|twentieth|thirtieth)"
@@ -34,9 +39,12 @@ ORDINAL = (
 VAGUE = (
     rf"(?:(?:(?:a )?few|several|many)(?: {_SCALE})?|some|(?:(?:tens|{_SCALE}s) of )?(?:tens|{_SCALE}s) of)"
 )
-AMOUNT = rf"(?:{NUMBER}|{VAGUE}|(?:a )?couple(?: of)?(?: {_SCALE})?|half an?|a half|a quarter(?: of an?)?|an?|another)"
+AMOUNT = (
+    rf"(?:(?:{_FRACTION}|(?:(?:a|one|two|three)[ -])?(?:half|third|quarter)s?)(?: of)?[ -]an?"
+    rf"|(?:a|one|three)[ -](?:half|quarter)|{NUMBER}|{VAGUE}|(?:a )?couple(?: of)?(?: {_SCALE})?|an?|another)"
+)
 
-_PIECE = re.compile(r"\d/\d|[\d,.]*\d|[a-z]+|[½¼¾]")
+_PIECE = re.compile(r"\d/\d|[\d,.]*\d(?!/)|[a-z]+|[½¼¾⅓⅔]")
 
 
 def amount_of(words: str) -> Fraction | None:
@@ -47,14 +55,14 @@ def amount_of(words: str) -> Fraction | None:
     """
     if re.fullmatch(VAGUE, words):
         return None
+    if words != "third" and (share := _SHARE.fullmatch(words)):
+        return (whole(share[1]) if share[1] else 0) + Fraction(_VALUES.get(share[2], 1), _SHARES[share[3]])
     total = group = Fraction(0)
     for piece in _PIECE.findall(words):
         if piece in _SCALES:
             group = (group or Fraction(1)) * _SCALES[piece]
             if _SCALES[piece] >= 1000:
                 total, group = total + group, Fraction(0)
-        elif piece in ("half", "quarter"):
-            group += Fraction(1, 2 if piece == "half" else 4)
         elif piece[0].isalpha():
             group += _VALUES.get(piece, 0)
         else:

@@ -1,10 +1,14 @@
 """Calendar arithmetic that ends in TIMEX3 values. An unknown day is None, and gives values with X in them."""
 
+import re
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum
 from fractions import Fraction
 
 from dateutil.relativedelta import relativedelta
+
+from annotator.timeml.values import period_of
 
 
 class Unit(Enum):
@@ -44,56 +48,132 @@ _DURATIONS = {
     Unit.MILLENNIUM: "P{}ML",
 }
 _SMALLER = {Unit.YEAR: (12, "M"), Unit.DAY: (24, "H"), Unit.HOUR: (60, "M"), Unit.MINUTE: (60, "S")}
+# The calendar repeats every 400 years, so any day has its like in the middle of the years that Python knows.
+_CYCLE, _MIDDLE = 400, 4800
+_YEAR = re.compile(r"(BC)?(\d{2,4})X{0,2}(-.*)?")
+_PRECISIONS = (
+    (re.compile(r"(BC)?.{4}-(..-..|W..-\d)(T.*)?"), Unit.DAY),
+    (re.compile(r"(BC)?.{4}-W[\dX]{2}(-WE)?"), Unit.WEEK),
+    (re.compile(r"(BC)?.{4}-[\dX]{2}"), Unit.MONTH),
+    (re.compile(r"(BC)?.{4}-Q."), Unit.QUARTER),
+    (re.compile(r"(BC)?[\dX]{4}(-..)?"), Unit.YEAR),
+    (re.compile(r"(BC)?[\dX]{3}"), Unit.DECADE),
+    (re.compile(r"(BC)?[\dX]{2}"), Unit.CENTURY),
+)
+SEASON_MONTHS = {"WI": 1, "SP": 4, "SU": 7, "FA": 10}
+"""This is the middle month of each season. A winter belongs to the year of its January."""
 
 
-def shift(day: date | None, unit: Unit, steps: Fraction | int | None) -> date | None:
+@dataclass(frozen=True, slots=True)
+class Day:
+    """A day of the Gregorian calendar, or some day of a longer period. The year 0 is 1 BC."""
+
+    year: int
+    month: int = 1
+    day: int = 1
+    known: Unit = Unit.DAY
+    """Parts that are finer than this only stand in, and are written as X."""
+
+    @classmethod
+    def of(cls, day: date) -> "Day":
+        return cls(day.year, day.month, day.day)
+
+    @property
+    def alike(self) -> date:
+        """This is a date with the same month, day, weekday and week."""
+        return date(_MIDDLE + self.year % _CYCLE, self.month, self.day)
+
+    @property
+    def weekday(self) -> int:
+        return self.alike.isoweekday()
+
+
+def precision_of(value: str) -> Unit | None:
+    """Return the unit that a date or time names. A season or a half counts as its year."""
+    return next((unit for pattern, unit in _PRECISIONS if pattern.fullmatch(value)), None)
+
+
+def first_day(value: str) -> Day | None:
+    """Return the first day of a value that has a year, or a day in the middle of a season.
+
+    >>> day = first_day("BC0044-03-XX")
+    >>> day.year, day.month, day.known.name
+    (-43, 3, 'MONTH')
+    """
+    if not (found := _YEAR.fullmatch(value)):
+        return None
+    scale = 4 - len(found[2])
+    year, rest = int(found[2]) * 10**scale, (found[3] or "").partition("T")[0]
+    year = 2 - year - 10**scale if found[1] else year
+    if scale:
+        return Day(year, known=Unit.DECADE if scale == 1 else Unit.CENTURY)
+    if rest[1:] in SEASON_MONTHS:
+        return Day(year, SEASON_MONTHS[rest[1:]], 15, Unit.QUARTER)
+    alike = Day(year).alike.year
+    for part in (f"{alike}{rest}", f"{alike}{rest[:3]}"):
+        if period := period_of(part):
+            start = period[0]
+            return Day(year + start.year - alike, start.month, start.day, precision_of(part) or Unit.YEAR)
+    return Day(year, known=Unit.YEAR)
+
+
+def shift(day: Day | None, unit: Unit, steps: Fraction | int | None) -> Day | None:
     """The day so many units later, or None if either is unknown or the calendar does not reach it."""
     if day is None or steps is None:
         return None
     try:
-        moved: date = day + relativedelta(
+        moved = day.alike + relativedelta(
             months=int(unit.months * steps), days=int(unit.seconds * steps / 86400)
         )
     except (OverflowError, ValueError):
         return None
-    return moved
+    if unit < day.known and abs((moved - day.alike).days) < 15 * day.known.months:
+        # A day before some day of March is most likely in March too.
+        return day
+    return Day(day.year + moved.year - day.alike.year, moved.month, moved.day, day.known)
 
 
-def value_of(day: date | None, unit: Unit) -> str:
+def value_of(day: Day | None, unit: Unit) -> str:
     """The value of the period that holds a day. Weeks are ISO 8601's.
 
-    >>> value_of(date(2021, 1, 1), Unit.WEEK), value_of(None, Unit.MONTH)
-    ('2020-W53', 'XXXX-XX')
+    >>> value_of(Day(2021), Unit.WEEK), value_of(None, Unit.MONTH), value_of(Day(2021, known=Unit.MONTH), Unit.DAY)
+    ('2020-W53', 'XXXX-XX', '2021-01-XX')
     """
     unit = max(unit, Unit.DAY)
-    if day is None:
+    if day is None or max(unit, Unit.YEAR) < day.known or (year := year_value(day.year)) == "XXXX":
         return unit.unknown
-    year = f"{day.year:04}"
+    if unit is Unit.DAY and day.known is Unit.MONTH:
+        return f"{year}-{day.month:02}-XX"
+    if unit < day.known:
+        return year + unit.unknown[4:]
     match unit:
         case Unit.DAY:
-            return day.isoformat()
+            return f"{year}-{day.month:02}-{day.day:02}"
         case Unit.WEEK:
-            return "{:04}-W{:02}".format(*day.isocalendar())
+            own_year, week, _ = day.alike.isocalendar()
+            return f"{year_value(day.year + own_year - day.alike.year)}-W{week:02}"
         case Unit.MONTH:
             return f"{year}-{day.month:02}"
         case Unit.QUARTER | Unit.HALF:
             return f"{year}-{unit.name[0]}{(day.month - 1) // unit.months + 1}"
-    return year[: len(unit.unknown)]
+    return year[: len(year) - 4 + len(unit.unknown)]
 
 
-def weekday_value(weekday: int, day: date | None) -> str:
-    return day.isoformat() if day else f"XXXX-WXX-{weekday}"
+def weekday_value(weekday: int, day: Day | None) -> str:
+    return value_of(day, Unit.DAY) if day and day.known < Unit.MONTH else f"XXXX-WXX-{weekday}"
 
 
-def day_in(year: int | None, month: int, day: int) -> date | None:
+def day_in(year: int | None, month: int, day: int) -> Day | None:
     try:
-        return None if year is None else date(year, month, day)
+        return None if year is None else replace(Day.of(Day(year, month, day).alike), year=year)
     except ValueError:
         return None
 
 
 def year_value(year: int | None) -> str:
-    return f"{year:04}" if year is not None and 0 < year <= 9999 else "XXXX"
+    if year is None or abs(year) > 9999 or year == -9999:
+        return "XXXX"
+    return f"{year:04}" if year > 0 else f"BC{1 - year:04}"
 
 
 def day_value(year: int | None, month: int, day: int) -> str:

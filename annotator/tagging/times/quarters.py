@@ -31,6 +31,8 @@ def _part_of_year(number: int, unit: Unit, found: Match, context: Context) -> Ti
     parts = 12 // unit.months
     if words := groups.get("before") or groups.get("after"):
         year = year_of(words, context)
+    elif (told := context.told()) and context.story.is_history:
+        year = day.year if (day := context.day_of(told)) else None
     elif today := context.today:
         current = (today.month - 1) // unit.months + 1
         # "Will report a loss for the fourth quarter" looks ahead, but to the quarter just ended.
@@ -43,7 +45,7 @@ def _part_of_year(number: int, unit: Unit, found: Match, context: Context) -> Ti
         year = None
     value = f"{year_value(year)}-{unit.name[0]}{number}"
     if unit is Unit.QUARTER and not (words or groups.get("ago")) and context.reported_quarter is None:
-        context.reported_quarter = context.remember(value)
+        context.reported_quarter = context.as_antecedent(value)
     return Timex(value)
 
 
@@ -97,7 +99,7 @@ def _reported(context: Context, years_back: int = 0) -> Timex:
 )
 def _this_report(found: Match, context: Context) -> Timex:
     timex = _reported(context)
-    context.reported_quarter = context.reported_quarter or context.remember(timex.value)
+    context.reported_quarter = context.reported_quarter or context.as_antecedent(timex.value)
     return timex
 
 

@@ -1,14 +1,16 @@
 """Times that are counted from the document's date, as "last week" is, or from an earlier time."""
 
-from datetime import date
 from fractions import Fraction
 
-from annotator.tagging.times.context import Antecedent, Context
+from annotator.tagging.times.completing import side_of
+from annotator.tagging.times.context import Context
+from annotator.tagging.times.lengths import COMPOUND, PART, length_of, length_value
 from annotator.tagging.times.numbers import AMOUNT, amount_of
-from annotator.tagging.times.periods import Unit, duration_value, shift, value_of
+from annotator.tagging.times.periods import Day, Unit, duration_value, shift, value_of
 from annotator.tagging.times.rules import Match, Rules, Timex, Type, is_not_a_name
+from annotator.tagging.times.story import Antecedent
 from annotator.tagging.times.tense import FUTURE, PAST
-from annotator.tagging.times.words import CALENDAR_UNIT, DIRECTIONS, MONTH, PLURAL_UNIT, UNIT, UNIT_CUE, UNITS
+from annotator.tagging.times.words import CALENDAR_UNIT, DIRECTIONS, MONTH, PLURAL_UNIT, UNIT_CUE, UNITS
 
 RULES = Rules(is_not_a_name)
 
@@ -21,18 +23,16 @@ def _is_a_stretch(context: Context) -> bool:
     return bool(context.preceded_by("(?:over|for|within|in|spent) "))
 
 
-def _moved(day: date | None, unit: Unit, steps: int) -> Timex:
+def _moved(day: Day | None, unit: Unit, steps: int) -> Timex:
     return Timex(value_of(shift(day, unit, steps), unit))
 
 
-def _weekday(context: Context) -> int | None:
-    return today.isoweekday() if (today := context.today) else None
-
-
-def _from_now(unit: Unit, steps: int, context: Context) -> Timex:
+def _from(start: Day | None, unit: Unit, steps: int, context: Context) -> Timex:
     """What will happen "this week" is, on a Sunday, in the next ISO week."""
-    is_coming = unit is Unit.WEEK and not steps and _weekday(context) == 7 and context.direction == FUTURE
-    return _moved(context.today, unit, steps + is_coming)
+    is_coming = (
+        unit is Unit.WEEK and not steps and start and start.weekday == 7 and context.direction == FUTURE
+    )
+    return _moved(start, unit, steps + bool(is_coming))
 
 
 @RULES.add(
@@ -51,7 +51,11 @@ def _from_today(found: Match, context: Context) -> Timex | None:
         return None
     if unit is Unit.DAY and found[1] == "next":
         return _moved(context.day_of(context.antecedent(unit)), unit, 1)
-    return _from_now(unit, DIRECTIONS[found[1]], context)
+    is_told = (
+        found[1] == "this" and context.direction == PAST and context.preceded_by("(?:in|during|of|from|on) ")
+    )
+    start = context.current if is_told and context.story.is_history else context.counted_from(found[1], unit)
+    return _from(start, unit, DIRECTIONS[found[1]], context)
 
 
 @RULES.add(rf"the (?:(?:latest|most recent) {_FISCAL}(year|month|week))", UNIT_CUE)
@@ -73,7 +77,7 @@ def _two_away(found: Match, context: Context) -> Timex:
     rf"{_FISCAL}(?P<unit>{CALENDAR_UNIT})",
     UNIT_CUE,
 )
-@RULES.add(r"the (?P<which>next) (?P<unit>day|week|month|year)", UNIT_CUE)
+@RULES.add(r"the (?P<which>next) (?P<unit>day|week|month|year|decade)", UNIT_CUE)
 @RULES.add(
     rf"the (?P<unit>{CALENDAR_UNIT}) (?P<which>before|after)",
     UNIT_CUE,
@@ -81,11 +85,8 @@ def _two_away(found: Match, context: Context) -> Timex:
 )
 def _from_antecedent(found: Match, context: Context) -> Timex | None:
     unit = UNITS[found["unit"]]
-    if (
-        found["which"] == "next"
-        and unit is not Unit.DAY
-        and (context.direction != PAST or _is_a_stretch(context))
-    ):
+    is_told = context.direction == PAST or context.story.is_history
+    if found["which"] == "next" and unit is not Unit.DAY and (not is_told or _is_a_stretch(context)):
         return None
     steps = (DIRECTIONS | {"before": -1, "after": 1}).get(found["which"], 0)
     return _moved(context.day_of(context.antecedent(unit)), unit, steps)
@@ -107,39 +108,41 @@ def _is_the_current_one(context: Context) -> bool:
 def _current(found: Match, context: Context) -> Timex:
     if context.followed_by(f" (?:end(?:ed|ing)|to {MONTH})"):
         return Timex(duration_value(Fraction(1), UNITS.get(found[1], Unit.YEAR)), Type.DURATION)
+    start = context.current
     if found[1] == "new year":
-        return _moved(shift(context.today, Unit.MONTH, 9), Unit.YEAR, 0)
-    is_over = found[1] == "week" and _weekday(context) == 1 and context.direction == PAST
-    return _from_now(UNITS[found[1]], -is_over, context)
+        return _moved(shift(start, Unit.MONTH, 9), Unit.YEAR, 0)
+    is_over = found[1] == "week" and start and start.weekday == 1 and context.direction == PAST
+    return _from(start, UNITS[found[1]], -bool(is_over and context.anchor is None), context)
 
 
 @RULES.add("mid-?(year|month|week)", UNIT_CUE)
 def _middle(found: Match, context: Context) -> Timex:
-    return Timex(value_of(context.today, UNITS[found[1]]), mod="MID")
+    return Timex(value_of(context.current, UNITS[found[1]]), mod="MID")
 
 
 @RULES.add(r"(?:the )?(year|month)(?:'s |[ -])?end", UNIT_CUE)
 def _end(found: Match, context: Context) -> Timex:
     unit, steps = UNITS[found[1]], -1 if context.preceded_by("since ") else 0
-    return Timex(value_of(shift(context.today, unit, steps), unit), mod="END")
+    return Timex(value_of(shift(context.current, unit, steps), unit), mod="END")
 
 
 @RULES.add(
-    r"(?:(?:the )?(last|this past|this coming|this|next|past|coming)|the|(that)) weekend",
+    r"(?:(?:the )?(last|this past|this coming|this|next|past|coming)|the|(that|the (?:following|previous))) weekend",
     "week",
     lambda context: not context.followed_by(" (?:of|before|after)"),
 )
 def _weekend(found: Match, context: Context) -> Timex:
-    today = context.day_of(context.antecedent(Unit.WEEK)) if found[2] else context.today
-    if found[2]:
-        steps = 0
+    is_told = not found[1] and context.story.is_history
+    today = context.day_of(context.antecedent(Unit.WEEK)) if found[2] or is_told else context.today
+    if found[2] or is_told:
+        steps = side_of(found[2]) * (found[2] != "the following" or bool(today and today.weekday > 4))
     elif found[1] in (None, "this"):
         is_over = context.direction == PAST or (context.direction != FUTURE and not found[1])
-        steps = -1 if is_over and today and today.isoweekday() < 6 else 0
+        steps = -1 if is_over and today and today.weekday < 6 else 0
     elif DIRECTIONS[found[1]] < 0:
         steps = -1
     else:
-        steps = 1 if today and today.isoweekday() > 4 else 0
+        steps = 1 if today and today.weekday > 4 else 0
     return Timex(value_of(shift(today, Unit.WEEK, steps), Unit.WEEK) + "-WE")
 
 
@@ -152,29 +155,28 @@ def _compared_month(context: Context) -> Antecedent | None:
 
 
 @RULES.add(
-    rf"(?:(?P<amount>{AMOUNT}) (?:(?:or|to) {AMOUNT} )?|(?={PLURAL_UNIT}))(?P<unit>{UNIT}|fortnight)"
-    r"(?P<half> and a half)?"
-    r"(?P<about> or (?:so|two))? (?P<way>ago|earlier|later|from now|from today|hence|previously)",
-    "ago|earlier|later|from now|from today|hence|previously",
-    lambda context: not context.followed_by(" than|(?<=earlier) (?:this|in the)|(?<=later) this"),
+    rf"(?:(?P<low>{AMOUNT}) (?:or|to) )?(?P<length>{COMPOUND}|{PART}|{PLURAL_UNIT})"
+    r"(?P<about> or (?:so|two))? (?P<way>ago|earlier|later|from now|from today|hence|previously|afterwards?)",
+    "ago|earlier|later|from now|from today|hence|previously|afterward",
+    lambda context: not context.followed_by(" than|(?<=earlier) in the| this (?:week|month|year)"),
 )
-def _offset(found: Match, context: Context) -> Timex:
+def _offset(found: Match, context: Context) -> Timex | None:
+    if not (length := length_of(found["length"])):
+        return None
+    if found["low"]:
+        length = [(amount_of(found["low"]), length[0][1])]
     sign = -1 if found["way"] in ("ago", "earlier", "previously") else 1
-    amount = amount_of(found["amount"]) if found["amount"] else None
-    unit, multiple = (Unit.WEEK, 2) if found["unit"] == "fortnight" else (UNITS[found["unit"]], 1)
-    is_anaphor = found["way"] in ("earlier", "later", "previously")
-    if amount is not None:
-        amount = multiple * (amount + Fraction(bool(found["half"]), 2))
+    is_anaphor = found["way"].startswith(("earlier", "later", "previously", "after"))
+    (amount, unit), precision = length[0], min(length[-1][1], Unit.YEAR)
     if is_anaphor and (amount is None or unit < Unit.DAY):
-        return Timex(duration_value(amount, unit), Type.DURATION)
+        return Timex(length_value(length), Type.DURATION)
     if amount is None or amount * unit.months > _BEYOND_THE_CALENDAR:
         return Timex("PAST_REF" if sign < 0 else "FUTURE_REF")
-    if unit < Unit.DAY:
-        return Timex(f"{value_of(shift(context.today, unit, sign * amount), unit)}TXX:XX", Type.TIME)
-    precision = min(unit, Unit.YEAR)
-    if unit is Unit.YEAR and amount == 1 and sign < 0 and (month := _compared_month(context)):
+    if length == [(1, Unit.YEAR)] and sign < 0 and (month := _compared_month(context)):
         return Timex(value_of(shift(context.day_of(month), unit, -1), Unit.MONTH))
-    start = context.day_of(context.antecedent(precision)) if is_anaphor else context.today
-    return Timex(
-        value_of(shift(start, unit, sign * amount), precision), mod="APPROX" if found["about"] else ""
-    )
+    day = context.day_of(context.antecedent(min(unit, Unit.YEAR))) if is_anaphor else context.today
+    for count, step in length:
+        day = shift(day, step, count and sign * count)
+    if unit < Unit.DAY:
+        return Timex(f"{value_of(day, unit)}TXX:XX", Type.TIME)
+    return Timex(value_of(day, precision), mod="APPROX" if found["about"] else "")

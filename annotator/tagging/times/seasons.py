@@ -1,14 +1,13 @@
 """Seasons, as they fall in the northern hemisphere."""
 
+from annotator.tagging.times.completing import complete_year, steps_to
 from annotator.tagging.times.context import Context
-from annotator.tagging.times.periods import Unit, year_value
+from annotator.tagging.times.periods import SEASON_MONTHS, Day, year_value
 from annotator.tagging.times.rules import Match, Rules, Timex
-from annotator.tagging.times.words import DEICTIC, SEASON, SEASONS, YEAR, YEAR_PHRASE
-from annotator.tagging.times.years import steps_to, year_of
+from annotator.tagging.times.words import DEICTIC, SEASON, SEASONS, THROUGH, WHICH, YEAR, YEAR_PHRASE
+from annotator.tagging.times.years import year_of
 
 RULES = Rules()
-
-_ORDER = ("WI", "SP", "SU", "FA")
 
 
 def _is_a_season(context: Context) -> bool:
@@ -22,6 +21,10 @@ def _is_a_season(context: Context) -> bool:
         return True
     if name.lower() == "fall" and context.followed_by(" (?:of|in|from)"):
         return False
+    if context.followed_by(
+        rf"{THROUGH}(?:\w+ ){{0,2}}{SEASON}| (?:offensive|campaign)s?"
+    ) or context.preceded_by(SEASON + THROUGH):
+        return True
     return bool(context.preceded_by("(?:in|during|by|until|since|for|through|over|early|late|mid)[ -]"))
 
 
@@ -37,16 +40,19 @@ def _season_across_years(found: Match, context: Context) -> Timex | None:
 
 
 @RULES.add(
-    rf"(?:(?:the )?({DEICTIC}|coming|past|previous|following) |the |(that) )?({SEASON})", SEASON, _is_a_season
+    rf"(?:({WHICH}|(?:the )?(?:{DEICTIC}|coming|past|previous|following)) |the )?({SEASON})",
+    SEASON,
+    _is_a_season,
 )
 def _season(found: Match, context: Context) -> Timex:
     """A winter belongs to the year of its January."""
-    season, year = SEASONS[found[3]], None
-    is_anaphor = found[2] or found[1] in ("previous", "following")
-    if day := context.day_of(context.antecedent(Unit.YEAR)) if is_anaphor else context.today:
+    which, season = found[1], SEASONS[found[2]]
+    month = SEASON_MONTHS[season]
+
+    def by_date(today: Day) -> int:
         # A season turns about the 21st, so in early June "last spring" is not the one just ending.
-        current = (day.month - (day.day < 21)) // 3
-        steps = steps_to(_ORDER.index(season), current, 4, found[1], context.direction)
-        steps = 1 if found[1] == "this" and steps == -3 else steps
-        year = day.year + (0 if found[2] else (current + steps) // 4)
-    return Timex(f"{year_value(year)}-{season}")
+        current = (today.month - (today.day < 21)) // 3
+        steps = steps_to(month // 3, current, 4, which, context.direction)
+        return today.year + (current + (1 if which == "this" and steps == -3 else steps)) // 4
+
+    return Timex(f"{year_value(complete_year(month, which, context, by_date))}-{season}")

@@ -29,13 +29,15 @@ _ADVERBS = {
     **{"biweekly": "P2W", "monthly": "P1M", "quarterly": "P1Q", "yearly": "P1Y", "annually": "P1Y"},
     **{"semiannually": "P6M", "semi-annually": "P6M"},
 }
-_TIMES = rf"(?:once|twice|(?:\d{{1,4}}|{BELOW_100}|several) times)"
+_TIMES = rf"(?:once|twice|thrice|(?:\d{{1,4}}|{BELOW_100}|several) times)"
 
 
 def _frequency(words: str | None) -> str:
     if words is None:
         return ""
-    return {"once": "1X", "twice": "2X", "several times": "XX"}.get(words) or f"{whole(words)}X"
+    return {"once": "1X", "twice": "2X", "thrice": "3X", "several times": "XX"}.get(
+        words
+    ) or f"{whole(words)}X"
 
 
 @RULES.add(rf"(?:({_TIMES}) )?({_EVERY}) (?:single |(other |second )|({AMOUNT}) )?({UNIT})", _EVERY)
@@ -55,9 +57,13 @@ def _is_a_rate(context: Context) -> bool:
     return bool(follows_amount and not context.followed_by(" (?:after|before|ago|earlier|later)"))
 
 
-@RULES.add(rf"(?:({_TIMES}) )?(?:an?|per) (hour|day|week|month|year)", UNIT_CUE, _is_a_rate)
+@RULES.add(rf"(?:({_TIMES}) )?(?:(?:in )?an?|per) (hour|day|week|month|year)", UNIT_CUE, _is_a_rate)
 def _rate(found: Match, context: Context) -> Timex | None:
-    if not found[1] and not found[0].startswith("per") and not _is_a_rate(context):
+    if (
+        not found[1]
+        and not found[0].startswith("per")
+        and (found[0].startswith("in") or not _is_a_rate(context))
+    ):
         return None
     return Timex(duration_value(Fraction(1), UNITS[found[2]]), Type.SET, freq=_frequency(found[1]))
 

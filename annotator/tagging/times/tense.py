@@ -1,7 +1,7 @@
 """Whether the clause around a time looks back or ahead."""
 
 from annotator.nlp.tokens import Token
-from annotator.nlp.verbs import verb_group
+from annotator.nlp.verbs import VerbGroup, verb_group
 
 PAST, UNKNOWN, FUTURE = -1, 0, 1
 
@@ -60,6 +60,12 @@ def direction_at(token: Token) -> int:
             return PAST
         infinitive |= group.tense == "infinitive"
     return FUTURE if infinitive else UNKNOWN
+
+
+def clause_of(token: Token | None) -> tuple[Token, VerbGroup] | None:
+    """Return the nearest verb above a token that has a tense."""
+    groups = ((above, verb_group(above)) for above in (token.ancestors() if token else ()) if above.is_verb)
+    return next(((verb, group) for verb, group in groups if group.finite != "0"), None)
 
 
 def dates_the_saying(before: Token | None, after: Token | None) -> bool:

@@ -1,11 +1,11 @@
 """Days of the week, and the days around today."""
 
+from annotator.tagging.times.completing import steps_to
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.periods import Unit, shift, value_of, weekday_value
 from annotator.tagging.times.rules import Match, Rules, Timex
 from annotator.tagging.times.tense import FUTURE, PAST, UNKNOWN
-from annotator.tagging.times.words import DEICTIC, DIRECTIONS, SHORT_WEEKDAY, WEEKDAY, WEEKDAYS
-from annotator.tagging.times.years import steps_to
+from annotator.tagging.times.words import DIRECTIONS, SHORT_WEEKDAY, WEEKDAY, WEEKDAYS, WHICH
 
 RULES = Rules()
 
@@ -19,16 +19,28 @@ def _is_a_weekday(context: Context) -> bool:
     )
 
 
-@RULES.add(rf"(?:({DEICTIC}|the (?:previous|following|next|coming)|that) )?({WEEKDAY})", "day", _is_a_weekday)
-@RULES.add(rf"()({SHORT_WEEKDAY})\.?", "day", lambda context: False)
+def _is_a_short_weekday(context: Context) -> bool:
+    """Not "the sun", "he sat" or Sun Microsystems."""
+    *which, name = context.written.split()
+    is_placed = which or context.preceded_by("(?:on|until|till|by|due|since) ")
+    is_plain = name.lower() not in ("sun", "sat", "wed") or (name.istitle() and context.tag(1) != "NNP")
+    return bool(is_placed and is_plain and not (name == "Sun" and context.preceded_by("(?:by|on) ")))
+
+
+@RULES.add(rf"(?:({WHICH}) )?({WEEKDAY})", "day", _is_a_weekday)
+@RULES.add(rf"(?:(last|this|next) )?({SHORT_WEEKDAY})", rf"\b{SHORT_WEEKDAY}\b", _is_a_short_weekday)
 def _weekday(found: Match, context: Context) -> Timex:
-    which, weekday = (found[1] or "").removeprefix("the "), WEEKDAYS[found[2]]
-    is_anaphor = which in ("previous", "following", "that")
-    start = context.day_of(context.antecedent(Unit.DAY)) if is_anaphor else context.today
-    is_tomorrow = start is not None and weekday == start.isoweekday() % 7 + 1
-    direction = context.direction or (FUTURE if which == "this" or is_tomorrow else PAST)
-    side = None if which == "that" else which
-    steps = steps_to(weekday, start.isoweekday(), 7, side, direction) if start else None
+    which, weekday = found[1], WEEKDAYS[found[2]]
+    told = None if which else context.told()
+    # News has far more bare weekdays than stories have, so one needs a day to follow.
+    if told and (told.precision is Unit.DAY or context.story.is_history) and not context.story.is_reporting:
+        start, direction = context.day_of(told), context.story.direction or FUTURE
+        direction = PAST if context.followed_by("'s") else direction
+    else:
+        start = context.counted_from(which, Unit.DAY)
+        is_tomorrow = start is not None and weekday == start.weekday % 7 + 1
+        direction = context.direction or (FUTURE if which == "this" or is_tomorrow else PAST)
+    steps = steps_to(weekday, start.weekday, 7, which, direction) if start else None
     return Timex(weekday_value(weekday, shift(start, Unit.DAY, steps)))
 
 
@@ -36,7 +48,7 @@ def _weekday(found: Match, context: Context) -> Timex:
 @RULES.add(rf"(?P<which>last|this|next) week,? (?P<day>{WEEKDAY})", "week")
 def _weekday_of_week(found: Match, context: Context) -> Timex:
     weekday, today = WEEKDAYS[found["day"]], context.today
-    steps = 7 * DIRECTIONS[found["which"]] + weekday - today.isoweekday() if today else None
+    steps = 7 * DIRECTIONS[found["which"]] + weekday - today.weekday if today else None
     return Timex(weekday_value(weekday, shift(today, Unit.DAY, steps)))
 
 
@@ -63,6 +75,8 @@ def _is_not_a_title(context: Context) -> bool:
 def _means_nowadays(context: Context) -> bool:
     """As in "today's teenagers" and "Today, most people bank online"."""
     if context.followed_by(f"'s (?:{_OF_AN_ERA})"):
+        return True
+    if context.story.is_history and not context.story.is_quoting and context.direction == UNKNOWN:
         return True
     token = context.token()
     if not (token and (verb := token.head) and token.index < verb.index and context.followed_by(r", \w+")):
