@@ -16,10 +16,12 @@ from annotator.proposals.own_models import LinkModel, as_estimator
 from annotator.proposals.registry import load_estimator
 from annotator.relations.estimates import Estimator
 from annotator.text.dates import read_date
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.document import Defect, Document
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.language import foreign_language, foreign_note
 from annotator.timeml.links import Link
+from annotator.timeml.retagging import with_anchoring
 from annotator.timeml.scheme import DEFAULT_SCHEME
 from annotator.workflows.annotating import complete_links, links_without_model
 from annotator.workflows.tagging import as_if_read, tag_document, with_date
@@ -46,6 +48,7 @@ def tag(
     text: str | Document,
     *,
     date: datetime.date | str | None = None,
+    anchoring: str | None = None,
     name: str = "story",
     model: str | PathLike[str] = DEFAULT_MODEL,
     any_language: bool = False,
@@ -56,13 +59,16 @@ def tag(
         text: The story, or a document that `read_corpus` made from plain text. One that has spans keeps just those.
         date: The day on which the story was written, if it has no date of its own. Without one, relative times stay
             unresolved. That, and any character that was replaced, is in the document's `warnings`.
+        anchoring: What a time such as "19 July" takes its missing parts from. It is "date" for the document's date,
+            "story" for the story's current time, or "text" for whichever the text suggests. By default it is the
+            document's own, and "text" for a string.
         name: The name for a story that is given as a string.
         model: A model's name or folder.
         any_language: Whether to use an English model on a story that is not English. Otherwise such a story is
             returned untagged, with a warning.
 
     Raises:
-        InputError: the text is empty, or the date does not name one day.
+        InputError: the text is empty, the date does not name one day, or the anchoring is unknown.
         ModelError: the model or the spaCy pipeline is missing or damaged.
 
     Examples:
@@ -74,12 +80,16 @@ def tag(
         day = None if date is None else read_date(str(date))
     except ValueError as error:
         raise InputError(name, str(error)) from None
+    if anchoring is not None and anchoring not in list(Anchoring):
+        raise InputError(name, f"“{anchoring}” is not an anchoring. Give one of {', '.join(Anchoring)}.")
     if isinstance(text, Document):
         document, notes = text, list[str]()
     elif isinstance(source := from_text(text, name, day), InputError):
         raise source
     else:
         document, notes = source.read(), list(source.notes)
+    if is_untagged(document) and anchoring:
+        document = with_anchoring(document, Anchoring(anchoring))
     if is_untagged(document) and not any_language and (language := untaggable_language(document, str(model))):
         warn_of_language(document, language)
         notes.append(foreign_note(language))

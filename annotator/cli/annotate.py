@@ -36,6 +36,7 @@ from annotator.cli.output_format import Shares, SplitSeed, To, chosen_split, sch
 from annotator.formats.output.choice import OutputFormat
 from annotator.formats.timeml.plain import unsought_note
 from annotator.resources import DATABASE_VARIABLE
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.markables import Kind
 from annotator.timeml.wording import count, some_of
 
@@ -68,6 +69,13 @@ def annotate(
     ] = None,
     date: StoryDate = None,
     day_first: DayFirst = None,
+    anchoring: Annotated[
+        Anchoring | None,
+        typer.Option(
+            help="What the times that are found count from: whichever the text suggests, which is the default; "
+            "the document's date, as in news; or the story's current time, as in a history."
+        ),
+    ] = None,
     tag: Tag = None,
     any_language: AnyLanguage = False,
     jobs: Jobs = None,
@@ -90,7 +98,14 @@ def annotate(
         model = Rounds(opened).locate(model or settings.model)
         rules = scheme_in(settings, rules) if scheme else settings.scheme
     annotator = Annotator(
-        model or DEFAULT_MODEL, given_pairs, rules, dating(date, day_first), tagging(tag), to, any_language
+        model or DEFAULT_MODEL,
+        given_pairs,
+        rules,
+        dating(date, day_first),
+        tagging(tag),
+        to,
+        any_language,
+        anchoring,
     )
     name = load_estimator(annotator.model).name
     batch, failures = annotator.batch(paths, out, sets, naming(rules, names)), Failures()

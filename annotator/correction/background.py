@@ -125,6 +125,10 @@ class BackgroundPredictor:
         finally:
             self._awaited.remove(key)
 
+    def in_turn(self, task: Callable[[], None]) -> None:
+        """Do a task after the runs that have already been asked for."""
+        self._pool.submit(task)
+
     def when_idle(self, chores: Iterable[Callable[[], None]]) -> None:
         """Do these chores, unless earlier ones remain. They are dropped as soon as someone waits for a document."""
         with self._lock:

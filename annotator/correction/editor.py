@@ -26,6 +26,8 @@ from annotator.workspace.rounds import Rounds
 from annotator.workspace.store import Workspace
 
 _OPEN_DOCUMENTS = 32
+# A shorter text is parsed too quickly for anyone to notice the wait at their first correction.
+_CHARACTERS_WORTH_PARSING_AHEAD = 10_000
 
 
 @dataclass
@@ -67,6 +69,8 @@ class Editor:
             settings = _beside_predictions(settings, draft)
             run = self._model_run(number, owner, draft.document, settings, wait)
             previous = opened.review
+            if previous is None:
+                self._parse_ahead(number, draft, settings)
             review = opened.reviewed(draft, settings, run, proposals)
             is_noted = previous and previous.rests_on(review.prediction) and previous.settings == settings
             if not (review.rests_on(None) or is_noted) and (proposals or review.sheet):
@@ -101,6 +105,8 @@ class Editor:
             # Finishing many documents from a script must not set the model reading them all.
             run = self._model_run(number, owner, draft.document, settings, wait, start=False)
             review = partial(opened.reviewed, draft, settings, run, proposals)
+            if any(request.reads_times(draft) for request in requests):
+                describer.prepare_times(draft.document)
             context = Context(draft, settings.scheme, review, describer, adjudicating, works)
             try:
                 with self.workspace.log(number, write=True, owner=owner) as log:
@@ -148,6 +154,18 @@ class Editor:
         if any(request.needs_taggers for request in requests):
             describer.prepare()
         return describer
+
+    def _parse_ahead(self, number: int, draft: Draft, settings: Settings) -> None:
+        """Parse a long text in the background, so that the first correction of a time need not wait for that."""
+        document = draft.document
+        if (
+            len(document.text) > _CHARACTERS_WORTH_PARSING_AHEAD
+            and draft.has_computed_times
+            and not draft.finished
+        ):
+            self.predictor.in_turn(
+                lambda: self._describer(number, document, settings, ()).prepare_times(document)
+            )
 
     def _model_run(
         self, number: int, owner: str, document: Document, settings: Settings, wait: bool, start: bool = True

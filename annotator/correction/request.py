@@ -49,6 +49,10 @@ class Request:
     def pair(self) -> Pair | None:
         return None
 
+    def reads_times(self, draft: Draft) -> bool:
+        """Whether the rules will read the document's times, for which the editor first has its text parsed."""
+        return False
+
     def to_edit(self, context: Context) -> Edit:
         """Make the edit that carries out this request, or one that records why it was refused."""
         log = [] if self.seen is None else context.draft.log[self.seen :]

@@ -21,7 +21,7 @@ from annotator.correction.request import (
 from annotator.editing import deciding, details
 from annotator.editing.disputes import Topic
 from annotator.editing.edits import Action, Edit, Refusal, RefusedError
-from annotator.editing.merging import merge
+from annotator.editing.merging import merge, merged_anchoring
 from annotator.timeml.links import Pair
 from annotator.timeml.wording import count
 
@@ -63,7 +63,8 @@ class MergeWork(AboutAdjudication):
         if earlier and earlier.bases == {work.owner: work.basis for work in works}:
             raise RefusedError(Refusal.NOTHING_TO_DO, "Nobody's work has changed since it was merged.")
         merged, effects = merge(context.draft, works, context.scheme)
-        return replace(self._edit(*effects), merge=merged)
+        old, new = context.draft.anchoring, merged_anchoring(context.draft, works)
+        return replace(self._edit(*effects), merge=merged, anchoring=None if new is old else (old, new))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,7 +114,8 @@ class Undo(AboutDocument):
         links = tuple(change.inverted() for change in reversed(last.changes))
         spans = tuple(change.inverted() for change in last.spans)
         others = tuple(change.inverted() for change in last.others)
-        return replace(self._edit(links, spans, others), pair=last.pair)
+        anchoring = last.anchoring and last.anchoring[::-1]
+        return replace(self._edit(links, spans, others), pair=last.pair, anchoring=anchoring)
 
 
 @request_for(Action.REDO)
@@ -122,7 +124,9 @@ class Redo(AboutDocument):
         if not context.draft.undone:
             raise RefusedError(Refusal.NOTHING_TO_DO, "There is nothing to redo.")
         last = context.draft.undone[-1]
-        return replace(self._edit(last.changes, last.spans, last.others), pair=last.pair)
+        return replace(
+            self._edit(last.changes, last.spans, last.others), pair=last.pair, anchoring=last.anchoring
+        )
 
 
 @request_for(Action.FINISH)

@@ -1,11 +1,14 @@
 """The requests that add, change and confirm events, times and signals."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from annotator.correction.request import AboutSpan, Context, InBulk, Request, request_for
 from annotator.editing import spans
+from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
 from annotator.text.sentences import Span
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.links import Origin, Pair
 from annotator.timeml.markables import Kind
 
@@ -16,6 +19,9 @@ class AddSpan(Request):
     kind: Kind
     extent: Span
     quote: str
+
+    def reads_times(self, draft: Draft) -> bool:
+        return self.kind is Kind.TIME
 
     def _carry_out(self, context: Context) -> Edit:
         added = spans.add(context.draft, self.kind, self.extent, self.quote, context.describer)
@@ -34,6 +40,9 @@ class MoveSpan(AboutSpan):
     extent: Span
     quote: str
 
+    def reads_times(self, draft: Draft) -> bool:
+        return _is_time(draft, self.span)
+
     def _carry_out(self, context: Context) -> Edit:
         moved = spans.move(context.draft, self.span, self.extent, self.quote, context.describer)
         return self._edit(spans=moved)
@@ -49,6 +58,9 @@ class ChangeSpan(AboutSpan):
     def pair(self) -> Pair | None:
         return self.about
 
+    def reads_times(self, draft: Draft) -> bool:
+        return _is_time(draft, self.span) and draft.has_computed_times
+
     def _carry_out(self, context: Context) -> Edit:
         changed = spans.set_attributes(
             context.draft, self.span, self.attributes, context.describer, context.scheme.attributes
@@ -61,8 +73,11 @@ class DeleteSpan(AboutSpan):
     keys: tuple[str, ...] = ()
     """The links that the person has agreed to lose with the span."""
 
+    def reads_times(self, draft: Draft) -> bool:
+        return _is_time(draft, self.span) and draft.has_computed_times
+
     def _carry_out(self, context: Context) -> Edit:
-        return self._edit(*spans.delete(context.draft, self.span, self.keys))
+        return self._edit(*spans.delete(context.draft, self.span, self.keys, context.describer))
 
 
 @request_for(Action.CONFIRM_SPANS)
@@ -81,9 +96,27 @@ class ConfirmAll(InBulk):
 
 @request_for(Action.SET_DATE)
 class SetDate(Request):
-    needs_taggers = True
     attributes: Mapping[str, str]
+
+    def reads_times(self, draft: Draft) -> bool:
+        return draft.has_computed_times
 
     def _carry_out(self, context: Context) -> Edit:
         value = self.attributes.get("value", "")
         return self._edit(spans=spans.set_date(context.draft, value, context.describer))
+
+
+@request_for(Action.SET_ANCHORING)
+class SetAnchoring(Request):
+    anchoring: Anchoring
+
+    def reads_times(self, draft: Draft) -> bool:
+        return draft.has_computed_times
+
+    def _carry_out(self, context: Context) -> Edit:
+        changed = spans.set_anchoring(context.draft, self.anchoring, context.describer)
+        return replace(self._edit(spans=changed), anchoring=(context.draft.anchoring, self.anchoring))
+
+
+def _is_time(draft: Draft, key: str) -> bool:
+    return key in draft.markables and draft.markables[key].kind is Kind.TIME

@@ -9,7 +9,7 @@ from annotator.editing.edits import Action, Edit
 from annotator.timeml.document import Document
 from annotator.timeml.links import Link, Origin, OtherLink, Pair, pair_of
 from annotator.timeml.markables import Markable
-from annotator.timeml.retagging import with_markables
+from annotator.timeml.retagging import with_anchoring, with_markables
 from annotator.timeml.subordination import other_links_as_read, with_other_links
 
 
@@ -74,6 +74,7 @@ class Draft(History):
         self.links: dict[str, Link] = dict(document.links)
         self.other_links: dict[str, OtherLink] = other_links_as_read(document)
         """The SLINKs and ALINKs. Those of a deleted event stay here, so that they come back with it."""
+        self.anchoring = document.anchoring
         self.comments: dict[Pair | None, str] = {}
         """The comments by pair. The document's own comment is under None."""
         self.alterations = 0
@@ -89,15 +90,19 @@ class Draft(History):
             }
             if markables != self._document.markables:
                 self._document = with_markables(self._document, markables)
-            self._document = with_other_links(self._document, self.other_links)
+            self._document = with_anchoring(
+                with_other_links(self._document, self.other_links), self.anchoring
+            )
             self._is_stale = False
         return self._document
 
     def apply(self, edit: Edit) -> None:
         was_finished = self.finished
         super().apply(edit)
-        self._is_stale |= bool(edit.spans or edit.others) or self.finished != was_finished
-        self.alterations += bool(edit.changes or edit.spans or edit.others)
+        self._is_stale |= bool(edit.spans or edit.others or edit.anchoring) or self.finished != was_finished
+        self.alterations += bool(edit.changes or edit.spans or edit.others or edit.anchoring)
+        if edit.anchoring:
+            self.anchoring = edit.anchoring[1]
         if edit.action is Action.COMMENT:
             about = pair_of(*edit.pair) if edit.pair else None
             self.comments = {
@@ -114,6 +119,10 @@ class Draft(History):
     def basis(self) -> str:
         """This value changes whenever the links or the markables do."""
         return str(self.alterations or "")
+
+    @property
+    def has_computed_times(self) -> bool:
+        return any(span.computed for span in self.markables.values())
 
     def used_ids(self) -> Iterator[str]:
         """The ids that a new span must not get, as undo or a dispute's decision can bring their spans back."""

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from annotator.editing.disputes import Merge, Subject, subjects_from_json
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.links import Link, OtherLink, Pair
 from annotator.timeml.markables import Markable
 
@@ -34,6 +35,7 @@ class Action(StrEnum):
     CONFIRM_SPANS = "confirm-spans"
     CONFIRM_ALL = "confirm-all"
     SET_DATE = "set-date"
+    SET_ANCHORING = "set-anchoring"
     COMMENT = "comment"
     MERGE = "merge"
     DECIDE_SPAN = "decide-span"
@@ -160,6 +162,8 @@ class Edit:
     """The changes to SLINKs and ALINKs."""
     settles: tuple[Subject, ...] = ()
     """In an adjudication, the subjects that the edit adds to `Merge.settled`."""
+    anchoring: tuple[Anchoring, Anchoring] | None = None
+    """The document's anchoring before the edit and after it, if that changed."""
 
     def to_json(self) -> dict[str, Any]:
         record = asdict(self, dict_factory=_stored_fields)
@@ -174,6 +178,7 @@ class Edit:
             "spans": tuple(SpanChange(*_read(change, Markable)) for change in record.get("spans", ())),
             "others": tuple(OtherChange(*_read(change, OtherLink)) for change in record.get("others", ())),
             "settles": subjects_from_json(record.get("settles", ())),
+            "anchoring": tuple(map(Anchoring, record["anchoring"])) if "anchoring" in record else None,
             "merge": Merge.from_json(record["merge"]) if "merge" in record else None,
         }
         if fields["action"] is Action.REFUSED:
@@ -188,7 +193,9 @@ _OPTIONAL = ("spans", "others", "settles")
 def _stored_fields(fields: list[tuple[str, Any]]) -> dict[str, Any]:
     """Empty fields are left out, and the sides of a span dispute are stored as "markings"."""
     return {
-        "markings" if name == "sides" else name: value for name, value in fields if value not in (None, "")
+        "markings" if name == "sides" else name: value
+        for name, value in fields
+        if value not in (None, "") and (value or name != "anchor_chosen")
     }
 
 

@@ -7,10 +7,11 @@ from dataclasses import replace
 from annotator.editing.detail_merging import merge_details
 from annotator.editing.disputes import LinkDispute, Merge, Merged
 from annotator.editing.draft import Draft
-from annotator.editing.edits import Change, Effects, OtherChange, SpanChange
+from annotator.editing.edits import Action, Change, Effects, OtherChange, SpanChange
 from annotator.editing.remerging import carry_over, last_merged
 from annotator.editing.span_merging import Work, merge_spans
 from annotator.editing.verdicts import AlignedWork, judge
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.document import Document
 from annotator.timeml.links import Link, Pair, pair_of
 from annotator.timeml.scheme import Scheme
@@ -52,6 +53,14 @@ def merge(draft: Draft, works: Sequence[Work], scheme: Scheme) -> tuple[Merge, E
         SpanChange.between(draft.markables, new.markables),
         OtherChange.between(draft.other_links, others),
     )
+
+
+def merged_anchoring(draft: Draft, works: Sequence[Work]) -> Anchoring:
+    """Return the anchoring that everyone has, unless they differ or the adjudicator has chosen one."""
+    theirs = {work.document.anchoring for work in works}
+    if any(edit.action is Action.SET_ANCHORING for edit in draft.done):
+        return draft.anchoring
+    return theirs.pop() if len(theirs) == 1 else draft.document.source.anchoring
 
 
 def _placed(link: Link, in_file: Mapping[str, Link]) -> dict[str, Link]:

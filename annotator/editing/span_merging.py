@@ -8,7 +8,14 @@ from typing import TypeVar
 
 from annotator.editing.disputes import Side, SpanDispute
 from annotator.text.sentences import Span
-from annotator.timeml.attributes import TIME_REFERENCES, Choices, stated_attributes, time_references
+from annotator.timeml.attributes import (
+    ANCHOR,
+    TIME_REFERENCES,
+    Choices,
+    stated_attributes,
+    stated_references,
+    time_references,
+)
 from annotator.timeml.document import Document
 from annotator.timeml.extents import markup_problem
 from annotator.timeml.links import Link, Origin
@@ -69,7 +76,7 @@ def care(origin: Origin) -> int:
 def signature(markables: Mapping[str, Markable]) -> Hashable:
     """Two taggings have the same one if they say the same, whoever made them."""
     return frozenset(
-        (key, span.start, span.end, stated_attributes(span), *time_references(span).items())
+        (key, span.start, span.end, stated_attributes(span), *stated_references(span).items())
         for key, span in markables.items()
     )
 
@@ -187,8 +194,11 @@ class _Merger:
 
     def merge(self, versions: Mapping[str, Mapping[str, Markable]]) -> None:
         groups: dict[object, Side] = {}
-        for work in self.works:
-            theirs = {key: self._redirected(work, key, span) for key, span in versions[work.owner].items()}
+        redirected = [
+            {key: self._redirected(work, key, span) for key, span in versions[work.owner].items()}
+            for work in self.works
+        ]
+        for work, theirs in zip(self.works, _with_anchors_agreed(redirected), strict=True):
             known = groups.get(signature(theirs), Side((), theirs))
             best = {
                 key: max(span, theirs[key], key=lambda version: care(version.origin))
@@ -211,7 +221,7 @@ class _Merger:
                 attributes[name] = attributes[name] if ids[target] == target else ids[target]
             elif target != in_file.get(name) or target in self.source.markables:
                 del attributes[name]
-        return replace(time, attributes=attributes)
+        return replace(time, attributes=attributes, anchor_chosen=time.anchor_chosen and ANCHOR in attributes)
 
     def _side(self, owner: str, theirs: list[_Placed], slots: dict[str, Markable]) -> dict[str, Markable]:
         """Each of their spans takes a slot of its kind, so that "the strike" and "strike" are one event."""
@@ -302,7 +312,7 @@ class _Merger:
 
     def _fitted(self, slot: Markable, theirs: Markable, start: int, end: int) -> Markable:
         """The slot's ids, with their extent and all that they could have edited."""
-        editable = self.editable[slot.kind]
+        editable = self.editable[slot.kind] | ({"temporalFunction"} if theirs.computed else set())
         edited = {name: value for name, value in theirs.attributes.items() if name in editable}
         required = ("class", "tense", "aspect", "pos", "polarity", "type", "value")
         attributes = {
@@ -323,6 +333,23 @@ class _Merger:
         ]
         values = {name: in_xml.get(name_in_xml(name, in_xml) or "", "").strip() for name in names}
         return values | own_attributes(theirs)
+
+
+def _with_anchors_agreed(versions: Sequence[Mapping[str, Markable]]) -> Iterator[dict[str, Markable]]:
+    """If one person chose the anchor that the rules gave another, the two agree, and it counts as chosen by both."""
+    chosen = {
+        (key, anchor)
+        for version in versions
+        for key, span in version.items()
+        if (anchor := stated_references(span).get(ANCHOR))
+    }
+    for version in versions:
+        yield {
+            key: replace(span, anchor_chosen=True)
+            if span.computed and (key, time_references(span).get(ANCHOR)) in chosen
+            else span
+            for key, span in version.items()
+        }
 
 
 def _eid(markable: Markable) -> str | None:

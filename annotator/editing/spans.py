@@ -8,8 +8,11 @@ from annotator.editing.changes import delete_links
 from annotator.editing.deciding import open_spans
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Changes, Refusal, RefusedError, SpanChange, SpanChanges
+from annotator.editing.recomputing import Readings, counts_from, with_all_recomputed, with_dependents
 from annotator.text.sentences import Span
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.attributes import (
+    ANCHOR,
     AXIS_CHOICES,
     DEFAULTS,
     REFERENCES,
@@ -17,6 +20,7 @@ from annotator.timeml.attributes import (
     Choices,
     attribute_problem,
     date_attributes,
+    stated_references,
     type_of,
     type_problem,
 )
@@ -29,12 +33,13 @@ from annotator.timeml.retagging import (
     choices_in,
     suited_attributes,
     takes_instances,
+    with_anchoring,
     with_markables,
 )
 from annotator.timeml.subordination import other_links
 
 _QUALIFIERS = ("type", "mod", "quant", "freq")
-_NORMALISED = (*_QUALIFIERS, "value", "temporalFunction")
+_NORMALISED = (*_QUALIFIERS, "value", "temporalFunction", ANCHOR)
 _OF_THE_WORDS = (*_NORMALISED, *TIME_REFERENCES)
 
 
@@ -44,8 +49,11 @@ class SpanDescriber:
     def describe_event(self, document: Document, extent: Span) -> Mapping[str, str]:
         return {}
 
-    def resolve_times(self, document: Document) -> Mapping[str, Mapping[str, str]]:
-        """By id, the attributes of each time that can be read, given the document's date."""
+    def prepare_times(self, document: Document) -> None:
+        """Do now the slow work that `resolve_times` needs for any version of this document."""
+
+    def resolve_times(self, document: Document) -> Readings:
+        """Return the attributes of each computed time that can be read, given the date and the other times."""
         return {}
 
 
@@ -66,7 +74,10 @@ def add(draft: Draft, kind: Kind, extent: Span, quote: str, describer: SpanDescr
     extent = checked_extent(document, extent, quote)
     description = describer.describe_event(document, extent) if kind is Kind.EVENT else {}
     key, new = _identifier(draft)(Markable(kind, *extent, {**DEFAULTS[kind], **description}, Origin.PERSON))
-    return (SpanChange(key, None, _normalised(document, key, new, describer) if kind is Kind.TIME else new),)
+    if kind is not Kind.TIME:
+        return (SpanChange(key, None, new),)
+    added = SpanChange(key, None, _normalised(document, key, new, describer))
+    return with_dependents(draft, (added,), describer.resolve_times)
 
 
 def add_instance(draft: Draft, key: str) -> SpanChanges:
@@ -111,7 +122,8 @@ def move(draft: Draft, key: str, extent: Span, quote: str, describer: SpanDescri
     elif old.computed or old.attributes.get("value") == DEFAULTS[Kind.TIME]["value"]:
         reread = _normalised(document, key, moved[key], describer)
         moved[key] = _with_fitting_type(_with(reread, _corrections(document, key, describer)))
-    return tuple(SpanChange(own, siblings[own], new) for own, new in moved.items())
+    changes = tuple(SpanChange(own, siblings[own], new) for own, new in moved.items())
+    return with_dependents(draft, changes, describer.resolve_times) if old.kind is Kind.TIME else changes
 
 
 def set_attributes(
@@ -123,6 +135,7 @@ def set_attributes(
 ) -> SpanChanges:
     """An empty value removes the attribute. A time's new value brings its type along, if the old does not fit.
 
+    A corrected value is no longer counted from the anchor that the rules chose, so that anchor is removed.
     `own_choices` are the attributes that the scheme adds. One that it no longer has can only be removed.
     """
     siblings, date = _instances(draft, key), draft.document.creation_time
@@ -131,14 +144,19 @@ def set_attributes(
     values = _checked_values(values, {**_editable(draft, old.kind, own_choices or {}), **removed})
     _check_references(draft, key, values)
     new, is_date = _with(old, values), date is not None and key == date.id
+    if ANCHOR in values:
+        new = replace(new, anchor_chosen=new.computed and bool(values[ANCHOR]))
     if "value" in values:
-        new = replace(new if "type" in values else _with_fitting_type(new), computed=False)
+        new = _with(new if "type" in values else _with_fitting_type(new), {ANCHOR: _stated_anchor(new)})
+        new = replace(new, computed=False, anchor_chosen=False)
     if values.keys() & {"type", "value"} and (
         problem := type_problem(new.attributes, is_document_date=is_date)
     ):
         raise RefusedError(Refusal.BAD_VALUE, problem)
     if is_date:
         return _redate(draft, key, new, describer)
+    if old.kind is Kind.TIME and values.keys() & ({ANCHOR} if new.computed else {"type", "value"}):
+        return with_dependents(draft, (SpanChange(key, old, new),), describer.resolve_times)
     # What is written on the EVENT holds for each of its instances.
     tag = draft.document.tag_of(key)
     on_tag = {"class": "", **(tag.attributes if tag else {})}
@@ -164,6 +182,13 @@ def set_date(draft: Draft, value: str, describer: SpanDescriber) -> SpanChanges:
     return _redate(draft, key, new, describer)
 
 
+def set_anchoring(draft: Draft, anchoring: Anchoring, describer: SpanDescriber) -> SpanChanges:
+    """Return the changes to the computed times if the document gets this anchoring."""
+    if anchoring is draft.anchoring:
+        raise RefusedError(Refusal.NOTHING_TO_DO, "The document's times are already counted in that way.")
+    return with_all_recomputed(draft, with_anchoring(draft.document, anchoring), (), describer.resolve_times)
+
+
 def confirm(draft: Draft, keys: Iterable[str], origin: Origin) -> SpanChanges:
     waiting = {key: span for key in keys if (span := draft.markables.get(key)) and not span.reviewed}
     return tuple(SpanChange(key, old, replace(old, origin=origin)) for key, old in waiting.items())
@@ -178,7 +203,9 @@ def attached(draft: Draft, key: str) -> list[str]:
     ]
 
 
-def delete(draft: Draft, key: str, shown: Collection[str]) -> tuple[Changes, SpanChanges]:
+def delete(
+    draft: Draft, key: str, shown: Collection[str], describer: SpanDescriber
+) -> tuple[Changes, SpanChanges]:
     """`shown` are the links that the person has agreed to lose."""
     old, date = _instances(draft, key)[key], draft.document.creation_time
     if date and key == date.id:
@@ -194,7 +221,9 @@ def delete(draft: Draft, key: str, shown: Collection[str]) -> tuple[Changes, Spa
         if dangling and other_key != key:
             freed = replace(_with(other, dict.fromkeys(dangling, "")), origin=other.origin)
             spans.append(SpanChange(other_key, other, freed))
-    return delete_links(draft, going), tuple(spans)
+    if old.kind is not Kind.TIME:
+        return delete_links(draft, going), tuple(spans)
+    return delete_links(draft, going), with_dependents(draft, tuple(spans), describer.resolve_times)
 
 
 def _instances(draft: Draft, key: str) -> dict[str, Markable]:
@@ -227,6 +256,9 @@ def _check_references(draft: Draft, key: str, values: Mapping[str, str]) -> None
         if target not in draft.markables or draft.markables[target].kind is not Kind.TIME:
             message = f"The {name} must be a time of this document, and “{target}” is not one."
             raise RefusedError(Refusal.BAD_VALUE, message)
+        if name == ANCHOR and draft.markables[key].computed and counts_from(draft.markables, target, key):
+            message = "That time is counted from this one. Correct its value first, or choose another anchor."
+            raise RefusedError(Refusal.BAD_VALUE, message)
 
 
 def _checked_values(values: Mapping[str, str], choices: Choices) -> dict[str, str]:
@@ -244,15 +276,35 @@ def _with(markable: Markable, values: Mapping[str, str]) -> Markable:
     own = {name: value for name, value in values.items() if name.startswith(OWN)}
     merged = {**markable.attributes, **values}
     attributes = {name: value for name, value in merged.items() if value or name not in values}
-    return replace(markable, attributes=with_own_values(attributes, own), origin=Origin.PERSON)
+    is_chosen = markable.anchor_chosen and ANCHOR in attributes
+    return replace(
+        markable, attributes=with_own_values(attributes, own), origin=Origin.PERSON, anchor_chosen=is_chosen
+    )
+
+
+def _stated_anchor(time: Markable) -> str:
+    return stated_references(time).get(ANCHOR, "")
+
+
+def _as_computed(time: Markable) -> Markable:
+    return replace(time, computed=True, anchor_chosen=bool(_stated_anchor(time)))
+
+
+def _reading(
+    document: Document, key: str, time: Markable, describer: SpanDescriber
+) -> Mapping[str, str] | None:
+    """Return the attributes that the rules give to a time's words, whoever gave it the value that it has."""
+    return describer.resolve_times(
+        with_markables(document, {**document.markables, key: _as_computed(time)})
+    ).get(key)
 
 
 def _normalised(document: Document, key: str, time: Markable, describer: SpanDescriber) -> Markable:
-    found = describer.resolve_times(with_markables(document, {**document.markables, key: time})).get(key)
+    found = _reading(document, key, time, describer)
     if found is None:
         return time
     kept = {name: value for name, value in time.attributes.items() if name not in _NORMALISED}
-    return replace(time, attributes={**kept, **found}, computed=True)
+    return replace(_as_computed(time), attributes={**kept, **found})
 
 
 def _with_fitting_type(time: Markable) -> Markable:
@@ -262,7 +314,7 @@ def _with_fitting_type(time: Markable) -> Markable:
 def _corrections(document: Document, key: str, describer: SpanDescriber) -> dict[str, str]:
     """The attributes in which a time differs from the normaliser's reading of its words. Empty means removed."""
     own = document.markables[key].attributes
-    found = describer.resolve_times(document).get(key, DEFAULTS[Kind.TIME])
+    found = _reading(document, key, document.markables[key], describer) or DEFAULTS[Kind.TIME]
     return {name: own.get(name, "") for name in _QUALIFIERS if own.get(name) != found.get(name)}
 
 
@@ -281,12 +333,5 @@ def _described_afresh(
 
 def _redate(draft: Draft, key: str, date: Markable, describer: SpanDescriber) -> SpanChanges:
     """The new date, and each value that follows it and that nobody has corrected."""
-    changes = [SpanChange(key, draft.markables.get(key), date)]
-    following = {time: old for time, old in draft.markables.items() if old.computed and time != key}
-    dated = with_markables(draft.document, {**draft.markables, key: date})
-    resolved = describer.resolve_times(dated) if following else {}
-    for time, old in following.items():
-        if time in resolved and resolved[time]["value"] != old.attributes.get("value"):
-            attributes = {**old.attributes, "value": resolved[time]["value"]}
-            changes.append(SpanChange(time, old, replace(old, attributes=attributes)))
-    return tuple(changes)
+    change = SpanChange(key, draft.markables.get(key), date)
+    return with_all_recomputed(draft, draft.document, (change,), describer.resolve_times)

@@ -17,6 +17,7 @@ from annotator.correction.requests import REQUEST_TYPES, Request
 from annotator.correction.review import Review
 from annotator.drawing.filters import Filters
 from annotator.editing.edits import Action, Edit, Refusal
+from annotator.editing.recomputing import recomputed_values
 from annotator.errors import AccessError, TlinkerError
 from annotator.proposals.registry import model_cautions
 from annotator.protocol.link_view import Json, span_links
@@ -39,6 +40,14 @@ class _Envelope:
     """The owner of the log. Without it, the request is for the visitor's own."""
 
 
+_RECOMPUTING = (
+    Action.ADD_SPAN,
+    Action.MOVE_SPAN,
+    Action.CHANGE_SPAN,
+    Action.DELETE_SPAN,
+    Action.SET_DATE,
+    Action.SET_ANCHORING,
+)
 _ENVELOPE = TypeAdapter(_Envelope)
 _VALIDATORS = {action: TypeAdapter(request_type) for action, request_type in REQUEST_TYPES.items()}
 
@@ -133,7 +142,8 @@ def _change_settings(access: Access, wanted: Mapping[str, Any]) -> None:
 
 
 def _receipt(edit: Edit) -> Json:
-    return {
+    recomputed = recomputed_values(edit.spans) if edit.action in _RECOMPUTING else []
+    return ({"recomputed": recomputed} if recomputed else {}) | {
         "id": edit.id,
         "pair": edit.pair,
         "changed": len(edit.changes) + len(edit.others),

@@ -11,7 +11,7 @@ from typing import Any
 from annotator.editing.disputes import SpanDispute
 from annotator.protocol.link_view import Json
 from annotator.protocol.scheme_view import scheme_view
-from annotator.timeml.attributes import TIME_REFERENCES, suggested_axis, time_references
+from annotator.timeml.attributes import TIME_REFERENCES, stated_references, suggested_axis, time_references
 from annotator.timeml.document import Document
 from annotator.timeml.links import Origin
 from annotator.timeml.markables import (
@@ -130,7 +130,7 @@ def differing_details(document: Document, markable: Markable, dispute: SpanDispu
     if AXIS not in markable.attributes and any(AXIS in rival.attributes for rival in rivals):
         details.append("on the timeline")
     for name in TIME_REFERENCES:
-        if len({time_references(rival).get(name) for rival in rivals}) > 1:
+        if len({stated_references(rival).get(name) for rival in rivals}) > 1:
             details.append(f"{name} {_time_in_words(document, time_references(markable).get(name))}")
     return details
 
@@ -182,16 +182,20 @@ def text_news(document: Document, held: Mapping[str, Any]) -> Json:
     return {
         "shape": document.shape,
         "stamp": stamp,
+        "anchoring": document.anchoring,
         "text": text_view(document) if held.get("shape") not in (None, document.shape) else None,
         "standing": origins if held.get("stamp") != stamp else None,
     }
 
 
 @lru_cache(maxsize=8)
-def _span_origins(document: Document) -> tuple[dict[str, tuple[str, bool]], str]:
-    """The origin of each span that is not simply the file's, and whether its value follows the date."""
+def _span_origins(document: Document) -> tuple[dict[str, tuple[str | bool, ...]], str]:
+    """Give the origin of each span that is not simply the file's, and whether its value is computed.
+
+    A third item marks a computed time whose anchor a person chose.
+    """
     origins = {
-        key: (str(span.origin), span.computed)
+        key: (str(span.origin), span.computed, *([True] if span.anchor_chosen else []))
         for key, span in document.markables.items()
         if span.origin is not Origin.FILE or span.computed
     }

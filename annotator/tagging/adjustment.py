@@ -61,8 +61,9 @@ class SpanAdjustment:
         times = self.times.apply(Kind.TIME, text.times, sentences)
         if times == text.times:
             return times
+        extents = [(time.start, time.end) for time in times]
         values = resolve_times(
-            document.text, sentences, [(time.start, time.end) for time in times], day_of(document)
+            document.text, sentences, extents, day_of(document), anchoring=document.anchoring
         )
         return [
             replace(time, attributes=read, computed=True) if read else time

@@ -36,7 +36,7 @@ class LinearTagger(ScoringTagger):
     def score(self, document: Document, sentences: Sequence[Sentence], *, keep: bool = False) -> ScoredText:
         words = [word for sentence in sentences for word in candidates(sentence)]
         rows = word_features(words, self.events.lexicon)
-        times = find_times(document.text, sentences, day_of(document))
+        times = find_times(document.text, sentences, day_of(document), document.anchoring)
         scores = self.events.scores(sentences, words, rows, keep=keep)
         return ScoredText(document, sentences, times, words, rows, scores)
 

@@ -40,7 +40,8 @@ DEFAULTS: Mapping[Kind, Mapping[str, str]] = {
 REQUIRED = {Kind.EVENT: ("class", "tense", "aspect", "pos"), Kind.TIME: ("type", "value"), Kind.SIGNAL: ()}
 TENSES_OF_1_1 = ("NONE", "PAST", "PRESENT", "FUTURE")
 AXIS_CHOICES: Choices = {AXIS: ("", *OFF_TIMELINE)}
-TIME_REFERENCES = ("anchorTimeID", "beginPoint", "endPoint")
+ANCHOR = "anchorTimeID"
+TIME_REFERENCES = (ANCHOR, "beginPoint", "endPoint")
 """The attributes by which a time points at another. People can edit these too."""
 REFERENCES = ("signalID", *TIME_REFERENCES, "magnitude")
 """Attributes that point at a markable, and that their element can do without."""
@@ -114,6 +115,18 @@ def time_references(markable: Markable) -> dict[str, str]:
     """Return the id that each of a time's references points at."""
     names = TIME_REFERENCES if markable.kind is Kind.TIME else ()
     return {name: target for name in names if (target := markable.attributes.get(name, "").strip())}
+
+
+def stated_references(markable: Markable) -> dict[str, str]:
+    """Return the references that a person or the file gave a time. An anchor that the rules chose is left out.
+
+    >>> stated_references(Markable(Kind.TIME, 0, 6, {"anchorTimeID": "t0", "endPoint": "t2"}, computed=True))
+    {'endPoint': 't2'}
+    """
+    references = time_references(markable)
+    if markable.computed and not markable.anchor_chosen:
+        references.pop(ANCHOR, None)
+    return references
 
 
 def suggested_axis(attributes: Mapping[str, str]) -> str | None:

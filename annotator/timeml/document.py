@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from annotator.text.sentences import Span
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.dialect import Dialect, detect_dialect
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link, OtherLink
@@ -85,6 +86,8 @@ class Document:
     """Set where the SLINKs and ALINKs are not the file's. Read them with `subordination.other_links`."""
     folder: str = field(repr=False, default="")
     """Only `read_corpus` sets this, to the file's folder inside the corpus. Elsewhere that is part of `name`."""
+    anchoring: Anchoring = field(repr=False, default=Anchoring.TEXT)
+    """This says what the rules count its incomplete and relative times from."""
 
     def _repr_html_(self) -> str:
         date = self.creation_time.id if self.creation_time else None

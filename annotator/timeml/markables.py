@@ -32,7 +32,9 @@ class Markable:
     origin: Origin = Origin.FILE
     """PROPOSED is a tagger's and unreviewed, ACCEPTED confirmed, and BULK confirmed by finishing the document."""
     computed: bool = False
-    """Whether a time's value is still the normaliser's, and so follows the document's date."""
+    """Whether a time's value is still the normaliser's, and so follows its anchor and the document's date."""
+    anchor_chosen: bool = False
+    """Whether a person chose the anchor of a computed time. Otherwise its anchor is the normaliser's too."""
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> "Markable":

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 
-from annotator.timeml.attributes import CHOICES, DEFAULTS, TENSES_OF_1_1, Choices, time_references
+from annotator.timeml.anchoring import Anchoring
+from annotator.timeml.attributes import ANCHOR, CHOICES, DEFAULTS, TENSES_OF_1_1, Choices, time_references
 from annotator.timeml.dialect import fresh_ids
 from annotator.timeml.document import NO_DATE, Document, Mention
 from annotator.timeml.extents import markup_problem
@@ -18,7 +19,7 @@ def with_markables(document: Document, markables: Mapping[str, Markable]) -> Doc
     """Nothing is read again: `write_document` writes the difference from the file."""
     source = document.source
     if markables == source.markables and document.edited_other_links is None:
-        return source
+        return with_anchoring(source, document.anchoring)
     ordered = _in_text_order(source, markables)
     ordered |= _without_dangling_references(source, ordered) | _with_distinct_events(source, ordered)
     mentions = {
@@ -40,7 +41,19 @@ def with_markables(document: Document, markables: Mapping[str, Markable]) -> Doc
         warnings=warnings,
         as_read=source,
         edited_other_links=document.edited_other_links,
+        anchoring=document.anchoring,
     )
+
+
+def with_anchoring(document: Document, anchoring: Anchoring) -> Document:
+    """Return the document with another anchoring. The values of its times stay as they are."""
+    if anchoring is document.anchoring:
+        return document
+    source = document.source
+    is_as_read = document.markables == source.markables and document.edited_other_links is None
+    if is_as_read and anchoring is source.anchoring:
+        return source
+    return replace(document, anchoring=anchoring, as_read=source)
 
 
 def _in_text_order(source: Document, markables: Mapping[str, Markable]) -> dict[str, Markable]:
@@ -61,7 +74,8 @@ def _without_dangling_references(source: Document, markables: Mapping[str, Marka
             in_file = time_references(source.markables[key]) if key in source.markables else {}
             gone = [name for name, to in missing.items() if to in source.markables or in_file.get(name) != to]
             kept = {name: value for name, value in markable.attributes.items() if name not in gone}
-            mended[key] = replace(markable, attributes=kept)
+            is_chosen = markable.anchor_chosen and ANCHOR in kept
+            mended[key] = replace(markable, attributes=kept, anchor_chosen=is_chosen)
     return mended
 
 

@@ -85,9 +85,10 @@ def with_other_links(document: Document, links: Mapping[str, OtherLink]) -> Docu
     edited = None if links == other_links_as_read(document) else dict(links)
     if edited == document.edited_other_links:
         return document
-    if edited is None and document.markables == document.source.markables:
-        return document.source
-    return replace(document, edited_other_links=edited, as_read=document.source)
+    source = document.source
+    if edited is None and (document.markables, document.anchoring) == (source.markables, source.anchoring):
+        return source
+    return replace(document, edited_other_links=edited, as_read=source)
 
 
 def joins_two(document: Document, link: OtherLink) -> bool:

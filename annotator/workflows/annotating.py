@@ -28,6 +28,7 @@ from annotator.proposals.prediction import predict
 from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.estimates import Estimator
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.answers import arrange_answers
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
@@ -35,6 +36,7 @@ from annotator.timeml.labels import UNLABELLED
 from annotator.timeml.language import foreign_note
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Kind
+from annotator.timeml.retagging import with_anchoring
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 from annotator.workflows.batches import Batch, Placed
@@ -157,6 +159,8 @@ class Annotator:
     to: OutputFormat = OutputFormat.TIMEML
     any_language: bool = False
     """Whether the English models are used on a text that is not English."""
+    anchoring: Anchoring | None = None
+    """If this is given, it takes the place of the anchoring of each document that is tagged."""
 
     def batch(
         self, paths: Sequence[Path], folder: Path, split: Split | None = None, naming: Naming | None = None
@@ -208,6 +212,7 @@ class Annotator:
         if untaggable:
             document, kinds = with_date(document, self.dating.date), ()
         elif kinds:
+            document = with_anchoring(document, self.anchoring or document.anchoring)
             document, parsed = tag_document(document, self.model, self.dating.date, kinds)
         graph = TemporalGraph(document, self.scheme)
         if self.given_pairs:

@@ -62,6 +62,7 @@ def tag_document(
         InputError: it is too long.
         ModelError: the model or the spaCy pipeline is missing or damaged.
     """
+    from annotator.tagging.anchors import with_anchors
     from annotator.tagging.registry import load_tagger
     from annotator.tagging.words import parse_body
 
@@ -70,7 +71,7 @@ def tag_document(
     document = with_date(document, day)
     tagger, sentences = load_tagger(model), parse_body(document)
     found = (markable for markable in tagger.tag(document, sentences) if markable.kind in kinds)
-    return add_markables(document, found), sentences
+    return with_anchors(add_markables(document, found), document, sentences), sentences
 
 
 def with_date(document: Document, day: date | None) -> Document:

@@ -11,6 +11,7 @@ from annotator.editing.spans import SpanDescriber
 from annotator.formats.sources import find_uploads
 from annotator.formats.timeml.reader import read_document
 from annotator.formats.timeml.writer import write_document
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.markables import Kind
 from annotator.timeml.signals import signal_of
 from annotator.workflows.importing import import_documents
@@ -27,6 +28,7 @@ _BLANK = dict.fromkeys(("source", "relation", "target", "span", "quote", "commen
     "extent": (0, 0),
     "attributes": {},
     "choice": 0,
+    "anchoring": Anchoring.STORY,
 }
 
 

@@ -6,6 +6,8 @@ declare namespace Wire {
   type Mode = "spans" | "review" | "complete";
   type Panel = "near" | "whole" | "timeline" | "links" | "spans" | "guidelines" | "warnings";
   type Attributes = Record<string, string>;
+  /** This says what a document's incomplete and relative times count from. */
+  type Anchoring = "text" | "date" | "story";
 
   /** This lets code read a field that only some members of a union have. In the others it is undefined. */
   type Variants<Union, Member = Union> = Member extends unknown
@@ -55,7 +57,8 @@ declare namespace Wire {
     | { action: "delete-span"; span: string; keys: string[] }
     | { action: "confirm-spans"; keys: string[] }
     | { action: "decide-span"; span: string; choice: number; keys: string[] }
-    | { action: "set-date"; attributes: Attributes };
+    | { action: "set-date"; attributes: Attributes }
+    | { action: "set-anchoring"; anchoring: Anchoring };
 
   type BulkEdit =
     | { action: "accept-all"; confidence: number; count: number }
@@ -178,6 +181,8 @@ declare namespace Wire {
     pair?: Pair | null;
     changed?: number;
     spans?: string[];
+    /** The times whose values were worked out again. This is missing if there are none. */
+    recomputed?: string[];
   }
 
   type Refusal =
@@ -237,6 +242,7 @@ declare namespace Wire {
     /** The text and the standing are null if the tab already has them. */
     text: Text | null;
     standing: Standing | null;
+    anchoring: Anchoring;
     team: Team | null;
     model: string;
     models: string[];
@@ -248,8 +254,8 @@ declare namespace Wire {
   }
 
   type Origin = "file" | "proposed" | "accepted" | "bulk" | "person";
-  /** The origin of each span that is not the file's, and whether its value follows the document's date. */
-  type Standing = Record<string, [origin: Origin, followsDate: boolean] | undefined>;
+  /** The origin of each span that is not the file's, whether its value is the rules', and who chose its anchor. */
+  type Standing = Record<string, [origin: Origin, computed: boolean, anchorChosen?: true] | undefined>;
   type Caution = { message: string; usable: boolean };
 
   /** This is all that is known about one pair. */

@@ -160,7 +160,9 @@ def _with_date(record: Record) -> tuple[str, list[Record]]:
     text, spans, date = record["text"], record["spans"], record.get("date_id")
     if date is None:
         return text, spans
-    header: Record = {name: record[name] for name in ("title", "body", "docid", "finished") if name in record}
+    header: Record = {
+        name: record[name] for name in ("title", "body", "docid", "anchoring", "finished") if name in record
+    }
     if any(span["id"] == date for span in spans):
         return text, [span | {"date": True, **header} if span["id"] == date else span for span in spans]
     usual = usual_date_attributes(record["date"] or "")

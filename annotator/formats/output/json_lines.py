@@ -7,6 +7,7 @@ from typing import Any
 
 from annotator.formats.output.parts import Part, Writer, count_aside
 from annotator.text.sentences import Span
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.answers import Answers, Aside
 from annotator.timeml.attributes import date_attributes, type_of
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES
@@ -60,6 +61,7 @@ def as_record(answers: Answers, *, with_sentences: bool = True) -> Record:
         date_id=date and date.id,
         **(_date_outside(document, date.id) if date and date.id not in spans else {}),
         docid=next((docid for docid in docids if docid != record["id"]), None),
+        anchoring=document.anchoring is not Anchoring.TEXT and document.anchoring,
         finished=answers.finished,
         file=document.name,
     )
@@ -118,7 +120,9 @@ def _span(key: str, span: Markable, offset: int) -> Record:
         "end": span.end - offset,
         "attributes": _attributes(span),
         "origin": span.origin,
-    } | _present(eid=span.attributes.get("eid", "").strip(), computed=span.computed)
+    } | _present(
+        eid=span.attributes.get("eid", "").strip(), computed=span.computed, anchor_chosen=span.anchor_chosen
+    )
 
 
 def _answer(answers: Answers, key: str) -> Record:

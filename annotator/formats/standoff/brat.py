@@ -11,7 +11,14 @@ from typing import Any
 from annotator.errors import InputError
 from annotator.formats.encoding import to_text
 from annotator.formats.standoff.companions import file_name, read_own, start_from_text
-from annotator.formats.standoff.fields import FieldError, attributes_of, extent_of, provenance_of, text_of
+from annotator.formats.standoff.fields import (
+    FieldError,
+    anchoring_of,
+    attributes_of,
+    extent_of,
+    provenance_of,
+    text_of,
+)
 from annotator.formats.standoff.naming import element_named, fold
 from annotator.formats.standoff.record import MAX_ANNOTATIONS, Relation, Span, Standoff
 from annotator.formats.standoff.report import shown
@@ -206,9 +213,10 @@ class _Reader:
                 provenance_of(fields),
             )
             span.computed = fields.get("computed") is True
+            span.anchor_chosen = fields.get("anchor_chosen") is True
             if fields.get("date") is True or span.name == DCT:
                 self.record.date_key, self.record.finished = span.key, fields.get("finished") is True
-                self.record.body = extent_of(fields, "body")
+                self.record.body, self.record.anchoring = extent_of(fields, "body"), anchoring_of(fields)
                 self.record.title, self.record.docid = text_of(fields, "title"), text_of(fields, "docid")
         elif relation := self.relations.get(holder):
             relation.key, relation.signal = text_of(fields, "id"), text_of(fields, "signal")

@@ -16,6 +16,7 @@ from annotator.formats.stories import MAX_STORY_CHARACTERS, TOO_LONG, Story
 from annotator.formats.timeml.finished import FINISHED_COMMENT
 from annotator.formats.timeml.plain import as_content, as_tag, replaced_characters, replacement_notes
 from annotator.formats.timeml.provenance import (
+    anchoring_comment,
     attributes_comment,
     markables_comment,
     placeholders_comment,
@@ -62,6 +63,7 @@ def convert(record: Standoff, naming: Naming = NO_NAMING, path: str = "") -> tup
         markables_comment(everything),
         attributes_comment(everything),
         placeholders_comment(placeholders),
+        anchoring_comment(record.anchoring),
         FINISHED_COMMENT if record.finished else "",
         "</TimeML>\n",
     ]

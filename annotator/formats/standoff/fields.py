@@ -8,6 +8,7 @@ from typing import Any
 from annotator.formats.records import locate_columns
 from annotator.formats.standoff.record import Extent, Loss, Lost, Provenance, Standoff
 from annotator.formats.standoff.report import shown
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.links import Origin
 
 Fields = Mapping[str, Any]
@@ -76,6 +77,14 @@ def confidence_of(fields: Fields, *names: str) -> float | None:
     except ValueError:
         pass
     raise FieldError(f"the {names[0]} “{shown(written)}” is not a number from 0 to 1. Give a probability.")
+
+
+def anchoring_of(fields: Fields) -> Anchoring:
+    """Read what a document's times count from. Without the field, its text decides."""
+    try:
+        return Anchoring(text_of(fields, "anchoring") or Anchoring.TEXT)
+    except ValueError:
+        raise FieldError(f"“anchoring” must be one of {', '.join(Anchoring)}.") from None
 
 
 def provenance_of(fields: Fields, model: str = "") -> Provenance:

@@ -146,7 +146,7 @@ def _in_text_order(item: tuple[str, Extent]) -> tuple[int, bool, int]:
 def _markable(record: Standoff, span: Span, span_type: SpanType, extent: Extent, naming: Naming) -> Markable:
     record.leave_out("confidences of spans", span.made.confidence is not None)
     attributes = convert_attributes(record, span_type, span.attributes, naming.scheme)
-    return Markable(span_type.kind, *extent, attributes, span.made.origin, span.computed)
+    return Markable(span_type.kind, *extent, attributes, span.made.origin, span.computed, span.anchor_chosen)
 
 
 def _settle_date(record: Standoff, markables: dict[str, Markable], naming: Naming, path: str) -> str | None:

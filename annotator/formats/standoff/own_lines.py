@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from annotator.formats.standoff.fields import (
     FieldError,
     Fields,
+    anchoring_of,
     attributes_of,
     extent_of,
     objects_of,
@@ -25,10 +26,12 @@ _OF_DOCUMENT = frozenset(
     [
         "spans",
         *_LINK_LISTS,
-        *"model scheme sentences file docid finished date_id date_text date_attributes".split(),
+        *"model scheme sentences file docid finished anchoring date_id date_text date_attributes".split(),
     ]
 )
-_OF_SPAN = frozenset("id type label start end text attributes origin model confidence eid computed".split())
+_OF_SPAN = frozenset(
+    "id type label start end text attributes origin model confidence eid computed anchor_chosen".split()
+)
 _OF_LINK = frozenset(
     "id type source relation target origin model confidence signal label attributes translated_from means reason "
     "source_text target_text".split()
@@ -50,7 +53,7 @@ def read_row(fields: Fields) -> Standoff:
         attributes_of(fields, "date_attributes"),
     )
     record.date_text, record.docid = text_of(fields, "date_text"), text_of(fields, "docid")
-    record.finished = fields.get("finished") is True
+    record.finished, record.anchoring = fields.get("finished") is True, anchoring_of(fields)
     if PurePosixPath(name := text_of(fields, "file")).name.startswith(record.id):
         record.name = name.removesuffix(".txt")
     record.wrapped = _is_wrapped(record.text, fields.get("sentences"))
@@ -77,6 +80,7 @@ def _span(fields: Fields, number: int, model: str) -> Span:
         identifier,
         text_of(fields, "eid"),
         fields.get("computed") is True,
+        anchor_chosen=fields.get("anchor_chosen") is True,
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.links import Origin
 
 MAX_ANNOTATIONS = 100_000
@@ -70,6 +71,7 @@ class Span:
     layer: str = ""
     """This is a broader name, which counts if its own is not known."""
     line: int | None = None
+    anchor_chosen: bool = False
 
 
 @dataclass(slots=True)
@@ -124,6 +126,7 @@ class Standoff:
     wrapped: bool = False
     """Whether its sentences run over line breaks."""
     finished: bool = False
+    anchoring: Anchoring = Anchoring.TEXT
     left_out: Counter[Loss] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
     original: Original = ()

@@ -5,9 +5,11 @@ from html import escape
 
 from annotator.formats.timeml.date_writer import add_date
 from annotator.formats.timeml.provenance import (
+    ANCHORING_PREFIX,
     ATTRIBUTES_PREFIX,
     MARKABLES_PREFIX,
     PLACEHOLDERS_PREFIX,
+    anchoring_comment,
     attributes_comment,
     attributes_in,
     markables_comment,
@@ -61,6 +63,7 @@ class MarkableWriter:
             (MARKABLES_PREFIX, map(markables_comment, versions)),
             (ATTRIBUTES_PREFIX, map(attributes_comment, versions)),
             (PLACEHOLDERS_PREFIX, map(placeholders_comment, (self.source.placeholders, self._placeholders))),
+            (ANCHORING_PREFIX, map(anchoring_comment, (self.source.anchoring, self.document.anchoring))),
         ):
             if comment == before:
                 continue

@@ -1,7 +1,7 @@
 """Writing and reading what TimeML has no place for.
 
-That is who made a link or a markable, answers that are no relType, the attributes that a scheme adds, and which
-values only hold the place of an attribute that TimeML requires.
+That is who made a link or a markable, answers that are no relType, the attributes that a scheme adds, which
+values only hold the place of an attribute that TimeML requires, and what a document's times count from.
 """
 
 import json
@@ -10,7 +10,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import quote, unquote
 
-from annotator.timeml.attributes import REQUIRED
+from annotator.timeml.anchoring import Anchoring
+from annotator.timeml.attributes import ANCHOR, REQUIRED
 from annotator.timeml.document import Mention
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Link, Origin
@@ -23,7 +24,9 @@ COMMENT_PREFIX = "tlinker-link "
 MARKABLES_PREFIX = "tlinker-spans "
 ATTRIBUTES_PREFIX = "tlinker-attributes "
 PLACEHOLDERS_PREFIX = "tlinker-placeholders "
+ANCHORING_PREFIX = "tlinker-anchoring "
 _COMPUTED = "computed"
+_ANCHOR_CHOSEN = "anchor_chosen"
 _MAY_BE_PLACEHOLDERS = frozenset(name for names in REQUIRED.values() for name in names)
 
 Placeholders = Mapping[str, Mapping[str, str]]
@@ -80,13 +83,18 @@ def from_comment(comment: str) -> Link:
 
 
 def markables_comment(markables: Mapping[str, Markable]) -> str:
-    """Lists the ids of each origin, and the times whose values are computed. Empty if all are the file's."""
+    """List the ids of each origin, the times whose values are computed, and those of them with a chosen anchor.
+
+    The result is empty if all the markables are simply the file's.
+    """
     record: dict[str, list[str]] = {}
     for key, markable in markables.items():
         if markable.origin is not Origin.FILE:
             record.setdefault(markable.origin, []).append(key)
         if markable.computed:
             record.setdefault(_COMPUTED, []).append(key)
+        if markable.anchor_chosen:
+            record.setdefault(_ANCHOR_CHOSEN, []).append(key)
     return _comment(MARKABLES_PREFIX, record) if record else ""
 
 
@@ -100,9 +108,12 @@ def with_markable_origins(markables: Mapping[str, Markable], comment: str) -> di
     for name, keys in _lists_of_ids(comment, MARKABLES_PREFIX).items():
         for key in restored.keys() & map(str, keys):
             known = restored[key]
-            restored[key] = (
-                replace(known, computed=True) if name == _COMPUTED else replace(known, origin=Origin(name))
-            )
+            if name == _COMPUTED:
+                restored[key] = replace(known, computed=True)
+            elif name == _ANCHOR_CHOSEN:
+                restored[key] = replace(known, anchor_chosen=ANCHOR in known.attributes)
+            else:
+                restored[key] = replace(known, origin=Origin(name))
     return restored
 
 
@@ -111,6 +122,20 @@ def _lists_of_ids(comment: str, prefix: str) -> dict[str, list[object]]:
     if not isinstance(record, dict) or not all(isinstance(keys, list) for keys in record.values()):
         raise ValueError("not lists of ids")
     return record
+
+
+def anchoring_comment(anchoring: Anchoring) -> str:
+    """Return the comment that says what a document's times count from. It is empty if the text decides."""
+    return "" if anchoring is Anchoring.TEXT else f"<!-- {ANCHORING_PREFIX}{anchoring} -->"
+
+
+def anchoring_in(comment: str) -> Anchoring:
+    """Read what `anchoring_comment` wrote.
+
+    Raises:
+        ValueError: it has been damaged.
+    """
+    return Anchoring(comment.strip().removeprefix(ANCHORING_PREFIX).strip())
 
 
 def placeholders_comment(placeholders: Placeholders) -> str:

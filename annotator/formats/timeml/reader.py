@@ -6,11 +6,13 @@ from dataclasses import replace
 from annotator.errors import InputError
 from annotator.formats.timeml.date_writer import unknown_date
 from annotator.formats.timeml.provenance import (
+    ANCHORING_PREFIX,
     ATTRIBUTES_PREFIX,
     COMMENT_PREFIX,
     MARKABLES_PREFIX,
     PLACEHOLDERS_PREFIX,
     Placeholders,
+    anchoring_in,
     attributes_in,
     from_comment,
     placeholders_in,
@@ -19,6 +21,7 @@ from annotator.formats.timeml.provenance import (
     with_own_attributes,
 )
 from annotator.formats.timeml.scanner import MAX_TEXT_CHARACTERS, scan
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.dialect import SOURCE_ATTRIBUTES, TARGET_ATTRIBUTES, detect_dialect, fresh_ids
 from annotator.timeml.document import NO_DATE, Defect, Document, Mention
 from annotator.timeml.labels import REL_TYPES
@@ -51,7 +54,7 @@ def read_document(content: bytes, name: str, *, path: str | None = None) -> Docu
     reader.check_other_links()
     creation_time = reader.creation_time()
     mentions = sorted(reader.mentions.values(), key=lambda mention: (mention.start, -mention.end))
-    markables = reader.markables()
+    markables, anchoring = reader.markables(), reader.anchoring()
     return Document(
         name=name,
         content=content,
@@ -66,6 +69,7 @@ def read_document(content: bytes, name: str, *, path: str | None = None) -> Docu
         instances=reader.instances,
         former_ids=reader.former_ids,
         placeholders=placeholders,
+        anchoring=anchoring,
     )
 
 
@@ -228,6 +232,16 @@ class _Reader:
             elif element.attributes["text"].lstrip().startswith(ATTRIBUTES_PREFIX):
                 self._read_own_attributes(element, found)
         return dict(sorted(found.items(), key=lambda item: (item[1].start, -item[1].end)))
+
+    def anchoring(self) -> Anchoring:
+        anchoring = Anchoring.TEXT
+        for element in self.markup.named(COMMENT):
+            if element.attributes["text"].lstrip().startswith(ANCHORING_PREFIX):
+                try:
+                    anchoring = anchoring_in(element.attributes["text"])
+                except ValueError:
+                    self.warn(element, _DAMAGED)
+        return anchoring
 
     def _read_own_attributes(self, comment: Element, markables: dict[str, Markable]) -> None:
         record = attributes_in(comment.attributes["text"])

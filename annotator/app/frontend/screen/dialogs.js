@@ -1,3 +1,4 @@
+import { anchoringForm } from "./anchors.js";
 import { count, el, fill } from "./dom.js";
 import { KEY_HELP, TEAM_KEY_HELP } from "./keys.js";
 import { linkWords } from "./links.js";
@@ -237,7 +238,8 @@ export function confirmDeletion(dialog, span, links, text, remove) {
 }
 
 /** @param {HTMLDialogElement} dialog @param {Session} session */
-export function showDate(dialog, { source, spans }) {
+export function showDate(dialog, session) {
+  const { source, spans } = session;
   const input = el("input", {
     type: "text",
     required: "",
@@ -263,6 +265,7 @@ export function showDate(dialog, { source, spans }) {
       el("button", { class: "primary" }, "Set the date"),
       button(dialog, "Cancel", null, { type: "button" }),
     ),
+    anchoringForm(session),
   );
   input.select();
 }

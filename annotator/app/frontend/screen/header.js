@@ -1,3 +1,4 @@
+import { anchoringNote } from "./anchors.js";
 import { count, el, refill } from "./dom.js";
 
 const TASKS = { model: "Review the proposals", timeline: "Place the events", list: "Label the pairs" };
@@ -46,6 +47,8 @@ export function renderHeader(root, session) {
     hidden: !predictions?.unfit,
     textContent: `${count(predictions?.unfit ?? 0, "contradictory prediction")} held back`,
   });
+  const note = anchoringNote(session);
+  Object.assign(find("#overruled"), { hidden: !note, textContent: note });
   find("[data-command=date]").disabled = session.finished;
   find("#undo").disabled = session.finished || !(canUndo || session.pending.length);
   find("#redo").disabled = session.finished || !canRedo;

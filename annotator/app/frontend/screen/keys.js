@@ -43,6 +43,7 @@ export const KEY_HELP = [
   ["E", "Edit the mention that you clicked"],
   ["H", "Take an event off the timeline, or put it back"],
   ["O", "More fields, while a span is open"],
+  ["C", "Go to the time that the open one is counted from"],
   ["+", "Add an instance of the open event"],
   ["← →", "Previous or next span, while one is open"],
   ["L", "SLINKs, ALINKs and the signal of the pair"],

@@ -1,3 +1,4 @@
+import { anchorLine } from "./anchors.js";
 import { confirmDeletion, showDate } from "./dialogs.js";
 import { count, el, refill, required } from "./dom.js";
 import { linkWords } from "./links.js";
@@ -21,7 +22,7 @@ const KEY_NAMES = { ENTER: "Enter", DELETE: "Del", BACKSPACE: "Del", ESCAPE: "Es
 /** @type {Record<string, string>} */
 const ARROWS = { ARROWLEFT: "previous", ARROWRIGHT: "following" };
 /** @type {Record<string, string | undefined>} These keys work on an open span, and have no button under the card. */
-const FIELD_KEYS = { O: "more", "+": "add-instance" };
+const FIELD_KEYS = { O: "more", C: "anchor", "+": "add-instance" };
 
 /** @param {Session} session @param {string} id */
 export function standingOf({ spans, team }, id) {
@@ -39,8 +40,9 @@ export function renderSpanCard(root, session, text, run) {
   const span = spans.selection ? null : spans.current;
   const words = spans.selection ? aboutSelection(spans) : span ? aboutSpan(span, session) : aboutAll(session);
   const links = (span && spans.links) || [];
+  const anchor = span && spans.anchorOf(span);
   const card = root.querySelector("#card");
-  refill(card, [words, span, links, spans.sides], () => [
+  refill(card, [words, span, links, spans.sides, anchor, span && spans.isComputed(span)], () => [
     el("p", { class: words.alert ? "kicker alert" : "kicker" }, words.kicker),
     el(
       "p",
@@ -50,7 +52,8 @@ export function renderSpanCard(root, session, text, run) {
     ),
     spans.sides
       ? sideLines(session, spans.sides)
-      : el("p", { class: "reason", title: words.reason }, words.reason),
+      : (span && anchorLine(span, session, run)) ||
+        el("p", { class: "reason", title: words.reason }, words.reason),
     span && text.context(span.id),
     links.length > 0 &&
       !spans.sides &&
@@ -78,7 +81,7 @@ function aboutSelection({ selection, touched, movable }) {
 /** @param {Wire.Span} span @param {Session} session @returns {CardWords} */
 function aboutSpan(span, session) {
   const isDate = span.id === session.source.date;
-  const follows = session.spans.standing[span.id]?.[1] && span.attributes.temporalFunction === "true";
+  const follows = session.spans.isComputed(span) && span.attributes.temporalFunction === "true";
   const dating = session.source.date
     ? "Its value follows the document's date until you correct it. "
     : "It is unresolved, as the document has no date. ";
@@ -187,6 +190,7 @@ export function spanCommands(session, dialog) {
     "remove-span": () => spans.remove(),
     value: () => spans.show(spans.open, "value"),
     more: () => spans.toggleExpanded(),
+    anchor: () => spans.showAnchor(),
     "add-instance": () => spans.addInstance(),
     "off-timeline": () => markOffTimeline(dialog, session),
     previous: () => spans.step(-1),

@@ -97,7 +97,7 @@ function usualFields({ kind, attributes }, { source }) {
 }
 
 /** List the fields that "More" shows. @param {Wire.Span} span @param {Session} session @returns {Field[]} */
-function rareFields(span, { source }) {
+function rareFields(span, { source, spans }) {
   if (span.kind === "signal") return [];
   if (span.kind === "event")
     return [{ name: AXIS, label: "Off the timeline", options: optionsFor(["", ...REASONS]) }];
@@ -111,7 +111,7 @@ function rareFields(span, { source }) {
   return Object.entries(REFERENCES).map(([name, label]) => ({
     name,
     label,
-    options: [...optionsFor([""]), ...times],
+    options: [["", name === "anchorTimeID" && spans.isComputed(span) ? "automatic" : "none"], ...times],
   }));
 }
 
@@ -139,7 +139,7 @@ function field(id, { name, label, options }, spans) {
   };
   const onkeydown = (/** @type {KeyboardEvent} */ { key }) => {
     if (key === "Escape") {
-      input.value = attributeValue(required(spans.find(id)).attributes, name);
+      input.value = attributeValue(spans.stated(required(spans.find(id))), name);
       input.ariaInvalid = "false";
       spans.refused = null;
     }

@@ -93,12 +93,28 @@ export class Spans {
     return id ? this.all.find((span) => span.id === id) : undefined;
   }
 
+  /** Whether a time's value is still the rules', and so follows its anchor. @param {Wire.Span} span */
+  isComputed({ id }) {
+    return Boolean(this.standing[id]?.[1]);
+  }
+
+  /** @param {Wire.Span} span */
+  anchorOf({ attributes }) {
+    return this.find(attributes.anchorTimeID?.trim());
+  }
+
+  /** Return a span's attributes, without an anchor that the rules chose. @param {Wire.Span} span */
+  stated(span) {
+    const isAutomatic = this.isComputed(span) && !this.standing[span.id]?.[2];
+    return isAutomatic ? { ...span.attributes, anchorTimeID: "" } : span.attributes;
+  }
+
   /** Return a span's attributes, with the changes that are on their way. @param {Wire.Span} span @returns {Wire.Attributes} */
   values(span) {
     const sent = this.session.pending.filter(
       (request) => request.action === "change-span" && request.span === span.id,
     );
-    return Object.assign({}, span.attributes, ...sent.map((request) => request.attributes));
+    return Object.assign({}, this.stated(span), ...sent.map((request) => request.attributes));
   }
 
   /** List the instances of an event, in order. @param {Wire.Span} span */
@@ -162,6 +178,11 @@ export class Spans {
     if (next) this.show(next.id);
   }
 
+  showAnchor() {
+    const anchor = this.anchorOf(required(this.current));
+    if (anchor) this.show(anchor.id);
+  }
+
   /** @param {Wire.Kind} kind */
   add(kind) {
     const { extent, quote } = required(this.selection);
@@ -215,6 +236,12 @@ export class Spans {
     if (this.#send({ action: "set-date", attributes: { value } }, null)) this.session.show({});
   }
 
+  /** @param {Wire.Anchoring} anchoring */
+  setAnchoring(anchoring) {
+    if (anchoring === this.session.state.anchoring && !this.session.pending.length) return;
+    if (this.#send({ action: "set-anchoring", anchoring }, null)) this.session.show({});
+  }
+
   confirm(wholeSentence = false) {
     const current = required(this.current);
     const keys = this.unreviewed
@@ -252,6 +279,9 @@ export class Spans {
     const idle = !session.pending.length && !this.selection && !this.#linking;
     const ids = receipt.spans ?? [];
     const span = this.find(ids[0]);
+    const recomputed = (receipt.recomputed ?? []).filter((id) => id !== request.span);
+    if (recomputed.length || (request.anchoring && !receipt.code))
+      session.notify(`${count(recomputed.length, "relative value")} recomputed.`);
     if (receipt.code === "has-links" && request.span) {
       this.show(request.span);
       this.doomed = request.span;
@@ -261,19 +291,21 @@ export class Spans {
     } else if (receipt.code && receipt.code !== "overtaken" && request.action === "change-span") {
       this.refused = request;
       if (!this.selection) this.show(request.span, Object.keys(request.attributes)[0]);
-    } else if (span && span.id === session.source.date) {
-      if (ids.length > 1 && request.attributes)
-        session.notify(`${count(ids.length - 1, "relative value")} recomputed.`);
     } else if (request.afresh && span) {
       session.notify(`Its attributes are now those of “${span.name}”. U undoes the move.`);
-    } else if (request.type && span && request.type !== span.attributes.type) {
+    } else if (
+      request.type &&
+      span &&
+      span.id !== session.source.date &&
+      request.type !== span.attributes.type
+    ) {
       session.notify(`The type is now ${span.attributes.type}, to fit the value.`);
     } else if (request.action === "add-span" && span && idle && !this.open) {
       this.show(span.id, span.attributes.value?.includes("X") ? "value" : null);
     } else if (request.action === "add-instance" && span && idle && this.open === request.span) {
       this.show(span.id);
     } else if (["undo", "redo"].includes(request.action) && span && idle && !this.current && !receipt.pair) {
-      this.show(span.id);
+      if (span.id !== session.source.date) this.show(span.id);
     }
   }
 
