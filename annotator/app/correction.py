@@ -8,7 +8,7 @@ import streamlit as st
 
 from annotator.app import components
 from annotator.app.export import export_dialog
-from annotator.app.session import access, as_text, go_to_document
+from annotator.app.session import access, as_text, discreet, go_to_document
 from annotator.errors import AccessError, TlinkerError
 from annotator.protocol import messages
 from annotator.protocol.text_view import document_view
@@ -40,6 +40,8 @@ def show(number: int, owner: str | None = None) -> None:
     match result.get("command"):
         case "export":
             export_dialog([number], _message(f"channel-{key}").get("view"), permit.owner)
+        case "use-models" | "stop-models" as command:
+            _choose_models(number, wanted=command == "use-models")
         case "documents":
             go_to_document(None)
             st.rerun()
@@ -47,6 +49,16 @@ def show(number: int, owner: str | None = None) -> None:
             next_owner = ADJUDICATION if permit.owner == ADJUDICATION else None
             go_to_document(visitor.next_unfinished(permit), next_owner)
             st.rerun()
+
+
+def _choose_models(number: int, *, wanted: bool) -> None:
+    """Use the English models on a document that is not English, or stop. The channel's next reply has the result."""
+    try:
+        note = access().use_english_models(number, wanted=wanted)
+    except TlinkerError as error:
+        note = discreet(error)
+    if note:
+        st.toast(as_text(note), duration="long")
 
 
 def _message(key: str) -> dict[str, Any]:

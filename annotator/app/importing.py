@@ -20,7 +20,9 @@ from annotator.formats.timeml.reader import read_document
 from annotator.formats.walking import TIMEML_SUFFIXES, PassedOver
 from annotator.resources import SAMPLE_CORPUS
 from annotator.text.dates import in_words, read_date
+from annotator.timeml.document import Defect
 from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.language import foreign_caution, foreign_note
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 from annotator.workflows.import_jobs import (
@@ -37,6 +39,10 @@ _ERRORS_SHOWN = 10
 _POLL_SECONDS = 0.4
 _PASTES = "stories pasted"
 _SET_DATE = "You can set the date on the document's screen."
+# Each paragraph of an Arabic or Hebrew story then runs from the right as it is typed.
+_OWN_DIRECTION = """<style>
+[class*="st-key-story-"] textarea, [class*="st-key-title-"] input { unicode-bidi: plaintext; }
+</style>"""
 _TAGGING = {
     Tagging.RAW_TEXT: "In raw text",
     Tagging.ALL_MISSING: "Also in TimeML that has no events or no times",
@@ -67,6 +73,7 @@ def paste_form() -> None:
     # A story that fails stays in its fields. Only a stored story moves the fields on to new keys.
     turn = st.session_state.setdefault(_PASTES, 0)
     with st.form("paste", border=False, enter_to_submit=False):
+        st.html(_OWN_DIRECTION)
         text = st.text_area("Story", height=190, key=f"story {turn}", persist_state="session")
         left, right = st.columns((3, 2))
         title = left.text_input("Title", placeholder="Optional", key=f"title {turn}", persist_state="session")
@@ -93,11 +100,17 @@ def paste_form() -> None:
     known = (
         [] if report.outcome is Outcome.ADDED else ["You had this story already. Its corrections are kept."]
     )
-    for note in (*known, *report.warnings):
+    for note in (*known, *_notes_on(report)):
         st.toast(as_text(str(note)), duration="long")
     st.session_state[_PASTES] += 1
     go_to_document(report.id)
     st.rerun()
+
+
+def _notes_on(report: Imported) -> list[Defect]:
+    """The document's screen says why a story in another language is untagged, so no toast has to."""
+    told = foreign_note(report.language) if report.language else None
+    return [warning for warning in report.warnings if warning.message != told]
 
 
 @st.dialog("Paste a story", width="medium")
@@ -191,6 +204,12 @@ def import_report() -> None:
                 is_wanted = st.button("Find and add them")
             if is_wanted:
                 _import(replace(job.request, tagging=Tagging.ALL_MISSING), imported)
+        if languages := [report.language for report in imported if report.language]:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.info(foreign_caution(languages))
+                is_insisting = st.button("Use them anyway")
+            if is_insisting:
+                _import(replace(job.request, any_language=True), imported)
         if twins := sum(report.twin is not None for report in imported):
             st.warning(twins_caution(twins))
         if undated := sum(report.undated for report in imported):

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from annotator.app.session import as_text, go_to_document, page_width
+from annotator.text.direction import isolated
 from annotator.timeml.wording import count
 from annotator.workspace.assignments import Stage, TeamStatus
 from annotator.workspace.records import Listing
@@ -105,7 +106,7 @@ def name_cell(cell: DeltaGenerator, listing: Listing, owner: str | None = None, 
     if len(listing.name + title) >= room:
         title = title[: max(0, room - 3 - len(listing.name))] + "…"
     cell.button(
-        f"**{as_text(listing.name)}** &nbsp; {as_text(title)}",
+        f"**{as_text(isolated(listing.name))}** &nbsp; {as_text(isolated(title))}",
         key=f"open {listing.id}" + (f" {owner}" if owner is not None else ""),
         type="tertiary",
         disabled=listing.removed,

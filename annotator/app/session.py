@@ -15,6 +15,7 @@ from annotator.access import Access, admit
 from annotator.addresses import URL_VARIABLE, is_local
 from annotator.correction.editor import Editor
 from annotator.rounds.jobs import Launcher
+from annotator.text.direction import with_quotes_isolated
 from annotator.workflows.next_documents import Suggester
 from annotator.workspace.location import open_workspace, workspace_folder
 
@@ -115,7 +116,7 @@ def go_to_document(number: int | None, owner: str | None = None) -> None:
 
 def as_text(text: str) -> str:
     """Escape text for anything that Streamlit reads as Markdown."""
-    escaped = _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.split()))
+    escaped = _PUNCTUATION.sub(r"\\\g<0>", with_quotes_isolated(" ".join(text.split())))
     # Streamlit finds icons, emoji and addresses in the unescaped result; a word joiner breaks them up unseen.
     return re.sub(r"(?<=\\[:@])(?=\S)|(?<=www)(?=\\\.)", "\u2060", escaped)
 

@@ -12,6 +12,7 @@ from annotator.algebra.algebras import ALLEN, Algebra
 from annotator.algebra.closure import Closure
 from annotator.algebra.relations import Relation
 from annotator.correction.review import Review
+from annotator.text.direction import isolated
 from annotator.timeml.label_sets import LabelSet
 from annotator.timeml.links import Link, Pair, pair_of
 from annotator.timeml.wording import link_phrase, mention_name
@@ -124,4 +125,4 @@ def _label(review: Review, members: Sequence[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def _wrapped(name: str, lines: int) -> str:
-    return textwrap.fill(name, 14, max_lines=lines, placeholder="…")
+    return "\n".join(map(isolated, textwrap.wrap(name, 14, max_lines=lines, placeholder="…")))

@@ -13,6 +13,7 @@ from annotator.correction.review import Review
 from annotator.drawing.filters import Filters, nearest_mentions
 from annotator.drawing.svg import Canvas, Element
 from annotator.drawing.whole_graph import fold
+from annotator.text.direction import isolated
 from annotator.timeml.dates import definite_value
 from annotator.timeml.links import Pair
 from annotator.timeml.markables import AXIS, Kind
@@ -121,7 +122,7 @@ class Timeline:
     def _label(self, canvas: Canvas, group: Element, row: _Row) -> None:
         sides = [side for side, end in zip("AB", self.focus or (), strict=False) if end in row.members]
         names = [
-            "document date" if member == self.date else mention_name(self.document, member)
+            "document date" if member == self.date else isolated(mention_name(self.document, member))
             for member in row.members
         ]
         wash = (

@@ -9,7 +9,6 @@ from annotator.errors import ModelError
 from annotator.learning.folders import ModelFolder
 from annotator.learning.installed import INSTALLED
 from annotator.learning.shipped import DEFAULT_MODEL, ROUND, TAGGER, adjusted_model, find_model
-from annotator.proposals.registry import LINK_MODELS
 from annotator.timeml.document import Document
 from annotator.timeml.language import foreign_language
 
@@ -28,6 +27,9 @@ def untaggable_language(document: Document, model: str) -> str | None:
 
 def links_only_english(model: str) -> bool:
     """Tell whether a link model is of one of tlinker's own kinds. One that cannot be read counts as such."""
+    # Importing an English corpus must not have to load the models' code.
+    from annotator.proposals.registry import LINK_MODELS
+
     with suppress(ModelError, OSError):
         kind = _start_of(model).manifest().kind
         return kind != INSTALLED and kind in LINK_MODELS.built_in

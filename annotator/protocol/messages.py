@@ -20,6 +20,7 @@ from annotator.editing.edits import Action, Edit, Refusal
 from annotator.editing.recomputing import recomputed_values
 from annotator.errors import AccessError, TlinkerError
 from annotator.proposals.registry import model_cautions
+from annotator.protocol.language_view import language_view
 from annotator.protocol.link_view import Json, span_links
 from annotator.protocol.review_view import review_view
 from annotator.protocol.scheme_view import scheme_news
@@ -119,6 +120,7 @@ def reply(access: Access, number: int, owner: str, message: Mapping[str, Any]) -
         "model": review.settings.model,
         "models": list(dict.fromkeys([*access.selectable_models(), review.settings.model, ""])),
         "predictions": _predictions(review),
+        "language": language_view(access, permit, review),
         "modelCautions": model_cautions(),
         "estimating": run.pending,
         "modelProblem": run.problem,

@@ -194,7 +194,7 @@ def _span_origins(document: Document) -> tuple[dict[str, tuple[str | bool, ...]]
 
     A third item marks a computed time whose anchor a person chose.
     """
-    origins = {
+    origins: dict[str, tuple[str | bool, ...]] = {
         key: (str(span.origin), span.computed, *([True] if span.anchor_chosen else []))
         for key, span in document.markables.items()
         if span.origin is not Origin.FILE or span.computed

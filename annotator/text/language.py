@@ -6,7 +6,7 @@ import pycld2
 
 # Below this, names and datelines such as "HAVANA (AP)" pass for other languages.
 _FEWEST_BYTES = 25
-_ENOUGH_ENGLISH_PERCENT = 33
+_ENOUGH_ENGLISH_PERCENT = 40
 # The detector sometimes takes English for Scots, for Pig Latin or for Klingon.
 _AS_ENGLISH = frozenset({"en", "un", "sco", "zzp", "tlh"})
 _NAMES = {"ChineseT": "Chinese", "NORWEGIAN_N": "Norwegian", "WARAY_PHILIPPINES": "Waray"}
@@ -22,7 +22,7 @@ _REFUSED = re.compile(
 def other_language(text: str) -> str | None:
     """Return the English name of a text's language, or None if the text counts as English.
 
-    A text counts as English if it is doubtful, if a third of it is English, or if it is only a few words in
+    A text counts as English if it is doubtful, if two fifths of it are English, or if it is only a few words in
     Latin letters.
 
     >>> other_language("Die Fähre fuhr am Montag ab."), other_language("Crews left on Monday.")

@@ -47,7 +47,7 @@ def test_the_anchoring_is_overruled_in_the_dates_dialog(app, screen, page):
     page.get_by_text("What times count from").click()
     choice.select_option("date")
     page.get_by_role("button", name="Apply").click()
-    expect(note).to_have_text("Times count from the date")
+    expect(note).to_have_text("Read as news")
     expect(screen.card.locator(".anchor")).to_have_text("Counted from the document's date 2024-03-13")
 
     page.get_by_role("button", name="Change", exact=True).click()
@@ -57,5 +57,12 @@ def test_the_anchoring_is_overruled_in_the_dates_dialog(app, screen, page):
     expect(page.locator("#notices")).to_contain_text("1 relative value recomputed.")
     expect(page.get_by_label("Value")).to_have_value("1781-07-19")
     screen.press("u")
-    expect(note).to_have_text("Times count from the date")
+    expect(note).to_have_text("Read as news")
     assert parse(screen.download()).anchoring is Anchoring.DATE
+
+    page.get_by_role("button", name="Change", exact=True).click()
+    choice.select_option("story")
+    page.get_by_label("The document's date").fill("2020-01-01")
+    page.get_by_role("button", name="Set the date").click()
+    expect(note).to_have_text("Read as a history")
+    expect(page.locator("#date")).to_contain_text("2020-01-01")

@@ -130,7 +130,8 @@ class Screen:
                 range.setStart(node, at);
                 range.setEnd(node, at + 1);
                 const box = range.getBoundingClientRect();
-                return [isLast ? box.right - 1 : box.left + 1, (box.top + box.bottom) / 2];
+                const isAtRight = Boolean(isLast) !== Boolean(node.parentElement.closest("[dir=rtl]"));
+                return [isAtRight ? box.right - 1 : box.left + 1, (box.top + box.bottom) / 2];
               });
             }""",
             words,

@@ -56,7 +56,7 @@ type ScreenParts = Record<"#model" | "#algebra" | "#mode", HTMLSelectElement> &
 type PlainPart =
   | `#${"name" | "progress progress" | "progress span" | "conflict-count" | "saved" | "scheme" | "notices"}`
   | `#${"banner" | "date span" | "unreviewed" | "unfit" | "overruled" | "text" | "comments" | "why" | "conflicts"}`
-  | `#${"card" | "actions" | "palette" | "fields" | "legend" | "filters"}`
+  | `#${"language" | "card" | "actions" | "palette" | "fields" | "legend" | "filters"}`
   | `#${"axis" | "bars" | "timeline > p" | "rows" | "spans" | "warnings" | "guidelines"}`
   | `[data-panel=${"warnings" | "guidelines"}]`;
 

@@ -248,6 +248,8 @@ declare namespace Wire {
     models: string[];
     /** The model whose predictions came in the file, and how many of them contradict others. */
     predictions: { model: string; unfit: number } | null;
+    /** This is null for English. `unlinked` says that no model proposes links, and `insisted` overrules the language. */
+    language: { name: string; insisted: boolean; unlinked: boolean; mayChange: boolean } | null;
     modelCautions: Record<string, Caution | undefined>;
     modelProblem: string | null;
     estimating: boolean;

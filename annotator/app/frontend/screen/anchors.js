@@ -3,8 +3,8 @@ import { el } from "./dom.js";
 /** @type {Record<Wire.Anchoring, { choice: string, note: string }>} */
 const ANCHORINGS = {
   text: { choice: "Whichever the text suggests", note: "" },
-  date: { choice: "The document's date, as in news", note: "Times count from the date" },
-  story: { choice: "The story's current time, as in a history", note: "Times follow the story" },
+  date: { choice: "The document's date, as in news", note: "Read as news" },
+  story: { choice: "The story's current time, as in a history", note: "Read as a history" },
 };
 
 /**
@@ -38,19 +38,19 @@ export const anchoringNote = ({ state }) => ANCHORINGS[state.anchoring].note;
 
 /**
  * Make the part of the date's dialog in which a person says what the document's times count from.
- * @param {Session} session
+ * @param {Session} session @param {() => void} onsubmit
  */
-export function anchoringForm({ state, spans }) {
+export function anchoringForm({ spans }, onsubmit) {
   const choices = Object.entries(ANCHORINGS).map(([value, { choice }]) =>
-    el("option", { value, selected: value === state.anchoring && "" }, choice),
+    el("option", { value, selected: value === spans.anchoring && "" }, choice),
   );
   const select = el("select", { "aria-label": "What times count from" }, choices);
-  const onsubmit = () => spans.setAnchoring(/** @type {Wire.Anchoring} */ (select.value));
-  return el(
+  const node = el(
     "details",
-    { id: "anchoring", open: state.anchoring !== "text" && "" },
+    { id: "anchoring", open: spans.anchoring !== "text" && "" },
     el("summary", {}, "What times count from"),
     el("p", {}, "A time such as “19 July” or “on Monday” takes the parts that it lacks from:"),
     el("form", { method: "dialog", class: "buttons", onsubmit }, select, el("button", {}, "Apply")),
   );
+  return { node, chosen: () => /** @type {Wire.Anchoring} */ (select.value) };
 }

@@ -249,7 +249,13 @@ export function showDate(dialog, session) {
     title: "Like 2024-03-05",
     "aria-label": "The document's date",
   });
-  const onsubmit = () => spans.setDate(input.value.trim());
+  // Either button saves both fields, so that nothing that was entered is lost.
+  const save = (/** @type {boolean} */ withDate) => {
+    if (withDate) spans.setDate(input.value.trim());
+    spans.setAnchoring(anchoring.chosen());
+  };
+  const onsubmit = () => save(true);
+  const anchoring = anchoringForm(session, () => save(!["", source.dateValue].includes(input.value.trim())));
   open(
     dialog,
     el("h2", {}, "The document's date"),
@@ -265,7 +271,7 @@ export function showDate(dialog, session) {
       el("button", { class: "primary" }, "Set the date"),
       button(dialog, "Cancel", null, { type: "button" }),
     ),
-    anchoringForm(session),
+    anchoring.node,
   );
   input.select();
 }

@@ -1,3 +1,5 @@
+import { withQuotesIsolated } from "./direction.js";
+
 /**
  * Make an element. Strings become text nodes, so a document's words can never be run as markup.
  * @template {keyof HTMLElementTagNameMap} Tag @param {Tag} tag @param {ElementAttributes} attributes
@@ -14,12 +16,14 @@ export function el(tag, attributes = {}, ...children) {
 }
 
 /**
- * Replace a node's children, leaving out the absent ones.
+ * Replace a node's children, leaving out the absent ones. What a string quotes keeps its own direction, by invisible
+ * characters, so text that must stay exact is passed as a text node.
  * @template {Element} T @param {T} node @param {Child[]} children
  */
 export function fill(node, ...children) {
   const present = /** @type {unknown[]} */ (children).flat(Infinity).filter((child) => child || child === 0);
-  node.replaceChildren(.../** @type {(Node | string)[]} */ (present));
+  const shown = present.map((child) => (typeof child === "string" ? withQuotesIsolated(child) : child));
+  node.replaceChildren(.../** @type {(Node | string)[]} */ (shown));
   return node;
 }
 

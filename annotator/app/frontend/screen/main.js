@@ -5,6 +5,7 @@ import { Graph } from "./graph.js";
 import { renderGuidelines, toggleGuidelines } from "./guidelines.js";
 import { renderHeader, renderSaved } from "./header.js";
 import { interpret, leaveField } from "./keys.js";
+import { renderLanguage } from "./language.js";
 import { isInFocus, renderLinks } from "./links.js";
 import { OtherLinks } from "./other-links.js";
 import { renderPalette } from "./palette.js";
@@ -222,6 +223,7 @@ class Screen {
       renderConflicts(this.find("#conflicts"), session, text);
       renderWhy(this.find("#why"), session, text);
       renderTeam(root, session, text);
+      renderLanguage(root, session);
       renderFilters(this.find("#filters"), session);
       this.find("#mode").value = session.mode;
       const inConflict = state.conflicts.flatMap(({ links }) =>

@@ -1,4 +1,5 @@
 import { button, open } from "./dialogs.js";
+import { isolated } from "./direction.js";
 import { el, fill, samePair, targetOf } from "./dom.js";
 
 const MOST_NAME_LETTERS = 24;
@@ -176,9 +177,8 @@ export class OtherLinks {
   /** @param {string} id */
   #name(id) {
     const letters = [...this.text.name(id)];
-    return letters.length > MOST_NAME_LETTERS
-      ? `${letters.slice(0, MOST_NAME_LETTERS - 1).join("")}…`
-      : letters.join("");
+    const isLong = letters.length > MOST_NAME_LETTERS;
+    return isolated(isLong ? `${letters.slice(0, MOST_NAME_LETTERS - 1).join("")}…` : letters.join(""));
   }
 }
 

@@ -1,4 +1,5 @@
 import { count, el, refill } from "./dom.js";
+import { isWithoutModel } from "./language.js";
 import { offTimelineAction, pairOffTimelineAction, reasonOf } from "./off-timeline.js";
 import { aboutDetail, otherLinkActions } from "./other-links.js";
 import { sideActions } from "./team.js";
@@ -23,7 +24,7 @@ export function renderQuestion(root, session, text, run) {
     el(
       "span",
       { class: `side ${name}`, title: text.mention(id).details, "data-off": off || null },
-      text.name(id),
+      el("bdi", {}, text.name(id)),
     );
   const several = focus?.links && focus.links.length > 1 && [focus.links, focus.key];
   refill(card, [words, first, focus?.target, several, firstOff, secondOff], () => [
@@ -242,7 +243,7 @@ function aboutDocument(session) {
   return {
     kicker: session.team?.merge
       ? "No disputes left"
-      : model || predictions || session.mode === "complete"
+      : (model && !isWithoutModel(session)) || predictions || session.mode === "complete"
         ? "No questions left"
         : "Proposals are off",
     phrase: `${work}, no conflicts`,

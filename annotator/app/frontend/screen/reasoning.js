@@ -124,7 +124,7 @@ function chainSentences({ links, dates }, session, text) {
   return sentences.slice(0, MOST_SENTENCES).map((number) =>
     el(
       "blockquote",
-      {},
+      { dir: text.directions[number] },
       text.quote(number, (id, words) => ends.has(id) && el("b", {}, words)),
     ),
   );

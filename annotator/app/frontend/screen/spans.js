@@ -46,6 +46,12 @@ export class Spans {
     return this.find(this.open);
   }
 
+  /** What the document's times count from, with a change that is on its way. */
+  get anchoring() {
+    const { pending, state } = this.session;
+    return pending.filter((request) => request.anchoring).at(-1)?.anchoring ?? state.anchoring;
+  }
+
   /** Which version of the text and its spans this tab has. */
   get held() {
     return { shape: this.session.source.shape, stamp: this.stamp };
@@ -238,7 +244,7 @@ export class Spans {
 
   /** @param {Wire.Anchoring} anchoring */
   setAnchoring(anchoring) {
-    if (anchoring === this.session.state.anchoring && !this.session.pending.length) return;
+    if (anchoring === this.anchoring) return;
     if (this.#send({ action: "set-anchoring", anchoring }, null)) this.session.show({});
   }
 

@@ -108,7 +108,8 @@ export function renderTeam(root, session, text) {
         pair
           ? el("button", { class: "quiet", onclick: () => session.look(endsOf(pair)) }, pairWords(pair, text))
           : "the document",
-        `: ${said}`,
+        ": ",
+        el("bdi", {}, said),
       ),
     ),
   );
@@ -190,8 +191,8 @@ function writeComment(dialog, session, text) {
       ?.text ?? "";
   const area = el(
     "textarea",
-    { rows: 4, maxlength: 5000, autofocus: "", "aria-label": "Comment" },
-    own(subjects[0]),
+    { rows: 4, maxlength: 5000, autofocus: "", dir: "auto", "aria-label": "Comment" },
+    document.createTextNode(own(subjects[0])),
   );
   const subject = el(
     "select",

@@ -1,3 +1,4 @@
+import { directionOf } from "./direction.js";
 import { el, fill, required, targetOf } from "./dom.js";
 import { AXIS } from "./off-timeline.js";
 import { selectedRange, toExtent } from "./selection.js";
@@ -14,6 +15,8 @@ export class TextPane {
   mentions = new Map();
   /** @type {HTMLElement[]} */
   sentences = [];
+  /** @type {("ltr" | "rtl")[]} The direction of each sentence's paragraph. */
+  directions = [];
   /** @type {[node: HTMLElement, className: string][]} The classes that the next `render` takes off again. */
   marked = [];
   /** @type {{ at: number, node: Text }[]} Each text node, with its UTF-16 offset in `whole`. */
@@ -72,6 +75,9 @@ export class TextPane {
     paragraphs.forEach((numbers, at) => {
       const paragraph = pane.children[at] ?? pane.appendChild(el("p"));
       paragraph.className = source.sentences[numbers[0]].header ? "header" : "";
+      const direction = directionOf(numbers.map((number) => this.sentences[number].textContent).join(""));
+      paragraph.setAttribute("dir", direction);
+      for (const number of numbers) this.directions[number] = direction;
       fill(
         paragraph,
         numbers.map((number) => [this.sentences[number], " "]),
@@ -185,7 +191,7 @@ export class TextPane {
         const lead = String(line[0]);
         const before =
           lead.length > CONTEXT_LETTERS ? `…${lead.slice(-CONTEXT_LETTERS).replace(/^\S*/, "")}` : lead;
-        lines.push(el("p", { class: "context" }, before, line.slice(1)));
+        lines.push(el("p", { class: "context", dir: this.directions[number] }, before, line.slice(1)));
       }
     }
     if (lines.length === 1 && target) lines[0].classList.add("alone");
@@ -217,7 +223,8 @@ export class TextPane {
   #mentionNode(id, text) {
     const mention = this.mention(id);
     const classes = `mention ${mention.kind}${text ? "" : " tag"}${mention.attributes[AXIS] ? " off" : ""}`;
-    const node = el("span", { class: classes, "data-mention": id, title: mention.details }, text || id);
+    const words = document.createTextNode(text || id);
+    const node = el("span", { class: classes, "data-mention": id, title: mention.details }, words);
     mention.nodes.push(node);
     return node;
   }
