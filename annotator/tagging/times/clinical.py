@@ -21,20 +21,26 @@ _DOSINGS = {
 _DOSING = "|".join(
     sorted((*_DOSINGS, *(r"\.".join(name) + r"\.?" for name in _DOSINGS)), key=len, reverse=True)
 )
-_DOSE = r"(?:[\d.]*(?:mg|mcg|[µμ]g|g|ml|iu|units?|tab(?:let)?s?|capsules?|drops?|puffs?|po|iv|sc|im|orally)(?:/\w+)?\)?,? \(?)"
+_DOSE = (
+    r"[\d.]*(?:mg|mcg|[µμ]g|g|ml|iu|units?|tab(?:let)?s?|capsules?|drops?|puffs?|po|iv|sc|im|orally)"
+    r"(?:/\w+)?\)?,? \(?"
+)
 _SIDES = {"pre": "BEFORE", "ante": "BEFORE", "post": "AFTER", "peri": "APPROX", "intra": "", "neo": "AFTER"}
 
 
 def _is_a_dosing(context: Context) -> bool:
     """Not a takeover bid, even in a headline's capitals."""
     previous = context.token(-1)
-    is_marked = context.written in ("BID", "TID", "QID", "QD", "QHS") and not (
-        previous and previous.text.isupper()
+    is_marked = context.written == "BID" and not (previous and previous.text.isupper())
+    return (
+        is_marked
+        or context.written.lower() in ("tid", "qid", "qd", "qod", "qhs")
+        or context.written.count(".") > 2
+        or bool(context.preceded_by(_DOSE))
     )
-    return is_marked or context.written.count(".") > 2 or bool(context.preceded_by(_DOSE))
 
 
-@RULES.add(_DOSING, r"\b(?:[qbt]\.?[iodahp]\.?[dsm]?|o\.?d)\b", _is_a_dosing)
+@RULES.add(_DOSING, rf"\b(?:{_DOSING})(?!\w)", _is_a_dosing)
 def _dosing(found: Match, context: Context) -> Timex:
     return _DOSINGS[found[0].replace(".", "")]
 

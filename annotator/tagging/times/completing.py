@@ -1,14 +1,18 @@
 """The year of a day, a month or a season that is written without one."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from math import log1p
 
 from annotator.tagging.times.context import Context
 from annotator.tagging.times.periods import SEASON_MONTHS, Day, Unit
+from annotator.tagging.times.story import Antecedent
 from annotator.tagging.times.tense import FUTURE, PAST, UNKNOWN
 from annotator.tagging.times.words import (
     DAY_NUMBER,
     DIRECTIONS,
+    ERA_YEAR,
+    FULL_MONTH,
     MONTH,
     MONTHS,
     SEASON,
@@ -23,13 +27,18 @@ _MEMBER = (
     rf"(?:(?:the|early|late|mid|end of|{WEEKDAY},?)[ -]){{0,3}}"
     rf"(?:{DAY_NUMBER}(?: (?:of )?{MONTH})?|{MONTH}(?: {DAY_NUMBER})?|{SEASON})"
 )
-_REST_OF_LIST = rf"(?P<members>(?:(?:, |{THROUGH}){_MEMBER})*(?:{THROUGH}|/){_MEMBER})(?:, ?| | of )(?P<year>{YEAR_PHRASE})"
+_REST_OF_LIST = (
+    rf"(?P<members>(?:(?:, |{THROUGH}){_MEMBER})*(?:{THROUGH}|/){_MEMBER})"
+    rf"(?:, ?| | of )(?P<year>{YEAR_PHRASE})"
+)
 LIST_SIGHT = 160
 _UNTOLD = Day(0, known=Unit.MILLENNIUM)
 _NAMED = re.compile(rf"\b(?:{MONTH}|{SEASON})")
-_RANGE = re.compile(r" ?- ?| (?:to|through|until|till) (?:the )?")
-# So many months before the story's time a date is in the next year, and so many after it in the year before.
-_TURNS = {FUTURE: (3, 12), UNKNOWN: (8, 11), PAST: (12, 6)}
+_START_OF_RANGE = rf"{MONTH}(?: {DAY_NUMBER})?(?:,? \d{{3,4}})?( ?- ?| (?:to|through|until|till) )"
+_STATED = re.compile(rf"\b({FULL_MONTH})(?: \d\d?,?)? ({ERA_YEAR}|\d{{4}})\b")
+_AHEAD_SIGHT = 2500
+# These are the costs of a story's moves, chosen on eight histories. See `_cost`.
+_BACKWARD, _NEW_YEAR, _PASSING_OVER, _TO_THE_NEXT, _FAR = 1.5, 2.2, 1.2, 0.7, 24
 
 
 def steps_to(position: int, current: int, cycle: int, which: str | None, direction: int) -> int:
@@ -50,7 +59,7 @@ def side_of(which: str | None) -> int:
 def complete_year(
     month: int, which: str | None, context: Context, by_date: Callable[[Day], int]
 ) -> int | None:
-    """Return the year of a time in this month. Where the text gives none, `by_date` finds it from the document's date."""
+    """Return the year of a time in this month. If the text gives none, `by_date` works from the document's date."""
     day = _told_year(month, which, context)
     if day is None:
         return by_date(today) if (today := context.today) else None
@@ -74,16 +83,44 @@ def _told_year(month: int, which: str | None, context: Context) -> Day | None:
         *_, last = month, *(_month_of(name) for name in _NAMED.findall(rest["members"]))
         end = context.shared_with(rest.start("year"), None if year is None else Day(year, last))
         return Day(end.year - (end.month < month)) if end else _UNTOLD
-    latest = context.story.latest
-    is_range = latest and _RANGE.fullmatch(context.folded.text, latest.end, context.start)
-    if latest and is_range and latest.precision < Unit.QUARTER and (start := context.day_of(latest)):
+    latest, joint = context.story.latest, context.preceded_by(_START_OF_RANGE)
+    if latest and joint and latest.end == joint.start(1) and (start := context.day_of(latest)):
         return Day(start.year + (month < start.month))
     if not (told := context.told()):
         return None
-    if (start := context.day_of(told)) is None or start.known > Unit.QUARTER:
-        return start or _UNTOLD
-    behind, ahead = _TURNS[context.story.direction]
-    return Day(start.year + (start.month - month >= behind) - (month - start.month >= ahead))
+    if told.day is None or told.day.known > Unit.YEAR:
+        return context.day_of(told) or _UNTOLD
+    anchor, year = _likeliest(month, [told] if context.is_directed else context.story.rivals(told), context)
+    context.day_of(anchor)
+    return Day(year)
+
+
+def _likeliest(month: int, anchors: Sequence[Antecedent], context: Context) -> tuple[Antecedent, int]:
+    """Choose the anchor and the year that make the story's path shortest, on to the next date that it states.
+
+    So a story that has glanced at 2008 comes back to 2003, if that is where it goes on.
+    """
+    direction = context.story.direction
+    stated = _STATED.search(context.folded.text, context.end, context.end + _AHEAD_SIGHT)
+    next_year = year_of(stated[2], context) if stated and context.story.is_history else None
+    paths = []
+    for passed, anchor in enumerate(anchors):
+        start = anchor.day or _UNTOLD
+        for turn in (0, 1, -1) if start.known < Unit.YEAR else (0,):
+            year = start.year + turn
+            steps = 3 if start.known is Unit.YEAR else 12 * turn + month - start.month
+            cost = _cost(steps, direction) + _NEW_YEAR * abs(turn) + _PASSING_OVER * passed
+            if stated and next_year is not None:
+                cost += _TO_THE_NEXT * _cost(12 * (next_year - year) + MONTHS[stated[1]] - month, UNKNOWN)
+            paths.append((cost, anchor, year))
+    return min(paths, key=lambda path: path[0])[1:]
+
+
+def _cost(months: int, direction: int) -> float:
+    """A story mostly moves a little way ahead. A plan never lies behind it, and "had" looks back."""
+    months *= -1 if direction == PAST else 1
+    length = log1p(min(abs(months), _FAR))
+    return length if months >= 0 else 1 + _BACKWARD * length + 2 * (direction == FUTURE)
 
 
 def _month_of(name: str) -> int:

@@ -65,9 +65,8 @@ class Context(Place):
     @property
     def today(self) -> Day | None:
         """This is the day of "today" and "ago": the document's, unless a history is quoting someone."""
-        story = self.story
-        is_told = self.given.anchoring is Anchoring.STORY or (story.is_quoting and story.is_history)
-        return self.day_of(story.time() if is_told else None)
+        is_told = self.given.anchoring is Anchoring.STORY or self.story.is_quoting
+        return self.day_of(self.story.time() if is_told else None)
 
     def told(self) -> Antecedent | None:
         """Return the time that the story has reached, if the text is telling one here."""
@@ -91,8 +90,8 @@ class Context(Place):
         """
         if self.is_directed:
             return self.given.anchors[self.number]
-        if told := self.story.time():
-            return told
+        if (told := self.story.time()) and not max(unit, Unit.YEAR) < told.precision:
+            return self.story.last_named(told)
         looks_back = self.direction == PAST
         precise = (
             latest

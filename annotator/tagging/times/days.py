@@ -30,7 +30,7 @@ from annotator.tagging.times.years import year_of
 
 RULES = Rules()
 
-_LEAD = rf"(?:(?P<which>{DEICTIC}) )?(?:(?P<weekday>{WEEKDAY}|{SHORT_WEEKDAY})\.?,? )?"
+_LEAD = rf"(?:(?P<which>{WHICH}) )?(?:(?P<weekday>{WEEKDAY}|{SHORT_WEEKDAY})\.?,? )?"
 _TAIL = rf"(?:(?:, ?| | of )(?P<year>{YEAR_PHRASE}))?"
 _EARLY_YEAR = r",? (?P<year>[1-9]\d\d)"
 _MONTH_FIRST = rf"{_LEAD}(?P<month>{MONTH}) ?(?:the )?(?P<day>{DAY_NUMBER})"
@@ -63,11 +63,16 @@ def year_of_day(month: int, day: int, which: str | None, context: Context) -> in
     return complete_year(month, which, context, by_date)
 
 
+def _starts_a_clause(context: Context) -> bool:
+    """As in "said that May 5 was too late"."""
+    return context.written.startswith("that ") and context.tag(-context.written.count(" ")) != "DT"
+
+
 def _is_a_date(context: Context) -> bool:
     """Not "the 20 may leave", "will march 10 miles", "it may first need" or "in May 20 people left"."""
     if context.preceded_by("in ") and context.followed_by(f" {COUNTED}"):
         return False
-    if context.preceded_by(r"on \d\d? "):
+    if context.preceded_by(r"on \d\d? ") or _starts_a_clause(context):
         return False
     has_year = re.search(r"\d{4}", context.written)
     return bool(has_year or not re.search(r"\b(may|march|mar|august|dec|sep)\b", context.written))
@@ -90,7 +95,7 @@ def _day_of_month(found: Match, context: Context) -> Timex:
     month, day = month_number(found["month"]), whole(found["day"])
     if found["year"]:
         return Timex(day_value(year_of(found["year"], context), month, day))
-    year = year_of_day(month, day, found["which"], context)
+    year = year_of_day(month, day, None if found["weekday"] else found["which"], context)
     if year and found["weekday"] and context.anchor is None:
         near = (day_in(candidate, month, day) for candidate in (year, year - 1, year + 1))
         year = next((each.year for each in near if each and each.weekday == WEEKDAYS[found["weekday"]]), year)
@@ -142,7 +147,7 @@ def _month_of_year(found: Match, context: Context) -> Timex:
 def _is_a_month(context: Context) -> bool:
     """Not a verb, an adjective or part of a name such as Theresa May or April Jones."""
     name = context.written.split()[-1]
-    if context.written.startswith("that ") and context.tag(-1) == "IN":
+    if _starts_a_clause(context):
         return False
     if name.lower() not in ("march", "april", "may", "june", "august"):
         return True
@@ -161,16 +166,19 @@ def _is_a_month(context: Context) -> bool:
     return bool(context.preceded_by(_BEFORE_A_MONTH) or not (is_name or name.lower() == "may"))
 
 
+def _is_a_short_month(context: Context) -> bool:
+    """Not Jan Morris or Mar del Plata."""
+    if context.written.split()[-1].islower():
+        return False
+    if context.written.endswith("."):
+        return " " in context.written or bool(context.preceded_by(_BEFORE_A_MONTH))
+    is_placed = " " in context.written or context.preceded_by("(?:in|since|until|early|late|mid)[ -]")
+    is_listed = context.followed_by(rf"(?:(?:, |{THROUGH}){MONTH})+")
+    return bool(is_listed or (is_placed and not context.followed_by(" del?|'s") and context.tag(1) != "NNP"))
+
+
 @RULES.add(rf"(?:({WHICH}) )?({FULL_MONTH})", MONTH_CUE, _is_a_month)
-@RULES.add(
-    rf"(?:({DEICTIC}) )?(?!{FULL_MONTH})({MONTH})",
-    MONTH_CUE,
-    lambda context: (
-        context.written.endswith(".")
-        and context.preceded_by(_BEFORE_A_MONTH)
-        and not context.written.islower()
-    ),
-)
+@RULES.add(rf"(?:({DEICTIC}) )?(?!{FULL_MONTH})({MONTH})", MONTH_CUE, _is_a_short_month)
 def _month(found: Match, context: Context) -> Timex:
     which, month = found[1], month_number(found[2])
 

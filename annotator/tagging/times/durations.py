@@ -26,6 +26,8 @@ def _is_a_length(context: Context) -> bool:
     words = context.written.lower()
     if context.followed_by(f"[ -](?:{_AGED})") or context.preceded_by("aged? (?:of )?"):
         return False
+    if "," in words and context.followed_by(rf" (?:an?|per|each) {UNIT}"):
+        return False
     if re.match(rf"an? {PLURAL_UNIT}\b", words):
         return False
     if words.startswith("last ") and context.preceded_by("(?:will|would|could|should|may|might|can|to|not) "):

@@ -35,14 +35,13 @@ _SHORT_UNITS = {
     }.items()
     for short in shorts.split()
 }
-# Each alternative starts with one of few characters, or at a word, as this is searched through the whole text.
 _ODDITY = re.compile(
     rf"(?P<gap>\s[\s{_INVISIBLE}]+)"
     rf"|(?P<hidden>\u00ad\s*\n\s*|[{_INVISIBLE}]+)"
     r"|(?P<broken>[-\u2010][ \t]*\r?\n[ \t]*(?=\w))"
     r"|(?P<joined>[\ufb00-\ufb06\uff01-\uff5e])"
     rf"|(?<=\d)(?:(?P<unit>[ \u00a0\u202f-]?(?i:{any_of(_SHORT_UNITS)}|{UNIT}))|(?P<ending> (?:st|nd|rd|th)))"
-    r"(?![^\W\d]|\.\w|['’]\w)"
+    r"(?![^\W\d]|[./'’]\w)"
     rf"|\b(?P<short>(?i:{any_of(_SHORT_WORDS)}))\b"
 )
 _OWN_HYPHEN = re.compile(

@@ -66,7 +66,9 @@ _MOVING = {
     rf"(?:({WHICH}) )?({any_of(_FIXED | _MOVING)})( week(?:end)?)?(?:(?:,? | of )({YEAR_PHRASE}))?",
     "day|christmas|easter|thanksg|hallow|juneteenth|'s eve",
     lambda context: (
-        not context.written.islower() and not context.followed_by(" (?:island|trees?|cards?|eggs?)|-themed")
+        not context.written.islower()
+        and not context.preceded_by("white |father |merry ")
+        and not context.followed_by(" (?:island|trees?|cards?|eggs?)|-themed")
     ),
 )
 def _holiday(found: Match, context: Context) -> Timex:

@@ -17,9 +17,11 @@ _KIND = (
 )
 _UNIT = f"(?:{UNIT}|fortnights?)"
 PART = rf"(?:{AMOUNT}(?: {_KIND})?[ -]{_UNIT}(?: and a (?:half|quarter(?! of)))?)"
-COMPOUND = rf"(?:{PART}(?:,? (?:and )?{PART}){{1,3}})"
+COMPOUND = rf"(?:{PART}(?:(?:,? and |,? (?!an? )){PART}){{1,3}})"
+# In "a quarter of an hour" the quarter is no unit.
 _READ_PART = re.compile(
-    rf"(?:,? (?:and )?)?(?:(.+?)(?: {_KIND})?[ -])??({_UNIT})\b(?![ -](?:of )?(?:an? )?{_UNIT})(?: and (a half|a quarter)\b(?! of| {_UNIT}))?"
+    rf"(?:,? (?:and )?)?(?:(.+?)(?: {_KIND})?[ -])??(?!quarters?[ -](?:of )?(?:an? )?{_UNIT})({_UNIT})\b"
+    rf"(?: and (a half|a quarter)\b(?! of| {_UNIT}))?"
 )
 
 

@@ -9,6 +9,8 @@ _PARTS = {
     **dict.fromkeys(["early", "the early", "early in", "the beginning of", "the start of"], "START"),
     **dict.fromkeys(["mid", "the mid", "the middle of"], "MID"),
     **dict.fromkeys(["late", "the late", "late in", "the end of", "end", "the close of"], "END"),
+    **{f"the {first} {part} of": "START" for first in ("first", "early") for part in ("half", "part")},
+    **{f"the {last} {part} of": "END" for last in ("second", "latter") for part in ("half", "part")},
     **dict.fromkeys(["earlier", "later", "earlier in", "later in", "sometime", "the rest of"], ""),
 }
 _BOUNDS = {

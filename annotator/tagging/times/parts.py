@@ -1,5 +1,6 @@
 """Times that are counted off within a longer one, as "the second Tuesday of next month" and "day 3" are."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -16,16 +17,27 @@ from annotator.tagging.times.periods import (
     weekday_value,
 )
 from annotator.tagging.times.rules import Match, Rules, Timex, Type, first_reading, is_not_a_name
-from annotator.tagging.times.words import DATE, FULL_MONTH, UNITS, WEEKDAY, WEEKDAYS, WHICH, YEAR, YEAR_PHRASE
+from annotator.tagging.times.words import (
+    DATE,
+    FULL_MONTH,
+    UNITS,
+    WEEKDAY,
+    WEEKDAYS,
+    WHICH,
+    YEAR,
+    YEAR_PHRASE,
+    any_of,
+)
 
 RULES = Rules()
 
-_FROM_THE_END = {"last": -1, "final": -1, "penultimate": -2, "second-last": -2, "second to last": -2}
-_NTH = rf"(?:second[ -](?:to )?last|{ORDINAL}|last|final|penultimate)"
+_FROM_THE_END = {"last": -1, "final": -1, "penultimate": -2, "second last": -2, "second to last": -2}
+_NTH = rf"(?:{any_of(_FROM_THE_END)}|{ORDINAL})"
 _UNIT = rf"(?:day|weekend|week|month|year|{WEEKDAY})"
 _PERIOD = (
     rf"(?:(?:{WHICH} )?{FULL_MONTH}(?: (?:of )?{YEAR_PHRASE})?|q[1-4] {YEAR}|{YEAR_PHRASE}|the \d{{3}}0s"
-    rf"|the {ORDINAL} (?:century|quarter(?: of {YEAR_PHRASE})?)|(?:{WHICH}|the) (?:week|month|quarter|year|decade|century))"
+    rf"|the {ORDINAL} (?:century|quarter(?: of {YEAR_PHRASE})?)"
+    rf"|(?:{WHICH}|the) (?:week|month|quarter|year|decade|century))"
 )
 _CUE = r"(?:day|end|week|month|year) (?:of|in) "
 _STAY = "(?:post[ -]?(?:op(?:erative)?|partum|natal)|hospital|icu|treatment|study|gestational)"
@@ -45,10 +57,7 @@ def _read(words: str, context: Context) -> Day | None:
 )
 def _nth_of_period(found: Match, context: Context) -> Timex:
     """A week is the period's if its Thursday is, as in ISO 8601, and a weekend if its Saturday is."""
-    name, nth = (
-        found["unit"],
-        _FROM_THE_END.get(found["nth"].replace("second last", "second-last")) or whole(found["nth"]),
-    )
+    name, nth = found["unit"], _FROM_THE_END.get(found["nth"]) or whole(found["nth"])
     weekday = WEEKDAYS.get(name) or {"week": _THURSDAY, "weekend": _SATURDAY}.get(name)
     unit, day = Unit.WEEK if weekday else UNITS[name], None
     if (period := _read(found["period"], context)) and not period.known < unit:
@@ -67,20 +76,19 @@ def _week_of_day(found: Match, context: Context) -> Timex:
     return Timex(value_of(_read(found[2], context), Unit.WEEK) + ("-WE" if found[1] else ""))
 
 
-@RULES.add(
-    "the (?:first|last|final) (hour|week|month|year|decade)",
-    r"the (?:first|last|final) ",
-    lambda context: context.followed_by(" of"),
-)
-@RULES.add(
-    "(?:first|last|final) (week|month|year)",
-    "first|last|final",
-    lambda context: context.preceded_by("(?:his|her|their|my|your) "),
-)
+@RULES.add("(the )?(?:first|last|final) (hour|week|month|year|decade)", "first|last|final")
 def _stretch_of_event(found: Match, context: Context) -> Timex | None:
-    """The last month of a war is not last month."""
-    is_owned = found[0].startswith("the") or context.preceded_by("(?:his|her|their|my|your) ")
-    return Timex(duration_value(Fraction(1), UNITS[found[1]]), Type.DURATION) if is_owned else None
+    """The last month of a war is not last month, and nor is "his last month"."""
+    is_owned = context.followed_by(" of") if found[1] else context.preceded_by("(?:his|her|their|my|your) ")
+    return Timex(duration_value(Fraction(1), UNITS[found[2]]), Type.DURATION) if is_owned else None
+
+
+def _is_numbered(context: Context) -> bool:
+    """Not "that day 3 people died" or "5 mg/day 2 times"."""
+    is_its_own = context.preceded_by(
+        r"(?:an?|per|the|that|this|last|next|same|each|every|one|\w+ing|\d+)[ -]|\w+/"
+    )
+    return not is_its_own and not context.counts_something
 
 
 def _is_placed(context: Context) -> bool:
@@ -88,20 +96,9 @@ def _is_placed(context: Context) -> bool:
     return is_not_a_name(context) and bool(context.preceded_by("(?:on|by|until|till|from|at|during|in) "))
 
 
+@RULES.add(rf"(?:{_STAY} )?(day|week|month) ?#? ?(?:\d{{1,3}}|{BELOW_100})", "day|week|month", _is_numbered)
 @RULES.add(
-    rf"(?:{_STAY} )?(day|week|month) ?#? ?(?:\d{{1,3}}|{BELOW_100})",
-    r"(?:day|week|month) ?[#\w]",
-    lambda context: (
-        not context.counts_something
-        and not context.preceded_by(
-            r"(?:an?|per|the|that|this|last|next|same|each|every|one|\w+ing|\d+)[ -]|\w+/"
-        )
-    ),
-)
-@RULES.add(
-    r"(?:pod|hd|ppd|dol)() ?[#-]? ?\d{1,3}",
-    r"(?:pod|hd|ppd|dol) ?[#-]? ?\d",
-    lambda context: context.written.startswith("POD") or "#" in context.written,
+    r"(?:pod|hd|ppd)() ?[#-]? ?\d{1,3}", "pod|hd|ppd", lambda context: re.match("POD|.*#", context.written)
 )
 @RULES.add(rf"(?:the )?{ORDINAL} {_STAY} (day|week|month|year)", _STAY)
 @RULES.add(rf"the (?:{ORDINAL}|last|final) (day)", "day", _is_placed)

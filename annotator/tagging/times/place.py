@@ -7,15 +7,14 @@ from functools import cache, cached_property
 
 from annotator.nlp.tokens import Sentence, Token
 from annotator.tagging.times.folding import Folded
-from annotator.tagging.times.tense import PAST, UNKNOWN, dates_the_saying, direction_at
+from annotator.tagging.times.tense import PAST, UNKNOWN, clause_of, dates_the_saying, direction_at
 from annotator.tagging.times.words import FULL_MONTH
 
 SIGHT = 60
 _NUMERIC_DATE = re.compile(r"(?<![\w/.-])(\d\d?)([/.-])(\d\d?)\2(?:\d{4}|\d\d)(?![\w/])")
 _WORDED_DATE = re.compile(rf"\b(?:(\d\d?(?:st|nd|rd|th)? ){FULL_MONTH}|{FULL_MONTH} \d\d?(?:st|nd|rd|th)?)\b")
-
 _NAMED_YEAR = re.compile(
-    rf"\b(?:(?:in|{FULL_MONTH}) (\d{{3,4}})(?:[,.] | the | s?he |\.?\Z)|(\d{{3,4}}) (?:bce?|ad)\b)"
+    rf"\b(?:(?:in|{FULL_MONTH}) (\d{{3,4}})\b(?![,.]\d| \w+[^a]s\b)|(\d{{3,4}}) (?:bce?|ad)\b)"
 )
 
 
@@ -37,9 +36,9 @@ class Place:
         """The words with their capitals."""
         return self.folded.cased[self.start : self.end]
 
-    def preceded_by(self, pattern: str) -> re.Match[str] | None:
+    def preceded_by(self, pattern: str, sight: int = SIGHT) -> re.Match[str] | None:
         """The pattern starts at the edge of a word, and must include any space before the time."""
-        return _ending(pattern).search(self.folded.text, max(0, self.start - SIGHT), self.start)
+        return _ending(pattern).search(self.folded.text, max(0, self.start - sight), self.start)
 
     def followed_by(self, pattern: str, sight: int = SIGHT) -> re.Match[str] | None:
         return _starting(pattern).match(self.folded.text, self.end, self.end + sight)
@@ -65,6 +64,12 @@ class Place:
         """This is the nearest verb above the place, with a tense or without."""
         head = self.head
         return next((above for above in head.ancestors() if above.is_verb), None) if head else None
+
+    @property
+    def is_past(self) -> bool:
+        """Whether its clause is in a past tense, or has none."""
+        clause = clause_of(self.token())
+        return clause is None or clause[1].finite == "past"
 
     @property
     def starts_with_preposition(self) -> bool:

@@ -96,7 +96,10 @@ def _is_the_current_one(context: Context) -> bool:
     is_qualified = context.followed_by(
         " (?:of|after|before|following|leading|when|that|he|she|they|it|i|we|the)|-[a-z]+"
     )
-    return not is_qualified and context.written[1:].islower()
+    is_part = context.preceded_by("(?:end|start|rest|middle|beginning) of ") and not context.followed_by(
+        " (?:of|after|before)"
+    )
+    return bool(is_part or not is_qualified) and context.written[1:].islower()
 
 
 @RULES.add(
@@ -132,7 +135,7 @@ def _end(found: Match, context: Context) -> Timex:
     lambda context: not context.followed_by(" (?:of|before|after)"),
 )
 def _weekend(found: Match, context: Context) -> Timex:
-    is_told = not found[1] and context.story.is_history
+    is_told = not found[1] and context.story.is_history and context.told()
     today = context.day_of(context.antecedent(Unit.WEEK)) if found[2] or is_told else context.today
     if found[2] or is_told:
         steps = side_of(found[2]) * (found[2] != "the following" or bool(today and today.weekday > 4))
@@ -172,9 +175,10 @@ def _offset(found: Match, context: Context) -> Timex | None:
         return Timex(length_value(length), Type.DURATION)
     if amount is None or amount * unit.months > _BEYOND_THE_CALENDAR:
         return Timex("PAST_REF" if sign < 0 else "FUTURE_REF")
-    if length == [(1, Unit.YEAR)] and sign < 0 and (month := _compared_month(context)):
+    if length == [(Fraction(1), Unit.YEAR)] and sign < 0 and (month := _compared_month(context)):
         return Timex(value_of(shift(context.day_of(month), unit, -1), Unit.MONTH))
-    day = context.day_of(context.antecedent(min(unit, Unit.YEAR))) if is_anaphor else context.today
+    is_told = is_anaphor or (context.story.is_history and context.story.direction == PAST)
+    day = context.day_of(context.antecedent(min(unit, Unit.YEAR))) if is_told else context.today
     for count, step in length:
         day = shift(day, step, count and sign * count)
     if unit < Unit.DAY:

@@ -89,7 +89,8 @@ def resolve_times(
     [{'type': 'DATE', 'value': '2025-01', 'temporalFunction': 'true'}]
     """
     return [
-        reading and reading.attributes for reading in read_times(text, sentences, extents, date, anchoring)
+        reading.attributes if reading else None
+        for reading in read_times(text, sentences, extents, date, anchoring)
     ]
 
 
@@ -144,7 +145,7 @@ def read_all(context: Context) -> list[Reading | None]:
             and (padded := _PADDED.fullmatch(words))
         ):
             words = padded[1] or padded[2] or padded[3]
-        readings.append(timex and _reading(timex, context))
+        readings.append(_reading(timex, context) if timex else None)
         is_point = timex is None or timex.type in (Type.DATE, Type.TIME)
         if words and is_point and not (_COMPARISON.search(words) and not context.story.is_history):
             context.remember(timex.value if timex else "")

@@ -32,8 +32,7 @@ def _is_a_short_weekday(context: Context) -> bool:
 def _weekday(found: Match, context: Context) -> Timex:
     which, weekday = found[1], WEEKDAYS[found[2]]
     told = None if which else context.told()
-    # News has far more bare weekdays than stories have, so one needs a day to follow.
-    if told and (told.precision is Unit.DAY or context.story.is_history) and not context.story.is_reporting:
+    if told and (context.is_directed or context.story.sets_weekdays(told)):
         start, direction = context.day_of(told), context.story.direction or FUTURE
         direction = PAST if context.followed_by("'s") else direction
     else:

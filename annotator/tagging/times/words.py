@@ -58,7 +58,8 @@ ZONE = (
 COUNTED = (
     "(?:people|persons|men|women|children|troops|soldiers|workers|employees|staff|jobs|points|shares|units|tons"
     "|tonnes|pounds|dollars|euros|yen|miles|feet|ft|met(?:er|re)s|kilomet(?:er|re)s|km|kg|m|mm|[mg]b|rpm|acres"
-    "|m[gl]|[mµu]?mol|i?u|(?:[a-z]+ ){0,2}cells|barrels|votes|words|pages|copies|times|others|per ?cent|million|billion|[a-z]+ (?:avenue|street|road))"
+    "|m[gl]|[mµu]?mol|i?u|(?:[a-z]+ ){0,2}cells"
+    "|barrels|votes|words|pages|copies|times|others|per ?cent|million|billion|[a-z]+ (?:avenue|street|road))"
 )
 """Words after which four digits are a number and not a year."""
 ERA = r"(?:bce?|b\.c\.(?:e\.)?|a\.d\.|ad|ce|c\.e\.)"

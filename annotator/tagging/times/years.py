@@ -52,12 +52,19 @@ def _tells_of(year: int, context: Context) -> bool:
 def _is_an_early_year(context: Context) -> bool:
     """Not "in 300 cases" or "one in 500"."""
     token = context.token()
-    if not token or context.counts_something or context.preceded_by(r"(?:\d|one|two|\d+) in "):
+    if (
+        not token
+        or (context.counts_something and not context.followed_by(r"-\d+"))
+        or context.preceded_by(r"(?:\d|one|two|\d+) in ")
+    ):
         return False
-    if context.preceded_by("(?:in|since|until|year) "):
-        return token.dep != "nummod" or context.tag(1) == "NNP"
+    if context.preceded_by("(?:in|since|until) "):
+        return token.dep != "nummod" or context.tag(1) in ("NNP", "DT", "PRP")
     is_placed = context.preceded_by(rf"(?:by|of|from|before|after|between|early|late) |\d{{3}}{THROUGH}")
-    return bool(is_placed) and token.dep != "nummod" and _tells_of(int(context.written), context)
+    is_range = context.followed_by(r"-\d{3,4}(?=[).,])")
+    return bool(is_range or (is_placed and token.dep != "nummod")) and _tells_of(
+        int(context.written), context
+    )
 
 
 def _is_year(context: Context) -> bool:
@@ -112,7 +119,7 @@ def _year(found: Match, context: Context) -> Timex:
 
 @RULES.add(rf"(?:the year|(?:the )?(?:fiscal|financial|calendar)(?: year)?|fy) ?({YEAR}|'?\d\d)", r"\d")
 @RULES.add(rf"the ({YEAR}) (?:(?:fiscal|financial|calendar|tax|model|crop) )?year", r"\d{4}")
-@RULES.add(rf"the year ({SPELLED_YEAR}|two thousand)", "year")
+@RULES.add(rf"the year ({SPELLED_YEAR}|two thousand|{ERA_YEAR}|[1-9]\d\d)", "year")
 def _called_a_year(found: Match, context: Context) -> Timex:
     return Timex(year_value(year_of(found[1], context)))
 
