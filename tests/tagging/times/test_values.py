@@ -1,32 +1,12 @@
 """Each case is a model-written sentence, with its times in brackets and their values after a bar."""
 
-import re
 from datetime import date
 
 import pytest
 
 from annotator.nlp.parsing import parse_text
 from annotator.tagging.times import find_times, resolve_times
-from annotator.text.sentences import split_sentences
-
-WEDNESDAY = date(2024, 3, 13)
-_TIME = re.compile(r"\[(.*?)\|(.*?)\]", re.DOTALL)
-
-
-def find(text, day=WEDNESDAY):
-    return find_times(text, parse_text(text, split_sentences(text)), day)
-
-
-def plain(marked):
-    return _TIME.sub(r"\1", marked)
-
-
-def mark(text, day):
-    for each in reversed(find(text, day)):
-        shown = (each.attributes.get(name) for name in ("value", "mod", "quant", "freq"))
-        text = f"{text[: each.start]}[{text[each.start : each.end]}|{' '.join(filter(None, shown))}]{text[each.end :]}"
-    return text
-
+from tests.support.times import WEDNESDAY, find, mark, plain
 
 DATED = """
 It opened on [March 3, 1998|1998-03-03] and shut on [the 21st of June 2001|2001-06-21].
@@ -120,9 +100,9 @@ def test_at_the_turn_of_a_week_the_tense_says_which(marked, day):
     assert mark(plain(marked), day) == marked
 
 
-def test_only_values_that_follow_the_date_are_marked_so():
+def test_only_values_that_are_counted_from_another_are_marked_so():
     found = find("In 1990 and that year, but now, for a week, last year and that year.")
-    assert ["temporalFunction" in each.attributes for each in found] == [False] * 4 + [True] * 2
+    assert ["temporalFunction" in each.attributes for each in found] == [False, True, False, False, True, True]
 
 
 def test_only_the_given_sentences_are_searched():
