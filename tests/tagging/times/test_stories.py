@@ -14,7 +14,7 @@ The army left in [November 1776|1776-11]. It reached the river in [January|1777-
 The mill opened in [May 1902|1902-05]. Its roof had been finished in [March|1902-03].
 They sailed on [28 May 1940|1940-05-28] and landed on [the 2nd|1940-06-02].
 She was born in [1931|1931]. In [the summer|1931-SU] her family moved.
-{PAST}The siege began in [March 1743|1743-03]. The [1720|1720] wall fell in [July|1743-07].
+{PAST}The siege began in [March 1743|1743-03]. The [1720|1720] wall held. The town fell in [July|1743-07].
 {PAST}The siege began on [6 June 1944|1944-06-06]. On [Friday|1944-06-09] the town fell.
 {PAST}The siege began on [2 June 1781|1781-06-02]. "We attack [tomorrow|1781-06-03]," he wrote.
 {PAST}The siege began in [June 1781|1781-06]. A museum will open in [October|2024-10].
