@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from functools import cache, cached_property, reduce
 from operator import or_
+from typing import NamedTuple
 
 from annotator.algebra.points import PointGraph, point_form
 from annotator.algebra.relations import ANYTHING, BASE, ENDPOINT_ORDERS, EQUALS, Constraint, Relation, members
@@ -23,6 +24,16 @@ def allowed_by_orders(*possible: int) -> Relation:
         for base, order in ENDPOINT_ORDERS.items()
         if all(signs >> (sign + 1) & 1 for signs, sign in zip(possible, order, strict=True))
     )
+
+
+class Point(NamedTuple):
+    """A point is the start or the end of an interval. The other fields are bit sets of points' numbers."""
+
+    number: int
+    earlier: int
+    no_later: int
+    no_earlier: int
+    later: int
 
 
 class Closure:
@@ -136,6 +147,17 @@ class Closure:
         """
         start = self._start(interval)
         return [(point, self._onward[point], self._later[point]) for point in (start, start + 1)]
+
+    def points(self, interval: str) -> tuple[Point, Point] | None:
+        """Return an interval's start and its end, which has the next number, or None if nothing is known of it."""
+        if (start := self._starts.get(interval)) is None:
+            return None
+        backward, earlier = self._mirror
+        first, last = (
+            Point(at, earlier[at], backward[at], self._onward[at], self._later[at])
+            for at in (start, start + 1)
+        )
+        return first, last
 
     @property
     def has_inequalities(self) -> bool:

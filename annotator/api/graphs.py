@@ -230,7 +230,7 @@ class Graph:
         return draw_graph(self._graph, trusts_proposals=self._trusts_proposals)
 
     def timeline(self) -> Drawing:
-        """Return the first 250 mentions as bars, in one order that fits the links. Jupyter shows it.
+        """Return the first 250 mentions as bars, solid where the links are certain. Jupyter shows it.
 
         Examples:
             >>> document = annotator.read(annotator.SAMPLE_CORPUS / "timebank/coastal-storm.tml")
@@ -240,6 +240,18 @@ class Graph:
         from annotator.drawing.notebook import draw_timeline
 
         return draw_timeline(self._graph, trusts_proposals=self._trusts_proposals)
+
+    def chronology(self) -> Drawing:
+        """Return the events as short phrases under their dates. Jupyter shows it. It parses an English text.
+
+        Examples:
+            >>> document = annotator.read(annotator.SAMPLE_CORPUS / "timebank/coastal-storm.tml")
+            >>> "This is a chronology" in annotator.graph(document).chronology().svg
+            True
+        """
+        from annotator.drawing.notebook import draw_chronology
+
+        return draw_chronology(self._graph, trusts_proposals=self._trusts_proposals)
 
     def _named(self, keys: tuple[str, ...]) -> tuple[Link, ...]:
         return tuple(named(self._links[key], self.scheme) for key in keys)

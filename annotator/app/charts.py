@@ -48,4 +48,5 @@ def heat_map(
     )
     shades = alt.Color("share:Q", scale=alt.Scale(domain=[0, 1], range=["#e8f0fb", "#5d97e8"]), legend=None)
     chart = cells.mark_rect().encode(color=shades) + cells.mark_text(color="#10151c").encode(text="count:Q")
-    st.altair_chart(chart, height=19 * max(len(rows), 7) + 95)
+    # The height is each row's, so that long labels under the columns cannot squeeze the rows.
+    st.altair_chart(chart.properties(height=alt.Step(max(22, 96 // max(1, len(rows))))))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
@@ -11,12 +12,12 @@ import streamlit as st
 from annotator.app.downloads import download, keep_focus_in_dialog, renew_downloads_on_reconnect
 from annotator.app.session import access, as_text
 from annotator.drawing.export import FORMATS, drawing
-from annotator.drawing.filters import Filters
 from annotator.formats.names import story_name
 from annotator.formats.output.choice import OutputFormat, comments_remark
 from annotator.formats.output.parts import Tally, Writer
 from annotator.formats.output.splits import Split, read_shares
 from annotator.formats.tables import as_csv
+from annotator.timeml.filters import Filters
 from annotator.timeml.links import Origin
 from annotator.timeml.wording import count, some_of
 from annotator.workflows.exporting import (
@@ -144,13 +145,15 @@ def _pictures(number: int, owner: str, stem: str, view: Mapping[str, Any]) -> No
     _, review, _ = access().review(number, owner)
     st.caption("The timeline and the whole graph, as they are filtered:")
     for title, panel, formats in (
-        ("Timeline", "timeline", ("html", "svg")),
+        ("Timeline", "timeline", ("html", "svg", "csv", "json")),
+        ("Bars", "bars", ("html", "svg")),
         ("Graph", "whole", ("html", "svg", "graphml")),
     ):
         with st.container(horizontal=True):
             for extension in formats:
                 name, media_type = FORMATS[extension]
-                draw = partial(drawing, review, panel, Filters.from_view(view, panel), extension)
+                filters = Filters.from_view(view, "whole" if panel == "whole" else "timeline")
+                draw = partial(drawing, review, panel, replace(filters, word=""), extension)
                 download(f"{title} as {name}", draw, f"{stem}-{title.lower()}.{extension}", mime=media_type)
 
 

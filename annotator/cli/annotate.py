@@ -9,9 +9,11 @@ import typer
 
 from annotator.cli.options import (
     WORKSPACE_VARIABLE,
+    AnchoringChoice,
     AnyLanguage,
     DayFirst,
     Jobs,
+    ModelName,
     NameMap,
     OutFolder,
     Paths,
@@ -36,7 +38,6 @@ from annotator.cli.output_format import Shares, SplitSeed, To, chosen_split, sch
 from annotator.formats.output.choice import OutputFormat
 from annotator.formats.timeml.plain import unsought_note
 from annotator.resources import DATABASE_VARIABLE
-from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.markables import Kind
 from annotator.timeml.wording import count, some_of
 
@@ -47,10 +48,7 @@ if TYPE_CHECKING:
 def annotate(
     paths: Paths,
     out: OutFolder,
-    model: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="A shipped or installed model's name, or a model's folder."),
-    ] = None,
+    model: ModelName = None,
     given_pairs: Annotated[
         bool, typer.Option("--given-pairs", help="Add nothing; label only the TLINKs whose relType is NONE.")
     ] = False,
@@ -69,13 +67,7 @@ def annotate(
     ] = None,
     date: StoryDate = None,
     day_first: DayFirst = None,
-    anchoring: Annotated[
-        Anchoring | None,
-        typer.Option(
-            help="What the times that are found count from: whichever the text suggests, which is the default; "
-            "the document's date, as in news; or the story's current time, as in a history."
-        ),
-    ] = None,
+    anchoring: AnchoringChoice = None,
     tag: Tag = None,
     any_language: AnyLanguage = False,
     jobs: Jobs = None,

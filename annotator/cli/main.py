@@ -23,6 +23,7 @@ from annotator.cli import (
     score,
     study,
     team,
+    timeline,
     train,
     tune,
 )
@@ -48,6 +49,7 @@ cli.command()(backup.restore)
 cli.command()(check.check)
 cli.command()(repair.repair)
 cli.command()(annotate.annotate)
+cli.command()(timeline.timeline)
 cli.command()(score.score)
 cli.command()(agreement.agreement)
 cli.command()(train.train)

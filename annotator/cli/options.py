@@ -13,6 +13,7 @@ from annotator.formats.inputs import Dating, Tagging
 from annotator.formats.standoff.naming import Naming
 from annotator.resources import DATABASE_VARIABLE
 from annotator.text.dates import Order, read_date
+from annotator.timeml.anchoring import Anchoring
 from annotator.timeml.scheme import PRESETS, Scheme
 
 WORKSPACE_VARIABLE = "TLINKER_WORKSPACE"
@@ -21,6 +22,16 @@ Paths = Annotated[
     list[Path], typer.Argument(help="Files, folders, or .zip or .tar.gz archives.", readable=False)
 ]
 OutFolder = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")]
+ModelName = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A shipped or installed model's name, or a model's folder.")
+]
+AnchoringChoice = Annotated[
+    Anchoring | None,
+    typer.Option(
+        help="What the times that are found count from: whichever the text suggests, which is the default; "
+        "the document's date, as in news; or the story's current time, as in a history."
+    ),
+]
 WorkspaceFolder = Annotated[
     Path | None,
     typer.Option(

@@ -12,11 +12,13 @@ from functools import cache
 from annotator.errors import TlinkerError
 from annotator.neural.store import keeping_vectors
 from annotator.nlp.parsing import pipeline
+from annotator.nlp.phrases import Phrases, phrases_from_neighbours
 from annotator.proposals.listing import list_pairs, needs_parse
 from annotator.proposals.prediction import Prediction, predict
 from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.timeml.document import Document
+from annotator.timeml.language import foreign_language
 from annotator.timeml.pairs import Chooser
 from annotator.timeml.scheme import Scheme
 
@@ -34,6 +36,8 @@ class ModelRun:
     problem: str = ""
     shape: str | None = None
     """The `Document.model_shape` of the version that the model saw."""
+    phrases: Phrases | None = None
+    """A model needs the parse, so its run gives the events' phrases too."""
 
     def suited_to(self, document: Document) -> "ModelRun":
         """Return this run, or a pending one if the document's spans have been edited since."""
@@ -58,10 +62,12 @@ def estimate(document: Document, model: str, scheme: Scheme) -> ModelRun:
     estimator = load_estimator(model)
     linked = [link.pair for link in document.links.values() if document.is_sound(link)]
     asked = linked if len(linked) <= _MOST_LINKS_CHECKED else []
-    prediction = predict(estimator, Analysis(document), scheme, asked)
+    analysis = Analysis(document)
+    prediction = predict(estimator, analysis, scheme, asked)
     # The screen puts further pairs to the model, and must still be drawn if a lab's model then fails.
     prediction.forgive_failures()
-    return ModelRun(prediction, shape=document.model_shape)
+    phrases = phrases_from_neighbours(document) if foreign_language(document) else analysis.phrases()
+    return ModelRun(prediction, shape=document.model_shape, phrases=phrases)
 
 
 class BackgroundPredictor:
@@ -125,6 +131,14 @@ class BackgroundPredictor:
         finally:
             self._awaited.remove(key)
 
+    def phrases(self, document: Document) -> Future[Phrases]:
+        """Start to parse a document that no model reads, for its events' phrases."""
+        if not foreign_language(document):
+            return self._pool.submit(_parsed_phrases, document)
+        done: Future[Phrases] = Future()
+        done.set_result(phrases_from_neighbours(document))
+        return done
+
     def in_turn(self, task: Callable[[], None]) -> None:
         """Do a task after the runs that have already been asked for."""
         self._pool.submit(task)
@@ -149,6 +163,15 @@ def _load_pipeline() -> None:
     gc.freeze()
     # Reasoning about a dense graph makes tens of thousands of short-lived tuples, and no cycles.
     gc.set_threshold(50_000)
+
+
+def _parsed_phrases(document: Document) -> Phrases:
+    """The screen works without spaCy, so neighbouring words do if that cannot be loaded."""
+    try:
+        _load_pipeline()
+    except TlinkerError:
+        return phrases_from_neighbours(document)
+    return Analysis(document).phrases()
 
 
 def run_model(document: Document, model: str, scheme: Scheme) -> ModelRun:

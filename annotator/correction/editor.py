@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -19,6 +20,7 @@ from annotator.editing.draft import Draft
 from annotator.editing.edits import Edit
 from annotator.editing.spans import SpanDescriber
 from annotator.errors import WorkspaceError
+from annotator.nlp.phrases import Phrases
 from annotator.proposals.languages import unlinkable_language, untaggable_language
 from annotator.timeml.document import Document
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Settings
@@ -34,6 +36,10 @@ _CHARACTERS_WORTH_PARSING_AHEAD = 10_000
 class _Open:
     draft: Draft | None = None
     review: Review | None = None
+    phrases: Phrases = field(default_factory=dict)
+    """These are the latest phrases. After an edit to a span they stand until the new ones are there."""
+    parsing: tuple[str, Future[Phrases]] | None = None
+    """Where no model gives the phrases, this is the shape of the version that is parsed for them, and the task."""
     lock: threading.RLock = field(default_factory=threading.RLock)
     """Each draft has its own lock, so that nobody waits for someone else's long document."""
 
@@ -72,6 +78,7 @@ class Editor:
             if previous is None:
                 self._parse_ahead(number, draft, settings)
             review = opened.reviewed(draft, settings, run, proposals)
+            run = self._with_phrases(opened, review, run)
             is_noted = previous and previous.rests_on(review.prediction) and previous.settings == settings
             if not (review.rests_on(None) or is_noted) and (proposals or review.sheet):
                 # Progress is only a cache, so a full disk does not keep anyone from reading and exporting.
@@ -154,6 +161,19 @@ class Editor:
         if any(request.needs_taggers for request in requests):
             describer.prepare()
         return describer
+
+    def _with_phrases(self, opened: _Open, review: Review, run: ModelRun) -> ModelRun:
+        """Give the review its phrases. The run that is returned has them too, unless they are still to come."""
+        document = review.document
+        if run.phrases is None and not run.pending:
+            if not opened.parsing or opened.parsing[0] != document.model_shape:
+                if opened.parsing:
+                    opened.parsing[1].cancel()
+                opened.parsing = document.model_shape, self.predictor.phrases(document)
+            if opened.parsing[1].done():
+                run = replace(run, phrases=opened.parsing[1].result())
+        review.phrases = opened.phrases = opened.phrases if run.phrases is None else run.phrases
+        return run
 
     def _parse_ahead(self, number: int, draft: Draft, settings: Settings) -> None:
         """Parse a long text in the background, so that the first correction of a time need not wait for that."""

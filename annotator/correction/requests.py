@@ -1,12 +1,13 @@
 """What a person can ask of a draft. Each action has one type, which holds its fields and makes its edit.
 
-The requests about a whole document are here. Importing this module registers those about links and spans too.
+The requests about a whole document are here. Importing this module registers those about links, spans and the
+chronology too.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from annotator.correction import link_requests, span_requests
+from annotator.correction import arranging, link_requests, span_requests
 from annotator.correction.request import (
     OUT_OF_DATE,
     REQUEST_TYPES,
@@ -33,6 +34,7 @@ __all__ = [
     "Prefer",
     "Reopen",
     "Request",
+    "arranging",
     "link_requests",
     "span_requests",
 ]

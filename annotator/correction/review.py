@@ -11,6 +11,7 @@ from annotator.editing import changes, deciding, details
 from annotator.editing.disputes import Detail, LinkDispute, SpanDispute
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Edit
+from annotator.nlp.phrases import Phrases
 from annotator.proposals.decoding import Decoding, Proposal, open_in_file
 from annotator.proposals.doubts import Doubt, find_doubts
 from annotator.proposals.offers import offer_answer
@@ -53,6 +54,8 @@ class Review:
         self.revision: int = draft.revision
         self.finished = draft.finished
         self.prediction = prediction or _NOT_YET
+        self.phrases: Phrases = {}
+        """These are the events' phrases. The editor sets them once the text has been parsed."""
         self._repairs: dict[Conflict, list[Repair]] = {}
         if (
             previous
@@ -120,6 +123,11 @@ class Review:
         """The number of open pairs on which the file's predictions contradict the links or surer proposals."""
         pairs = open_in_file(self.graph, self.sheet.open if self.sheet else None)
         return len(pairs.keys() - {found.link.pair for found in self._decoding.proposals if not found.ranked})
+
+    @property
+    def backlog(self) -> int:
+        """This counts the proposals that wait for earlier ones to be answered."""
+        return self._decoding.backlog
 
     @property
     def likely_order(self) -> Closure:

@@ -1,7 +1,6 @@
 """A review's links and proposals as the edges of a graph to be drawn."""
 
 import re
-import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
@@ -12,12 +11,13 @@ from annotator.algebra.algebras import ALLEN, Algebra
 from annotator.algebra.closure import Closure
 from annotator.algebra.relations import Relation
 from annotator.correction.review import Review
-from annotator.text.direction import isolated
+from annotator.drawing.labels import mention_label
 from annotator.timeml.label_sets import LabelSet
 from annotator.timeml.links import Link, Pair, pair_of
-from annotator.timeml.wording import link_phrase, mention_name
+from annotator.timeml.wording import link_phrase
 
 _FILLER_WORDS = re.compile(r"^is (the (?=same))?| (with|as)$")
+_LETTERS = 15
 _PRECEDENCE = ("conflict", "asserted", "proposed")
 # Arrows run from the earlier to the later, and from the whole to the part.
 _BACKWARD = allen.AFTER | allen.MET_BY | allen.DURING | allen.STARTS | allen.FINISHES | allen.OVERLAPPED_BY
@@ -114,15 +114,7 @@ def short_phrase(label: str, algebra: Algebra = ALLEN) -> str:
 
 
 def _label(review: Review, members: Sequence[str]) -> str:
-    document = review.document
-    date = document.creation_time.id if document.creation_time else None
-    names = ["document date" if member == date else mention_name(document, member) for member in members]
-    if len(names) == 1:
-        return _wrapped(names[0], 2)
-    more = f" +{len(names) - 2}" if names[2:] else ""
-    return f"{_wrapped(names[0], 1)}\n= {_wrapped(names[1], 1)}{more}"
-
-
-@lru_cache(maxsize=4096)
-def _wrapped(name: str, lines: int) -> str:
-    return "\n".join(map(isolated, textwrap.wrap(name, 14, max_lines=lines, placeholder="…")))
+    if len(members) == 1:
+        return mention_label(review, members[0], _LETTERS, 2)
+    first, second = (mention_label(review, member, _LETTERS) for member in members[:2])
+    return f"{first}\n= {second}{f' +{len(members) - 2}' if members[2:] else ''}"

@@ -4,17 +4,22 @@ from html import escape
 
 import networkx as nx
 
+from annotator.chronology.choice import ReportFormat
+from annotator.chronology.reports import Report
+from annotator.correction.arranging import chronology_of
 from annotator.correction.review import Review
-from annotator.drawing.filters import Filters
-from annotator.drawing.layout import control_point, half_width
-from annotator.drawing.svg import Canvas
-from annotator.drawing.timeline import Timeline
+from annotator.drawing.bars import Bars
+from annotator.drawing.layout import bounding_box, control_point, half_width
 from annotator.drawing.whole_graph import whole_graph
+from annotator.formats.svg import Canvas
+from annotator.timeml.filters import Filters
 from annotator.timeml.scheme import Scheme
 
 FORMATS = {
     "html": ("a page", "text/html"),
     "svg": ("SVG", "image/svg+xml"),
+    "csv": ("CSV", "text/csv"),
+    "json": ("JSON", "application/json"),
     "graphml": ("GraphML", "application/xml"),
 }
 GRAPH_CAPTION = (
@@ -22,14 +27,16 @@ GRAPH_CAPTION = (
     "and ✕ marks a conflict. Mentions joined by = are simultaneous, "
     "and brackets give a link to a distant mention that has many."
 )
-_MARGIN, _LINE = 110, 17
+_MARGIN, _LINE = 40, 17
 
 
 def drawing(review: Review, panel: str, filters: Filters, extension: str) -> bytes:
-    """Of the "timeline" or the "whole" graph, in one of `FORMATS`, however large it is."""
+    """Draw the "timeline", its "bars" or the "whole" graph in one of `FORMATS`, however large it is."""
     if panel == "timeline":
-        timeline = Timeline(review, filters)
-        svg, caption = timeline.svg(), timeline.caption
+        return Report(chronology_of(review, filters), review.phrases).write(ReportFormat(extension))
+    if panel == "bars":
+        bars = Bars(review, filters)
+        svg, caption = bars.svg(), bars.caption
     else:
         graph = whole_graph(review, filters, tagged=extension != "graphml")
         if extension == "graphml":
@@ -47,9 +54,8 @@ def drawing(review: Review, panel: str, filters: Filters, extension: str) -> byt
 def _graphml(graph: nx.MultiDiGraph, scheme: Scheme) -> bytes:
     plain = nx.MultiDiGraph()
     for node, data in graph.nodes(data=True):
-        plain.add_node(
-            node, **data | {"label": " ".join(data["label"].split()), "members": " ".join(data["members"])}
-        )
+        words = " ".join(data["label"].split())
+        plain.add_node(node, **data | {"label": words, "members": " ".join(data["members"])})
     for number, (source, target, data) in enumerate(graph.edges(data=True)):
         shown = {name: data[name] for name in ("label", "relation", "kind", "origin")}
         plain.add_edge(source, target, number, **shown | {"relation": scheme.name_of(data["relation"])})
@@ -59,8 +65,8 @@ def _graphml(graph: nx.MultiDiGraph, scheme: Scheme) -> bytes:
 def graph_svg(graph: nx.MultiDiGraph, prefix: str = "") -> str:
     """Draw a graph that has been laid out. `prefix` stands before the ids of the picture's own elements."""
     places = {node: (float(data["x"]), float(data["y"])) for node, data in graph.nodes(data=True)}
-    right, bottom = (max((place[axis] for place in places.values()), default=0.0) for axis in (0, 1))
-    canvas = Canvas(-_MARGIN / 2, -_MARGIN, right + 1.5 * _MARGIN, bottom + 2 * _MARGIN)
+    left, top, right, bottom = bounding_box(graph)
+    canvas = Canvas(left - _MARGIN, top - _MARGIN, right - left + 2 * _MARGIN, bottom - top + 2 * _MARGIN)
     for colour in ("ink", "faint", "bad"):
         tip = canvas.add(
             "marker",

@@ -18,7 +18,7 @@ _LEAST_GAP, _WIDEST_ARC = 0.35, 190
 _SAMPLES = (0.15, 0.27, 0.39, 0.5, 0.61, 0.73, 0.85)
 _MIDDLE = _SAMPLES.index(0.5)
 _MOST_NODES_UNSTACKED = 24
-_TALL_ROW, _TALL_GAP = 72, 85
+_TALL_ROW, _TALL_GAP = 84, 70
 _STARTS_APART = allowed_by_orders(1, 7, 7, 7), allowed_by_orders(4, 7, 7, 7)
 
 Point = tuple[float, float]
@@ -166,6 +166,21 @@ def _clearest(
         if not depths[bend]:
             break
     return min(depths, key=depths.__getitem__)
+
+
+def bounding_box(graph: nx.MultiDiGraph) -> tuple[float, float, float, float]:
+    """Return the left, top, right and bottom of a graph that has been laid out, with its curved edges."""
+    places = {node: (data["x"], data["y"]) for node, data in graph.nodes(data=True)}
+    points = [
+        point
+        for source, target, bend in graph.edges(data="bend")
+        for point in (_curve(places[source], places[target], bend) if bend else ())
+    ]
+    for node, (x, y) in places.items():
+        wide, high = half_width(graph, node) + 12, 10 * graph.nodes[node]["label"].count("\n") + 18
+        points += (x - wide, y - high), (x + wide, y + high)
+    xs, ys = zip(*points or [(0, 0)], strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 def control_point(start: Point, end: Point, bend: float) -> Point:

@@ -3,15 +3,21 @@
 import uuid
 from dataclasses import replace
 
+from annotator.chronology.building import Chronology
+from annotator.chronology.evidence import Evidence
+from annotator.chronology.reports import Report
 from annotator.correction.review import Review
+from annotator.drawing.bars import MOST_ROWS, Bars
 from annotator.drawing.drawings import Drawing
 from annotator.drawing.export import GRAPH_CAPTION, graph_svg
-from annotator.drawing.filters import Filters
 from annotator.drawing.picture import MOST_EDGES, MOST_NODES
-from annotator.drawing.timeline import MOST_ROWS, Timeline
 from annotator.drawing.whole_graph import whole_graph
 from annotator.editing.draft import Draft
+from annotator.nlp.phrases import phrases_from_neighbours
+from annotator.relations.analysis import Analysis
+from annotator.timeml.filters import Filters
 from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.language import foreign_language
 from annotator.timeml.links import Origin
 from annotator.timeml.pairs import PairPolicy
 from annotator.timeml.wording import count
@@ -36,7 +42,7 @@ def draw_graph(graph: TemporalGraph, *, trusts_proposals: bool) -> Drawing:
 
 
 def draw_timeline(graph: TemporalGraph, *, trusts_proposals: bool) -> Drawing:
-    timeline = Timeline(_review(graph), Filters(), most=MOST_ROWS)
+    timeline = Bars(_review(graph), Filters(), most=MOST_ROWS)
     unused = sum(link.origin is Origin.PROPOSED for link in graph.links.values())
     notes = [
         (True, timeline.caption),
@@ -47,6 +53,20 @@ def draw_timeline(graph: TemporalGraph, *, trusts_proposals: bool) -> Drawing:
         ),
     ]
     return Drawing(graph.document.name, " ".join(note for applies, note in notes if applies), timeline.svg())
+
+
+def draw_chronology(graph: TemporalGraph, *, trusts_proposals: bool) -> Drawing:
+    """The graph's proposals are used, and marked, unless it already takes them as true."""
+    document = graph.document
+    proposals = [
+        link for link in graph.links.values() if link.origin is Origin.PROPOSED and document.is_sound(link)
+    ]
+    proposals.sort(key=lambda link: -(link.confidence or 0))
+    phrases = (
+        phrases_from_neighbours(document) if foreign_language(document) else Analysis(document).phrases()
+    )
+    report = Report(Chronology(Evidence(graph, proposals)), phrases)
+    return Drawing(document.name, _TRUSTED if trusts_proposals else "", report.svg())
 
 
 def _review(graph: TemporalGraph) -> Review:

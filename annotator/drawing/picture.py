@@ -10,9 +10,10 @@ from pyvis.network import Network
 
 from annotator.correction.review import Review
 from annotator.drawing.edges import Drawn, build_graph, drawable_edges, without_implied, without_repeats
-from annotator.drawing.filters import Filters, nearest_mentions
-from annotator.drawing.layout import lay_out
+from annotator.drawing.labels import nearest_mentions
+from annotator.drawing.layout import bounding_box, lay_out
 from annotator.drawing.whole_graph import whole_graph
+from annotator.timeml.filters import Filters
 from annotator.timeml.labels import label_in
 from annotator.timeml.links import Link, Origin, Pair, pair_of
 
@@ -43,7 +44,14 @@ def picture(
     for source, target, key, data in graph.edges(keys=True, data=True):
         network.add_edge(source, target, id=key, **data)
     nodes, lines, *_ = network.get_network_data()
-    return {"nodes": nodes, "edges": lines, "whole": whole, "partial": False, **graph.graph}
+    return {
+        "nodes": nodes,
+        "edges": lines,
+        "whole": whole,
+        "partial": False,
+        "box": bounding_box(graph),
+        **graph.graph,
+    }
 
 
 def _near(review: Review, focus: Pair | None, chain: Sequence[str]) -> nx.MultiDiGraph:

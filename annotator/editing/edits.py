@@ -21,6 +21,8 @@ class Action(StrEnum):
     REPAIR = "repair"
     SKIP = "skip"
     ACCEPT_ALL = "accept-all"
+    ARRANGE = "arrange"
+    """Events were moved in the chronology, or their proposed places were confirmed."""
     SET_ASIDE = "set-aside"
     BRING_BACK = "bring-back"
     IMPORT_LINKS = "import-links"

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from annotator.editing.draft import History
 from annotator.editing.edits import Action, Edit
-from annotator.timeml.links import Pair, pair_of
+from annotator.timeml.links import Origin, Pair, pair_of
 
 IDLE_SECONDS = 120
 """A longer pause between two edits is a break, and is not counted."""
@@ -37,6 +37,10 @@ def measure_effort(log: Sequence[tuple[float, Edit]]) -> Effort:
         models.update(
             [edit.model] if edit.model else sorted(named) if edit.action is not Action.BRING_BACK else []
         )
+        for change in edit.changes if edit.action is Action.ARRANGE else ():
+            link = change.after or change.before
+            if link and (change.after is None or link.origin is Origin.PERSON):
+                corrected[link.pair] = True
         if edit.pair is None or not edit.changes:
             continue
         pair = pair_of(*edit.pair)

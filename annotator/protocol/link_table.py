@@ -1,10 +1,10 @@
 """The correction screen's table of a document's links and implied answers."""
 
 from annotator.correction.review import Review
+from annotator.drawing.labels import searched_words
 from annotator.protocol.link_view import Json, link_view, origin_words, other_link_view, phrase_for
 from annotator.timeml.links import Link, Pair
 from annotator.timeml.subordination import other_links
-from annotator.timeml.wording import mention_name
 
 MOST_ROWS = 300
 
@@ -13,7 +13,7 @@ def link_table(review: Review, search: str) -> Json:
     document, words = review.document, search.casefold().split()
 
     def has_words(ends: Pair, *labels: str) -> bool:
-        text = " ".join([*(mention_name(document, end) for end in ends), *ends, *labels]).casefold()
+        text = " ".join([*(searched_words(review, end) for end in ends), *ends, *labels]).casefold()
         return all(word in text for word in words)
 
     def matches(link: Link) -> bool:

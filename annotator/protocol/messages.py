@@ -15,7 +15,6 @@ from annotator.access import Access
 from annotator.algebra.algebras import ALGEBRAS
 from annotator.correction.requests import REQUEST_TYPES, Request
 from annotator.correction.review import Review
-from annotator.drawing.filters import Filters
 from annotator.editing.edits import Action, Edit, Refusal
 from annotator.editing.recomputing import recomputed_values
 from annotator.errors import AccessError, TlinkerError
@@ -25,7 +24,9 @@ from annotator.protocol.link_view import Json, span_links
 from annotator.protocol.review_view import review_view
 from annotator.protocol.scheme_view import scheme_news
 from annotator.protocol.team_view import team_view
-from annotator.protocol.text_view import text_news
+from annotator.protocol.text_view import phrase_news, text_news
+from annotator.protocol.timeline_view import timeline_view
+from annotator.timeml.filters import Filters
 from annotator.timeml.links import Pair
 from annotator.timeml.wording import some_of
 
@@ -113,7 +114,12 @@ def reply(access: Access, number: int, owner: str, message: Mapping[str, Any]) -
     )
     held = message.get("held") or {}
     shown |= text_news(review.document, held) | scheme_news(review.document, review.scheme, held)
+    about = shown["focus"] and (shown["focus"]["source"], shown["focus"]["target"])
     return shown | {
+        "timeline": timeline_view(review, about, view, held.get("chronology"))
+        if panel == "timeline"
+        else None,
+        "phrases": phrase_news(review.phrases, held) | {"pending": run.phrases is None},
         "span": span_links(review, view.get("span")),
         "team": team_view(access, permit, review),
         "answers": message.get("id"),

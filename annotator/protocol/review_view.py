@@ -11,9 +11,7 @@ from annotator.algebra.conflicts import MAX_CONFLICTS
 from annotator.algebra.relations import ANYTHING, converse
 from annotator.correction.questions import OpenPair, Question
 from annotator.correction.review import Review, percent
-from annotator.drawing.filters import Filters
 from annotator.drawing.picture import picture
-from annotator.drawing.timeline import timeline_view
 from annotator.editing.clashes import clashing_labels
 from annotator.editing.details import citing_links
 from annotator.editing.disputes import Detail, LinkDispute, Topic
@@ -31,6 +29,7 @@ from annotator.protocol.link_view import (
 )
 from annotator.protocol.team_view import opinions_view
 from annotator.timeml.dialect import Dialect
+from annotator.timeml.filters import Filters
 from annotator.timeml.labels import label_in
 from annotator.timeml.links import Pair, pair_of
 from annotator.timeml.wording import exact_phrase, link_phrase, relation_phrase
@@ -93,7 +92,6 @@ def review_view(
         "picture": picture(review, focus, whole=panel == "whole", filters=filters, chain=chain)
         if panel in ("near", "whole")
         else None,
-        "timeline": timeline_view(review, focus, filters or Filters()) if panel == "timeline" else None,
         "links": link_table(review, search) if panel == "links" else None,
     }
 

@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 from annotator.editing.disputes import SpanDispute
+from annotator.nlp.phrases import Phrases
 from annotator.protocol.link_view import Json
 from annotator.protocol.scheme_view import scheme_view
 from annotator.timeml.attributes import TIME_REFERENCES, stated_references, suggested_axis, time_references
@@ -61,13 +62,14 @@ def text_view(document: Document) -> Json:
             by_sentence[homes[key]][key] = markable
     new_paragraph = _NEW_LINE if is_from_plain_text(document.markup) else _NEW_PARAGRAPH
     sentences = []
-    previous_end = 0
+    previous_end, skipped = 0, sum(start < document.body[0] for start, _ in document.sentences)
     for number, (start, end) in enumerate(document.sentences or [(0, 0)]):
         sentences.append(
             {
                 "gap": document.text[previous_end:start],
                 "pieces": _pieces(document, start, end, by_sentence[number]),
                 "header": not document.body[0] <= start < document.body[1],
+                "number": max(0, number - skipped) + 1,
                 "opens": bool(new_paragraph.search(document.text, previous_end, start)),
             }
         )
@@ -186,6 +188,12 @@ def text_news(document: Document, held: Mapping[str, Any]) -> Json:
         "text": text_view(document) if held.get("shape") not in (None, document.shape) else None,
         "standing": origins if held.get("stamp") != stamp else None,
     }
+
+
+def phrase_news(phrases: Phrases, held: Mapping[str, Any]) -> Json:
+    """Send the events' phrases only if the browser holds another version of them."""
+    stamp = str(hash(tuple(phrases.items())))
+    return {"stamp": stamp, "table": None if held.get("phrases") == stamp else dict(phrases)}
 
 
 @lru_cache(maxsize=8)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from annotator.nlp.parsing import parse_text
+from annotator.nlp.phrases import Phrases, phrases_from_parse
 from annotator.nlp.tokens import Sentence, Token
 from annotator.timeml.document import Document, Mention
 from annotator.timeml.markables import Kind
@@ -75,6 +76,10 @@ class Analysis:
                 self.by_sentence[number].append(node)
                 self.by_token.setdefault(node.token, node)
         self.date = self.nodes.get(document.creation_time.id) if document.creation_time else None
+
+    def phrases(self) -> Phrases:
+        """Return the few words around each event that say what happened."""
+        return phrases_from_parse(self.document, {key: node.token for key, node in self.nodes.items()})
 
     def governor(self, node: Node) -> Node | None:
         """The nearest event above a mention in its tree."""

@@ -6,15 +6,17 @@ from datetime import date, timedelta
 from functools import lru_cache
 
 from annotator.algebra import relations as allen
-from annotator.algebra.relations import Constraint
+from annotator.algebra.relations import Constraint, relation_between
 from annotator.timeml.document import Document, Mention
 from annotator.timeml.markables import Kind
-from annotator.timeml.values import Period, compare_values, period_of
+from annotator.timeml.values import Stretch, period_of, stretch_of
 
 # Seasons have only conventional edges, and two digits may be a year as well as a century.
-_VAGUE = re.compile(r".*(X|SP|SU|FA).*|\d\d")
+_VAGUE = re.compile(r".*(X|SP|SU|FA).*|(BC)?\d\d")
 _PART_OF_DAY = re.compile(r"T[A-Z]{2}$")
 _NIGHT = allen.DURING | allen.FINISHES | allen.OVERLAPPED_BY
+_INTO_THE_NEXT_DAY = allen.BEFORE | allen.MEETS | allen.OVERLAPS
+_DAY_SECONDS = 86_400
 _PARTS = frozenset({"START", "MID", "END"})
 _WITHIN = allen.STARTS | allen.DURING | allen.FINISHES | allen.EQUALS
 # By TimeBank's custom Monday is BEFORE Tuesday, and January IS_INCLUDED in its year, though their ends touch.
@@ -32,7 +34,7 @@ def definite_value(mention: Mention) -> str | None:
     is_point = mention.kind is Kind.TIME and kind in ("", "DATE", "TIME") and mod in ("", "NONE", *_PARTS)
     # Nobody agrees on when an evening begins, but it is on its day.
     value = _PART_OF_DAY.sub("", value)
-    return value if is_point and not _VAGUE.fullmatch(value) and period_of(value) else None
+    return value if is_point and not _VAGUE.fullmatch(value) and stretch_of(value) else None
 
 
 def dates_to_json(document: Document, times: Iterable[str]) -> list[dict[str, str]]:
@@ -51,21 +53,22 @@ def calendar_facts(document: Document) -> tuple[Constraint, ...]:
 
     Each period is an interval of its own, which its mentions equal or lie within.
     """
-    values: dict[Period, str] = {}
+    periods: set[Stretch] = set()
     facts = []
     for mention in document.mentions.values():
-        if (value := definite_value(mention)) and (period := period_of(value)):
+        if (value := definite_value(mention)) and (period := stretch_of(value)):
             written = mention.attributes["value"].strip().upper()
             is_part = mention is document.creation_time or _is_part(mention, written)
             # A night may run on into the next day.
             relation = _NIGHT if written.endswith("TNI") else _WITHIN if is_part else allen.EQUALS
-            name = _name(values.setdefault(period, value))
-            facts.append(Constraint(mention.id, relation, name))
-    for first, second in _neighbours(sorted(values)):
-        relation = compare_values(values[first], values[second]) or allen.ANYTHING
-        facts.append(
-            Constraint(_name(values[first]), relation | _CUSTOM.get(relation, 0), _name(values[second]))
-        )
+            facts.append(Constraint(mention.id, relation, _name(period)))
+            periods.add(period)
+            if relation == _NIGHT:
+                periods.add(next_day := (period[1], period[1] + _DAY_SECONDS))
+                facts.append(Constraint(mention.id, _INTO_THE_NEXT_DAY, _name(next_day)))
+    for first, second in _neighbours(sorted(periods)):
+        relation = relation_between(first, second)
+        facts.append(Constraint(_name(first), relation | _CUSTOM.get(relation, 0), _name(second)))
     return tuple(facts)
 
 
@@ -80,18 +83,18 @@ def _is_part(mention: Mention, value: str) -> bool:
     return kind == "TIME" or "T" in value or mod in _PARTS or function not in ("", "NONE")
 
 
-def _name(value: str) -> str:
+def _name(period: Stretch) -> str:
     """No mention's id can hold this character."""
-    return f"\0{value}"
+    return f"\0{period}"
 
 
-def _neighbours(periods: list[Period]) -> Iterator[tuple[Period, Period]]:
+def _neighbours(periods: list[Stretch]) -> Iterator[tuple[Stretch, Stretch]]:
     """Pair the sorted periods that overlap or have no whole period between them. The rest follows."""
     for at, first in enumerate(periods):
         horizon = None
         for second in periods[at + 1 :]:
-            if horizon and second[0] >= horizon:
+            if horizon is not None and second[0] >= horizon:
                 break
             if second[0] >= first[1]:
-                horizon = min(horizon or second[1], second[1])
+                horizon = second[1] if horizon is None else min(horizon, second[1])
             yield first, second

@@ -167,6 +167,15 @@ class Document:
         return {mention: rank for rank, mention in enumerate(self.mentions)}
 
     @cached_property
+    def sentence_numbers(self) -> dict[str, int]:
+        """This gives each mention's sentence as people count it: the story's first is 1, and the header goes with it."""
+        skipped = sum(start < self.body[0] for start, _ in self.sentences)
+        return {
+            key: max(0, self.sentence_at(max(mention.start, mention.end - 1)) - skipped) + 1
+            for key, mention in self.mentions.items()
+        }
+
+    @cached_property
     def title(self) -> str:
         """The headline, or else the opening of the story."""
         headlines = [element for name in ("TITLE", "HEADLINE", "HL") for element in self.markup.named(name)]

@@ -77,7 +77,7 @@ class TemporalGraph:
         self.trusted = [
             constraint for at, constraint in enumerate(constraints) if at not in diagnosis.excluded
         ]
-        self._trusted_keys = [key for at, key in enumerate(keys) if at not in diagnosis.excluded]
+        self.trusted_keys = [key for at, key in enumerate(keys) if at not in diagnosis.excluded]
         self._all_points = None if diagnosis.excluded else points
         self.watch = watch
 
@@ -108,7 +108,7 @@ class TemporalGraph:
         """Links that only these were in conflict with count again."""
         if not self.conflicting.isdisjoint(keys):
             return self.without(keys).closure
-        dropped = {at for at, key in enumerate(self._trusted_keys) if key in keys} if keys else ()
+        dropped = {at for at, key in enumerate(self.trusted_keys) if key in keys} if keys else ()
         return (
             Closure(constraint for at, constraint in enumerate(self.trusted) if at not in dropped)
             if dropped
@@ -118,9 +118,9 @@ class TemporalGraph:
     def why(self, source: str, target: str) -> Chain:
         """The shortest chain behind all that the closure says of a pair."""
         claim = Constraint(source, self.closure.relation(source, target), target)
-        facts = range(len(self._trusted_keys), len(self.trusted))
+        facts = range(len(self.trusted_keys), len(self.trusted))
         return self._chain(
-            self._trusted_keys, self.trusted, explain(self.trusted, claim, self.points, facts), source
+            self.trusted_keys, self.trusted, explain(self.trusted, claim, self.points, facts), source
         )
 
     def meaning(self, link: Link) -> Relation:

@@ -7,6 +7,8 @@ from functools import lru_cache
 from annotator.algebra.relations import Relation, relation_between
 
 Period = tuple[datetime, datetime]
+Stretch = tuple[int, int]
+"""A stretch is a period in seconds from the start of AD 1, so it can also lie before that."""
 
 _DAY = re.compile(
     r"(\d{4})-?(\d\d)-?(\d\d)(?:T(?:(\d\d)(?::?(\d\d)(?::?(\d\d))?)?(?:Z|[+-][\d:]+)?|(MO|MI|AF|EV|NI|DT)))?"
@@ -14,6 +16,9 @@ _DAY = re.compile(
 _WEEK = re.compile(r"(\d{4})-W(\d\d?)(?:-([1-7]|WE))?")
 _PART_OF_YEAR = re.compile(r"(\d{4})-(\d\d|Q[1-4]|H[12]|SP|SU|FA)")
 _YEARS = re.compile(r"(\d{2,4})X{0,2}")
+_BEFORE_CHRIST = re.compile(r"BC(\d{2,4})(-.+)?")
+# The calendar repeats itself after this many years, and seconds.
+_CYCLE_YEARS, _CYCLE_SECONDS = 400, 146_097 * 86_400
 _HOURS = {"MO": (5, 12), "MI": (11, 14), "AF": (12, 18), "EV": (17, 22), "NI": (20, 24), "DT": (6, 19)}
 _MONTHS = {
     **{f"{month:02}": (month, 1) for month in range(1, 13)},
@@ -60,6 +65,25 @@ def _within_day(found: re.Match[str]) -> Period:
     units = (86400, 3600, 60, 1)
     start = day + timedelta(seconds=sum(part * unit for part, unit in zip(clock, units[1:], strict=False)))
     return start, start + timedelta(seconds=units[len(clock)])
+
+
+@lru_cache(maxsize=4096)
+def stretch_of(value: str) -> Stretch | None:
+    """Do as `period_of` does, for dates before Christ too.
+
+    >>> stretch_of("BC0001")[1] == stretch_of("0001")[0] == 0
+    True
+    """
+    if not (found := _BEFORE_CHRIST.fullmatch(value.strip().upper())):
+        period, second = period_of(value), timedelta(seconds=1)
+        return period and ((period[0] - datetime.min) // second, (period[1] - datetime.min) // second)
+    number, years = int(found[1]), 10 ** (4 - len(found[1]))
+    if years > 1:
+        first, last = (stretch_of(f"BC{year:04}") for year in ((number + 1) * years - 1, number * years or 1))
+        return first and last and (first[0], last[1])
+    cycles = (number - 1) // _CYCLE_YEARS + 1
+    later = stretch_of(f"{_CYCLE_YEARS * cycles + 1 - number:04}{found[2] or ''}") if number else None
+    return later and (later[0] - cycles * _CYCLE_SECONDS, later[1] - cycles * _CYCLE_SECONDS)
 
 
 def compare_values(first: str, second: str) -> Relation | None:

@@ -1,10 +1,11 @@
 """Adding a model's proposals to files in batch: links, and for plain text its events and times first."""
 
 from collections import Counter
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from annotator.errors import InputError, OutputError
 from annotator.formats.inputs import UNDATED, Dating, Tagging, find_inputs
@@ -85,6 +86,18 @@ class Annotated:
         return story_name(self.name)
 
 
+class Prepared(NamedTuple):
+    """This is a document that has been read, and tagged if it needed that."""
+
+    document: Document
+    parsed: list[Sentence]
+    kinds: Collection[Kind]
+    """These are the kinds of span that were looked for."""
+    language: str | None
+    """This is the document's language, if it keeps any of the English models away."""
+    may_link: bool
+
+
 _Result = tuple[Annotated, bytes | Part] | InputError | OutputError
 
 
@@ -163,7 +176,12 @@ class Annotator:
     """If this is given, it takes the place of the anchoring of each document that is tagged."""
 
     def batch(
-        self, paths: Sequence[Path], folder: Path, split: Split | None = None, naming: Naming | None = None
+        self,
+        paths: Sequence[Path],
+        folder: Path,
+        split: Split | None = None,
+        naming: Naming | None = None,
+        rename: Callable[[str], str] = str,
     ) -> Batch:
         def find(naming: Naming) -> Iterator[Found]:
             if self.given_pairs:
@@ -171,7 +189,12 @@ class Annotator:
             return as_one_batch(find_inputs(paths, self.dating, naming=naming))
 
         return Batch(
-            find, Tally(naming or Naming(self.scheme)), folder, writer_for(self.to, self.scheme), split
+            find,
+            Tally(naming or Naming(self.scheme)),
+            folder,
+            writer_for(self.to, self.scheme),
+            split,
+            rename=rename,
         )
 
     def run(
@@ -201,26 +224,30 @@ class Annotator:
         except InputError as error:
             return error.kept()
 
-    def _annotate(self, source: SourceFile, target: Path) -> tuple[Annotated, bytes | Part]:
-        document, estimator = source.read(self.scheme), load_estimator(self.model)
+    def prepare(self, source: SourceFile) -> Prepared:
+        document = source.read(self.scheme)
         parsed: list[Sentence] = []
         tagging = Tagging.NOTHING if self.given_pairs else self.tagging
         kinds = kinds_to_find(source, document, tagging)
         unlinkable = None if self.any_language else unlinkable_language(document, self.model)
         untaggable = untaggable_language(document, self.model) if kinds and not self.any_language else None
-        language = unlinkable or untaggable
         if untaggable:
             document, kinds = with_date(document, self.dating.date), ()
         elif kinds:
             document = with_anchoring(document, self.anchoring or document.anchoring)
             document, parsed = tag_document(document, self.model, self.dating.date, kinds)
+        return Prepared(document, parsed, kinds, unlinkable or untaggable, not unlinkable)
+
+    def _annotate(self, source: SourceFile, target: Path) -> tuple[Annotated, bytes | Part]:
+        estimator = load_estimator(self.model)
+        document, parsed, kinds, language, may_link = self.prepare(source)
         graph = TemporalGraph(document, self.scheme)
         if self.given_pairs:
             links, listed = (
-                {**document.links, **({} if unlinkable else label_given_pairs(graph, estimator))},
+                {**document.links, **(label_given_pairs(graph, estimator) if may_link else {})},
                 None,
             )
-        elif unlinkable:
+        elif not may_link:
             links, listed = links_without_model(graph)
         else:
             links, listed = complete_links(graph, estimator, Analysis(document, parsed))
@@ -230,7 +257,8 @@ class Annotator:
             Counter(span.kind for span in document.markables.values() if not span.reviewed) if kinds else None
         )
         undated = bool(kinds) and document.creation_time is None
-        unsought = missing_kinds(document) if tagging is Tagging.RAW_TEXT and not (kinds or language) else ()
+        is_passed_over = self.tagging is Tagging.RAW_TEXT and not (kinds or language or self.given_pairs)
+        unsought = missing_kinds(document) if is_passed_over else ()
         report = Annotated(
             source.path,
             target,

@@ -36,12 +36,15 @@ class Batch:
         writer: Writer | None = None,
         split: Split | None = None,
         tables: LinkTables | None = None,
+        rename: Callable[[str], str] = str,
     ) -> None:
         """`conversions` says how to read other tools' files, and counts what is lost of each one that is yielded.
 
         `tables` are inputs too. If they have rows, the split is of the documents that those are about.
+        `rename` gives the name of an input's output.
         """
         self._find, self.conversions = partial(find, conversions.naming), conversions
+        self._rename = rename
         self._inputs: set[Path | None] = set()
         self._protected = {Path(path).resolve() for path in (tables.taken if tables else ())}
         self.total = self.bytes = 0
@@ -59,14 +62,14 @@ class Batch:
         self.output = Output(folder, writer, names, split, self._refusal)
 
     def __iter__(self) -> Iterator[Placed]:
-        names = Names()
+        names, targets = Names(), Names()
         for found in self._find():
             if isinstance(found, InputError):
                 yield found
             elif found.location in self._inputs:  # else it is a copy that this batch has written
                 self.conversions.add(found.conversion)
                 source = replace(found, name=names.claim(found.name, found.folder))
-                target = self.output.place(source.name)
+                target = self.output.place(targets.claim(self._rename(source.name)))
                 yield target if isinstance(target, OutputError) else (source, target)
 
     def _refusal(self, target: Path) -> OutputError | None:

@@ -2,15 +2,15 @@ import io
 from xml.etree import ElementTree
 
 import networkx as nx
+from annotator.drawing.timeline import Timeline
 
 from annotator.correction.review import Review
 from annotator.drawing.export import drawing
-from annotator.drawing.filters import Filters
 from annotator.drawing.picture import picture
-from annotator.drawing.timeline import Timeline
 from annotator.drawing.whole_graph import whole_graph
 from annotator.editing.draft import Draft
 from annotator.formats.timeml.reader import read_document
+from annotator.timeml.filters import Filters
 from annotator.workspace.records import Settings
 from tests.support.documents import dated, do, parse, story
 

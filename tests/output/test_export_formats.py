@@ -9,11 +9,11 @@ import pytest
 from annotator.correction.editor import Editor
 from annotator.correction.review import Review
 from annotator.drawing.export import drawing
-from annotator.drawing.filters import Filters
 from annotator.editing.draft import Draft
 from annotator.editing.edits import Action
 from annotator.errors import ModelError
 from annotator.formats.schemes import preset
+from annotator.timeml.filters import Filters
 from annotator.timeml.links import Link, Origin
 from annotator.workflows import export_links
 from annotator.workflows.changing_scheme import change_scheme

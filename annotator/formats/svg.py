@@ -44,5 +44,11 @@ class Canvas:
         element.text = text
         return element
 
+    def set_height(self, height: int) -> None:
+        """Give a saved picture its height, once all is drawn."""
+        box = self.root.attrib["viewBox"].rpartition(" ")[0]
+        self.root.attrib |= {"viewBox": f"{box} {height}", "height": str(height)}
+        self.root[0].set("height", str(height))
+
     def text(self) -> str:
         return ElementTree.tostring(self.root, encoding="unicode")
