@@ -9,7 +9,10 @@ MERIDIEM = r"(?:[ap]\.m\b\.?|[ap]m)"
 HOUR = r"(?:1[0-2]|0?[1-9]|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
 BARE_HOUR = rf"{HOUR}(?:[:.]\d\d(?::[0-5]\d)?|[ -]{BELOW_100})?"
 """These words are a time of day only by what stands around them."""
-_BY_MINUTES = rf"(?:half|(?:a )?quarter|(?:{BELOW_100}|\d\d?) minutes) (?:past|to)|(?:five|ten|twenty(?:[ -]five)?) past"
+_BY_MINUTES = (
+    rf"(?:half|(?:a )?quarter|(?:{BELOW_100}|\d\d?) minutes) (?:past|to)"
+    r"|(?:five|ten|twenty(?:[ -]five)?) past"
+)
 CLOCK = (
     rf"(?:(?:{_BY_MINUTES}) (?:noon|midnight|{HOUR}(?: ?{MERIDIEM}| o'clock)?)"
     r"|(?:(?:12(?:[:.]00)?|twelve)(?: o'clock)? )?(?:noon|mid-?day|midnight)"
@@ -17,7 +20,10 @@ CLOCK = (
     rf"|\d\d[:.]?\d\d(?: hours| ?(?={ZONE}\b))"
     r"|\d\d?:\d\d(?::[0-5]\d)?)"
 )
-CLOCK_CUE = rf"\d(?:\d ?(?:hours|{ZONE})|:\d| ?[ap]\.?m\b)| [ap]\.?m\b|noon|mid-?day|midnight|clock|past |(?:ter|tes) to"
+CLOCK_CUE = (
+    rf"\d(?:\d ?(?:hours|{ZONE})|:\d| ?[ap]\.?m\b)| [ap]\.?m\b"
+    r"|noon|mid-?day|midnight|clock|past |(?:ter|tes) to"
+)
 _PIECES = re.compile(
     r"(?:(?:a )?(?P<lead>.+?)(?: minutes)? (?P<way>past|to) )?(?P<hour>\d\d?|[a-z]+)"
     rf"(?:[:. -]?(?P<minute>\d\d|{BELOW_100}))?(?P<second>:\d\d)?"

@@ -26,7 +26,8 @@ SHAPES = (
     "# hours # minutes|quarter to one|overnight|fiscal #|in|that Monday|next December|midnight|1999-#|year-end|"
     "the last Monday in December #|the first week of January #|# May #|#, # and # May #|March, April and May|at #|"
     "at # last night|# hours|week # of #|the # ~ of #|the last ~ of next ~|# ~ and # ~|# ~ and # ~ ago|#h #m|1/# ~|"
-    "# to # BC|AD #|#/#|q#h|x# ~|day #|POD##|tmrw|# wks|Sep\u00adtember|Sep-\ntember|\ufb01ve ~|It was in|\"|.|all night"
+    "# to # BC|AD #|#/#|q#h|x# ~|day #|POD##|tmrw|# wks|Sep\u00adtember|Sep-\ntember|\ufb01ve ~|"
+    'It was in|"|.|all night'
 )
 UNITS = "second hours day weeks month quarters year decades century millennia".split()
 
@@ -76,7 +77,9 @@ def test_any_corrections_and_anchors_give_valid_values(text, choices, day):
     sentences = sentences_of(text)
     extents = [(each.start, each.end) for each in find_times(text, sentences, day)]
     times = st.integers(0, max(0, len(extents) - 1))
-    values = st.sampled_from(["1781", "BC0001-12-31", "9999-W52", "XXXX-SU", "P1D", "PAST_REF", "19", "words", ""])
+    values = st.sampled_from(
+        ["1781", "BC0001-12-31", "9999-W52", "XXXX-SU", "P1D", "PAST_REF", "19", "words", ""]
+    )
     settled = choices.draw(st.dictionaries(times, values))
     anchors = choices.draw(st.dictionaries(times, st.none() | times))
     for reading in filter(None, read_times(text, sentences, extents, day, settled=settled, anchors=anchors)):

@@ -51,7 +51,7 @@ It opened on [4 Oc\u200btober 1998|1998-10-04].
 It opened in [the \ufb01rst quarter of 2020|2020-Q1].
 It opened [yester-\\nday|2024-03-12].
 It lasted [twenty-\\nfive days|P25D].
-It opened in [２０１９|2019].
+It opened in [\uff12\uff10\uff11\uff19|2019].
 """,
     "early year": """
 It stood from [AD 43|0043] to [410|0410].

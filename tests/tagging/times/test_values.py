@@ -102,7 +102,14 @@ def test_at_the_turn_of_a_week_the_tense_says_which(marked, day):
 
 def test_only_values_that_are_counted_from_another_are_marked_so():
     found = find("In 1990 and that year, but now, for a week, last year and that year.")
-    assert ["temporalFunction" in each.attributes for each in found] == [False, True, False, False, True, True]
+    assert ["temporalFunction" in each.attributes for each in found] == [
+        False,
+        True,
+        False,
+        False,
+        True,
+        True,
+    ]
 
 
 def test_only_the_given_sentences_are_searched():
