@@ -39,6 +39,7 @@ def heading_of(place: Place) -> Heading:
         return date_heading(mark)
     (start, end), length = mark.date.stretch, mark.date.length
     links = tuple((_LABELS[bound.tie], bound.mark.mention) for bound in place.bounds)
+    turn: tuple[float, ...]
     if tie in (Tie.FROM, Tie.UNTIL, Tie.GOING_ON):
         turn = start, -length, 1 if tie is Tie.FROM else -1
         return Heading(_lasting(place.bounds), turn, links=links)

@@ -99,7 +99,8 @@ def starts_within(start: Point, end: Point) -> int:
 def first_to_hold(events: Mapping[str, Ends], candidates: Iterable[tuple[T, int]]) -> dict[str, T]:
     """Give each event the first candidate whose bit set has its start. This is one pass, however many there are."""
     by_start = {start.number: event for event, (start, _) in events.items()}
-    left, found = sum(1 << start for start in by_start), {}
+    left = sum(1 << start for start in by_start)
+    found: dict[str, T] = {}
     for candidate, starts in candidates:
         found |= {by_start[start]: candidate for start in bits(starts & left)}
         left &= ~starts

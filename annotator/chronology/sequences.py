@@ -30,7 +30,8 @@ def list_in_order(starts: Mapping[str, Point]) -> Listing:
     names = {point.number: event for event, point in starts.items()}
     ranks = {point.number: rank for rank, point in enumerate(starts.values())}
     all_levels = levels = _levels(list(starts.values()))
-    left, sequences = dict(starts), []
+    left = dict(starts)
+    sequences: list[list[list[str]]] = []
     while len(levels) > 1 and len(sequences) < _MOST_SEQUENCES:
         steps, allowed = [], -1
         for level in reversed(levels):

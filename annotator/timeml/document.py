@@ -168,7 +168,7 @@ class Document:
 
     @cached_property
     def sentence_numbers(self) -> dict[str, int]:
-        """This gives each mention's sentence as people count it: the story's first is 1, and the header goes with it."""
+        """This gives each mention's sentence. The story's first is 1, and the header goes with that one."""
         skipped = sum(start < self.body[0] for start, _ in self.sentences)
         return {
             key: max(0, self.sentence_at(max(mention.start, mention.end - 1)) - skipped) + 1

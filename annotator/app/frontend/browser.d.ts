@@ -2,6 +2,7 @@
 // has to import them: loader.js would take such an import for a real one, and it cannot follow a cycle.
 
 type Session = import("./screen/session.js").Session;
+type Arranging = import("./screen/arranging.js").Arranging;
 type Spans = import("./screen/spans.js").Spans;
 type TextPane = import("./screen/text.js").TextPane;
 
@@ -15,7 +16,13 @@ interface Focus extends Wire.Ends, Partial<Omit<Wire.PairView, "source" | "targe
    * whether an answer would overwrite one from another tab that was never shown.
    */
   seen?: number;
+  /** This says what the person has just done to the pair, if they chose it and so stay on it. */
+  changed?: string;
 }
+
+/** A stop is where the chronology's cursor is: on a heading, or on a mention. */
+type Stop = Wire.Variants<{ heading: string } | { mention: string }>;
+type MoveOption = { label: string; move: Wire.Move };
 
 /** A place is the pair or the span that undo goes back to. `restores` names the spans that it makes unreviewed. */
 type Place = Wire.Variants<Focus | { span: string; restores: string[] }>;
@@ -57,6 +64,7 @@ type PlainPart =
   | `#${"name" | "progress progress" | "progress span" | "conflict-count" | "saved" | "scheme" | "notices"}`
   | `#${"banner" | "date span" | "unreviewed" | "unfit" | "overruled" | "text" | "comments" | "why" | "conflicts"}`
   | `#${"language" | "card" | "actions" | "palette" | "fields" | "legend" | "filters"}`
+  | `#${"question" | "views" | "chronology" | "move"}`
   | `#${"axis" | "bars" | "timeline > p" | "rows" | "spans" | "warnings" | "guidelines"}`
   | `[data-panel=${"warnings" | "guidelines"}]`;
 
@@ -100,12 +108,14 @@ declare namespace Vis {
   type DataSet = { remove(ids: string[]): void; update(shapes: { id: string }[]): void };
   type Data = { nodes: DataSet; edges: DataSet };
 
+  type Click = { nodes: string[]; edges: string[]; pointer: { canvas: { x: number; y: number } } };
+
   interface Network {
     body: {
       emitter: { emit(name: string): void };
       nodes: Record<string, { updateBoundingBox(context: CanvasRenderingContext2D): void } | undefined>;
     };
-    on(name: "click", listener: (clicked: { nodes: string[]; edges: string[] }) => void): void;
+    on(name: "click", listener: (clicked: Click) => void): void;
     on(name: "beforeDrawing" | "afterDrawing", listener: (context: CanvasRenderingContext2D) => void): void;
     on(name: "resize", listener: () => void): void;
     unselectAll(): void;

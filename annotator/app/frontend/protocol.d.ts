@@ -25,8 +25,8 @@ declare namespace Wire {
     workspace: string;
     requests: Request[];
     settings: Settings | null;
-    /** The versions of the text, of the spans' standing and of the scheme that the tab has. */
-    held: { shape: string; stamp?: string; scheme: string };
+    /** The versions of the text, of the spans' standing, the scheme, the phrases and the chronology that the tab has. */
+    held: { shape: string; stamp?: string; scheme: string; phrases?: string; chronology?: string };
     view: {
       focus: Pair | null;
       key?: string;
@@ -35,12 +35,15 @@ declare namespace Wire {
       search: string;
       mode: Mode;
       filters: Partial<Record<Panel, Filters>>;
+      bars: boolean;
+      /** The move in the chronology that is to be previewed. */
+      move?: Move;
     };
   }
 
   type Settings = { model?: string; mix?: boolean; algebra?: string; retry?: boolean };
   type Switch = "events" | "times" | "date" | "file" | "own" | "proposed" | "implied" | "folded";
-  type Filters = { first: number; last: number } & Partial<Record<Switch, boolean>>;
+  type Filters = { first: number; last: number; word?: string } & Partial<Record<Switch, boolean>>;
 
   type SpanEdit =
     | { action: "add-instance"; span: string }
@@ -65,6 +68,10 @@ declare namespace Wire {
     | { action: "prefer"; person: string }
     | { action: "confirm-all" | "set-aside" | "bring-back" | "merge" };
 
+  /** A tie is a relType and the mention that it is to. With neither `to` nor `chain`, a move confirms. */
+  type Tie = [relation: string, target: string];
+  type Move = { events: string[][]; to?: Tie[]; chain?: string };
+
   type Offer = {
     proposed?: string;
     model?: string | null;
@@ -85,6 +92,7 @@ declare namespace Wire {
     | ({ action: "skip" } & Ends)
     | ({ action: "delete"; key: string } & Partial<Ends>)
     | ({ action: "repair"; keys: string[]; relation: string | null } & Ends)
+    | { action: "arrange"; move: Move; digest: string; filters?: Filters }
     | { action: "comment"; about: Pair | null; comment: string }
     | ({ action: "undo"; restores?: string[] } & Partial<Ends>)
     | { action: "redo" | "finish" | "reopen" }
@@ -134,6 +142,7 @@ declare namespace Wire {
       gap: string;
       pieces: [text: string, span: string | null][];
       header: boolean;
+      number: number;
       opens: boolean;
     }[];
     mentions: Span[];
@@ -235,7 +244,9 @@ declare namespace Wire {
     focus: PairView | null;
     span: { id: string; links: AnyLink[] } | null;
     picture: Picture | null;
-    timeline: { svg: string; caption: string } | null;
+    timeline: Timeline | null;
+    /** The table is null if the tab already has it. */
+    phrases: { stamp: string; table: Phrases | null; pending: boolean };
     links: { total: number; rows: AnyLink[] } | null;
     shape: string;
     stamp: string;
@@ -331,8 +342,51 @@ declare namespace Wire {
     left: number;
   }
 
-  type Picture = { nodes: Node[]; edges: Edge[]; whole: boolean; partial: boolean; hidden?: number };
-  type Node = { id: string; label: string; shape: string; x: number; y: number; kind: Kind };
+  /** These are the words before and after each event that say what happened. */
+  type Phrases = Record<string, [before: string, after: string] | undefined>;
+
+  /** The chronology is null if the tab already has it. */
+  type Timeline = { caption: string } & Variants<
+    { svg: string } | { stamp: string; chronology: Chronology | null; preview: Preview | null }
+  >;
+  type Chronology = { dated: Group[]; apart: Group[]; undatedTimes: string[]; writing: string | null };
+
+  /** A group is the events under one heading. Each sequence is a list of steps. */
+  interface Group {
+    key: string;
+    title: string;
+    date: string | null;
+    onLine: boolean;
+    /** These put an event under the heading. */
+    links: Tie[];
+    sequences: Entry[][][];
+    loose: Entry[];
+  }
+  type Entry = { mentions: string[]; note?: string; after?: string; before?: string; proposed?: true };
+  type Listed = { size: number; links: Link[] };
+  type Preview = { move: Move } & Variants<
+    { problem: string } | { digest: string; made: Listed; givingWay: Listed }
+  >;
+
+  type Picture = {
+    box: [left: number, top: number, right: number, bottom: number];
+    nodes: Node[];
+    edges: Edge[];
+    whole: boolean;
+    partial: boolean;
+    hidden?: number;
+  };
+  type Node = {
+    id: string;
+    label: string;
+    shape: string;
+    x: number;
+    y: number;
+    kind: Kind;
+    /** The link that the last line of the label names. */
+    bracket?: { ends: Pair; key: string | null };
+    found?: true;
+  };
 
   interface Edge {
     id: string;

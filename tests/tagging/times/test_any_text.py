@@ -26,7 +26,8 @@ SHAPES = (
     "# hours # minutes|quarter to one|overnight|fiscal #|in|that Monday|next December|midnight|1999-#|year-end|"
     "the last Monday in December #|the first week of January #|# May #|#, # and # May #|March, April and May|at #|"
     "at # last night|# hours|week # of #|the # ~ of #|the last ~ of next ~|# ~ and # ~|# ~ and # ~ ago|#h #m|1/# ~|"
-    '# to # BC|AD #|#/#|q#h|x# ~|day #|POD##|tmrw|# wks|Sep\u00adtember|Sep-\ntember|\ufb01ve ~|It was in|"|.|all night'
+    "# to # BC|AD #|#/#|q#h|x# ~|day #|POD##|tmrw|# wks|Sep\u00adtember|Sep-\ntember|\ufb01ve ~|"
+    'It was in|"|.|all night'
 )
 UNITS = "second hours day weeks month quarters year decades century millennia".split()
 

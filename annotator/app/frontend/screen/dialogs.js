@@ -1,4 +1,5 @@
 import { anchoringForm } from "./anchors.js";
+import { ARRANGING_KEY_HELP } from "./arranging.js";
 import { count, el, fill } from "./dom.js";
 import { KEY_HELP, TEAM_KEY_HELP } from "./keys.js";
 import { linkWords } from "./links.js";
@@ -71,9 +72,8 @@ export function showHelp(dialog, session) {
       ],
     ),
   );
-  const keys = [...KEY_HELP.filter(isUseful), ...(session.team ? TEAM_KEY_HELP : [])].map(([key, meaning]) =>
-    row(el("kbd", {}, key), meaning),
-  );
+  const keyRow = (/** @type {string[]} */ [key, meaning]) => row(el("kbd", {}, key), meaning);
+  const keys = [...KEY_HELP.filter(isUseful), ...(session.team ? TEAM_KEY_HELP : [])].map(keyRow);
   open(
     dialog,
     el(
@@ -90,6 +90,8 @@ export function showHelp(dialog, session) {
             { class: "faint" },
             "* TimeML has no relType for this. It is exported as a comment that only tlinker reads.",
           ),
+        el("h2", {}, "In the timeline"),
+        el("table", {}, ARRANGING_KEY_HELP.map(keyRow)),
       ),
       el(
         "div",
@@ -105,6 +107,8 @@ export function showHelp(dialog, session) {
     ),
     el("div", { class: "buttons" }, button(dialog, "Close")),
   );
+  // The browser has scrolled to the button, which has the focus.
+  dialog.scrollTop = 0;
 }
 
 /** @param {HTMLDialogElement} dialog @param {Session} session */

@@ -13,8 +13,10 @@ const SWITCHES = [
   ["folded", "Fold", "Draw simultaneous mentions as one"],
 ];
 
+const OF_LINKS = ["file", "own", "proposed"];
+
 /**
- * The whole graph and the timeline each have filters. A timeline with proposals would show guesses as fact.
+ * The whole graph and the timeline each have filters.
  * @returns {Wire.Message["view"]["filters"]}
  */
 export function defaultFilters() {
@@ -33,18 +35,20 @@ export function defaultFilters() {
       ...shared,
       proposed: true,
       implied: false,
+      word: "",
     },
-    timeline: { ...shared, proposed: false },
+    timeline: { ...shared, proposed: true },
   };
 }
 
-/** @param {HTMLElement} node @param {Session} session */
-export function renderFilters(node, session) {
+/** @param {HTMLElement} node @param {Session} session @param {() => void} findNext */
+export function renderFilters(node, session, findNext) {
   const { panel, source } = session;
   const filters = session.filters[panel];
   node.hidden = !filters;
-  if (!filters || node.dataset.shown === panel) return;
-  node.dataset.shown = panel;
+  const { isShown: isChronology } = session.arranging;
+  if (!filters || node.dataset.shown === `${panel} ${isChronology}`) return;
+  node.dataset.shown = `${panel} ${isChronology}`;
   /** @param {keyof Wire.Filters} name */
   const change = (name) => (/** @type {Event} */ event) => {
     const input = /** @type {HTMLInputElement} */ (event.target);
@@ -69,8 +73,18 @@ export function renderFilters(node, session) {
       onkeydown: leaveField,
       onchange: change(name),
     });
+  const word = el("input", {
+    ...{ type: "search", placeholder: "Find a word", "aria-label": "Find a word", value: filters.word },
+    title: "Enter goes to the next one",
+    oninput: () => {
+      filters.word = word.value;
+      session.show({});
+    },
+    onkeydown: (event) => (event.key === "Enter" ? findNext() : leaveField(event)),
+  });
   fill(
     node,
+    "word" in filters && word,
     el(
       "span",
       {},
@@ -79,17 +93,18 @@ export function renderFilters(node, session) {
       " to ",
       bound("last", source.sentences.filter(({ header }) => !header).length),
     ),
-    SWITCHES.filter(([name]) => name in filters).map(([name, label, title]) =>
-      el(
-        "label",
-        { title, class: ["events", "file", "implied"].includes(name) && "opens" },
-        el("input", {
-          type: "checkbox",
-          checked: filters[name] && "",
-          onchange: change(name),
-        }),
-        label,
-      ),
+    SWITCHES.filter(([name]) => name in filters && (!isChronology || OF_LINKS.includes(name))).map(
+      ([name, label, title]) =>
+        el(
+          "label",
+          { title, class: ["events", "file", "implied"].includes(name) && "opens" },
+          el("input", {
+            type: "checkbox",
+            checked: filters[name] && "",
+            onchange: change(name),
+          }),
+          label,
+        ),
     ),
   );
 }

@@ -17,7 +17,8 @@ const COLOURS = [
 const DASHES = { asserted: false, conflict: false, proposed: [6, 5], inferred: [1.5, 4] };
 const MARGIN = 26;
 const LARGEST_SCALE = 1.1;
-const SMALLEST_READABLE_SCALE = 0.62;
+const SMALLEST_READABLE_SCALE = 0.9;
+const LINE_HEIGHT = 16;
 
 /** This panel draws the server's picture of the graph. The network is made once; a reply changes what differs. */
 export class Graph {
@@ -29,6 +30,10 @@ export class Graph {
   shown = {};
   /** @type {Vis.Network | undefined} */
   network;
+  /** This counts the presses of Enter in the search. */
+  match = 0;
+  /** The filters of the picture that is drawn. */
+  filters = "";
 
   /** @param {Root} root @param {Session} session */
   constructor(root, session) {
@@ -81,13 +86,19 @@ export class Graph {
     ].some(Boolean);
     const filters = JSON.stringify(this.session.filters.whole);
     const keepView = picture.whole && Boolean(shown.picture?.whole) && filters === this.filters;
-    if (picture !== shown.picture) this.filters = filters;
+    if (picture !== shown.picture && filters !== this.filters) Object.assign(this, { filters, match: 0 });
     this.shown = { picture, theme, firstPick, preview };
     this.revision = revision;
     if (changed || !keepView) this.#frame(keepView);
     this.network.body.emitter.emit("_allowRedraw");
     this.network.body.emitter.emit("_redraw");
-    refill(this.axis, caption(picture), () => caption(picture));
+    const words = caption(picture, this.session.filters.whole?.word?.trim());
+    refill(this.axis, words, () => words);
+  }
+
+  findNext() {
+    this.match += 1;
+    if (this.shown.picture) this.#frame(true);
   }
 
   #create() {
@@ -101,8 +112,12 @@ export class Graph {
       // Leave arrowStrikethrough on: without it a line ends where its arrowhead was in the frame before.
       edges: { chosen: false },
     });
-    network.on("click", ({ nodes, edges }) => {
+    network.on("click", ({ nodes, edges, pointer }) => {
       network.unselectAll();
+      const node = this.shown.picture?.nodes.find(({ id }) => id === nodes[0]);
+      const lastLine = node && node.y + (node.label.split("\n").length / 2 - 1) * LINE_HEIGHT;
+      if (node?.bracket && pointer.canvas.y > Number(lastLine))
+        return this.session.look({ ...endsOf(node.bracket.ends), key: node.bracket.key ?? undefined });
       if (nodes.length) return this.session.pick(nodes[0]);
       const edge = this.shown.picture?.edges.find(({ id }) => id === edges[0]);
       const isLink = edge?.kind === "asserted" || edge?.kind === "conflict";
@@ -133,13 +148,16 @@ export class Graph {
   }
 
   /** @param {Wire.Node} node @param {string | undefined} side */
-  #node({ id, label, shape, x, y, kind }, side) {
+  #node({ id, label, shape, x, y, kind, found }, side) {
     const { colours } = this;
     return {
       ...{ id, shape, x, y },
       label: side ? `${side.toUpperCase()}: ${label}` : label,
-      color: { background: colours[side ? `${side}-wash` : kind], border: colours[side ?? "faint"] },
-      borderWidth: side ? 2 : 0.6,
+      color: {
+        background: colours[side ? `${side}-wash` : kind],
+        border: colours[found ? "good" : (side ?? "faint")],
+      },
+      borderWidth: found ? 4 : side ? 2 : 0.6,
       shapeProperties: { borderRadius: kind === "time" ? 14 : 3 },
       font: { color: colours.ink, size: 16, face: colours.face },
     };
@@ -170,7 +188,7 @@ export class Graph {
       smooth: { enabled: bend !== 0, type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) },
       font: {
         color: isAside ? colours.faint : colour,
-        size: isFaint ? 11 : 13,
+        size: isFaint ? 12 : 13,
         face: colours.face,
         strokeColor: colours.paper,
         strokeWidth: 5,
@@ -195,24 +213,22 @@ export class Graph {
 
   /** Fit everything if it stays readable; otherwise centre on the pair in question. @param {boolean} keepZoom */
   #frame(keepZoom) {
-    const { nodes, whole } = required(this.shown.picture);
+    const { nodes, whole, box } = required(this.shown.picture);
     const [network, { width, height }] = [required(this.network), required(this.size)];
     if (!nodes.length || height <= MARGIN) return;
-    const [xs, ys] = [nodes.map((node) => node.x), nodes.map((node) => node.y)];
-    const [left, right, top, bottom] = [
-      Math.min(...xs) - 55,
-      Math.max(...xs) + 55,
-      Math.min(...ys) - 30,
-      Math.max(...ys) + 30,
-    ];
+    const [left, top, right, bottom] = box;
     const fit = Math.min(
       LARGEST_SCALE,
       (width - MARGIN) / (right - left),
       (height - MARGIN) / (bottom - top),
     );
-    const readable = Math.max(SMALLEST_READABLE_SCALE, Math.min(0.85, (width - MARGIN) / (right - left)));
-    const scale = keepZoom ? network.getScale() : whole && fit < SMALLEST_READABLE_SCALE ? readable : fit;
-    const centre = nodes.find((node) => node.id === this.session.state.focus?.source) ?? { x: left, y: top };
+    const scale = keepZoom ? network.getScale() : whole ? Math.max(fit, SMALLEST_READABLE_SCALE) : fit;
+    const { focus } = this.session.state;
+    // The document's date is far from most of the text, so the other end counts.
+    const end = focus?.source === this.session.source.date ? focus.target : focus?.source;
+    const found = nodes.filter((node) => node.found);
+    const centre = found[this.match % found.length] ??
+      nodes.find(({ id }) => id === end) ?? { x: left, y: top };
     // As near the pair as can be without showing what lies beyond the picture's edge.
     /** @type {(wanted: number, low: number, high: number, room: number) => number} */
     const toward = (wanted, low, high, room) =>
@@ -225,8 +241,14 @@ export class Graph {
   }
 }
 
-/** @param {Wire.Picture} picture */
-function caption({ nodes, whole, partial, hidden }) {
+/** @param {Wire.Picture} picture @param {string | undefined} word */
+function caption({ nodes, whole, partial, hidden }, word) {
+  if (whole && word) {
+    const found = nodes.filter((node) => node.found).length;
+    return found
+      ? `“${word}” is in ${count(found, "mention")}. Enter goes to the next.`
+      : `No mention has “${word}”.`;
+  }
   if (!nodes.length)
     return whole
       ? "No link passes the filters."
@@ -234,7 +256,7 @@ function caption({ nodes, whole, partial, hidden }) {
   if (!whole)
     return "What is known to be earlier is on the left; an unlabelled arrow means “before”. Click an edge to change it.";
   const parts = [
-    "The text runs down. A bare arrow means “before”; (brackets) give a distant link. Drag and zoom.",
+    "The text runs down. A bare arrow means “before”; click (brackets) for a distant link. Drag and zoom.",
     hidden && `${count(hidden, "implied link")} hidden.`,
     partial && "Only the part near the question.",
   ];

@@ -24,6 +24,8 @@ const COMMANDS = {
 
 const ABOUT_PAIRS = new Set(["accept", "reject", "unsure", "skip", "remove"]);
 
+const ANYWHERE = new Set(["undo", "redo", "conflict", "panel", "mode", "bulk", "guidelines", "help"]);
+
 const OTHER_SCRIPT = /^(?!\p{sc=Latin})[\p{L}\p{M}]+$/u;
 // The Greek and Hebrew layouts have these where English has Q and W.
 /** @type {Record<string, string[] | undefined>} */
@@ -80,11 +82,12 @@ export const digitOf = ({ code }) => /^Digit(\d)$/.exec(code)?.[1];
 /**
  * Return the command or the relation that a key press asks for, or null if the key is not ours.
  * On the span card, `onCard` gives a key's command, and no key answers for a pair. `inTeam` likewise
- * gives those that only a team has.
+ * gives those that only a team has, and `arranging` those of the chronology.
  * @param {KeyboardEvent} event @param {Wire.Choice[]} choices
  * @param {((key: string) => string | undefined) | false} onCard @param {(key: string) => string | null} inTeam
+ * @param {Pick<Arranging, "active" | "commandFor">} [arranging]
  */
-export function interpret(event, choices, onCard, inTeam) {
+export function interpret(event, choices, onCard, inTeam, arranging) {
   const [target] = /** @type {Partial<Element>[]} */ (event.composedPath());
   if (event.altKey || event.isComposing || target.matches?.("input, textarea, #fields select")) return null;
   const key = keyOf(event);
@@ -94,6 +97,10 @@ export function interpret(event, choices, onCard, inTeam) {
   }
   // Enter belongs to a button that was reached with Tab.
   if (key === "ENTER" && target.matches?.("button")) return null;
+  const choice = choices.find((offered) => offered.key === (digitOf(event) ?? key));
+  const moving = (arranging?.active || !choice) && arranging?.commandFor(digitOf(event) ?? key);
+  if (moving) return { command: moving };
+  if (arranging?.active) return ANYWHERE.has(COMMANDS[key]) ? { command: COMMANDS[key] } : null;
   const teamCommand = inTeam(key);
   if (teamCommand) return { command: teamCommand };
   if (onCard) {
@@ -101,6 +108,5 @@ export function interpret(event, choices, onCard, inTeam) {
     return command ? { command } : null;
   }
   if (key in COMMANDS) return { command: COMMANDS[key] };
-  const choice = choices.find((offered) => offered.key === (digitOf(event) ?? key));
   return choice ? { relation: choice.label } : null;
 }

@@ -2,9 +2,9 @@ import { count, el, refill, samePair } from "./dom.js";
 
 /** @param {Wire.AnyLink} link @param {TextPane} text */
 export const linkWords = (link, text) => [
-  el("b", {}, text.name(link.source)),
+  text.label(link.source),
   ` ${link.phrase} `,
-  el("b", {}, text.name(link.target)),
+  text.label(link.target),
 ];
 
 /** @param {Wire.AnyLink} link @param {Session} session */
@@ -19,7 +19,7 @@ export function isInFocus(link, { focus }) {
 export function renderLinks(node, session, text) {
   const table = session.state.links;
   if (!table) return;
-  refill(node, [table, session.finished], () => [
+  refill(node, [table, session.finished, text.version], () => [
     el(
       "table",
       {},
@@ -35,7 +35,10 @@ export function renderLinks(node, session, text) {
       ),
   ]);
   node.querySelectorAll("tr").forEach((line, at) => {
-    line.ariaCurrent = String(!table.rows[at].kind && isInFocus(table.rows[at], session));
+    const current = String(!table.rows[at].kind && isInFocus(table.rows[at], session));
+    if (current === "true" && line.ariaCurrent !== current && !session.focus?.queued)
+      line.scrollIntoView({ block: "nearest" });
+    line.ariaCurrent = current;
   });
 }
 

@@ -7,10 +7,12 @@ import { renderHeader, renderSaved } from "./header.js";
 import { interpret, leaveField } from "./keys.js";
 import { renderLanguage } from "./language.js";
 import { isInFocus, renderLinks } from "./links.js";
+import { markOffTimeline } from "./off-timeline.js";
 import { OtherLinks } from "./other-links.js";
 import { renderPalette } from "./palette.js";
-import { renderQuestion } from "./question.js";
+import { mainAction, renderQuestion } from "./question.js";
 import { renderConflicts, renderWhy } from "./reasoning.js";
+import { Remembered } from "./remembering.js";
 import { Session } from "./session.js";
 import { askAboutDeletion, renderSpanCard, spanCommandFor, spanCommands } from "./span-card.js";
 import { renderSpanTable } from "./span-table.js";
@@ -20,7 +22,18 @@ import { Timeline } from "./timeline.js";
 
 /** @type {Wire.Panel[]} */
 const PANELS = ["near", "whole", "timeline", "links", "spans"];
-const REPEATABLE = new Set(["undo", "redo", "previous", "following"]);
+const REPEATABLE = new Set([
+  "undo",
+  "redo",
+  "previous",
+  "following",
+  "up",
+  "down",
+  "heading-up",
+  "heading-down",
+]);
+// Someone who accepts question after question must not run on past the last one.
+const PAUSE_MS = 700;
 const TICK_MS = 500;
 
 const hasPageDialog = () => Boolean(document.querySelector("[role=dialog]"));
@@ -36,6 +49,8 @@ class Screen {
   waiting = null;
   /** @type {string | null} The last error that was shown. */
   reported = null;
+  /** When Enter was last pressed on the card. */
+  acceptedAt = -PAUSE_MS;
 
   /** @param {Root} root @param {Wire.Document} source */
   constructor(root, source) {
@@ -50,11 +65,12 @@ class Screen {
     this.text = new TextPane(
       root,
       source,
-      (mention) => this.session.ready && this.session.pick(mention),
+      (mention, adding) => this.session.ready && this.pick(mention, adding),
       (selection) => this.session.ready && this.session.spans.select(selection),
     );
     this.graph = new Graph(root, this.session);
-    this.timeline = new Timeline(root, this.session);
+    this.timeline = new Timeline(root, this.session, this.text);
+    this.remembered = new Remembered(this.session);
     this.otherLinks = new OtherLinks(this.find("#dialog"), this.session, this.text);
     Object.assign(this.find("#name"), { textContent: source.name.split("/").at(-1), title: source.name });
     this.listen();
@@ -64,6 +80,23 @@ class Screen {
   /** @template {keyof ScreenParts} Selector @param {Selector} selector */
   find(selector) {
     return this.root.querySelector(selector);
+  }
+
+  /** @param {string} mention @param {boolean} adding Whether to select it for a move in the chronology. */
+  pick(mention, adding) {
+    const { session } = this;
+    if (adding && session.spans.find(mention)?.kind === "event")
+      session.arranging.toggle([[mention]], { mention });
+    else session.pick(mention);
+  }
+
+  accept() {
+    const { session } = this;
+    const hasPaused = performance.now() - this.acceptedAt > PAUSE_MS;
+    this.acceptedAt = performance.now();
+    const onward = !session.focus && mainAction(session);
+    if (!onward) session.accept();
+    else if (hasPaused) this.run(onward);
   }
 
   listen() {
@@ -129,6 +162,7 @@ class Screen {
       session.source.palettes[session.state.algebra],
       session.spans.active && ((key) => spanCommandFor(key, session)),
       (key) => teamCommandFor(key, session),
+      session.arranging,
     );
     if (!meaning) return;
     event.preventDefault();
@@ -147,7 +181,8 @@ class Screen {
     const commands = {
       ...spanCommands(session, dialog),
       ...teamCommands(session, dialog, this.text),
-      accept: () => session.accept(),
+      ...session.arranging.commands(() => markOffTimeline(dialog, session)),
+      accept: () => this.accept(),
       reject: () =>
         session.source.scheme.chooser === "list"
           ? this.notify("In this scheme every pair gets a label. T says that you cannot tell.")
@@ -212,9 +247,11 @@ class Screen {
     if (session.error && session.error !== this.reported) this.notify(session.error);
     this.reported = session.error;
     if (session.ready) {
-      const { focus, firstPick, panel, state, spans, source } = session;
+      this.remembered.update();
+      const { focus, firstPick, panel, state, spans, source, arranging } = session;
+      text.phrases = session.phrases;
       text.update();
-      root.dataset.ready = String(!session.estimating);
+      root.dataset.ready = String(!session.estimating && !state.phrases.pending);
       renderHeader(root, session);
       (spans.active ? renderSpanCard : renderQuestion)(root, session, text, (command) => this.run(command));
       this.find("#palette").hidden = spans.active;
@@ -224,12 +261,14 @@ class Screen {
       renderWhy(this.find("#why"), session, text);
       renderTeam(root, session, text);
       renderLanguage(root, session);
-      renderFilters(this.find("#filters"), session);
+      renderFilters(this.find("#filters"), session, () => this.graph.findNext());
       this.find("#mode").value = session.mode;
       const inConflict = state.conflicts.flatMap(({ links }) =>
         links.flatMap((link) => [link.source, link.target]),
       );
-      text.render(focus?.source ?? firstPick, focus?.target, inConflict, spans.current?.id);
+      if (arranging.active)
+        text.render(null, undefined, inConflict, arranging.cursor?.mention, arranging.selected.flat());
+      else text.render(focus?.source ?? firstPick, focus?.target, inConflict, spans.current?.id, []);
       text.renderStanding(spans.standing);
       text.renderSelection(spans.selection);
       const warnings = [...source.warnings, state.sheet?.remark].filter(Boolean);

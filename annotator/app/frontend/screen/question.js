@@ -15,7 +15,7 @@ export function renderQuestion(root, session, text, run) {
   const card = root.querySelector("#card");
   const { focus } = session;
   const words = focus
-    ? aboutPair(focus, session.link, Boolean(session.state.predictions))
+    ? withChange(focus, aboutPair(focus, session.link, Boolean(session.state.predictions)))
     : aboutDocument(session);
   const first = focus?.source ?? session.firstPick;
   const [firstOff, secondOff] = [first, focus?.target].map((id) => id && reasonOf(session, text.mention(id)));
@@ -24,10 +24,10 @@ export function renderQuestion(root, session, text, run) {
     el(
       "span",
       { class: `side ${name}`, title: text.mention(id).details, "data-off": off || null },
-      el("bdi", {}, text.name(id)),
+      text.label(id),
     );
   const several = focus?.links && focus.links.length > 1 && [focus.links, focus.key];
-  refill(card, [words, first, focus?.target, several, firstOff, secondOff], () => [
+  refill(card, [words, first, focus?.target, several, firstOff, secondOff, text.version], () => [
     el("p", { class: words.alert ? "kicker alert" : "kicker", title: words.kicker.trim() }, words.kicker),
     el(
       "p",
@@ -178,6 +178,11 @@ function aboutPair(focus, link, namesModel) {
   };
 }
 
+/** @param {Focus} focus @param {CardWords} words @returns {CardWords} */
+function withChange({ changed }, words) {
+  return changed ? { ...words, kicker: `${changed} · ${words.kicker}` } : words;
+}
+
 /** @param {string} kicker @param {Wire.Proposed} proposed @returns {CardWords} */
 function aboutProposal(kicker, { phrase, confidence, reason }) {
   return { kicker, phrase, confidence: confidence !== null && `${confidence}%`, reason: sentence(reason) };
@@ -268,13 +273,16 @@ function canGoOn({ mode, team, source }) {
   return mode === "review" && !team?.merge && source.scheme.chooser !== "list" && source.mentions.length > 1;
 }
 
+/** With no pair on screen, this is what Enter does. @param {Session} session */
+export const mainAction = (session) => actionsFor(session).find(([, key]) => key === "Enter")?.[0];
+
 /** @param {Session} session @returns {ActionRow[]} */
 function actionsFor(session) {
   const { focus, link, state } = session;
   if (session.team?.readOnly) return [["export", "", "Export"]];
   if (session.finished)
     return [
-      ["next", "", "Next document", true],
+      ["next", "Enter", "Next document", true],
       ["export", "", "Export"],
       ["finish", "", "Reopen"],
     ];
@@ -287,12 +295,12 @@ function actionsFor(session) {
   if (!focus) {
     if (session.estimating || session.switching || session.pending.length) return [];
     if (session.team?.merge && session.spans.unreviewed.length)
-      return [["spans", "", "Go to the spans", true]];
+      return [["spans", "Enter", "Go to the spans", true]];
     if (state.modelProblem && !session.team?.merge) return [["retry", "", "Try again"]];
-    if (state.conflicts.length) return [["conflict", "N", "Go to a conflict", true]];
+    if (state.conflicts.length) return [["conflict", "Enter", "Go to a conflict", true]];
     return shownActions([
-      canGoOn(session) && ["mode", "M", "Complete the timeline", true],
-      ["finish", "", "Finish", !canGoOn(session)],
+      canGoOn(session) && ["mode", "Enter", "Complete the timeline", true],
+      ["finish", canGoOn(session) ? "" : "Enter", "Finish", !canGoOn(session)],
     ]);
   }
   const { chooser, vague } = session.source.scheme;
@@ -304,7 +312,9 @@ function actionsFor(session) {
       focus.question?.opinions ?? [],
       ({ phrase, relation }) => `: ${phrase}${focus.clashing?.includes(relation) ? " ✕" : ""}`,
     ),
-    session.claim?.relation && ["accept", "Enter", link && !isProposal ? "Keep" : "Accept", true],
+    focus.changed && ["accept", "Enter", "Go on", true],
+    !focus.changed &&
+      session.claim?.relation && ["accept", "Enter", link && !isProposal ? "Keep" : "Accept", true],
     !session.claim?.relation && focus.queued && !focus.question && ["accept", "Enter", "Go on", true],
     isAboutRelation && chooser !== "list" && ["reject", "X", "No relation"],
     isAboutRelation && ["unsure", "T", vague ? `Cannot tell: ${vague}` : "Cannot tell"],
@@ -312,6 +322,6 @@ function actionsFor(session) {
     isAboutRelation && link && ["remove", "Del", "Delete link"],
     pairOffTimelineAction(session),
     ...otherLinkActions(session),
-    !focus.queued && ["leave", "Esc", "Back to the questions"],
+    !focus.queued && !focus.changed && ["leave", "Esc", "Back to the questions"],
   ]);
 }

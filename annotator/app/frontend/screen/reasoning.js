@@ -12,7 +12,7 @@ const REMEDIES = { reverse: "Reverse", relabel: "Relabel", remove: "Remove" };
 export function renderConflicts(node, session, text) {
   const { conflicts, conflictLimit } = session.state;
   node.hidden = !conflicts.length;
-  const rebuilt = refill(node, [conflicts, session.finished], () => [
+  const rebuilt = refill(node, [conflicts, session.finished, text.version], () => [
     conflicts.map((conflict) => section(conflict, session, text)),
     conflictLimit &&
       el("h2", {}, `There are more than these ${conflictLimit}. They will show as these are resolved.`),
@@ -56,7 +56,7 @@ function section(conflict, session, text) {
 /** @param {Wire.Repair} repair @param {Session} session @param {TextPane} text */
 function repairButton(repair, session, text) {
   const { remedy, source, target, was, phrase, belief, follows, keys, left } = repair;
-  const [a, b] = [source, target].map((id) => el("b", {}, text.name(id)));
+  const [a, b] = [source, target].map((id) => text.label(id));
   const effects = [
     keys.length > 1 && `changes ${keys.length} links that say the same`,
     left ? `leaves ${count(left, "conflict")}` : "leaves no conflict",
@@ -107,9 +107,7 @@ function chainRows({ links, dates, size }, session, text) {
       ),
     ),
     size > links.length && el("p", { class: "faint" }, `and ${size - links.length} more`),
-    dates.map(({ id, value }) =>
-      el("p", { class: "dated" }, el("b", {}, text.name(id)), ` has the value ${value}`),
-    ),
+    dates.map(({ id, value }) => el("p", { class: "dated" }, text.label(id), ` has the value ${value}`)),
   ];
 }
 
@@ -142,7 +140,7 @@ export function renderWhy(node, session, text) {
     why.size && (why.size === 1 ? "this link" : `these ${why.size} links`),
     why.dates.length && "the dates",
   ];
-  refill(node, [why, session.finished], () => [
+  refill(node, [why, session.finished, text.version], () => [
     el("h2", {}, `Why? It follows from ${grounds.filter(Boolean).join(" and ")}`),
     chainRows(why, session, text),
     chainSentences(why, session, text),

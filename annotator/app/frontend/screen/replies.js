@@ -21,6 +21,8 @@ export function receive(session, reply, latest) {
   session.error = reply.error;
   if (reply.progress && !session.spans.adopt(reply)) return session.connection.poll(0);
   if (reply.progress) session.lastState = reply;
+  if (reply.phrases?.table) session.phrases = { stamp: reply.phrases.stamp, table: reply.phrases.table };
+  const isBehind = reply.timeline && !session.arranging.adopt(reply.timeline);
   if (reply.rules) followScheme(session, reply.rules);
   if (session.panel === "guidelines" && !session.source.scheme.guidelines) session.panel = session.covered;
   if (reply.text) forgetDeleted(session);
@@ -41,7 +43,9 @@ export function receive(session, reply, latest) {
   if (session.error) session.connection.poll(RETRY_MS);
   else if (session.outbox.requests.length || (session.focus && !describes(session, session.focus)))
     session.connection.poll(0);
-  else if (reply.estimating) session.connection.poll();
+  else if (isBehind || (reply.timeline?.chronology && session.arranging.move && !session.arranging.preview))
+    session.connection.poll(0);
+  else if (reply.estimating || reply.phrases?.pending) session.connection.poll();
   return session.changed();
 }
 
@@ -75,13 +79,14 @@ function settle(session, receipt) {
   if (isHere && session.ready) session.spans.settled(request, receipt);
   if (receipt.code) {
     session.trail = [];
+    session.arranging.done = "";
     if (receipt.code !== "has-links")
       session.notify(receipt.refused, receipt.code === "overtaken" && isHere ? request : null);
   } else if (request.action in REPORTS) {
     session.notify(REPORTS[request.action](receipt.changed ?? 0, receipt.spans ?? []));
   } else if (session.ready) {
     // A request from an earlier visit can be confirmed before any reply has shown the document.
-    if (request.action === "repair" && !session.focus) turnToConflict(session);
+    if (request.action === "repair" && !session.focus && isHere) repaired(session, request);
     if (request.action === "answer" && isHere) stayInConflict(session, request);
     if (request.action === "merge" && isHere) merged(session);
     if (request.action === "undo" && isHere) undone(session, request, receipt.pair && endsOf(receipt.pair));
@@ -92,6 +97,13 @@ function settle(session, receipt) {
 function turnToConflict(session) {
   if (session.state.conflicts.length && !session.pending.length && !session.finished)
     session.focus = { ...session.state.conflicts[0].links[0], queued: false, seen: session.state.revision };
+}
+
+/** Go on to the next conflict, or else stay on the pair. @param {Session} session @param {Wire.Ends} pair */
+function repaired(session, { source, target }) {
+  turnToConflict(session);
+  if (!session.focus && !session.pending.length)
+    session.focus = { source, target, queued: false, seen: session.state.revision, changed: "Repaired" };
 }
 
 /**

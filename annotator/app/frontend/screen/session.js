@@ -1,3 +1,4 @@
+import { Arranging } from "./arranging.js";
 import { Connection } from "./connection.js";
 import { pairKey, required, samePair } from "./dom.js";
 import { defaultFilters } from "./filters.js";
@@ -49,6 +50,8 @@ export class Session {
   settings = null;
   /** @type {(Place | null)[]} What each undoable request was about, so that undo can go back without waiting. */
   trail = [];
+  /** @type {{ stamp?: string, table: Wire.Phrases }} */
+  phrases = { table: {} };
 
   /**
    * @param {Wire.Document} source @param {() => void} changed
@@ -60,6 +63,7 @@ export class Session {
     this.notify = notify;
     this.outbox = new Outbox(source.workspace);
     this.spans = new Spans(this);
+    this.arranging = new Arranging(this);
     this.connection = new Connection(
       source.id,
       () => this.#message(),
@@ -157,17 +161,22 @@ export class Session {
     if (question?.topic && this.focus.queued) return this.notify(NOT_THE_RELATION);
     const offer = question?.kind === "proposal" || question?.kind === "probe" ? question : null;
     const { relation: proposed, model, confidence, signal } = offer ?? {};
-    return this.#edit({
-      action: "answer",
-      source,
-      target,
-      key,
-      relation,
-      proposed,
-      model,
-      confidence,
-      signal,
-    });
+    const { link } = this;
+    const changed = !link
+      ? "Answered"
+      : link.relation === relation
+        ? "Kept"
+        : `Changed from “${link.phrase}”`;
+    return this.#edit(
+      { action: "answer", source, target, key, relation, proposed, model, confidence, signal },
+      { changed },
+    );
+  }
+
+  /** Make a move in the chronology. @param {Wire.Edit} fields */
+  arrange(fields) {
+    this.focus = null;
+    this.#edit(fields, { about: null, stay: true });
   }
 
   /**
@@ -192,7 +201,8 @@ export class Session {
   }
 
   accept() {
-    if (this.claim?.relation) this.answer(this.claim.relation, this.claim.key);
+    if (this.focus?.changed) this.leave();
+    else if (this.claim?.relation) this.answer(this.claim.relation, this.claim.key);
     else if (this.focus?.queued && !this.focus.question) this.leave();
     else if (this.focus)
       this.notify("There is nothing to accept for this pair. Choose a relation, or skip it.");
@@ -218,7 +228,11 @@ export class Session {
     const about = link.kind ? { source: link.source, target: link.target } : link;
     this.#edit(
       { action: "delete", key: link.key, ...ends },
-      { about: link.sound ? about : null, stay: elsewhere || Boolean(link.kind) },
+      {
+        about: link.sound ? about : null,
+        stay: elsewhere || Boolean(link.kind),
+        changed: `Deleted “${link.phrase}”`,
+      },
     );
   }
 
@@ -234,6 +248,7 @@ export class Session {
   ask(mode) {
     const panel = mode === "spans" ? mode : this.panel === "spans" ? "near" : this.panel;
     Object.assign(this, { mode, panel });
+    this.arranging.close();
     this.leave();
   }
 
@@ -266,6 +281,7 @@ export class Session {
   undo() {
     if (this.finished || !(this.state.canUndo || this.pending.length)) return;
     const back = this.trail.pop();
+    this.arranging.done = "";
     this.#request({ action: "undo", source: back?.source, target: back?.target, restores: back?.restores });
     this.firstPick = null;
     this.focus = back?.source === undefined ? null : back;
@@ -305,7 +321,11 @@ export class Session {
   /** @param {string} mention */
   pick(mention) {
     const first = this.firstPick;
-    if (this.mode === "spans" || this.spans.find(mention)?.kind === "signal") return this.spans.show(mention);
+    const isSignal = this.spans.find(mention)?.kind === "signal";
+    if (this.arranging.active && this.arranging.isShown && !isSignal)
+      return this.arranging.set({ cursor: { mention } });
+    this.arranging.close();
+    if (this.mode === "spans" || isSignal) return this.spans.show(mention);
     this.spans.close();
     if (first && first !== mention) return this.look({ source: first, target: mention });
     if (first) return this.leave();
@@ -316,6 +336,7 @@ export class Session {
 
   /** @param {Wire.Ends & { key?: string }} pair */
   look({ source, target, key }) {
+    this.arranging.close();
     this.firstPick = null;
     this.spans.close();
     this.focus = { source, target, key, queued: false, seen: this.state.revision };
@@ -335,12 +356,20 @@ export class Session {
     this.#update();
   }
 
-  /** @param {Wire.Edit} fields @param {{ about?: (Wire.Ends & Partial<Focus>) | null, stay?: boolean }} options */
-  #edit(fields, { about = this.focus, stay = false } = {}) {
-    this.trail.push(about && { ...about, queued: Boolean(about.queued) });
+  /**
+   * A question leads on to the next. A pair that the person chose stays on screen, and says how it was `changed`.
+   * @param {Wire.Edit} fields
+   * @param {{ about?: (Wire.Ends & Partial<Focus>) | null, stay?: boolean, changed?: string }} options
+   */
+  #edit(fields, { about = this.focus, stay = false, changed } = {}) {
+    const { focus } = this;
+    this.trail.push(about && { ...about, queued: Boolean(about.queued), changed: undefined });
     this.#request({ seen: about?.seen ?? this.state.revision, ...fields });
-    if (!stay) this.advance();
-    else if (this.focus) this.focus.why = null;
+    if (!stay && changed && focus && !focus.queued) {
+      const key = fields.action === "delete" ? undefined : focus.key;
+      Object.assign(focus, { changed, key, question: null, why: null });
+    } else if (!stay) this.advance();
+    else if (focus) focus.why = null;
     this.#update();
   }
 
@@ -380,7 +409,12 @@ export class Session {
       workspace: this.source.workspace,
       requests: this.outbox.requests.slice(0, MOST_REQUESTS_SENT),
       settings: this.settings,
-      held: { ...this.spans.held, scheme: this.source.scheme.stamp },
+      held: {
+        ...this.spans.held,
+        scheme: this.source.scheme.stamp,
+        phrases: this.phrases.stamp,
+        chronology: this.arranging.stamp,
+      },
       view: {
         focus: this.focus && [this.focus.source, this.focus.target],
         key: this.focus?.key,
@@ -389,6 +423,8 @@ export class Session {
         search: this.search,
         mode: this.mode,
         filters: this.filters,
+        bars: this.arranging.bars,
+        move: this.arranging.active ? this.arranging.move : undefined,
       },
     };
   }

@@ -22,11 +22,13 @@ export class TextPane {
   /** @type {{ at: number, node: Text }[]} Each text node, with its UTF-16 offset in `whole`. */
   runs = [];
   whole = "";
+  /** @type {{ stamp?: string, table: Wire.Phrases }} */
+  phrases = { table: {} };
   /** @type {{ shape?: string, standing?: Wire.Standing, marks?: string }} What is already drawn. */
   shown = {};
 
   /**
-   * @param {Root} root @param {Wire.Document} source @param {(mention: string) => void} pick
+   * @param {Root} root @param {Wire.Document} source @param {(mention: string, adding: boolean) => void} pick
    * @param {(selection: SelectedWords) => void} select
    */
   constructor(root, source, pick, select) {
@@ -37,7 +39,11 @@ export class TextPane {
     for (const area of [this.pane, this.date]) {
       area.addEventListener("click", (event) => {
         const { mention } = targetOf(event).dataset;
-        if (mention && !this.dragged) pick(mention);
+        if (mention && !this.dragged) pick(mention, event.shiftKey || event.ctrlKey || event.metaKey);
+      });
+      // With Shift, the browser would select all the text up to the mention.
+      area.addEventListener("mousedown", (event) => {
+        if (event.shiftKey && targetOf(event).dataset.mention) event.preventDefault();
       });
     }
     // A drag may end anywhere, and the selection is final only after the button is released.
@@ -56,11 +62,11 @@ export class TextPane {
     this.shown = { shape: source.shape };
     Object.assign(this, { marked: [], runs: [], whole: "" });
     this.mentions = new Map(source.mentions.map((mention) => [mention.id, { ...mention, nodes: [] }]));
-    this.sentences = source.sentences.map(({ gap, pieces }) => {
+    this.sentences = source.sentences.map(({ gap, pieces, header, number }) => {
       this.whole += gap;
       return el(
         "span",
-        { class: "sentence" },
+        { class: "sentence", "data-number": !header && number },
         pieces.map((piece) => this.#piece(...piece)),
       );
     });
@@ -106,6 +112,40 @@ export class TextPane {
       : (this.mentions.get(id)?.name ?? (id || "(missing)"));
   }
 
+  /** This changes whenever a `label` may have. */
+  get version() {
+    return `${this.source.shape} ${this.phrases.stamp}`;
+  }
+
+  /** Return a mention's words within its phrase. @param {string} id */
+  phrase(id) {
+    const [before, after] = this.phrases.table[id] ?? ["", ""];
+    return `${before}${this.name(id)}${after}`;
+  }
+
+  /**
+   * Show a mention so that it can be told from others with its word: in its phrase, with its sentence's number.
+   * Several mentions of one event get the phrase that says most, and all their numbers.
+   * @param {string[]} ids
+   */
+  label(...ids) {
+    const size = (/** @type {string} */ id) => this.phrases.table[id]?.join("").length ?? 0;
+    const fullest = ids.reduce((best, id) => (size(id) > size(best) ? id : best));
+    const [before, after] = (this.phrases.table[fullest] ?? []).map(
+      (words) => words && el("span", {}, words),
+    );
+    const numbers = ids
+      .filter((id) => id !== this.source.date && this.mentions.has(id))
+      .map((id) => this.source.sentences[this.mention(id).sentence].number);
+    return el(
+      "span",
+      { class: "label" },
+      el("bdi", {}, before, el("b", {}, this.name(fullest)), after),
+      numbers.length > 0 &&
+        el("sup", { title: "The number of its sentence" }, [...new Set(numbers)].join(", ")),
+    );
+  }
+
   /** Box the spans that nobody has reviewed. @param {Wire.Standing} standing */
   renderStanding(standing) {
     if (standing === this.shown.standing) return;
@@ -128,16 +168,17 @@ export class TextPane {
   }
 
   /**
-   * `chosen` is a span that is open on its own.
+   * `chosen` is a span that is open on its own, and the `selected` ones are about to be moved in the chronology.
    * @param {string | null} source @param {string | undefined} target @param {string[]} conflicts
-   * @param {string | undefined} chosen
+   * @param {string | undefined} chosen @param {string[]} selected
    */
-  render(source, target, conflicts, chosen) {
-    const signature = JSON.stringify([source, target, conflicts, chosen]);
+  render(source, target, conflicts, chosen, selected) {
+    const signature = JSON.stringify([source, target, conflicts, chosen, selected]);
     if (signature === this.shown.marks) return;
     this.shown.marks = signature;
     for (const [node, name] of this.marked.splice(0)) node.classList.remove(name);
     for (const id of conflicts) this.#mark(this.mention(id).nodes, "in-conflict");
+    for (const id of selected) this.#mark(this.mentions.get(id)?.nodes ?? [], "selected");
     /** @type {HTMLElement[]} */
     const inText = [];
     for (const [side, id] of Object.entries({ a: source, b: target, chosen })) {
