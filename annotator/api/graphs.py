@@ -246,7 +246,7 @@ class Graph:
 
         Examples:
             >>> document = annotator.read(annotator.SAMPLE_CORPUS / "timebank/coastal-storm.tml")
-            >>> "This is a chronology" in annotator.graph(document).chronology().svg
+            >>> "A chronology of coastal-storm" in annotator.graph(document).chronology().svg
             True
         """
         from annotator.drawing.notebook import draw_chronology

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import pairwise
@@ -16,13 +16,15 @@ from annotator.algebra.relations import EQUALS, Constraint
 from annotator.chronology.evidence import Evidence
 from annotator.chronology.headings import Heading, date_heading, heading_of
 from annotator.chronology.marks import marks_of
-from annotator.chronology.places import Ends, Place, Tie, first_to_hold, place_events, starts_within
+from annotator.chronology.places import Ends, Place, Tie, place_events
 from annotator.chronology.sequences import list_in_order
 from annotator.timeml.document import Mention
+from annotator.timeml.links import Link
 from annotator.timeml.markables import AXIS, Kind
 from annotator.timeml.wording import mention_name
 
 UNDATED, UNPLACED, OFF = Heading("No date is known"), Heading("Not placed"), Heading("Off the timeline")
+SAME_EVENT = "IDENTITY"
 _BEGINS_BEFORE = allowed_by_orders(1, 7, 7, 7)
 
 
@@ -76,6 +78,15 @@ class Group:
         return self.heading.words
 
 
+def same_events(links: Iterable[Link]) -> UnionFind:
+    """Mentions are one event if IDENTITY links say so. Simultaneous events stay apart."""
+    same = UnionFind()
+    for link in links:
+        if link.relation == SAME_EVENT:
+            same.union(link.source, link.target)
+    return same
+
+
 class Chronology:
     """A chronology places each event only as exactly as the evidence allows."""
 
@@ -107,11 +118,7 @@ class Chronology:
             entry.proposed |= not all(map(evidence.sure.implies, entry.ties))
 
     def _fold(self, events: Sequence[str]) -> dict[str, Entry]:
-        """Mentions are one event if IDENTITY links say so. Simultaneous events stay apart."""
-        same = UnionFind()
-        for link in (*self.evidence.asserted.values(), *self.evidence.proposals):
-            if link.relation == "IDENTITY":
-                same.union(link.source, link.target)
+        same = same_events([*self.evidence.asserted.values(), *self.evidence.proposals])
         folded: dict[str, list[str]] = defaultdict(list)
         for event in events:
             folded[same[event]].append(event)
@@ -125,22 +132,27 @@ class Chronology:
         by_heading: dict[Heading, list[Entry]] = {date_heading(mark): [] for mark in whole_first}
         places = place_events(self.evidence.likely, self._ends, whole_first)
         headings = {place: heading_of(place) for place in set(places.values())}
-        times = first_to_hold(self._ends, sorted(self._undated(), key=lambda time: time[1].bit_count()))
+        times = self._undated()
         for event, entry in self.entries.items():
             entry.place = place = places.get(event)
             by_heading.setdefault(headings[place] if place else UNDATED, []).append(entry)
             entry.ties += place.claims(event) if place else ()
             if place and place.bounds[0].tie is Tie.WITHIN and place.bounds[0].mark.part:
                 entry.note = place.bounds[0].mark.part
-            elif event in times:
-                entry.note = f"“{mention_name(self.document, times[event])}”"
-                entry.ties.append(Constraint(event, Tie.WITHIN.value, times[event]))
+            elif time := next(filter(None, map(times.get, entry.mentions)), None):
+                entry.note = f"“{mention_name(self.document, time)}”"
+                entry.ties.append(Constraint(event, Tie.WITHIN.value, time))
         return by_heading
 
-    def _undated(self) -> Iterator[tuple[str, int]]:
-        for time in self.undated_times:
-            if ends := self.evidence.likely.points(time):
-                yield time, starts_within(*ends)
+    def _undated(self) -> dict[str, str]:
+        """Return, for each event that a link puts within a time that has no date, one such time."""
+        undated, evidence = set(self.undated_times), self.evidence
+        return {
+            event: time
+            for link in (*evidence.proposals, *evidence.asserted.values())
+            for event, time in (link.pair, link.pair[::-1])
+            if time in undated and evidence.likely.implies(Constraint(event, Tie.WITHIN.value, time))
+        }
 
     def _starts(self, entries: Sequence[Entry]) -> Mapping[str, Point]:
         return {entry.id: self._ends[entry.id][0] for entry in entries if entry.id in self._ends}

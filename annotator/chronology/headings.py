@@ -67,7 +67,7 @@ def _lasting(bounds: tuple[Bound, ...]) -> str:
     if len(bounds) == 2:
         return "From {} to {}".format(*_range(mark, last))
     if tie is Tie.GOING_ON:
-        return f"Going on {'at' if mark.is_writing else mark.date.preposition} {_name(mark)}"
+        return f"Under way {'at' if mark.is_writing else mark.date.preposition} {_name(mark)}"
     return f"{'From' if tie is Tie.FROM else 'Until'} {_name(mark)}"
 
 

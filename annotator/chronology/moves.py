@@ -10,7 +10,7 @@ from annotator.algebra import relations as allen
 from annotator.algebra.closure import Closure
 from annotator.algebra.points import PointGraph
 from annotator.algebra.relations import Constraint
-from annotator.chronology.building import Chronology
+from annotator.chronology.building import SAME_EVENT, Chronology, same_events
 from annotator.chronology.evidence import Evidence
 from annotator.chronology.marks import marks_of
 from annotator.chronology.places import Tie
@@ -20,7 +20,6 @@ from annotator.timeml.links import Link, Origin, Pair
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import exact_phrase
 
-_SAME_EVENT = "IDENTITY"
 # An event that is simultaneous with a date is already under it.
 _ENOUGH = {"IS_INCLUDED": Tie.WITHIN.value}
 
@@ -92,12 +91,11 @@ def plan_move(evidence: Evidence, move: Move) -> Plan:
     own.sort(key=lambda key: (not moved.issuperset(graph.links[key].pair), _weakness(graph.links[key])))
     giving_way = {key: graph.links[key] for key in own if not growing.add(graph.claims[key])}
     kept = graph.closure_without(giving_way.keys()).copy()
-    folded = {link.pair for link in evidence.asserted.values() if link.relation == _SAME_EVENT}
+    same = same_events(link for key, link in evidence.asserted.items() if key not in giving_way)
     made = []
     for pair, link in wanted.items():
         claim = Constraint(link.source, _ENOUGH.get(link.relation, graph.meaning(link)), link.target)
-        is_new_identity = link.relation == _SAME_EVENT and move.chain != "BEFORE" and pair not in folded
-        if not kept.implies(claim) or (is_new_identity and not any({*pair} <= {*one} for one in move.events)):
+        if not kept.implies(claim) or (link.relation == SAME_EVENT and same[pair[0]] != same[pair[1]]):
             made.append(link)
             kept.add(graph.constraint(link))
             giving_way |= graph.asserted_on(*pair)
@@ -125,14 +123,14 @@ def _wanted(evidence: Evidence, move: Move) -> dict[Pair, Link]:
 
 def _claims(evidence: Evidence, move: Move) -> Iterator[tuple[str, str, str]]:
     firsts = [mentions[0] for mentions in move.events]
-    for first, *others in move.events:
-        yield from ((first, _SAME_EVENT, other) for other in others)
     for first, second in pairwise(firsts) if move.chain else ():
         yield first, str(move.chain), second
     for relation, target in move.to:
         twins = _with_the_same_date(evidence, target)
         for first in firsts:
             yield first, relation, _nearest(evidence, first, twins)
+    for first, *others in move.events:
+        yield from ((first, SAME_EVENT, other) for other in others)
 
 
 def _with_the_same_date(evidence: Evidence, time: str) -> list[str]:
@@ -149,7 +147,7 @@ def _label(scheme: Scheme, relation: str) -> str:
     """Return the scheme's label for a relType, if that keeps what the move is about."""
     if relation not in MEANINGS:
         raise RefusedError(Refusal.BAD_LINK, f"“{relation}” is not a relation.")
-    label = relation if relation == _SAME_EVENT and not scheme.has_own_labels else scheme.translate(relation)
+    label = relation if relation == SAME_EVENT and not scheme.has_own_labels else scheme.translate(relation)
     apart = allen.BEFORE | allen.AFTER
     if label is None or scheme.meanings[label] & apart != MEANINGS[relation] & apart:
         problem = f"The scheme has no label to say that an event {exact_phrase(relation)} something."

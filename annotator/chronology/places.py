@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from math import inf
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from annotator.algebra.closure import Closure, Point, allowed_by_orders
 from annotator.algebra.relations import Constraint
 from annotator.chronology.marks import Mark
 
-T = TypeVar("T")
 Ends = tuple[Point, Point]
 _LESS, _AT_MOST, _AT_LEAST, _MORE, _ANY = 1, 3, 6, 4, 7
 
@@ -67,19 +66,22 @@ class Place:
 
 
 def place_events(closure: Closure, events: Mapping[str, Ends], marks: Sequence[Mark]) -> dict[str, Place]:
-    """Return the most exact place of each event that has one."""
+    """Return the most exact place of each event that has one.
+
+    A set of ends is shifted by one bit, which makes it the set of those intervals' starts.
+    """
     known = [(mark, ends) for mark in marks if (ends := closure.points(mark.mention))]
     known.sort(key=lambda item: (item[0].date.length, item[0].is_whole))
     lower = [(Bound(Tie.NO_EARLIER, mark), start.no_earlier) for mark, (start, _) in known]
     lower += [(Bound(Tie.AFTER, mark), end.no_earlier) for mark, (_, end) in known]
     upper = [(Bound(Tie.NO_LATER, mark), end.no_later >> 1) for mark, (_, end) in known]
     upper += [(Bound(Tie.BEFORE, mark), start.no_later >> 1) for mark, (start, _) in known]
-    lowers, uppers = (first_to_hold(events, sorted(side, key=_looseness)) for side in (lower, upper))
+    lowers, uppers = (_first_to_hold(events, sorted(side, key=_looseness)) for side in (lower, upper))
 
     def shortest(tie: Tie, starts: Callable[[Point, Point], int]) -> dict[str, Bound]:
-        return first_to_hold(events, ((Bound(tie, mark), starts(*ends)) for mark, ends in known))
+        return _first_to_hold(events, ((Bound(tie, mark), starts(*ends)) for mark, ends in known))
 
-    within = shortest(Tie.WITHIN, starts_within)
+    within = shortest(Tie.WITHIN, lambda start, end: start.no_earlier & end.no_later >> 1)
     begun = shortest(Tie.FROM, lambda start, end: start.no_earlier & end.earlier)
     ended = shortest(Tie.UNTIL, lambda start, end: (start.later & end.no_later) >> 1)
     going_on = shortest(Tie.GOING_ON, lambda start, end: end.earlier & start.later >> 1)
@@ -91,16 +93,11 @@ def place_events(closure: Closure, events: Mapping[str, Ends], marks: Sequence[M
     return places
 
 
-def starts_within(start: Point, end: Point) -> int:
-    """Return the starts of the intervals that lie between two points. Bits of ends in it mean nothing."""
-    return start.no_earlier & end.no_later >> 1
-
-
-def first_to_hold(events: Mapping[str, Ends], candidates: Iterable[tuple[T, int]]) -> dict[str, T]:
+def _first_to_hold(events: Mapping[str, Ends], candidates: Iterable[tuple[Bound, int]]) -> dict[str, Bound]:
     """Give each event the first candidate whose bit set has its start. This is one pass, however many there are."""
     by_start = {start.number: event for event, (start, _) in events.items()}
     left = sum(1 << start for start in by_start)
-    found: dict[str, T] = {}
+    found: dict[str, Bound] = {}
     for candidate, starts in candidates:
         found |= {by_start[start]: candidate for start in bits(starts & left)}
         left &= ~starts

@@ -10,6 +10,7 @@ from typing import Any
 from annotator.chronology.building import Chronology, Entry, Group
 from annotator.chronology.choice import ReportFormat
 from annotator.chronology.places import Tie
+from annotator.formats.names import story_name
 from annotator.formats.svg import Canvas
 from annotator.formats.tables import as_csv
 from annotator.nlp.phrases import Phrase, Phrases, phrase_of
@@ -25,6 +26,7 @@ _COLUMNS = (
     *("heading", "on_line", "earliest", "latest", "sequence", "step", "event", "note"),
     *("proposed", "mentions", "sentences", "begins_after", "begins_before"),
 )
+_ENOUGH_LETTERS = 16
 _WIDTH, _ROW, _LETTERS = 760, 19, 88
 
 
@@ -35,7 +37,8 @@ class Report:
         self.chronology, self.document, self.phrases = chronology, chronology.document, phrases
         self.dated = [group for group in chronology.dated if group.entries]
         self.groups = [*self.dated, *chronology.apart]
-        self.title = textwrap.shorten(self.document.title, 110, placeholder="…") or self.document.name
+        self.title = f"A chronology of {story_name(self.document.name)}"
+        self.opening = textwrap.shorten(self.document.title, 180, placeholder="…")
 
     def write(self, to: ReportFormat) -> bytes:
         if to is ReportFormat.CSV:
@@ -50,8 +53,8 @@ class Report:
         """This says what the chronology is of, and how far it can be trusted."""
         entries = [entry for group in self.groups for entry in group.entries]
         writing = next((mark.date for mark in self.chronology.marks.values() if mark.is_writing), None)
-        written = f", written {writing.preposition} {writing.full_words}" if writing else ""
-        words = [f"This is a chronology of {count(len(entries), 'event')} in {self.document.name}{written}."]
+        written = f" Its date is {writing.full_words}." if writing else ""
+        words = [f"The text has {count(len(entries), 'event')}.{written}"]
         if proposed := sum(entry.proposed for entry in entries):
             words.append(f"The places of {proposed:,}, in italics, rest on a model's unchecked proposals.")
         if spans := sum(not span.reviewed for span in self.document.markables.values()):
@@ -68,7 +71,8 @@ class Report:
         return (
             f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{escape(self.title)}</title>\n'
             f'<meta name="viewport" content="width=device-width"><style>\n{style}</style>\n'
-            f'<h1 dir="auto">{escape(self.title)}</h1><p class="about">{escape(self.about)}</p>\n'
+            f'<h1>{escape(self.title)}</h1><p dir="auto">{escape(self.opening)}</p>\n'
+            f'<p class="about">{escape(self.about)}</p>\n'
             f'<div class="dated">{dated}</div>\n<div class="apart">{apart}</div>\n<footer>{KEY}</footer>\n'
         )
 
@@ -128,6 +132,7 @@ class Report:
         canvas = Canvas(0, 0, _WIDTH, 0)
         line = canvas.add("path", stroke="good", stroke_width=2)
         y = _write(canvas, self.title, 16, 10, 60, font_size=18, font_weight=700)
+        y = _write(canvas, isolated(self.opening), 16, y + 4, 96)
         top = bottom = y = _write(canvas, self.about, 16, y + 4, 108, fill="faint", font_size=12) + 10
         for at, group in enumerate(self.groups):
             is_boxed = at < len(self.dated) and not group.on_line
@@ -173,8 +178,10 @@ _FROM_ABOVE = (Tie.WITHIN, Tie.BEFORE, Tie.NO_LATER, Tie.UNTIL)
 
 
 def spokesman(entry: Entry, phrases: Phrases) -> str:
-    """Return the mention whose phrase stands for an entry: the one that says most."""
-    return max(entry.mentions, key=lambda mention: len("".join(phrases.get(mention, ()))))
+    """Return the mention whose phrase stands for an entry: the first that says enough, or else the fullest."""
+    return max(
+        entry.mentions, key=lambda mention: min(_ENOUGH_LETTERS, len("".join(phrases.get(mention, ()))))
+    )
 
 
 def raised(numbers: str) -> str:

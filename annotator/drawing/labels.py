@@ -18,6 +18,7 @@ def mention_label(review: Review, mention: str, letters: int, lines: int = 1) ->
         return "\n".join(textwrap.wrap("document date", letters, max_lines=lines, placeholder="…"))
     name, number = mention_name(document, mention), raised(str(document.sentence_numbers[mention]))
     before, after = review.phrases.get(mention, Phrase())
+    whole_after = after
     # The outermost word of the longer side goes first.
     while (before or after) and len(textwrap.wrap(before + name + after, letters)) > lines:
         if len(before.split()) > len(after.split()):
@@ -25,7 +26,7 @@ def mention_label(review: Review, mention: str, letters: int, lines: int = 1) ->
         else:
             after = after.rpartition(" ")[0]
     wrapped = textwrap.wrap(before + name + after, letters, max_lines=lines, placeholder="…")
-    return "\n".join(map(isolated, wrapped)) + f" {number}"
+    return "\n".join(map(isolated, wrapped)) + f"{'…' * (bool(after) and after != whole_after)} {number}"
 
 
 def searched_words(review: Review, mention: str) -> str:

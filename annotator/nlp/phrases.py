@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from itertools import pairwise
 from typing import NamedTuple
 
 from annotator.nlp.tokens import Token
@@ -13,10 +12,14 @@ from annotator.timeml.wording import mention_name
 _SUBJECTS = ("nsubj", "nsubjpass", "expl")
 _OBJECTS = ("dobj", "dative", "attr", "acomp", "oprd")
 _MODIFIERS = ("compound", "amod", "nummod", "nmod", "quantmod", "poss", "case")
+# The parser often takes these for adverbs.
+_PARTICLES = frozenset("out up down off back apart away home".split())
 _RELATIVE = ("WP", "WDT")
 _MOST_MODIFIERS, _ENOUGH_WORDS, _MOST_WORDS_ON_A_SIDE = 3, 7, 9
 _WORDS_BEFORE = re.compile(r"(?<!\w)(?:\w[\w'’-]*\s+){0,2}(?:\w+['’-])?\Z")
 _WORDS_AFTER = re.compile(r"(?:\s+\w[\w'’-]*){0,2}")
+_HYPHENATED_BEFORE, _HYPHENATED_AFTER = re.compile(r"(?:\w+-)+\Z"), re.compile(r"(?:-\w+)+")
+_WORDLIKE = re.compile(r"[^\W_]|[$£€¥%'’]")
 _SIGHT = 60
 
 
@@ -41,7 +44,7 @@ def phrases_from_parse(document: Document, heads: Mapping[str, Token]) -> Phrase
     times = {heads[key] for key, time in document.mentions.items() if time.kind is Kind.TIME and key in heads}
     chooser = _Chooser(times)
     return {
-        key: _written(event, chooser.around(heads[key]))
+        key: _written(document.text, event, chooser.around(heads[key]))
         for key, event in document.mentions.items()
         if event.kind is Kind.EVENT and event.text and key in heads
     }
@@ -78,17 +81,15 @@ class _Chooser:
 
     def _clause(self, verb: Token) -> list[Token]:
         words = [*self._subject(verb), *_verb_group(verb), *self._objects(verb)]
-        if verb.head and verb.dep == "xcomp":
-            words += [*self._subject(verb.head), *_verb_group(verb.head), *self._objects(verb.head)]
         if len(words) < _ENOUGH_WORDS:
             words += self._complement(verb) or self._preposition(verb)
         return words
 
     def _subject(self, verb: Token) -> list[Token]:
-        while verb.head and verb.dep in ("conj", "xcomp") and not verb.dependents(*_SUBJECTS):
+        while verb.head and verb.dep == "conj" and not verb.dependents(*_SUBJECTS):
             verb = verb.head
-        subjects = [subject for subject in verb.dependents(*_SUBJECTS) if subject.tag not in _RELATIVE]
-        if not subjects and verb.head and verb.dep in ("relcl", "acl"):
+        subjects = verb.dependents(*_SUBJECTS)
+        if verb.head and verb.dep in ("relcl", "acl") and all(word.tag in _RELATIVE for word in subjects):
             subjects = [verb.head]
         return [word for subject in subjects for word in self._named(subject)]
 
@@ -115,7 +116,8 @@ class _Chooser:
         if noun in self._times:
             return []
         modifiers = [child for child in noun.dependents(*_MODIFIERS) if child not in self._times]
-        words = [noun, *(child for child in noun.children if child.word in ("no", "neither", "-"))]
+        modifiers = [child for child in modifiers if child.index < noun.index or child.dep == "case"]
+        words = [noun, *(child for child in noun.children if child.word in ("no", "neither"))]
         for modifier in modifiers[-_MOST_MODIFIERS:]:
             words += self._named(modifier, whole=False)
         for preposition in noun.dependents("prep") if whole and len(words) < _MOST_MODIFIERS else ():
@@ -128,21 +130,36 @@ class _Chooser:
 def _verb_group(verb: Token) -> list[Token]:
     """A verb after "and" has the auxiliaries of the first, and with them its "not" or "may"."""
     words = [verb, *verb.dependents("aux", "auxpass", "neg", "prt")]
+    words += (
+        child
+        for child in verb.dependents("advmod", "prep")
+        if child.word in _PARTICLES and not child.dependents("pobj", "prep")
+    )
     if verb.head and verb.dep == "conj" and verb.tag == verb.head.tag and len(words) == 1:
         words += [] if verb.dependents(*_SUBJECTS) else verb.head.dependents("aux", "auxpass", "neg")
     return words
 
 
-def _written(event: Mention, words: Iterable[Token]) -> Phrase:
-    """Write the words in the order of the text, with a space wherever the text has anything between them."""
-    chosen = sorted(set(words), key=lambda word: word.start)
-    before = [(word.start, word.end, word.text) for word in chosen if word.end <= event.start]
-    after = [(word.start, word.end, word.text) for word in chosen if word.start >= event.end]
-    own = event.start, event.end, ""
-    sides = [*before[-_MOST_WORDS_ON_A_SIDE:], own], [own, *after[:_MOST_WORDS_ON_A_SIDE]]
-    return Phrase(
-        *(
-            side[0][2] + "".join(" " * (last[1] < word[0]) + word[2] for last, word in pairwise(side))
-            for side in sides
+def _written(text: str, event: Mention, words: Iterable[Token]) -> Phrase:
+    """Write whole words in the order of the text, with a space wherever the text has anything between them."""
+    pieces: list[tuple[int, int]] = []
+    spans = [
+        (event.start, event.end),
+        *((word.start, word.end) for word in words if _WORDLIKE.search(word.text)),
+    ]
+    for start, end in sorted(spans):
+        start = (
+            found.start()
+            if (found := _HYPHENATED_BEFORE.search(text, max(0, start - _SIGHT), start))
+            else start
         )
+        end = found.end() if (found := _HYPHENATED_AFTER.match(text, end, end + _SIGHT)) else end
+        while pieces and start <= pieces[-1][1]:
+            first, last = pieces.pop()
+            start, end = min(start, first), max(end, last)
+        pieces.append((start, end))
+    before = [text[start : min(end, event.start)] for start, end in pieces if start <= event.start]
+    after = [text[max(start, event.end) : end] for start, end in pieces if end >= event.end]
+    return Phrase(
+        " ".join(before[-_MOST_WORDS_ON_A_SIDE - 1 :]), " ".join(after[: _MOST_WORDS_ON_A_SIDE + 1])
     )

@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, permutations
 
 import networkx as nx
 from hypothesis import given, settings
@@ -83,12 +83,12 @@ def test_the_matrices_say_what_the_closure_says(network):
 
 
 @given(networks)
-def test_an_arrangement_fits_every_constraint(network):
+def test_an_arrangement_claims_only_the_order_that_follows(network):
     network = consistent_part(network)
-    extents = arrange(PointGraph(enumerate(network)))
-    for each in network:
-        a, b = extents[each.source], extents[each.target]
-        # Two intervals that need only differ may be drawn alike.
-        assert r.relation_between((a.start, a.end), (b.start, b.end)) & (each.relation | r.EQUALS)
-        if each.relation == r.BEFORE:
-            assert a.end < a.latest <= b.start and a.end <= b.earliest < b.start
+    closure = Closure(network)
+    extents, ticks = arrange(PointGraph(enumerate(network)), dict.fromkeys(NODES, 1))
+    assert extents.keys() == {end for link in network for end in (link.source, link.target)}
+    for (a, first), (b, second) in permutations(extents.items(), 2):
+        assert 0 <= first.start[0] <= first.end[1] <= ticks + 1
+        if first.end[1] <= second.start[0]:
+            assert not closure.relation(a, b) & ~(r.BEFORE | r.MEETS)

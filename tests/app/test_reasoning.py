@@ -42,6 +42,8 @@ def test_the_timeline_is_completed_by_questions_linked_to_the_text_and_exported(
     page.locator(".repair").first.click()
     screen.saved()
     page.get_by_role("tab", name="Timeline").click()
+    page.get_by_role("button", name="Bars").click()
+    page.locator("#filters").get_by_label("Proposed").uncheck()
     rows = page.locator("#bars [data-mention]")
     expect(rows.filter(has_text="not placed")).to_have_count(5)
 
@@ -59,7 +61,7 @@ def test_the_timeline_is_completed_by_questions_linked_to_the_text_and_exported(
     expect(rows).to_have_count(6)
     rows.first.click()
     expect(page.locator('#text [data-mention="ei5"]')).to_have_class("mention event a")
-    picture = screen.download("Timeline as SVG")
+    picture = screen.download("Bars as SVG")
     assert b"reopened" in picture and b"time 1" not in picture
 
 

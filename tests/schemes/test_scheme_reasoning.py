@@ -95,14 +95,12 @@ def test_true_answers_never_conflict_and_all_that_is_filled_in_is_true_and_expla
 @each_preset
 @settings(max_examples=40, deadline=None)
 @given(st.fixed_dictionaries(dict.fromkeys(EVENTS, st.sampled_from(INTERVALS))), st.data())
-def test_the_timeline_draws_intervals_of_which_every_answer_is_true(name, world, data):
+def test_the_bars_put_one_event_before_another_only_if_it_is(name, world, data):
     scheme = preset(name)
-    links = true_answers(data, scheme, world)
-    graph = graph_of(scheme, links)
-    drawn = arrange(graph.points)
-    for link in (graph.links[key] for key in graph.claims):
-        ends = (drawn[end] for end in (link.source, link.target))
-        assert relation_between(*((end.start, end.end) for end in ends)) & graph.meaning(link)
+    graph = graph_of(scheme, true_answers(data, scheme, world))
+    drawn, _ = arrange(graph.points, dict.fromkeys(EVENTS, 1))
+    for (a, first), (b, second) in permutations(drawn.items(), 2):
+        assert first.start[1] > second.start[0] or world[a][0] <= world[b][0]
 
 
 @each_preset

@@ -162,11 +162,8 @@ export class Session {
     const offer = question?.kind === "proposal" || question?.kind === "probe" ? question : null;
     const { relation: proposed, model, confidence, signal } = offer ?? {};
     const { link } = this;
-    const changed = !link
-      ? "Answered"
-      : link.relation === relation
-        ? "Kept"
-        : `Changed from “${link.phrase}”`;
+    const isKept = link?.relation === relation;
+    const changed = isKept ? undefined : link ? `Changed from “${link.phrase}”` : "Answered";
     return this.#edit(
       { action: "answer", source, target, key, relation, proposed, model, confidence, signal },
       { changed },

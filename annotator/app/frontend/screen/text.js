@@ -4,6 +4,7 @@ import { AXIS } from "./off-timeline.js";
 import { selectedRange, toExtent } from "./selection.js";
 
 const HIGHLIGHT = "tlinker-selection";
+const ENOUGH_LETTERS = 16;
 const CONTEXT_LETTERS = 48;
 const MOST_LETTERS_BETWEEN = 130;
 // Marking a mention lays its whole paragraph out again.
@@ -125,11 +126,11 @@ export class TextPane {
 
   /**
    * Show a mention so that it can be told from others with its word: in its phrase, with its sentence's number.
-   * Several mentions of one event get the phrase that says most, and all their numbers.
+   * Several mentions of one event get the first phrase that says enough, and all their numbers.
    * @param {string[]} ids
    */
   label(...ids) {
-    const size = (/** @type {string} */ id) => this.phrases.table[id]?.join("").length ?? 0;
+    const size = (/** @type {string} */ id) => Math.min(ENOUGH_LETTERS, this.phrases.table[id]?.join("").length ?? 0);
     const fullest = ids.reduce((best, id) => (size(id) > size(best) ? id : best));
     const [before, after] = (this.phrases.table[fullest] ?? []).map(
       (words) => words && el("span", {}, words),
