@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from annotator.correction.drafts import load_draft
 from annotator.correction.review import Review
@@ -60,6 +60,18 @@ def time_key(page: Page, key: str, *, bare: bool) -> list[float]:
     )
 
 
+def bare_server() -> Server:
+    script = str(ROOT / "benchmarks" / "bare_app.py")
+    return Server(command=["streamlit", "run", script, "--server.port={port}", "--server.headless=true"])
+
+
+def open_bare_page(browser: Browser, server: Server) -> Page:
+    page = browser.new_page(viewport=WINDOW)
+    page.goto(server.url)
+    page.wait_for_function("window.bare")
+    return page
+
+
 def reasoning_time(workspace: Workspace) -> float:
     """The median milliseconds to find the conflicts and the closure of the document as it now stands."""
     draft = load_draft(workspace, 1)
@@ -75,19 +87,10 @@ def main() -> None:
     ]
     source, document = max(readable, key=lambda each: len(each[1].mentions))
     print(f"{document.name}: {len(document.mentions)} mentions, {len(document.links)} links")
-    bare_command = [
-        "streamlit",
-        "run",
-        str(ROOT / "benchmarks" / "bare_app.py"),
-        "--server.port={port}",
-        "--server.headless=true",
-    ]
     with tempfile.TemporaryDirectory() as folder:
         list(import_documents(Workspace(Path(folder)), [source]))
-        with Server(folder) as server, Server(command=bare_command) as bare_server, chromium() as browser:
-            page, bare_page = browser.new_page(viewport=WINDOW), browser.new_page(viewport=WINDOW)
-            bare_page.goto(bare_server.url)
-            bare_page.wait_for_function("window.bare")
+        with Server(folder) as server, bare_server() as beside, chromium() as browser:
+            page, bare_page = browser.new_page(viewport=WINDOW), open_bare_page(browser, beside)
             screen = Screen(page).open(server)
             page.locator(".screen").evaluate("root => { window.screenRoot = root; }")
             for title in ("with the file's links", "annotating afresh"):

@@ -2,18 +2,37 @@
 
 import random
 import re
+import statistics
 import tempfile
 import time
 from pathlib import Path
 
+from playwright.sync_api import Page
+
 from annotator.formats.sources import find_uploads
 from annotator.workflows.importing import import_documents
 from annotator.workspace.store import Workspace
-from benchmarks.correction import time_key
+from benchmarks.correction import bare_server, open_bare_page, time_key
 from benchmarks.support import data_folder, spread
 from tests.support.browser import WINDOW, Screen, Server, chromium
 
 KEYS = ("Enter", "Enter", "2", "x", "Enter", "Enter", "x", "Enter")
+SHOWINGS = 7
+SHOW_CHRONOLOGY = """
+async (root) => {
+  const began = performance.now();
+  let [last, longest, frames] = [began, 0, 0];
+  root.querySelector("[data-panel=timeline]").click();
+  // The frame in which the entries first exist is painted before the next one begins.
+  while (frames < 2) {
+    await new Promise(requestAnimationFrame);
+    longest = Math.max(longest, performance.now() - last);
+    last = performance.now();
+    if (root.querySelector("#chronology .entry")) frames += 1;
+  }
+  return [last - began, longest];
+}
+"""
 _VERBS = "opened closed rose fell moved signed agreed reported arrived left".split()
 
 
@@ -47,6 +66,24 @@ def peak_megabytes(server: Server) -> int:
     )
 
 
+def time_chronology(screen: Screen, bare_page: Page) -> None:
+    """Each time is the first drawing in a fresh page after an edit, so neither side has it ready."""
+    page, shown, stalls, bare = screen.page, [], [], []
+    for _ in range(SHOWINGS):
+        page.get_by_role("tab", name="Neighbourhood").click()
+        page.reload()
+        screen.ready().press("Escape")
+        screen.press("s")
+        page.wait_for_timeout(1000)
+        taken, stall = page.locator(".screen").evaluate(SHOW_CHRONOLOGY)
+        shown.append(taken)
+        stalls.append(stall)
+        bare += [time_key(bare_page, "k", bare=True)[0] for _ in range(4)]
+    ratio = statistics.median(shown) / statistics.median(bare)
+    print(f"  chronology                {spread(shown)}: {ratio:.1f} bare reruns ({spread(bare)})")
+    print(f"  its longest frame         {spread(stalls)}")
+
+
 def main() -> None:
     files = {
         "a made document of 350 events": made_document(350),
@@ -58,8 +95,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         uploads = [(f"{at}.tml", content) for at, content in enumerate([made_document(4), *files.values()])]
         list(import_documents(Workspace(Path(folder)), find_uploads(uploads)))
-        with Server(folder) as server, chromium() as browser:
-            page = browser.new_page(viewport=WINDOW)
+        with Server(folder) as server, bare_server() as bare, chromium() as browser:
+            page, bare_page = browser.new_page(viewport=WINDOW), open_bare_page(browser, bare)
             screen = Screen(page).open(server)
             for number, title in enumerate(files, 2):
                 began = time.perf_counter()
@@ -77,14 +114,11 @@ def main() -> None:
                     times.append(time_key(page, key, bare=False))
                 print(f"  next question             {spread([each[0] for each in times])}")
                 print(f"  saved, checked and drawn  {spread([each[1] for each in times])}")
-                for view, shows in (
-                    ("whole graph", "#axis:has-text('runs down')"),
-                    ("timeline", "#bars svg"),
-                ):
-                    began = time.perf_counter()
-                    page.keyboard.press("g")
-                    page.locator(shows).wait_for()
-                    print(f"  {view} in {time.perf_counter() - began:.1f} s")
+                began = time.perf_counter()
+                page.keyboard.press("g")
+                page.locator("#axis:has-text('runs down')").wait_for()
+                print(f"  whole graph in {time.perf_counter() - began:.1f} s")
+                time_chronology(screen, bare_page)
                 print(f"  the server's peak memory so far: {peak_megabytes(server)} MB")
 
 

@@ -191,8 +191,8 @@ def test_the_whole_graph_finds_a_word_and_a_bracket_opens_its_link(app, data, pa
     page.locator("#search").fill("document date")
     expect(page.locator("#rows tr")).to_have_count(132)
     page.get_by_role("tab", name="Whole graph").click()
-    page.get_by_label("Find a word").fill("joined")
-    expect(page.locator("#axis")).to_contain_text("“joined” is in")
+    page.get_by_label("Find a word").fill("said")
+    expect(page.locator("#axis")).to_contain_text("“said” is in")
     place = page.locator("#canvas").evaluate(
         """({ network, clientHeight }) => {
           const nodes = network.body.data.nodes.get().filter(({ label }) => label.endsWith(")"));
