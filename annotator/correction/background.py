@@ -166,12 +166,13 @@ def _load_pipeline() -> None:
 
 
 def _parsed_phrases(document: Document) -> Phrases:
-    """The screen works without spaCy, so neighbouring words do if that cannot be loaded."""
+    """The screen works without spaCy, so the neighbouring words do if there is no parse."""
     try:
         _load_pipeline()
-    except TlinkerError:
+        return Analysis(document).phrases()
+    except Exception as error:
+        logging.getLogger(__name__).warning("%s has no phrases from a parse: %s", document.name, error)
         return phrases_from_neighbours(document)
-    return Analysis(document).phrases()
 
 
 def run_model(document: Document, model: str, scheme: Scheme) -> ModelRun:

@@ -48,7 +48,7 @@ def test_streamlit_run_leads_a_newcomer_from_an_empty_workspace_to_a_finished_st
         expect(page.locator("#progress")).to_contain_text("1 of")
         page.locator("#finish").click()
         button(page, "Finish anyway").click()
-        button(page, "Next document").click()
+        page.locator("#actions [data-action=next]").click()
         expect(page.locator("#name")).to_have_text(["fraud-verdict.tml"])
         assert app.workspace.listing(story.id).progress.finished
 

@@ -84,6 +84,8 @@ def test_a_french_document_is_corrected_without_proposals(app, page, screen, dat
         page.locator("#conflicts .repair").first.click()
         screen.saved()
     expect(page.locator("#conflict-count")).to_have_text("No conflicts")
+    expect(screen.card).to_contain_text("Repaired")
+    page.keyboard.press("Enter")
     expect(screen.card).to_contain_text("Proposals are off")
     screen.link("ei7", "1", "ei3")
     assert "ei7 BEFORE ei3" in claims(parse(screen.download()).links)

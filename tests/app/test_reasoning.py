@@ -1,5 +1,7 @@
 """Repairs, reasons, the timeline and its questions, in the browser."""
 
+import re
+
 from playwright.sync_api import expect
 
 from annotator.timeml.links import Origin
@@ -18,7 +20,9 @@ def test_a_clash_is_marked_beforehand_explained_and_repaired_in_a_click(app, pag
 
     screen.press("2")
     expect(why).to_be_hidden()
-    repair = page.locator(".repair", has_text="Reverse").filter(has_text="packed is after is before arrived")
+    repair = page.locator(".repair", has_text="Reverse").filter(
+        has_text=re.compile("packed.* is after is before .*arrived")
+    )
     expect(repair).to_contain_text("leaves no conflict")
     repair.hover()
     assert "is before" in [edge["label"] for edge in screen.drawn()]
@@ -28,7 +32,7 @@ def test_a_clash_is_marked_beforehand_explained_and_repaired_in_a_click(app, pag
 
     screen.link("ei3", "1", "ei4")
     screen.pick("ei1", "ei4")
-    expect(why).to_contain_text("arrived is before slept")
+    expect(why).to_contain_text(re.compile("arrived.* is before .*slept"))
     screen.press("u")
     screen.pick("ei1", "ei4")
     expect(screen.card).to_contain_text("Nothing follows")

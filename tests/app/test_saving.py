@@ -136,7 +136,9 @@ def test_a_real_file_exports_exactly_the_edits_made_before_a_restart(app, data, 
     conflict = page.locator("#conflicts .conflict").first
     expect(conflict).to_contain_text(re.compile(r"After your last edit, these \d+ links cannot all hold"))
     words = [" ".join(original.mentions[end].text.split()) for end in (first, last)]
-    mine = conflict.locator(".clash", has_text=f"{words[0]} is after {words[1]} · your answer")
+    mine = conflict.locator(
+        ".clash", has_text=re.compile(f"{words[0]}.* is after .*{words[1]}.* · your answer")
+    )
     expect(mine).to_be_visible()
     start, end = original.sentences[original.sentence_at(original.mentions[first].start)]
     expect(conflict.locator("blockquote", has_text=" ".join(original.text[start:end].split()))).to_have_count(

@@ -60,6 +60,7 @@ def test_a_document_is_finished_in_matres(new_app, page, screen):
         assert screen.question()[::2] == overruled[::2]
         screen.press("t")
         expect(implied).to_have_count(9 - len(asked))
+        page.keyboard.press("Enter")
         page.locator("#actions").get_by_role("button", name="Finish").click()
         expect(screen.card).to_contain_text("Finished10 pairs")
         screen.saved()

@@ -71,7 +71,9 @@ def test_deleting_an_event_first_shows_its_links_and_can_be_undone(app, screen, 
     page.keyboard.press("e")
     page.keyboard.press("Delete")
     dialog = page.locator("#dialog")
-    expect(dialog.locator("li")).to_contain_text(["opened is before closed", "opened SLINK MODAL flooded"])
+    expect(dialog.locator("li")).to_contain_text(
+        ["opened1 is before café closed3", "opened1 SLINK MODAL café flooded2"]
+    )
     assert "ei1" in app.draft(number).markables
     dialog.get_by_role("button", name="Delete it and 2 links").click()
     expect(screen.span("opened")).to_have_count(0)

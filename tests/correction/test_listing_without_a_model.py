@@ -39,7 +39,7 @@ def test_an_annotator_without_proposals_gets_the_parsed_pairs_and_their_count(tm
     listed = team.editor.review(number, wait=True, owner=team["Ana"].id, proposals=False)[1]
     save_guidelines(team.workspace, "Editing these lists nothing again.", "")
     _, review, run = team["Ana"].review(number)
-    assert run is listed and not review.proposals
+    assert run.prediction is listed.prediction and not review.proposals
     assert counts(*team["Ana"].assigned()) == (0, len(review.questions)) != (0, 0)
 
 

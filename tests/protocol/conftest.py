@@ -1,3 +1,5 @@
+from concurrent.futures import Future
+
 import pytest
 
 from annotator.access import Access
@@ -7,6 +9,15 @@ from annotator.workspace.store import Workspace
 from tests.support.documents import store, story
 from tests.support.protocol import Tab
 from tests.support.team import Team
+
+NO_PHRASES = Future()
+NO_PHRASES.set_result({})
+
+
+@pytest.fixture(autouse=True)
+def _phrases_at_once(monkeypatch):
+    """Phrases from a parse would arrive between two replies that a test compares."""
+    monkeypatch.setattr("annotator.correction.background.BackgroundPredictor.phrases", lambda *_: NO_PHRASES)
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import fields, replace
 from functools import partial
 
+from annotator.chronology.moves import Move
 from annotator.correction.requests import REQUEST_TYPES, Context
 from annotator.correction.review import Review
 from annotator.editing.edits import Action
@@ -28,6 +29,7 @@ _BLANK = dict.fromkeys(("source", "relation", "target", "span", "quote", "commen
     "extent": (0, 0),
     "attributes": {},
     "choice": 0,
+    "move": Move(events=(("ei1",), ("ei2",)), chain="BEFORE"),
     "anchoring": Anchoring.STORY,
 }
 
