@@ -11,6 +11,7 @@ from annotator.formats.corpus import Content, Passage, corpus_files, read_passag
 from annotator.formats.names import story_name
 from annotator.formats.sources import find_files, read_all
 from annotator.formats.stories import Story
+from annotator.formats.walking import PassedOver
 from annotator.tagging.times import find_times
 from annotator.tagging.words import parse_spans
 from annotator.timeml.dates import day_of
@@ -47,21 +48,33 @@ def choose_stories(
 
 
 def _stories(path: Path, note: Callable[[str], None]) -> Iterator[Story]:
-    passages = (passage for file in corpus_files([path], note=note) for passage in read_passages(file, note))
+    """The miner's reader passes over TimeML in a folder or an archive, and takes a single file of it for text."""
+    passed_over: list[str] = []
+    files = corpus_files([path], note=passed_over.append)
+    passages = (passage for file in files for passage in read_passages(file, passed_over.append))
     first = list(islice(passages, 1))
-    if first and "<TimeML" in first[0].text[:1000]:
-        for found in read_all(find_files([path])):
-            if isinstance(found, InputError):
-                raise found
-            document = found[1]
-            paragraphs = re.split(r"\n\s*\n", document.text[slice(*document.body)])
-            yield from (Story(text, document.name, day_of(document)) for text in _excerpts(paragraphs))
+    if "<TimeML" in first[0].text[:1000] if first else passed_over:
+        yield from _in_timeml(path, note)
         return
     for passage in chain(first, passages):
         if passage.content is Content.UNREADABLE:
             raise InputError(str(path), f"{passage.text} Copy it again.")
         if passage.content is Content.TEXT:
             yield from _in_passage(passage)
+    for message in passed_over:
+        note(message)
+
+
+def _in_timeml(path: Path, note: Callable[[str], None]) -> Iterator[Story]:
+    for found in read_all(find_files([path])):
+        if isinstance(found, PassedOver):
+            note(str(found))
+        elif isinstance(found, InputError):
+            raise found
+        else:
+            document = found[1]
+            paragraphs = re.split(r"\n\s*\n", document.text[slice(*document.body)])
+            yield from (Story(text, document.name, day_of(document)) for text in _excerpts(paragraphs))
 
 
 def _in_passage(passage: Passage) -> Iterator[Story]:

@@ -1,6 +1,6 @@
 """The settings of each stage of training. Importing this needs no PyTorch."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from annotator.relations.linear import Tuning
 from annotator.relations.neural import Blend
@@ -29,18 +29,32 @@ class Stage:
     Averaging steadies a network that learns from few documents.
     """
 
-    def at(self, rate: float | None) -> "Stage":
-        """Return the stage with another rate for the encoder, if one is given."""
-        return replace(self, rate=rate or self.rate)
+
+@dataclass(frozen=True, slots=True)
+class Syllabus:
+    """A syllabus gives the stages for one sort of encoder."""
+
+    pretraining: Stage
+    teaching: Stage
+    tuning: Stage
+    after_teaching: Stage
+    """This takes the place of `PROBING` and `tuning` for a network that has had a teacher."""
 
 
-PRETRAINING = Stage("pretraining", 1, 1.5e-4)
-TEACHING = Stage("teaching", 2, 2e-4)
 # New heads learn first by themselves, so that their early mistakes do not undo what the encoder knows.
 PROBING = Stage("probing", 6, 0, 1.5e-3, averaged=True)
-WHOLE = Stage("tuning", 5, 1e-4, 1e-3, averaged=True)
-AFTER_TEACHING = Stage("tuning", 2, 4e-5, 3e-4, averaged=True)
-ADAPTING = Stage("tuning", 4, 4e-4, 1e-3, averaged=True)
+WHOLE = Syllabus(
+    Stage("pretraining", 1, 1.5e-4),
+    Stage("teaching", 2, 2e-4),
+    Stage("tuning", 5, 1e-4, 1e-3, averaged=True),
+    Stage("tuning", 2, 4e-5, 3e-4, averaged=True),
+)
+ADAPTING = Syllabus(
+    Stage("pretraining", 1, 4e-4),
+    Stage("teaching", 1, 5e-4),
+    Stage("tuning", 4, 4e-4, 1e-3, averaged=True),
+    Stage("tuning", 2, 3e-4, 5e-4, averaged=True),
+)
 WHOLE_ROUND = Stage("round", 4, 1e-4, 5e-4, averaged=True)
 ADAPTING_ROUND = Stage("round", 4, 4e-4, 5e-4, averaged=True)
 

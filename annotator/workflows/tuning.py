@@ -128,10 +128,10 @@ class Training:
         )
         network = Network(backbone.encoder, backbone.splitter, self.vocabulary)
         course = Course(network, plan.work, plan.seed, ascii((base, layers, self.vocabulary)), self.report)
-        early = stages.ADAPTING.rate if plan.adapter else None
-        course.run(stages.PRETRAINING.at(early), self.free_samples)
-        course.run(stages.TEACHING.at(early), self.taught_samples())
-        last = stages.ADAPTING if plan.adapter else stages.AFTER_TEACHING if self.teacher else stages.WHOLE
+        syllabus = stages.ADAPTING if plan.adapter else stages.WHOLE
+        course.run(syllabus.pretraining, self.free_samples)
+        course.run(syllabus.teaching, self.taught_samples())
+        last = syllabus.after_teaching if self.teacher else syllabus.tuning
         last = last if plan.epochs is None else replace(last, epochs=plan.epochs)
         both = zip(self.annotated, self.pairs, strict=True)
         samples = [annotated_sample(annotated, pairs, self.vocabulary) for annotated, pairs in both]
@@ -152,7 +152,7 @@ class Training:
         }
         links = count(sum(len(lesson.labels[Source.FILES]) for lesson in lessons), "link")
         description = f"{Path(base).name}, tuned on {links} in {count(len(lessons), 'document')}"
-        description += f" after being taught by {Path(plan.teacher).name}." if plan.teacher else "."
+        description += f" after being taught by “{Path(plan.teacher).name}”." if plan.teacher else "."
         credits = [*describe_sources([*self.sources, Path(base).name]), *CREDITS]
         if plan.teacher:
             credits += (

@@ -1,7 +1,9 @@
 """What annotations, other editions, markers and dates teach a network. None of this needs PyTorch."""
 
 import json
+import shutil
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -128,6 +130,18 @@ def test_excerpts_have_their_dates_and_leave_out_headings_and_held_out_stories(t
         (story,) = choose_stories(tmp_path / name, 1000, {"held"}, 0, print)
         assert (story.text, story.date) == (PARAGRAPH.strip(), day)
     assert len(choose_stories(tmp_path / "news.jsonl", 10, (), 0, print)) == 1
+
+
+@pytest.mark.parametrize("packing", [None, "gztar", "zip"])
+def test_teaching_text_can_be_a_folder_or_an_archive_of_timeml(tmp_path, packing):
+    folder, notes = tmp_path / "silver", []
+    folder.mkdir()
+    (folder / "dated.tml").write_bytes(as_timeml(Story(PARAGRAPH, "dated", date(2006, 5, 1))))
+    (folder / "picture.png").write_bytes(b"\x89PNG\0")
+    path = Path(shutil.make_archive(str(folder), packing, folder)) if packing else folder
+    (story,) = choose_stories(path, 1000, (), 0, notes.append)
+    assert (story.text, story.date) == (PARAGRAPH.strip(), date(2006, 5, 1))
+    assert not any("dated.tml" in note for note in notes)
 
 
 def test_a_corpus_without_running_text_is_refused(tmp_path):
