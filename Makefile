@@ -3,7 +3,8 @@ BIN := .venv/bin
 READY := .venv/.ready
 DATA := $(or $(TLINKER_DATA),../shared/data)
 
-.PHONY: run test test-fast lint format environment encoder linear-model encoder-model marker-models linear-tagger encoder-tagger pilot-model
+.PHONY: run test test-fast lint format environment encoder linear-model marker-models linear-tagger encoder-tagger \
+	compact-model encoder-model held-out-models pilot-model
 
 run: $(READY)
 	$(BIN)/tlinker app $(ARGS)
@@ -51,9 +52,6 @@ node_modules: package.json
 linear-model: $(READY)
 	$(BIN)/tlinker train $(DATA)/timeml/tbaq-cleaned --links $(DATA)/links --out models/linear
 
-encoder-model: encoder
-	$(BIN)/tlinker train $(DATA)/timeml/tbaq-cleaned --links $(DATA)/links --encoder --out models/encoder
-
 marker-models: $(READY)
 	$(BIN)/tlinker markers mine $(DATA)/text --out build/pairs
 	$(BIN)/tlinker markers train build/pairs --lexicons $(DATA)/lexicons --out models/markers
@@ -71,6 +69,27 @@ encoder-tagger: encoder
 
 TUNE := $(BIN)/tlinker tune $(DATA)/timeml/tbaq-cleaned --links $(DATA)/links --signals $(DATA)/timeml/timebank-1.1 \
 	--timelines $(DATA)/timeml/narrativetime --timelines $(DATA)/timeml/narrativetime-more.tar.gz --work build/checkpoints
+UNSEEN := --hold-out $(DATA)/links/tbaq-dev.txt
+SILVER := --text $(DATA)/timeml/te3-silver.tar.gz --words 330000
+WIKINEWS := --text $(DATA)/text/wikinews.jsonl.gz --words 150000
+TUNE_ENCODER := $(TUNE) --encoder --teacher build/teacher $(SILVER) $(WIKINEWS)
+TUNE_COMPACT := $(TUNE) --teacher build/teacher --text $(DATA)/text/wikipedia.jsonl.gz --words 170000 \
+	--text $(DATA)/text/oanc_slate.jsonl.gz --words 70000 $(WIKINEWS) $(SILVER)
+
+# The teacher never sees the development documents, so the shipped and the held-out models can share its lessons.
+build/teacher/manifest.json: | encoder
+	$(TUNE) --encoder $(UNSEEN) --out build/teacher
+
+compact-model: build/teacher/manifest.json
+	$(TUNE_COMPACT) --out models/compact
+
+encoder-model: build/teacher/manifest.json
+	$(TUNE_ENCODER) --out models/encoder
+
+held-out-models: build/teacher/manifest.json
+	$(TUNE_COMPACT) $(UNSEEN) --out build/held-out/compact
+	$(TUNE_COMPACT) $(UNSEEN) --exact --out build/held-out/exact
+	$(TUNE_ENCODER) $(UNSEEN) --out build/held-out/encoder
 
 pilot-model: encoder
 	mkdir -p build

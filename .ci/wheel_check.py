@@ -2,12 +2,14 @@
 
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import annotator
 from annotator.resources import APP_SCRIPT, PACKAGE, SAMPLE_CORPUS, STREAMLIT_SETTINGS
 
 assert Path(annotator.__file__).is_relative_to(sys.prefix), annotator.__file__
+assert not find_spec("torch"), "the default model and its rounds must work without PyTorch"
 for shipped in (
     STREAMLIT_SETTINGS,
     PACKAGE / "Caddyfile",
@@ -19,7 +21,7 @@ for shipped in (
 
 tlinker = Path(sys.executable).with_name("tlinker")
 story = SAMPLE_CORPUS / "timebank" / "ferry-strike.tml"
-for model in ("linear", "markers"):
+for model in ("compact", "linear", "markers"):
     subprocess.run([tlinker, "annotate", story, "--model", model, "--out", model], check=True)
     assert len(annotator.read(Path(model, story.name)).links) > 5, model
 subprocess.run(

@@ -38,7 +38,7 @@ def annotate(
     out: OutFolder,
     model: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="linear (the default), encoder, markers, or a model's folder."),
+        typer.Option(metavar="NAME", help="compact (the default), encoder, linear, markers, or a folder."),
     ] = None,
     given_pairs: Annotated[
         bool, typer.Option("--given-pairs", help="Add nothing; label only the TLINKs whose relType is NONE.")

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 commands = typer.Typer(no_args_is_help=True, help="Print a paper's tables, with our figures beside theirs.")
 _MINED = "The folder that `markers mine` wrote, or a corpus to mine first."
 Encoder = Annotated[
-    bool, typer.Option("--encoder", help="Add rows for the encoder model, which needs the extra.")
+    bool, typer.Option("--encoder", help="Add rows for `train --encoder`, which needs the extra.")
 ]
 Splits = Annotated[Path, typer.Option(metavar="DIR", help="The folder of stand-off links and splits.")]
 CsvFolder = Annotated[Path | None, typer.Option("--csv", metavar="DIR", help="Also write each table as CSV.")]

@@ -24,7 +24,7 @@ def repair(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="The model that chooses among equally small repairs: linear, another, or none.",
+            help="The model that chooses among equally small repairs: compact, another, or none.",
         ),
     ] = None,
     remove_only: Annotated[

@@ -24,7 +24,7 @@ def retrain(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="linear, encoder, markers or a model's folder. By default, what the current model started from.",
+            help="A shipped model's name, or a folder. By default, what the current model started from.",
         ),
     ] = None,
     tune: Annotated[

@@ -23,13 +23,13 @@ def train(
     paths: Paths,
     out: OutFolder,
     encoder: Annotated[
-        bool, typer.Option("--encoder", help="Train an encoder model, which needs the extra.")
+        bool, typer.Option("--encoder", help="Add a small network over a frozen RoBERTa. It needs the extra.")
     ] = False,
     hold_out: HoldOut = None,
     links: LinksFolder = None,
     seed: Seed = 0,
 ) -> None:
-    """Train a `linear` or `encoder` model from scratch on the asserted links of TimeML files."""
+    """Train a model like `linear` on the asserted links of TimeML files. `tlinker tune` makes better ones."""
     from annotator.relations.analysis import Analysis
     from annotator.workflows.training import Recipe, train_proposer
 

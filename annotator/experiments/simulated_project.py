@@ -11,6 +11,7 @@ from annotator.algebra.closure import Closure
 from annotator.errors import TlinkerError
 from annotator.experiments.measures import awareness_of, proposals_of
 from annotator.formats.names import story_name
+from annotator.learning.shipped import find_model
 from annotator.neural.store import keeping_vectors
 from annotator.proposals.doubts import document_doubt, expected_mistakes
 from annotator.proposals.registry import load_estimator
@@ -128,7 +129,8 @@ def simulated_project_tables(
         ["round", *orders],
         rows,
         f"Starting from {plan.start} and scored on {len(held)} documents. They fall by {falls}. The random orders end "
-        f"between {min(finals):.1f} and {max(finals):.1f}. With no proposals, {unaided:.1f} links must be added.",
+        f"between {min(finals):.1f} and {max(finals):.1f}. With no proposals, {unaided:.1f} links must be added."
+        + _caution(plan.start, held),
         Plot(list(orders), "corrections per document"),
     )
     yield Table(
@@ -141,6 +143,15 @@ def simulated_project_tables(
             for number, row in enumerate(curve)
         ],
         "F1 is temporal awareness. The last column counts all the corrector's work on the documents learned from.",
+    )
+
+
+def _caution(start: str, held: Sequence[Analysis]) -> str:
+    """Only a tuned model's manifest lists the stories that it learned from."""
+    stories = set(find_model(start).manifest().settings.get("stories", ()))
+    seen = sum(story_name(analysis.document.name) in stories for analysis in held)
+    return (
+        f" {start} was trained on {seen} of the scored documents, so the figures flatter it." if seen else ""
     )
 
 

@@ -14,6 +14,7 @@ from annotator.relations.estimates import Estimator
 from annotator.relations.examples import Lesson
 from annotator.scoring.graphs import micro
 from annotator.scoring.spans import ATTRIBUTES, RELAXED, STRICT, SpanTally
+from annotator.tagging.registry import SHIPPED
 from annotator.timeml.dates import day_of
 from annotator.timeml.document import Document
 from annotator.timeml.graph import TemporalGraph
@@ -35,12 +36,17 @@ _TEMPEVAL_3 = {
 
 
 def tagging_tables(analyses: Sequence[Analysis], links: Path, recipe: Recipe) -> Iterator[Table]:
-    """The shipped link models have seen the development documents, so others are trained here."""
+    """The shipped link models have seen the development documents, so others are trained here.
+
+    They are paired with the linear tagger and the frozen encoder's, which have not seen them.
+    """
     tables = extra_links(links)
     train, held = divide([Lesson(analysis, tables) for analysis in analyses], links / "tbaq-dev.txt")
     golds = [lesson.analysis.document for lesson in held]
     columns = {
-        name: span_measures([score_document(gold, from_plain_text(gold, name, model)) for gold in golds])
+        name: span_measures(
+            [score_document(gold, from_plain_text(gold, str(SHIPPED / name), model)) for gold in golds]
+        )
         for name, model in recipe.train(train).items()
     }
     rows: list[list[Cell]] = []

@@ -8,7 +8,10 @@ from annotator.learning.folders import MANIFEST, ModelFolder
 from annotator.resources import MODELS
 
 LINEAR, ENCODER, ROUND = "linear", "encoder", "round"
-"""Kinds of link model, as their manifests give them. The first two are also the names of shipped models."""
+"""Kinds of link model, as their manifests give them. The second has a frozen encoder.
+
+The first two are also the names of shipped models, though the shipped `encoder` is of the kind `NEURAL`.
+"""
 NEURAL = "neural"
 """The kind of a model with a tuned encoder, which is both a link model and a tagger."""
 START = "start"
@@ -17,7 +20,7 @@ TUNED = "tuned"
 """The folder, inside a round's, of a copy of the start whose encoder it tuned. If it has one, it adjusts that."""
 TAGGER = "tagger"
 """The kind in a tagger's manifest, and the folder, inside a link model's, that holds a tagger of its own."""
-DEFAULT_MODEL = LINEAR
+DEFAULT_MODEL = "compact"
 
 
 @cache

@@ -25,7 +25,7 @@ SHIPPED = MODELS / "taggers"
 
 
 def load_tagger(model: str) -> Tagger:
-    """Return the tagger of a shipped model, a model's folder or a round's. With no model, it is the linear one.
+    """Return the tagger of a shipped model, a model's folder or a round's. With no model, it is the default's.
 
     That is the tagger in the model's `tagger` folder, else the one for the model's own kind, else the linear one.
 

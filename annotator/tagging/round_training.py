@@ -1,5 +1,6 @@
 """Learning from a project's corrected spans, on top of a tagger."""
 
+import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -27,7 +28,8 @@ from annotator.timeml.values import period_of
 _INVERSE_PENALTY, _CAUTION = 0.15, 8.0
 # A span that was only left alone says less than one that somebody made, confirmed or deleted.
 _UNTOUCHED_WEIGHT = 0.3
-# Words that are plainly no events are many and alike: one in a few stands for all.
+# Words that are plainly no events are many and alike: one in a few stands for all. It is drawn at random, since
+# taking every fourth would always miss the same words in documents that follow one template.
 _PLAIN_MARGIN, _ONE_IN = 4.0, 4
 # F1 is best where a word is proposed from a probability of about 0.4. A head learns that line if events weigh this.
 _EVENT_WEIGHT = 1.5
@@ -67,7 +69,7 @@ class _TaskEvidence:
 
     def __init__(self, task: Task) -> None:
         self.labels, self.evidence, self.tally = task.labels, Evidence(task.labels), _Tally()
-        self._plain = 0
+        self._chance = random.Random(0)
 
     def add(
         self,
@@ -84,8 +86,7 @@ class _TaskEvidence:
         if given == YES and vector is not None:
             weight *= _EVENT_WEIGHT
         if given == NO and scores[0] - scores[1] > _PLAIN_MARGIN:
-            self._plain += 1
-            weight *= 0 if self._plain % _ONE_IN else _ONE_IN
+            weight *= 0 if self._chance.randrange(_ONE_IN) else _ONE_IN
         if weight:
             self.evidence.add(
                 row, scores, [label == given for label in self.labels], weight, document, vector

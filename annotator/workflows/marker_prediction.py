@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from annotator.learning.folders import MANIFEST, ModelFolder
+from annotator.learning.folders import MANIFEST, Manifest, ModelFolder
 from annotator.learning.linear import Floats, softmax
 from annotator.learning.shipped import ENCODER, find_model, shipped_models
 from annotator.markers.gaps import read_gaps, sides_of_gap
@@ -68,7 +68,7 @@ class MarkerChooser:
 
 def load_chooser(model: str) -> MarkerChooser:
     folder = find_model(model)
-    if folder.manifest().kind == ENCODER:
+    if _has_roberta(folder.manifest()):
         shared_encoder()
         plain = load_chooser(DEFAULT_MARKER_MODEL)
         return MarkerChooser(
@@ -77,6 +77,11 @@ def load_chooser(model: str) -> MarkerChooser:
             masked=True,
         )
     return _load(folder.path, folder.written_at())
+
+
+def _has_roberta(manifest: Manifest) -> bool:
+    """An adapter counts too, though the guess is always made without it."""
+    return manifest.kind == ENCODER or bool(manifest.settings.get("adapter"))
 
 
 @lru_cache(maxsize=3)

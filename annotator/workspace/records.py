@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from annotator.algebra.algebras import ALGEBRAS
+from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.timeml.scheme import Scheme
 
 SOLE_ANNOTATOR = ""
@@ -53,7 +54,7 @@ class Listing:
 class Settings:
     """The settings are what a workspace's lead has chosen for all its documents, as they are stored."""
 
-    model: str = "linear"
+    model: str = DEFAULT_MODEL
     """A shipped model's name, a round's name or a model's folder; empty for no proposals."""
     algebra: str = "allen"
     during_as_inclusion: bool = False

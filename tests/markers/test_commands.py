@@ -74,7 +74,7 @@ def test_quotation_marks_between_tabs_are_text_unless_a_spreadsheet_doubled_them
 
 
 def test_the_shipped_models_are_small_and_say_what_they_were_trained_on():
-    assert sum(path.stat().st_size for path in MODELS.rglob("*")) < 40e6
+    assert sum(path.stat().st_size for path in MODELS.rglob("*")) < 70e6
     for name in ("markers", "markers-ensemble"):
         manifest = json.loads((MODELS / name / "manifest.json").read_text())
         assert "stand in for the paper's BLLIP" in manifest["description"]

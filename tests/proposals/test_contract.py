@@ -51,7 +51,15 @@ def toy(tmp_path_factory):
 
 
 @pytest.fixture(
-    scope="module", params=[*shipped_models(), "toy", "round on linear", "round on markers", "round on toy"]
+    scope="module",
+    params=[
+        *shipped_models(),
+        "toy",
+        "round on compact",
+        "round on linear",
+        "round on markers",
+        "round on toy",
+    ],
 )
 def name(request, toy, tmp_path_factory):
     """What `--model` takes."""

@@ -1,4 +1,4 @@
-"""One contract for the linear and the encoder model, and what only the encoder does."""
+"""One contract for the shipped link models, and what only the frozen encoder does."""
 
 import re
 
@@ -9,13 +9,16 @@ import annotator
 from annotator.errors import ModelError
 from annotator.experiments.measures import calibration
 from annotator.formats.timeml.reader import read_document
+from annotator.neural import networks
 from annotator.nlp import encoder
 from annotator.proposals import registry
 from annotator.proposals.registry import load_estimator, model_cautions
 from annotator.relations.analysis import Analysis
 from annotator.relations.encoder import mention_vectors
 from annotator.resources import SAMPLE_CORPUS
+from annotator.tagging.registry import load_tagger, shipped_tagger
 from annotator.timeml.links import Link
+from tests.support.encoder import require_extra
 
 FERRY = SAMPLE_CORPUS / "timebank" / "ferry-strike.tml"
 LINKED = SAMPLE_CORPUS / "timebank" / "dairy-takeover.tml"
@@ -73,8 +76,12 @@ def test_degenerate_documents_get_sound_proposals_or_none(model, body):
     assert len(links) <= 1 and all(map(document.is_sound, links))
 
 
-def test_a_trained_folder_fits_what_it_was_taught(run, tmp_path, model):
-    assert run("train", LINKED, "--out", tmp_path, *["--encoder"] * (model == "encoder")).code == 0
+@pytest.mark.parametrize("kind", ["linear", "encoder"])
+def test_a_trained_folder_fits_what_it_was_taught(run, tmp_path, kind):
+    if kind == "encoder":
+        require_extra()
+    assert run("train", LINKED, "--out", tmp_path, *["--encoder"] * (kind == "encoder")).code == 0
+    assert load_tagger(str(tmp_path)) is shipped_tagger(kind)
     document = annotator.read(LINKED)
     gold = {link.pair: link for link in document.links.values()}
     estimates = load_estimator(str(tmp_path)).estimate(Analysis(document), gold, choose=False)
@@ -125,6 +132,7 @@ def test_the_encoder_chooses_markers(run, tmp_path):
 def test_without_the_extra_the_user_is_told_how_to_get_it(run, tmp_path, monkeypatch):
     monkeypatch.setattr(encoder, "is_installed", lambda: False)
     registry._load.cache_clear()
+    networks._load.cache_clear()
     with pytest.raises(ModelError, match=r'pip install "\.\[encoder\]"'):
         load_estimator("encoder")
     assert model_cautions()["encoder"]["usable"] is False

@@ -23,7 +23,7 @@ def test_a_better_round_that_halves_the_links_waits_to_be_chosen(run, tmp_path):
     assert (made["verdict"], made["halves_proposals"], made["current"]) == ("no-worse", True, False)
     counts = made["proposed_links"]
     assert 2 * counts["new"] <= counts["rival"]
-    said = f"proposes {counts['new']} links where linear proposes {counts['rival']}."
+    said = f"proposes {counts['new']} links where compact proposes {counts['rival']}."
     assert said in run("rounds", "list", *where).out
 
     run("rounds", "use", 1, *where)
@@ -38,7 +38,7 @@ def test_promote_does_not_cover_a_round_that_halves_the_links(run, tmp_path):
     corpus = write_corpus(tmp_path / "c", numbers, REJECTIONS)
     said = run("retrain", corpus, "--workspace", tmp_path / "work", "--promote").out
     assert "half as many or fewer" in said and "`tlinker rounds use 1`" in said
-    assert Workspace(tmp_path / "work").settings().model == "linear"
+    assert Workspace(tmp_path / "work").settings().model == "compact"
 
 
 def test_nothing_is_counted_where_the_scheme_lists_the_pairs(run, tmp_path):

@@ -10,6 +10,7 @@ from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.errors import OutputError
 from annotator.learning.folders import ModelFolder
+from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.rounds import retraining
 from annotator.rounds.jobs import INTERRUPTED, Launcher, one_round_at_a_time
 from annotator.rounds.overview import effort_by_round
@@ -67,11 +68,11 @@ def test_a_better_model_takes_over_travels_and_can_be_undone(run, tmp_path, fold
 
     assert run("rounds", "export", 1, "--out", tmp_path / "mine", "--workspace", moved).code == 0
     assert "not an empty folder" in run("rounds", "export", 1, "--out", corpus, "--workspace", moved).err
-    assert "linear" in run("rounds", "use", 0, "--workspace", moved).out
-    assert run("rounds", "list", "--workspace", moved, "--json").json()["current"] == "linear"
+    assert DEFAULT_MODEL in run("rounds", "use", 0, "--workspace", moved).out
+    assert run("rounds", "list", "--workspace", moved, "--json").json()["current"] == DEFAULT_MODEL
     assert "no round 7" in run("rounds", "use", 7, "--workspace", moved).err
     shutil.rmtree(moved)
-    assert ("ei2", "IBEFORE", "t0") in proposed(tmp_path / "mine") - proposed("linear")
+    assert ("ei2", "IBEFORE", "t0") in proposed(tmp_path / "mine") - proposed(DEFAULT_MODEL)
 
     other = write_corpus(tmp_path / "other", range(24), links("ei1 DURING t1"))
     run("retrain", other, "--workspace", folder, "--start", tmp_path / "mine")
@@ -86,7 +87,7 @@ def test_a_worse_model_is_kept_but_not_used_even_with_promote(run, tmp_path, fol
     result = run(
         "retrain", write_corpus(tmp_path / "c", range(30), misleading), "--workspace", folder, "--promote"
     )
-    assert (result.code, model_in(folder)) == (0, "linear")
+    assert (result.code, model_in(folder)) == (0, DEFAULT_MODEL)
     assert "It is worse." in result.out
     run("rounds", "use", 1, "--workspace", folder)
     assert model_in(folder) == "round-1"
@@ -96,7 +97,7 @@ def test_a_worse_model_is_kept_but_not_used_even_with_promote(run, tmp_path, fol
 def test_with_few_documents_the_user_decides_and_is_told_of_forgotten_files(run, tmp_path, folder):
     first = write_corpus(tmp_path / "first", range(19), CONVENTION)
     assert "too early to tell" in run("retrain", first, "--workspace", folder).out
-    assert model_in(folder) == "linear"
+    assert model_in(folder) == DEFAULT_MODEL
     second = write_corpus(tmp_path / "second", range(30, 35), CONVENTION)
     assert "was also given 19 files" in run("retrain", second, "--workspace", folder, "--promote").err
     assert model_in(folder) == "round-2"
@@ -120,11 +121,12 @@ def test_the_same_corrections_give_the_same_model_by_either_route(run, tmp_path,
     assert "is the same story" in both.err
 
     def weights(model):
-        parts = (path.stem for path in sorted(model.glob("*.npz")))
-        return [(part.features, part.weights.tolist()) for part in map(ModelFolder(model).read_linear, parts)]
+        arrays = {path.name: ModelFolder(model).read_arrays(path.name) for path in model.glob("*.npz")}
+        features = {path.name: path.read_text() for path in model.glob("*-*.json")}
+        return features, {(name, part): own[part].tolist() for name, own in arrays.items() for part in own}
 
     own = weights(folder / "rounds" / "round-1")
-    assert any(features for features, _ in own)
+    assert any("lemma=" in features for features in own[0].values())
     assert (
         own
         == weights(tmp_path / "elsewhere" / "rounds" / "round-1")
@@ -172,7 +174,7 @@ def test_a_killed_round_changes_nothing_and_the_next_one_runs(run, tmp_path, fol
     ) as process:
         wait_until(lambda: launcher.status().stage)
         process.kill()
-    assert (launcher.status().problem, model_in(folder)) == (INTERRUPTED, "linear")
+    assert (launcher.status().problem, model_in(folder)) == (INTERRUPTED, DEFAULT_MODEL)
     (folder / "rounds" / "round-1").mkdir()
     (folder / "rounds" / "round-1" / "left.json").write_text("{")
     assert run("retrain", corpus, "--workspace", folder).code == 0
@@ -187,7 +189,7 @@ def test_a_full_disk_leaves_no_round(run, tmp_path, folder, monkeypatch):
     result = run(
         "retrain", write_corpus(tmp_path / "c", range(5), CONVENTION), "--workspace", folder, "--promote"
     )
-    assert (result.code, model_in(folder)) == (2, "linear")
+    assert (result.code, model_in(folder)) == (2, DEFAULT_MODEL)
     assert not (folder / "rounds" / "round-1").exists()
     assert Launcher(Workspace(folder)).status().problem == "the disk is full"
 
@@ -204,6 +206,7 @@ def test_a_model_chosen_during_a_round_is_not_overruled(tmp_path, folder):
 @pytest.mark.slow
 def test_open_proposals_are_refreshed_while_answers_stand(run, tmp_path, folder):
     editor = Editor(Workspace(folder))
+    editor.workspace.change_settings(model="linear")
     number = store(editor.workspace, report(99).content.decode())
     assert ("ei1", "ei2") in editor.review(number, wait=True)[0].proposals
     editor.submit(number, [ask("ei1 NO_RELATION ei2")])

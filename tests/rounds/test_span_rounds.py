@@ -114,4 +114,4 @@ def test_a_round_that_halves_the_spans_waits_to_be_chosen(retrain, tmp_path):
     said = retrain(range(24), only_monday).out
     counted = Rounds(Workspace(tmp_path / "work")).get(1).proposed_spans
     assert "It is no worse." in said and "The current model is unchanged." in said
-    assert f"proposes {counted.new} spans where linear proposes {counted.rival}." in said
+    assert f"proposes {counted.new} spans where compact proposes {counted.rival}." in said

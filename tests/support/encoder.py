@@ -19,7 +19,7 @@ def require_extra():
         )
 
 
-@pytest.fixture(params=["linear", "encoder"])
+@pytest.fixture(params=["compact", "linear", "encoder"])
 def model(request):
     if request.param == "encoder":
         request.getfixturevalue("_extra")

@@ -1,4 +1,4 @@
-"""One contract for the linear and the encoder tagger, and training either."""
+"""One contract for the shipped taggers, and training those without a tuned encoder."""
 
 import shutil
 from itertools import pairwise
@@ -8,6 +8,7 @@ import pytest
 from annotator.errors import ModelError
 from annotator.learning.folders import ModelFolder
 from annotator.markers.lexicon import Lexicon
+from annotator.neural import networks
 from annotator.nlp import encoder
 from annotator.resources import MODELS
 from annotator.tagging import registry
@@ -101,16 +102,19 @@ def test_a_selection_gets_what_tagging_gives_it(model):
 @pytest.mark.usefixtures("_extra")
 def test_tagging_leaves_no_vectors_on_disk(tmp_path, monkeypatch):
     monkeypatch.setattr(encoder.shared_encoder(), "cache_folder", tmp_path)
-    assert tagged(NEWS, "encoder") and not list(tmp_path.iterdir())
+    assert "collapsed" in tagged(NEWS, SHIPPED / "encoder") and not list(tmp_path.iterdir())
 
 
 def test_models_without_a_tagger_get_the_linear_one(tmp_path, monkeypatch):
-    assert load_tagger("") is load_tagger("markers") is load_tagger(str(MODELS / "linear"))
+    assert load_tagger("markers") is load_tagger(str(MODELS / "linear")) is not load_tagger("compact")
+    assert load_tagger("") is load_tagger("compact")
     monkeypatch.setattr(encoder, "is_installed", lambda: False)
     registry._load.cache_clear()
     registry.shipped_tagger.cache_clear()
-    with pytest.raises(ModelError, match="pip install"):
-        load_tagger("encoder")
+    networks._load.cache_clear()
+    for model in ("encoder", str(SHIPPED / "encoder")):
+        with pytest.raises(ModelError, match="pip install"):
+            load_tagger(model)
     damaged = shutil.copytree(SHIPPED / "linear", tmp_path / "damaged")
     (damaged / "classes.npz").write_text("junk")
     with pytest.raises(ModelError, match="damaged or incomplete"):

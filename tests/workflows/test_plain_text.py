@@ -87,7 +87,7 @@ def test_a_draft_is_valid_has_exactly_the_text_and_reads_back_equal(schema, tmp_
     assert tree.find("DCT/TIMEX3").get("value") == str(day or "XXXX-XX-XX")
     assert (again.creation_time is None) == report.undated == (day is None)
     assert len(again.links) == report.proposed
-    draft, _ = annotating.tag_document(source.read(), "linear")
+    draft, _ = annotating.tag_document(source.read(), annotating.DEFAULT_MODEL)
     assert again.markables == draft.markables
     assert write_document(again, again.links) == content
 
