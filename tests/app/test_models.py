@@ -52,8 +52,8 @@ def test_the_encoder_says_what_it_needs_before_anything_is_fetched(new_app, scre
         screen.page.get_by_label("Model", exact=True).select_option("encoder")
         expect(screen.page.locator("#dialog")).to_contain_text("500 MB" if is_installed() else "pip install")
         screen.page.keyboard.press("Escape")
-        expect(screen.page.get_by_label("Model", exact=True)).to_have_value("linear")
-        assert app.workspace.settings().model == "linear"
+        expect(screen.page.get_by_label("Model", exact=True)).to_have_value("compact")
+        assert app.workspace.settings().model == "compact"
     assert not (tmp_path / "hub").exists()
 
 

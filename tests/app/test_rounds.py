@@ -46,7 +46,7 @@ def test_correct_finish_retrain_see_new_proposals_and_restore_the_old_model(new_
         button(page, "Retrain").dblclick()
         expect(page.get_by_text("You can go on correcting")).to_be_visible()
         expect(page.get_by_text("it is too early to tell")).to_be_visible()
-        assert (Rounds(app.workspace).numbers(), app.workspace.settings().model) == ([1], "linear")
+        assert (Rounds(app.workspace).numbers(), app.workspace.settings().model) == ([1], "compact")
         button(page, "Use this model").click()
         expect(page.get_by_text("In use")).to_be_visible()
         with page.expect_download() as download:
@@ -60,9 +60,9 @@ def test_correct_finish_retrain_see_new_proposals_and_restore_the_old_model(new_
 
         page.goto(f"{app.url}/rounds")
         page.get_by_role("combobox").click()
-        page.get_by_role("option", name="Round 0: linear").click()
+        page.get_by_role("option", name="Round 0: compact").click()
         button(page, "Use this model").click()
-        expect(page.get_by_text("The current model is linear")).to_be_visible()
+        expect(page.get_by_text("The current model is compact")).to_be_visible()
         assert first_question(screen, app, fresh.id) == before
 
         page.goto(app.url)
@@ -76,8 +76,8 @@ def test_a_round_that_halves_the_proposals_says_so_and_can_be_chosen(new_app, pa
         page.goto(f"{app.url}/rounds")
         counted = made.proposed_links
         expect(page.get_by_role("alert")).to_contain_text(
-            f"proposes {counted.new} links where linear proposes {counted.rival}."
+            f"proposes {counted.new} links where compact proposes {counted.rival}."
         )
-        expect(page.get_by_text("The current model is linear")).to_be_visible()
+        expect(page.get_by_text("The current model is compact")).to_be_visible()
         button(page, "Use this model").click()
         expect(page.get_by_text("The current model is round 1")).to_be_visible()
