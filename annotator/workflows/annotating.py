@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from annotator.errors import InputError, OutputError
-from annotator.files import write_atomically
 from annotator.formats.inputs import UNDATED, Dating, Tagging, find_inputs
 from annotator.formats.names import story_name
-from annotator.formats.output.choice import OutputFormat, writer_for
+from annotator.formats.output.choice import OutputFormat
 from annotator.formats.output.parts import Part
-from annotator.formats.sources import SourceFile, find_files
+from annotator.formats.output.splits import Split
+from annotator.formats.sources import Found, SourceFile, find_files
+from annotator.formats.standoff.naming import Naming
+from annotator.formats.standoff.report import Tally
 from annotator.formats.timeml.plain import missing_kinds
 from annotator.formats.timeml.writer import is_visible_to_other_tools, write_document
 from annotator.learning.shipped import DEFAULT_MODEL
@@ -33,7 +35,8 @@ from annotator.timeml.links import Link, Origin
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
-from annotator.workflows.output_paths import Batch, Placed, SharedFile
+from annotator.workflows.batches import Batch, Placed
+from annotator.workflows.output_paths import Output, writer_for
 from annotator.workflows.parallel import in_order
 from annotator.workflows.tagging import as_one_batch, confined_to, kinds_to_find, tag_document
 
@@ -67,11 +70,16 @@ class Annotated:
     """How many of the new links are in a TimeML file's comments, as their labels are no relTypes."""
     part: Part | None = None
     """Its share of the batch's one file, in a format that has one."""
-    story: str = ""
-    """The name by which a table of pairs knows it."""
+    name: str = ""
+    """Its relative path in the batch."""
+
+    @property
+    def story(self) -> str:
+        """The name by which a table of pairs knows it."""
+        return story_name(self.name)
 
 
-_Result = tuple[Annotated, bytes] | InputError | OutputError
+_Result = tuple[Annotated, bytes | Part] | InputError | OutputError
 
 
 def propose_links(
@@ -136,12 +144,16 @@ class Annotator:
     tagging: Tagging = Tagging.RAW_TEXT
     to: OutputFormat = OutputFormat.TIMEML
 
-    def batch(self, paths: Sequence[Path], folder: Path) -> Batch:
-        writer = writer_for(self.to, self.scheme)
+    def batch(
+        self, paths: Sequence[Path], folder: Path, split: Split | None = None, naming: Naming | None = None
+    ) -> Batch:
+        def find(naming: Naming) -> Iterator[Found]:
+            if self.given_pairs:
+                return find_files(paths, naming=naming)
+            return as_one_batch(find_inputs(paths, self.dating, naming=naming))
+
         return Batch(
-            lambda: find_files(paths) if self.given_pairs else as_one_batch(find_inputs(paths, self.dating)),
-            folder,
-            writer.file_name if writer else None,
+            find, Tally(naming or Naming(self.scheme)), folder, writer_for(self.to, self.scheme), split
         )
 
     def run(
@@ -158,17 +170,9 @@ class Annotator:
 
             workers = min(workers, jobs or cpu_count())
             locate_pipeline()  # so that it is fetched once, and not by every worker
-        with closing(in_order(self._attempt, batch, workers, _lost)) as results:
-            writer = writer_for(self.to, self.scheme)
-            if writer is None or batch.shared is None:
-                yield from map(_write_copy, results)
-                return
-            with SharedFile(batch.shared, writer.opening) as shared:
-                for result in results:
-                    if isinstance(result, tuple):
-                        shared.add(result[1])
-                    yield result[0] if isinstance(result, tuple) else result
-                shared.finish()
+        with closing(in_order(self._attempt, batch, workers, _lost)) as results, batch.output as output:
+            yield from (_written(output, result) for result in results)
+            output.finish()
 
     def _attempt(self, placed: Placed) -> _Result:
         if not isinstance(placed, tuple):
@@ -179,7 +183,7 @@ class Annotator:
         except InputError as error:
             return error.kept()
 
-    def _annotate(self, source: SourceFile, target: Path) -> tuple[Annotated, bytes]:
+    def _annotate(self, source: SourceFile, target: Path) -> tuple[Annotated, bytes | Part]:
         document, estimator = source.read(self.scheme), load_estimator(self.model)
         parsed: list[Sentence] = []
         tagging = Tagging.NOTHING if self.given_pairs else self.tagging
@@ -208,13 +212,13 @@ class Annotator:
             (*source.notes, *_notes(document, links, listed)),
             unsought,
             inferred=sum(link.origin is Origin.INFERRED for link in new),
-            story=story_name(document.name),
+            name=source.name,
         )
         if writer := writer_for(self.to, self.scheme):
             part = writer.write(
                 arrange_answers(document, self.scheme, links, listed.pairs if listed else None)
             )
-            return replace(report, part=part), part.content
+            return replace(report, part=part), part
         in_comments = sum(not is_visible_to_other_tools(link) for link in new)
         return replace(report, in_comments=in_comments), write_document(document, links)
 
@@ -226,14 +230,11 @@ def _notes(document: Document, links: Mapping[str, Link], listed: PairList | Non
         yield f"{count(gone, 'proposed or inferred link')} of an earlier run gave way to the scheme's answers."
 
 
-def _write_copy(result: _Result) -> Annotated | InputError | OutputError:
+def _written(output: Output, result: _Result) -> Annotated | InputError | OutputError:
     if not isinstance(result, tuple):
         return result
-    try:
-        write_atomically(result[0].target, result[1])
-    except OutputError as error:
-        return error
-    return result[0]
+    report, content = result
+    return output.put(report.name, report.target, content) or report
 
 
 def _lost(placed: Placed) -> _Result:

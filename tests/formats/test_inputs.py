@@ -155,7 +155,7 @@ def test_a_bad_row_is_named_by_its_line_and_hides_no_other(name, content, proble
         ("a.xlsx", zipped({"a": b""}), "spreadsheet"),
         ("a.txt.gz", b"no", "cannot be read"),
         ("a.tml", "It rained.", "not XML"),
-        ("a.ann", "T1\tEvent 0 4\tRain", "brat annotation"),
+        ("a.ann", "T1\tEvent 0 4\tRain", "its text is missing"),
         ("t.csv", "id,words\na,b\n", "no column is called text"),
         ("t.csv", "text,Text\na,b\n", "two columns"),
         ("t.csv", "id,text\n", "no rows"),
@@ -214,13 +214,15 @@ def test_an_unclosed_quote_names_the_rows_that_it_swallows(rows, last, kept):
     [
         (
             "t.jsonl",
-            '{"text": "It fell.", "spans": []}\n' + '{"text": "It fell.", "spans": [[3, 7, "EVENT"]]}\n' * 2,
+            '{"text": "It fell.", "spans": ""}\n' + '{"text": "It fell.", "spans": "fell"}\n' * 2,
         ),
         ("t.csv", "text,spans\nIt fell.,[]\n" + 'It fell.,"[[3, 7]]"\n' * 2),
     ],
 )
 def test_another_tools_spans_are_said_once_to_be_left_out(name, content):
-    note = "The field “spans” was left out of every row, as tlinker reads annotation only from TimeML."
+    note = (
+        "The field “spans” was left out of every row, as it is not annotation in a form that tlinker reads."
+    )
     assert [found.notes for found in find_uploaded_inputs([(name, content.encode())])] == [(), (note,), ()]
 
 

@@ -1,10 +1,7 @@
-"""The formats that `--to` names. A new one needs a member here, and its writer in `writer_for`."""
+"""The formats that `--to` names. A new one needs a member here, and its writer in `output_paths.writer_for`."""
 
 from enum import StrEnum
 
-from annotator.formats.output.json_lines import JSON_LINES
-from annotator.formats.output.pair_table import PAIR_TABLES
-from annotator.formats.output.parts import Writer
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 
@@ -13,11 +10,8 @@ class OutputFormat(StrEnum):
     TIMEML = "timeml"
     JSONL = "jsonl"
     TABLE = "table"
-
-
-def writer_for(to: OutputFormat, scheme: Scheme) -> Writer | None:
-    """Return the writer of a batch's one file, or None for TimeML, in which each document has its own file."""
-    return {OutputFormat.JSONL: JSON_LINES, OutputFormat.TABLE: PAIR_TABLES[scheme.layout]}.get(to)
+    BRAT = "brat"
+    SPACY = "spacy"
 
 
 def comments_remark(number: int, scheme: Scheme) -> str:

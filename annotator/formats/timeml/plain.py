@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from xml.sax.saxutils import escape
 
 from annotator.formats.stories import Story
@@ -13,6 +13,7 @@ from annotator.timeml.segments import FROM_PLAIN_TEXT
 from annotator.timeml.wording import count
 
 _ELEMENTS = {Kind.EVENT: "EVENT", Kind.TIME: "TIMEX3"}
+_IN_VALUE = str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -22,20 +23,20 @@ def as_timeml(story: Story) -> bytes:
         '<?xml version="1.0" encoding="UTF-8"?>',
         "<TimeML>",
         f"<!-- {FROM_PLAIN_TEXT} -->",
-        f"<DOCID>{_content(story.id)}</DOCID>",
+        f"<DOCID>{as_content(story.id)}</DOCID>",
     ]
     if story.date:
         attributes = " ".join(f'{name}="{value}"' for name, value in date_attributes(story.date).items())
         lines.append(f'<DCT><TIMEX3 tid="t0" {attributes}>{story.date}</TIMEX3></DCT>')
     if story.title:
-        lines.append(f"<TITLE>{_content(story.title)}</TITLE>")
-    if replaced := _replaced(story.text):
+        lines.append(f"<TITLE>{as_content(story.title)}</TITLE>")
+    if replaced := replaced_characters(story.text):
         lines.append(f"<!-- tlinker-replaced {json.dumps(replaced)} -->")
-    return "\n".join([*lines, f"<TEXT>{_content(story.text)}</TEXT>", "</TimeML>", ""]).encode()
+    return "\n".join([*lines, f"<TEXT>{as_content(story.text)}</TEXT>", "</TimeML>", ""]).encode()
 
 
 def replacement_notes(story: Story) -> tuple[str, ...]:
-    replaced = _replaced(story.text)
+    replaced = replaced_characters(story.text)
     if not replaced:
         return ()
     kinds = ", ".join(sorted(set(replaced.values())))
@@ -87,10 +88,20 @@ def unsought_caution(number: int) -> str:
     return f"{documents} no events or no times, and none were looked for."
 
 
-def _replaced(text: str) -> dict[int, str]:
+def replaced_characters(text: str) -> dict[int, str]:
+    """Name each character that XML cannot hold, by its offset."""
     return {found.start(): f"U+{ord(found[0]):04X}" for found in _NOT_IN_XML.finditer(text)}
 
 
-def _content(text: str) -> str:
+def as_content(text: str) -> str:
+    """Write text for XML, with a space for each character that it cannot hold."""
     # A parser would turn a bare carriage return into a line feed.
     return escape(_NOT_IN_XML.sub(" ", text), {"\r": "&#13;"})
+
+
+def as_tag(name: str, attributes: Mapping[str, str], end: str = "/>") -> str:
+    """Write an empty element, or with the `end` ">" a start tag."""
+    written = "".join(
+        f' {key}="{as_content(value).translate(_IN_VALUE)}"' for key, value in attributes.items()
+    )
+    return f"<{name}{written}{end}"
