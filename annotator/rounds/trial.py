@@ -88,9 +88,16 @@ def _f1(lessons: Sequence[SpanLesson], drafts: Iterable[Sequence[Markable]]) -> 
     for lesson, draft in zip(lessons, drafts, strict=True):
         wanted = _decisions(lesson.spans)
         found = _decisions(covered(lesson.sentences, (span for span in draft if span.kind in lesson.kinds)))
+        # Another tool's event may have no class, and then none is wrong.
+        unclassed = {(words[0], words[-1]) for span, words in lesson.spans if words and _lacks_class(span)}
+        found = {decision for decision in found if decision[:2] not in unclassed or decision[2] is Kind.EVENT}
         right += 2 * len(wanted & found)
         total += len(wanted) + len(found)
     return share(right, total)
+
+
+def _lacks_class(span: Markable) -> bool:
+    return span.kind is Kind.EVENT and not span.attributes.get("class")
 
 
 def _decisions(spans: Iterable[tuple[Markable, Sequence[Token]]]) -> set[tuple[Token, Token, str]]:

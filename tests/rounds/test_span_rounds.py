@@ -1,5 +1,6 @@
 """What a round learns from corrected events, times and signals."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -115,3 +116,16 @@ def test_a_round_that_halves_the_spans_waits_to_be_chosen(retrain, tmp_path):
     counted = Rounds(Workspace(tmp_path / "work")).get(1).proposed_spans
     assert "It is no worse." in said and "The current model is unchanged." in said
     assert f"proposes {counted.new} spans where compact proposes {counted.rival}." in said
+
+
+def test_no_class_is_wrong_for_an_event_that_was_given_none(run, tmp_path):
+    lines = [
+        {
+            "text": f"The bridge collapsed, {number + 2} riders said.",
+            "spans": [{"type": "EVENT", "start": 11, "end": 20}, {"type": "EVENT", "start": 32, "end": 36}],
+        }
+        for number in range(10, 30)
+    ]
+    (tmp_path / "events.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    assert run("retrain", tmp_path / "events.jsonl", "--workspace", tmp_path / "work").code == 0
+    assert Rounds(Workspace(tmp_path / "work")).get(1).spans.start_f1 == 1
