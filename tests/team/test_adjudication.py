@@ -12,7 +12,7 @@ from annotator.team.import_work import import_work
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
-from annotator.workflows.exporting import UnadjudicatedError, FolderExport, prepare_exports
+from annotator.workflows.exporting import FolderExport, UnadjudicatedError, prepare_exports
 from annotator.workspace.records import ADJUDICATION
 from tests.support.documents import claims, dated, parse, story
 from tests.support.editing import any_edit, selecting, standing

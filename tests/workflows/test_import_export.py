@@ -14,8 +14,8 @@ from annotator.formats.tables import as_csv
 from annotator.timeml.links import Origin
 from annotator.workflows.exporting import (
     CSV_COLUMNS,
-    as_zip,
     FolderExport,
+    as_zip,
     link_rows,
     prepare_exports,
     tlinks_in_words,
