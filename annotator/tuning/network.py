@@ -18,6 +18,8 @@ from annotator.tuning.samples import Sample, Vocabulary
 _WORD_UNITS, _PROJECTED, _PAIR_UNITS = 128, 192, 256
 _VECTOR_DROPOUT, _DROPOUT, _CUE_DROPOUT = 0.4, 0.25, 0.25
 _STANDARDISING_SAMPLES = 10
+# A processor with these instructions tunes up to twice as fast in 16 bits. Any other would be slower.
+_HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 _WEIGHTS = {
     Output.FILES: 1.0,
     Output.MATRES: 0.6,
@@ -80,9 +82,11 @@ class Network(nn.Module):  # type: ignore[misc]
             else pieces.cuts()
         )
         vectors = self.mean.new_zeros(len(spans), len(self.mean))
-        for window, held, means in by_window(cuts, pieces.locate(spans[worded].tolist())):
-            states = self.encoder(self._tensor(self.splitter.framed(pieces.ids[window]))[None])[0][0, 1:-1]
-            vectors = vectors.index_add(0, self._tensor(worded[held]), (self._tensor(means) @ states).float())
+        with torch.autocast("cpu", torch.bfloat16, enabled=self.training and _HAS_BFLOAT16):
+            for window, held, means in by_window(cuts, pieces.locate(spans[worded].tolist())):
+                ids = self._tensor(self.splitter.framed(pieces.ids[window]))
+                pooled = self._tensor(means) @ self.encoder(ids[None])[0][0, 1:-1]
+                vectors = vectors.index_add(0, self._tensor(worded[held]), pooled.float())
         return vectors
 
     def forward(self, sample: Sample, vectors: torch.Tensor) -> dict[Output, torch.Tensor]:
