@@ -222,7 +222,9 @@ export class Arranging {
     const lead = this.homes.get(mention ?? "")?.entry.mentions[0] ?? mention;
     const at = stops.findIndex((stop) => stop.heading === heading && stop.mention === lead);
     const onward = at < 0 ? stops : step > 0 ? stops.slice(at + 1) : stops.slice(0, at).reverse();
-    this.set({ cursor: onward.find((stop) => !byHeadings || stop.heading) ?? this.cursor });
+    const cursor = onward.find((stop) => !byHeadings || stop.heading) ?? this.cursor;
+    // Someone who starts with a key has no pointer that the layout could move from under.
+    this.set({ cursor, expanded: this.expanded || !this.active });
   }
 
   #select() {

@@ -224,11 +224,14 @@ export class Graph {
     );
     const scale = keepZoom ? network.getScale() : whole ? Math.max(fit, SMALLEST_READABLE_SCALE) : fit;
     const { focus } = this.session.state;
-    // The document's date is far from most of the text, so the other end counts.
-    const end = focus?.source === this.session.source.date ? focus.target : focus?.source;
+    // The document's date is far from most of the text, so only the other end counts.
+    const [first, second = first] = [focus?.source, focus?.target].flatMap((end) =>
+      nodes.filter(({ id }) => id === end && id !== this.session.source.date),
+    );
+    const fitsBoth = first && Math.abs(first.y - second.y) * scale < height - 2 * MARGIN;
+    const pair = fitsBoth ? { x: (first.x + second.x) / 2, y: (first.y + second.y) / 2 } : first;
     const found = nodes.filter((node) => node.found);
-    const centre = found[this.match % found.length] ??
-      nodes.find(({ id }) => id === end) ?? { x: left, y: top };
+    const centre = found[this.match % found.length] ?? pair ?? { x: left, y: top };
     // As near the pair as can be without showing what lies beyond the picture's edge.
     /** @type {(wanted: number, low: number, high: number, room: number) => number} */
     const toward = (wanted, low, high, room) =>

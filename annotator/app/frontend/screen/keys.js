@@ -95,8 +95,8 @@ export function interpret(event, choices, onCard, inTeam, arranging) {
     if (key === "Z") return { command: event.shiftKey ? "redo" : "undo" };
     return key === "Y" ? { command: "redo" } : null;
   }
-  // Enter belongs to a button that was reached with Tab.
-  if (key === "ENTER" && target.matches?.("button")) return null;
+  // Enter and Space belong to a button that was reached with Tab.
+  if ((key === "ENTER" || key === " ") && target.matches?.("button")) return null;
   const choice = choices.find((offered) => offered.key === (digitOf(event) ?? key));
   const moving = (arranging?.active || !choice) && arranging?.commandFor(digitOf(event) ?? key);
   if (moving) return { command: moving };

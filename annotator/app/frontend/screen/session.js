@@ -163,7 +163,7 @@ export class Session {
     const { relation: proposed, model, confidence, signal } = offer ?? {};
     const { link } = this;
     const isKept = link?.relation === relation;
-    const changed = isKept ? undefined : link ? `Changed from “${link.phrase}”` : "Answered";
+    const changed = isKept ? undefined : link ? `Changed from “${link.phrase}”` : "Just added";
     return this.#edit(
       { action: "answer", source, target, key, relation, proposed, model, confidence, signal },
       { changed },

@@ -130,7 +130,8 @@ export class TextPane {
    * @param {string[]} ids
    */
   label(...ids) {
-    const size = (/** @type {string} */ id) => Math.min(ENOUGH_LETTERS, this.phrases.table[id]?.join("").length ?? 0);
+    const size = (/** @type {string} */ id) =>
+      Math.min(ENOUGH_LETTERS, this.phrases.table[id]?.join("").length ?? 0);
     const fullest = ids.reduce((best, id) => (size(id) > size(best) ? id : best));
     const [before, after] = (this.phrases.table[fullest] ?? []).map(
       (words) => words && el("span", {}, words),
