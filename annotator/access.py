@@ -7,7 +7,7 @@ from pathlib import Path
 from annotator.correction.adjudication import Comment, comments_of
 from annotator.correction.background import ModelRun
 from annotator.correction.editor import Editor
-from annotator.correction.requests import MergeWork, Reopen, Request
+from annotator.correction.requests import Finish, MergeWork, Reopen, Request
 from annotator.correction.review import Review
 from annotator.editing.edits import Edit
 from annotator.errors import AccessError
@@ -15,18 +15,23 @@ from annotator.rounds.overview import selectable_models
 from annotator.timeml.pairs import Events
 from annotator.timeml.scheme import Scheme
 from annotator.workflows.changing_scheme import SchemeChange, change_scheme, preview_change
+from annotator.workflows.corpus.mending import Mender
+from annotator.workflows.corpus.release import Release, ReleaseOptions
+from annotator.workflows.corpus.stored import StoredCorpus, Version
 from annotator.workflows.exporting import Export, UnadjudicatedError, prepare_exports, try_exports
 from annotator.workflows.guidelines import save_guidelines
 from annotator.workflows.stored_tagging import insist_on_models, set_any_language
-from annotator.workspace.assignments import TeamStatus, team_status, team_statuses
+from annotator.workspace.assignments import Stage, TeamStatus, team_status, team_statuses
 from annotator.workspace.overviews import Overview, overviews
 from annotator.workspace.people import People, Person, Role
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing
-from annotator.workspace.selections import Selection, State, last_left
+from annotator.workspace.selections import Selection, State, document_names, last_left
+from annotator.workspace.standings import Standings
 from annotator.workspace.store import Workspace
 
 SIGNED_OUT = "You are not signed in. Open your personal link, or ask your lead for a new one."
 _NOT_YOURS = "This is not among your documents. Ask your lead if it should be."
+_NOT_READY = "This document can be adjudicated once two people or more have all finished it."
 _FINISH_FIRST = "Finish your own annotation of this document before you see anyone else's."
 
 
@@ -111,6 +116,21 @@ class Access:
         for document in documents:
             self.submit(document.listing.id, document.owner_to_open(self.id), [Reopen()])
 
+    def finish(self, documents: Iterable[Overview]) -> list[str]:
+        """Finish the visitor's own work, or an adjudication. Return a sentence for each that stays unfinished."""
+        notes = []
+        for document in documents:
+            (edit,) = self.submit(document.listing.id, document.owner_to_open(self.id), [Finish()])
+            notes += [f"{document.listing.name}: {edit.note}"] if edit.refusal else []
+        return notes
+
+    def standings(self, search: str = "") -> Standings:
+        return Standings(self.as_lead().workspace.database, search)
+
+    def adjudications(self, search: str = "") -> Standings:
+        """The documents that everyone has finished, and those whose adjudication has begun."""
+        return Standings(self.as_adjudicator().database, search, to_adjudicate=True)
+
     def everything(self, search: str = "", *, removed: bool = False) -> Selection:
         return Selection(self.as_lead().workspace.database, search=search, removed=removed)
 
@@ -128,10 +148,12 @@ class Access:
         number = last_left(self._workspace.database, self.id, or_unassigned=or_unassigned)
         return None if number is None else self._workspace.listing(number)
 
-    def to_adjudicate(self, search: str = "") -> list[tuple[Listing, TeamStatus]]:
-        """The documents that everyone has finished, and those whose adjudication has begun."""
-        found = overviews(self.as_adjudicator(), search=search)
-        return [(row.listing, row.status) for row in found if row.status.is_ready or row.status.adjudication]
+    def to_adjudicate(
+        self, search: str = "", stages: Collection[Stage] = tuple(Stage), part: slice | None = None
+    ) -> list[tuple[Listing, TeamStatus]]:
+        """List the `adjudications` that are at these stages."""
+        found = overviews(self.as_adjudicator(), among=self.adjudications(search).numbers(stages, part))
+        return [(row.listing, row.status) for row in found]
 
     def permit(self, number: int, owner: str | None = None) -> Permit:
         """The default log is the visitor's own. Nobody can change another person's, and only some can read it.
@@ -145,24 +167,60 @@ class Access:
             raise AccessError("This workspace has no such document." if is_lead else _NOT_YOURS)
         if owner is None:
             owner = SOLE_ANNOTATOR if is_lead and not status.of(self.id) else self.id
+        right = self._right(status, owner)
+        if isinstance(right, str):
+            raise AccessError(right)
+        return Permit(listing, owner, status, writable=right)
+
+    def _right(self, status: TeamStatus, owner: str) -> bool | str:
+        """Return whether the visitor may add to a log that they may read, or else why they may not read it."""
+        is_lead = self.role is Role.LEAD
         if owner == self.id and status.of(owner):
-            return Permit(listing, owner, status, writable=True)
+            return True
         # Once the first lead is assigned, the workspace's own log is an annotator's like any other.
         if owner == SOLE_ANNOTATOR and is_lead and not status.of(owner):
-            return Permit(listing, owner, status, writable=not status.assignments)
+            return not status.assignments
         if self.role is Role.ANNOTATOR:
-            raise AccessError(_NOT_YOURS)
+            return _NOT_YOURS
         if status.awaits(self.id):
-            raise AccessError(_FINISH_FIRST)
+            return _FINISH_FIRST
         if owner == ADJUDICATION:
-            if not (status.is_ready or status.adjudication):
-                raise AccessError(
-                    "This document can be adjudicated once two people or more have all finished it."
-                )
-            return Permit(listing, owner, status, writable=True)
-        if status.of(owner) and (is_lead or status.is_ready):
-            return Permit(listing, owner, status, writable=False)
-        raise AccessError(_NOT_YOURS)
+            return bool(status.is_ready or status.adjudication) or _NOT_READY
+        return False if status.of(owner) and (is_lead or status.is_ready) else _NOT_YOURS
+
+    def corpus(self) -> StoredCorpus:
+        """Return every version of every document that the visitor may read, for searching and counting."""
+        database = self._workspace.database
+        statuses, unassigned = team_statuses(database), TeamStatus()
+        versions = [
+            version
+            for number, name in document_names(database)
+            for version in self._versions(number, name, statuses.get(number, unassigned))
+        ]
+        return StoredCorpus(self._editor, versions)
+
+    def _versions(self, number: int, name: str, status: TeamStatus) -> list[Version]:
+        """Work that nobody has begun is the imported file, so it is listed only for its owner, or if it is all."""
+        owners = [given.owner for given in status.assignments if given.edited_at or given.owner == self.id]
+        owners += [ADJUDICATION] if status.adjudication else []
+        final = self.id if self.role is Role.ANNOTATOR else status.final
+        if final is not None and not (status.begun or status.adjudication):
+            owners = owners or [final]
+            final = owners[0]
+        versions = []
+        for owner in owners:
+            if not isinstance(right := self._right(status, owner), str):
+                given = status.of(owner)
+                author = given.name if given and given.edited_at else ""
+                is_blind = right and given is not None and not given.proposals
+                versions.append(Version(number, name, owner, author, right, owner == final, is_blind))
+        return versions
+
+    def mender(self) -> Mender:
+        return Mender(self._editor, self.id, self.submit, self._may_change)
+
+    def _may_change(self, number: int, owner: str) -> bool:
+        return self._right(team_status(self._workspace.database, number), owner) is True
 
     def review(self, number: int, owner: str | None = None) -> tuple[Permit, Review, ModelRun]:
         """Opening an adjudication for the first time merges the work.
@@ -211,6 +269,13 @@ class Access:
                 yield AccessError(f"{export.name}: {_FINISH_FIRST}")
             else:
                 yield export
+
+    def release(self, options: ReleaseOptions) -> tuple[Release, Iterator[int]]:
+        """Return an empty release of what this lead may export, and the steps that fill it."""
+        documents = document_names(self.as_lead().workspace.database)
+        exports = self.exports([number for number, _ in documents], reviewed_only=options.reviewed_only)
+        release = Release(self.corpus(), options)
+        return release, release.gather(zip(documents, exports, strict=True))
 
     def next_unfinished(self, permit: Permit) -> int | None:
         """The next document of the same kind of work, going round to the start."""

@@ -1,5 +1,6 @@
 """What a closure says of every two of some intervals, as arrays."""
 
+import random
 from collections.abc import Sequence
 from functools import cache
 from itertools import product
@@ -12,6 +13,7 @@ from annotator.algebra.closure import Closure, allowed_by_orders
 from annotator.algebra.relations import ANYTHING, EQUALS
 
 Truths = NDArray[np.bool_]
+_MOST_MEASURED = 200
 
 
 @cache
@@ -60,3 +62,11 @@ def _unpack(sets: Sequence[int], members: Sequence[int]) -> Truths:
     )
     bytes_at, bits_at = np.divmod(np.array(members, dtype=int), 8)
     return np.asarray(packed[:, bytes_at] >> bits_at.astype(np.uint8) & 1, dtype=bool)
+
+
+def settled_share(closure: Closure, mentions: Sequence[str], algebra: Algebra) -> float:
+    """Return the share of pairs that are settled. Of very many mentions, a fixed random sample is measured."""
+    sample = random.Random(0).sample(mentions, min(len(mentions), _MOST_MEASURED))
+    if len(sample) < 2:
+        return 1.0
+    return float(Orders(closure, sample).settled(algebra)[np.triu_indices(len(sample), 1)].mean())

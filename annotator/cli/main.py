@@ -14,10 +14,12 @@ from annotator.cli import (
     backup,
     check,
     convert,
+    corpus,
     experiment,
     export,
     import_,
     markers,
+    release,
     repair,
     rounds,
     score,
@@ -44,6 +46,9 @@ cli.command()(app.app)
 cli.command("import")(import_.import_)
 cli.command()(export.export)
 cli.command()(convert.convert)
+cli.command()(corpus.search)
+cli.command()(corpus.stats)
+cli.command()(release.release)
 cli.command()(backup.backup)
 cli.command()(backup.restore)
 cli.command()(check.check)

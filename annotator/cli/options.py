@@ -23,7 +23,8 @@ Paths = Annotated[
 ]
 OutFolder = Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to write to.")]
 ModelName = Annotated[
-    str | None, typer.Option(metavar="NAME", help="compact (the default), encoder, another model's name, or a folder.")
+    str | None,
+    typer.Option(metavar="NAME", help="compact (the default), encoder, another model's name, or a folder."),
 ]
 AnchoringChoice = Annotated[
     Anchoring | None,

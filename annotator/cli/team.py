@@ -158,7 +158,7 @@ def progress(workspace: WorkspaceFolder = None, json: Json = False) -> None:
 
     lead = open_as_lead(workspace)
     documents = lead.overviews()
-    people = tallies(lead.people(), documents)
+    people = tallies(lead, lead.people())
     if json:
         listed = [
             {

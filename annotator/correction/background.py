@@ -25,7 +25,7 @@ from annotator.timeml.scheme import Scheme
 _KEPT = 32
 _Key = tuple[Hashable, str, Hashable, str]
 # Beyond this many, a file's links are so dense that a model trained on TimeBank has no useful second opinion.
-_MOST_LINKS_CHECKED = 3000
+MOST_LINKS_CHECKED = 3000
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +61,7 @@ def estimate(document: Document, model: str, scheme: Scheme) -> ModelRun:
         return ModelRun(Prediction(listed=list_pairs(document, scheme.pairs)), shape=document.model_shape)
     estimator = load_estimator(model)
     linked = [link.pair for link in document.links.values() if document.is_sound(link)]
-    asked = linked if len(linked) <= _MOST_LINKS_CHECKED else []
+    asked = linked if len(linked) <= MOST_LINKS_CHECKED else []
     analysis = Analysis(document)
     prediction = predict(estimator, analysis, scheme, asked)
     # The screen puts further pairs to the model, and must still be drawn if a lab's model then fails.

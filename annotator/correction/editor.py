@@ -147,6 +147,10 @@ class Editor:
         self.workspace.change_settings(**changed)
         recount(self.workspace)
 
+    def describer(self, number: int, document: Document) -> SpanDescriber:
+        """Return what works out the values of times again, for an edit that is planned ahead."""
+        return self._describer(number, document, self.workspace.settings(), ())
+
     def _settings(self, proposals: bool) -> Settings:
         settings = self.workspace.settings()
         return settings if proposals else replace(settings, model="")

@@ -21,7 +21,7 @@ from annotator.correction.request import (
 )
 from annotator.editing import deciding, details
 from annotator.editing.disputes import Topic
-from annotator.editing.edits import Action, Edit, Refusal, RefusedError
+from annotator.editing.edits import Action, Edit, Effects, Refusal, RefusedError
 from annotator.editing.merging import merge, merged_anchoring
 from annotator.timeml.links import Pair
 from annotator.timeml.wording import count
@@ -30,6 +30,8 @@ __all__ = [
     "REQUEST_TYPES",
     "Context",
     "Finish",
+    "FinishAgain",
+    "Mend",
     "MergeWork",
     "Prefer",
     "Reopen",
@@ -142,3 +144,26 @@ class Finish(Request):
 @request_for(Action.REOPEN)
 class Reopen(Request):
     """Make a finished document unfinished again."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mend(AboutDocument):
+    """Make changes that were planned on the revision `seen`. It is not registered, so no browser can send it."""
+
+    action = Action.MEND
+    effects: Effects
+
+    def _carry_out(self, context: Context) -> Edit:
+        return self._edit(*self.effects)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FinishAgain(Finish):
+    """Any edit reopens a document. This finishes it again, if the edit with the id `after` was its latest."""
+
+    after: str
+
+    def _check_before(self, context: Context, unseen: Sequence[Edit]) -> None:
+        if not context.draft.done or context.draft.done[-1].id != self.after:
+            raise RefusedError(Refusal.NOTHING_TO_DO, "The document was not changed.")
+        super()._check_before(context, unseen)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from annotator.algebra.algebras import ALLEN
 from annotator.algebra.closure import Closure
+from annotator.algebra.matrices import settled_share
 from annotator.correction.predictions import predicting_models
 from annotator.correction.questions import OpenPair, Question, QuestionOrder
 from annotator.editing import changes, deciding, details
@@ -16,7 +17,7 @@ from annotator.proposals.decoding import Decoding, Proposal, open_in_file
 from annotator.proposals.doubts import Doubt, find_doubts
 from annotator.proposals.offers import offer_answer
 from annotator.proposals.prediction import Prediction
-from annotator.proposals.question_selection import BestQuestion, Knowledge, best_question, settled_share
+from annotator.proposals.question_selection import BestQuestion, Knowledge, best_question
 from annotator.proposals.repairs import Repair, find_repairs
 from annotator.timeml.graph import Conflict, TemporalGraph
 from annotator.timeml.labels import UNLABELLED, label_in

@@ -27,6 +27,8 @@ class Action(StrEnum):
     BRING_BACK = "bring-back"
     IMPORT_LINKS = "import-links"
     """The links of a table were imported. No browser asks for this."""
+    MEND = "mend"
+    """Links or spans were changed in many documents at once, or that was undone. No browser asks for this."""
     SET_DETAILS = "set-details"
     """A pair's SLINKs and ALINKs, or the signal of its link, were changed."""
     ADD_SPAN = "add-span"

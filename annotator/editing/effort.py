@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from itertools import pairwise
 
-from annotator.editing.draft import History
+from annotator.editing.draft import Draft, History
 from annotator.editing.edits import Action, Edit
 from annotator.timeml.links import Origin, Pair, pair_of
 
@@ -58,6 +59,41 @@ def measure_effort(log: Sequence[tuple[float, Edit]]) -> Effort:
         sum(corrected.values()),
         sum(pause for pause in pauses if 0 < pause <= IDLE_SECONDS),
     )
+
+
+class Fate(StrEnum):
+    """A fate is what became of a proposal. Its value heads a column of the data statement."""
+
+    UNCHANGED = "Accepted unchanged"
+    CHANGED = "Changed"
+    REJECTED = "Rejected"
+    ACCEPTED_OTHERWISE = "Accepted in groups, or before import"
+    UNREVIEWED = "Imported, and not reviewed"
+
+
+def fates_of_proposals(draft: Draft) -> Counter[tuple[str, Fate]]:
+    """Count by model what became of the proposals that were answered one by one, and of those that became links."""
+    offers = {
+        pair_of(*edit.pair): edit for edit in draft.done if edit.pair and edit.proposed and edit.changes
+    }
+    claims: dict[Pair, set[str]] = {pair: set() for pair in offers}
+    fates: Counter[tuple[str, Fate]] = Counter()
+    for link in draft.links.values():
+        if (offer := offers.get(link.pair)) and offer.pair:
+            if link.asserted and (link.claims_relation or link.relation == offer.proposed):
+                claims[link.pair].add(link.seen_from(offer.pair[0]).relation)
+        elif link.origin in (Origin.ACCEPTED, Origin.BULK, Origin.PROPOSED):
+            fates[link.model or "", Fate.ACCEPTED_OTHERWISE if link.asserted else Fate.UNREVIEWED] += 1
+    for pair, offer in offers.items():
+        fate = (
+            Fate.UNCHANGED
+            if offer.proposed in claims[pair]
+            else Fate.CHANGED
+            if claims[pair]
+            else Fate.REJECTED
+        )
+        fates[offer.model or "", fate] += 1
+    return fates
 
 
 def _gives(edit: Edit, offer: Edit) -> bool:

@@ -3,7 +3,6 @@
 No model has a part in this. Each way of weighing a model's opinions that was measured led to as many questions or more.
 """
 
-import random
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -50,14 +49,6 @@ class Knowledge:
     untold: Collection[Pair]
     """Pairs answered with "cannot tell", "no relation" or VAGUE."""
     skipped: Collection[Pair] = ()
-
-
-def settled_share(closure: Closure, mentions: Sequence[str], algebra: Algebra) -> float:
-    """Return the share of pairs that are settled. Beyond `WINDOW` mentions, a fixed random sample is measured."""
-    sample = random.Random(0).sample(mentions, min(len(mentions), WINDOW))
-    if len(sample) < 2:
-        return 1.0
-    return float(Orders(closure, sample).settled(algebra)[np.triu_indices(len(sample), 1)].mean())
 
 
 def best_question(known: Knowledge, mentions: Sequence[str], algebra: Algebra) -> BestQuestion | None:

@@ -13,6 +13,7 @@ from annotator.workflows.comparing import Report, compare_versions, make_report
 from annotator.workspace.assignments import Assignment
 from annotator.workspace.overviews import Overview, overviews
 from annotator.workspace.people import People, Person
+from annotator.workspace.standings import Standings
 from annotator.workspace.store import Workspace
 
 _Shared = tuple[int, str, Assignment, Assignment]
@@ -21,11 +22,9 @@ _Shared = tuple[int, str, Assignment, Assignment]
 
 def finished_documents(access: Access) -> list[Overview]:
     """List the documents that someone has finished, except those that the visitor is still annotating."""
-    return [
-        document
-        for document in overviews(access.as_adjudicator())
-        if document.status.finished and not (access.person and document.status.awaits(access.id))
-    ]
+    workspace = access.as_adjudicator()
+    finished = overviews(workspace, among=Standings(workspace.database).with_finished_work())
+    return [document for document in finished if not (access.person and document.status.awaits(access.id))]
 
 
 def shared_documents(access: Access) -> dict[tuple[Person, Person], list[Overview]]:

@@ -1,6 +1,5 @@
 """Who has done what, as a lead sees it."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,28 +10,10 @@ from annotator.correction.drafts import load_draft
 from annotator.errors import AccessError
 from annotator.timeml.wording import count, mention_name
 from annotator.workflows.exporting import Export, ExportOptions
-from annotator.workspace.assignments import Assignment
 from annotator.workspace.overviews import Overview
 from annotator.workspace.people import Person
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing
-
-
-@dataclass(frozen=True, slots=True)
-class Tally:
-    """A tally adds up one person's work over all their documents."""
-
-    name: str
-    assigned: int
-    begun: int
-    """This many are begun and not finished."""
-    finished: int
-    without_proposals: int
-    links: int
-    conflicts: int
-    """Links and conflicts are counted in the documents that they have begun or finished."""
-    comments: int
-    edited_at: float | None
-
+from annotator.workspace.standings import Tally, tallies_by_person
 
 TALLY_COLUMNS = {
     "name": "Person",
@@ -47,32 +28,13 @@ TALLY_COLUMNS = {
 
 
 def holdings_in_words(lead: Access, people: Sequence[Person]) -> str:
-    held = tallies(people, lead.overviews())
+    held = tallies(lead, people)
     return "Now " + ", ".join(f"{tally.name} has {count(tally.assigned, 'document')}" for tally in held) + "."
 
 
-def tallies(people: Sequence[Person], documents: Sequence[Overview]) -> list[Tally]:
-    given = defaultdict(list)
-    for document in documents:
-        for assignment in document.status.assignments:
-            given[assignment.owner].append(assignment)
-    return [_tally(person.name, given[person.id]) for person in people]
-
-
-def _tally(name: str, given: Sequence[Assignment]) -> Tally:
-    worked = [assignment.progress for assignment in given if assignment.edited_at]
-    finished = sum(progress.finished for progress in worked)
-    return Tally(
-        name,
-        len(given),
-        len(worked) - finished,
-        finished,
-        sum(not assignment.proposals for assignment in given),
-        sum(progress.links for progress in worked),
-        sum(progress.conflicts for progress in worked),
-        sum(progress.comments for progress in worked),
-        max(filter(None, (assignment.edited_at for assignment in given)), default=None),
-    )
+def tallies(lead: Access, people: Sequence[Person]) -> list[Tally]:
+    known = tallies_by_person(lead.as_lead().workspace.database)
+    return [known.get(person.id, Tally(person.name)) for person in people]
 
 
 @dataclass(frozen=True, slots=True)

@@ -327,9 +327,13 @@ def as_files(
 
 
 def as_zip(exports: Sequence[Export], writer: Writer | None = None, split: Split | None = None) -> bytes:
+    return zipped(as_files(exports, writer, split))
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in as_files(exports, writer, split).items():
+        for name, content in files.items():
             archive.writestr(name, content)
     return buffer.getvalue()
 

@@ -31,7 +31,8 @@ from annotator.workspace.stored_files import without_content
 
 FORMAT = 1
 MANIFEST = "tlinker-backup.json"
-_TABLES = [table for table in schema.metadata.sorted_tables if table is not schema.round_status]
+_NOT_KEPT = schema.round_status, schema.corpus_versions, schema.corpus_items
+_TABLES = [table for table in schema.metadata.sorted_tables if table not in _NOT_KEPT]
 _CHOICES = schema.settings, schema.schemes
 _LARGE_ROWS = schema.round_models, schema.stored_files, schema.schemes
 _ROWS_AT_ONCE = 500

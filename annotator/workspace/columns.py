@@ -46,3 +46,19 @@ class ByCodePoint(FunctionElement[str]):
 def _by_code_point(element: ByCodePoint, compiler: SQLCompiler, **options: Any) -> str:
     column = compiler.process(element.clauses, **options)
     return f'{column} COLLATE "C"' if compiler.dialect.name == "postgresql" else column
+
+
+class _Place(FunctionElement[int]):
+    type = sa.Integer()
+    inherit_cache = True
+
+
+@compiles(_Place)
+def _place(element: _Place, compiler: SQLCompiler, **options: Any) -> str:
+    function = "strpos" if compiler.dialect.name == "postgresql" else "instr"
+    return f"{function}({compiler.process(element.clauses, **options)})"
+
+
+def holds(column: sa.ColumnElement[str], part: str | sa.ColumnElement[str]) -> sa.ColumnElement[bool]:
+    """Test for a substring. This is quicker than LIKE, and no character has a special meaning."""
+    return _Place(column, sa.literal(part, Text) if isinstance(part, str) else part) > 0

@@ -35,6 +35,12 @@ class Overview:
             return ADJUDICATION
         return None if status.of(lead_id) else (status.begun or status.assignments)[0].owner
 
+    def may_finish(self, lead_id: str) -> bool:
+        """A lead finishes their own work, a document that nobody was given, or an adjudication that has begun."""
+        if self.owner_to_open(lead_id) == ADJUDICATION:
+            return self.status.adjudication is not None and not self.status.is_adjudicated
+        return self.status.awaits(lead_id) or not (self.status.assignments or self.finished)
+
     def may_reopen(self, lead_id: str) -> bool:
         """Someone else's work is theirs to reopen."""
         reopenable = ADJUDICATION if self.status.adjudication else None

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from annotator.workspace.columns import Text
 
-REVISION = "0006"
+REVISION = "0007"
 metadata = sa.MetaData()
 
 documents = sa.Table(
@@ -110,6 +110,43 @@ doubts = sa.Table(
     sa.Column("model", Text, nullable=False),
     sa.Column("proposals", sa.Integer, nullable=False),
     sa.Column("mistakes", sa.Float, nullable=False),
+)
+# The index of the corpus: each version of a document as it was at `edited_at`. Only a cache.
+corpus_versions = sa.Table(
+    "corpus_versions",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("document", sa.ForeignKey("documents.id"), nullable=False),
+    sa.Column("person", Text, nullable=False),
+    sa.Column("edited_at", sa.Float),
+    # A digest of the scheme and of the index's own format.
+    sa.Column("reading", sa.String(64), nullable=False),
+    # The model whose opinions these are.
+    sa.Column("model", Text),
+    sa.Column("counts", sa.JSON, nullable=False),
+    sa.Column("cases", sa.JSON, nullable=False),
+    sa.Column("opinions", sa.JSON),
+    sa.UniqueConstraint("document", "person"),
+)
+corpus_items = sa.Table(
+    "corpus_items",
+    metadata,
+    sa.Column("version", sa.ForeignKey("corpus_versions.id"), primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True),
+    sa.Column("name", Text, nullable=False),
+    sa.Column("terms", Text, nullable=False),
+)
+# Each change to many documents. Its edits are in their logs, with ids that begin with this id.
+mends = sa.Table(
+    "mends",
+    metadata,
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("person", Text, nullable=False),
+    sa.Column("made_at", sa.Float, nullable=False),
+    sa.Column("description", Text, nullable=False),
+    sa.Column("outcome", Text, nullable=False),
+    sa.Column("undone", sa.Boolean, nullable=False),
+    sa.Column("logs", sa.JSON, nullable=False),
 )
 people = sa.Table(
     "people",

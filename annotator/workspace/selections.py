@@ -72,6 +72,13 @@ class Selection:
             return list(connection.scalars(query.slice(part.start, part.stop) if part else query))
 
 
+def document_names(database: Database, search: str = "") -> list[tuple[int, str]]:
+    """List the number and the name of each document that is not removed, by name."""
+    query = sa.select(documents.c.id, documents.c.name).where(~documents.c.removed, *holding_words(search))
+    with database.reading() as connection:
+        return list(connection.execute(query.order_by(ByCodePoint(documents.c.name))).tuples())
+
+
 def last_left(database: Database, owner: str, *, or_unassigned: bool = False) -> int | None:
     """The unfinished document that someone edited last: one of their own, or perhaps one that nobody was given."""
     is_theirs = sa.and_(progress.c.person == owner, sa.exists().where(ASSIGNEES_PROGRESS))

@@ -15,11 +15,12 @@ import sqlalchemy as sa
 from annotator.editing.edits import Edit
 from annotator.errors import WorkspaceError
 from annotator.files import as_unicode
+from annotator.text.searching import APOSTROPHES, phrases_in
 from annotator.timeml.document import Document
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import Scheme
 from annotator.workspace import schemes
-from annotator.workspace.columns import ByCodePoint, one_of
+from annotator.workspace.columns import ByCodePoint, holds, one_of
 from annotator.workspace.database import Database
 from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Listing, Progress, Settings
 from annotator.workspace.schema import (
@@ -288,10 +289,12 @@ class Workspace:
 
 
 def holding_words(search: str) -> Iterator[sa.ColumnElement[bool]]:
-    # SQLite would end the pattern at a NUL.
-    for word in search.casefold().replace("\0", " ").split():
-        holding = sa.select(contents.c.document).where(contents.c.searchable.contains(word, autoescape=True))
-        yield documents.c.id.in_(holding)
+    """Yield a condition for each word or quoted phrase of a search."""
+    for phrase in phrases_in(search):
+        text: sa.ColumnElement[str] = contents.c.searchable
+        for apostrophe in APOSTROPHES if "'" in phrase else ():
+            text = sa.func.replace(text, apostrophe, "'")
+        yield documents.c.id.in_(sa.select(contents.c.document).where(holds(text, phrase)))
 
 
 def _counts(document: Document) -> dict[str, int]:

@@ -4,9 +4,10 @@ import pytest
 
 from annotator.algebra.algebras import ALGEBRAS, ALLEN
 from annotator.algebra.closure import Closure
+from annotator.algebra.matrices import settled_share
 from annotator.algebra.relations import BEFORE, Constraint, relation_between
 from annotator.proposals import question_selection
-from annotator.proposals.question_selection import Knowledge, best_question, settled_share
+from annotator.proposals.question_selection import Knowledge, best_question
 
 
 def interview(spans, algebra=ALLEN):

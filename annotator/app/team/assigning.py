@@ -14,12 +14,14 @@ from annotator.workspace.overviews import Overview
 from annotator.workspace.people import Person
 
 _NOTES = "assignment notes"
-_FILTERS: dict[str, Callable[[int], bool]] = {
-    "All": lambda _: True,
-    "With nobody": lambda people: people == 0,
-    "With one": lambda people: people == 1,
-    "With several": lambda people: people > 1,
+_FILTERS: dict[str, tuple[int, int | None]] = {
+    "All": (0, None),
+    "With nobody": (0, 0),
+    "With one": (1, 1),
+    "With several": (2, None),
 }
+"""Each filter gives the fewest and the most people that a document may have."""
+_MOST_LISTED = 200
 _EVENLY, _BY_HAND, _PROPOSALS, _TAKE_OFF = "Evenly", "By hand", "Proposals", "Take off"
 _PROPOSAL_CHOICES = {"As they are": None, "On": True, "Off": False}
 
@@ -27,7 +29,7 @@ _PROPOSAL_CHOICES = {"As they are": None, "On": True, "Off": False}
 def show() -> None:
     left, right = st.columns((7, 4), gap="large")
     with left:
-        chosen = _choose_documents()
+        numbers = _choose_documents()
     with right:
         way = st.segmented_control(
             "What to do",
@@ -36,24 +38,37 @@ def show() -> None:
             required=True,
             label_visibility="collapsed",
         )
-        numbers = [document.listing.id for document in chosen]
         if way == _PROPOSALS:
-            _proposals([document.listing.id for document in chosen if document.status.assignments])
+            _proposals(
+                [document.listing.id for document in _overviews(numbers) if document.status.assignments]
+            )
         elif way == _TAKE_OFF:
-            _take_off(chosen, _choose_people())
+            _take_off(_overviews(numbers), _choose_people())
         else:
             (_evenly if way == _EVENLY else _by_hand)(numbers, _choose_people())
         for note in st.session_state.pop(_NOTES, ()):
             st.success(as_text(note))
 
 
-def _choose_documents() -> list[Overview]:
+def _overviews(numbers: Sequence[int]) -> list[Overview]:
+    return access().overviews(among=numbers)
+
+
+def _choose_documents() -> list[int]:
     search, shown = rows.search_bar(list(_FILTERS), "assigning ")
-    found = access().overviews(search=search)
-    matching = [document for document in found if _FILTERS[shown](len(document.status.assignments))]
-    if not matching:
-        st.info("No document matches." if found or search else "Import some documents first.")
+    numbers = access().standings(search).with_people(*_FILTERS[shown])
+    if not numbers:
+        st.info(
+            "No document matches."
+            if access().everything().totals().documents
+            else "Import some documents first."
+        )
         return []
+    is_all = st.checkbox(f"All in this list ({len(numbers):,})", key=f"to assign {hash(tuple(numbers))} all")
+    place = st.container()
+    matching = _overviews(
+        numbers[rows.choose_page(len(numbers), f"assigning {shown} {search}", _MOST_LISTED)]
+    )
     table = {
         "Document": [document.listing.name for document in matching],
         "Events": [document.listing.events for document in matching],
@@ -64,14 +79,13 @@ def _choose_documents() -> list[Overview]:
     }
     # Ticks must not outlive the list that they were made in.
     key = f"to assign {hash(tuple(document.listing.id for document in matching))}"
-    is_all = st.checkbox(f"All in this list ({len(matching):,})", key=f"{key} all")
-    height = table_height(len(matching), 600)
+    height = table_height(len(matching), 560)
     if is_all:
-        st.dataframe(table, hide_index=True, height=height)
-        return matching
-    ticked = st.dataframe(table, hide_index=True, height=height, on_select="rerun", key=key).selection.rows
-    st.caption(f"{len(ticked):,} ticked." if ticked else "Tick the documents that you mean.")
-    return [matching[at] for at in ticked]
+        place.dataframe(table, hide_index=True, height=height)
+        return numbers
+    ticked = place.dataframe(table, hide_index=True, height=height, on_select="rerun", key=key).selection.rows
+    place.caption(f"{len(ticked):,} ticked." if ticked else "Tick the documents that you mean.")
+    return [matching[at].listing.id for at in ticked]
 
 
 def _button(label: str, numbers: Collection[int], people: Sequence[Person]) -> bool:

@@ -19,6 +19,12 @@ from annotator.workspace.assignments import Stage
 from annotator.workspace.records import ADJUDICATION
 from annotator.workspace.selections import State
 
+_ADJUDICATIONS = {
+    "All": set(Stage),
+    "Waiting": set(Stage) - {Stage.ADJUDICATED},
+    "Adjudicated": {Stage.ADJUDICATED},
+}
+
 
 def documents() -> None:
     rows.style_page()
@@ -53,35 +59,36 @@ def documents() -> None:
 def to_adjudicate() -> None:
     rows.style_page()
     visitor = access()
-    found = visitor.to_adjudicate()
-    waiting = [listing for listing, status in found if status.stage is not Stage.ADJUDICATED]
+    found = visitor.adjudications()
+    stages = found.counts()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("To adjudicate", anchor=False, width="content")
-        st.caption(f"{len(found) - len(waiting):,} of {len(found):,} adjudicated", width="stretch")
-        if waiting:
-            st.button(
-                "Adjudicate the next",
-                type="primary",
-                on_click=go_to_document,
-                args=(waiting[0].id, ADJUDICATION),
-            )
-    if not found:
+        st.caption(f"{stages[Stage.ADJUDICATED]:,} of {stages.total():,} adjudicated", width="stretch")
+        if stages.total() > stages[Stage.ADJUDICATED]:
+            st.button("Adjudicate the next", type="primary", on_click=_adjudicate_next)
+    if not stages:
         st.info("Nothing is ready yet. A document comes here once two people or more have all finished it.")
         return
-    search, shown = rows.search_bar(["All", "Waiting", "Adjudicated"], "adjudicating ")
-    matching = [
-        (listing, status)
-        for listing, status in (visitor.to_adjudicate(search) if search else found)
-        if shown == "All" or (status.stage is Stage.ADJUDICATED) == (shown == "Adjudicated")
-    ]
+    search, shown = rows.search_bar(list(_ADJUDICATIONS), "adjudicating ")
+    stages = visitor.adjudications(search).counts() if search else stages
     columns = {"Document": 5.5, "Annotated by": 2.2, "State": 2.4, "Conflicts": 1.3}
-    for (listing, status), cells in rows.table(matching, columns, f"adjudicating {shown} {search}"):
+    for (listing, status), cells in rows.fetched_table(
+        sum(stages[stage] for stage in _ADJUDICATIONS[shown]),
+        partial(visitor.to_adjudicate, search, _ADJUDICATIONS[shown]),
+        columns,
+        f"adjudicating {shown} {search}",
+    ):
         rows.name_cell(cells[0], listing, ADJUDICATION, room=70)
         cells[1].markdown(as_text(", ".join(assignment.name for assignment in status.assignments)))
         rows.stage_cell(cells[2], status)
         if status.adjudication:
             rows.conflicts_cell(cells[3], status.adjudication.conflicts)
     visitor.warm_up()
+
+
+def _adjudicate_next() -> None:
+    for number in access().adjudications().numbers(_ADJUDICATIONS["Waiting"], slice(0, 1)):
+        go_to_document(number, ADJUDICATION)
 
 
 def signing_out() -> None:

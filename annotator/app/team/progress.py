@@ -9,10 +9,11 @@ from annotator.app.export import export_options, offer_exports
 from annotator.app.session import access, as_text, go_to_document, local_time, table_height
 from annotator.formats.names import safe_name
 from annotator.team import progress
-from annotator.team.progress import TALLY_COLUMNS, Tally
+from annotator.team.progress import TALLY_COLUMNS
 from annotator.timeml.wording import count
 from annotator.workspace.assignments import Assignment, Stage
 from annotator.workspace.overviews import Overview
+from annotator.workspace.standings import Tally
 
 _FILTERS = {
     "All": set(Stage) - {Stage.UNASSIGNED},
@@ -25,21 +26,23 @@ _FILTERS = {
 
 def show() -> None:
     lead = access()
-    documents = lead.overviews()
-    _people(progress.tallies(lead.people(), documents))
+    stages = lead.standings().counts()
+    _people(progress.tallies(lead, lead.people()))
     with st.container(horizontal=True, vertical_alignment="center"):
-        counts = (
-            f"{name}: {sum(document.status.stage in _FILTERS[name] for document in documents):,}"
-            for name in [*_FILTERS][1:]
-        )
-        unassigned = sum(document.status.stage is Stage.UNASSIGNED for document in documents)
-        st.markdown(" · ".join([f"Not assigned: {unassigned:,}", *counts]), width="stretch")
+        counts = (f"{name}: {sum(stages[stage] for stage in _FILTERS[name]):,}" for name in [*_FILTERS][1:])
+        st.markdown(" · ".join([f"Not assigned: {stages[Stage.UNASSIGNED]:,}", *counts]), width="stretch")
         export_button()
     search, shown = rows.search_bar(list(_FILTERS), "progress ")
-    found = lead.overviews(search=search) if search else documents
-    matching = [document for document in found if document.status.stage in _FILTERS[shown]]
+    found = lead.standings(search)
+    stages = found.counts() if search else stages
     columns = {"Document": 4, "Whose work to read": 4.5, "State": 2.4}
-    for document, (name, people, state) in rows.table(matching, columns, f"progress {shown} {search}", 8):
+    for document, (name, people, state) in rows.fetched_table(
+        sum(stages[stage] for stage in _FILTERS[shown]),
+        lambda part: lead.overviews(among=found.numbers(_FILTERS[shown], part)),
+        columns,
+        f"progress {shown} {search}",
+        8,
+    ):
         rows.name_cell(name, document.listing, document.owner_to_open(lead.id), room=54)
         with people, st.container(horizontal=True, vertical_alignment="center", gap="medium"):
             for assignment in document.status.assignments:
@@ -74,7 +77,7 @@ def _work_button(document: Overview, assignment: Assignment) -> None:
 
 def comments() -> None:
     lead = access()
-    versions = list(progress.commented(lead, lead.overviews()))
+    versions = list(progress.commented(lead, lead.overviews(among=lead.standings().with_comments())))
     if not versions:
         st.info("There are no comments to show. Others' are hidden on documents that you have yet to finish.")
         return

@@ -1,0 +1,1 @@
+"""Searching, counting, mending and releasing a whole corpus."""
