@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from annotator.app import components
+from annotator.app.corpus.walks import current_stop
 from annotator.app.export import export_dialog
 from annotator.app.session import access, as_text, discreet, go_to_document
 from annotator.errors import AccessError, TlinkerError
@@ -34,7 +35,12 @@ def show(number: int, owner: str | None = None) -> None:
     components.drawing_library()(key="vis")
     address = {"workspace": visitor.outbox, "document": number, "log": permit.owner}
     key = f"{visitor.outbox}-{number}-{permit.owner}"
-    view = document_view(review.document, review.scheme) | address | {"id": number}
+    stop = current_stop(number, permit.owner)
+    view = (
+        document_view(review.document, review.scheme)
+        | address
+        | {"id": number, "hit": stop and stop.view(review)}
+    )
     result = components.screen()(key=f"screen-{key}", data=view, on_command_change=lambda: None)
     _channel(address, f"channel-{key}")
     match result.get("command"):
@@ -44,6 +50,9 @@ def show(number: int, owner: str | None = None) -> None:
             _choose_models(number, wanted=command == "use-models")
         case "documents":
             go_to_document(None)
+            st.rerun()
+        case "next-hit" | "previous-hit" as command if stop:
+            stop.go(1 if command == "next-hit" else -1)
             st.rerun()
         case "next":
             next_owner = ADJUDICATION if permit.owner == ADJUDICATION else None

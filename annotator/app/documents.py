@@ -25,6 +25,7 @@ from annotator.app.scheme.address import go_to_scheme, requested_part
 from annotator.app.scheme.choosing import first_chooser, short_name
 from annotator.app.session import access, as_text, editor, go_to_document, start_team_button, suggester
 from annotator.timeml.scheme import DEFAULT_SCHEME, Scheme
+from annotator.timeml.wording import count, some_of
 from annotator.workflows.next_documents import Suggestions
 from annotator.workflows.originals import originals_as_zip
 from annotator.workspace.assignments import Stage
@@ -233,6 +234,9 @@ def _actions(lead: Access, chosen: Sequence[Overview], removed: bool) -> None:
             "originals.zip",
             help="The files of other tools from which these documents were converted, as they were imported.",
         )
+    unfinished = [document for document in chosen if document.finishable_by(lead.id) and not removed]
+    if st.button("Finish…", disabled=not unfinished):
+        _finish_dialog(unfinished, len(chosen) - len(unfinished))
     finished = [document for document in chosen if document.may_reopen(lead.id) and not removed]
     theirs = any(document.finished and not document.may_reopen(lead.id) for document in chosen)
     st.button(
@@ -247,3 +251,29 @@ def _actions(lead: Access, chosen: Sequence[Overview], removed: bool) -> None:
         help=None if removed else "Corrections are kept; restore them under Removed.",
     )
     st.button("Clear", type="tertiary", on_click=ticked.clear)
+
+
+@st.dialog("Finish documents")
+def _finish_dialog(documents: Sequence[Overview], others: int) -> None:
+    versions = [document.finishable_by(access().id) for document in documents]
+    st.markdown(
+        "Finished documents are learned from in rounds. Their machine-made spans count as confirmed, "
+        "and proposals that nobody has answered are left out."
+    )
+    cautions = {
+        "with conflicts": sum(bool(version and version.conflicts) for version in versions),
+        "with open questions": sum(bool(version and version.open) for version in versions),
+        "with no answer given here": sum(not (version and version.answered) for version in versions),
+    }
+    if words := ", ".join(f"{number:,} {what}" for what, number in cautions.items() if number):
+        st.warning(f"Among these are {words}.")
+    if others:
+        st.caption(
+            f"Left as they are: {others:,} that are finished already, or are someone else's to finish."
+        )
+    if st.button(f"Finish {count(len(documents), 'document')}", type="primary"):
+        with st.spinner("Saving…", show_time=True):
+            notes = access().finish(documents)
+        if not notes:
+            st.rerun()
+        st.warning(as_text(f"Still unfinished: {some_of(notes, 3)}"))

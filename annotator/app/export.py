@@ -33,14 +33,14 @@ from annotator.workflows.exporting import (
 )
 from annotator.workflows.output_paths import writer_for
 
-_FORMAT_NAMES = {
+FORMAT_NAMES = {
     OutputFormat.TIMEML: "TimeML",
     OutputFormat.JSONL: "JSON lines",
     OutputFormat.TABLE: "Table of pairs",
     OutputFormat.BRAT: "brat",
     OutputFormat.SPACY: "spaCy",
 }
-_DOWNLOAD_NAMES = _FORMAT_NAMES | {
+_DOWNLOAD_NAMES = FORMAT_NAMES | {
     OutputFormat.TABLE: "the table",
     OutputFormat.BRAT: "brat files",
     OutputFormat.SPACY: "the DocBin",
@@ -88,10 +88,10 @@ def offer_exports(exports: Sequence[Export], zip_name: str) -> None:
     """Ask for the format, say what the files hold in it, and offer them for download."""
     renew_downloads_on_reconnect()
     keep_focus_in_dialog()
-    to = st.radio("Format", _FORMAT_NAMES, format_func=_FORMAT_NAMES.__getitem__, horizontal=True)
+    to = st.radio("Format", FORMAT_NAMES, format_func=FORMAT_NAMES.__getitem__, horizontal=True)
     writer = writer_for(to, exports[0].scheme) if exports else None
     exports = with_parts(exports, writer) if writer else exports
-    split, is_sound = _ask_for_split(exports) if len(exports) > 1 else (None, True)
+    split, is_sound = ask_for_split(exports) if len(exports) > 1 else (None, True)
     _summarise(exports, writer)
     single = PurePosixPath(exports[0].name) if len(exports) == 1 else None
     with st.container(horizontal=True):
@@ -124,7 +124,7 @@ def offer_exports(exports: Sequence[Export], zip_name: str) -> None:
         )
 
 
-def _ask_for_split(exports: Sequence[Export]) -> tuple[Split | None, bool]:
+def ask_for_split(exports: Sequence[Export] = ()) -> tuple[Split | None, bool]:
     """Return the split that is wanted, if any, and whether what was typed can be used."""
     if not st.checkbox("Split into sets for training and testing", help="Each set gets a folder in the zip."):
         return None, True
@@ -136,8 +136,8 @@ def _ask_for_split(exports: Sequence[Export]) -> tuple[Split | None, bool]:
     except ValueError as error:
         st.error(as_text(str(error)))
         return None, False
-    sets = split.sets_of(export.name for export in exports)
-    st.caption(" ".join(split.remarks(Counter(sets[story_name(export.name)] for export in exports))))
+    if sets := split.sets_of(export.name for export in exports):
+        st.caption(" ".join(split.remarks(Counter(sets[story_name(export.name)] for export in exports))))
     return split, True
 
 

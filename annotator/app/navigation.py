@@ -34,6 +34,12 @@ def _sentence() -> None:
     sentence.show()
 
 
+def _corpus() -> None:
+    from annotator.app.corpus import screen
+
+    screen.show()
+
+
 def _rounds() -> None:
     from annotator.app import rounds
 
@@ -49,7 +55,9 @@ def _study() -> None:
 def _screens(visitor: Access) -> list[tuple[str, str, Callable[[], None]]]:
     """The first is the home screen. Leaving one out is a courtesy: the workflows decide what is allowed."""
     home = "documents", "Documents", _with_document(documents.show)
+    corpus = "corpus", "Corpus", _with_document(_corpus)
     tools = [
+        corpus,
         ("rounds", "Rounds", _rounds),
         ("study", "Study", _study),
         ("sentence", "Try a sentence", _sentence),
@@ -62,9 +70,15 @@ def _screens(visitor: Access) -> list[tuple[str, str, Callable[[], None]]]:
     ready = "adjudicate", "To adjudicate", _with_document(own.to_adjudicate)
     leaving = [("sign-out", "Sign out", own.signing_out)] if visitor.person else []
     if visitor.role is Role.ANNOTATOR:
-        return [mine, *leaving]
+        return [mine, corpus, *leaving]
     if visitor.role is Role.ADJUDICATOR:
-        return [ready, mine, ("agreement", "Agreement", _with_document(screen.agreement_alone)), *leaving]
+        return [
+            ready,
+            mine,
+            ("agreement", "Agreement", _with_document(screen.agreement_alone)),
+            corpus,
+            *leaving,
+        ]
     return [home, ("team", "Team", _with_document(screen.show)), ready, mine, *tools, *leaving]
 
 

@@ -59,9 +59,13 @@ def search_bar(filters: Sequence[str], key: str = "") -> tuple[str, str]:
     return search, shown or filters[0]
 
 
-def choose_page(total: int, key: str, size: int = _PAGE) -> slice:
-    pages = -(-total // size)
-    page = st.pagination(pages, width=340, key=f"page {key} {pages}") if pages > 1 else 1
+def choose_page(total: int, key: str, size: int = _PAGE, *, keep: bool = False) -> slice:
+    """With `keep`, the page is still chosen after a document has been opened, or the list has grown shorter."""
+    pages, kept = -(-total // size), f"kept page {key}"
+    first = min(st.session_state.get(kept, 1), pages) if keep else 1
+    page = st.pagination(pages, default=first, width=340, key=f"page {key} {pages}") if pages > 1 else 1
+    if keep:
+        st.session_state[kept] = page
     return slice((page - 1) * size, page * size)
 
 

@@ -20,6 +20,8 @@ from annotator.workflows.next_documents import Suggester
 from annotator.workspace.location import open_workspace, workspace_folder
 
 OWN_LINK = "own-link"
+HIT = "hit"
+"""This part of the address says which hit of a search a document was opened on."""
 _FOLDERS = re.compile(r"""(?<![^\s("'“])(?:[A-Za-z]:\\|/)(?:[^\s/\\]+[/\\])+""")
 _OPENING = threading.Lock()
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -104,6 +106,7 @@ def requested_document() -> int | None:
 
 def go_to_document(number: int | None, owner: str | None = None) -> None:
     """`owner` is whose work to open, if not the visitor's own: a person's id, or `ADJUDICATION`."""
+    st.query_params.pop(HIT, None)
     if number is None or owner is None:
         st.query_params.pop("work", None)
     else:

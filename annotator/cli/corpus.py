@@ -27,6 +27,7 @@ from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import MEANINGS
 from annotator.timeml.links import Origin
 from annotator.timeml.scheme import Scheme
+from annotator.timeml.subordination import OTHER_TYPES
 from annotator.timeml.wording import count, some_of
 
 if TYPE_CHECKING:
@@ -97,7 +98,6 @@ def search(
     names: NameMap = None,
 ) -> None:
     """Find links, or spans, in files or in a workspace, and show each in its sentences."""
-    from annotator.corpus.items import Sort
     from annotator.corpus.queries import End, Query
 
     source = End(word, lemma, kind or "", tuple(attribute or ()))
@@ -121,9 +121,7 @@ def search(
             records.append(place | ({"annotator": whose} if whose else {}) | hit.to_json())
         else:
             print(f"{path}{f' ({whose})' * bool(whose)}: {_in_words(hit)}")
-    known = (
-        relation.strip().upper() in MEANINGS or rules.label_named(relation) or query.sort is Sort.OTHER_LINK
-    )
+    known = relation.strip().upper() in (*MEANINGS, *OTHER_TYPES) or rules.label_named(relation)
     if relation and not (total or known):
         offered = ", ".join(choice.name for choice in rules.choices)
         failures.add(

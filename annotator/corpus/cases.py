@@ -20,7 +20,7 @@ class Case(NamedTuple):
 
     key: str
     pattern: str
-    """This describes the wording, for people to read. It is empty if the two ends have nothing to do with each other."""
+    """This describes the wording, for people to read. It is empty if the two ends are far apart."""
     label: str
     meaning: Relation
     turned: bool

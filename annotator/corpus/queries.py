@@ -7,7 +7,6 @@ from itertools import pairwise
 from annotator.corpus.items import SOURCE, TARGET, Item, Sort, term
 from annotator.errors import InputError
 from annotator.text.searching import folded, phrases_in, words_in
-from annotator.timeml.subordination import OTHER_TYPES
 
 Need = tuple[str, ...]
 """An item must have one of these terms."""
@@ -43,12 +42,12 @@ class End:
 class Matcher:
     """A matcher holds what an item needs if it is read as it is written and, for a link, if it is turned round."""
 
-    sort: Sort
+    sorts: tuple[Sort, ...]
     readings: tuple[tuple[Need, ...], ...]
 
     def reading_of(self, item: Item) -> int | None:
         """Return 0 for a hit as it is written, 1 for one that must be turned round, and None for no hit."""
-        for turned, needs in enumerate(self.readings if item.name.startswith(self.sort) else ()):
+        for turned, needs in enumerate(self.readings if item.name.startswith(self.sorts) else ()):
             if all(any(wanted in item.terms for wanted in need) for need in needs):
                 return turned
         return None
@@ -70,19 +69,13 @@ class Query:
     text: str = ""
     """Only the documents that have these words and quoted phrases, in their name or text, are searched."""
 
-    @property
-    def sort(self) -> Sort:
-        """SLINKs and ALINKs are found only by their relation."""
-        is_other = self.relation.strip().upper() in (*OTHER_TYPES, "NEGATIVE")
-        return Sort.SPAN if self.spans else Sort.OTHER_LINK if is_other else Sort.LINK
-
     def matcher(self, forms: Forms) -> Matcher:
         """Raise an InputError if an attribute is not written as name=value."""
         shared: list[Need] = [(term("origin", self.origin),)] if self.origin else []
         shared += [(term("conflict"),)] if self.in_conflict else []
         shared += [] if self.spans else _wording("signal", self.signal)
         if self.spans:
-            return Matcher(self.sort, ((*self.source.needs(SOURCE, forms), *shared),))
+            return Matcher((Sort.SPAN,), ((*self.source.needs(SOURCE, forms), *shared),))
         readings = [("relation", SOURCE, TARGET), ("converse", TARGET, SOURCE)]
         needs = (
             (
@@ -93,7 +86,10 @@ class Query:
             )
             for field, source, target in (readings[:1] if self.as_written else readings)
         )
-        return Matcher(self.sort, tuple(dict.fromkeys(needs)))
+        # SLINKs and ALINKs are found only by their relation.
+        return Matcher(
+            (Sort.LINK, Sort.OTHER_LINK) if self.relation else (Sort.LINK,), tuple(dict.fromkeys(needs))
+        )
 
     def allows_text(self, name: str, text: str) -> bool:
         searched = folded(f"{name} {text}") if self.text else ""

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-APOSTROPHES = "’‘ʼ´`′"
+APOSTROPHES = "\u2019\u2018\u02bc\u00b4\u0060\u2032"
 """A search takes each of these for the plain apostrophe."""
 _PLAIN = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 _PHRASE = re.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]|(\S+)')

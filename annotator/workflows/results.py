@@ -44,13 +44,20 @@ def write_csv(table: Table, folder: Path) -> None:
 
 
 def write_plot(table: Table, folder: Path) -> None:
-    if table.plot is None:
-        return
+    if table.plot:
+        write_atomically(folder / f"{table.name}.png", as_plot(table))
+
+
+def as_plot(table: Table) -> bytes:
+    """Draw a table that has a plot, as a PNG."""
+    assert table.plot
     import pandas as pd
     from matplotlib.figure import Figure
 
     frame = pd.DataFrame(table.rows, columns=table.columns).set_index(table.columns[0])
     frame = frame[list(table.plot.columns)].astype(float)
+    # Matplotlib reads what stands between two dollar signs as a formula.
+    frame = frame.rename(index=_as_text, columns=_as_text)
     figure = Figure(figsize=(8, 4.8), layout="constrained")
     axes = figure.subplots()
     if isinstance(table.rows[0][0], str):
@@ -61,4 +68,8 @@ def write_plot(table: Table, folder: Path) -> None:
     figure.suptitle(table.title, wrap=True)
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=130)
-    write_atomically(folder / f"{table.name}.png", picture.getvalue())
+    return picture.getvalue()
+
+
+def _as_text(label: Cell) -> Cell:
+    return label.replace("$", r"\$") if isinstance(label, str) else label

@@ -132,7 +132,8 @@ class CorpusIndex:
 
 
 def _matching(matcher: Matcher) -> list[sa.ColumnElement[bool]]:
-    return [corpus_items.c.name.startswith(matcher.sort.value), sa.or_(*map(_has, matcher.readings))]
+    sorts = (corpus_items.c.name.startswith(sort.value) for sort in matcher.sorts)
+    return [sa.or_(*sorts), sa.or_(*map(_has, matcher.readings))]
 
 
 def _has(needs: Sequence[Need]) -> sa.ColumnElement[bool]:

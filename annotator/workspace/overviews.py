@@ -35,11 +35,13 @@ class Overview:
             return ADJUDICATION
         return None if status.of(lead_id) else (status.begun or status.assignments)[0].owner
 
-    def may_finish(self, lead_id: str) -> bool:
-        """A lead finishes their own work, a document that nobody was given, or an adjudication that has begun."""
-        if self.owner_to_open(lead_id) == ADJUDICATION:
-            return self.status.adjudication is not None and not self.status.is_adjudicated
-        return self.status.awaits(lead_id) or not (self.status.assignments or self.finished)
+    def finishable_by(self, lead_id: str) -> Progress | None:
+        """Return the unfinished version that a lead may finish: their own, an adjudication, or one that is nobody's."""
+        status = self.status
+        if own := status.of(lead_id) if status.awaits(lead_id) else None:
+            return own.progress
+        shared = status.adjudication or (None if status.assignments else self.listing.progress)
+        return None if shared is None or shared.finished else shared
 
     def may_reopen(self, lead_id: str) -> bool:
         """Someone else's work is theirs to reopen."""

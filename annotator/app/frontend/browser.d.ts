@@ -53,7 +53,10 @@ type Commands = Record<string, (() => unknown) | undefined>;
 
 /** These are the elements of screen.html that the modules look up, by selector. */
 type ScreenParts = Record<"#model" | "#algebra" | "#mode", HTMLSelectElement> &
-  Record<"#undo" | "#redo" | "#finish" | `[data-command=${"date" | "bulk" | "comment"}]`, HTMLButtonElement> &
+  Record<
+    "#undo" | "#redo" | "#finish" | `[data-command=${"date" | "bulk" | "comment" | "documents"}]`,
+    HTMLButtonElement
+  > &
   Record<PlainPart, HTMLElement> & {
     "#dialog": HTMLDialogElement;
     "#search": HTMLInputElement;
@@ -64,7 +67,7 @@ type PlainPart =
   | `#${"name" | "progress progress" | "progress span" | "conflict-count" | "saved" | "scheme" | "notices"}`
   | `#${"banner" | "date span" | "unreviewed" | "unfit" | "overruled" | "text" | "comments" | "why" | "conflicts"}`
   | `#${"language" | "card" | "actions" | "palette" | "fields" | "legend" | "filters"}`
-  | `#${"question" | "views" | "chronology" | "move"}`
+  | `#${"question" | "views" | "chronology" | "move" | "hits"}`
   | `#${"axis" | "bars" | "timeline > p" | "rows" | "spans" | "warnings" | "guidelines"}`
   | `[data-panel=${"warnings" | "guidelines"}]`;
 
@@ -74,7 +77,7 @@ type Root = {
   getRootNode(): ShadowRoot & { activeElement: HTMLElement | null };
   /** Ask the Streamlit page to do something, such as an export. */
   command: Run;
-  started?: Promise<unknown>;
+  started?: Promise<{ follow(hit: Wire.Hit | null): void }>;
 } & HTMLElement;
 
 /** Streamlit calls a component's default export with this. */

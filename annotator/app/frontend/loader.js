@@ -18,4 +18,5 @@ export default function mount({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".screen");
   root.command = (name) => setTriggerValue("command", name);
   root.started ??= import(addressOf("main.js")).then(({ start }) => start(root, data));
+  root.started.then((screen) => screen.follow(data.hit));
 }

@@ -112,6 +112,16 @@ declare namespace Wire {
     workspace: string;
     log: string;
     name: string;
+    hit: Hit | null;
+  }
+
+  /** This is where a walk through a search's hits has got to. A hit that cannot be shown has only a note. */
+  interface Hit {
+    number: number;
+    total: number;
+    link?: Ends & { key?: string };
+    span?: string;
+    note?: string;
   }
 
   /** This part of the document is sent again when a lead changes the scheme. */

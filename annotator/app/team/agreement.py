@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from annotator.access import Access
 from annotator.algebra.algebras import ALGEBRAS
 from annotator.app import rows
 from annotator.app.charts import heat_map
@@ -14,6 +15,7 @@ from annotator.app.session import access, as_text, go_to_document, show_error
 from annotator.errors import TlinkerError
 from annotator.scoring.comparison import OWN_LABELS
 from annotator.team import agreement_tables as tables
+from annotator.team import publishing
 from annotator.team.agreement import agreement_between, finished_documents, shared_documents
 from annotator.team.influence import influence_of_proposals
 from annotator.timeml.wording import count
@@ -32,6 +34,11 @@ def show() -> None:
     _between_people()
     _influence()
     renew_downloads_on_reconnect()
+
+
+def for_release(lead: Access) -> tuple[dict[str, str], list[Table]]:
+    """Return what a release calls each annotator, and the tables of their agreement."""
+    return publishing.aliases(lead), publishing.agreement_tables(lead)
 
 
 def _between_people() -> None:

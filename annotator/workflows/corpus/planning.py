@@ -80,8 +80,8 @@ class Plan:
         return "span" if self.operation.verb is Verb.SET else "link"
 
 
-def fill_plan(plan: Plan, corpus: StoredCorpus, hits: Iterable[Found]) -> Iterator[tuple[int, int]]:
-    """Work out an empty plan for these hits, and yield how many versions are done and due."""
+def fill_plan(plan: Plan, corpus: StoredCorpus, hits: Iterable[Found]) -> Iterator[int]:
+    """Work out an empty plan for these hits, and yield how many versions are done."""
     chosen: dict[Version, dict[str, bool]] = defaultdict(dict)
     for hit in hits:
         if hit.version.writable:
@@ -90,7 +90,7 @@ def fill_plan(plan: Plan, corpus: StoredCorpus, hits: Iterable[Found]) -> Iterat
             plan.withheld += 1
     for done, (version, items) in enumerate(chosen.items(), 1):
         _add_step(plan, corpus, version, items)
-        yield done, len(chosen)
+        yield done
     plan.description = _in_words(plan, corpus)
 
 

@@ -12,7 +12,7 @@ from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count
 from annotator.workflows.results import Cell, Table, percentage
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|&#~$!]|(?<!\w)_|_(?!\w)")
+_MARKUP = re.compile(r"[\\`*\[\]<>|&#~$!@]|:(?=\S)|(?<=www)\.|(?<!\w)_|_(?!\w)")
 _UNRECORDED = (
     "tlinker does not record where the texts come from, their licence, how they were chosen, or who the annotators "
     "are and how they were trained and paid. Add that before you publish."

@@ -4,6 +4,7 @@ import { renderFilters } from "./filters.js";
 import { Graph } from "./graph.js";
 import { renderGuidelines, toggleGuidelines } from "./guidelines.js";
 import { renderHeader, renderSaved } from "./header.js";
+import { Walk } from "./hits.js";
 import { interpret, leaveField } from "./keys.js";
 import { renderLanguage } from "./language.js";
 import { isInFocus, renderLinks } from "./links.js";
@@ -70,6 +71,7 @@ class Screen {
     );
     this.graph = new Graph(root, this.session);
     this.timeline = new Timeline(root, this.session, this.text);
+    this.walk = new Walk(root, this.session);
     this.remembered = new Remembered(this.session);
     this.otherLinks = new OtherLinks(this.find("#dialog"), this.session, this.text);
     Object.assign(this.find("#name"), { textContent: source.name.split("/").at(-1), title: source.name });
@@ -88,6 +90,13 @@ class Screen {
     if (adding && session.spans.find(mention)?.kind === "event")
       session.arranging.toggle([[mention]], { mention });
     else session.pick(mention);
+  }
+
+  /** @param {Wire.Hit | null} hit */
+  follow(hit) {
+    if (JSON.stringify(hit) === JSON.stringify(this.walk.hit)) return;
+    this.walk.hit = hit;
+    this.render();
   }
 
   accept() {
@@ -161,7 +170,7 @@ class Screen {
       event,
       session.source.palettes[session.state.algebra],
       session.spans.active && ((key) => spanCommandFor(key, session)),
-      (key) => teamCommandFor(key, session),
+      (key) => teamCommandFor(key, session) ?? this.walk.commandFor(key),
       session.arranging,
     );
     if (!meaning) return;
@@ -248,6 +257,8 @@ class Screen {
     this.reported = session.error;
     if (session.ready) {
       this.remembered.update();
+      if (this.walk.arrive()) return;
+      this.walk.render();
       const { focus, firstPick, panel, state, spans, source, arranging } = session;
       text.phrases = session.phrases;
       text.update();

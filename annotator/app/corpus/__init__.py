@@ -1,0 +1,1 @@
+"""The Corpus screen: search, likely mistakes, statistics and the release."""
