@@ -157,7 +157,7 @@ def stats(
     from annotator.workflows.corpus.tables import labels_by_person, statistics_tables
     from annotator.workflows.results import write_csv, write_plot
 
-    failures, people, waiting = Failures(), {}, list[str]()
+    failures, people, waiting = Failures(), dict[str, Statistics](), list[str]()
     if paths:
         rules = _scheme_for_files(scheme, dates, during_as_inclusion, annotator)
         graphs = (graph for _, graph in _graphs(paths, rules, names, failures))

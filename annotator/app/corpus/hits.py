@@ -115,7 +115,8 @@ def _claim(hit: Hit) -> str:
     if hit.sort is Sort.SPAN:
         span = hit.document.markables[hit.key]
         given = plain_attributes(span)
-        return f"{source}<small>{escape(', '.join([span.kind, *filter(None, map(given.get, _SHOWN_ATTRIBUTES))]))}</small>"
+        about = ", ".join([span.kind, *filter(None, map(given.get, _SHOWN_ATTRIBUTES))])
+        return f"{source}<small>{escape(about)}</small>"
     return f"{source} {escape(hit.relation)} {_marked(_cut(hit.words(hit.target), _LONGEST_WORDS), 'target')}"
 
 

@@ -13,7 +13,9 @@ from annotator.errors import ModelError, OutputError
 from annotator.formats.output.choice import OutputFormat
 from annotator.timeml.wording import count, some_of
 from annotator.workflows.corpus.release import STATEMENT, ReleaseOptions
+from annotator.workflows.corpus.stored import StoredCorpus
 from annotator.workflows.exporting import zipped
+from annotator.workflows.results import Table
 
 _MADE = "release"
 
@@ -29,7 +31,7 @@ class _Made:
     aliases: list[str]
 
 
-def show() -> None:
+def show(corpus: StoredCorpus) -> None:
     left, right = st.columns((2, 3), gap="large")
     with left:
         st.markdown("A release is one archive: the corpus, its scheme and guidelines, and a data statement.")
@@ -38,7 +40,7 @@ def show() -> None:
             FORMAT_NAMES,
             selection_mode="multi",
             default=[OutputFormat.TIMEML],
-            format_func=FORMAT_NAMES.get,
+            format_func=FORMAT_NAMES.__getitem__,
         )
         finished_only = st.checkbox("Finished documents only")
         reviewed_only = st.checkbox("Reviewed links and spans only")
@@ -47,7 +49,7 @@ def show() -> None:
         if st.button("Make the release", type="primary", disabled=not (formats and is_sound)):
             st.session_state.pop(_MADE, None)
             try:
-                st.session_state[_MADE] = _make(options)
+                st.session_state[_MADE] = _make(options, len({version.number for version in corpus.versions}))
             except (OutputError, ModelError) as error:
                 show_error(error)
         made: _Made | None = st.session_state.get(_MADE)
@@ -67,13 +69,13 @@ def show() -> None:
     renew_downloads_on_reconnect()
 
 
-def _make(options: ReleaseOptions) -> _Made:
+def _make(options: ReleaseOptions, documents: int) -> _Made:
     lead, began = access(), time.time()
     release, steps = lead.release(options)
-    show_progress(steps, lead.everything().totals().documents, "Gathering the documents")
+    show_progress(steps, documents, "Gathering the documents")
     with st.spinner("Writing the files…", show_time=True):
         people = lead.people()
-        called, agreement = {}, []
+        called, agreement = dict[str, str](), list[Table]()
         if people:
             from annotator.app.team.agreement import for_release
 

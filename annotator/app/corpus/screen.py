@@ -17,10 +17,10 @@ def _statistics(corpus: StoredCorpus) -> None:
     statistics.show(indexed(corpus))
 
 
-def _release(_: StoredCorpus) -> None:
+def _release(corpus: StoredCorpus) -> None:
     from annotator.app.corpus import release
 
-    release.show()
+    release.show(corpus)
 
 
 def show() -> None:

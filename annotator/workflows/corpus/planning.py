@@ -2,7 +2,7 @@
 
 import uuid
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -97,7 +97,9 @@ def fill_plan(plan: Plan, corpus: StoredCorpus, hits: Iterable[Found]) -> Iterat
 def _add_step(plan: Plan, corpus: StoredCorpus, version: Version, items: Mapping[str, bool]) -> None:
     draft = load_draft(corpus.workspace, *version.log)
     effects, refusals = _effects(plan.operation, corpus, version, draft, items)
-    changed = {change.key for change in (*effects.changes, *effects.spans, *effects.others)}
+    changed = (
+        {c.key for c in effects.changes} | {c.key for c in effects.spans} | {c.key for c in effects.others}
+    )
     plan.refusals.update(refusals)
     plan.unchanged += sum(sort_and_key(item)[1] not in changed for item in items) - len(refusals)
     if not changed:
@@ -119,7 +121,11 @@ def _add_step(plan: Plan, corpus: StoredCorpus, version: Version, items: Mapping
 def _effects(
     operation: Operation, corpus: StoredCorpus, version: Version, draft: Draft, items: Mapping[str, bool]
 ) -> tuple[Effects, list[str]]:
-    tables = {Sort.LINK: draft.links, Sort.OTHER_LINK: draft.other_links, Sort.SPAN: draft.markables}
+    tables: dict[Sort, Container[str]] = {
+        Sort.LINK: draft.links,
+        Sort.OTHER_LINK: draft.other_links,
+        Sort.SPAN: draft.markables,
+    }
     keys: dict[Sort, dict[str, bool]] = defaultdict(dict)
     for item, turned in items.items():
         sort, key = sort_and_key(item)

@@ -53,7 +53,8 @@ class Release:
 
     def gather(self, exports: Iterable[tuple[tuple[int, str], Export | TlinkerError]]) -> Iterator[int]:
         """Take each document's number and name with its export, or the reason why it has none. Yield the count."""
-        annotated, statuses = defaultdict(list), team_statuses(self.corpus.workspace.database)
+        annotated: dict[int, list[Version]] = defaultdict(list)
+        statuses = team_statuses(self.corpus.workspace.database)
         for version in self.corpus.versions:
             annotated[version.number] += [version] if version.author else []
         for done, ((number, name), export) in enumerate(exports, 1):
@@ -106,7 +107,7 @@ class Release:
             reasons = "".join(f" {why}: {len(names):,}." for why, names in self.unfinished.items())
             raise OutputError(f"There is no document to release.{reasons}")
         scheme, statistics = self.corpus.scheme, Statistics.of(self._counts)
-        files, contents = {}, {}
+        files, contents = dict[str, bytes](), dict[str, str]()
         for to in dict.fromkeys(self.options.formats):
             written, contents[f"{to}/"] = self._in_format(to)
             files |= {f"{to}/{name}": content for name, content in written.items()}
