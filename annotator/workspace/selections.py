@@ -76,7 +76,9 @@ def document_names(database: Database, search: str = "") -> list[tuple[int, str]
     """List the number and the name of each document that is not removed, by name."""
     query = sa.select(documents.c.id, documents.c.name).where(~documents.c.removed, *holding_words(search))
     with database.reading() as connection:
-        return list(connection.execute(query.order_by(ByCodePoint(documents.c.name))).tuples())
+        return [
+            (row.id, row.name) for row in connection.execute(query.order_by(ByCodePoint(documents.c.name)))
+        ]
 
 
 def last_left(database: Database, owner: str, *, or_unassigned: bool = False) -> int | None:
