@@ -48,11 +48,14 @@ def show(number: int, owner: str | None = None) -> None:
             export_dialog([number], _message(f"channel-{key}").get("view"), permit.owner)
         case "use-models" | "stop-models" as command:
             _choose_models(number, wanted=command == "use-models")
+        case "documents" if stop:
+            stop.leave()
+            st.rerun()
         case "documents":
             go_to_document(None)
             st.rerun()
-        case "next-hit" | "previous-hit" as command if stop:
-            stop.go(1 if command == "next-hit" else -1)
+        case str(command) if stop and command.startswith("hit "):
+            stop.go_to(int(command.removeprefix("hit ")) - 1)
             st.rerun()
         case "next":
             next_owner = ADJUDICATION if permit.owner == ADJUDICATION else None

@@ -97,14 +97,14 @@ def _row(listing: Listing, ticks: _Ticks, found: Found, hit: Hit) -> None:
         on_change=ticks.set,
         args=(found, not is_ticked),
     )
-    whose = f"  \n:gray[{as_text(_cut(version.whose, _LONGEST_NAME))}]" if version.whose else ""
     name.button(
-        f"**{as_text(isolated(_cut(version.name.rpartition('/')[2], _LONGEST_NAME)))}**{whose}",
+        f"**{as_text(isolated(_cut(version.name.rpartition('/')[2], _LONGEST_NAME)))}**",
         key=f"hit {key}",
         type="tertiary",
         on_click=lambda: start_walk(listing.fetch(None), found),
     )
-    claim.html(f"<div class='hit'>{_claim(hit)}</div>")
+    whose = f"<small>{escape(_cut(version.whose, _LONGEST_NAME))}</small>" if version.whose else ""
+    claim.html(f"<div class='hit'>{_claim(hit)}{whose}</div>")
     sentences = "".join(_marked(words, role) for words, role in hit.pieces())
     reasons = "".join(f"<small>{escape(reason)}</small>" for reason in listing.reasons(found))
     text.html(f"<div class='hit'><div dir='auto'>{sentences}</div>{reasons}</div>")

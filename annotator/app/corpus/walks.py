@@ -21,7 +21,8 @@ from annotator.correction.review import Review
 from annotator.workflows.corpus.stored import Found
 
 _MOST_WALKS = 16
-_WALKS: OrderedDict[tuple[str, str], Sequence[Found]] = OrderedDict()
+_WALKS: OrderedDict[tuple[str, str], tuple[Sequence[Found], dict[str, str]]] = OrderedDict()
+"""By visitor and id, this holds each walk's hits, and the address of the search that found them."""
 _LOCK = threading.Lock()
 
 
@@ -31,10 +32,14 @@ class Stop:
 
     walk: str
     hits: Sequence[Found]
+    search: dict[str, str]
     at: int
 
-    def go(self, step: int = 0) -> None:
-        at = min(max(self.at + step, 0), len(self.hits) - 1)
+    def leave(self) -> None:
+        st.query_params.from_dict(self.search)
+
+    def go_to(self, at: int) -> None:
+        at = min(max(at, 0), len(self.hits) - 1)
         go_to_document(*self.hits[at].version.log)
         st.query_params[HIT] = f"{self.walk}-{at}"
 
@@ -55,16 +60,21 @@ class Stop:
 
 def start_walk(hits: Sequence[Found], first: Found) -> None:
     hits, walk = hits if first in hits else [first], uuid.uuid4().hex[:8]
+    search = st.query_params.to_dict()
     with _LOCK:
-        _WALKS[access().outbox, walk] = hits
+        _WALKS[access().outbox, walk] = hits, search
         if len(_WALKS) > _MOST_WALKS:
             _WALKS.popitem(last=False)
-    Stop(walk, hits, hits.index(first)).go()
+    Stop(walk, hits, search, 0).go_to(hits.index(first))
 
 
 def current_stop(number: int, owner: str) -> Stop | None:
     """Return the stop that the address names, if it is this visitor's and is in this log."""
     if not (named := re.fullmatch(r"(\w+)-([0-9]{1,9})", st.query_params.get(HIT, ""))):
         return None
-    hits, at = _WALKS.get((access().outbox, named[1]), ()), int(named[2])
-    return Stop(named[1], hits, at) if at < len(hits) and hits[at].version.log == (number, owner) else None
+    (hits, search), at = _WALKS.get((access().outbox, named[1]), ((), {})), int(named[2])
+    return (
+        Stop(named[1], hits, search, at)
+        if at < len(hits) and hits[at].version.log == (number, owner)
+        else None
+    )

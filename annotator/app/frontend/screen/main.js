@@ -94,9 +94,7 @@ class Screen {
 
   /** @param {Wire.Hit | null} hit */
   follow(hit) {
-    if (JSON.stringify(hit) === JSON.stringify(this.walk.hit)) return;
-    this.walk.hit = hit;
-    this.render();
+    if (this.walk.follow(hit)) this.render();
   }
 
   accept() {
@@ -200,6 +198,8 @@ class Screen {
       skip: () => session.skip(),
       remove: () => session.remove(),
       "other-links": () => this.otherLinks.show(),
+      "next-hit": () => this.walk.move(1),
+      "previous-hit": () => this.walk.move(-1),
       undo: () => session.undo(),
       redo: () => session.redo(),
       leave: () => session.leave(),
@@ -246,6 +246,7 @@ class Screen {
   tick() {
     renderSaved(this.find("#saved"), this.session);
     this.graph.checkTheme();
+    this.walk.ask();
     // A poll that gets no answer has the whole page run again, which would close Streamlit's dialog.
     if (this.session.ready && !document.hidden && !hasPageDialog()) this.session.connection.pollIfIdle();
   }
