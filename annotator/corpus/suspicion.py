@@ -1,8 +1,8 @@
 """Ranking the links of a corpus by how likely each is to be a mistake.
 
-A slip either reverses a link or gives it some other label, usually a common one. So each source of evidence gives the
-odds that a link's label came from a slip, against its being meant. A conflict must hold a mistake, and its links
-share the blame in proportion to those odds.
+A slip either reverses a link or gives it some other label. So each source of evidence gives the odds that a link's
+label came from a slip, against its being meant. A model's doubt counts only as far as the relations that it prefers
+fit the document's other links.
 """
 
 from collections import Counter, defaultdict
@@ -17,12 +17,14 @@ from annotator.corpus.cases import Case
 Place = TypeVar("Place", bound=Hashable)
 
 # These were chosen on the validation documents, with `benchmarks.mistakes`.
-_SLIPS = 0.03
-_LEAST_CHANCE = 0.01
-_LIKENESS_BESIDE_MODEL = 0.25
-_BLAME = 0.7
+_LEAST_CHANCE = 0.0003
+_ANY_LABEL, _LIKE_COMMON_LABELS = 0.075, 0.25
+_LIKENESS_BESIDE_MODEL = 0.5
+_IN_CONFLICT = 10
 _SMOOTHING = 4
-_DOUBTED, _PREFERRED = 0.25, 0.5
+_UNFITTING = 0.01
+DOUBTED = 0.3
+"""A model doubts a link to whose relation it gives less than this."""
 _FEWEST_ALIKE, _MAJORITY = 4, 0.7
 
 
@@ -38,11 +40,29 @@ class Opinion(NamedTuple):
     """An opinion is what a model says of a case, read in the case's direction."""
 
     own: float
+    """This is the probability of the link's relation."""
     opposite: float
-    """These are the probabilities of the link's relation and of its converse."""
+    others: float
+    """These are the probabilities of its converse and of any other relation, as far as the other links allow them."""
     label: str
     confidence: float
     """These are the relation that the model prefers, and its probability."""
+
+
+def opinion_from(
+    case: Case, chances: Mapping[Relation, float], allowed: Relation, best: tuple[str, float]
+) -> Opinion:
+    """`chances` are a model's for each relation, and `allowed` is what the other links leave possible."""
+    rivals = {
+        relation: (chance + _LEAST_CHANCE) * (1 if relation & allowed else _UNFITTING)
+        for relation, chance in chances.items()
+        if not relation & case.meaning
+    }
+    own = sum(chance for relation, chance in chances.items() if relation & case.meaning)
+    opposite = sum(chance for relation, chance in rivals.items() if relation & converse(case.meaning))
+    return Opinion(
+        round(own, 5), round(opposite, 5), round(sum(rivals.values()), 5), best[0], round(best[1], 2)
+    )
 
 
 class Evidence(NamedTuple):
@@ -59,7 +79,7 @@ class Suspect(Generic[Place]):
     place: Place
     case: Case
     score: float
-    """This only orders the suspects. It is not a calibrated probability."""
+    """These odds only order the suspects. They are not calibrated."""
     reasons: Mapping[Source, str]
 
 
@@ -80,12 +100,10 @@ class _Habits:
         names = Counter((case.meaning, case.label) for case in cases).most_common()
         self._names = dict(reversed([named for named, _ in names]))
 
-    def odds(self, case: Case, own: float, opposite: float) -> float:
-        """Return how much likelier the label is after a slip than without one, given these probabilities."""
-        reversal = opposite if converse(case.meaning) != case.meaning else 0
-        return (
-            (reversal + self._shares[case.meaning] * (1 - own) + _LEAST_CHANCE**2) / 2 / (own + _LEAST_CHANCE)
-        )
+    def odds(self, case: Case, own: float, opposite: float, others: float) -> float:
+        """Return how much likelier the label is after a slip than without one, given an `Opinion`'s probabilities."""
+        slip = _ANY_LABEL + _LIKE_COMMON_LABELS * self._shares[case.meaning]
+        return (opposite + slip * others) / 2 / (own + _LEAST_CHANCE)
 
     def likeness(self, case: Case) -> tuple[float, str]:
         """Return the odds that the other cases of its pattern give, and a reason if most of them disagree."""
@@ -100,7 +118,8 @@ class _Habits:
         usual, number = others.most_common(1)[0] if others else (case.meaning, 0)
         is_unlike = not usual & case.meaning and number >= max(_FEWEST_ALIKE, _MAJORITY * total)
         reason = f"{number:,} of {total:,} other links like it are {self._names[usual]}: {case.pattern}."
-        return self.odds(case, own, opposite), reason if is_unlike else ""
+        odds = self.odds(case, own, opposite if converse(case.meaning) != case.meaning else 0, 1 - own)
+        return odds, reason if is_unlike else ""
 
 
 def rank_suspects(
@@ -116,25 +135,24 @@ def rank_suspects(
         return known[key]
 
     def suspects(place: Place, evidence: Evidence) -> Iterator[Suspect[Place]]:
-        judged, conflicts = [], defaultdict(list)
+        sizes = Counter(case.conflict for case in evidence.cases)
         for case in evidence.cases:
             odds, unlike = likeness(case)
             reasons = {Source.UNLIKE: unlike} if unlike else {}
             if Source.DOUBT in sources and (opinion := evidence.opinions.get(case.key)):
-                odds = habits.odds(case, opinion.own, opinion.opposite) * odds**_LIKENESS_BESIDE_MODEL
-                if opinion.own < _DOUBTED and opinion.confidence >= _PREFERRED:
+                odds = (
+                    habits.odds(case, opinion.own, opinion.opposite, opinion.others)
+                    * odds**_LIKENESS_BESIDE_MODEL
+                )
+                if opinion.own < DOUBTED and odds > 1:
                     reasons = {Source.DOUBT: _doubt_in_words(case, opinion), **reasons}
             if Source.CONFLICT in sources and case.conflict is not None:
-                conflicts[case.conflict].append(odds)
-            elif not reasons:
-                continue
-            judged.append((case, odds, reasons))
-        for case, odds, reasons in judged:
-            score = _SLIPS * odds / (1 + _SLIPS * odds)
-            if case.conflict is not None and (together := conflicts.get(case.conflict)):
-                score += (1 - score) * _BLAME * odds / sum(together)
-                reasons = {Source.CONFLICT: _conflict_in_words(len(together)), **reasons}
-            yield Suspect(place, case, score, reasons)
+                odds *= _IN_CONFLICT
+                reasons = {Source.CONFLICT: _conflict_in_words(sizes[case.conflict]), **reasons}
+            if reasons:
+                # With no model to say which of a conflict's links is wrong, the fewer there are the likelier each is.
+                is_shared = Source.CONFLICT in reasons and not (Source.DOUBT in sources and evidence.opinions)
+                yield Suspect(place, case, odds / sizes[case.conflict] if is_shared else odds, reasons)
 
     found = (suspect for place, evidence in corpus.items() for suspect in suspects(place, evidence))
     return sorted(found, key=lambda suspect: -suspect.score)

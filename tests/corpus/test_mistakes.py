@@ -1,7 +1,8 @@
 import time
 
+from annotator.algebra.relations import AFTER, ANYTHING, BEFORE
 from annotator.corpus.cases import cases_of
-from annotator.corpus.suspicion import Evidence, Opinion, Source, rank_suspects
+from annotator.corpus.suspicion import Evidence, Opinion, Source, opinion_from, rank_suspects
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.scheme import LINKS_ONLY
 from annotator.workflows.corpus.mistakes import Doubter, likely_mistakes
@@ -31,8 +32,10 @@ def test_a_link_that_breaks_the_habit_of_its_signal_is_suspected_whichever_way_t
 
 def test_the_link_of_a_conflict_that_the_model_doubts_comes_first():
     cycle = story("ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei3 BEFORE ei1", "ei4 BEFORE ei5")
-    agreeing = 0.9, 0.02, "BEFORE", 0.9
-    corpus = {"a": evidence(cycle, l1=agreeing, l2=agreeing, l3=(0.03, 0.9, "BEFORE", 0.9), l4=agreeing)}
+    agreeing = 0.9, 0.02, 0.1, "BEFORE", 0.9
+    corpus = {
+        "a": evidence(cycle, l1=agreeing, l2=agreeing, l3=(0.03, 0.9, 0.97, "BEFORE", 0.9), l4=agreeing)
+    }
     ranked = rank_suspects(corpus)
     assert [list(suspect.reasons) for suspect in ranked] == [
         [Source.CONFLICT, Source.DOUBT],
@@ -40,6 +43,21 @@ def test_the_link_of_a_conflict_that_the_model_doubts_comes_first():
     ]
     assert ranked[0].reasons[Source.DOUBT] == "The model gives BEFORE 90%, and AFTER 3%."
     assert [list(suspect.reasons) for suspect in rank_suspects(corpus, [Source.DOUBT])] == [[Source.DOUBT]]
+
+
+def test_a_doubt_does_not_count_if_the_other_links_rule_out_what_the_model_prefers():
+    case = evidence(story("ei1 BEFORE ei2")).cases[0]
+    ranked = [
+        rank_suspects(
+            {
+                "a": Evidence(
+                    [case], {case.key: opinion_from(case, {BEFORE: 0.1, AFTER: 0.9}, allowed, ("AFTER", 0.9))}
+                )
+            }
+        )
+        for allowed in (ANYTHING, BEFORE)
+    ]
+    assert [len(suspects) for suspects in ranked] == [1, 0]
 
 
 def read_all(visitor):

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 
-from annotator.algebra.relations import converse
+from annotator.algebra.relations import ANYTHING, converse
 from annotator.corpus.cases import Case
 from annotator.corpus.counting import Counts, count_document
 from annotator.corpus.hits import Hit, hit_on
 from annotator.corpus.items import items_of
 from annotator.corpus.queries import Matcher
-from annotator.corpus.suspicion import Opinion
+from annotator.corpus.suspicion import DOUBTED, Opinion, opinion_from
 from annotator.errors import InputError, ModelError
 from annotator.proposals.listing import list_pairs
 from annotator.proposals.prediction import Prediction
@@ -19,6 +20,8 @@ from annotator.timeml.labels import inverse
 from annotator.timeml.links import Link
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.sheet import Sheet
+
+_MOST_LINKS_CROSS_CHECKED = 1000
 
 
 def graph_of(document: Document, links: Mapping[str, Link], scheme: Scheme) -> TemporalGraph:
@@ -52,9 +55,20 @@ def opinions_on(graph: TemporalGraph, cases: Iterable[Case], prediction: Predict
     said, opinions = prediction.about(link.pair for link in links.values()), {}
     for case, link in links.items():
         if ranked := said.get(link.pair):
-            is_forward = ranked.estimate.source == (link.target if case.turned else link.source)
-            meaning, best = case.meaning if is_forward else converse(case.meaning), ranked.options[0]
+            source, target = (link.target, link.source) if case.turned else (link.source, link.target)
+            is_forward, best = ranked.estimate.source == source, ranked.options[0]
+            relations = (
+                (option.constraint.relation, option.probability) for option in ranked.parts or ranked.options
+            )
+            chances = {
+                relation if is_forward else converse(relation): chance for relation, chance in relations
+            }
             label = graph.scheme.name_of(best.label if is_forward else inverse(best.label))
-            own, opposite = (round(ranked.chance(relation), 4) for relation in (meaning, converse(meaning)))
-            opinions[case.key] = Opinion(own, opposite, label, round(best.probability, 4))
+            opinion = partial(opinion_from, case, chances, best=(label, best.probability))
+            # What the other links allow takes a closure of its own, so it is worked out only where it can matter.
+            is_suspect = case.conflict is not None or opinion(ANYTHING).own < DOUBTED
+            is_checked = is_suspect and len(links) <= _MOST_LINKS_CROSS_CHECKED
+            opinions[case.key] = opinion(
+                graph.closure_without([case.key]).relation(source, target) if is_checked else ANYTHING
+            )
     return opinions
