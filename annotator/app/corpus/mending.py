@@ -73,12 +73,12 @@ def _choose(verb: Verb, scheme: Scheme) -> Operation | None:
 
 def _preview(plan: Plan) -> None:
     left = {
-        "already as they would be, or cannot be changed in this way": plan.unchanged,
+        "there is nothing to change, or an end is missing": plan.unchanged,
         "in other people's work, which only they can change": plan.withheld,
         **{f"refused. {reason.rstrip('.')}": number for reason, number in plan.refusals.most_common(3)},
     }
     lines = [f"**{count(plan.changes, plan.noun)}** would change."]
-    lines += [as_text(f"{number:,} stay: {why}.") for why, number in left.items() if number]
+    lines += [as_text(f"{count(number, plan.noun)} left: {why}.") for why, number in left.items() if number]
     if finished := sum(step.finished for step in plan.steps):
         lines.append(f"Of the documents, {finished:,} are finished, and stay so.")
     st.markdown("  \n".join(lines))
@@ -88,6 +88,8 @@ def _preview(plan: Plan) -> None:
         f"This makes {count(plan.made, 'conflict')} and mends {plan.mended:,}. "
         f"These documents have {count(plan.conflicts_before, 'conflict')} now, and would have {plan.conflicts_after:,}."
     )
+    if plan.conflicts_before + plan.made - plan.mended != plan.conflicts_after:
+        st.caption("Conflicts that share a link are counted once, so these figures need not add up.")
     if plan.examples:
         with st.expander(
             "The new conflicts" if plan.made == len(plan.examples) else "The first new conflicts"

@@ -33,7 +33,8 @@ class _Ranking:
 
 
 def show(corpus: StoredCorpus) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    bar = st.container(horizontal=True, vertical_alignment="bottom")
+    with bar:
         names = list(map(str, Source))
         chosen = st.pills(
             "Reasons", names, selection_mode="multi", default=names, key="reasons", persist_state="session"
@@ -52,9 +53,11 @@ def show(corpus: StoredCorpus) -> None:
         }
         ranking = st.session_state[_RANKING] = _Ranking(basis, reading.read, reasons)
     if Source.DOUBT in sources:
-        st.fragment(_model_line, run_every=_POLL_SECONDS if reading.pending else None)(
-            corpus, ranking, [reading]
-        )
+        with bar:
+            line = st.fragment(_model_line, run_every=_POLL_SECONDS if reading.pending else None)
+            line(corpus, ranking, [reading])
+        if reading.total:
+            st.caption(_LENIENCY)
     found = list(ranking.reasons)
     heading = f"**{count(len(found), 'link')}** to look at again, the likeliest mistake first"
     listing = hits.Listing(
@@ -75,7 +78,7 @@ def _model_line(corpus: StoredCorpus, ranking: _Ranking, fresh: list[Reading]) -
         why = "Proposals are off for this work" if corpus.settings.model else "The workspace has no model"
         st.caption(f"{why}, so no model's doubts are shown.")
         return
-    with st.container(horizontal=True, vertical_alignment="center", height=42, border=False):
+    with st.container(horizontal=True, vertical_alignment="center", height=36, border=False):
         st.caption(
             f"The model has read {reading.read:,} of {count(reading.total, 'document')}.", width="content"
         )
@@ -85,7 +88,6 @@ def _model_line(corpus: StoredCorpus, ranking: _Ranking, fresh: list[Reading]) -
         if is_wanted or (is_behind and is_poll and not reading.pending and not ranking.read):
             del st.session_state[_RANKING]
             st.rerun()
-    st.caption(_LENIENCY)
     if problems := reading.problems:
         st.warning(
             as_text(f"The model failed on {count(len(problems), 'document')}. {discreet(problems[0])}")

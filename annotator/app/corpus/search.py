@@ -87,7 +87,7 @@ def _end(name: str, words: str) -> End:
         label("kind"), kinds, None, kinds.__getitem__, f"{key}-kind", placeholder="Any", **_KEPT
     )
     typed = st.text_input(
-        label("attributes"), placeholder="class=REPORTING, tense=PAST", key=f"{key}-has", **_KEPT
+        label("attributes"), placeholder="Like class=STATE, tense=PAST", key=f"{key}-has", **_KEPT
     )
     return End(words, lemma, kind or "", tuple(part.strip() for part in typed.split(",") if part.strip()))
 
