@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise
+from operator import or_
 
-from annotator.corpus.items import SOURCE, TARGET, Item, Sort, term
+from annotator.corpus.items import SOURCE, TARGET, Postings, Sort, items_with, term
 from annotator.errors import InputError
 from annotator.text.searching import folded, phrases_in, words_in
 
@@ -42,15 +44,28 @@ class End:
 class Matcher:
     """A matcher holds what an item needs if it is read as it is written and, for a link, if it is turned round."""
 
-    sorts: tuple[Sort, ...]
+    spans: bool
     readings: tuple[tuple[Need, ...], ...]
 
-    def reading_of(self, item: Item) -> int | None:
-        """Return 0 for a hit as it is written, 1 for one that must be turned round, and None for no hit."""
-        for turned, needs in enumerate(self.readings if item.name.startswith(self.sorts) else ()):
-            if all(any(wanted in item.terms for wanted in need) for need in needs):
-                return turned
-        return None
+    def count(self, terms: str) -> int:
+        """Count the hits in the `terms` of some postings."""
+        return reduce(or_, self._found(terms)).bit_count()
+
+    def hits(self, postings: Postings) -> list[tuple[str, bool]]:
+        """List the hits, each as its item's name and whether it must be turned round."""
+        found = self._found(postings.terms)
+        either = reduce(or_, found)
+        return [(name, not found[0] >> at & 1) for at, name in enumerate(postings.names) if either >> at & 1]
+
+    def _found(self, terms: str) -> list[int]:
+        found = []
+        for needs in self.readings:
+            items = -1
+            for need in needs:
+                if not (items := items & reduce(or_, [items_with(terms, wanted) for wanted in need])):
+                    break
+            found.append(items)
+        return found
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +89,11 @@ class Query:
         shared: list[Need] = [(term("origin", self.origin),)] if self.origin else []
         shared += [(term("conflict"),)] if self.in_conflict else []
         shared += [] if self.spans else _wording("signal", self.signal)
+        # SLINKs and ALINKs are found only by their relation.
+        if self.spans or not self.relation:
+            shared.append((term("is", Sort.SPAN if self.spans else Sort.LINK),))
         if self.spans:
-            return Matcher((Sort.SPAN,), ((*self.source.needs(SOURCE, forms), *shared),))
+            return Matcher(True, ((*self.source.needs(SOURCE, forms), *shared),))
         readings = [("relation", SOURCE, TARGET), ("converse", TARGET, SOURCE)]
         needs = (
             (
@@ -86,10 +104,7 @@ class Query:
             )
             for field, source, target in (readings[:1] if self.as_written else readings)
         )
-        # SLINKs and ALINKs are found only by their relation.
-        return Matcher(
-            (Sort.LINK, Sort.OTHER_LINK) if self.relation else (Sort.LINK,), tuple(dict.fromkeys(needs))
-        )
+        return Matcher(False, tuple(dict.fromkeys(needs)))
 
     def allows_text(self, name: str, text: str) -> bool:
         searched = folded(f"{name} {text}") if self.text else ""

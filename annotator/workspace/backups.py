@@ -31,7 +31,7 @@ from annotator.workspace.stored_files import without_content
 
 FORMAT = 1
 MANIFEST = "tlinker-backup.json"
-_NOT_KEPT = schema.round_status, schema.corpus_versions, schema.corpus_items
+_NOT_KEPT = schema.round_status, schema.corpus_versions, schema.corpus_postings
 _TABLES = [table for table in schema.metadata.sorted_tables if table not in _NOT_KEPT]
 _CHOICES = schema.settings, schema.schemes
 _LARGE_ROWS = schema.round_models, schema.stored_files, schema.schemes

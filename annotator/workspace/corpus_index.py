@@ -1,18 +1,20 @@
 """The index of a workspace's links, spans and counts. It is a cache: each row can be made again from a log."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
 from annotator.corpus.cases import Case
 from annotator.corpus.counting import Counts
-from annotator.corpus.items import Item
-from annotator.corpus.queries import Matcher, Need
+from annotator.corpus.items import Postings
+from annotator.corpus.queries import Matcher
 from annotator.corpus.suspicion import Evidence, Opinion
-from annotator.workspace.columns import holds, one_of
+from annotator.workspace.columns import one_of
 from annotator.workspace.database import Database
-from annotator.workspace.schema import corpus_items, corpus_versions, progress
+from annotator.workspace.schema import corpus_postings, corpus_versions, progress
 
 LogName = tuple[int, str]
 """A log is named by the number of its document and by its owner."""
@@ -28,7 +30,8 @@ class Entry:
     """This is read before the log is, so an edit that comes between makes the entry outdated, and never wrong."""
     counts: Counts
     cases: Sequence[Case]
-    items: Sequence[Item]
+    links: Postings
+    spans: Postings
 
 
 class CorpusIndex:
@@ -54,44 +57,39 @@ class CorpusIndex:
             for entry in entries:
                 key = {"document": entry.log[0], "person": entry.log[1]}
                 if (old := connection.scalar(sa.select(corpus_versions.c.id).filter_by(**key))) is not None:
-                    connection.execute(corpus_items.delete().filter_by(version=old))
+                    connection.execute(corpus_postings.delete().filter_by(version=old))
                     connection.execute(corpus_versions.delete().filter_by(id=old))
                 row = {"edited_at": entry.edited_at, "counts": entry.counts, "cases": entry.cases}
                 new = connection.execute(corpus_versions.insert(), key | row | {"reading": self._reading})
                 assert new.inserted_primary_key is not None
                 version = new.inserted_primary_key.id
-                if items := [
-                    {"version": version, "position": at, "name": item.name, "terms": item.terms}
-                    for at, item in enumerate(entry.items)
-                ]:
-                    connection.execute(corpus_items.insert(), items)
+                postings = [
+                    {"version": version, "spans": spans, **own._asdict()}
+                    for spans, own in ((False, entry.links), (True, entry.spans))
+                ]
+                connection.execute(corpus_postings.insert(), postings)
 
-    def count_hits(self, matcher: Matcher) -> dict[LogName, int]:
-        found = (
-            sa.select(corpus_items.c.version, sa.func.count().label("hits"))
-            .where(*_matching(matcher))
-            .group_by(corpus_items.c.version)
-            .subquery()
-        )
-        query = sa.select(*_LOG, found.c.hits).join_from(
-            found, corpus_versions, found.c.version == corpus_versions.c.id
+    def count_hits(self, matcher: Matcher, among: Collection[LogName]) -> dict[LogName, int]:
+        return {log: matcher.count(row.terms) for log, row in self._postings(matcher, among)}
+
+    def hits(self, matcher: Matcher, among: Collection[LogName]) -> dict[LogName, list[tuple[str, bool]]]:
+        rows = self._postings(matcher, among, corpus_postings.c.names)
+        return {log: matcher.hits(Postings(row.names, row.terms)) for log, row in rows}
+
+    def _postings(
+        self, matcher: Matcher, among: Collection[LogName], *further: sa.Column[Any]
+    ) -> Iterator[tuple[LogName, Any]]:
+        by_owner = defaultdict(list)
+        for number, owner in among:
+            by_owner[owner].append(number)
+        query = sa.select(corpus_versions.c.document, corpus_postings.c.terms, *further).select_from(
+            corpus_versions.join(corpus_postings)
         )
         with self._database.reading() as connection:
-            return {(number, owner): hits for number, owner, hits in connection.execute(query)}
-
-    def hits(self, matcher: Matcher, among: Collection[int]) -> dict[LogName, list[tuple[str, bool]]]:
-        """Return the hits in these documents, each as its item's name and whether it must be turned round."""
-        query = (
-            sa.select(*_LOG, corpus_items.c.name, _has(matcher.readings[0]))
-            .join_from(corpus_versions, corpus_items)
-            .where(*one_of(corpus_versions.c.document, among), *_matching(matcher))
-            .order_by(corpus_items.c.version, corpus_items.c.position)
-        )
-        found: dict[LogName, list[tuple[str, bool]]] = {}
-        with self._database.reading() as connection:
-            for number, owner, name, is_as_written in connection.execute(query):
-                found.setdefault((number, owner), []).append((name, not is_as_written))
-        return found
+            for owner, numbers in by_owner.items():
+                own = corpus_versions.c.person == owner, *one_of(corpus_versions.c.document, numbers)
+                for row in connection.execute(query.where(corpus_postings.c.spans == matcher.spans, *own)):
+                    yield (row.document, owner), row
 
     def counts(self) -> dict[LogName, Counts]:
         with self._database.reading() as connection:
@@ -129,14 +127,3 @@ class CorpusIndex:
         with self._database.reading() as connection:
             latest: float | None = connection.scalar(sa.select(sa.func.max(corpus_versions.c.edited_at)))
         return latest
-
-
-def _matching(matcher: Matcher) -> list[sa.ColumnElement[bool]]:
-    sorts = (corpus_items.c.name.startswith(sort.value) for sort in matcher.sorts)
-    return [sa.or_(*sorts), sa.or_(*map(_has, matcher.readings))]
-
-
-def _has(needs: Sequence[Need]) -> sa.ColumnElement[bool]:
-    return sa.and_(
-        sa.true(), *(sa.or_(*(holds(corpus_items.c.terms, term) for term in need)) for need in needs)
-    )

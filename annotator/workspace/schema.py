@@ -128,12 +128,12 @@ corpus_versions = sa.Table(
     sa.Column("opinions", sa.JSON),
     sa.UniqueConstraint("document", "person"),
 )
-corpus_items = sa.Table(
-    "corpus_items",
+corpus_postings = sa.Table(
+    "corpus_postings",
     metadata,
     sa.Column("version", sa.ForeignKey("corpus_versions.id"), primary_key=True),
-    sa.Column("position", sa.Integer, primary_key=True),
-    sa.Column("name", Text, nullable=False),
+    sa.Column("spans", sa.Boolean, primary_key=True),
+    sa.Column("names", sa.JSON, nullable=False),
     sa.Column("terms", Text, nullable=False),
 )
 # Each change to many documents. Its edits are in their logs, with ids that begin with this id.

@@ -8,7 +8,7 @@ from annotator.algebra.relations import ANYTHING, converse
 from annotator.corpus.cases import Case
 from annotator.corpus.counting import Counts, count_document
 from annotator.corpus.hits import Hit, hit_on
-from annotator.corpus.items import items_of
+from annotator.corpus.items import link_postings, span_postings
 from annotator.corpus.queries import Matcher
 from annotator.corpus.suspicion import DOUBTED, Opinion, opinion_from
 from annotator.errors import InputError, ModelError
@@ -42,10 +42,8 @@ def counts_of(graph: TemporalGraph, *, finished: bool) -> Counts:
 
 def hits_in(graph: TemporalGraph, matcher: Matcher) -> Iterator[Hit]:
     """Search one document that has no index."""
-    for item in items_of(graph):
-        if (turned := matcher.reading_of(item)) is not None and (
-            hit := hit_on(graph.document, graph.links, graph.scheme, item.name, turned=bool(turned))
-        ):
+    for name, turned in matcher.hits((span_postings if matcher.spans else link_postings)(graph)):
+        if hit := hit_on(graph.document, graph.links, graph.scheme, name, turned=turned):
             yield hit
 
 

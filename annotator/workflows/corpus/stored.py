@@ -9,7 +9,7 @@ from typing import NamedTuple
 from annotator.corpus.cases import cases_of
 from annotator.corpus.counting import Counts, Statistics
 from annotator.corpus.hits import Hit, hit_on
-from annotator.corpus.items import items_of
+from annotator.corpus.items import link_postings, span_postings
 from annotator.corpus.queries import Query
 from annotator.correction.drafts import load_draft
 from annotator.correction.editor import Editor
@@ -23,7 +23,7 @@ from annotator.workspace.selections import document_names
 
 _INDEX_FORMAT = 1
 """Raise this when items, cases or counts change, and every index is made again."""
-_MOST_ITEMS_AT_ONCE = 4000
+_STORED_AT_ONCE = 25
 
 
 class Version(NamedTuple):
@@ -62,7 +62,7 @@ class Results:
     """These are the hits of one search, in the order of the documents' names and then of their texts."""
 
     sizes: Sequence[tuple[Version, int]]
-    fetch: Callable[[Collection[int]], dict[LogName, list[tuple[str, bool]]]]
+    fetch: Callable[[Collection[LogName]], dict[LogName, list[tuple[str, bool]]]]
 
     @property
     def total(self) -> int:
@@ -82,7 +82,7 @@ class Results:
             elif reached < stop:
                 wanted.append(version)
             reached += size
-        hits = self.fetch({version.number for version in wanted})
+        hits = self.fetch([version.log for version in wanted])
         found = [Found(version, *hit) for version in wanted for hit in hits.get(version.log, ())]
         return found[start - skipped : stop - skipped]
 
@@ -130,21 +130,25 @@ class StoredCorpus:
             draft = load_draft(self.workspace, *log)
             graph = graph_of(draft.document, draft.links, self.scheme)
             counts = counts_of(graph, finished=draft.finished)
-            batch.append(Entry(log, due[log], counts, list(cases_of(graph)), list(items_of(graph))))
-            if done == len(due) or sum(len(entry.items) + 1 for entry in batch) >= _MOST_ITEMS_AT_ONCE:
+            batch.append(
+                Entry(
+                    log, due[log], counts, list(cases_of(graph)), link_postings(graph), span_postings(graph)
+                )
+            )
+            if done == len(due) or len(batch) == _STORED_AT_ONCE:
                 self.index.store(batch)
                 batch.clear()
             yield done
 
     def search(self, query: Query) -> Results:
         """Raise an InputError for a malformed query, and a ModelError if a lemma is given and spaCy is missing."""
-        matcher = query.matcher(forms_of)
-        hits, versions = self.index.count_hits(matcher), self.versions
+        matcher, versions = query.matcher(forms_of), self.versions
         if query.text:
             allowed = dict(document_names(self.workspace.database, query.text))
             versions = [version for version in versions if version.number in allowed]
+        hits = self.index.count_hits(matcher, [version.log for version in versions])
         sizes = [(version, size) for version in versions if (size := hits.get(version.log))]
-        return Results(sizes, lambda numbers: self.index.hits(matcher, numbers))
+        return Results(sizes, lambda logs: self.index.hits(matcher, logs))
 
     def describe(self, found: Iterable[Found]) -> Iterator[tuple[Found, Hit]]:
         """Read the hits in their documents. One that has gone since it was found is left out."""

@@ -24,10 +24,10 @@ def upgrade() -> None:
         sa.UniqueConstraint("document", "person"),
     )
     op.create_table(
-        "corpus_items",
+        "corpus_postings",
         sa.Column("version", sa.Integer, sa.ForeignKey("corpus_versions.id"), primary_key=True),
-        sa.Column("position", sa.Integer, primary_key=True),
-        sa.Column("name", Text, nullable=False),
+        sa.Column("spans", sa.Boolean, primary_key=True),
+        sa.Column("names", sa.JSON, nullable=False),
         sa.Column("terms", Text, nullable=False),
     )
     op.create_table(
