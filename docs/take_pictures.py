@@ -113,7 +113,15 @@ def adjudication(stage: Stage) -> None:
     Screen(stage.page).ready()
 
 
-SCENES: list[Callable[[Stage], None]] = [correction, spans, reasoning, scheme, chronology, corpus, adjudication]
+SCENES: list[Callable[[Stage], None]] = [
+    correction,
+    spans,
+    reasoning,
+    scheme,
+    chronology,
+    corpus,
+    adjudication,
+]
 
 
 def main() -> None:

@@ -131,4 +131,4 @@ def tallies_by_person(database: Database) -> dict[str, Tally]:
         .group_by(people.c.id)
     )
     with database.reading() as connection:
-        return {row.id: Tally(*row[1:]) for row in connection.execute(query)}
+        return {row.id: Tally(*list(row)[1:]) for row in connection.execute(query)}
