@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 DATA := $(or $(TLINKER_DATA),../shared/data)
 
-.PHONY: run test test-fast lint format pictures environment encoder linear-model marker-models linear-tagger encoder-tagger \
+.PHONY: run test test-fast lint format manual pictures environment encoder linear-model marker-models linear-tagger encoder-tagger \
 	compact-model encoder-model held-out-models pilot-model
 
 run: $(READY)
@@ -33,6 +33,9 @@ format: $(READY) node_modules
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	npx --no-install biome check --write
+
+manual: $(READY)
+	$(BIN)/mkdocs build
 
 pictures: $(READY)
 	$(BIN)/python -m docs.take_pictures $(ARGS)

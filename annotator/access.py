@@ -10,7 +10,7 @@ from annotator.correction.editor import Editor
 from annotator.correction.requests import Finish, MergeWork, Reopen, Request
 from annotator.correction.review import Review
 from annotator.editing.edits import Edit
-from annotator.errors import AccessError
+from annotator.errors import AccessError, OutputError
 from annotator.rounds.overview import selectable_models
 from annotator.timeml.pairs import Events
 from annotator.timeml.scheme import Scheme
@@ -18,7 +18,7 @@ from annotator.workflows.changing_scheme import SchemeChange, change_scheme, pre
 from annotator.workflows.corpus.mending import Mender
 from annotator.workflows.corpus.release import Release, ReleaseOptions
 from annotator.workflows.corpus.stored import StoredCorpus, Version
-from annotator.workflows.exporting import Export, UnadjudicatedError, prepare_exports, try_exports
+from annotator.workflows.exporting import Export, prepare_exports, try_exports
 from annotator.workflows.guidelines import save_guidelines
 from annotator.workflows.stored_tagging import insist_on_models, set_any_language
 from annotator.workspace.assignments import Stage, TeamStatus, team_status, team_statuses
@@ -257,7 +257,7 @@ class Access:
 
     def exports(
         self, numbers: Sequence[int], *, inferred: bool = False, reviewed_only: bool = False
-    ) -> Iterator[Export | UnadjudicatedError | AccessError]:
+    ) -> Iterator[Export | OutputError | AccessError]:
         """The version of each document that counts, unless it is others' work that this lead may not see yet."""
         workspace = self.as_lead().workspace
         known = team_statuses(workspace.database, numbers)

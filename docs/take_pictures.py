@@ -55,6 +55,12 @@ class Stage:
         list(import_documents(self.workspace, find_files([file])))
         return Screen(self.page).open(self.server)
 
+    def picture(self, name: str) -> None:
+        self.page.mouse.move(0, 0)
+        self.page.wait_for_timeout(1500)
+        self.page.screenshot(path=IMAGES / f"{name}.png")
+        print(f"Took {name}.png")
+
 
 def accept(screen: Screen, questions: int) -> None:
     for _ in range(questions):
@@ -113,6 +119,40 @@ def adjudication(stage: Stage) -> None:
     Screen(stage.page).ready()
 
 
+def tutorial(stage: Stage) -> None:
+    """Follow the tutorial step by step, so that this fails if the page no longer describes the app."""
+    page, screen = stage.page, Screen(stage.page)
+    story = (IMAGES.parent / "tutorial.md").read_text().split("```")[1].removeprefix("text\n")
+    page.goto(stage.server.url)
+    page.get_by_label("Story", exact=True).fill(story)
+    page.get_by_label("Date", exact=True).fill("2024-05-03")
+    page.get_by_role("button", name="Tag and open").click()
+    screen.ready()
+    stage.picture("tutorial-spans")
+    while screen.card.get_attribute("data-kind") != "proposal":
+        screen.press("a")
+    stage.picture("tutorial-links")
+    while screen.card.get_attribute("data-kind") == "proposal":
+        screen.press("Enter")
+    for word in ("visited", "flooded"):
+        screen.span(word).click()
+    screen.press("1")
+    expect(page.locator("#conflict-count")).to_contain_text("1 conflict")
+    stage.picture("tutorial-conflict")
+    screen.press("u")
+    page.get_by_role("tab", name="Timeline").click()
+    page.keyboard.press("z")
+    stage.picture("tutorial-timeline")
+    page.keyboard.press("Escape")
+    page.locator("#finish").click()
+    expect(screen.card).to_contain_text("Finished")
+    assert parse(screen.download()).links
+    page.get_by_role("button", name="Documents").first.click()
+    page.get_by_role("link", name="Rounds").click()
+    page.get_by_role("button", name="Retrain").click()
+    page.get_by_role("button", name="Use this model").first.wait_for(timeout=120_000)
+
+
 SCENES: list[Callable[[Stage], None]] = [
     correction,
     spans,
@@ -121,6 +161,7 @@ SCENES: list[Callable[[Stage], None]] = [
     chronology,
     corpus,
     adjudication,
+    tutorial,
 ]
 
 
@@ -131,12 +172,10 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
                 stage = Stage(Workspace(Path(folder)), server, browser.new_page(viewport=WINDOW))
                 scenes[name](stage)
-                stage.page.mouse.move(0, 0)
-                stage.page.wait_for_timeout(1500)
-                stage.page.screenshot(path=IMAGES / f"{name}.png")
+                if name != "tutorial":
+                    stage.picture(name)
                 stage.page.close()
                 stage.workspace.close()
-            print(f"Took {name}.png")
 
 
 if __name__ == "__main__":

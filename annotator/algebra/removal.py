@@ -1,19 +1,22 @@
 """The fewest constraints whose removal leaves the rest consistent.
 
 This is NP-hard, as it contains the feedback arc set. It is solved as an implicit hitting set: an integer program
-picks the cheapest way to break the conflicts known so far, and what is left is searched for more.
+picks the cheapest way to break the conflicts known so far, and what is left is searched for more. A large
+removal is first sought by local search, whose answer bounds the exact search and gives it its first conflicts.
 """
 
 import time
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from annotator.algebra.closure import Closure
-from annotator.algebra.conflicts import find_conflicts, suspects
-from annotator.algebra.points import PointGraph
+from annotator.algebra.conflicts import MAX_CONFLICTS, find_conflicts, suspects
+from annotator.algebra.points import PointGraph, is_consistent
 from annotator.algebra.relations import Constraint
 
 SECONDS = 20.0
+_FEW = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,17 @@ def fewest_removals(
     known: list[list[int]] = []
     removed: set[int] = set()
     best, at_least = completed(removed), 0
+    if len(best) > _FEW:
+        from annotator.algebra.local_search import unsatisfied
+
+        weights = [*(1 + beliefs[at] / len(movable) for at in movable), *[2.0 * len(movable)] * len(firm)]
+        broken = unsatisfied([*(constraints[at] for at in movable), *firm], weights, deadline)
+        best = min(best, completed({movable[at] for at in broken if at < len(movable)}), key=len)
+        known = list(_separate_triangles(constraints, movable, best))
+        at_least = len(known)
+        # No search could end in time on so many, and it could only choose among equally small removals.
+        if at_least == len(best) > MAX_CONFLICTS:
+            return Removal(frozenset(best), at_least)
     while True:
         left = [at for at in movable if at not in removed]
         found = find_conflicts(
@@ -71,6 +85,26 @@ def fewest_removals(
             return Removal(frozenset(best), at_least)
         removed, at_least = hitting, max(at_least, len(hitting))
         best = min(best, completed(removed), key=len)
+
+
+def _separate_triangles(
+    constraints: Sequence[Constraint], among: Sequence[int], removed: Collection[int]
+) -> Iterator[list[int]]:
+    """For each removed constraint, find two kept ones that contradict it. No two triangles share a constraint."""
+    free: dict[str, dict[str, int]] = defaultdict(dict)
+    for at in among:
+        if at not in removed:
+            source, target = constraints[at].source, constraints[at].target
+            free[source][target] = free[target][source] = at
+    for at in sorted(removed):
+        ends = constraints[at].source, constraints[at].target
+        for third in [third for third in free[ends[0]] if third in free[ends[1]]]:
+            triangle = [at, *(free[end][third] for end in ends)]
+            if not is_consistent(constraints[side] for side in triangle):
+                yield triangle
+                for end in ends:
+                    del free[end][third], free[third][end]
+                break
 
 
 def _cheapest_hitting_set(sets: list[list[int]], beliefs: Sequence[float], seconds: float) -> set[int] | None:

@@ -12,6 +12,7 @@ import streamlit as st
 from annotator.app.downloads import download, keep_focus_in_dialog, renew_downloads_on_reconnect
 from annotator.app.session import access, as_text
 from annotator.drawing.export import FORMATS, drawing
+from annotator.errors import OutputError
 from annotator.formats.names import story_name
 from annotator.formats.output.choice import OutputFormat, comments_remark
 from annotator.formats.output.parts import Tally, Writer
@@ -55,11 +56,14 @@ def export_dialog(
     """The correction screen gives its `view`, whose filters the pictures follow, and the `owner` of its log."""
     options = export_options()
     with st.spinner(f"Checking {count(len(numbers), 'document')}…", show_time=True):
-        found = (
-            list(access().exports(numbers, **options))
-            if owner is None
-            else [access().export(numbers[0], owner, **options)]
-        )
+        try:
+            found = (
+                list(access().exports(numbers, **options))
+                if owner is None
+                else [access().export(numbers[0], owner, **options)]
+            )
+        except OutputError as error:
+            found = [error]
     exports = [result for result in found if isinstance(result, Export)]
     for reason in dict.fromkeys(type(result) for result in found if not isinstance(result, Export)):
         waiting = [result for result in found if isinstance(result, reason)]

@@ -10,6 +10,7 @@ import typer
 from annotator.cli.options import (
     AnyLanguage,
     DayFirst,
+    Jobs,
     NameMap,
     SchemeName,
     StoryDate,
@@ -53,6 +54,7 @@ def import_(
     scheme: SchemeName = None,
     links: LinkFiles = None,
     names: NameMap = None,
+    jobs: Jobs = None,
 ) -> None:
     """Add TimeML, other tools' files, plain text or tables of labelled pairs to a workspace.
 
@@ -76,6 +78,7 @@ def import_(
         links or (),
         names,
         any_language=any_language,
+        jobs=jobs,
     ).exit_if_any()
 
 
@@ -88,7 +91,10 @@ def import_and_report(
     names: list[str] | None = None,
     *,
     any_language: bool = False,
+    jobs: int | None = None,
 ) -> Failures:
+    from joblib import cpu_count
+
     from annotator.workflows.importing import Outcome, import_documents, twins_caution
 
     conversions = Tally(naming(workspace.settings().scheme, names))
@@ -99,7 +105,9 @@ def import_and_report(
     may_count = sys.stderr.isatty() and all(map(is_on_disk, paths))
     total = sum(1 for _ in find_inputs(paths, dates, tables.taken)) if may_count else None
     found = watched(find_inputs(paths, dates, tables.taken, conversions.naming), conversions)
-    reports = import_documents(workspace, found, dates.date, wanted, any_language=any_language)
+    reports = import_documents(
+        workspace, found, dates.date, wanted, any_language=any_language, workers=jobs or cpu_count()
+    )
     for report in failures.sift(with_progress(reports, "Importing", total)):
         # The conflicts of a document that a table covers are counted once it has the table's links.
         has_conflicts = report.conflicts and not tables.covers(report.name)

@@ -13,6 +13,7 @@ from annotator.errors import TlinkerError
 from annotator.formats.standoff.report import Tally
 from annotator.formats.timeml.plain import undated_caution, unsought_caution
 from annotator.formats.walking import PassedOver
+from annotator.progress import watching
 from annotator.text.commands import command_line
 from annotator.timeml.language import foreign_caution
 
@@ -82,18 +83,20 @@ def tell_dates_left_out() -> None:
 
 
 def with_progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
-    """Show a running count on a terminal, and nothing in a pipe."""
+    """Show a running count on a terminal, with the steps within a long item, and nothing in a pipe."""
     if not sys.stderr.isatty():
         yield from items
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-    columns = description, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    columns = description, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.fields[step]}"
     with Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()
     ) as bar:
-        yield from bar.track(items, total)
+        task = bar.add_task(description, total=total, step="")
+        with watching(lambda step: bar.update(task, step=step)):
+            yield from bar.track(items, total, task_id=task)
 
 
 def this_command() -> str:

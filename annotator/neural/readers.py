@@ -17,6 +17,7 @@ from annotator.learning.network import Weights
 from annotator.neural.pieces import Pieces, Places, Splitter, by_window
 from annotator.neural.store import States, kept_windows, shared_store
 from annotator.nlp.encoder import REVISION, WIDTH, shared_encoder
+from annotator.progress import counted
 from annotator.text.sentences import Span
 from annotator.timeml.document import Document
 
@@ -69,7 +70,8 @@ class Reader(ABC):
 
     def _vectors(self, pieces: Pieces, spans: Sequence[Span]) -> Weights:
         vectors = np.zeros((len(spans), self.width), np.float32)
-        for window, held, means in by_window(pieces.cuts(), pieces.locate(spans)):
+        cuts = pieces.cuts()
+        for window, held, means in counted(by_window(cuts, pieces.locate(spans)), len(cuts), "encoding"):
             vectors[held] = means @ self._states(pieces.ids[window].tobytes()).astype(np.float32)
         return vectors
 

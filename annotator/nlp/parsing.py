@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from annotator.errors import ModelError
 from annotator.nlp.install import locate_pipeline
 from annotator.nlp.tokens import Sentence, Token
+from annotator.progress import counted
 from annotator.text.sentences import Span
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def parse_text(text: str, sentences: Sequence[Span], edges: Iterable[int] = ()) 
     cuts = {at for at in edges if 0 < at < len(text) and text[at - 1].isalnum() and text[at].isalnum()}
     tidied = [_tidy(text, span, cuts) for span in sentences]
     with _LOCK:
-        docs = _parse(string for string, _ in tidied)
+        docs = counted(_parse(string for string, _ in tidied), len(tidied), "parsing")
         return [
             _convert(doc, [offsets[token.idx] for token in doc])
             for doc, (_, offsets) in zip(docs, tidied, strict=True)

@@ -15,6 +15,7 @@ import numpy as np
 
 from annotator.learning.linear import Floats, LinearModel, Row
 from annotator.learning.network import Weights
+from annotator.progress import counted
 from annotator.relations.analysis import Analysis
 from annotator.relations.candidates import NodePair, PairKind, candidate_pairs, kind_of, orient
 from annotator.relations.estimates import Estimate, likeliest
@@ -85,7 +86,8 @@ class DocumentPairs:
 
     def for_choice(self, kind: PairKind, pairs: Sequence[NodePair]) -> "PairBatch":
         """Return the pairs with the features that bear on whether each is worth a link."""
-        return PairBatch(self, kind, pairs, list(map(self.choice_row, pairs)))
+        rows = map(self.choice_row, counted(pairs, len(pairs), f"weighing {kind} pairs"))
+        return PairBatch(self, kind, pairs, list(rows))
 
     def choice_row(self, pair: NodePair) -> list[str]:
         row = self.features.for_choice(*pair)
@@ -207,7 +209,8 @@ class PairEstimator(ABC):
                 worths |= {pair: w for pair, w in zip(pairs, found.tolist(), strict=True) if w >= threshold}
             batch = document.for_labels(kind, list(worths))
             spreads = self.probabilities(batch).tolist()
-            for (pair, worth), row, spread in zip(worths.items(), batch.rows, spreads, strict=True):
+            judged = zip(worths.items(), batch.rows, spreads, strict=True)
+            for (pair, worth), row, spread in counted(judged, len(worths), f"labelling {kind} pairs"):
                 probabilities = {label: p for label, p in zip(labels, spread, strict=True) if p}
                 if (signal := document.signal(pair)) and (allowed := policy.allowed_by(signal)):
                     probabilities = _obeying(allowed, probabilities)

@@ -1,13 +1,14 @@
 """Which links an export holds: a draft's own, less those that are outdated, and those that its scheme implies."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, islice
 
 from annotator.editing.draft import Draft
-from annotator.errors import InputError, ModelError
+from annotator.errors import InputError, ModelError, OutputError
 from annotator.formats.names import story_name
+from annotator.formats.timeml.scanner import MAX_ELEMENTS
 from annotator.proposals.listing import PairList, list_pairs
 from annotator.timeml.answers import Answers, arrange_answers, carried_over, with_answers
 from annotator.timeml.document import Document
@@ -18,6 +19,10 @@ from annotator.timeml.scheme import Scheme
 from annotator.timeml.sheet import Sheet
 from annotator.timeml.signals import signal_of
 from annotator.timeml.subordination import other_links
+
+
+class TooManyLinksError(OutputError):
+    """More links follow from a document's own than a file may hold."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +48,9 @@ def select_links(
 
     Conflicts and the answers to listed pairs are worked out as in the app. The links that `inferred` adds rest on
     links alone, so that any reader can check them.
+
+    Raises:
+        TooManyLinksError: the inferred links would make a file that tlinker refuses to read.
     """
     document, is_beside_table = draft.document, _is_beside_table(draft, scheme)
     listed = PairList() if is_beside_table else _listed(document, scheme)
@@ -73,7 +81,7 @@ def select_links(
             implied = {key for key, link in links.items() if not link.asserted}
             links = {key: link for key, link in links.items() if key not in implied}
     if inferred:
-        following = _following(undated().with_links(links))
+        following = _within_limit(document, links, _following(undated().with_links(links)))
         links |= {f"inferred {at}": link for at, link in enumerate(following)}
     answers = arrange_answers(document, scheme, links, listed.pairs if listed else None, inferred=inferred)
     answers = replace(answers, open=answers.open - len(implied), finished=draft.finished)
@@ -125,10 +133,22 @@ def _listed(document: Document, scheme: Scheme) -> PairList | None:
         return PairList(remark=f"Its pairs could not be listed, so no implied answer was added: {cause}")
 
 
-def _following(graph: TemporalGraph) -> list[Link]:
+def _within_limit(document: Document, links: Mapping[str, Link], following: Iterable[Link]) -> list[Link]:
+    """A long document implies millions of links, so the count stops at the limit."""
+    room = max(0, MAX_ELEMENTS - len(document.markup.elements) - len(links.keys() - document.links.keys()))
+    kept = list(islice(following, room + 1))
+    if len(kept) > room:
+        raise TooManyLinksError(
+            f"{document.name}: the links that follow would take it past the limit of {MAX_ELEMENTS:,} elements, and "
+            "tlinker could not read it again. Export it without them."
+        )
+    return kept
+
+
+def _following(graph: TemporalGraph) -> Iterator[Link]:
     """Return a link for each unlinked pair whose label follows from the others."""
     if not graph.scheme.has_own_labels:
-        return list(graph.inferred_links())
+        return graph.inferred_links()
     document, scheme = graph.document, graph.scheme
     ends = {end for constraint in graph.trusted for end in (constraint.source, constraint.target)}
     linked = sorted(
@@ -136,11 +156,11 @@ def _following(graph: TemporalGraph) -> list[Link]:
     )
     unlinked = (pair for pair in combinations(linked, 2) if pair_of(*pair) not in graph.by_pair)
     labels = ((pair, scheme.implied(graph.closure.relation(*pair))) for pair in unlinked)
-    return [
+    return (
         Link(source, label, target, Origin.INFERRED)
         for (source, target), label in labels
         if label and label != scheme.vague
-    ]
+    )
 
 
 def relabelled(links: Mapping[str, Link], answers: Answers) -> dict[str, Link]:

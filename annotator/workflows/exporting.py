@@ -23,7 +23,7 @@ from annotator.timeml.labels import MEANINGS, label_name
 from annotator.timeml.links import Link, Origin
 from annotator.timeml.scheme import Scheme
 from annotator.timeml.wording import count, some_of
-from annotator.workflows.export_links import select_links
+from annotator.workflows.export_links import TooManyLinksError, select_links
 from annotator.workflows.originals import original_files
 from annotator.workflows.output_paths import Download, Output, writer_for
 from annotator.workspace.assignments import TeamStatus, team_statuses
@@ -187,7 +187,7 @@ def prepare_exports(
 ) -> Iterator[Export]:
     """Do as `try_exports` does, but raise its errors."""
     for export in try_exports(workspace, numbers, owner, **options):
-        if isinstance(export, UnadjudicatedError):
+        if isinstance(export, OutputError):
             raise export
         yield export
 
@@ -199,7 +199,7 @@ def try_exports(
     *,
     scheme: Scheme | None = None,
     **options: Unpack[ExportOptions],
-) -> Iterator[Export | UnadjudicatedError]:
+) -> Iterator[Export | OutputError]:
     """Yield one owner's version of each document: by default the adjudicated one, or else the only one.
 
     It is in the labels of `scheme`, by default the workspace's.
@@ -213,7 +213,11 @@ def try_exports(
             yield UnadjudicatedError(workspace.source(number)[0], status)
             continue
         draft = load_draft(workspace, number, chosen)
-        selected = select_links(draft, own, scheme or own, **options)
+        try:
+            selected = select_links(draft, own, scheme or own, **options)
+        except TooManyLinksError as error:
+            yield error
+            continue
         yield Export(
             selected.answers.document,
             selected.links,

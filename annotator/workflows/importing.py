@@ -37,6 +37,7 @@ from annotator.workflows.tagging import (
     tag_document,
     with_date,
 )
+from annotator.workflows.tagging_ahead import AheadTagger
 from annotator.workspace.records import SOLE_ANNOTATOR, Listing
 from annotator.workspace.rounds import Rounds
 from annotator.workspace.store import DocumentStore, Log, Workspace
@@ -45,6 +46,8 @@ from annotator.workspace.store import DocumentStore, Log, Workspace
 _BATCH = 25
 # Tagging is slow, and neither the progress shown nor the work saved should lag far behind it.
 _BATCH_SECONDS = 0.5
+# About as much text as could be tagged in the time that a worker takes to load its models.
+_CHARACTERS_WORTH_WORKERS = 75_000
 OTHER_DATE = Defect(None, "It keeps the date that it has. You can change that on the document's screen.")
 _TWIN = "The workspace has another version of this story, {}. Both are kept."
 # A corpus may call every file "text.tml", and each comparison reads a document.
@@ -101,6 +104,7 @@ def import_documents(
     tagging: Tagging = Tagging.RAW_TEXT,
     *,
     any_language: bool = False,
+    workers: int = 1,
 ) -> Iterator[Imported | InputError]:
     """Store each readable file, and report on it once it is on disk. `day` dates what is tagged without one.
 
@@ -110,13 +114,15 @@ def import_documents(
 
     A text that is not English is not tagged and gets no proposals. With `any_language` it does, from now on, even
     if the workspace already has it.
+
+    Once tagging has proved slow, that many `workers` tag the remaining stories, each in a process of its own.
     """
     importer = _Importer(workspace, day, tagging, any_language)
     batch: list[_Ready | InputError] = []
     begun = time.monotonic()
-    for source in as_one_batch(found):
+    for source, tagged in importer.with_tags(as_one_batch(found), workers):
         try:
-            batch.append(source if isinstance(source, InputError) else importer.prepare(source))
+            batch.append(source if isinstance(source, InputError) else importer.prepare(source, tagged))
         except InputError as error:
             batch.append(error.kept())
         if len(batch) == _BATCH or time.monotonic() - begun > _BATCH_SECONDS:
@@ -138,12 +144,24 @@ class _Importer:
         self.settings, self.versions = workspace.settings(), _Versions(workspace)
         self.places: dict[int, Path] = {}
         self.has_no_tagger = False
+        self.characters_tagged = 0
 
     @cached_property
     def model(self) -> str:
         return Rounds(self.workspace).locate(self.settings.model) or DEFAULT_MODEL
 
-    def prepare(self, source: SourceFile) -> _Ready:
+    def with_tags(self, found: Iterator[Found], workers: int) -> Iterator[tuple[Found, bytes | None]]:
+        for source in found:
+            yield source, None
+            if workers > 1 and self.characters_tagged > _CHARACTERS_WORTH_WORKERS:
+                ahead = AheadTagger(self.model, self.day, self.any_language)
+                yield from ahead.run(found, self._is_new, workers)
+
+    def _is_new(self, source: SourceFile) -> bool:
+        with self.workspace.documents(write=False) as store:
+            return not store.with_content(source.identity or source.content)
+
+    def prepare(self, source: SourceFile, tagged_ahead: bytes | None = None) -> _Ready:
         """Do all the slow work, outside the transaction."""
         with confined_to(source.path):
             source = source.to_store(self.settings.scheme)
@@ -164,7 +182,11 @@ class _Importer:
             ready = _noting_language(_Ready(source, document, warnings), language)
         elif kinds:
             with confined_to(source.path):
-                tagged = as_if_read(self._tagged(source, document, kinds))
+                if tagged_ahead:
+                    tagged = read_document(tagged_ahead, document.name)
+                else:
+                    tagged = as_if_read(self._tagged(source, document, kinds))
+                    self.characters_tagged += len(document.text)
             warnings = tuple(warning for warning in tagged.warnings if warning != NO_DATE)
             ready = _Ready(source, tagged, warnings, undated=tagged.creation_time is None)
         elif not is_marked_finished(document.markup):

@@ -1,13 +1,18 @@
+import math
+import random
 from itertools import combinations, permutations
 
 import networkx as nx
+import pytest
 from hypothesis import given, settings
 
 from annotator.algebra import relations as r
 from annotator.algebra.algebras import ALGEBRAS
 from annotator.algebra.arrangement import arrange
 from annotator.algebra.closure import Closure
+from annotator.algebra.conflicts import MAX_CONFLICTS
 from annotator.algebra.explanation import explain
+from annotator.algebra.local_search import unsatisfied
 from annotator.algebra.matrices import Orders
 from annotator.algebra.points import PointGraph, is_consistent
 from annotator.algebra.relations import Constraint
@@ -63,6 +68,25 @@ def test_a_removal_is_as_small_as_trying_every_one_finds(network):
     hurried = fewest_removals(network, [0.5] * len(network), facts, seconds=0)
     assert exact.is_exact and hurried.at_least <= smallest == len(exact.positions) <= len(hurried.positions)
     assert all(is_consistent([*without(network, each.positions), *facts]) for each in (exact, hurried))
+
+
+@pytest.mark.parametrize("share", [0.02, 0.1])
+def test_in_a_dense_network_no_more_is_removed_than_was_reversed(share):
+    chance = random.Random(0)
+    ends = {f"e{n}": sorted(chance.sample(range(40), 2)) for n in range(60)}
+    by_order = {order: base for base, order in r.ENDPOINT_ORDERS.items()}
+    network = [
+        Constraint(a, by_order[tuple((x > y) - (x < y) for x in ends[a] for y in ends[b])], b)
+        for a, b in combinations(ends, 2)
+    ]
+    planted = chance.sample(range(len(network)), round(share * len(network)))
+    for at in planted:
+        network[at] = Constraint(network[at].target, network[at].relation, network[at].source)
+    removed = unsatisfied(network, [1] * len(network), math.inf)
+    assert len(removed) <= len(planted) and is_consistent(without(network, removed))
+    if len(planted) > MAX_CONFLICTS:
+        removal = fewest_removals(network, [0.5] * len(network), seconds=600)
+        assert removal.is_exact and MAX_CONFLICTS < len(removal.positions) <= len(planted)
 
 
 def test_one_believed_link_goes_before_two_doubted_ones():

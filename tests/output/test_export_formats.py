@@ -97,6 +97,20 @@ def test_implied_answers_are_written_once_and_never_outlive_their_premises(proje
     assert "1 inferred or proposed link that your edits outdated left out" in second.result.err
 
 
+def test_a_document_whose_inferred_links_pass_the_limit_is_refused_and_the_others_are_written(
+    run, tmp_path, monkeypatch
+):
+    workspace, out = Workspace(tmp_path / "workspace"), tmp_path / "out"
+    chain = story("ei1 BEFORE ei2", "ei2 BEFORE ei3", "ei3 BEFORE ei4")
+    store(workspace, chain, "long.tml")
+    store(workspace, story("ei1 BEFORE ei2", "ei2 BEFORE ei3"), "short.tml")
+    monkeypatch.setattr(export_links, "MAX_ELEMENTS", len(parse(chain).markup.elements) + 2)
+    result = run("export", "--workspace", workspace.folder, "--out", out, "--inferred")
+    assert result.code == 2 and "long.tml: the links that follow would take it past the limit" in result.err
+    assert [path.name for path in out.iterdir()] == ["short.tml"]
+    assert "ei1 BEFORE ei3" in claims(parse((out / "short.tml").read_bytes()).links)
+
+
 def test_imported_proposals_are_rows_unless_only_reviewed_links_are_wanted(project):
     made = project("dense", story(tail=tlink("ei4 AFTER ei3", 1, ' origin="tlinker:proposed"')))
     assert made.export("pairs.tsv", "--to", "table") == "story\te3\te4\tb\n"

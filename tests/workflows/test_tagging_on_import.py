@@ -10,6 +10,7 @@ from annotator.correction.editor import Editor
 from annotator.editing.edits import Action
 from annotator.formats.inputs import Tagging, find_uploaded_inputs
 from annotator.timeml.markables import Kind
+from annotator.workflows import importing
 from annotator.workflows.importing import Outcome, import_documents
 from annotator.workspace.store import Workspace
 from tests.support.batches import EVENTS_ONLY, RAW, SENTENCE, TIMES_ONLY
@@ -136,3 +137,25 @@ def test_other_tools_partial_output_is_completed(data, workspace, name, kind):
     assert add(workspace, files)[name].unsought
     document = stored(workspace, add(workspace, files, Tagging.ALL_MISSING)[name])
     assert {span.kind for span in document.markables.values() if not span.reviewed} == {kind}
+
+
+@pytest.mark.slow
+def test_workers_store_what_one_process_does_and_leave_known_stories_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr(importing, "_CHARACTERS_WORTH_WORKERS", 0)
+    files = {f"{n}.txt": f"Story {n}. {SENTENCE}".encode() for n in range(4)}
+    files |= {"empty.txt": b"", "linked.tml": story("ei1 BEFORE ei2").encode(), "last.txt": SENTENCE.encode()}
+    tagged_here, tag_document = [], importing.tag_document
+    monkeypatch.setattr(
+        importing, "tag_document", lambda *given: tagged_here.append(1) or tag_document(*given)
+    )
+
+    def imported(workers):
+        with closing(Workspace(tmp_path / str(workers))) as workspace:
+            list(import_documents(workspace, find_uploaded_inputs([("2.txt", files["2.txt"])])))
+            tagged_here.clear()
+            reports = list(import_documents(workspace, find_uploaded_inputs(files.items()), workers=workers))
+            contents = [workspace.source(listing.id) for listing in workspace.listings()]
+            return list(map(str, reports)), contents, len(tagged_here)
+
+    alone, shared = imported(1), imported(2)
+    assert alone[:2] == shared[:2] and (alone[2], shared[2]) == (4, 1)

@@ -6,7 +6,8 @@ import streamlit as st
 
 from annotator.app import rows
 from annotator.app.export import export_options, offer_exports
-from annotator.app.session import access, as_text, go_to_document, local_time, table_height
+from annotator.app.session import access, as_text, go_to_document, local_time, show_error, table_height
+from annotator.errors import OutputError
 from annotator.formats.names import safe_name
 from annotator.team import progress
 from annotator.team.progress import TALLY_COLUMNS
@@ -105,8 +106,12 @@ def _export_dialog() -> None:
     if name is None:
         return
     options = export_options()
-    with st.spinner("Checking…"):
-        exports, withheld = progress.work_of(access(), everyone[name], **options)
+    try:
+        with st.spinner("Checking…"):
+            exports, withheld = progress.work_of(access(), everyone[name], **options)
+    except OutputError as error:
+        show_error(error)
+        return
     if withheld:
         st.warning(f"Left out: {count(withheld, 'document')} that you have yet to finish yourself.")
     offer_exports(exports, f"{safe_name(name)}.zip")
