@@ -5,7 +5,8 @@ import time
 from dataclasses import replace
 
 from annotator.formats.timeml.writer import write_document
-from annotator.proposals.registry import DEFAULT_MODEL, load_estimator
+from annotator.learning.shipped import DEFAULT_MODEL
+from annotator.proposals.registry import load_estimator
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.labels import MEANINGS, inverse
 from annotator.timeml.scheme import LINKS_ONLY

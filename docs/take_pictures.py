@@ -16,7 +16,7 @@ from annotator.editing.edits import Action
 from annotator.formats.scheme_bundles import read_bundle
 from annotator.formats.schemes import preset
 from annotator.formats.sources import find_files, find_uploads
-from annotator.proposals.registry import DEFAULT_MODEL
+from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.workflows.importing import import_documents
 from annotator.workspace.store import Workspace
 from tests.support.browser import WINDOW, Screen, Server, chromium
