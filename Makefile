@@ -76,26 +76,16 @@ encoder-tagger: encoder
 TUNE := $(BIN)/tlinker tune $(DATA)/timeml/tbaq-cleaned --links $(DATA)/links --signals $(DATA)/timeml/timebank-1.1 \
 	--timelines $(DATA)/timeml/narrativetime --timelines $(DATA)/timeml/narrativetime-more.tar.gz --work build/checkpoints
 UNSEEN := --hold-out $(DATA)/links/tbaq-dev.txt
-SILVER := --text $(DATA)/timeml/te3-silver.tar.gz --words 330000
-WIKINEWS := --text $(DATA)/text/wikinews.jsonl.gz --words 150000
-TUNE_ENCODER := $(TUNE) --encoder --teacher build/teacher $(SILVER) $(WIKINEWS)
-TUNE_COMPACT := $(TUNE) --teacher build/teacher --text $(DATA)/text/wikipedia.jsonl.gz --words 170000 \
-	--text $(DATA)/text/oanc_slate.jsonl.gz --words 70000 $(WIKINEWS) $(SILVER)
 
-# The teacher never sees the development documents, so the shipped and the held-out models can share its lessons.
-build/teacher/manifest.json: | encoder
-	$(TUNE) --encoder $(UNSEEN) --out build/teacher
+compact-model: encoder
+	$(TUNE) --out models/compact
 
-compact-model: build/teacher/manifest.json
-	$(TUNE_COMPACT) --out models/compact
+encoder-model: encoder
+	$(TUNE) --encoder $(UNSEEN) --out models/encoder
 
-encoder-model: build/teacher/manifest.json
-	$(TUNE_ENCODER) --out models/encoder
-
-held-out-models: build/teacher/manifest.json
-	$(TUNE_COMPACT) $(UNSEEN) --out build/held-out/compact
-	$(TUNE_COMPACT) $(UNSEEN) --exact --out build/held-out/exact
-	$(TUNE_ENCODER) $(UNSEEN) --out build/held-out/encoder
+held-out-models: encoder
+	$(TUNE) $(UNSEEN) --out build/held-out/compact
+	$(TUNE) $(UNSEEN) --exact --out build/held-out/exact
 
 pilot-model: encoder
 	mkdir -p build

@@ -12,7 +12,7 @@ import streamlit as st
 from annotator.app.downloads import download, keep_focus_in_dialog, renew_downloads_on_reconnect
 from annotator.app.session import access, as_text
 from annotator.drawing.export import FORMATS, drawing
-from annotator.errors import OutputError
+from annotator.errors import OutputError, TlinkerError
 from annotator.formats.names import story_name
 from annotator.formats.output.choice import OutputFormat, comments_remark
 from annotator.formats.output.parts import Tally, Writer
@@ -55,6 +55,7 @@ def export_dialog(
 ) -> None:
     """The correction screen gives its `view`, whose filters the pictures follow, and the `owner` of its log."""
     options = export_options()
+    found: Sequence[Export | TlinkerError]
     with st.spinner(f"Checking {count(len(numbers), 'document')}…", show_time=True):
         try:
             found = (

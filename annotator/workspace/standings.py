@@ -1,8 +1,9 @@
 """How far a team has got with all its documents, counted and paged by the database."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -131,4 +132,5 @@ def tallies_by_person(database: Database) -> dict[str, Tally]:
         .group_by(people.c.id)
     )
     with database.reading() as connection:
-        return {row.id: Tally(*list(row)[1:]) for row in connection.execute(query)}
+        rows: Iterable[Sequence[Any]] = connection.execute(query)
+        return {person: Tally(*figures) for person, *figures in rows}
