@@ -13,9 +13,10 @@ from pathlib import Path
 from playwright.sync_api import Page, expect
 
 from annotator.editing.edits import Action
+from annotator.formats.inputs import find_uploaded_inputs
 from annotator.formats.scheme_bundles import read_bundle
 from annotator.formats.schemes import preset
-from annotator.formats.sources import find_files, find_uploads
+from annotator.formats.sources import find_files
 from annotator.learning.shipped import DEFAULT_MODEL
 from annotator.workflows.importing import import_documents
 from annotator.workspace.store import Workspace
@@ -73,7 +74,8 @@ def correction(stage: Stage) -> None:
 
 def spans(stage: Stage) -> None:
     text = body_of(parse(FERRY.read_bytes())).strip().encode()
-    list(import_documents(stage.workspace, find_uploads([("ferry-strike.txt", text)]), date(2023, 3, 16)))
+    found = find_uploaded_inputs([("ferry-strike.txt", text)])
+    list(import_documents(stage.workspace, found, date(2023, 3, 16)))
     accept(Screen(stage.page).open(stage.server), 9)
     stage.page.get_by_role("tab", name="Spans").click()
 
@@ -129,15 +131,17 @@ def tutorial(stage: Stage) -> None:
     page.get_by_role("button", name="Tag and open").click()
     screen.ready()
     stage.picture("tutorial-spans")
-    while screen.card.get_attribute("data-kind") != "proposal":
+    while screen.card.get_attribute("data-span"):
         screen.press("a")
+    screen.press("l")
+    expect(screen.card).to_have_attribute("data-kind", "proposal")
     stage.picture("tutorial-links")
     while screen.card.get_attribute("data-kind") == "proposal":
         screen.press("Enter")
     for word in ("visited", "flooded"):
         screen.span(word).click()
     screen.press("1")
-    expect(page.locator("#conflict-count")).to_contain_text("1 conflict")
+    expect(page.locator("#conflict-count")).to_contain_text("✕")
     stage.picture("tutorial-conflict")
     screen.press("u")
     page.get_by_role("tab", name="Timeline").click()
