@@ -111,7 +111,7 @@ def search(
         hits = _hits_in_files(query, _graphs(paths, rules, names, failures))
     else:
         corpus = _stored(workspace, annotator, bool(scheme or dates or during_as_inclusion or names))
-        described = corpus.describe(corpus.search(query).found())
+        described = corpus.read_hits(corpus.search(query).found())
         rules, hits = corpus.scheme, ((at.version.name, at.version.whose, hit) for at, hit in described)
     for path, whose, hit in hits:
         total += 1

@@ -1,8 +1,8 @@
 """A tuned encoder with its heads, and how a model's folder holds them."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from annotator.learning.folders import ModelFolder
 from annotator.neural.heads import MENTION, Heads
@@ -24,13 +24,17 @@ class TunedNetwork:
             raise ValueError("its heads were made for another encoder")
 
 
+_IN_USE: WeakValueDictionary[tuple[Path, int | None], TunedNetwork] = WeakValueDictionary()
+
+
 def load_network(folder: ModelFolder) -> TunedNetwork:
-    return _load(folder.path, folder.written_at())
+    """Return a folder's network. It is read once for as long as a tagger or a link model holds it."""
+    key = folder.path, folder.written_at()
+    network = _IN_USE[key] = _IN_USE.get(key) or _load(folder)
+    return network
 
 
-@lru_cache(maxsize=3)
-def _load(path: Path, _written_at: int | None) -> TunedNetwork:
-    folder = ModelFolder(path)
+def _load(folder: ModelFolder) -> TunedNetwork:
     reader: Reader
     if folder.manifest().settings["adapter"]:
         require_installed()

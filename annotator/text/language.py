@@ -22,12 +22,14 @@ _REFUSED = re.compile(
 def other_language(text: str) -> str | None:
     """Return the English name of a text's language, or None if the text counts as English.
 
-    A text counts as English if it is doubtful, if two fifths of it are English, or if it is only a few words in
-    Latin letters.
+    A text counts as English if it is doubtful, if two fifths of it are English, if it is only a few words in
+    Latin letters, or if it has no letter.
 
     >>> other_language("Die Fähre fuhr am Montag ab."), other_language("Crews left on Monday.")
     ('German', None)
     """
+    if not any(map(str.isalpha, text)):
+        return None
     may_be_english = bool(_LATIN_LETTER.search(text))
     is_reliable, size, found = pycld2.detect(
         _REFUSED.sub(" ", text), isPlainText=True, hintLanguage="en", bestEffort=not may_be_english

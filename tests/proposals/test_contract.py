@@ -164,7 +164,7 @@ def test_an_adopted_model_keeps_its_far_pairs_and_reasons_and_shares_out_coarse_
     assert chances == pytest.approx({"BEFORE": 0.6, "AFTER": 0.2, "IAFTER": 0.2})
 
 
-@pytest.mark.parametrize("text", [NEWS, ""], ids=["news", "empty"])
+@pytest.mark.parametrize("text", [NEWS, NEWS.partition(" Crews")[0], ""], ids=["news", "sentence", "empty"])
 def test_a_tagger_gives_valid_unreviewed_spans_in_order_also_when_adopted(tagger, text):
     document = untagged(text)
     sentences = parse_body(document)
@@ -174,10 +174,13 @@ def test_a_tagger_gives_valid_unreviewed_spans_in_order_also_when_adopted(tagger
     assert not any(span.reviewed for span in spans)
     adopted = AdoptedTagger(tagger)
     assert adopted.tag(document, sentences) == spans
+    # A tuned encoder reads a selection in its sentence alone, so a close call between classes may go the other way.
+    free = {"class": None} if len(sentences) > 1 else {}
     for event in (span for span in spans if span.kind is Kind.EVENT):
         assert not any(attribute_problem(*named, CHOICES[Kind.EVENT]) for named in event.attributes.items())
         for describer in (tagger, adopted):
-            assert describer.describe_event(sentences, event.start, event.end) == event.attributes
+            described = describer.describe_event(sentences, event.start, event.end)
+            assert described | free == event.attributes | free
 
 
 def test_a_round_on_the_toy_tagger_learns_spans_and_keeps_the_rest(run, toy, tmp_path):

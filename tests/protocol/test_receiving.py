@@ -19,7 +19,7 @@ SKIP = {"action": "skip", "source": "ei1", "target": "ei2"}
 
 
 def test_every_action_has_one_frozen_type():
-    assert REQUEST_TYPES.keys() == set(Action) - {Action.REFUSED, Action.IMPORT_LINKS}
+    assert REQUEST_TYPES.keys() == set(Action) - {Action.REFUSED, Action.IMPORT_LINKS, Action.MEND}
     for action, request_type in REQUEST_TYPES.items():
         request = ask(action)
         assert type(request) is request_type and request.action is action

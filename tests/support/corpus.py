@@ -37,7 +37,7 @@ def in_words(hit):
 
 def find(visitor, **fields):
     corpus = indexed(visitor)
-    described = corpus.describe(corpus.search(Query(**fields)).found())
+    described = corpus.read_hits(corpus.search(Query(**fields)).found())
     return [f"{at.version.whose}: {in_words(hit)}".removeprefix(": ") for at, hit in described]
 
 

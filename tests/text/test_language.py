@@ -43,6 +43,7 @@ def test_another_language_is_named(text, language):
         f"{ENGLISH} {GERMAN}",
         "",
         "2024-03-05 12:30",
+        "\u0301.",
         "HAVANA (AP) --",
         "Malaysia finished sixth.",
         "Pt c/o SOB x3 days, POD#2, q8h, BID.",

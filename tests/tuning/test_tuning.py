@@ -108,7 +108,7 @@ def test_every_stage_runs_and_a_second_run_repeats_none(run, tiny_base, tiny_mod
     words = ("tune", LINKED, "--base", tiny_base, "--out", tmp_path / "m", "--pairs", tmp_path / "pairs")
     words += ("--dated", tmp_path / "text.txt", "--teacher", tiny_model, "--text", tmp_path / "text.txt")
     first = run(*words, "--timelines", LINKED)
-    assert "after being taught by tiny" in first.out
+    assert "after being taught by “tiny”" in first.out
     assert all(f"{stage}: step" in first.err for stage in ("pretraining", "teaching", "tuning"))
     heads = (tmp_path / "m" / "heads.npz").read_bytes()
     second = run(*words, "--timelines", LINKED)

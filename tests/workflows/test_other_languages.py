@@ -31,6 +31,8 @@ from tests.support.protocol import Tab
 from tests.support.rounds import links, write_corpus
 from tests.support.team import Team
 
+# The default model rightly finds next to nothing in German, so it could not show that insisting works.
+EAGER = "linear"
 CYCLE = ("ei1 BEFORE ei2", "ei2 BEFORE ei4", "ei4 BEFORE ei1")
 
 
@@ -67,7 +69,7 @@ def test_annotate_leaves_it_untagged_and_goes_on_with_the_batch(run):
 
 
 def test_annotate_can_insist(run):
-    result = run("annotate", "fähre.txt", "marked.tml", "--out", "out", "--any-language")
+    result = run("annotate", "fähre.txt", "marked.tml", "--out", "out", "--any-language", "--model", EAGER)
     assert "English" not in result.err
     assert kinds(annotator.read("out/fähre.tml")) and len(annotator.read("out/marked.tml").links) > 2
 
@@ -109,8 +111,8 @@ def test_the_python_api_warns_and_can_insist():
         assert annotator.propose(parse(german())) == []
     assert [warning.filename for warning in caught] == [__file__, __file__]
     assert not kinds(left) and left.creation_time and "German" in str(left.warnings[0])
-    assert kinds(annotator.tag(GERMAN, any_language=True))
-    assert annotator.propose(parse(german()), any_language=True)
+    assert kinds(annotator.tag(GERMAN, model=EAGER, any_language=True))
+    assert annotator.propose(parse(german()), model=EAGER, any_language=True)
 
 
 @pytest.mark.usefixtures("installed_lab")
@@ -125,6 +127,7 @@ def test_a_labs_own_model_is_given_any_language(workspace):
 
 
 def test_importing_again_can_insist_and_keeps_the_same_documents(run, workspace):
+    workspace.change_settings(model=EAGER)
     for _ in range(2):
         result = run("import", "fähre.txt", "marked.tml", "--workspace", "workspace")
         assert result.code == 0 and "2 documents are not in English (German)" in result.err
@@ -139,6 +142,7 @@ def test_importing_again_can_insist_and_keeps_the_same_documents(run, workspace)
 
 
 def test_insisting_at_the_first_import_survives_a_backup(run, workspace):
+    workspace.change_settings(model=EAGER)
     run("import", "marked.tml", "--workspace", "workspace", "--any-language")
     run("backup", "copy.zip", "--workspace", "workspace")
     run("restore", "copy.zip", "--workspace", "restored")

@@ -76,9 +76,12 @@ def add(workspace, name, content, day=None):
 @example(AWKWARD_TEXT, DAY)
 @example("Talks\fended\x00 last week\ud83c", None)
 @example("rain " * 500, DAY)
+@example("\u1200", None)
 def test_a_draft_is_valid_has_exactly_the_text_and_reads_back_equal(schema, tmp_path_factory, text, day):
     source = from_text(f"{text}.", day=day)
-    report, content = annotating.Annotator()._annotate(source, tmp_path_factory.getbasetemp())
+    report, content = annotating.Annotator(any_language=True)._annotate(
+        source, tmp_path_factory.getbasetemp()
+    )
     tree = etree.fromstring(content)
     schema.assertValid(tree)
     expected = re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", " ", f"{text}.")

@@ -82,7 +82,7 @@ def show(corpus: StoredCorpus, listing: Listing) -> None:
     mending.show_latest()
     page = listing.fetch(part)
     with st.container(key="rows"):
-        for found, hit in corpus.describe(page):
+        for found, hit in corpus.read_hits(page):
             _row(listing, ticks, found, hit)
 
 

@@ -150,7 +150,7 @@ class StoredCorpus:
         sizes = [(version, size) for version in versions if (size := hits.get(version.log))]
         return Results(sizes, lambda logs: self.index.hits(matcher, logs))
 
-    def describe(self, found: Iterable[Found]) -> Iterator[tuple[Found, Hit]]:
+    def read_hits(self, found: Iterable[Found]) -> Iterator[tuple[Found, Hit]]:
         """Read the hits in their documents. One that has gone since it was found is left out."""
         latest: tuple[LogName, Draft] | None = None
         for place in found:

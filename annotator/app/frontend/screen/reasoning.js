@@ -23,9 +23,11 @@ export function renderConflicts(node, session, text) {
   for (const button of node.querySelectorAll(".repair"))
     button.toggleAttribute("disabled", session.finished || session.pending.length > 0);
   const links = conflicts.flatMap((conflict) => conflict.links);
+  // A link can stand in several conflicts, and only its first row is brought into view.
+  const first = links.findIndex((link) => isInFocus(link, session));
   node.querySelectorAll(".clash > :first-child").forEach((button, at) => {
     const current = String(isInFocus(links[at], session));
-    if (current === "true" && button.ariaCurrent !== current) button.scrollIntoView({ block: "nearest" });
+    if (at === first && button.ariaCurrent !== current) button.scrollIntoView({ block: "nearest" });
     button.ariaCurrent = current;
   });
 }
