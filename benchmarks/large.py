@@ -111,6 +111,8 @@ def main() -> None:
                 for key in KEYS * 2:
                     if not screen.question()[1] or screen.card.get_attribute("data-kind") in ("", "link"):
                         screen.press("Escape")
+                    if not screen.question()[1]:
+                        break
                     times.append(time_key(page, key, bare=False))
                 print(f"  next question             {spread([each[0] for each in times])}")
                 print(f"  saved, checked and drawn  {spread([each[1] for each in times])}")
