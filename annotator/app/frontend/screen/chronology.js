@@ -1,11 +1,13 @@
 import { entriesOf } from "./arranging.js";
-import { count, el, findAll, refill, targetOf } from "./dom.js";
+import { count, el, fill, findAll, refill, targetOf } from "./dom.js";
 import { linkWords } from "./links.js";
 
 const ALSO = "Also, in an order of their own:";
 // A drop near a row's top or bottom edge means above it or below it. These are the positions of those options.
 const [BELOW, ABOVE, ONTO] = [0, 1, 2];
 const EDGE = 0.3;
+// Rows get their words a slice at a time, around the cursor first, so that a long chronology does not hold up the page.
+const [FIRST_SLICE, SLICE, PAUSE_MS] = [60, 300, 50];
 
 /** This panel draws the chronology, and under it what a move would do. */
 export class ChronologyPane {
@@ -15,6 +17,8 @@ export class ChronologyPane {
   rows = new Map();
   /** @type {[node: HTMLElement, className: string][]} */
   marked = [];
+  /** @type {[row: HTMLElement, entry: Wire.Entry][]} These rows have their places, but no words yet. */
+  blank = [];
   /** @type {{ version?: string, cursor?: HTMLElement }} */
   shown = {};
 
@@ -92,6 +96,7 @@ export class ChronologyPane {
   render() {
     const { arranging, text } = this;
     const version = `${arranging.stamp} ${text.version}`;
+    const slice = this.sections.size ? SLICE : FIRST_SLICE;
     if (arranging.chronology && version !== this.shown.version) this.#draw(arranging.chronology);
     this.shown.version = version;
     for (const [node, name] of this.marked.splice(0)) node.classList.remove(name);
@@ -101,6 +106,7 @@ export class ChronologyPane {
     const sides = active ? [] : [this.#mark(focus?.source, "a"), this.#mark(focus?.target, "b")];
     const key = active && (cursor?.mention ?? `#${cursor?.heading}`);
     const row = this.#mark(key, "cursor") ?? sides.find(Boolean);
+    this.#addWords(slice, row);
     if (move?.to && arranging.homes.has(key || "") && choice < ONTO)
       this.#mark(key, choice === ABOVE ? "above" : "below");
     if (row !== this.shown.cursor && !this.dragging) row?.scrollIntoView({ block: "nearest" });
@@ -186,20 +192,34 @@ export class ChronologyPane {
   }
 
   /** @param {Wire.Entry} entry */
-  #entry({ mentions, note, after, before, proposed }) {
+  #entry(entry) {
+    const classes = entry.proposed ? "entry proposed" : "entry";
+    const row = el("p", { class: classes, "data-mention": entry.mentions[0], draggable: "true" });
+    this.blank.push([row, entry]);
+    return row;
+  }
+
+  /** @param {number} size @param {HTMLElement | undefined} around */
+  #addWords(size, around) {
     const { text } = this;
-    const remarks = [
-      note,
-      after && `begins after “${text.phrase(after)}”`,
-      before && `begins before “${text.phrase(before)}”`,
-    ].filter(Boolean);
-    return el(
-      "p",
-      { class: proposed ? "entry proposed" : "entry", "data-mention": mentions[0], draggable: "true" },
-      el("span", { class: "tick", title: "Select (Space, or Shift and click)" }),
-      text.label(...mentions),
-      remarks.length > 0 && el("small", {}, remarks.join("; ")),
-    );
+    const blank = this.blank.filter(([row]) => row.isConnected);
+    const middle = blank.findIndex(([row]) => row === around);
+    const start = Math.max(0, Math.min(middle - size / 2, blank.length - size));
+    for (const [row, { mentions, note, after, before }] of blank.splice(start, size)) {
+      const remarks = [
+        note,
+        after && `begins after “${text.phrase(after)}”`,
+        before && `begins before “${text.phrase(before)}”`,
+      ].filter(Boolean);
+      fill(row, [
+        el("span", { class: "tick", title: "Select (Space, or Shift and click)" }),
+        text.label(...mentions),
+        remarks.length > 0 && el("small", {}, remarks.join("; ")),
+      ]);
+    }
+    this.blank = blank;
+    clearTimeout(this.timer);
+    if (blank.length) this.timer = setTimeout(() => this.#addWords(SLICE, this.shown.cursor), PAUSE_MS);
   }
 
   #drawMove() {
