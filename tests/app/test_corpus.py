@@ -76,6 +76,7 @@ def test_one_key_goes_from_hit_to_hit_across_documents_and_the_search_is_kept(ap
     page.goto(f"{app.url}/corpus?relation=BEFORE")
     expect(page.get_by_text("4 links", exact=True)).to_be_visible()
     expect(page.locator(".hit", has_text="Owners")).to_have_count(1)
+    expect(page.get_by_role("button", name="a.tml")).to_have_count(3)
     page.get_by_role("button", name="a.tml").nth(1).click()
     expect(page.locator("#hits")).to_contain_text("Hit 2 of 4")
     expect(screen.card).to_have_attribute("data-relation", "BEFORE")

@@ -26,5 +26,5 @@ def test_predictions_are_the_proposals_and_ours_mix_in_only_on_request(app, page
     menu.select_option(label=f"Model: {MODEL} + linear")
     expect(screen.card).to_contain_text("Proposal by linear")
     menu.select_option(label=f"Model: {MODEL}")
-    expect(screen.card).to_contain_text("No questions left")
+    expect(screen.ready().card).to_contain_text("No questions left")
     assert (app.workspace.settings().model, app.workspace.settings().mix_predictions) == ("linear", False)

@@ -132,7 +132,7 @@ def test_the_encoder_chooses_markers(run, tmp_path):
 def test_without_the_extra_the_user_is_told_how_to_get_it(run, tmp_path, monkeypatch):
     monkeypatch.setattr(encoder, "is_installed", lambda: False)
     registry._load.cache_clear()
-    networks._load.cache_clear()
+    networks._IN_USE.clear()
     with pytest.raises(ModelError, match=r'pip install "\.\[encoder\]"'):
         load_estimator("encoder")
     assert model_cautions()["encoder"]["usable"] is False

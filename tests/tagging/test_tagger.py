@@ -111,7 +111,7 @@ def test_models_without_a_tagger_get_the_linear_one(tmp_path, monkeypatch):
     monkeypatch.setattr(encoder, "is_installed", lambda: False)
     registry._load.cache_clear()
     registry.shipped_tagger.cache_clear()
-    networks._load.cache_clear()
+    networks._IN_USE.clear()
     for model in ("encoder", str(SHIPPED / "encoder")):
         with pytest.raises(ModelError, match="pip install"):
             load_tagger(model)

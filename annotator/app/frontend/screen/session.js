@@ -102,7 +102,8 @@ export class Session {
 
   /** Whether the questions of the chosen model are still to come. */
   get estimating() {
-    return (this.state.estimating && !this.team?.merge) || this.settings?.model !== undefined;
+    const isChanging = this.settings?.model !== undefined || this.settings?.mix !== undefined;
+    return (this.state.estimating && !this.team?.merge) || isChanging;
   }
 
   /** Whether the questions of the chosen mode are still to come. */
