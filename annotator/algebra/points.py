@@ -134,6 +134,31 @@ class PointGraph:
             if number[a] == number[b] and number[a + 1] == number[b + 1]
         ]
 
+    def entangled_with(self, first: str, second: str) -> set[str]:
+        """Return the intervals that could be in a contradiction with a new constraint on these two.
+
+        Such a contradiction is a cycle, so they have a point on a path from the pair's points back to those points.
+        """
+        ends = {self.starts[name] + end for name in (first, second) if name in self.starts for end in (0, 1)}
+        leading_back = set(ends)
+        for component in self.components:
+            if any(
+                point in leading_back or any(edge[0] in leading_back for edge in self.edges[point])
+                for point in component
+            ):
+                leading_back.update(component)
+        reached, frontier = set(ends), list(ends)
+        while frontier:
+            found = ({edge[0] for edge in self.edges[frontier.pop()]} & leading_back) - reached
+            reached |= found
+            frontier += found
+        # Two intervals that must differ may lack only one more equality, anywhere in the graph.
+        if self.distinct:
+            reached.update(*(component for component in self.components if len(component) > 1))
+        return {first, second} | {
+            name for name, at in self.starts.items() if at in reached or at + 1 in reached
+        }
+
     def is_consistent(self) -> bool:
         return not self.cyclic_components() and not self.collapsed_pairs()
 

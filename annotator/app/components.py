@@ -1,8 +1,4 @@
-"""The app's code that runs in the browser.
-
-The three components of the correction screen are apart so that an edit sends only what changed: the drawing library
-and the text are mounted once, and only the invisible channel is mounted again.
-"""
+"""The app's code that runs in the browser."""
 
 import json
 from functools import cache
@@ -36,11 +32,6 @@ def screen() -> ComponentRenderer:
         css="\n".join(_read(path) for path in sorted((_FRONTEND / "styles").glob("*.css"))),
         js=f"const SOURCES = {json.dumps(modules)};\n{_read(_FRONTEND / 'loader.js')}",
     )
-
-
-@cache
-def channel() -> ComponentRenderer:
-    return st.components.v2.component("tlinker_channel", js=_read(_FRONTEND / "channel.js"))
 
 
 def run_script(name: str) -> None:

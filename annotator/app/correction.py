@@ -1,19 +1,15 @@
-"""The correction screen. The browser draws it; this mounts it and passes messages."""
+"""The correction screen. This mounts it, and the browser draws it from what `exchange` replies."""
 
-import logging
-from contextlib import nullcontext, suppress
-from typing import Any
+from contextlib import nullcontext
 
 import streamlit as st
 
-from annotator.app import components
+from annotator.app import components, exchange
 from annotator.app.corpus.walks import current_stop
 from annotator.app.export import export_dialog
-from annotator.app.session import access, as_text, discreet, go_to_document
-from annotator.errors import AccessError, TlinkerError
-from annotator.protocol import messages
+from annotator.app.session import access, as_text, go_to_document, home
+from annotator.errors import AccessError
 from annotator.protocol.text_view import document_view
-from annotator.workspace.database import OutageError
 from annotator.workspace.records import ADJUDICATION
 
 
@@ -33,21 +29,19 @@ def show(number: int, owner: str | None = None) -> None:
     with st.spinner("Merging the annotators' work…") if is_merging else nullcontext():
         permit, review, _ = visitor.review(number, permit.owner)
     components.drawing_library()(key="vis")
-    address = {"workspace": visitor.outbox, "document": number, "log": permit.owner}
-    key = f"{visitor.outbox}-{number}-{permit.owner}"
     stop = current_stop(number, permit.owner)
-    view = (
-        document_view(review.document, review.scheme)
-        | address
-        | {"id": number, "hit": stop and stop.view(review)}
-    )
-    result = components.screen()(key=f"screen-{key}", data=view, on_command_change=lambda: None)
-    _channel(address, f"channel-{key}")
-    match result.get("command"):
+    view = document_view(review.document, review.scheme) | {
+        "address": home() + exchange.PATH,
+        "workspace": visitor.outbox,
+        "id": number,
+        "log": permit.owner,
+        "hit": stop and stop.view(review),
+    }
+    key = f"screen-{visitor.outbox}-{number}-{permit.owner}"
+    asked = components.screen()(key=key, data=view, on_command_change=lambda: None).get("command") or {}
+    match asked.get("name"):
         case "export":
-            export_dialog([number], _message(f"channel-{key}").get("view"), permit.owner)
-        case "use-models" | "stop-models" as command:
-            _choose_models(number, wanted=command == "use-models")
+            export_dialog([number], asked.get("view"), permit.owner)
         case "documents" if stop:
             stop.leave()
             st.rerun()
@@ -61,40 +55,3 @@ def show(number: int, owner: str | None = None) -> None:
             next_owner = ADJUDICATION if permit.owner == ADJUDICATION else None
             go_to_document(visitor.next_unfinished(permit), next_owner)
             st.rerun()
-
-
-def _choose_models(number: int, *, wanted: bool) -> None:
-    """Use the English models on a document that is not English, or stop. The channel's next reply has the result."""
-    try:
-        note = access().use_english_models(number, wanted=wanted)
-    except TlinkerError as error:
-        note = discreet(error)
-    if note:
-        st.toast(as_text(note), duration="long")
-
-
-def _message(key: str) -> dict[str, Any]:
-    return (st.session_state.get(key) or {}).get("message") or {}
-
-
-def _receive(key: str) -> None:
-    # Whoever is signed out gets no receipt, so their edits wait in the browser. The reply tells them why.
-    with suppress(TlinkerError):
-        st.session_state["outcome"] = messages.receive(access(), _message(key))
-
-
-@st.fragment
-def _channel(address: dict[str, Any], key: str) -> None:
-    outcome = st.session_state.pop("outcome", {"receipts": [], "error": None})
-    try:
-        data = messages.reply(access(), address["document"], address["log"], _message(key)) | outcome
-    except OutageError as error:
-        # A tab that gets no answer has the whole page run again, which would take the screen away.
-        data = {"receipts": outcome["receipts"], "error": str(error), "answers": _message(key).get("id")}
-    except TlinkerError as error:
-        data = {"receipts": outcome["receipts"], "error": str(error)}
-    except Exception as error:  # Streamlit's own report would be hidden behind the screen
-        logging.getLogger(__name__).exception("Showing document %s failed", address["document"])
-        problem = f"tlinker failed to show this view ({error!r}). What was saved is safe; reload the page."
-        data = {"receipts": outcome["receipts"], "error": problem}
-    components.channel()(key=key, data=address | data, on_message_change=lambda: _receive(key))

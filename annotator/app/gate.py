@@ -12,7 +12,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from annotator.access import Access
 from annotator.addresses import is_cross_site
-from annotator.app import entrance
+from annotator.app import entrance, exchange
 from annotator.app.session import OWN_LINK, admitted, home, is_at_this_machine
 from annotator.errors import AccessError, TlinkerError
 from annotator.workspace.database import OutageError
@@ -79,6 +79,8 @@ async def _answer(request: Request) -> Response | None:
     if path.startswith(_PUBLIC):
         return None
     try:
+        if path == exchange.PATH:
+            return await exchange.answer(request, local=_is_local(request))
         if path.startswith(_JOIN):
             from annotator.app.team import sign_in
 

@@ -5,7 +5,7 @@ from itertools import chain
 
 from annotator.algebra.closure import Closure
 from annotator.algebra.points import PointGraph
-from annotator.algebra.relations import AFTER, ANYTHING, BEFORE, Constraint, Relation
+from annotator.algebra.relations import ANYTHING, Relation
 from annotator.editing.changes import chosen_links, overwrite
 from annotator.timeml.graph import TemporalGraph
 from annotator.timeml.links import Link, Origin, pair_of
@@ -21,10 +21,13 @@ def clashing_labels(
     on_pair = {own: graph.links[own] for own in graph.by_pair.get(pair_of(source, target), ())}
     replaced = chosen_links(on_pair, key)
     if graph.conflicts or not replaced.keys().isdisjoint(graph.claims):
-        others = [claim for own, claim in graph.claims.items() if own not in replaced]
-        points = PointGraph(enumerate([*others, *graph.facts]))
+        entangled = graph.all_points.entangled_with(source, target)
+        others = chain((claim for own, claim in graph.claims.items() if own not in replaced), graph.facts)
+        points = PointGraph(
+            enumerate(claim for claim in others if claim.source in entangled and claim.target in entangled)
+        )
         if not points.is_consistent():
-            return _by_trial(graph, source, target, labels, replaced)
+            return _by_trial(graph, source, target, labels, replaced, entangled)
         closure = Closure(points)
     else:
         closure = graph.closure
@@ -33,10 +36,14 @@ def clashing_labels(
 
 
 def _by_trial(
-    graph: TemporalGraph, source: str, target: str, labels: Iterable[str], replaced: dict[str, Link]
+    graph: TemporalGraph,
+    source: str,
+    target: str,
+    labels: Iterable[str],
+    replaced: dict[str, Link],
+    entangled: set[str],
 ) -> list[str]:
     """Where other links contradict each other, nothing follows from them, so each answer has to be tried."""
-    entangled = _entangled(graph, source, target)
     nearby = {key: link for key, link in graph.links.items() if entangled.issuperset(link.pair)}
     is_dense = len(nearby) > _MOST_LINKS_TRIED
     possible = graph.closure_without(replaced).relation(source, target) if is_dense else ANYTHING
@@ -55,11 +62,3 @@ def _by_trial(
         if graph.meanings[label] not in verdicts:
             verdicts[graph.meanings[label]] = clashes(label)
     return [label for label in labels if verdicts[graph.meanings[label]]]
-
-
-def _entangled(graph: TemporalGraph, source: str, target: str) -> set[str]:
-    """The mentions that could be on a cycle, whatever is said of the pair. No other has a part in a conflict."""
-    both_ways = Constraint(source, BEFORE, target), Constraint(source, AFTER, target)
-    points = PointGraph(enumerate(chain(graph.claims.values(), graph.facts, both_ways)))
-    tied = {point for component in points.components if len(component) > 1 for point in component}
-    return {mention for mention, start in points.starts.items() if start in tied or start + 1 in tied}

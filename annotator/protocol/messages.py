@@ -3,6 +3,7 @@
 A tab sends its whole outbox, and sends it again until each request has a receipt. A receipt means "on disk".
 """
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
@@ -52,14 +53,32 @@ _RECOMPUTING = (
 )
 _ENVELOPE = TypeAdapter(_Envelope)
 _VALIDATORS = {action: TypeAdapter(request_type) for action, request_type in REQUEST_TYPES.items()}
+_ELSEWHERE = (
+    "This tab was opened by someone else, or on another workspace. Its edits are kept in this browser, "
+    "and will be saved when that person opens that workspace here again."
+)
+
+
+def exchange(access: Access, message: Mapping[str, Any]) -> Json:
+    """Carry out a message and describe its document. If the description fails, the receipts still go back."""
+    # A tab that was left open reaches whatever is next served on its port, with the browser's latest sign-in.
+    if message["workspace"] != access.outbox:
+        return {"receipts": [], "error": _ELSEWHERE}
+    outcome: Json = {"receipts": []}
+    try:
+        outcome = receive(access, message)
+        return reply(access, message["document"], message["log"], message) | outcome
+    except TlinkerError as error:
+        return outcome | {"error": str(error)}
+    except Exception as error:  # the person must be told, whatever the fault
+        logging.getLogger(__name__).exception("Showing document %s failed", message["document"])
+        problem = f"tlinker failed to show this view ({error!r}). What was saved is safe; reload the page."
+        return outcome | {"error": problem}
 
 
 def receive(access: Access, message: Mapping[str, Any]) -> Json:
     """Carry out a message, and return the receipts for as much of it as is now saved."""
     receipts: list[Json] = []
-    # A tab that was left open reconnects to whatever is next served on its port.
-    if message.get("workspace") != access.outbox:
-        return {"receipts": receipts, "error": None}
     readable = []
     for record in message.get("requests", []):
         try:
@@ -74,7 +93,21 @@ def receive(access: Access, message: Mapping[str, Any]) -> Json:
         _change_settings(access, message.get("settings") or {})
     except TlinkerError as error:
         return {"receipts": receipts, "error": str(error)}
-    return {"receipts": receipts, "error": None}
+    return {"receipts": receipts, "error": None} | _choose_models(access, message)
+
+
+def _choose_models(access: Access, message: Mapping[str, Any]) -> Json:
+    """Use the English models on a document that is not English, or stop, if the message asks for that.
+
+    A failure is only a notice, because the tab would repeat the message after an error.
+    """
+    wanted = (message.get("settings") or {}).get("anyLanguage")
+    if not isinstance(wanted, bool):
+        return {}
+    try:
+        return {"notice": access.use_english_models(message["document"], wanted=wanted)}
+    except TlinkerError as error:
+        return {"notice": str(error)}
 
 
 def _read(record: object) -> tuple[tuple[int, str | None], Request]:
@@ -122,7 +155,6 @@ def reply(access: Access, number: int, owner: str, message: Mapping[str, Any]) -
         "phrases": phrase_news(review.phrases, held) | {"pending": run.phrases is None},
         "span": span_links(review, view.get("span")),
         "team": team_view(access, permit, review),
-        "answers": message.get("id"),
         "model": review.settings.model,
         "models": list(dict.fromkeys([*access.selectable_models(), review.settings.model, ""])),
         "predictions": _predictions(review),

@@ -63,7 +63,8 @@ class TemporalGraph:
                 if link.asserted and (relation := self.meaning(link)) != ANYTHING:
                     self.claims[key] = Constraint(link.source, relation, link.target)
         keys, constraints = list(self.claims), [*self.claims.values(), *self.facts]
-        points = PointGraph(enumerate(constraints))
+        self.all_points = points = PointGraph(enumerate(constraints))
+        """This has the constraints that are in conflicts too."""
         watched = {at for at, key in enumerate(keys) if key in watch}
         diagnosis = find_conflicts(
             constraints, limit=limit, watch=watched, facts=range(len(keys), len(constraints)), graph=points
@@ -78,13 +79,13 @@ class TemporalGraph:
             constraint for at, constraint in enumerate(constraints) if at not in diagnosis.excluded
         ]
         self.trusted_keys = [key for at, key in enumerate(keys) if at not in diagnosis.excluded]
-        self._all_points = None if diagnosis.excluded else points
+        self._trusts_all = not diagnosis.excluded
         self.watch = watch
 
     @cached_property
     def points(self) -> PointGraph:
         """Of the trusted constraints."""
-        return self._all_points or PointGraph(enumerate(self.trusted))
+        return self.all_points if self._trusts_all else PointGraph(enumerate(self.trusted))
 
     @cached_property
     def closure(self) -> Closure:

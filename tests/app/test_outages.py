@@ -13,8 +13,8 @@ from tests.support.browser import Server
 from tests.support.relay import Relay
 from tests.support.team import Team
 
-# After six seconds without an answer, a tab has the whole page run again.
-OUTAGE_MS = 8000
+# This is long enough for a tab to try again twice.
+OUTAGE_MS = 4000
 
 
 @pytest.fixture

@@ -20,9 +20,9 @@ addEventListener("keydown", ({ key }) => window.card && witnessed.push({ key, ..
 """
 # Holds back what the tab sends, as a slow network would, until `release` lets some through.
 DELAY = """
-const send = WebSocket.prototype.send;
+const send = XMLHttpRequest.prototype.send;
 window.held = null;
-WebSocket.prototype.send = function (data) {
+XMLHttpRequest.prototype.send = function (data) {
   if (window.held) window.held.push(() => send.call(this, data));
   else send.call(this, data);
 };
@@ -209,15 +209,15 @@ def test_an_open_tab_sends_its_keys_when_its_own_workspace_comes_back(app, new_a
     ]
     stranger.port = app.port
     with stranger:
-        expect(page.locator("#name")).to_have_text([re.compile("stranger")])
-        screen.ready().link("ei1", "1", "ei4")
-        assert stranger.answers(number) == [("ei1", "BEFORE", "ei4")]
+        expect(page.locator("#notices")).to_contain_text("on another workspace")
+        expect(page.locator("#saved")).to_have_text("1 edit not saved yet, kept in this browser")
+        assert stranger.answers(number) == []
 
     app.start()
-    expect(page.locator("#name")).to_have_text([re.compile("story")])
-    expect(page.locator("#progress")).to_contain_text("1 of")
     screen.saved()
     assert app.answers(number) == [("ei3", "BEFORE", "ei4")]
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert b'relatedToEventInstance="ei4"' in screen.download()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can cap a running process")

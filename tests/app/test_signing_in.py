@@ -1,4 +1,5 @@
 import http.client
+import json
 
 import pytest
 from playwright.sync_api import expect
@@ -8,6 +9,7 @@ from websockets.sync.client import connect
 from annotator.addresses import is_local
 from tests.app.conftest import App
 from tests.app.stories import CHAIN
+from tests.support.protocol import Tab
 from tests.support.team import Team
 
 SIGNED_OUT = "You are not signed in"
@@ -87,6 +89,33 @@ def test_a_link_becomes_a_guarded_cookie_however_often_it_is_opened(served):
     assert opens_socket(served, Cookie=cookie)
     assert not opens_socket(served, f"http://127.0.0.1:{served.port + 1}", Cookie=cookie)
     assert fetch(served, "/own-link", "POST", Cookie=cookie).status == 403
+
+
+def test_a_message_is_taken_only_from_its_own_person_and_site(served):
+    number = served.team.give(CHAIN.decode(), name="posted.tml")
+    ana, ben = (
+        fetch(served, link(served, name)).getheader("set-cookie").split("; ")[0] for name in ("Ana", "Ben")
+    )
+    tab = Tab(served.team["Ana"], number)
+    message = {"workspace": tab.access.outbox, "document": number, "log": tab.owner}
+    body = json.dumps(message | {"requests": [tab.answer("ei3 BEFORE ei4")]})
+
+    def post(body=body, **headers):
+        return fetch(served, "/messages", "POST", body, **{"Content_Type": "application/json"} | headers)
+
+    assert post().status == 401
+    assert post(Cookie=ana, Origin=f"http://127.0.0.1:{served.port + 1}").status == 403
+    assert post(Cookie=ana, Content_Type="text/plain").status == 403
+    assert [post(broken, Cookie=ana).status for broken in ("{", "[]", '{"document": "1"}')] == [400] * 3
+    refused = json.loads(post(Cookie=ben).text)
+    assert (refused["receipts"], "revision" in refused) == ([], False)
+    assert "opened by someone else" in refused["error"]
+    prying = json.loads(post(json.dumps(message | {"workspace": served.team["Ben"].outbox}), Cookie=ben).text)
+    assert "not among your documents" in prying["error"]
+    assert "revision" not in prying
+    assert tab.look()["revision"] == 0
+
+    assert [json.loads(post(Cookie=ana).text)["revision"] for _ in range(2)] == [1, 1]
 
 
 def test_a_reload_keeps_you_signed_in_until_the_link_is_revoked(served, page, screen):

@@ -38,14 +38,14 @@ test("a new document opens at its first unreviewed span", () => {
   assert.deepEqual([session.mode, session.spans.open, session.focus], ["spans", "e2", null]);
 });
 
-for (const address of [{ workspace: "another" }, { log: "another" }]) {
-  test(`a reply from another ${Object.keys(address)} settles nothing`, () => {
-    const { session, channel } = openDocument();
-    session.accept();
-    channel.answer(state({ ...address, revision: 9, receipts: [receipt(session)] }));
-    assert.deepEqual([session.pending.length, session.state.revision], [1, 0]);
-  });
-}
+test("an error before the first picture is followed by another try", ({ mock }) => {
+  const { session, channel } = openTab();
+  session.connection.send();
+  channel.answer({ error: "The database cannot be reached." });
+  mock.timers.tick(2000);
+  channel.answer(state());
+  assert.deepEqual([channel.sent.length, session.ready, session.error], [2, true, null]);
+});
 
 test("an answer moves on at once, and is sent again until it has a receipt", ({ mock }) => {
   const { session, channel, notices } = openDocument();

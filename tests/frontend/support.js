@@ -1,4 +1,5 @@
 // These stand in for the browser and the server. The modules under test are the real ones.
+import { receive } from "../../annotator/app/frontend/screen/replies.js";
 import { Session } from "../../annotator/app/frontend/screen/session.js";
 
 /** Like the browser's localStorage, this keeps each entry as a property. */
@@ -12,46 +13,34 @@ class Storage {
   }
 }
 
-/** Node's EventTarget throws a listener's error only after the test has ended. This throws it in the test. */
-class Window {
-  listeners = [];
-
-  addEventListener(type, listener, { signal } = {}) {
-    this.listeners.push({ type, listener, signal });
-  }
-
-  dispatchEvent(event) {
-    for (const { type, listener, signal } of this.listeners)
-      if (type === event.type && !signal?.aborted) listener(event);
-  }
-}
-
 /** Give a test a new page, with empty storage and a clock that moves only when it is told to. */
 export function openPage(test) {
   test.mock.timers.enable();
-  Object.assign(globalThis, {
-    window: new Window(),
-    localStorage: new Storage(),
-  });
+  globalThis.localStorage = new Storage();
 }
 
-/** A channel records the messages that are sent, and delivers replies as channel.js does. */
+/** A channel stands in for the network. It records the messages that are posted, and ends the last request. */
 export class Channel {
   sent = [];
 
-  constructor(document) {
-    this.address = { workspace: "work", document, log: "" };
-    window.tlinkerChannel = { reply: this.address, send: (message) => this.sent.push(message) };
+  constructor() {
+    const channel = this;
+    globalThis.XMLHttpRequest = class {
+      open() {}
+      setRequestHeader() {}
+      send(body) {
+        channel.sent.push(JSON.parse(body));
+        channel.request = this;
+      }
+    };
   }
 
-  deliver(fields) {
-    window.tlinkerChannel.reply = { ...this.address, receipts: [], error: null, ...fields };
-    window.dispatchEvent(new Event("tlinker-reply"));
-  }
-
-  /** Deliver the reply to the last message. */
   answer(fields) {
-    this.deliver({ answers: this.sent.at(-1)?.id, ...fields });
+    this.end(200, { receipts: [], error: null, ...fields });
+  }
+
+  end(status, response = null) {
+    Object.assign(this.request, { status, response }).onloadend();
   }
 }
 
@@ -108,7 +97,9 @@ export function openTab() {
   };
   const notices = [];
   const notify = (message, overtaken = null) => notices.push({ message, overtaken });
-  const channel = new Channel(source.id);
+  const channel = new Channel();
   const session = new Session(source, () => {}, notify, new AbortController().signal);
+  // This is a reply to a message that was sent before the person's latest key.
+  channel.deliver = (fields) => receive(session, { receipts: [], error: null, ...fields }, false);
   return { session, channel, notices };
 }

@@ -157,8 +157,9 @@ def test_a_comment_or_a_refusal_overtakes_nothing(tab):
 
 
 def test_a_message_for_another_workspace_is_left_waiting(tab, workspace):
-    outcome = tab.send(tab.answer("ei2 BEFORE ei3"), workspace="another", settings={"algebra": "bruce"})
-    assert outcome == {"receipts": [], "error": None}
+    outcome = tab.exchange(tab.answer("ei2 BEFORE ei3"), workspace="another", settings={"algebra": "bruce"})
+    assert (outcome.keys(), outcome["receipts"]) == ({"receipts", "error"}, [])
+    assert "on another workspace" in outcome["error"]
     assert (tab.look()["revision"], workspace.settings().algebra) == (0, "allen")
 
 
@@ -191,7 +192,7 @@ def test_nobody_can_write_in_another_persons_log(team):
     ana, ben = Tab(team["Ana"], number), Tab(team["Ben"], number)
     records = ana.answer("ei1 BEFORE ei2", log=ben.owner), ana.answer("ei3 BEFORE ei4")
     assert ana.codes(*records) == ["forbidden", None]
-    assert ben.send(*records, workspace=ana.access.outbox)["receipts"] == []
+    assert ben.exchange(*records, workspace=ana.access.outbox)["receipts"] == []
     assert (ana.claims(), ben.claims()) == (["ei3 BEFORE ei4"], [])
 
 

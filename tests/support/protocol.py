@@ -23,8 +23,15 @@ class Tab:
         return self.record("answer", source=source, relation=relation, target=target, **fields)
 
     def send(self, *records, **message):
-        message = {"workspace": self.access.outbox, "requests": records, **message}
+        message = {"document": self.number, "requests": records, **message}
         return _through_json(messages.receive(self.access, _through_json(message)))
+
+    def exchange(self, *records, **message):
+        """Send requests and get the whole reply, as a browser does."""
+        address = {"workspace": self.access.outbox, "document": self.number, "log": self.owner}
+        return _through_json(
+            messages.exchange(self.access, _through_json(address | {"requests": records} | message))
+        )
 
     def codes(self, *records):
         """Send requests, and return the code of each receipt."""
@@ -33,7 +40,7 @@ class Tab:
         return [receipt["code"] for receipt in outcome["receipts"]]
 
     def look(self, held=None, **view):
-        message = {"id": "message", "view": view, "held": held}
+        message = {"view": view, "held": held}
         reply = _through_json(messages.reply(self.access, self.number, self.owner, message))
         self.seen = reply["revision"]
         return reply

@@ -76,7 +76,7 @@ type Root = {
   querySelector<Selector extends keyof ScreenParts>(selector: Selector): ScreenParts[Selector];
   getRootNode(): ShadowRoot & { activeElement: HTMLElement | null };
   /** Ask the Streamlit page to do something, such as an export. */
-  command: Run;
+  command(name: string, view?: Wire.View): void;
   started?: Promise<{ follow(hit: Wire.Hit | null): void }>;
 } & HTMLElement;
 
@@ -84,15 +84,13 @@ type Root = {
 interface Component<Data> {
   data: Data;
   parentElement: { querySelector(selector: ".screen"): Root };
-  setStateValue(name: "message", value: Wire.Message): void;
-  setTriggerValue(name: "command", value: string): void;
+  setTriggerValue(name: "command", value: { name: string; view?: Wire.View }): void;
 }
 
 /** components.py puts this before loader.js. It holds the source of each file of screen/, by name. */
 declare const SOURCES: Record<string, string>;
 
 interface Window {
-  tlinkerChannel?: { reply: Wire.Reply; send(message: Wire.Message): void };
   tlinkerIgnoresDoubleClicks?: boolean;
   tlinkerKeepsDialogFocus?: boolean;
   vis?: {

@@ -16,7 +16,7 @@ function addressOf(name) {
 /** @param {Component<Wire.Document>} component */
 export default function mount({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".screen");
-  root.command = (name) => setTriggerValue("command", name);
+  root.command = (name, view) => setTriggerValue("command", { name, view });
   root.started ??= import(addressOf("main.js")).then(({ start }) => start(root, data));
   root.started.then((screen) => screen.follow(data.hit));
 }

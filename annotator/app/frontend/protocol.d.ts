@@ -19,29 +19,30 @@ declare namespace Wire {
 
   /** A message holds the unconfirmed requests, and says what the tab wants to see. */
   interface Message {
-    id: string;
-    /** This differs in each repeat, because Streamlit ignores a value that has not changed. */
-    attempt: string;
     workspace: string;
+    document: number;
+    log: string;
     requests: Request[];
     settings: Settings | null;
     /** The versions of the text, of the spans' standing, the scheme, the phrases and the chronology that the tab has. */
     held: { shape: string; stamp?: string; scheme: string; phrases?: string; chronology?: string };
-    view: {
-      focus: Pair | null;
-      key?: string;
-      span: string | null;
-      panel: Panel;
-      search: string;
-      mode: Mode;
-      filters: Partial<Record<Panel, Filters>>;
-      bars: boolean;
-      /** The move in the chronology that is to be previewed. */
-      move?: Move;
-    };
+    view: View;
   }
 
-  type Settings = { model?: string; mix?: boolean; algebra?: string; retry?: boolean };
+  interface View {
+    focus: Pair | null;
+    key?: string;
+    span: string | null;
+    panel: Panel;
+    search: string;
+    mode: Mode;
+    filters: Partial<Record<Panel, Filters>>;
+    bars: boolean;
+    /** The move in the chronology that is to be previewed. */
+    move?: Move;
+  }
+
+  type Settings = { model?: string; mix?: boolean; algebra?: string; retry?: boolean; anyLanguage?: boolean };
   type Switch = "events" | "times" | "date" | "file" | "own" | "proposed" | "implied" | "folded";
   type Filters = { first: number; last: number; word?: string } & Partial<Record<Switch, boolean>>;
 
@@ -108,6 +109,8 @@ declare namespace Wire {
 
   /** The screen starts with the document. */
   interface Document extends Text, Rules {
+    /** Messages are posted here. */
+    address: string;
     id: number;
     workspace: string;
     log: string;
@@ -223,13 +226,10 @@ declare namespace Wire {
   type Reply = Variants<State | Outcome>;
 
   interface Outcome {
-    workspace: string;
-    document: number;
-    log: string;
-    /** The id of the message that is answered. */
-    answers?: string | null;
     receipts: Receipt[];
+    /** After an error, the tab tries again. A notice is only shown. */
     error: string | null;
+    notice?: string | null;
   }
 
   /** The state is the document as it now stands, seen as the last message asked. */

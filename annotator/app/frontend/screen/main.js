@@ -76,7 +76,7 @@ class Screen {
     this.otherLinks = new OtherLinks(this.find("#dialog"), this.session, this.text);
     Object.assign(this.find("#name"), { textContent: source.name.split("/").at(-1), title: source.name });
     this.listen();
-    this.session.connection.listen();
+    this.session.connection.send();
   }
 
   /** @template {keyof ScreenParts} Selector @param {Selector} selector */
@@ -148,7 +148,6 @@ class Screen {
     search.addEventListener("keydown", leaveField);
     window.addEventListener("keydown", (event) => this.press(event), { signal, capture: true });
     window.addEventListener("tlinker-library", () => this.render(), { signal });
-    window.addEventListener("tlinker-silence", () => root.command("wake"), { signal });
     window.addEventListener("focus", () => session.connection.send(), { signal });
     window.addEventListener(
       "beforeunload",
@@ -204,6 +203,9 @@ class Screen {
       redo: () => session.redo(),
       leave: () => session.leave(),
       retry: () => session.show({ settings: { retry: true } }),
+      "use-models": () => session.show({ focus: null, settings: { ...session.settings, anyLanguage: true } }),
+      "stop-models": () =>
+        session.show({ focus: null, settings: { ...session.settings, anyLanguage: false } }),
       panel: () => session.show({ panel: PANELS[(PANELS.indexOf(session.panel) + 1) % PANELS.length] }),
       mode: () => session.ask(session.mode === "review" ? "complete" : "review"),
       guidelines: () => toggleGuidelines(session),
@@ -220,7 +222,7 @@ class Screen {
       },
     };
     const local = commands[command];
-    if (!local) this.onceSaved(() => this.root.command(command));
+    if (!local) this.onceSaved(() => this.root.command(command, session.view));
     else if (session.ready) local();
   }
 
@@ -247,8 +249,7 @@ class Screen {
     renderSaved(this.find("#saved"), this.session);
     this.graph.checkTheme();
     this.walk.ask();
-    // A poll that gets no answer has the whole page run again, which would close Streamlit's dialog.
-    if (this.session.ready && !document.hidden && !hasPageDialog()) this.session.connection.pollIfIdle();
+    if (this.session.ready && !document.hidden) this.session.connection.pollIfIdle();
   }
 
   render() {

@@ -16,9 +16,9 @@ const REPORTS = {
  * @param {Session} session @param {Wire.Reply} reply @param {boolean} latest
  */
 export function receive(session, reply, latest) {
-  if (reply.workspace !== session.source.workspace || reply.log !== session.source.log) return undefined;
   const isFirst = !session.ready;
   session.error = reply.error;
+  if (reply.notice) session.notify(reply.notice);
   if (reply.progress && !session.spans.adopt(reply)) return session.connection.poll(0);
   if (reply.progress) session.lastState = reply;
   if (reply.phrases?.table) session.phrases = { stamp: reply.phrases.stamp, table: reply.phrases.table };
@@ -27,6 +27,7 @@ export function receive(session, reply, latest) {
   if (session.panel === "guidelines" && !session.source.scheme.guidelines) session.panel = session.covered;
   if (reply.text) forgetDeleted(session);
   for (const receipt of reply.receipts) settle(session, receipt);
+  if (session.error) session.connection.poll(RETRY_MS);
   if (!session.ready) return session.changed();
   if (latest && !reply.error) session.settings = null;
   if (isFirst) turnToConflict(session);
@@ -40,8 +41,8 @@ export function receive(session, reply, latest) {
   if (!session.pending.length) refresh(session);
   else if (!session.focus && !session.firstPick && session.pending.every((request) => request.source))
     session.advance();
-  if (session.error) session.connection.poll(RETRY_MS);
-  else if (session.outbox.requests.length || (session.focus && !describes(session, session.focus)))
+  if (session.error) return session.changed();
+  if (session.outbox.requests.length || (session.focus && !describes(session, session.focus)))
     session.connection.poll(0);
   else if (isBehind || (reply.timeline?.chronology && session.arranging.move && !session.arranging.preview))
     session.connection.poll(0);

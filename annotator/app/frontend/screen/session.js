@@ -65,7 +65,7 @@ export class Session {
     this.spans = new Spans(this);
     this.arranging = new Arranging(this);
     this.connection = new Connection(
-      source.id,
+      source.address,
       () => this.#message(),
       (...reply) => receive(this, ...reply),
       signal,
@@ -102,7 +102,8 @@ export class Session {
 
   /** Whether the questions of the chosen model are still to come. */
   get estimating() {
-    const isChanging = this.settings?.model !== undefined || this.settings?.mix !== undefined;
+    const { model, mix, anyLanguage } = this.settings ?? {};
+    const isChanging = (model ?? mix ?? anyLanguage) !== undefined;
     return (this.state.estimating && !this.team?.merge) || isChanging;
   }
 
@@ -401,10 +402,12 @@ export class Session {
     this.changed();
   }
 
-  /** @returns {Omit<Wire.Message, "id" | "attempt">} */
+  /** @returns {Wire.Message} */
   #message() {
     return {
       workspace: this.source.workspace,
+      document: this.source.id,
+      log: this.source.log,
       requests: this.outbox.requests.slice(0, MOST_REQUESTS_SENT),
       settings: this.settings,
       held: {
@@ -413,17 +416,22 @@ export class Session {
         phrases: this.phrases.stamp,
         chronology: this.arranging.stamp,
       },
-      view: {
-        focus: this.focus && [this.focus.source, this.focus.target],
-        key: this.focus?.key,
-        span: this.spans.open,
-        panel: this.panel,
-        search: this.search,
-        mode: this.mode,
-        filters: this.filters,
-        bars: this.arranging.bars,
-        move: this.arranging.active ? this.arranging.move : undefined,
-      },
+      view: this.view,
+    };
+  }
+
+  /** What the server is asked to describe. @returns {Wire.View} */
+  get view() {
+    return {
+      focus: this.focus && [this.focus.source, this.focus.target],
+      key: this.focus?.key,
+      span: this.spans.open,
+      panel: this.panel,
+      search: this.search,
+      mode: this.mode,
+      filters: this.filters,
+      bars: this.arranging.bars,
+      move: this.arranging.active ? this.arranging.move : undefined,
     };
   }
 }
