@@ -1,11 +1,11 @@
 """Explaining an inconsistency: minimal sets of constraints that cannot all hold."""
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from annotator.algebra.points import OWN, Edge, PointGraph
+from annotator.algebra.points import OWN, Edge, Numbered, PointGraph
 from annotator.algebra.relations import Constraint
 
 MAX_CONFLICTS = 100
@@ -26,7 +26,7 @@ class Diagnosis:
 
 
 def find_conflicts(
-    constraints: Sequence[Constraint],
+    constraints: Numbered,
     *,
     limit: int = MAX_CONFLICTS,
     watch: Collection[int] = (),
@@ -44,7 +44,8 @@ def find_conflicts(
     >>> find_conflicts([Constraint("a", BEFORE, "b"), Constraint("b", BEFORE, "a")]).conflicts
     ((0, 1),)
     """
-    involved = sorted(suspects(graph or PointGraph(enumerate(constraints))))
+    numbered = constraints.items() if isinstance(constraints, Mapping) else enumerate(constraints)
+    involved = sorted(suspects(graph or PointGraph(numbered)))
     watched, firm = (
         frozenset(at for at, position in enumerate(involved) if position in chosen)
         for chosen in (watch, facts)
@@ -63,11 +64,12 @@ def _diagnose(
     conflicts: list[tuple[int, ...]] = []
     taken: set[int] = set()
     while (witnesses := _witnesses(graph)) and len(conflicts) < limit:
+        before = set(taken)
         for witness in witnesses:
             if taken.isdisjoint(witness) and len(conflicts) < limit:
                 conflicts.append(_minimise(constraints, witness))
                 taken.update(set(conflicts[-1]) - facts)
-        graph = _subgraph(constraints, suspects(graph) - taken)
+        graph = graph.changed({position: constraints[position] for position in taken - before}, {})
     excluded = suspects(graph) if witnesses else set()
     if conflicts and watch:
         extra = _through(constraints, whole, set(watch) - taken, limit)
@@ -129,17 +131,22 @@ def shortest_path(
     frontier: deque[tuple[tuple[int, bool], tuple[int, bool] | None, int]] = deque(
         [((start, strict), None, OWN)]
     )
-    visited = 0
+    visited, queued, component_of = 0, (set[int](), set[int]()), graph.component_of
     while (goal, False) not in came_from:
         state, previous, position = frontier.popleft()
         if state in came_from:
             continue
         came_from[state] = previous, position
-        visited += len(graph.edges[state[0]])
-        for later, is_strict, position in graph.edges[state[0]]:
-            if graph.component_of[later] >= component:
-                step = (later, state[1] and not is_strict), state, position
-                (frontier.appendleft if position == OWN or position in free else frontier.append)(step)
+        point, owes = state
+        visited += len(graph.edges[point])
+        for later, is_strict, position in graph.edges[point]:
+            still_owes = owes and not is_strict
+            if position == OWN or position in free:
+                if component_of[later] >= component:
+                    frontier.appendleft(((later, still_owes), state, position))
+            elif later not in queued[still_owes] and component_of[later] >= component:
+                queued[still_owes].add(later)
+                frontier.append(((later, still_owes), state, position))
     used = set()
     at: tuple[int, bool] | None = (goal, False)
     while at is not None:

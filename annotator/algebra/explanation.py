@@ -1,10 +1,10 @@
 """Finding the few constraints from which a relation follows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from annotator.algebra.closure import Closure
 from annotator.algebra.conflicts import shortest_path
-from annotator.algebra.points import PointGraph, endpoint_orders
+from annotator.algebra.points import Numbered, PointGraph, endpoint_orders
 from annotator.algebra.relations import Constraint
 
 # Paring is quadratic, and a longer chain is one path, of which every step is needed anyway.
@@ -12,7 +12,7 @@ _MOST_PARED = 40
 
 
 def explain(
-    constraints: Sequence[Constraint], claim: Constraint, graph: PointGraph, free: Collection[int] = ()
+    constraints: Numbered, claim: Constraint, graph: PointGraph, free: Collection[int] = ()
 ) -> list[int]:
     """The positions of constraints that imply `claim`, as all of them together must. `graph` is theirs.
 
@@ -44,5 +44,5 @@ def explain(
         found |= shortest_path(graph, points[early], points[late], strict=strict, free=free)[0]
     if not suffices(found):
         # That two intervals differ is no path.
-        found.update(needed(sorted(found), [at for at in range(len(constraints)) if at not in found]))
+        found.update(needed(sorted(found), sorted(graph.positions() - found)))
     return sorted(needed([], sorted(found)) if len(found) <= _MOST_PARED else found)

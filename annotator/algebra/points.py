@@ -4,10 +4,12 @@ Interval number n has the points 2n (its start) and 2n + 1 (its end). An edge sa
 strict and "no later than" if not; two opposite loose edges make points equal.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+import copy
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from operator import itemgetter
 
 from annotator.algebra.relations import BASE, ENDPOINT_ORDERS, EQUALS, Constraint, Relation, describe, members
 
@@ -16,6 +18,8 @@ OWN = -1
 
 Edge = tuple[int, bool, int]
 """The later point, whether the edge is strict, and the position of the constraint that gave it."""
+Numbered = Sequence[Constraint] | Mapping[int, Constraint]
+"""Constraints by their positions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +83,41 @@ class PointGraph:
         self.edges: list[list[Edge]] = []
         self.distinct: list[tuple[int, int, int]] = []
         """The starts of two intervals that must differ, and the constraint that says so."""
+        self._add(constraints)
+        self._find_components()
+
+    def changed(self, dropped: Mapping[int, Constraint], added: Mapping[int, Constraint]) -> "PointGraph":
+        """Return the graph with some constraints taken out and others put in. Only their own edges are made anew."""
+        twin = copy.copy(self)
+        twin.starts, twin.edges = dict(self.starts), list(self.edges)
+        twin.distinct = [entry for entry in self.distinct if entry[2] not in dropped]
+        touched = {end for own in (*dropped.values(), *added.values()) for end in (own.source, own.target)}
+        points = [self.starts[name] + end for name in touched if name in self.starts for end in (0, 1)]
+        for point in points:
+            twin.edges[point] = [edge for edge in self.edges[point] if edge[2] not in dropped]
+        twin._add(added.items())
+        # Ties between paths are then broken as in a graph that is built afresh.
+        for point in points:
+            twin.edges[point].sort(key=itemgetter(2))
+        twin.distinct.sort(key=itemgetter(2))
+        twin._forget_unconstrained(touched if dropped else ())
+        twin._find_components()
+        return twin
+
+    def _forget_unconstrained(self, names: Iterable[str]) -> None:
+        """Their points stay, so that the other points keep their numbers."""
+        edges = self.edges
+        idle = {at: name for name in names if len(edges[at := self.starts[name]]) + len(edges[at + 1]) == 1}
+        if idle:
+            used = {later & ~1 for own in edges for later, _, position in own if position != OWN}
+            for start in idle.keys() - used - {start for entry in self.distinct for start in entry[:2]}:
+                del self.starts[idle[start]]
+
+    def positions(self) -> set[int]:
+        """Return the positions of the constraints that say anything."""
+        return {entry[2] for entries in (*self.edges, self.distinct) for entry in entries} - {OWN}
+
+    def _add(self, constraints: Iterable[tuple[int, Constraint]]) -> None:
         starts, edges = self.starts, self.edges
         for position, constraint in constraints:
             if (a := starts.setdefault(constraint.source, len(edges))) == len(edges):
@@ -91,6 +130,8 @@ class PointGraph:
                 edges[points[early]].append((points[late], strict, position))
             if form.distinct:
                 self.distinct.append((a, b, position))
+
+    def _find_components(self) -> None:
         self.components = _strong_components(self.edges)
         """Latest first: an edge never leads to a component further down this list."""
         self.component_of = [0] * len(self.edges)

@@ -21,7 +21,7 @@ from annotator.proposals.question_selection import BestQuestion, Knowledge, best
 from annotator.proposals.repairs import Repair, find_repairs
 from annotator.timeml.graph import Conflict, TemporalGraph
 from annotator.timeml.labels import UNLABELLED, label_in
-from annotator.timeml.links import Link, Origin, Pair, pair_of
+from annotator.timeml.links import BY_PERSON, Link, Origin, Pair, pair_of
 from annotator.timeml.sheet import Sheet
 from annotator.workspace.records import Progress, Settings, joint_basis
 
@@ -75,8 +75,10 @@ class Review:
         self.touched = {pair_of(*edit.pair) for edit in edited if edit.pair and edit.changes}
         """In an adjudication, the pairs that have been edited one by one."""
         links = dict(draft.links)
-        self.own_keys = {key for key, link in links.items() if link.by_person}
-        self.graph = TemporalGraph(self.document, self.scheme, links, watch=self.own_keys)
+        self.own_keys = {key for key, link in links.items() if link.origin in BY_PERSON}
+        self.graph = TemporalGraph(
+            self.document, self.scheme, links, watch=self.own_keys, like=previous and previous.graph
+        )
         self._order = QuestionOrder(self.graph, self._skipped)
         # A link that drops out of the conflicts is trusted again, and the earlier proposals may not fit it.
         alike = previous and (previous.settings, previous.graph.conflicting) == (
@@ -183,7 +185,8 @@ class Review:
 
     @cached_property
     def progress(self) -> Progress:
-        links = self.graph.links
+        links, claims = self.graph.links, self.graph.claims
+        others = (link for key, link in links.items() if key not in claims)
         if self.merge:
             left: int | None = len(self.disputes) + len(self.span_disputes) + len(self.detail_disputes)
             answered = self.merge.size - (left or 0)
@@ -193,7 +196,7 @@ class Review:
             left = None if self.prediction is _NOT_YET else len(self.questions) + self._decoding.backlog
             answered = len({links[key].pair for key in self.own_keys})
         return Progress(
-            links=sum(link.asserted and link.claims_relation for link in links.values()),
+            links=len(claims) + sum(link.asserted and link.claims_relation for link in others),
             answered=answered,
             open=left,
             conflicts=len(self.graph.conflicts),

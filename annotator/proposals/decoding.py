@@ -10,7 +10,7 @@ from annotator.algebra.points import PointGraph
 from annotator.algebra.relations import Constraint, Relation
 from annotator.relations.estimates import USUAL, Estimate, likeliest
 from annotator.timeml.document import Document
-from annotator.timeml.graph import TemporalGraph
+from annotator.timeml.graph import FIRST_SPARE, TemporalGraph
 from annotator.timeml.labels import VAGUE, label_name
 from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.timeml.scheme import LINKS_ONLY, Scheme
@@ -148,9 +148,8 @@ def decode(
     `wanted` are the open pairs of a `Sheet`. Just these get a proposal, however unlikely the best one that fits.
     """
     closure = graph.closure.copy()
-    fixed = list(graph.trusted)
     # As much as can hold of the links in conflicts, so that no proposal takes a side against one.
-    fixed += filter(closure.add, (graph.constraint(graph.links[key]) for key in sorted(graph.conflicting)))
+    fixed = [*filter(closure.add, (graph.constraint(graph.links[key]) for key in sorted(graph.conflicting)))]
     proposals = [] if force else _from_file(graph, closure, wanted)
     fixed += (graph.constraint(proposal.link) for proposal in proposals)
     taken = {proposal.link.pair for proposal in proposals}
@@ -172,7 +171,7 @@ def decode(
         later = set(sorted(waiting, key=lambda opinion: _place(graph.document, opinion.estimate))[most:])
         waiting = [opinion for opinion in waiting if opinion not in later]
     if previous:
-        standing, closure = _still_standing(previous, waiting, fixed)
+        standing, closure = _still_standing(previous, waiting, graph.points, fixed)
         proposals += standing.values()
         waiting = [opinion for opinion in waiting if opinion not in standing]
     for opinion in waiting:
@@ -224,7 +223,7 @@ def _why_not(graph: TemporalGraph, first: Option, fallback: Option) -> str:
 
 
 def _still_standing(
-    previous: Decoding, waiting: list[Ranked], fixed: list[Constraint]
+    previous: Decoding, waiting: list[Ranked], trusted: PointGraph, fixed: list[Constraint]
 ) -> tuple[dict[Ranked, Proposal], Closure]:
     """One linear check of them all, where adding them one by one would be too slow for every key press."""
     firsts = {
@@ -233,11 +232,13 @@ def _still_standing(
         if proposal.ranked and proposal.link.relation == proposal.ranked.options[0].label
     }
     kept = [opinion for opinion in waiting if opinion in firsts]
-    points = PointGraph(enumerate([*fixed, *(opinion.options[0].constraint for opinion in kept)]))
+    added = dict(enumerate([*fixed, *(opinion.options[0].constraint for opinion in kept)], FIRST_SPARE))
+    points = trusted.changed({}, added)
     if not points.is_consistent():
-        involved = suspects(points)
-        kept = [opinion for at, opinion in enumerate(kept, len(fixed)) if at not in involved]
-        points = PointGraph(enumerate([*fixed, *(opinion.options[0].constraint for opinion in kept)]))
+        first = FIRST_SPARE + len(fixed)
+        involved = {at: added[at] for at in suspects(points) if at >= first}
+        kept = [opinion for at, opinion in enumerate(kept, first) if at not in involved]
+        points = points.changed(involved, {})
     return {opinion: firsts[opinion] for opinion in kept}, Closure(points)
 
 

@@ -6,10 +6,9 @@ from enum import StrEnum
 
 from annotator.algebra.algebras import ALLEN, Algebra
 from annotator.algebra.conflicts import suspects
-from annotator.algebra.points import PointGraph
 from annotator.algebra.relations import Constraint, converse
 from annotator.proposals.prediction import Prediction
-from annotator.timeml.graph import Conflict, TemporalGraph
+from annotator.timeml.graph import FIRST_SPARE, Conflict, TemporalGraph
 from annotator.timeml.labels import inverse, label_in
 from annotator.timeml.links import Link
 
@@ -96,6 +95,6 @@ def _labels(graph: TemporalGraph, old: Link, algebra: Algebra) -> Sequence[str]:
 
 def _makes_no_conflict(rest: TemporalGraph, claim: Constraint) -> bool:
     """It fits the trusted links. It must not clash with those that are left in other conflicts either."""
-    return not rest.conflicts or 0 not in suspects(
-        PointGraph(enumerate([claim, *rest.claims.values(), *rest.facts]))
+    return not rest.conflicts or FIRST_SPARE not in suspects(
+        rest.all_points.changed({}, {FIRST_SPARE: claim})
     )

@@ -89,14 +89,14 @@ def other_link_view(review: Review, link: OtherLink) -> Json:
     }
 
 
-def conflicts_view(review: Review, focus: Pair | None) -> list[Json]:
+def conflicts_view(review: Review, focus: Pair | None, *, with_repairs: bool = True) -> list[Json]:
     """The conflicts that the last edit is part of come first. Repairs are slow to find, so only one has them."""
     edited = {change.key for change in review.last_edit.changes} if review.last_edit else set()
     conflicts = sorted(review.graph.conflicts, key=lambda conflict: edited.isdisjoint(conflict.keys))
     fresh = [conflict for conflict in conflicts if not edited.isdisjoint(conflict.keys)]
     pair = focus and pair_of(*focus)
     in_focus = (conflict for conflict in conflicts if any(link.pair == pair for link in conflict.links))
-    mended = next(in_focus, fresh[0] if fresh else None)
+    mended = next(in_focus, fresh[0] if fresh else None) if with_repairs else None
     repairs = [_repair(review, repair) for repair in review.repairs(mended)[:_MOST_REPAIRS]] if mended else []
     return [
         _chain(review, conflict.keys, conflict.dates)

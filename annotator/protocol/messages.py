@@ -51,6 +51,8 @@ _RECOMPUTING = (
     Action.SET_DATE,
     Action.SET_ANCHORING,
 )
+DENSE_LINKS = 2000
+"""Among more links than this, weighing a conflict is slow, so an edit's receipt does not wait for that."""
 _ENVELOPE = TypeAdapter(_Envelope)
 _VALIDATORS = {action: TypeAdapter(request_type) for action, request_type in REQUEST_TYPES.items()}
 _ELSEWHERE = (
@@ -144,6 +146,8 @@ def reply(access: Access, number: int, owner: str, message: Mapping[str, Any]) -
         completing=view.get("mode") == "complete",
         filters=Filters.from_view(view, panel),
         key=str(view["key"]) if focus and view.get("key") else None,
+        hurried=bool(message.get("requests") and review.graph.conflicts)
+        and len(review.graph.claims) > DENSE_LINKS,
     )
     held = message.get("held") or {}
     shown |= text_news(review.document, held) | scheme_news(review.document, review.scheme, held)

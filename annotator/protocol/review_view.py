@@ -46,10 +46,12 @@ def review_view(
     completing: bool = False,
     filters: Filters | None = None,
     key: str | None = None,
+    hurried: bool = False,
 ) -> Json:
     """With no focus, the picture is of the first question, which the browser is about to show.
 
-    `key` names one of the links of the pair in focus, if the person has chosen one.
+    `key` names one of the links of the pair in focus, if the person has chosen one. A `hurried` view leaves out
+    the repairs and the answers that would clash, which the browser then asks for.
 
     When `completing` the timeline or adjudicating there is one question at a time, as its answer may settle the next.
     """
@@ -69,7 +71,7 @@ def review_view(
         focus = questions[0]["source"], questions[0]["target"]
     elif not focus and (conflicts := review.graph.conflicts):
         focus = conflicts[0].links[0].source, conflicts[0].links[0].target
-    about = _focus(review, *focus, key, completing) if focus else None
+    about = _focus(review, *focus, key, completing, hurried) if focus else None
     grounds = about["why"]["links"] if about and about["why"] else []
     chain = [link[end] for link in grounds for end in ("source", "target")]
     confidences = Counter(percent(link.confidence or 0) for link in review.open_proposals)
@@ -86,7 +88,8 @@ def review_view(
         "confidences": sorted(confidences.items()),
         "questions": questions,
         "settled": int(100 * review.settled) if completing else None,
-        "conflicts": conflicts_view(review, focus),
+        "conflicts": conflicts_view(review, focus, with_repairs=not hurried),
+        "hurried": hurried,
         "conflictLimit": MAX_CONFLICTS if review.graph.truncated else None,
         "focus": about,
         "picture": picture(review, focus, whole=panel == "whole", filters=filters, chain=chain)
@@ -196,7 +199,9 @@ def _chances(ranked: Ranked, source: str, algebra: Algebra, dialect: Dialect) ->
     return {dialect.spell(label_in(algebra, name)): percent(p) for name, p in totals.items() if p >= 0.05}
 
 
-def _focus(review: Review, source: str, target: str, key: str | None, completing: bool) -> Json:
+def _focus(
+    review: Review, source: str, target: str, key: str | None, completing: bool, hurried: bool
+) -> Json:
     pair, question = pair_of(source, target), None
     found = review.question_on(pair)
     detail = next((disputed for disputed in review.detail_disputes if disputed.pair == pair), None)
@@ -220,7 +225,7 @@ def _focus(review: Review, source: str, target: str, key: str | None, completing
         "source": source,
         "target": target,
         "key": key,
-        "clashing": _clashing(review, source, target, tuple(offered), key),
+        "clashing": [] if hurried else _clashing(review, source, target, tuple(offered), key),
         "why": why_view(review, source, target) if follows != ANYTHING and not (links or question) else None,
         "question": question,
         "links": [link_view(review, own, link.seen_from(source)) for own, link in links.items()],

@@ -1,6 +1,6 @@
 """What a document's asserted links mean together: their conflicts, and what the rest imply."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -15,6 +15,12 @@ from annotator.timeml.document import Document
 from annotator.timeml.labels import REL_TYPES, label_for
 from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.timeml.scheme import Scheme
+
+_FIRST_FACT = 1 << 28
+FIRST_SPARE = 1 << 29
+"""In a graph's points, links are numbered from 0 and dates after them. Other constraints can be numbered from here."""
+# Up to this share of the links may differ from those of a graph that is built upon.
+_MOST_PATCHED = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,46 +52,116 @@ class TemporalGraph:
         *,
         limit: int = MAX_CONFLICTS,
         watch: Collection[str] = (),
+        like: "TemporalGraph | None" = None,
     ) -> None:
-        """`links` default to the file's own. For `limit` and the keys in `watch`, see `find_conflicts`."""
-        self.document, self.scheme = document, scheme
+        """`links` default to the file's own. For `limit` and the keys in `watch`, see `find_conflicts`.
+
+        A graph `like` this one saves reading the links that the two share. It does not change the result.
+        """
+        self.document, self.scheme, self.watch = document, scheme, watch
         self.links = document.links if links is None else links
         self.meanings = scheme.meanings
+        self.facts = calendar_facts(document) if scheme.dates else ()
         self.by_pair: dict[Pair, list[str]] = {}
         """The keys of the links that join each two mentions, whoever made them."""
         self.claims: dict[str, Constraint] = {}
         """What each asserted link says, if it says anything."""
-        self.facts = calendar_facts(document) if scheme.dates else ()
-        mentions = document.mentions
-        for key, link in self.links.items():
-            if link.source != link.target and link.source in mentions and link.target in mentions:
-                self.by_pair.setdefault(link.pair, []).append(key)
-                if link.asserted and (relation := self.meaning(link)) != ANYTHING:
-                    self.claims[key] = Constraint(link.source, relation, link.target)
-        keys, constraints = list(self.claims), [*self.claims.values(), *self.facts]
-        self.all_points = points = PointGraph(enumerate(constraints))
+        self._as_read = dict(self.links)
+        differing = like and self._differences(like)
+        self.all_points = self._patch(like, differing) if like and differing is not None else self._read_all()
         """This has the constraints that are in conflicts too."""
-        watched = {at for at, key in enumerate(keys) if key in watch}
+        self._fact_positions = range(_FIRST_FACT, _FIRST_FACT + len(self.facts))
         diagnosis = find_conflicts(
-            constraints, limit=limit, watch=watched, facts=range(len(keys), len(constraints)), graph=points
+            self._numbered,
+            limit=limit,
+            watch={self._positions[key] for key in watch if key in self.claims},
+            facts=self._fact_positions,
+            graph=self.all_points,
         )
         self.conflicts = [
             Conflict(chain.keys, tuple(self.links[key] for key in chain.keys), chain.dates)
-            for chain in (self._chain(keys, constraints, found) for found in diagnosis.conflicts)
+            for chain in map(self._chain, diagnosis.conflicts)
         ]
         self.truncated = diagnosis.truncated
         self.conflicting = {key for conflict in self.conflicts for key in conflict.keys}
-        self.trusted = [
-            constraint for at, constraint in enumerate(constraints) if at not in diagnosis.excluded
-        ]
-        self.trusted_keys = [key for at, key in enumerate(keys) if at not in diagnosis.excluded]
-        self._trusts_all = not diagnosis.excluded
-        self.watch = watch
+        self._excluded = {self._keys[at] for at in diagnosis.excluded}
+
+    def _read_all(self) -> PointGraph:
+        self._keys = list(self.links)
+        self._positions = {key: at for at, key in enumerate(self._keys)}
+        for key, link in self.links.items():
+            if self._joins_two(link):
+                self.by_pair.setdefault(link.pair, []).append(key)
+                if link.asserted and (relation := self.meaning(link)) != ANYTHING:
+                    self.claims[key] = Constraint(link.source, relation, link.target)
+        self._numbered = self._number(self.claims) | dict(enumerate(self.facts, _FIRST_FACT))
+        return PointGraph(self._numbered.items())
+
+    def _differences(self, other: "TemporalGraph") -> list[str] | None:
+        """Return the keys of the links that differ from another graph's, or None if that is of no use."""
+        if other.document is not self.document or (other.meanings, other.facts) != (
+            self.meanings,
+            self.facts,
+        ):
+            return None
+        before, now = other._as_read, self._as_read
+        kept = [key for key in before if key in now]
+        if len(kept) < (1 - _MOST_PATCHED) * len(before) or kept != list(now)[: len(kept)]:
+            return None
+        keys = [key for key, link in now.items() if before.get(key) is not link]
+        keys += before.keys() - now.keys() if len(kept) < len(before) else ()
+        return keys if len(keys) <= _MOST_PATCHED * len(now) else None
+
+    def _patch(self, other: "TemporalGraph", keys: list[str]) -> PointGraph:
+        """Take over another graph's reading of the links, and read only these again."""
+        new = [key for key in keys if key not in other._as_read]
+        self._keys = other._keys + new
+        self._positions = other._positions | {key: at for at, key in enumerate(new, len(other._keys))}
+        by_pair, claims = dict(other.by_pair), dict(other.claims)
+        for key in keys:
+            old, link = other._as_read.get(key), self.links.get(key)
+            claims.pop(key, None)
+            if old and self._joins_two(old):
+                by_pair[old.pair] = [own for own in by_pair[old.pair] if own != key]
+                if not by_pair[old.pair]:
+                    del by_pair[old.pair]
+            if link and self._joins_two(link):
+                by_pair[link.pair] = sorted(
+                    [*by_pair.get(link.pair, ()), key], key=self._positions.__getitem__
+                )
+                if link.asserted and self.meaning(link) != ANYTHING:
+                    claims[key] = self.constraint(link)
+        self.by_pair, self.claims = by_pair, {key: claims[key] for key in self.links if key in claims}
+        dropped, added = other._number(keys), self._number(keys)
+        self._numbered = dict(other._numbered)
+        for at in dropped:
+            del self._numbered[at]
+        self._numbered |= added
+        return other.all_points.changed(dropped, added)
+
+    def _joins_two(self, link: Link) -> bool:
+        mentions = self.document.mentions
+        return link.source != link.target and link.source in mentions and link.target in mentions
+
+    def _number(self, keys: Iterable[str]) -> dict[int, Constraint]:
+        return {self._positions[key]: self.claims[key] for key in keys if key in self.claims}
+
+    @cached_property
+    def trusted_keys(self) -> list[str]:
+        """The keys of the claims that are in no conflict."""
+        return [key for key in self.claims if key not in self._excluded]
+
+    @cached_property
+    def trusted(self) -> list[Constraint]:
+        """The claims that are in no conflict, and then what the dates say."""
+        return [*map(self.claims.__getitem__, self.trusted_keys), *self.facts]
 
     @cached_property
     def points(self) -> PointGraph:
-        """Of the trusted constraints."""
-        return self.all_points if self._trusts_all else PointGraph(enumerate(self.trusted))
+        """The graph of the trusted constraints."""
+        return (
+            self.all_points.changed(self._number(self._excluded), {}) if self._excluded else self.all_points
+        )
 
     @cached_property
     def closure(self) -> Closure:
@@ -100,7 +176,7 @@ class TemporalGraph:
     ) -> "TemporalGraph":
         """Another graph, under the same scheme. By default it has the same document and watches the same keys."""
         watch = self.watch if watch is None else watch
-        return TemporalGraph(document or self.document, self.scheme, links, watch=watch)
+        return TemporalGraph(document or self.document, self.scheme, links, watch=watch, like=self)
 
     def without(self, keys: Collection[str]) -> "TemporalGraph":
         return self.with_links({key: link for key, link in self.links.items() if key not in keys})
@@ -109,20 +185,13 @@ class TemporalGraph:
         """Links that only these were in conflict with count again."""
         if not self.conflicting.isdisjoint(keys):
             return self.without(keys).closure
-        dropped = {at for at, key in enumerate(self.trusted_keys) if key in keys} if keys else ()
-        return (
-            Closure(constraint for at, constraint in enumerate(self.trusted) if at not in dropped)
-            if dropped
-            else self.closure
-        )
+        dropped = self._number(key for key in keys if key not in self._excluded)
+        return Closure(self.points.changed(dropped, {})) if dropped else self.closure
 
     def why(self, source: str, target: str) -> Chain:
         """The shortest chain behind all that the closure says of a pair."""
         claim = Constraint(source, self.closure.relation(source, target), target)
-        facts = range(len(self.trusted_keys), len(self.trusted))
-        return self._chain(
-            self.trusted_keys, self.trusted, explain(self.trusted, claim, self.points, facts), source
-        )
+        return self._chain(explain(self._numbered, claim, self.points, self._fact_positions), source)
 
     def meaning(self, link: Link) -> Relation:
         return self.meanings.get(link.relation, ANYTHING)
@@ -162,16 +231,10 @@ class TemporalGraph:
                 keys.add(key)
         return [key for key in unasserted if key in keys]
 
-    def _chain(
-        self,
-        all_keys: Sequence[str],
-        constraints: Sequence[Constraint],
-        positions: Collection[int],
-        start: str = "",
-    ) -> Chain:
+    def _chain(self, positions: Collection[int], start: str = "") -> Chain:
         """Order the links so that each shares a mention with the one before, as far as they allow."""
-        keys = [all_keys[at] for at in positions if at < len(all_keys)]
-        dated = {constraints[at].source for at in positions if at >= len(all_keys)}
+        keys = [self._keys[at] for at in positions if at < _FIRST_FACT]
+        dated = {self._numbered[at].source for at in positions if at >= _FIRST_FACT}
         keys.sort(key=lambda key: start not in self.links[key].pair)
         touching: dict[str, list[str]] = {}
         for key in keys:

@@ -25,6 +25,10 @@ class Origin(StrEnum):
     INFERRED = "inferred"
 
 
+BY_PERSON = Origin.PERSON, Origin.ACCEPTED, Origin.BULK
+_UNASSERTED = Origin.PROPOSED, Origin.INFERRED
+
+
 def pair_of(first: str, second: str) -> Pair:
     """Two mentions' ids, without a direction."""
     return (first, second) if first <= second else (second, first)
@@ -61,11 +65,11 @@ class Link:
     @property
     def asserted(self) -> bool:
         """Whether the file or a person stands behind it."""
-        return self.origin is not Origin.PROPOSED and self.origin is not Origin.INFERRED
+        return self.origin not in _UNASSERTED
 
     @property
     def by_person(self) -> bool:
-        return self.asserted and self.origin is not Origin.FILE
+        return self.origin in BY_PERSON
 
     @property
     def claims_relation(self) -> bool:

@@ -10,6 +10,7 @@ from annotator.correction.editor import Editor
 from annotator.correction.requests import REQUEST_TYPES
 from annotator.editing.edits import Action
 from annotator.errors import WorkspaceError
+from annotator.protocol import messages
 from annotator.workspace.records import ADJUDICATION
 from annotator.workspace.store import Log
 from tests.support.documents import ask, store, story
@@ -216,3 +217,13 @@ def test_quick_commands_do_not_load_the_protocol_and_its_validators(tmp_path, ar
     command = [sys.executable, "-X", "importtime", "-m", "annotator", *arguments]
     imports = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
     assert "annotator.cli" in imports and "annotator.protocol" not in imports
+
+
+def test_in_a_dense_graph_the_repairs_follow_the_receipt(tab, monkeypatch):
+    monkeypatch.setattr(messages, "DENSE_LINKS", 1)
+    view = {"focus": ["ei3", "ei5"]}
+    cycle = [tab.answer(claim) for claim in ("ei3 BEFORE ei4", "ei4 BEFORE ei5", "ei5 BEFORE ei3")]
+    first, second = tab.exchange(*cycle, view=view), tab.exchange(view=view)
+    assert (len(first["receipts"]), first["hurried"], first["conflicts"][0]["repairs"]) == (3, True, None)
+    assert not second["hurried"]
+    assert second["conflicts"][0]["repairs"] and "AFTER" in second["focus"]["clashing"]

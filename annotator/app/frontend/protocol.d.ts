@@ -240,6 +240,8 @@ declare namespace Wire {
     sheet: (Record<"answered" | "implied" | "open" | "off" | "doubts", number> & { remark: string }) | null;
     rules: Rules | null;
     algebra: string;
+    /** Whether the repairs and the answers that would clash were left for the next reply. */
+    hurried: boolean;
     canUndo: boolean;
     canRedo: boolean;
     lastEditTab: string | null;

@@ -42,7 +42,7 @@ export function receive(session, reply, latest) {
   else if (!session.focus && !session.firstPick && session.pending.every((request) => request.source))
     session.advance();
   if (session.error) return session.changed();
-  if (session.outbox.requests.length || (session.focus && !describes(session, session.focus)))
+  if (session.outbox.requests.length || reply.hurried || (session.focus && !describes(session, session.focus)))
     session.connection.poll(0);
   else if (isBehind || (reply.timeline?.chronology && session.arranging.move && !session.arranging.preview))
     session.connection.poll(0);
