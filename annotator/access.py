@@ -29,7 +29,6 @@ from annotator.workspace.selections import Selection, State, document_names, las
 from annotator.workspace.standings import Standings
 from annotator.workspace.store import Workspace
 
-SIGNED_OUT = "You are not signed in. Open your personal link, or ask your lead for a new one."
 _NOT_YOURS = "This is not among your documents. Ask your lead if it should be."
 _NOT_READY = "This document can be adjudicated once two people or more have all finished it."
 _FINISH_FIRST = "Finish your own annotation of this document before you see anyone else's."
@@ -57,12 +56,7 @@ def admit(editor: Editor, cookie: str | None, *, local: bool) -> "Access":
     Raises:
         AccessError: a sign-in is needed, and the cookie is missing, expired or revoked.
     """
-    people = People(editor.workspace.database)
-    if cookie and (person := people.signed_in(cookie)):
-        return Access(editor, person, local=local)
-    if local and not people.demand_sign_in():
-        return Access(editor, None, local=True)
-    raise AccessError(SIGNED_OUT)
+    return Access(editor, People(editor.workspace.database).admit(cookie, local=local), local=local)
 
 
 class Access:

@@ -60,9 +60,10 @@ def made_document(events: int) -> bytes:
     ).encode()
 
 
-def peak_megabytes(server: Server) -> int:
+def megabytes(server: Server, field: str = "VmHWM") -> float:
+    """Return the server's peak memory, or with "VmRSS" what it holds now."""
     return (
-        int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1]) // 1024
+        int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1]) / 1024
     )
 
 
@@ -97,16 +98,19 @@ def main() -> None:
         list(import_documents(Workspace(Path(folder)), find_uploads(uploads)))
         with Server(folder) as server, bare_server() as bare, chromium() as browser:
             page, bare_page = browser.new_page(viewport=WINDOW), open_bare_page(browser, bare)
-            screen = Screen(page).open(server)
+            screen, first = Screen(page).open(server), {}
             for number, title in enumerate(files, 2):
                 began = time.perf_counter()
                 page.goto(f"{server.url}/?document={number}")
                 page.locator(".screen[data-ready]").evaluate("root => { window.screenRoot = root; }")
                 shown = time.perf_counter() - began
+                screen.asking()
+                first[title] = time.perf_counter() - began
                 screen.ready()
                 print(
-                    f"{title}: on screen in {shown:.1f} s, with proposals in {time.perf_counter() - began:.1f} s"
+                    f"{title}: on screen in {shown:.1f} s, first question in {first[title]:.1f} s", end=", "
                 )
+                print(f"all proposals in {time.perf_counter() - began:.1f} s")
                 times = []
                 for key in KEYS * 2:
                     if not screen.question()[1] or screen.card.get_attribute("data-kind") in ("", "link"):
@@ -115,13 +119,19 @@ def main() -> None:
                         break
                     times.append(time_key(page, key, bare=False))
                 print(f"  next question             {spread([each[0] for each in times])}")
-                print(f"  saved, checked and drawn  {spread([each[1] for each in times])}")
+                drawn = [each[1] for each in times]
+                rerun = statistics.median(time_key(bare_page, "k", bare=True)[0] for _ in range(24))
+                print(
+                    f"  saved, checked and drawn  {spread(drawn)}; the slowest is {max(drawn) / rerun:.1f} bare reruns"
+                )
                 began = time.perf_counter()
                 page.keyboard.press("g")
                 page.locator("#axis:has-text('runs down')").wait_for()
                 print(f"  whole graph in {time.perf_counter() - began:.1f} s")
                 time_chronology(screen, bare_page)
-                print(f"  the server's peak memory so far: {peak_megabytes(server)} MB")
+                print(f"  the server's peak memory so far: {megabytes(server):.0f} MB")
+    usual, _, long = first.values()
+    print(f"The first question on 3,500 events takes {long / usual:.2f} times as long as on 350.")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ class Algebra:
         >>> BRUCE.coarsen(allen.MEETS) == allen.BEFORE | allen.MEETS
         True
         """
-        return reduce(or_, (members for members in self.classes.values() if members & relation), 0)
+        return _coarsened(self, relation)
 
     def names(self, relation: Relation) -> tuple[str, ...]:
         """The simple relations that `relation` leaves possible: its conversion into this algebra."""
@@ -46,6 +46,11 @@ class Algebra:
 
     def compose(self, first: Relation, second: Relation) -> Relation:
         return self.coarsen(allen.compose(self.coarsen(first), self.coarsen(second)))
+
+
+@cache
+def _coarsened(algebra: Algebra, relation: Relation) -> Relation:
+    return reduce(or_, (members for members in algebra.classes.values() if members & relation), 0)
 
 
 @cache

@@ -115,7 +115,8 @@ class PointGraph:
 
     def positions(self) -> set[int]:
         """Return the positions of the constraints that say anything."""
-        return {entry[2] for entries in (*self.edges, self.distinct) for entry in entries} - {OWN}
+        found = {position for own in self.edges for _, _, position in own}
+        return found.union(position for _, _, position in self.distinct) - {OWN}
 
     def _add(self, constraints: Iterable[tuple[int, Constraint]]) -> None:
         starts, edges = self.starts, self.edges

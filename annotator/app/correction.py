@@ -4,10 +4,11 @@ from contextlib import nullcontext
 
 import streamlit as st
 
-from annotator.app import components, exchange
+from annotator.app import components
 from annotator.app.corpus.walks import current_stop
 from annotator.app.export import export_dialog
-from annotator.app.session import access, as_text, go_to_document, home
+from annotator.app.session import access, as_text, go_to_document
+from annotator.app.visitors import MESSAGES, home
 from annotator.errors import AccessError
 from annotator.protocol.text_view import document_view
 from annotator.workspace.records import ADJUDICATION
@@ -31,7 +32,7 @@ def show(number: int, owner: str | None = None) -> None:
     components.drawing_library()(key="vis")
     stop = current_stop(number, permit.owner)
     view = document_view(review.document, review.scheme) | {
-        "address": home() + exchange.PATH,
+        "address": home() + MESSAGES,
         "workspace": visitor.outbox,
         "id": number,
         "log": permit.owner,

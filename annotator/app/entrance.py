@@ -6,7 +6,7 @@ from jinja2 import Template
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 
-from annotator.app.session import home
+from annotator.app.visitors import home
 
 _SOURCE = Path(__file__).parent / "frontend" / "entrance.html"
 _TEMPLATE = Template(_SOURCE.read_text(encoding="utf-8"), autoescape=True)

@@ -12,8 +12,6 @@ from annotator.protocol import messages
 from annotator.protocol.link_view import Json
 from annotator.workspace.location import workspace_folder
 
-PATH = "messages"
-
 
 class _Message(BaseModel):
     """These fields say whose message it is. `protocol.messages` reads the others."""

@@ -10,10 +10,9 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-from annotator.access import Access
 from annotator.addresses import is_cross_site
-from annotator.app import entrance, exchange
-from annotator.app.session import OWN_LINK, admitted, home, is_at_this_machine
+from annotator.app import entrance, loading
+from annotator.app.visitors import MESSAGES, OWN_LINK, check_visitor, home, is_at_this_machine
 from annotator.errors import AccessError, TlinkerError
 from annotator.workspace.database import OutageError
 
@@ -74,19 +73,16 @@ class Gate:
 
 
 async def _answer(request: Request) -> Response | None:
-    """Return None to leave the request to Streamlit. The team's pages are imported when they are asked for."""
+    """Return None to leave the request to Streamlit."""
     path = request.scope["path"].removeprefix(home())
     if path.startswith(_PUBLIC):
         return None
     try:
-        if path == exchange.PATH:
-            return await exchange.answer(request, local=_is_local(request))
-        if path.startswith(_JOIN):
-            from annotator.app.team import sign_in
-
-            return await run_in_threadpool(sign_in.join, request, path.removeprefix(_JOIN).strip("/. "))
-        visitor = await run_in_threadpool(_visitor, request)
-        return await _own_link(request, visitor) if path == OWN_LINK else None
+        if path in (MESSAGES, OWN_LINK) or path.startswith(_JOIN):
+            await asyncio.wrap_future(loading.screens())
+            return await _own_page(request, path)
+        await run_in_threadpool(_check, request)
+        return None
     except AccessError:
         return entrance.notice(request, 401, "You are not signed in", _HOW_TO_SIGN_IN)
     except TlinkerError as error:
@@ -97,9 +93,18 @@ async def _answer(request: Request) -> Response | None:
         return entrance.notice(request, 503, "The workspace cannot be reached", text)
 
 
-async def _own_link(request: Request, visitor: Access) -> Response:
+async def _own_page(request: Request, path: str) -> Response:
+    """Answer for one of the paths that are not Streamlit's. Each is imported only when it is asked for."""
+    if path == MESSAGES:
+        from annotator.app import exchange
+
+        return await exchange.answer(request, local=_is_local(request))
+    from annotator.app.session import admitted
     from annotator.app.team import sign_in
 
+    if path.startswith(_JOIN):
+        return await run_in_threadpool(sign_in.join, request, path.removeprefix(_JOIN).strip("/. "))
+    visitor = await run_in_threadpool(admitted, request.cookies, local=_is_local(request))
     try:
         if is_cross_site(request.headers):
             raise AccessError("It was asked for by another site.")
@@ -116,7 +121,7 @@ async def _may_go_on(socket: HTTPConnection, tries: int = 1) -> bool | None:
     While the database is away, it is asked once a second. A closed socket would cover the screen with a warning.
     """
     try:
-        await run_in_threadpool(_visitor, socket)
+        await run_in_threadpool(_check, socket)
     except AccessError:
         return False
     except TlinkerError as error:
@@ -129,8 +134,8 @@ async def _may_go_on(socket: HTTPConnection, tries: int = 1) -> bool | None:
     return True
 
 
-def _visitor(request: HTTPConnection) -> Access:
-    return admitted(request.cookies, local=_is_local(request))
+def _check(request: HTTPConnection) -> None:
+    check_visitor(request.cookies, local=_is_local(request))
 
 
 def _is_local(request: HTTPConnection) -> bool:

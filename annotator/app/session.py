@@ -12,14 +12,14 @@ from pathlib import Path
 import streamlit as st
 
 from annotator.access import Access, admit
-from annotator.addresses import URL_VARIABLE, is_local
+from annotator.addresses import URL_VARIABLE
+from annotator.app.visitors import OWN_LINK, cookie_name, home, is_at_this_machine, shared_workspace
 from annotator.correction.editor import Editor
 from annotator.rounds.jobs import Launcher
 from annotator.text.direction import with_quotes_isolated
 from annotator.workflows.next_documents import Suggester
-from annotator.workspace.location import open_workspace, workspace_folder
+from annotator.workspace.location import workspace_folder
 
-OWN_LINK = "own-link"
 HIT = "hit"
 """This part of the address says which hit of a search a document was opened on."""
 _FOLDERS = re.compile(r"""(?<![^\s("'“])(?:[A-Za-z]:\\|/)(?:[^\s/\\]+[/\\])+""")
@@ -28,27 +28,14 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
 @cache
-def _editor(folder: Path) -> Editor:
-    return Editor(open_workspace(folder))
-
-
-def shared_editor() -> Editor:
-    """This does not check who is asking, so it is only for signing in and out."""
-    with _OPENING:
-        return _editor(workspace_folder())
-
-
-def is_at_this_machine(headers: Mapping[str, str], peer: str | None) -> bool:
-    return is_local(st.get_option("server.address"), headers, peer)
-
-
-def cookie_name() -> str:
-    """A host's ports share their cookies, so each workspace has a name of its own."""
-    return f"tlinker-team-{shared_editor().workspace.id[:12]}"
+def _editor(_folder: Path) -> Editor:
+    return Editor(shared_workspace())
 
 
 def admitted(cookies: Mapping[str, str], *, local: bool) -> Access:
-    return admit(shared_editor(), cookies.get(cookie_name()), local=local)
+    with _OPENING:
+        shared = _editor(workspace_folder())
+    return admit(shared, cookies.get(cookie_name()), local=local)
 
 
 def is_remote() -> bool:
@@ -58,11 +45,6 @@ def is_remote() -> bool:
 def access() -> Access:
     """What this visitor may do, as of now."""
     return admitted(st.context.cookies, local=not is_remote())
-
-
-def home() -> str:
-    """The path of the first screen, which ends in a slash."""
-    return f"/{st.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
 
 
 def public_address(headers: Mapping[str, str]) -> str:

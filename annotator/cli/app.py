@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import runpy
 import socket
 import sys
 import tomllib
@@ -135,14 +136,14 @@ def app(
         os.environ[URL_VARIABLE] = url
         if path := urlsplit(url).path.strip("/"):
             flags += [f"--server.baseUrlPath={path}"]
-    command = [sys.executable, "-m", "streamlit", "run", str(APP_SCRIPT), *flags]
     sys.stdout.flush()
-    if os.name == "posix":
-        # Become the server, so that whatever stops this process stops it.
-        os.execv(sys.executable, command)
-    import subprocess
+    serve(flags)
 
-    raise typer.Exit(subprocess.call(command))
+
+def serve(flags: list[str]) -> None:
+    """Run Streamlit's own command in this process, which has already imported much of what the app needs."""
+    sys.argv = ["streamlit", "run", str(APP_SCRIPT), *flags]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 def _advise(workspace: "Workspace", public: str) -> None:

@@ -8,7 +8,9 @@ from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
+from annotator.correction.early_proposals import LONG_MENTIONS, EarlyProposals, ProposalStore, part_around
 from annotator.errors import TlinkerError
 from annotator.neural.store import keeping_vectors
 from annotator.nlp.parsing import pipeline
@@ -38,6 +40,8 @@ class ModelRun:
     """The `Document.model_shape` of the version that the model saw."""
     phrases: Phrases | None = None
     """A model needs the parse, so its run gives the events' phrases too."""
+    early: Prediction | None = None
+    """While the run is pending, this may hold proposals to begin with. The phrases are then those that go with it."""
 
     def suited_to(self, document: Document) -> "ModelRun":
         """Return this run, or a pending one if the document's spans have been edited since."""
@@ -73,7 +77,10 @@ def estimate(document: Document, model: str, scheme: Scheme) -> ModelRun:
 class BackgroundPredictor:
     """The predictor runs models in one thread, and keeps the latest runs."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path | None = None) -> None:
+        """Predictions are stored in the `folder`, so that a later visit need not wait for the model."""
+        self._store = folder and ProposalStore(folder)
+        self._early: dict[_Key, EarlyProposals] = {}
         self._pool = ThreadPoolExecutor(1, "estimates")
         self._futures: OrderedDict[_Key, Future[ModelRun]] = OrderedDict()
         self._awaited: list[_Key] = []
@@ -96,14 +103,20 @@ class BackgroundPredictor:
         *,
         wait: bool = False,
         start: bool = True,
+        near: str | None = None,
     ) -> ModelRun:
-        """`draft` is any key for the draft. Without `start` or `wait`, no new run is started."""
+        """`draft` is any key for the draft. Without `start` or `wait`, no new run is started.
+
+        In a long document, the first proposals are for the text `near` this mention.
+        """
         if not (model or scheme.pairs.lists):
             return _NO_MODEL
         reading = tuple(scheme.meanings.items()), scheme.has_own_labels and scheme.algebra, scheme.pairs
         # The plan for a timeline leaves out what the dates imply.
         dates = scheme.dates and scheme.pairs.chooser is Chooser.TIMELINE
         key = draft, model, (*reading, dates), document.model_shape
+        is_watched = bool(model) and start and not wait and key not in self._futures
+        stored = self._store.read(draft, document, model, scheme) if self._store and is_watched else None
         with self._lock:
             if key not in self._futures and not (model or needs_parse(document, scheme.pairs)):
                 # Listing alone is quick, so it need not wait behind other people's documents.
@@ -118,18 +131,45 @@ class BackgroundPredictor:
                 for other in [known for known in self._futures if known[:-1] == key[:-1]]:
                     if other not in self._awaited and self._futures[other].cancel():
                         del self._futures[other]
-                self._futures[key] = self._pool.submit(run_model, document, model, scheme)
+                        self._early.pop(other, None)
+                if stored:
+                    self._early[key] = stored
+                is_long = is_watched and not stored and len(document.mentions) > LONG_MENTIONS
+                part = part_around(document, near) if is_long else None
+                self._futures[key] = self._pool.submit(self._run, key, document, scheme, part)
+                if is_watched and not stored:
+                    self._pool.submit(self._keep, key, self._futures[key], document, scheme)
             self._futures.move_to_end(key)
             future = self._futures[key]
             if len(self._futures) > _KEPT:
-                self._futures.popitem(last=False)
+                self._early.pop(self._futures.popitem(last=False)[0], None)
+            if future.done():
+                self._early.pop(key, None)
+                return future.result()
             if not wait:
-                return future.result() if future.done() else ModelRun()
+                early = self._early.get(key)
+                return (
+                    ModelRun(shape=key[-1], phrases=early.phrases, early=early.prediction)
+                    if early
+                    else ModelRun()
+                )
             self._awaited.append(key)
         try:
             return future.result()
         finally:
             self._awaited.remove(key)
+
+    def _run(self, key: _Key, document: Document, scheme: Scheme, part: Document | None) -> ModelRun:
+        model = key[1]
+        if part and (first := _attempt(part, model, scheme)).prediction:
+            self._early[key] = EarlyProposals.of(first.prediction, first.phrases or {})
+        return run_model(document, model, scheme)
+
+    def _keep(self, key: _Key, future: Future[ModelRun], document: Document, scheme: Scheme) -> None:
+        run = ModelRun() if future.cancelled() else future.result()
+        if self._store and run.prediction and not run.problem:
+            early = EarlyProposals.of(run.prediction, run.phrases or {})
+            self._store.write(key[0], document, key[1], scheme, early)
 
     def phrases(self, document: Document) -> Future[Phrases]:
         """Start to parse a document that no model reads, for its events' phrases."""

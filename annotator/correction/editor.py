@@ -27,6 +27,7 @@ from annotator.workspace.records import ADJUDICATION, SOLE_ANNOTATOR, Settings
 from annotator.workspace.rounds import Rounds
 from annotator.workspace.store import Workspace
 
+PROPOSALS_FOLDER = "proposals"
 _OPEN_DOCUMENTS = 32
 # A shorter text is parsed too quickly for anyone to notice the wait at their first correction.
 _CHARACTERS_WORTH_PARSING_AHEAD = 10_000
@@ -48,8 +49,11 @@ class _Open:
         if known and known.proposing != proposing:
             known = None
         is_current = known and (known.revision, known.settings) == (draft.revision, settings)
-        if known is None or not is_current or not known.rests_on(run.prediction):
-            known = self.review = Review(draft, settings, run.prediction, known, proposing=proposing)
+        prediction = run.prediction or run.early
+        if known is None or not is_current or not known.rests_on(prediction):
+            known = self.review = Review(
+                draft, settings, prediction, known, proposing=proposing, is_early=bool(run.early)
+            )
         return known
 
 
@@ -61,7 +65,7 @@ class Editor:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.predictor = BackgroundPredictor()
+        self.predictor = BackgroundPredictor(workspace.folder / PROPOSALS_FOLDER)
         self._open: OrderedDict[tuple[int, str], _Open] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -73,14 +77,14 @@ class Editor:
         with opened.lock:
             draft = self._latest(opened, number, owner)
             settings = _beside_predictions(settings, draft)
-            run = self._model_run(number, owner, draft.document, settings, wait)
+            run = self._model_run(number, owner, draft, settings, wait)
             previous = opened.review
             if previous is None:
                 self._parse_ahead(number, draft, settings)
             review = opened.reviewed(draft, settings, run, proposals)
             run = self._with_phrases(opened, review, run)
             is_noted = previous and previous.rests_on(review.prediction) and previous.settings == settings
-            if not (review.rests_on(None) or is_noted) and (proposals or review.sheet):
+            if not (review.rests_on(None) or review.is_early or is_noted) and (proposals or review.sheet):
                 # Progress is only a cache, so a full disk does not keep anyone from reading and exporting.
                 with suppress(WorkspaceError):
                     note_progress(self.workspace, number, owner, review)
@@ -110,7 +114,7 @@ class Editor:
             works = finished_works(self.workspace, number, draft.document.text) if is_merging else []
             wait = any(request.needs_proposals for request in requests)
             # Finishing many documents from a script must not set the model reading them all.
-            run = self._model_run(number, owner, draft.document, settings, wait, start=False)
+            run = self._model_run(number, owner, draft, settings, wait, start=False)
             review = partial(opened.reviewed, draft, settings, run, proposals)
             if any(request.reads_times(draft) for request in requests):
                 describer.prepare_times(draft.document)
@@ -176,7 +180,9 @@ class Editor:
                 opened.parsing = document.model_shape, self.predictor.phrases(document)
             if opened.parsing[1].done():
                 run = replace(run, phrases=opened.parsing[1].result())
-        review.phrases = opened.phrases = opened.phrases if run.phrases is None else run.phrases
+        if run.phrases is not None:
+            opened.phrases = {**opened.phrases, **run.phrases} if run.early else run.phrases
+        review.phrases = opened.phrases
         return run
 
     def _parse_ahead(self, number: int, draft: Draft, settings: Settings) -> None:
@@ -192,10 +198,16 @@ class Editor:
             )
 
     def _model_run(
-        self, number: int, owner: str, document: Document, settings: Settings, wait: bool, start: bool = True
+        self, number: int, owner: str, draft: Draft, settings: Settings, wait: bool, start: bool = True
     ) -> ModelRun:
+        document = draft.document
         model = link_model_for(self.workspace, number, document, settings)
-        return self.predictor.get((number, owner), document, model, settings.scheme, wait=wait, start=start)
+        answered = next((edit.pair for edit in reversed(draft.done) if edit.pair and edit.changes), ())
+        date = document.creation_time and document.creation_time.id
+        near = next((end for end in answered if end != date), None)
+        return self.predictor.get(
+            (number, owner), document, model, settings.scheme, wait=wait, start=start, near=near
+        )
 
     def _latest(self, opened: _Open, number: int, owner: str) -> Draft:
         if opened.draft:

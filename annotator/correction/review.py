@@ -41,11 +41,14 @@ class Review:
         previous: "Review | None" = None,
         *,
         proposing: bool = True,
+        is_early: bool = False,
     ) -> None:
         """`prediction` is None while no model has looked at the document. A `previous` review saves decoding.
 
         Unless `proposing`, even the proposals that came in the file are left out. An adjudication has none.
+        A prediction that `is_early` may cover only part of the document, so its questions are not counted.
         """
+        self.is_early = is_early
         self.proposing, self.merge, self.comments = proposing, draft.merge, draft.comments
         self._basis = joint_basis(draft.merge.bases) if draft.merge else draft.basis
         self.document = draft.document
@@ -76,8 +79,9 @@ class Review:
         """In an adjudication, the pairs that have been edited one by one."""
         links = dict(draft.links)
         self.own_keys = {key for key, link in links.items() if link.origin in BY_PERSON}
-        self.graph = TemporalGraph(
-            self.document, self.scheme, links, watch=self.own_keys, like=previous and previous.graph
+        like = previous.graph if previous else None
+        self.graph: TemporalGraph = TemporalGraph(
+            self.document, self.scheme, links, watch=self.own_keys, like=like
         )
         self._order = QuestionOrder(self.graph, self._skipped)
         # A link that drops out of the conflicts is trusted again, and the earlier proposals may not fit it.
@@ -190,10 +194,11 @@ class Review:
         if self.merge:
             left: int | None = len(self.disputes) + len(self.span_disputes) + len(self.detail_disputes)
             answered = self.merge.size - (left or 0)
-        elif self.sheet:
+        elif self.sheet and not self.is_early:
             left, answered = len(self.sheet.open), len(self.sheet.answered) + len(self.sheet.implied)
         else:
-            left = None if self.prediction is _NOT_YET else len(self.questions) + self._decoding.backlog
+            is_counted = not (self.is_early or self.prediction is _NOT_YET)
+            left = len(self.questions) + self._decoding.backlog if is_counted else None
             answered = len({links[key].pair for key in self.own_keys})
         return Progress(
             links=len(claims) + sum(link.asserted and link.claims_relation for link in others),

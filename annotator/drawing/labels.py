@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Collection
+from functools import lru_cache
 
 from annotator.chronology.reports import raised
 from annotator.correction.review import Review
@@ -17,7 +18,12 @@ def mention_label(review: Review, mention: str, letters: int, lines: int = 1) ->
     if document.mentions[mention] is document.creation_time:
         return "\n".join(textwrap.wrap("document date", letters, max_lines=lines, placeholder="…"))
     name, number = mention_name(document, mention), raised(str(document.sentence_numbers[mention]))
-    before, after = review.phrases.get(mention, Phrase())
+    return f"{_fitted(name, review.phrases.get(mention, Phrase()), letters, lines)} {number}"
+
+
+@lru_cache(maxsize=2048)
+def _fitted(name: str, phrase: Phrase, letters: int, lines: int) -> str:
+    before, after = phrase
     whole_after = after
     # The outermost word of the longer side goes first.
     while (before or after) and len(textwrap.wrap(before + name + after, letters)) > lines:
@@ -26,7 +32,7 @@ def mention_label(review: Review, mention: str, letters: int, lines: int = 1) ->
         else:
             after = after.rpartition(" ")[0]
     wrapped = textwrap.wrap(before + name + after, letters, max_lines=lines, placeholder="…")
-    return "\n".join(map(isolated, wrapped)) + f"{'…' * (bool(after) and after != whole_after)} {number}"
+    return "\n".join(map(isolated, wrapped)) + "…" * (bool(after) and after != whole_after)
 
 
 def searched_words(review: Review, mention: str) -> str:

@@ -85,7 +85,8 @@ def review_view(
         "canRedo": review.can_redo,
         "fileLinks": sum(review.document.links.get(key) is link for key, link in review.graph.links.items()),
         "setAside": review.set_aside,
-        "confidences": sorted(confidences.items()),
+        "confidences": [] if review.is_early else sorted(confidences.items()),
+        "early": review.is_early,
         "questions": questions,
         "settled": int(100 * review.settled) if completing else None,
         "conflicts": conflicts_view(review, focus, with_repairs=not hurried),
@@ -105,7 +106,7 @@ def _open(review: Review) -> int:
 
 
 def _sheet(review: Review) -> Json | None:
-    if not (review.sheet and review.prediction.listed):
+    if review.is_early or not (review.sheet and review.prediction.listed):
         return None
     sheet, listed = review.sheet, review.prediction.listed
     return {
@@ -231,7 +232,7 @@ def _focus(
         "links": [link_view(review, own, link.seen_from(source)) for own, link in links.items()],
         "inferred": {"relation": implied and spell(implied), "phrase": phrase} if phrase else None,
         "details": details_view(review, source, target),
-        "listed": pair in review.sheet.pairs if review.sheet else None,
+        "listed": pair in review.sheet.pairs if review.sheet and not review.is_early else None,
     }
 
 

@@ -67,7 +67,7 @@ class TemporalGraph:
         self.claims: dict[str, Constraint] = {}
         """What each asserted link says, if it says anything."""
         self._as_read = dict(self.links)
-        differing = like and self._differences(like)
+        differing = self._differences(like) if like else None
         self.all_points = self._patch(like, differing) if like and differing is not None else self._read_all()
         """This has the constraints that are in conflicts too."""
         self._fact_positions = range(_FIRST_FACT, _FIRST_FACT + len(self.facts))

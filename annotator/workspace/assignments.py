@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, fields
 from enum import StrEnum
+from functools import lru_cache
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -112,21 +113,32 @@ class TeamStatus:
         return next((assignment.owner for assignment in (*self.begun, *self.assignments)), SOLE_ANNOTATOR)
 
 
+_COUNTS = [progress.c[field.name] for field in fields(Progress)]
+_ASSIGNED = (
+    sa.select(
+        progress.c.document,
+        people.c.id,
+        people.c.name,
+        assignments.c.proposals,
+        progress.c.edited_at,
+        *_COUNTS,
+    )
+    .select_from(assignments.join(people).join(progress, ASSIGNEES_PROGRESS))
+    .order_by(people.c.created_at, ByCodePoint(people.c.name))
+)
+_MERGED = sa.select(progress.c.document, *_COUNTS).where(progress.c.person == ADJUDICATION)
+
+
 def team_statuses(database: Database, among: Collection[int] | None = None) -> dict[int, TeamStatus]:
     """Give the status of each document that is assigned or adjudicated, by its number."""
-    counts = [progress.c[field.name] for field in fields(Progress)]
     wanted = one_of(progress.c.document, among)
-    assigned = people.c.id, people.c.name, assignments.c.proposals, progress.c.edited_at
-    query = (
-        sa.select(progress.c.document, *assigned, *counts)
-        .select_from(assignments.join(people).join(progress, ASSIGNEES_PROGRESS))
-        .where(*wanted)
-        .order_by(people.c.created_at, ByCodePoint(people.c.name))
-    )
-    merged = sa.select(progress.c.document, *counts).where(progress.c.person == ADJUDICATION, *wanted)
+    return _statuses(database, _ASSIGNED.where(*wanted), _MERGED.where(*wanted))
+
+
+def _statuses(database: Database, assigned: sa.Executable, merged: sa.Executable) -> dict[int, TeamStatus]:
     given = defaultdict(list)
     with database.reading() as connection:
-        for number, owner, name, proposals, edited_at, *row in connection.execute(query):
+        for number, owner, name, proposals, edited_at, *row in connection.execute(assigned):
             given[number].append(Assignment(owner, name, proposals, Progress(*row), edited_at))
         adjudications = {number: Progress(*row) for number, *row in connection.execute(merged)}
     return {
@@ -136,7 +148,13 @@ def team_statuses(database: Database, among: Collection[int] | None = None) -> d
 
 
 def team_status(database: Database, document: int) -> TeamStatus:
-    return team_statuses(database, [document]).get(document, TeamStatus())
+    return _statuses(database, *_about(document)).get(document, TeamStatus())
+
+
+@lru_cache(maxsize=64)
+def _about(document: int) -> tuple[sa.Executable, sa.Executable]:
+    """Each key press needs these, and building them takes longer than running them."""
+    return _ASSIGNED.where(progress.c.document == document), _MERGED.where(progress.c.document == document)
 
 
 class Roster:

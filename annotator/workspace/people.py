@@ -9,13 +9,14 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from annotator.errors import TeamError
+from annotator.errors import AccessError, TeamError
 from annotator.workspace.columns import ByCodePoint
 from annotator.workspace.database import Database
 from annotator.workspace.records import SOLE_ANNOTATOR
 from annotator.workspace.schema import people, sign_ins
 
 SIGN_IN_SECONDS = 90 * 86_400
+_ANYONE_INVITED = sa.select(sa.exists().where(people.c.invited))
 MOST_NAME_CHARACTERS = 60
 UNNAMED_LEAD = "Own work"
 """Stands for someone who works alone, when their work is set beside other people's imported files."""
@@ -60,10 +61,22 @@ class People:
         known = f"Choose among {names}." if everyone else "It has no team."
         raise TeamError(f"There is nobody called “{name}” in this workspace. {known}")
 
+    def admit(self, cookie: str | None, *, local: bool) -> Person | None:
+        """Return who has this cookie, or None for someone who works alone at this machine.
+
+        Raises:
+            AccessError: a sign-in is needed, and the cookie is missing, expired or revoked.
+        """
+        if cookie and (person := self.signed_in(cookie)):
+            return person
+        if local and not self.demand_sign_in():
+            return None
+        raise AccessError("You are not signed in. Open your personal link, or ask your lead for a new one.")
+
     def demand_sign_in(self) -> bool:
         """A sign-in is demanded from the first invitation on, whatever is revoked later."""
         with self._database.reading() as connection:
-            return bool(connection.scalar(sa.select(sa.exists().where(people.c.invited))))
+            return bool(connection.scalar(_ANYONE_INVITED))
 
     def add(self, name: str, role: Role, *, exist_ok: bool = False) -> Person:
         """The first lead takes over the work that was done alone."""

@@ -143,8 +143,12 @@ def round_number(model: str) -> int | None:
     return int(found[1]) if found else None
 
 
+_ADDED = sa.select(settings.c.value).where(settings.c.name == _ADDED_MODELS)
+_NUMBERS = sa.select(rounds.c.number).order_by(rounds.c.number)
+
+
 def _added_models(connection: sa.Connection) -> list[str]:
-    return list(connection.scalar(sa.select(settings.c.value).where(settings.c.name == _ADDED_MODELS)) or ())
+    return list(connection.scalar(_ADDED) or ())
 
 
 def store_model(connection: sa.Connection, number: int, archive: bytes) -> None:
@@ -183,7 +187,7 @@ class Rounds:
 
     def numbers(self) -> list[int]:
         with self._workspace.database.reading() as connection:
-            return list(connection.scalars(sa.select(rounds.c.number).order_by(rounds.c.number)))
+            return list(connection.scalars(_NUMBERS))
 
     def all(self) -> list[Round]:
         with self._workspace.database.reading() as connection:

@@ -21,6 +21,7 @@ _MOST_KEPT = 16
 _BY_DIGEST: dict[str, Scheme] = {}
 _RECORD = TypeAdapter(SchemeVersion)
 _LATEST_FIRST = schemes.c.number.desc()
+_LATEST = sa.select(schemes.c.number, schemes.c.digest).order_by(_LATEST_FIRST).limit(1)
 _FIRST = SchemeVersion.as_supplied(preset(DEFAULT_SCHEME))
 
 
@@ -40,8 +41,7 @@ def stored_scheme(connection: sa.Connection) -> Scheme:
     Raises:
         UnreadableSchemeError: its record is damaged, or this version of tlinker refuses its definition.
     """
-    latest = sa.select(schemes.c.number, schemes.c.digest).order_by(_LATEST_FIRST).limit(1)
-    if (row := connection.execute(latest).first()) is None:
+    if (row := connection.execute(_LATEST).first()) is None:
         return preset(DEFAULT_SCHEME)
     if (scheme := _BY_DIGEST.get(row.digest)) is None:
         if len(_BY_DIGEST) >= _MOST_KEPT:

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, fields
 from functools import cached_property
@@ -36,6 +36,24 @@ from annotator.workspace.schema import (
 )
 from annotator.workspace.scheme_versions import SchemeVersion, Succession
 
+# Building a statement takes longer than running it, so those that each key press needs are built once.
+_NEWS = (
+    sa.select(edits.c.record)
+    .filter_by(document=sa.bindparam("document"), person=sa.bindparam("person"))
+    .where(edits.c.position >= sa.bindparam("revision"))
+    .order_by(edits.c.position)
+)
+_NEW_EDIT, _ALL_SETTINGS = edits.insert(), settings.select()
+_NEW_PROGRESS = progress.update().filter_by(document=sa.bindparam("number"), person=sa.bindparam("owner"))
+_LISTED = [documents.c[field.name] for field in fields(Listing) if field.name in documents.c]
+_LISTINGS = (
+    sa.select(*_LISTED, *(progress.c[field.name] for field in fields(Progress)), progress.c.edited_at)
+    .join(progress)
+    .where(progress.c.person == sa.bindparam("owner"))
+    .order_by(ByCodePoint(documents.c.name))
+)
+_ONE_LISTING = _LISTINGS.where(documents.c.id == sa.bindparam("number"))
+
 
 def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
@@ -49,10 +67,8 @@ class Log:
         self._key = {"document": document, "person": owner}
 
     def since(self, revision: int) -> list[Edit]:
-        query = sa.select(edits.c.record).filter_by(**self._key).where(edits.c.position >= revision)
-        return [
-            Edit.from_json(record) for record in self.connection.scalars(query.order_by(edits.c.position))
-        ]
+        records = self.connection.scalars(_NEWS, self._key | {"revision": revision})
+        return [Edit.from_json(record) for record in records]
 
     def with_times(self) -> list[tuple[float, Edit]] | None:
         """Return each edit with the time at which it was saved, or None for imported work, which has no timing."""
@@ -63,11 +79,12 @@ class Log:
 
     def append(self, edit: Edit, position: int) -> None:
         row = {"position": position, "id": edit.id, "made_at": time.time(), "record": edit.to_json()}
-        self.connection.execute(edits.insert(), self._key | row)
+        self.connection.execute(_NEW_EDIT, self._key | row)
 
     def note_progress(self, summary: Progress, *, edited: bool) -> None:
         values = asdict(summary) | ({"edited_at": time.time()} if edited else {})
-        if not self.connection.execute(progress.update().filter_by(**self._key), values).rowcount and edited:
+        log = {"number": self.document, "owner": self.owner}
+        if not self.connection.execute(_NEW_PROGRESS, log | values).rowcount and edited:
             self.connection.execute(progress.insert(), self._key | values)
 
     def note_spans(self, document: Document) -> None:
@@ -210,7 +227,8 @@ class Workspace:
 
     def listing(self, number: int) -> Listing | None:
         with self.database.reading() as connection:
-            return next(iter(_listings(connection, documents.c.id == number)), None)
+            row = connection.execute(_ONE_LISTING, {"number": number, "owner": SOLE_ANNOTATOR}).first()
+        return _listing(row) if row else None
 
     def allows_any_language(self, number: int) -> bool:
         """Tell whether the English models are used on a document even if it is not English."""
@@ -307,7 +325,7 @@ def _counts(document: Document) -> dict[str, int]:
 
 
 def _stored_settings(connection: sa.Connection) -> dict[str, Any]:
-    return {name: value for name, value in connection.execute(settings.select())}  # noqa: C416
+    return {name: value for name, value in connection.execute(_ALL_SETTINGS)}  # noqa: C416
 
 
 def read_settings(connection: sa.Connection, base: Scheme | None = None) -> Settings:
@@ -324,15 +342,8 @@ def write_settings(connection: sa.Connection, changed: Mapping[str, object]) -> 
 def _listings(
     connection: sa.Connection, *conditions: sa.ColumnElement[bool], owner: str = SOLE_ANNOTATOR
 ) -> list[Listing]:
-    own = [documents.c[field.name] for field in fields(Listing) if field.name in documents.c]
-    counts = [progress.c[field.name] for field in fields(Progress)]
-    query = (
-        sa.select(*own, *counts, progress.c.edited_at)
-        .join(progress)
-        .where(progress.c.person == owner, *conditions)
-        .order_by(ByCodePoint(documents.c.name))
-    )
-    return [
-        Listing(*row[: len(own)], Progress(*row[len(own) : -1]), row[-1])  # type: ignore[call-arg]
-        for row in connection.execute(query)
-    ]
+    return [_listing(row) for row in connection.execute(_LISTINGS.where(*conditions), {"owner": owner})]
+
+
+def _listing(row: Sequence[Any]) -> Listing:
+    return Listing(*row[: len(_LISTED)], Progress(*row[len(_LISTED) : -1]), row[-1])  # type: ignore[call-arg]

@@ -120,8 +120,7 @@ def test_app_names_a_port_in_use(tlinker):
 def test_app_imports_its_paths_and_serves_on_loopback(tlinker, monkeypatch):
     commands = []
     monkeypatch.setattr("annotator.cli.app._is_free", lambda *_: True)
-    monkeypatch.setattr(os, "execv", lambda *_: None)
-    monkeypatch.setattr(subprocess, "call", lambda command: commands.append(command) or 0)
+    monkeypatch.setattr("annotator.cli.app.serve", commands.append)
     assert "added as good.tml" in tlinker("app", "good.tml", "--port", 8765)[1]
     assert {"--server.port=8765", "--server.address=127.0.0.1"} <= set(commands[0])
 

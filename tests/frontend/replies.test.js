@@ -38,6 +38,15 @@ test("a new document opens at its first unreviewed span", () => {
   assert.deepEqual([session.mode, session.spans.open, session.focus], ["spans", "e2", null]);
 });
 
+test("early questions can be answered while the model reads on, but not in another mode", () => {
+  const { session } = openDocument({ estimating: true, early: true });
+  assert.deepEqual([session.focus.source, session.estimating], ["e1", true]);
+  session.accept();
+  assert.equal(session.focus.source, "e3");
+  session.ask("complete");
+  assert.deepEqual(session.questions, []);
+});
+
 test("an error before the first picture is followed by another try", ({ mock }) => {
   const { session, channel } = openTab();
   session.connection.send();
@@ -189,10 +198,15 @@ for (const action of ["repair", "merge", "undo"]) {
 
 test("while the model runs, the tab asks again after a moment", ({ mock }) => {
   const { channel } = openDocument({ focus: firstPair(), estimating: true });
-  mock.timers.tick(249);
+  mock.timers.tick(79);
   assert.equal(channel.sent.length, 0);
   mock.timers.tick(1);
   assert.equal(channel.sent.length, 1);
+  channel.answer(state({ focus: firstPair(), estimating: true, early: true }));
+  mock.timers.tick(249);
+  assert.equal(channel.sent.length, 1);
+  mock.timers.tick(1);
+  assert.equal(channel.sent.length, 2);
 });
 
 test("a reply that leaves nothing to wait for starts no poll", ({ mock }) => {

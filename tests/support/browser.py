@@ -11,6 +11,10 @@ from contextlib import contextmanager
 from playwright.sync_api import expect, sync_playwright
 
 WINDOW = {"width": 1440, "height": 900}
+_ASKING = """() => {
+  const hosts = [...document.querySelectorAll(".stBidiComponent *")];
+  return hosts.some((host) => host.shadowRoot?.querySelector("#card")?.dataset.relation);
+}"""
 expect.set_options(timeout=60_000)
 
 
@@ -23,6 +27,19 @@ def find_chromium():
 def chromium():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium())
+        yield browser
+        browser.close()
+
+
+def find_firefox():
+    return os.environ.get("TLINKER_FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
+
+
+@contextmanager
+def firefox():
+    """Playwright drives an ordinary Firefox through WebDriver BiDi."""
+    with sync_playwright() as playwright:
+        browser = playwright.firefox.launch(channel="moz-firefox", executable_path=find_firefox())
         yield browser
         browser.close()
 
@@ -58,12 +75,12 @@ class Server:
 
     def start(self):
         self.process = subprocess.Popen(self.command, env=self.environment, stdout=subprocess.DEVNULL)
-        for _ in range(600):
+        for _ in range(3000):
             assert self.process.poll() is None, "the server stopped"
             with socket.socket() as probe:
                 if probe.connect_ex(("127.0.0.1", self.port)) == 0:
                     return self
-            time.sleep(0.1)
+            time.sleep(0.02)
         self.kill()
         raise TimeoutError("the server did not start")
 
@@ -92,6 +109,11 @@ class Screen:
     def ready(self):
         """Wait until the model has had its say."""
         expect(self.page.locator(".screen")).to_have_attribute("data-ready", "true")
+        return self
+
+    def asking(self):
+        """Wait for the first question, which may come before the model has finished."""
+        self.page.wait_for_function(_ASKING)
         return self
 
     def question(self):

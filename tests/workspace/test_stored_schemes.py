@@ -1,5 +1,4 @@
 import json
-import os
 import zipfile
 from pathlib import Path
 
@@ -37,7 +36,7 @@ def serve(run, tmp_path, monkeypatch):
     def stop(*_):
         raise SystemExit(99)
 
-    monkeypatch.setattr(os, "execv", stop)
+    monkeypatch.setattr("annotator.cli.app.serve", stop)
     return lambda *flags: run("app", *flags)
 
 

@@ -276,6 +276,8 @@ declare namespace Wire {
     modelCautions: Record<string, Caution | undefined>;
     modelProblem: string | null;
     estimating: boolean;
+    /** Whether the questions are only the first few, which can be answered while the model reads on. */
+    early: boolean;
   }
 
   type Origin = "file" | "proposed" | "accepted" | "bulk" | "person";

@@ -8,12 +8,11 @@ from annotator.app import rows
 from annotator.app.session import (
     access,
     as_text,
-    cookie_name,
     go_to_document,
     leave_for,
     page_width,
-    shared_editor,
 )
+from annotator.app.visitors import cookie_name, shared_workspace
 from annotator.team.inviting import sign_out
 from annotator.workspace.assignments import Stage
 from annotator.workspace.records import ADJUDICATION
@@ -99,5 +98,5 @@ def signing_out() -> None:
     st.markdown(f"You are signed in as **{as_text(person.name)}** ({person.role}).")
     st.markdown("To sign in again you will need your personal link.")
     if st.button("Sign out", type="primary"):
-        sign_out(shared_editor().workspace, st.context.cookies.get(cookie_name(), ""))
+        sign_out(shared_workspace(), st.context.cookies.get(cookie_name(), ""))
         leave_for("")

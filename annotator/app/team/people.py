@@ -7,7 +7,6 @@ import streamlit as st
 from annotator.addresses import host_of, is_loopback, link_address
 from annotator.app import rows
 from annotator.app.session import (
-    OWN_LINK,
     access,
     as_text,
     leave_for,
@@ -15,6 +14,7 @@ from annotator.app.session import (
     show_error,
     start_team_button,
 )
+from annotator.app.visitors import OWN_LINK
 from annotator.errors import TlinkerError
 from annotator.team import inviting
 from annotator.workspace.people import MOST_NAME_CHARACTERS, Person, Role

@@ -8,7 +8,8 @@ from starlette.responses import RedirectResponse, Response
 from annotator.access import Access
 from annotator.addresses import link_address
 from annotator.app.entrance import HEADERS, notice, plain_page
-from annotator.app.session import cookie_name, home, public_address, shared_editor
+from annotator.app.session import public_address
+from annotator.app.visitors import cookie_name, home, shared_workspace
 from annotator.errors import TeamError
 from annotator.team import inviting
 from annotator.workspace.people import MOST_NAME_CHARACTERS, SIGN_IN_SECONDS, Role
@@ -43,7 +44,7 @@ def own_link(request: HTTPConnection, lead: Access, form: bytes | None) -> Respo
 
 def _sign_in(request: HTTPConnection, token: str, response: Response) -> bool:
     name = cookie_name()
-    if (cookie := inviting.sign_in(shared_editor().workspace, token, request.cookies.get(name))) is None:
+    if (cookie := inviting.sign_in(shared_workspace(), token, request.cookies.get(name))) is None:
         return False
     forwarded = request.headers.get("x-forwarded-proto", "").partition(",")[0].strip()
     secure = "https" in (request.scope["scheme"], forwarded)

@@ -133,6 +133,7 @@ export function showBulk(dialog, session) {
   const update = () => {
     const number = chosen().count;
     accept.textContent = `Accept ${count(number, "proposal")} of ${slider.value}% or more`;
+    if (session.early) accept.textContent = "The model is still reading. Try again in a moment.";
     accept.disabled = !number;
   };
   slider.addEventListener("input", update);
@@ -184,6 +185,8 @@ export function confirmFinish(dialog, session) {
   const { conflicts, progress, sheet } = session.state;
   if (session.estimating && session.source.scheme.chooser === "list")
     return session.notify("The scheme's pairs are still being listed. Finish when they are there.");
+  if (session.early)
+    return session.notify("The model is still reading. Finish when the questions have been counted.");
   if (session.team?.merge && progress.open)
     return session.notify(
       `${count(progress.open, "dispute")} to decide first. B decides them at once, for one person.`,

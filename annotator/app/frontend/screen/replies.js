@@ -2,6 +2,8 @@ import { count, endsOf, required, samePair } from "./dom.js";
 import { merged } from "./team.js";
 
 const RETRY_MS = 2000;
+// The first question is waited for, so it is asked for more often than what is still to come after it.
+const EAGER_MS = 80;
 /** @type {Record<string, (changed: number, spans: string[]) => string>} */
 const REPORTS = {
   "accept-all": (changed) => `${count(changed, "proposal")} accepted. U undoes them all.`,
@@ -42,11 +44,16 @@ export function receive(session, reply, latest) {
   else if (!session.focus && !session.firstPick && session.pending.every((request) => request.source))
     session.advance();
   if (session.error) return session.changed();
-  if (session.outbox.requests.length || reply.hurried || (session.focus && !describes(session, session.focus)))
+  if (
+    session.outbox.requests.length ||
+    reply.hurried ||
+    (session.focus && !describes(session, session.focus))
+  )
     session.connection.poll(0);
   else if (isBehind || (reply.timeline?.chronology && session.arranging.move && !session.arranging.preview))
     session.connection.poll(0);
-  else if (reply.estimating || reply.phrases?.pending) session.connection.poll();
+  else if (reply.estimating || reply.phrases?.pending)
+    session.connection.poll(session.focus || session.spans.active ? undefined : EAGER_MS);
   return session.changed();
 }
 
@@ -154,6 +161,6 @@ function refresh(session) {
   const answeredElsewhere = session.focus.queued && !question && links.some((link) => link.own);
   const superseded = session.focus.queued && !question && session.oneAtATime && !session.switching;
   if (answeredElsewhere || superseded) session.advance();
-  else if (!(session.focus.queued && session.estimating))
+  else if (!(session.focus.queued && session.estimating) || (session.early && question))
     Object.assign(session.focus, known, { seen: session.state.revision });
 }

@@ -100,11 +100,19 @@ export class Session {
     return last ? last.action === "finish" : this.state.progress.finished;
   }
 
-  /** Whether the questions of the chosen model are still to come. */
+  /** Whether the chosen model has still to give its questions, or some of them. */
   get estimating() {
+    return (this.state.estimating && !this.team?.merge) || this.#isChangingModel;
+  }
+
+  /** Whether there are questions to begin with meanwhile. */
+  get early() {
+    return this.state.early && this.mode === "review" && !this.#isChangingModel;
+  }
+
+  get #isChangingModel() {
     const { model, mix, anyLanguage } = this.settings ?? {};
-    const isChanging = (model ?? mix ?? anyLanguage) !== undefined;
-    return (this.state.estimating && !this.team?.merge) || isChanging;
+    return (model ?? mix ?? anyLanguage) !== undefined;
   }
 
   /** Whether the questions of the chosen mode are still to come. */
@@ -129,7 +137,7 @@ export class Session {
 
   /** The questions that have no answer on its way. */
   get questions() {
-    if (this.estimating || this.switching || this.mode === "spans") return [];
+    if ((this.estimating && !this.early) || this.switching || this.mode === "spans") return [];
     if (this.awaitsNextPair) return [];
     const handled = new Set();
     for (const request of this.pending) {
