@@ -21,8 +21,9 @@ def test_a_pasted_story_is_corrected_linked_and_exported(app, screen, page, data
     app.add(story().encode())
     page.goto(app.url)
     page.get_by_role("button", name="Paste").click()
-    page.get_by_role("textbox", name="Story").fill(STORY)
-    page.get_by_role("textbox", name="Date").fill("2024-03-05")
+    # In Firefox, Playwright's `fill` sets a value by script, which Streamlit's fields ignore.
+    page.get_by_role("textbox", name="Story").press_sequentially(STORY)
+    page.get_by_role("textbox", name="Date").press_sequentially("2024-03-05")
     page.get_by_role("button", name="Tag and open").click()
     screen.ready()
     expect(screen.card).to_contain_text("unreviewed")
@@ -41,7 +42,8 @@ def test_a_pasted_story_is_corrected_linked_and_exported(app, screen, page, data
     page.keyboard.type("23 Feb\n")
     expect(page.locator("#notices")).to_contain_text("is not a TimeML value")
     expect(page.get_by_label("Value")).to_have_value("23 Feb")
-    page.get_by_label("Value").fill("2024-02-23")
+    page.get_by_label("Value").press("ControlOrMeta+a")
+    page.keyboard.type("2024-02-23")
     screen.press("Enter")
 
     page.get_by_role("button", name="Change", exact=True).click()
