@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Row = Sequence[str]
 """The names of the features that are on. A name given twice counts twice."""
+# With this many labels, adding up each row by itself is several times as quick as `reduceat`.
+_MANY_LABELS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +49,10 @@ class LinearModel:
             columns += [position for position in map(find, row) if position is not None]
         if not starts:
             return np.zeros((0, len(self.labels)))
+        if len(self.labels) >= _MANY_LABELS:
+            ranges = pairwise([*starts, len(columns)])
+            positions = np.array(columns)
+            return np.array([self._table[positions[a:b]].sum(axis=0) for a, b in ranges], dtype=np.float64)
         return np.asarray(np.add.reduceat(self._table[columns], starts), dtype=np.float64)
 
     def probabilities(self, rows: Iterable[Row]) -> Floats:

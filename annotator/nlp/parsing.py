@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from annotator.errors import ModelError
 from annotator.nlp.install import locate_pipeline
+from annotator.nlp.lemmas import RULES, Lemmatiser
 from annotator.nlp.tokens import Sentence, Token
 from annotator.progress import counted
 from annotator.text.sentences import Span
@@ -36,6 +37,11 @@ def pipeline() -> "Language":
         ) from error
 
 
+@cache
+def _lemmatiser() -> Lemmatiser:
+    return Lemmatiser(pipeline())
+
+
 def parse_sentences(sentences: Iterable[str]) -> list[Sentence]:
     """Parse each string as one sentence. Offsets count from the start of its string."""
     with _LOCK:
@@ -62,13 +68,10 @@ def lemmatise(tokens: Sequence[Token]) -> None:
     from spacy.tokens import Doc
 
     with _LOCK:
-        nlp = pipeline()
         words, tags = [token.text for token in tokens], [token.tag for token in tokens]
-        doc = Doc(nlp.vocab, words=words, tags=tags, pos=["X"] * len(words))
-        for token, word in zip(
-            tokens, nlp.get_pipe("lemmatizer")(nlp.get_pipe("attribute_ruler")(doc)), strict=True
-        ):
-            token.lemma = word.lemma_.lower()
+        doc = Doc(pipeline().vocab, words=words, tags=tags, pos=["X"] * len(words))
+        for token, lemma in zip(tokens, _lemmatiser().by_rules(doc), strict=True):
+            token.lemma = lemma
 
 
 def _tidy(text: str, span: Span, cuts: set[int]) -> tuple[str, list[int]]:
@@ -85,7 +88,8 @@ def _tidy(text: str, span: Span, cuts: set[int]) -> tuple[str, list[int]]:
 
 def _parse(sentences: Iterable[str]) -> Iterable["Doc"]:
     nlp = pipeline()
-    return nlp.pipe((_as_one_sentence(nlp.make_doc(sentence)) for sentence in sentences), batch_size=_BATCH)
+    docs = (_as_one_sentence(nlp.make_doc(sentence)) for sentence in sentences)
+    return nlp.pipe(docs, batch_size=_BATCH, disable=RULES)
 
 
 def _as_one_sentence(doc: "Doc") -> "Doc":
@@ -100,8 +104,8 @@ def _as_one_sentence(doc: "Doc") -> "Doc":
 
 def _convert(doc: "Doc", starts: list[int]) -> Sentence:
     tokens = [
-        Token(word.i, start, word.text, word.lemma_.lower(), word.tag_, word.dep_)
-        for word, start in zip(doc, starts, strict=True)
+        Token(word.i, start, word.text, lemma, word.tag_, word.dep_)
+        for word, start, lemma in zip(doc, starts, _lemmatiser().lemmas(doc), strict=True)
     ]
     for word, token in zip(doc, tokens, strict=True):
         if word.head.i != word.i:
