@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.formats.schemes import preset
-from annotator.neural.store import keeping_vectors
+from annotator.model_cache import keeping_readings
 from annotator.proposals.prediction import predict
 from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
@@ -115,7 +115,7 @@ def _score(counts: NDArray[np.int64]) -> str:
 
 
 @collection_paused()
-@keeping_vectors()
+@keeping_readings()
 def main(model: str) -> None:
     cases = load_cases()
     cross_validate("Event F1", cases, load_tagger(model), learn_events, count_events)

@@ -23,7 +23,7 @@ from annotator.experiments.simulated_project import correct
 from annotator.files import write_atomically
 from annotator.formats.names import story_name
 from annotator.formats.timeml.writer import write_document
-from annotator.neural.store import keeping_vectors
+from annotator.model_cache import keeping_readings
 from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
 from annotator.relations.corrections import read_corrections
@@ -40,7 +40,7 @@ TIMED, FEW, DRAWS = 100, 5, 8
 # This runs tlinker with the store in the folder that is its first argument, so the user's own is not involved.
 COMMAND = """
 import pathlib, runpy, sys
-from annotator.neural.store import shared_store
+from annotator.model_cache import shared_store
 shared_store().folder = pathlib.Path(sys.argv.pop(1))
 runpy.run_module("annotator", run_name="__main__")
 """
@@ -78,7 +78,7 @@ def speed(model: str, documents: list[Document]) -> None:
         options = "--model", model, "--date", "1998-03-01", "--jobs", 1
         annotating = run("annotate", folder / "plain", "--out", folder / "annotated", *options)
         print(f"Annotating {len(documents)} documents takes {annotating:.1f} s of CPU.")
-        for state in ("nothing", "their vectors"):
+        for state in ("nothing", "their vectors and parses"):
             taken = run("retrain", folder / "corrected", "--start", model, "--workspace", folder / state)
             print(f"  A round with {state} stored: {taken:.1f} s, or {taken / annotating:.2f} times that")
 
@@ -114,7 +114,7 @@ def linear_steadiness(analyses: list[Analysis]) -> None:
         small_rounds(model, fresh, held)
 
 
-@keeping_vectors()
+@keeping_readings()
 def tuned_steadiness(name: str) -> None:
     """The rounds learn from the validation documents, and are scored on the development documents."""
     fresh, held = (

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from annotator.correction.early_proposals import LONG_MENTIONS, EarlyProposals, ProposalStore, part_around
 from annotator.errors import TlinkerError
-from annotator.neural.store import keeping_vectors
+from annotator.model_cache import keeping_readings
 from annotator.nlp.parsing import pipeline
 from annotator.nlp.phrases import Phrases, phrases_from_neighbours
 from annotator.proposals.listing import list_pairs, needs_parse
@@ -55,7 +55,7 @@ class ModelRun:
 _NO_MODEL = ModelRun(Prediction())
 
 
-@keeping_vectors()
+@keeping_readings()
 def estimate(document: Document, model: str, scheme: Scheme) -> ModelRun:
     """Predict the pairs that the scheme wants, and the model's view of the pairs that the file links.
 

@@ -12,7 +12,7 @@ from annotator.errors import TlinkerError
 from annotator.experiments.measures import awareness_of, proposals_of
 from annotator.formats.names import story_name
 from annotator.learning.shipped import find_model
-from annotator.neural.store import keeping_vectors
+from annotator.model_cache import keeping_readings
 from annotator.proposals.doubts import document_doubt, expected_mistakes
 from annotator.proposals.registry import load_estimator
 from annotator.relations.analysis import Analysis
@@ -168,7 +168,7 @@ def _at_random(seed: int) -> Picker:
     return lambda _, left: chance.sample(list(left), len(left))
 
 
-@keeping_vectors()
+@keeping_readings()
 def _simulate(
     pool: Sequence[Analysis], held: Sequence[Analysis], plan: Plan, pick: Picker
 ) -> list[list[float]]:

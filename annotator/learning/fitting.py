@@ -1,4 +1,4 @@
-"""Training linear models and networks. Importing this loads scikit-learn, which takes seconds."""
+"""Training linear models and networks. scikit-learn is slow to import, and a round does not need it."""
 
 import warnings
 from collections import Counter
@@ -9,9 +9,6 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.sparse import csr_matrix
 from scipy.special import log_softmax
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
 
 from annotator.learning.linear import Floats, LinearModel, Row
 from annotator.learning.network import Network, Weights
@@ -42,6 +39,9 @@ def fit_logistic(
     iterations: int = 500,
 ) -> LinearModel:
     """Multinomial logistic regression (maximum entropy) with an L2 penalty."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+
     features, matrix = vectorise(rows, min_count=min_count)
     if len(set(labels)) == 1 or not features:
         seen = Counter(labels)
@@ -69,6 +69,8 @@ def fit_scale(scores: Floats, truth: Sequence[int], offset: Floats | float = 0.0
 
 def fit_network(vectors: Weights, truth: Sequence[int], labels: int, *, epochs: int, seed: int) -> Network:
     """The mean of a few networks, which is steadier than one, laid side by side as a single wide one."""
+    from sklearn.neural_network import MLPClassifier
+
     mean, spread = vectors.mean(axis=0), vectors.std(axis=0) + 1e-3
     standard = (vectors - mean) / spread
     hidden, outputs, biases = [], [], []

@@ -14,8 +14,8 @@ from joblib import cpu_count
 from numpy.typing import NDArray
 
 from annotator.learning.network import Weights
+from annotator.model_cache import States, kept_windows, shared_store
 from annotator.neural.pieces import Pieces, Places, Splitter, by_window
-from annotator.neural.store import States, kept_windows, shared_store
 from annotator.nlp.encoder import REVISION, WIDTH, shared_encoder
 from annotator.progress import counted
 from annotator.text.sentences import Span
@@ -38,7 +38,7 @@ _SLOWER = ["SkipLayerNormFusion"]
 class Reader(ABC):
     """A reader runs a tuned encoder. It remembers its latest windows, so a second question about a text is free.
 
-    It looks for any other window in the store first. It adds to the store only inside `keeping_vectors`.
+    It looks for any other window in the store first. It adds to the store only inside `keeping_readings`.
     """
 
     width: int

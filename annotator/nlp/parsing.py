@@ -7,8 +7,10 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from annotator.errors import ModelError
+from annotator.model_cache import kept_windows
 from annotator.nlp.install import locate_pipeline
 from annotator.nlp.lemmas import RULES, Lemmatiser
+from annotator.nlp.stored_parses import key_for, read_parses, write_parses
 from annotator.nlp.tokens import Sentence, Token
 from annotator.progress import counted
 from annotator.text.sentences import Span
@@ -55,12 +57,19 @@ def parse_text(text: str, sentences: Sequence[Span], edges: Iterable[int] = ()) 
     """
     cuts = {at for at in edges if 0 < at < len(text) and text[at - 1].isalnum() and text[at].isalnum()}
     tidied = [_tidy(text, span, cuts) for span in sentences]
+    strings = [string for string, _ in tidied]
+    key = strings and kept_windows() is not None and key_for(strings, [offsets for _, offsets in tidied])
+    if key and (stored := read_parses(key, text)) is not None:
+        return stored
     with _LOCK:
-        docs = counted(_parse(string for string, _ in tidied), len(tidied), "parsing")
-        return [
+        docs = counted(_parse(strings), len(tidied), "parsing")
+        parsed = [
             _convert(doc, [offsets[token.idx] for token in doc])
             for doc, (_, offsets) in zip(docs, tidied, strict=True)
         ]
+    if key:
+        write_parses(key, parsed)
+    return parsed
 
 
 def lemmatise(tokens: Sequence[Token]) -> None:

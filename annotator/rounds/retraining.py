@@ -13,7 +13,7 @@ from annotator.files import as_unicode
 from annotator.learning.folders import SUFFIXES, Manifest, ModelFolder
 from annotator.learning.shipped import DEFAULT_MODEL, ROUND, START, TAGGER, TUNED, find_model
 from annotator.learning.vector_heads import WITH_HEADS
-from annotator.neural.store import keeping_vectors
+from annotator.model_cache import keeping_readings
 from annotator.proposals.languages import links_only_english
 from annotator.proposals.registry import LINK_MODELS, load_estimator
 from annotator.relations.analysis import Analysis
@@ -88,8 +88,9 @@ def retrain(
     lessons: list[SpanLesson] = []
     for source in material.documents:
         report("Parsing", len(corrected), len(material.documents))
-        corrected.append(read_corrections(Analysis(source.document), source.links, settings.scheme))
-        lessons.append(lesson_of(corrected[-1].analysis))
+        with keeping_readings():
+            corrected.append(read_corrections(Analysis(source.document), source.links, settings.scheme))
+            lessons.append(lesson_of(corrected[-1].analysis))
     with tempfile.TemporaryDirectory() as scratch:
         tuned = _tuned_copy(start_model, corrected, lessons, Path(scratch), report) if tune else None
         if tuned:
@@ -97,7 +98,7 @@ def retrain(
             taggers = load_tagger(str(tuned.path)), taggers[1]
         report("Learning events, times and signals", 0, 1)
         held = [lesson for lesson in lessons if is_held_out(lesson.document)]
-        with collection_paused(), keeping_vectors():
+        with collection_paused(), keeping_readings():
             spans = try_spans(*taggers, [lesson for lesson in lessons if lesson not in held], held)
             trial = try_round(*estimators, corrected, report, spans)
             proposed_links = count_proposed_links(trial.model, estimators[1], corrected, report)
@@ -140,7 +141,7 @@ def _tuned_copy(
     if not taught:
         return None
     report(_TUNING, 0, 1)
-    with keeping_vectors():
+    with keeping_readings():
         tune_on_corrections(find_model(start), taught, scratch / TUNED, partial(report, _TUNING))
     return ModelFolder(scratch / TUNED)
 

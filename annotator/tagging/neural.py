@@ -8,8 +8,8 @@ from annotator.learning.folders import ModelFolder
 from annotator.learning.linear import Floats
 from annotator.learning.network import Weights
 from annotator.markers.lexicon import Lexicon
+from annotator.model_cache import keeping_readings
 from annotator.neural.networks import TunedNetwork, load_network
-from annotator.neural.store import keeping_vectors
 from annotator.neural.tasks import Output
 from annotator.nlp.tokens import Sentence
 from annotator.tagging.events import DECISIONS, EventModel, Scores, Task, spell_out
@@ -41,7 +41,7 @@ class NeuralTagger(LinearTagger):
     def score(self, document: Document, sentences: Sequence[Sentence], *, keep: bool = False) -> ScoredText:
         text = super().score(document, sentences)
         spans = [(word.head.start, word.head.end) for word in text.words]
-        with keeping_vectors() if keep else nullcontext():
+        with keeping_readings() if keep else nullcontext():
             vectors = self.network.reader.in_document(document, spans)
         return replace(text, scores=self._joined(text.scores, vectors), vectors=vectors)
 

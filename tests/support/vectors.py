@@ -7,12 +7,12 @@ import numpy as np
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from annotator.learning.linear import LinearModel
+from annotator.model_cache import VectorStore
 from annotator.neural import readers
 from annotator.neural.heads import DIRECTIONS, MENTION, PAIR, WORD, Heads
 from annotator.neural.networks import TunedNetwork
 from annotator.neural.pieces import Splitter
 from annotator.neural.readers import Reader
-from annotator.neural.store import VectorStore
 from annotator.neural.tasks import Output
 from annotator.proposals.registry import load_estimator
 from annotator.relations.neural import NeuralEstimator

@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
-from annotator.neural.store import VectorStore, keeping_vectors
+from annotator.model_cache import VectorStore, keeping_readings
 from tests.support.tagging import untagged
 from tests.support.vectors import FakeReader, empty_store
 
@@ -22,7 +22,7 @@ def store(tmp_path, monkeypatch):
 def read(reader, keep=True):
     if not keep:
         return reader.in_document(STORY, SPANS)
-    with keeping_vectors():
+    with keeping_readings():
         return reader.in_document(STORY, SPANS)
 
 
@@ -74,7 +74,7 @@ def test_the_folder_may_be_deleted_at_any_time(store):
 def test_readers_with_the_same_weights_encode_once_even_where_nothing_can_be_stored(store):
     store.folder.write_text("A file is in the way.")
     first, second = FakeReader(), FakeReader()
-    with keeping_vectors():
+    with keeping_readings():
         assert np.array_equal(read(first), read(second))
     assert len(first.runs) == 1 and not second.runs
 

@@ -1,4 +1,4 @@
-"""Keeping an encoder's vectors on disk, so that a round or a reopened document need not encode a text again."""
+"""Keeping vectors and parses on disk, so that a round or a reopened document need not read a text again."""
 
 import os
 import uuid
@@ -24,7 +24,7 @@ _KEPT: ContextVar[dict[str, States] | None] = ContextVar("kept", default=None)
 
 
 class VectorStore:
-    """A store has a file for each window, and drops those that were used longest ago. It never raises an error.
+    """A store has a file for each entry, and drops those that were used longest ago. It never raises an error.
 
     Any number of processes may share a store, and its folder may be deleted at any time.
     """
@@ -35,21 +35,29 @@ class VectorStore:
 
     def read(self, key: str, shape: tuple[int, int]) -> States | None:
         """Return the states that were written under this key, or None if they are missing or damaged."""
+        values = self.read_bytes(key)
+        is_whole = values is not None and len(values) == 2 * shape[0] * shape[1]
+        return np.frombuffer(values or b"", "<f2").reshape(shape) if is_whole else None
+
+    def write(self, key: str, states: States) -> None:
+        self.write_bytes(key, states.astype("<f2").tobytes())
+
+    def read_bytes(self, key: str) -> bytes | None:
         path = self.folder / key
         try:
             content = path.read_bytes()
         except OSError:
             return None
         values = content[_CHECKSUM_BYTES:]
-        if len(values) != 2 * shape[0] * shape[1] or content[:_CHECKSUM_BYTES] != _checksum(values):
+        if content[:_CHECKSUM_BYTES] != _checksum(values):
             return None
         with suppress(OSError):
             os.utime(path)
-        return np.frombuffer(values, "<f2").reshape(shape)
+        return values
 
-    def write(self, key: str, states: States) -> None:
-        """Store the states if the disk allows it. They are not flushed, since the checksum reveals a lost write."""
-        values, draft = states.astype("<f2").tobytes(), self.folder / f"{uuid.uuid4().hex}.part"
+    def write_bytes(self, key: str, values: bytes) -> None:
+        """Store the values if the disk allows it. They are not flushed, since the checksum reveals a lost write."""
+        draft = self.folder / f"{uuid.uuid4().hex}.part"
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._make_room(_CHECKSUM_BYTES + len(values))
@@ -87,8 +95,8 @@ def shared_store() -> VectorStore:
 
 
 @contextmanager
-def keeping_vectors() -> Iterator[None]:
-    """Store whatever this thread's readers read in the block. Elsewhere they only look in the store.
+def keeping_readings() -> Iterator[None]:
+    """Store whatever this thread encodes or parses in the block. Elsewhere, only vectors are looked for in the store.
 
     The windows also stay in memory until the outermost block ends, so none is encoded twice even if the disk is full.
     """
@@ -101,5 +109,5 @@ def keeping_vectors() -> Iterator[None]:
 
 
 def kept_windows() -> dict[str, States] | None:
-    """Return the windows of the current `keeping_vectors` block by their keys, or None outside such a block."""
+    """Return the windows of the current `keeping_readings` block by their keys, or None outside such a block."""
     return _KEPT.get()
