@@ -10,6 +10,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from joblib import cpu_count
+
 from annotator.errors import InputError, TlinkerError
 from annotator.formats.inputs import Dating, Tagging, find_inputs, find_uploaded_inputs
 from annotator.formats.link_tables import LinkTables, find_tables
@@ -132,7 +134,10 @@ def documents_job(
 
     def run() -> Iterator[Imported | InputError]:
         day, tagging = request.dating.date, request.tagging
-        for report in import_documents(workspace, find(), day, tagging, any_language=request.any_language):
+        reports = import_documents(
+            workspace, find(), day, tagging, any_language=request.any_language, workers=cpu_count()
+        )
+        for report in reports:
             if isinstance(report, Imported) and (before := first.get((report.path, report.id))):
                 is_tagged_now = before.unsought and tagging is Tagging.ALL_MISSING
                 is_changed = is_tagged_now or before.language != report.language
