@@ -13,8 +13,10 @@ PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 NODE_TEST := if command -v node >/dev/null; then node --test tests/frontend/*.test.js; \
 	else echo "No Node, so the tests of the JavaScript are skipped."; test -z "$$CI"; fi
 
+# Many tests start a process, and each would compile the package again where Python is told to write no bytecode.
 test: $(READY)
 	@$(NODE_TEST)
+	@$(BIN)/python -m compileall -q annotator
 	$(PYTEST) $(ARGS)
 
 test-fast: $(READY)
@@ -76,16 +78,23 @@ encoder-tagger: encoder
 TUNE := $(BIN)/tlinker tune $(DATA)/timeml/tbaq-cleaned --links $(DATA)/links --signals $(DATA)/timeml/timebank-1.1 \
 	--timelines $(DATA)/timeml/narrativetime --timelines $(DATA)/timeml/narrativetime-more.tar.gz --work build/checkpoints
 UNSEEN := --hold-out $(DATA)/links/tbaq-dev.txt
+TUNE_COMPACT := $(TUNE) --teacher build/teacher --text $(DATA)/text/wikipedia.jsonl.gz --words 170000 \
+	--text $(DATA)/text/oanc_slate.jsonl.gz --words 70000 --text $(DATA)/text/wikinews.jsonl.gz --words 150000 \
+	--text $(DATA)/timeml/te3-silver.tar.gz --words 330000
 
-compact-model: encoder
-	$(TUNE) --out models/compact
+# The teacher never sees the development documents, so the shipped and the held-out models can share its lessons.
+build/teacher/manifest.json: | encoder
+	$(TUNE) --encoder $(UNSEEN) --out build/teacher
+
+compact-model: build/teacher/manifest.json
+	$(TUNE_COMPACT) --out models/compact
 
 encoder-model: encoder
 	$(TUNE) --encoder $(UNSEEN) --out models/encoder
 
-held-out-models: encoder
-	$(TUNE) $(UNSEEN) --out build/held-out/compact
-	$(TUNE) $(UNSEEN) --exact --out build/held-out/exact
+held-out-models: build/teacher/manifest.json
+	$(TUNE_COMPACT) $(UNSEEN) --out build/held-out/compact
+	$(TUNE_COMPACT) $(UNSEEN) --exact --out build/held-out/exact
 
 pilot-model: encoder
 	mkdir -p build

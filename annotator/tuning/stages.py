@@ -39,6 +39,8 @@ class Syllabus:
     tuning: Stage
     after_teaching: Stage
     """This takes the place of `PROBING` and `tuning` for a network that has had a teacher."""
+    taught_weights: tuple[float, float]
+    """These are the linear and the head weight for such a network. Its teacher's opinions included the regressions'."""
 
 
 # New heads learn first by themselves, so that their early mistakes do not undo what the encoder knows.
@@ -47,13 +49,15 @@ WHOLE = Syllabus(
     Stage("pretraining", 1, 1.5e-4),
     Stage("teaching", 2, 2e-4),
     Stage("tuning", 5, 1e-4, 1e-3, averaged=True),
-    Stage("tuning", 2, 4e-5, 3e-4, averaged=True),
+    Stage("tuning", 4, 8e-5, 1e-3, averaged=True),
+    (0.04, 0.79),
 )
 ADAPTING = Syllabus(
     Stage("pretraining", 1, 4e-4),
     Stage("teaching", 1, 5e-4),
     Stage("tuning", 4, 4e-4, 1e-3, averaged=True),
     Stage("tuning", 2, 3e-4, 5e-4, averaged=True),
+    (0.0, 0.97),
 )
 WHOLE_ROUND = Stage("round", 4, 1e-4, 5e-4, averaged=True)
 ADAPTING_ROUND = Stage("round", 4, 4e-4, 5e-4, averaged=True)

@@ -116,6 +116,10 @@ class Training:
         events = EventTrainer(spans, self.lexicon, plan.seed).linear()
         tagger = LinearTagger(events, train_signals(spans) or shipped_tagger(LINEAR).signals)
         tuning, blend, span_blend = stages.BLENDS
+        syllabus = stages.ADAPTING if plan.adapter else stages.WHOLE
+        if self.teacher:
+            linear_weight, head_weight = syllabus.taught_weights
+            tuning = replace(tuning, linear_weight=linear_weight, head_weight=head_weight)
         linear = replace(train_linear(lessons, self.lexicon), tuning=tuning)
         base = encoder.NAME if plan.adapter else plan.base or stages.SMALL_ENCODER
         torch.manual_seed(plan.seed)
@@ -128,7 +132,6 @@ class Training:
         )
         network = Network(backbone.encoder, backbone.splitter, self.vocabulary)
         course = Course(network, plan.work, plan.seed, ascii((base, layers, self.vocabulary)), self.report)
-        syllabus = stages.ADAPTING if plan.adapter else stages.WHOLE
         course.run(syllabus.pretraining, self.free_samples)
         course.run(syllabus.teaching, self.taught_samples())
         last = syllabus.after_teaching if self.teacher else syllabus.tuning
