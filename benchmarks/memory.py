@@ -14,7 +14,7 @@ from annotator.formats.sources import find_files
 from annotator.workflows.importing import import_documents
 from annotator.workspace.store import Workspace
 from benchmarks.large import megabytes
-from benchmarks.support import data_folder
+from benchmarks.support import data_folder, own_cache
 from tests.support.browser import Server
 
 EVERY = 25
@@ -33,7 +33,7 @@ def main() -> None:
         list(import_documents(workspace, find_files([data_folder() / "timeml/tbaq-cleaned"])))
         numbers = [listing.id for listing in workspace.listings()]
         random.Random(0).shuffle(numbers)
-        with Server(workspace.folder, environment={"XDG_CACHE_HOME": f"{folder}/cache"}) as server:
+        with Server(workspace.folder, environment=own_cache(folder)) as server:
             for opened, number in enumerate(numbers, 1):
                 open_document(server, workspace, number)
                 if opened == 1 or not opened % EVERY:

@@ -16,7 +16,7 @@ from annotator.formats.sources import find_files
 from annotator.workflows.importing import import_documents
 from annotator.workspace.store import Workspace
 from benchmarks.correction import bare_server
-from benchmarks.support import data_folder
+from benchmarks.support import data_folder, own_cache
 from tests.support.browser import WINDOW, Screen, Server, chromium
 
 STARTS = 5
@@ -54,7 +54,7 @@ def main() -> None:
                     )
                 )
                 for kind in (NEW, SEEN):
-                    server = Server(workspace.folder, environment={"XDG_CACHE_HOME": f"{folder}/cache"})
+                    server = Server(workspace.folder, environment=own_cache(folder))
                     times[kind].append(
                         time_start(browser, server, lambda page: Screen(page).asking(), is_app=True)
                     )

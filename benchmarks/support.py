@@ -11,6 +11,7 @@ from annotator.editing.draft import Draft
 from annotator.editing.edits import Action, Edit
 from annotator.errors import InputError
 from annotator.formats.sources import find_files, read_all
+from annotator.nlp.install import VARIABLE, locate_pipeline
 from annotator.timeml.document import Document
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -48,3 +49,11 @@ def seconds(work: Callable[[], object]) -> float:
 def spread(milliseconds: Sequence[float]) -> str:
     slow = statistics.quantiles(milliseconds, n=20)[-1]
     return f"median {statistics.median(milliseconds):.0f} ms, 95th percentile {slow:.0f} ms"
+
+
+def own_cache(folder: str) -> dict[str, str]:
+    """Return the variables that give a server an empty cache in this folder, with spaCy's pipeline at hand."""
+    pipeline = locate_pipeline()
+    return {"XDG_CACHE_HOME": f"{folder}/cache"} | (
+        {VARIABLE: str(pipeline)} if isinstance(pipeline, Path) else {}
+    )

@@ -71,7 +71,7 @@ def exchange(access: Access, message: Mapping[str, Any]) -> Json:
         outcome = receive(access, message)
         return reply(access, message["document"], message["log"], message) | outcome
     except TlinkerError as error:
-        return outcome | {"error": str(error)}
+        return outcome | {"error": str(error), "closed": isinstance(error, AccessError)}
     except Exception as error:  # the person must be told, whatever the fault
         logging.getLogger(__name__).exception("Showing document %s failed", message["document"])
         problem = f"tlinker failed to show this view ({error!r}). What was saved is safe; reload the page."

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from tests.app.conftest import App
 from tests.app.test_chronology import pane, under_a_date_by_keys  # noqa: F401
 from tests.app.test_correcting import (  # noqa: F401
     chain,
@@ -27,6 +28,13 @@ def browser():
         )
     with firefox() as launched:
         yield launched
+
+
+@pytest.fixture(scope="module")
+def _shared_app(browser, tmp_path_factory):
+    """The workspace of the Chromium tests would know a pasted story from their run."""
+    with App(tmp_path_factory.mktemp("firefox")) as app:
+        yield app
 
 
 def test_an_event_is_moved_in_the_chronology(pane):  # noqa: F811

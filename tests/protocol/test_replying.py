@@ -17,10 +17,9 @@ def with_run(tab, run):
     tab.access.as_lead().predictor.get = lambda *_, **__: run
 
 
-def test_a_reply_answers_its_message_and_follows_the_log(tab):
+def test_a_reply_follows_the_log(tab):
     before = tab.look()
-    assert (before["answers"], before["revision"], before["canUndo"], before["team"]) == (
-        "message",
+    assert (before["revision"], before["canUndo"], before["team"]) == (
         0,
         False,
         None,

@@ -230,6 +230,8 @@ declare namespace Wire {
     /** After an error, the tab tries again. A notice is only shown. */
     error: string | null;
     notice?: string | null;
+    /** Whether the visitor may no longer see the document. The page then runs again, and says why. */
+    closed?: boolean;
   }
 
   /** The state is the document as it now stands, seen as the last message asked. */

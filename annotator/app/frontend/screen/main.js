@@ -257,6 +257,8 @@ class Screen {
     renderSaved(this.find("#saved"), session);
     if (session.error && session.error !== this.reported) this.notify(session.error);
     this.reported = session.error;
+    if (session.isClosed) root.command("close");
+    session.isClosed = false;
     if (session.ready) {
       this.remembered.update();
       if (this.walk.arrive()) return;

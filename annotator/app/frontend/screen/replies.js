@@ -20,6 +20,7 @@ const REPORTS = {
 export function receive(session, reply, latest) {
   const isFirst = !session.ready;
   session.error = reply.error;
+  session.isClosed = Boolean(reply.closed);
   if (reply.notice) session.notify(reply.notice);
   if (reply.progress && !session.spans.adopt(reply)) return session.connection.poll(0);
   if (reply.progress) session.lastState = reply;

@@ -32,6 +32,8 @@ export class Session {
   lastState = null;
   /** @type {string | null} The error in the last reply. */
   error = null;
+  /** Whether the last reply said that the document can no longer be seen, until the page has been told. */
+  isClosed = false;
   /** @type {Focus | null} */
   focus = null;
   /** @type {string | null} The mention that was clicked first, until the second is clicked. */
