@@ -13,7 +13,7 @@ from annotator.formats.sources import find_uploads
 from annotator.workflows.importing import import_documents
 from annotator.workspace.store import Workspace
 from benchmarks.correction import bare_server, open_bare_page, time_key
-from benchmarks.support import data_folder, spread
+from benchmarks.support import data_folder, own_cache, spread
 from tests.support.browser import WINDOW, Screen, Server, chromium
 
 KEYS = ("Enter", "Enter", "2", "x", "Enter", "Enter", "x", "Enter")
@@ -38,7 +38,7 @@ _VERBS = "opened closed rose fell moved signed agreed reported arrived left".spl
 
 def made_document(events: int) -> bytes:
     """Two events and, now and then, a date in each sentence; half of the events are linked."""
-    chance = random.Random(0)
+    chance = random.Random(events)
     sentences, links = [], []
     for n in range(0, events, 2):
         first, second = (
@@ -96,7 +96,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         uploads = [(f"{at}.tml", content) for at, content in enumerate([made_document(4), *files.values()])]
         list(import_documents(Workspace(Path(folder)), find_uploads(uploads)))
-        with Server(folder) as server, bare_server() as bare, chromium() as browser:
+        with (
+            Server(folder, environment=own_cache(folder)) as server,
+            bare_server() as bare,
+            chromium() as browser,
+        ):
             page, bare_page = browser.new_page(viewport=WINDOW), open_bare_page(browser, bare)
             screen, first = Screen(page).open(server), {}
             for number, title in enumerate(files, 2):

@@ -12,4 +12,9 @@ def screens() -> Future[ModuleType]:
 
     Wait for the result before importing any screen: two threads that import one library at once can fail.
     """
-    return ThreadPoolExecutor(1, "loading").submit(importlib.import_module, "annotator.app.navigation")
+    return ThreadPoolExecutor(1, "loading").submit(_import_screens)
+
+
+def _import_screens() -> ModuleType:
+    importlib.import_module("annotator.app.exchange")
+    return importlib.import_module("annotator.app.navigation")

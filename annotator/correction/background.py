@@ -3,6 +3,7 @@
 import gc
 import logging
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -25,6 +26,8 @@ from annotator.timeml.pairs import Chooser
 from annotator.timeml.scheme import Scheme
 
 _KEPT = 32
+# Loading spaCy would slow down the showing of stored proposals, so it waits this long.
+_HEAD_START_SECONDS = 1.0
 _Key = tuple[Hashable, str, Hashable, str]
 # Beyond this many, a file's links are so dense that a model trained on TimeBank has no useful second opinion.
 MOST_LINKS_CHECKED = 3000
@@ -161,6 +164,8 @@ class BackgroundPredictor:
 
     def _run(self, key: _Key, document: Document, scheme: Scheme, part: Document | None) -> ModelRun:
         model = key[1]
+        if key in self._early and not _load_pipeline.cache_info().currsize:
+            time.sleep(_HEAD_START_SECONDS)
         if part and (first := _attempt(part, model, scheme)).prediction:
             self._early[key] = EarlyProposals.of(first.prediction, first.phrases or {})
         return run_model(document, model, scheme)
