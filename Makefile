@@ -90,7 +90,7 @@ compact-model: build/teacher/manifest.json
 	$(TUNE_COMPACT) --out models/compact
 
 encoder-model: encoder
-	$(TUNE) --encoder $(UNSEEN) --out models/encoder
+	$(TUNE) --encoder --out models/encoder
 
 held-out-models: build/teacher/manifest.json
 	$(TUNE_COMPACT) $(UNSEEN) --out build/held-out/compact
