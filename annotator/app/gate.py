@@ -94,7 +94,7 @@ async def _answer(request: Request) -> Response | None:
 
 
 async def _own_page(request: Request, path: str) -> Response:
-    """Answer for one of the paths that are not Streamlit's. Each is imported only when it is asked for."""
+    """Answer for one of the paths that are not Streamlit's. Call this only once the screens have been loaded."""
     if path == MESSAGES:
         from annotator.app import exchange
 

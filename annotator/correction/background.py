@@ -7,7 +7,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -58,6 +58,14 @@ class ModelRun:
 _NO_MODEL = ModelRun(Prediction())
 
 
+@dataclass(slots=True)
+class _Job:
+    """A job is a run that has been asked for, with the proposals to show until it is done."""
+
+    future: Future[ModelRun] = field(default_factory=Future)
+    early: EarlyProposals | None = None
+
+
 @keeping_readings()
 def estimate(document: Document, model: str, scheme: Scheme) -> ModelRun:
     """Predict the pairs that the scheme wants, and the model's view of the pairs that the file links.
@@ -83,9 +91,8 @@ class BackgroundPredictor:
     def __init__(self, folder: Path | None = None) -> None:
         """Predictions are stored in the `folder`, so that a later visit need not wait for the model."""
         self._store = folder and ProposalStore(folder)
-        self._early: dict[_Key, EarlyProposals] = {}
         self._pool = ThreadPoolExecutor(1, "estimates")
-        self._futures: OrderedDict[_Key, Future[ModelRun]] = OrderedDict()
+        self._jobs: OrderedDict[_Key, _Job] = OrderedDict()
         self._awaited: list[_Key] = []
         self._chores: list[Future[None]] = []
         self._lock = threading.Lock()
@@ -118,57 +125,48 @@ class BackgroundPredictor:
         # The plan for a timeline leaves out what the dates imply.
         dates = scheme.dates and scheme.pairs.chooser is Chooser.TIMELINE
         key = draft, model, (*reading, dates), document.model_shape
-        is_watched = bool(model) and start and not wait and key not in self._futures
+        is_watched = bool(model) and start and not wait and key not in self._jobs
         stored = self._store.read(draft, document, model, scheme) if self._store and is_watched else None
         with self._lock:
-            if key not in self._futures and not (model or needs_parse(document, scheme.pairs)):
+            if key not in self._jobs and not (model or needs_parse(document, scheme.pairs)):
                 # Listing alone is quick, so it need not wait behind other people's documents.
-                self._futures[key] = Future()
-                self._futures[key].set_result(run_model(document, model, scheme))
-            elif key not in self._futures:
+                self._jobs[key] = _Job()
+                self._jobs[key].future.set_result(run_model(document, model, scheme))
+            elif key not in self._jobs:
                 if not (start or wait):
                     return ModelRun()
-                for chore in self._chores:
-                    chore.cancel()
-                # Each edit to a span makes a new version, and only the latest is worth the model's time.
-                for other in [known for known in self._futures if known[:-1] == key[:-1]]:
-                    if other not in self._awaited and self._futures[other].cancel():
-                        del self._futures[other]
-                        self._early.pop(other, None)
-                if stored:
-                    self._early[key] = stored
+                self._make_way(key)
                 is_long = is_watched and not stored and len(document.mentions) > LONG_MENTIONS
                 part = part_around(document, near) if is_long else None
-                self._futures[key] = self._pool.submit(self._run, key, document, scheme, part)
+                job = self._jobs[key] = _Job(early=stored)
+                job.future = self._pool.submit(_run_job, job, document, model, scheme, part)
                 if is_watched and not stored:
-                    self._pool.submit(self._keep, key, self._futures[key], document, scheme)
-            self._futures.move_to_end(key)
-            future = self._futures[key]
-            if len(self._futures) > _KEPT:
-                self._early.pop(self._futures.popitem(last=False)[0], None)
-            if future.done():
-                self._early.pop(key, None)
-                return future.result()
+                    self._pool.submit(self._keep, key, job.future, document, scheme)
+            self._jobs.move_to_end(key)
+            job = self._jobs[key]
+            if len(self._jobs) > _KEPT:
+                self._jobs.popitem(last=False)
+            if job.future.done():
+                job.early = None
+                return job.future.result()
             if not wait:
-                early = self._early.get(key)
-                return (
-                    ModelRun(shape=key[-1], phrases=early.phrases, early=early.prediction)
-                    if early
-                    else ModelRun()
-                )
+                if early := job.early:
+                    return ModelRun(shape=key[-1], phrases=early.phrases, early=early.prediction)
+                return ModelRun()
             self._awaited.append(key)
         try:
-            return future.result()
+            return job.future.result()
         finally:
             self._awaited.remove(key)
 
-    def _run(self, key: _Key, document: Document, scheme: Scheme, part: Document | None) -> ModelRun:
-        model = key[1]
-        if key in self._early and not _load_pipeline.cache_info().currsize:
-            time.sleep(_HEAD_START_SECONDS)
-        if part and (first := _attempt(part, model, scheme)).prediction:
-            self._early[key] = EarlyProposals.of(first.prediction, first.phrases or {})
-        return run_model(document, model, scheme)
+    def _make_way(self, key: _Key) -> None:
+        """Cancel the chores, and the runs on the draft's earlier versions that have not begun."""
+        for chore in self._chores:
+            chore.cancel()
+        # Each edit to a span makes a new version, and only the latest is worth the model's time.
+        for other in [known for known in self._jobs if known[:-1] == key[:-1]]:
+            if other not in self._awaited and self._jobs[other].future.cancel():
+                del self._jobs[other]
 
     def _keep(self, key: _Key, future: Future[ModelRun], document: Document, scheme: Scheme) -> None:
         run = ModelRun() if future.cancelled() else future.result()
@@ -196,9 +194,18 @@ class BackgroundPredictor:
 
     def forget_failures(self) -> None:
         with self._lock:
-            for key, future in list(self._futures.items()):
-                if future.done() and future.result().problem:
-                    del self._futures[key]
+            for key, job in list(self._jobs.items()):
+                if job.future.done() and job.future.result().problem:
+                    del self._jobs[key]
+
+
+def _run_job(job: _Job, document: Document, model: str, scheme: Scheme, part: Document | None) -> ModelRun:
+    """Read the `part` first, if there is one, and then the whole document."""
+    if job.early and not _load_pipeline.cache_info().currsize:
+        time.sleep(_HEAD_START_SECONDS)
+    if part and (first := _attempt(part, model, scheme)).prediction:
+        job.early = EarlyProposals.of(first.prediction, first.phrases or {})
+    return run_model(document, model, scheme)
 
 
 @cache

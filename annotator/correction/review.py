@@ -21,7 +21,7 @@ from annotator.proposals.question_selection import BestQuestion, Knowledge, best
 from annotator.proposals.repairs import Repair, find_repairs
 from annotator.timeml.graph import Conflict, TemporalGraph
 from annotator.timeml.labels import UNLABELLED, label_in
-from annotator.timeml.links import BY_PERSON, Link, Origin, Pair, pair_of
+from annotator.timeml.links import Link, Origin, Pair, pair_of
 from annotator.timeml.sheet import Sheet
 from annotator.workspace.records import Progress, Settings, joint_basis
 
@@ -78,7 +78,7 @@ class Review:
         self.touched = {pair_of(*edit.pair) for edit in edited if edit.pair and edit.changes}
         """In an adjudication, the pairs that have been edited one by one."""
         links = dict(draft.links)
-        self.own_keys = {key for key, link in links.items() if link.origin in BY_PERSON}
+        self.own_keys = {key for key, link in links.items() if link.by_person}
         like = previous.graph if previous else None
         self.graph: TemporalGraph = TemporalGraph(
             self.document, self.scheme, links, watch=self.own_keys, like=like

@@ -118,6 +118,5 @@ def _convert(doc: "Doc", starts: list[int]) -> Sentence:
     ]
     for word, token in zip(doc, tokens, strict=True):
         if word.head.i != word.i:
-            token.head = tokens[word.head.i]
-            token.head.children.append(token)
+            token.attach_to(tokens[word.head.i])
     return tokens

@@ -1,6 +1,7 @@
 """Keeping parses beside the encoder's vectors, so that a round need not parse its documents again.
 
-An entry holds no word: a token is its place in the text, and its lemma is told by how it differs from the word.
+A token is stored as its place in the text, and its lemma as the letters in which it differs from the word. So an entry
+reveals only irregular lemmas, such as "be" for "was".
 """
 
 import hashlib
@@ -51,6 +52,5 @@ def _sentence(rows: Sequence[tuple[int, int, int, str, str, str, int | None]], t
     ]
     for token, (*_, head) in zip(tokens, rows, strict=True):
         if head is not None:
-            token.head = tokens[head]
-            token.head.children.append(token)
+            token.attach_to(tokens[head])
     return tokens

@@ -29,6 +29,11 @@ class Token:
     def is_verb(self) -> bool:
         return self.tag.startswith("VB") or self.tag == "MD"
 
+    def attach_to(self, head: "Token") -> None:
+        """Make this token the last of the head's children."""
+        self.head = head
+        head.children.append(self)
+
     def dependents(self, *labels: str) -> list["Token"]:
         return [child for child in self.children if child.dep in labels]
 

@@ -92,8 +92,8 @@ class TemporalGraph:
         for key, link in self.links.items():
             if self._joins_two(link):
                 self.by_pair.setdefault(link.pair, []).append(key)
-                if link.asserted and (relation := self.meaning(link)) != ANYTHING:
-                    self.claims[key] = Constraint(link.source, relation, link.target)
+                if claim := self._claim(link):
+                    self.claims[key] = claim
         self._numbered = self._number(self.claims) | dict(enumerate(self.facts, _FIRST_FACT))
         return PointGraph(self._numbered.items())
 
@@ -129,8 +129,8 @@ class TemporalGraph:
                 by_pair[link.pair] = sorted(
                     [*by_pair.get(link.pair, ()), key], key=self._positions.__getitem__
                 )
-                if link.asserted and self.meaning(link) != ANYTHING:
-                    claims[key] = self.constraint(link)
+                if claim := self._claim(link):
+                    claims[key] = claim
         self.by_pair, self.claims = by_pair, {key: claims[key] for key in self.links if key in claims}
         dropped, added = other._number(keys), self._number(keys)
         self._numbered = dict(other._numbered)
@@ -142,6 +142,12 @@ class TemporalGraph:
     def _joins_two(self, link: Link) -> bool:
         mentions = self.document.mentions
         return link.source != link.target and link.source in mentions and link.target in mentions
+
+    def _claim(self, link: Link) -> Constraint | None:
+        """Return what a link says, or None if it is not asserted or allows every relation."""
+        if link.asserted and (relation := self.meaning(link)) != ANYTHING:
+            return Constraint(link.source, relation, link.target)
+        return None
 
     def _number(self, keys: Iterable[str]) -> dict[int, Constraint]:
         return {self._positions[key]: self.claims[key] for key in keys if key in self.claims}
