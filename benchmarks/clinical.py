@@ -1,7 +1,8 @@
-"""How far a round carries a model from news to a new field: `python -m benchmarks.clinical MODEL`.
+"""How far a round carries a model from news to a new field: `python -m benchmarks.clinical MODEL [--tune]`.
 
 E3C's 36 English case reports are cut into six folds. Each is scored after a round on the other five. The method's
 constants were chosen with the scores of the first two folds in view, so the other four are also reported apart.
+With `--tune`, each round first tunes the encoder, as `tlinker retrain --tune` does.
 """
 
 import os
@@ -9,15 +10,18 @@ import os
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 import sys
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from annotator.formats.schemes import preset
+from annotator.learning.shipped import find_model
 from annotator.model_cache import keeping_readings
 from annotator.proposals.prediction import predict
 from annotator.proposals.registry import load_estimator
@@ -33,6 +37,7 @@ from annotator.tagging.words import parse_body
 from annotator.timeml.labels import inverse
 from annotator.timeml.markables import Kind
 from annotator.timeml.scheme import LINKS_ONLY, Scheme
+from annotator.tuning.corrections import tune_on_corrections
 from benchmarks.case_reports import CaseReport, read_case_report
 from benchmarks.support import data_folder
 
@@ -90,19 +95,41 @@ def count_labels(scheme: Scheme, labels: Mapping[str, str], model: Estimator, ca
     )
 
 
+def split(cases: Sequence[Case], fold: int) -> tuple[list[Case], Sequence[Case]]:
+    """Return the cases to learn from, and those to score."""
+    held = cases[fold::FOLDS]
+    return [case for case in cases if case not in held], held
+
+
+def tune(model: str, taught: Sequence[Case], target: Path) -> str:
+    """Tune a copy of the model on the spans and the three main labels, and return its folder."""
+    lessons = [
+        (
+            read_corrections(case.analysis, case.report.links(MAIN_LABELS), LINKS_ONLY),
+            lesson_of(case.analysis),
+        )
+        for case in taught
+    ]
+    tune_on_corrections(find_model(model), lessons, target)
+    return str(target)
+
+
 def cross_validate(
     title: str,
     cases: Sequence[Case],
-    start: Model,
+    load: Callable[[str], Model],
     learn: Callable[[Model, Sequence[Case]], Model],
     count: Callable[[Model, Case], Counts],
+    *,
+    model: str,
+    starts: Sequence[str],
 ) -> None:
+    """Score the `model` before a round, and each fold's own start after one."""
     before, after = np.zeros((2, FOLDS, 2), int)
-    for fold in range(FOLDS):
-        held = cases[fold::FOLDS]
-        adjusted = learn(start, [case for case in cases if case not in held])
-        for counts, model in ((before, start), (after, adjusted)):
-            counts[fold] = np.sum([count(model, case) for case in held], axis=0)
+    for fold, start in enumerate(starts):
+        taught, held = split(cases, fold)
+        for counts, scored in ((before, load(model)), (after, learn(load(start), taught))):
+            counts[fold] = np.sum([count(scored, case) for case in held], axis=0)
     print(
         f"{title}: {_score(before)} before a round and {_score(after)} after it. "
         f"On the last four folds: {_score(before[TUNING_FOLDS:])} and {_score(after[TUNING_FOLDS:])}.",
@@ -116,20 +143,26 @@ def _score(counts: NDArray[np.int64]) -> str:
 
 @collection_paused()
 @keeping_readings()
-def main(model: str) -> None:
+def main(model: str, tuned_in: Path | None) -> None:
     cases = load_cases()
-    cross_validate("Event F1", cases, load_tagger(model), learn_events, count_events)
-    own_labels = {choice.name: choice.label for choice in THYME.choices}
-    for title, scheme, labels in (
-        ("BEFORE, CONTAINS and SIMULTANEOUS", LINKS_ONLY, MAIN_LABELS),
-        ("all six labels, under thyme", THYME, own_labels),
-    ):
+    starts = [
+        tune(model, split(cases, fold)[0], tuned_in / str(fold)) if tuned_in else model
+        for fold in range(FOLDS)
+    ]
+    validate = partial(cross_validate, model=model, starts=starts)
+    validate("Event F1", cases, load_tagger, learn_events, count_events)
+    tasks = [("BEFORE, CONTAINS and SIMULTANEOUS", LINKS_ONLY, MAIN_LABELS)]
+    if not tuned_in:
+        tasks.append(
+            ("all six labels, under thyme", THYME, {choice.name: choice.label for choice in THYME.choices})
+        )
+    for title, scheme, labels in tasks:
         links = sum(len(case.report.links(labels)) for case in cases)
         learn, count = (partial(step, scheme, labels) for step in (learn_labels, count_labels))
-        cross_validate(
-            f"Accuracy on {links:,} links with {title}", cases, load_estimator(model), learn, count
-        )
+        validate(f"Accuracy on {links:,} links with {title}", cases, load_estimator, learn, count)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:] or ["linear"])
+    names = [word for word in sys.argv[1:] if word != "--tune"]
+    with tempfile.TemporaryDirectory() as scratch:
+        main(*names or ["linear"], Path(scratch) if "--tune" in sys.argv else None)

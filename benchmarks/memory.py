@@ -1,6 +1,7 @@
 """The server's memory while the documents of TimeBank and AQUAINT are opened one after another. Linux only.
 
-The order is random, and each document is asked for as a tab asks for it, until the model has read it.
+The order is random, and each document is asked for as a tab asks for it, until the model has read it. They are
+then all opened again, since the server has long forgotten them.
 """
 
 import json
@@ -17,7 +18,7 @@ from benchmarks.large import megabytes
 from benchmarks.support import data_folder, own_cache
 from tests.support.browser import Server
 
-EVERY = 25
+EVERY = 50
 
 
 def open_document(server: Server, workspace: Workspace, number: int) -> None:
@@ -34,7 +35,7 @@ def main() -> None:
         numbers = [listing.id for listing in workspace.listings()]
         random.Random(0).shuffle(numbers)
         with Server(workspace.folder, environment=own_cache(folder)) as server:
-            for opened, number in enumerate(numbers, 1):
+            for opened, number in enumerate(numbers * 2, 1):
                 open_document(server, workspace, number)
                 if opened == 1 or not opened % EVERY:
                     print(f"after {opened:>3} documents: {megabytes(server, 'VmRSS'):.0f} MB", flush=True)

@@ -26,6 +26,7 @@ from annotator.timeml.pairs import Chooser
 from annotator.timeml.scheme import Scheme
 
 _KEPT = 32
+_DROPPED_PER_COLLECTION = 16
 # Loading spaCy would slow down the showing of stored proposals, so it waits this long.
 _HEAD_START_SECONDS = 1.0
 _Key = tuple[Hashable, str, Hashable, str]
@@ -97,6 +98,7 @@ class BackgroundPredictor:
         self._chores: list[Future[None]] = []
         self._lock = threading.Lock()
         self._warmed = False
+        self._dropped = 0
 
     def warm_up(self) -> None:
         """Load spaCy ahead of the first document. A failure is reported when that document is opened."""
@@ -145,7 +147,7 @@ class BackgroundPredictor:
             self._jobs.move_to_end(key)
             job = self._jobs[key]
             if len(self._jobs) > _KEPT:
-                self._jobs.popitem(last=False)
+                self._drop_oldest()
             if job.future.done():
                 job.early = None
                 return job.future.result()
@@ -167,6 +169,13 @@ class BackgroundPredictor:
         for other in [known for known in self._jobs if known[:-1] == key[:-1]]:
             if other not in self._awaited and self._jobs[other].future.cancel():
                 del self._jobs[other]
+
+    def _drop_oldest(self) -> None:
+        self._jobs.popitem(last=False)
+        self._dropped += 1
+        # A parse has cycles, and Python would not look among objects so old until thousands of documents later.
+        if not self._dropped % _DROPPED_PER_COLLECTION:
+            self._pool.submit(gc.collect)
 
     def _keep(self, key: _Key, future: Future[ModelRun], document: Document, scheme: Scheme) -> None:
         run = ModelRun() if future.cancelled() else future.result()

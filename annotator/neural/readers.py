@@ -10,7 +10,6 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
-from joblib import cpu_count
 from numpy.typing import NDArray
 
 from annotator.learning.network import Weights
@@ -133,6 +132,8 @@ class OnnxReader(Reader):
 
 def _threads() -> int:
     """Follow the limit that a batch's workers, or the user, have set for the other numeric libraries."""
+    from joblib import cpu_count
+
     limit = os.environ.get("OMP_NUM_THREADS", "")
     return int(limit) if limit.isdecimal() else min(4, cpu_count(only_physical_cores=True))
 

@@ -10,8 +10,6 @@ from itertools import chain
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from joblib import cpu_count
-
 from annotator.errors import InputError, TlinkerError
 from annotator.formats.inputs import Dating, Tagging, find_inputs, find_uploaded_inputs
 from annotator.formats.link_tables import LinkTables, find_tables
@@ -133,6 +131,8 @@ def documents_job(
         return chain(tables().errors, request.find(workspace.settings().scheme, tables().taken))
 
     def run() -> Iterator[Imported | InputError]:
+        from joblib import cpu_count
+
         day, tagging = request.dating.date, request.tagging
         reports = import_documents(
             workspace, find(), day, tagging, any_language=request.any_language, workers=cpu_count()
