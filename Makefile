@@ -9,7 +9,7 @@ DATA := $(or $(TLINKER_DATA),../shared/data)
 run: $(READY)
 	$(BIN)/tlinker app $(ARGS)
 
-PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 NODE_TEST := if command -v node >/dev/null; then node --test tests/frontend/*.test.js; \
 	else echo "No Node, so the tests of the JavaScript are skipped."; test -z "$$CI"; fi
 

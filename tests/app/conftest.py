@@ -9,8 +9,11 @@ from annotator.formats.sources import find_uploads
 from annotator.workflows.importing import import_documents
 from annotator.workspace.store import Workspace
 from tests.support.browser import WINDOW, Screen, Server, chromium, find_chromium
+from tests.support.forking import CAN_FORK, Forked
 
 _NUMBERS = count(1)
+# This build of Chromium has no toolbar, which the others take over a second to make for each test.
+_WITHOUT_WINDOW = "chromium-headless-shell"
 
 
 class App(Server):
@@ -19,6 +22,11 @@ class App(Server):
     def __init__(self, folder, **options):
         super().__init__(folder, **options)
         self.workspace = Workspace(folder)
+        self._is_forked = CAN_FORK and not options
+
+    def launch(self):
+        """A server that is given a command or an environment starts as a user's does."""
+        return Forked(self.command[2:], self.environment) if self._is_forked else super().launch()
 
     def add(self, content, name=None):
         uploads = find_uploads([(name or f"story-{next(_NUMBERS)}.tml", content)])
@@ -46,7 +54,7 @@ class App(Server):
 
 @pytest.fixture(scope="session")
 def _chromium_is_installed():
-    if not find_chromium():
+    if not find_chromium(_WITHOUT_WINDOW):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             "no Chromium; install it or set TLINKER_CHROMIUM"
         )
@@ -55,7 +63,7 @@ def _chromium_is_installed():
 # Playwright's event loop lives as long as the browser, and would break `asyncio.run` in other tests.
 @pytest.fixture(scope="module")
 def browser(_chromium_is_installed):
-    with chromium() as launched:
+    with chromium(_WITHOUT_WINDOW) as launched:
         yield launched
 
 

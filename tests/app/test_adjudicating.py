@@ -107,6 +107,7 @@ def test_an_open_tab_is_told_of_changes_and_merging_again_asks_only_what_changed
         number = team.adjudicate_weather()
         decided = claims(team.merged(number).graph.links)
         open_adjudication(app, team, screen, number)
+        screen.speed_up_clock()
         banner, actions = page.locator("#banner"), page.locator("#actions")
 
         team.do("Ben", number, Action.COMMENT, comment="On second thoughts.")

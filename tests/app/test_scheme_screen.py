@@ -129,7 +129,8 @@ def test_a_change_is_previewed_and_reaches_an_open_tab_and_the_list(project, pag
     expect(page.locator(".st-key-rows")).to_contain_text("1 of 9 pairs")
 
     other.page.bring_to_front()
-    expect(other.page.locator("#progress")).to_contain_text("1 of 9 pairs", timeout=60_000)
+    other.speed_up_clock()
+    expect(other.page.locator("#progress")).to_contain_text("1 of 9 pairs")
     expect(other.card).to_contain_text("Open pair")
     other.press("6")
     assert [relation for _, relation, _ in project.answers(number)] == ["VAGUE"]

@@ -18,15 +18,15 @@ _ASKING = """() => {
 expect.set_options(timeout=60_000)
 
 
-def find_chromium():
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+def find_chromium(*preferred):
+    names = (*preferred, "chromium", "chromium-browser", "google-chrome", "chrome")
     return os.environ.get("TLINKER_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
 @contextmanager
-def chromium():
+def chromium(*preferred):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium())
+        browser = playwright.chromium.launch(executable_path=find_chromium(*preferred))
         yield browser
         browser.close()
 
@@ -73,8 +73,11 @@ class Server:
         ]
         self.environment = {**os.environ, **(environment or {})}
 
+    def launch(self):
+        return subprocess.Popen(self.command, env=self.environment, stdout=subprocess.DEVNULL)
+
     def start(self):
-        self.process = subprocess.Popen(self.command, env=self.environment, stdout=subprocess.DEVNULL)
+        self.process = self.launch()
         for _ in range(3000):
             assert self.process.poll() is None, "the server stopped"
             with socket.socket() as probe:
@@ -115,6 +118,12 @@ class Screen:
         """Wait for the first question, which may come before the model has finished."""
         self.page.wait_for_function(_ASKING)
         return self
+
+    def speed_up_clock(self):
+        """Make the tab's clock run ten times as fast, since an idle tab asks for news only every ten seconds."""
+        self.page.evaluate(
+            "() => { const { now } = Date, start = now(); Date.now = () => start + 10 * (now() - start); }"
+        )
 
     def question(self):
         return tuple(
