@@ -1,5 +1,6 @@
 """The correction screen. This mounts it, and the browser draws it from what `exchange` replies."""
 
+import json
 from contextlib import nullcontext
 
 import streamlit as st
@@ -39,7 +40,9 @@ def show(number: int, owner: str | None = None) -> None:
         "hit": stop and stop.view(review),
     }
     key = f"screen-{visitor.outbox}-{number}-{permit.owner}"
-    asked = components.screen()(key=key, data=view, on_command_change=lambda: None).get("command") or {}
+    # Given anything but bytes, Streamlit imports pandas to look for tables in it, which delays the first question.
+    data = json.dumps(view).encode()
+    asked = components.screen()(key=key, data=data, on_command_change=lambda: None).get("command") or {}
     match asked.get("name"):
         case "export":
             export_dialog([number], asked.get("view"), permit.owner)

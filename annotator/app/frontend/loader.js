@@ -13,10 +13,12 @@ function addressOf(name) {
   return addresses.get(name);
 }
 
-/** @param {Component<Wire.Document>} component */
+/** @param {Component<Uint8Array>} component */
 export default function mount({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".screen");
+  /** @type {Wire.Document} */
+  const source = JSON.parse(new TextDecoder().decode(data));
   root.command = (name, view) => setTriggerValue("command", { name, view });
-  root.started ??= import(addressOf("main.js")).then(({ start }) => start(root, data));
-  root.started.then((screen) => screen.follow(data.hit));
+  root.started ??= import(addressOf("main.js")).then(({ start }) => start(root, source));
+  root.started.then((screen) => screen.follow(source.hit));
 }
