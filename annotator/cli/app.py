@@ -1,6 +1,7 @@
 """`tlinker app`."""
 
 import errno
+import gc
 import os
 import re
 import runpy
@@ -97,6 +98,8 @@ def app(
     names: NameMap = None,
 ) -> None:
     """Import the paths, if any, and serve the app: on this machine only, unless you give `--host`."""
+    # With the default, loading the libraries would pause hundreds of times to look for garbage among their objects.
+    gc.set_threshold(50_000)
     from annotator.workspace.location import open_workspace
 
     wanted = None if scheme is None else chosen_scheme(scheme, dates=True)

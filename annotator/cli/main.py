@@ -1,6 +1,5 @@
 """The entry point: gathers the commands, and turns errors into messages and exit codes."""
 
-import gc
 import io
 import os
 import sys
@@ -88,8 +87,6 @@ def _root(
 
 
 def main() -> None:
-    # With the default, loading the libraries would pause hundreds of times to look for garbage among their objects.
-    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A Windows pipe cannot encode every document's words.
