@@ -77,8 +77,11 @@ def _field(study: Study, field: str, widget: Callable[..., object], **options: o
     if field in edits and edits[field].typed == stored:
         del edits[field]
     shown = edits[field].typed if field in edits else stored
-    if st.session_state.get(key) != shown:
+    if st.session_state.get(key, shown) != shown:
         st.session_state[key] = shown
+    else:
+        # A value in the session is sent only once. If a click cut that run short, the field would be empty.
+        options["value"] = shown
     widget(_LABELS[field], key=key, on_change=keep, **options)
 
 
